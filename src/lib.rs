@@ -1,0 +1,3 @@
+//! A self-hosted online server for Kalah, Sungka and Watermelon Chess.
+
+pub mod rules;

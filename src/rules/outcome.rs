@@ -1,0 +1,86 @@
+use std::cmp::Ordering;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::Seat;
+
+/// How a game ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+pub struct Outcome {
+    /// Null for a draw, and for an aborted game.
+    #[schema(required)]
+    pub winner: Option<Seat>,
+    /// What ended it.
+    pub reason: Reason,
+}
+
+impl Outcome {
+    pub(crate) const fn win(winner: Seat, reason: Reason) -> Outcome {
+        Outcome { winner: Some(winner), reason }
+    }
+
+    pub(crate) const fn no_winner(reason: Reason) -> Outcome {
+        Outcome { winner: None, reason }
+    }
+
+    pub(crate) fn by_score(stores: [u16; 2]) -> Outcome {
+        match stores[0].cmp(&stores[1]) {
+            Ordering::Greater => Outcome::win(Seat::First, Reason::Score),
+            Ordering::Less => Outcome::win(Seat::Second, Reason::Score),
+            Ordering::Equal => Outcome::no_winner(Reason::Score),
+        }
+    }
+}
+
+/// Why a game ended. The first four come from the board, the rest from the table. The set may grow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Reason {
+    /// The stores were counted.
+    Score,
+    /// The loser has two pieces or fewer.
+    Capture,
+    /// Too many steps captured nothing.
+    NoProgress,
+    /// A position stood for the third time.
+    Repetition,
+    /// The loser gave up.
+    Resignation,
+    /// The loser's clock ran out.
+    Timeout,
+    /// The players agreed a draw.
+    Agreement,
+    /// The loser left.
+    Abandoned,
+    /// No game: neither a draw nor rated.
+    Aborted,
+    /// A reason that a newer server knows and this program doesn't.
+    #[serde(other)]
+    Other,
+}
+
+impl Reason {
+    /// The name on the wire.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Reason::Score => "score",
+            Reason::Capture => "capture",
+            Reason::NoProgress => "no_progress",
+            Reason::Repetition => "repetition",
+            Reason::Resignation => "resignation",
+            Reason::Timeout => "timeout",
+            Reason::Agreement => "agreement",
+            Reason::Abandoned => "abandoned",
+            Reason::Aborted => "aborted",
+            Reason::Other => "other",
+        }
+    }
+
+    /// The reason with exactly this name.
+    pub(crate) fn from_name(name: &str) -> Option<Reason> {
+        let name = serde::de::value::StrDeserializer::<serde::de::value::Error>::new(name);
+        Reason::deserialize(name).ok().filter(|reason| *reason != Reason::Other)
+    }
+}

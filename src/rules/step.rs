@@ -1,0 +1,107 @@
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::Seat;
+
+/// One thing that a move did. Applied in order to the position before it, a move's steps give the
+/// position after it.
+///
+/// With `n` pits in a row, holes `0..n` are seat 0's pits, `n` is its store, `n+1..=2n` are seat 1's
+/// pits and `2n+1` is its store.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(tag = "step", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Step {
+    /// The seat takes the `count` seeds of the pit it chose into its hand.
+    Lift { seat: Seat, hole: u8, count: u16 },
+    /// The seat takes up the pit in which its last shell fell.
+    Relay { seat: Seat, hole: u8, count: u16 },
+    /// The seat drops one seed in each of these holes.
+    Drop {
+        seat: Seat,
+        #[schema(value_type = Vec<u16>)]
+        holes: Vec<u8>,
+    },
+    /// Both hands drop together: each pair is one tick of the race, by seat.
+    Ticks {
+        #[schema(value_type = Vec<Vec<u16>>)]
+        holes: Vec<[u8; 2]>,
+    },
+    /// The seat banks the `count` seeds in these holes.
+    Capture {
+        seat: Seat,
+        #[schema(value_type = Vec<u16>)]
+        holes: Vec<u8>,
+        count: u16,
+    },
+    /// The game is over, and the `count` seeds left in the seat's row go to its store.
+    Sweep { seat: Seat, count: u16 },
+    /// The seat's last seed fell in its store, and it chooses again.
+    Again { seat: Seat },
+    /// The seat is out of the race.
+    Stop { seat: Seat },
+    /// The seat has no move and is passed over.
+    Pass { seat: Seat },
+    /// A new round begins from this board.
+    Round { round: u8, pits: [Vec<u16>; 2], stores: [u16; 2], burnt: [Vec<u16>; 2] },
+    /// The seat puts a new piece on the point.
+    Place { seat: Seat, point: char },
+    /// The seat moves a piece.
+    Slide { seat: Seat, from: char, to: char },
+    /// A captured group of this seat's pieces leaves the board. `points` holds their letters.
+    Remove { seat: Seat, points: String },
+    /// A step that a newer server knows and this program doesn't.
+    #[serde(other)]
+    Other,
+}
+
+impl Step {
+    /// How many beats an animation of this step lasts: one for each drop or tick, else one in all.
+    pub(crate) fn beats(&self) -> usize {
+        match self {
+            Step::Drop { holes, .. } => holes.len(),
+            Step::Ticks { holes } => holes.len(),
+            _ => 1,
+        }
+    }
+}
+
+/// Where a move reports its steps.
+pub(crate) trait Trace {
+    fn step(&mut self, step: impl FnOnce() -> Step);
+    fn drop_one(&mut self, seat: Seat, hole: usize);
+    fn drop_both(&mut self, holes: [usize; 2]);
+}
+
+/// The trace for search, which compiles to nothing.
+pub(crate) struct Untraced;
+
+impl Trace for Untraced {
+    #[inline]
+    fn step(&mut self, _: impl FnOnce() -> Step) {}
+    #[inline]
+    fn drop_one(&mut self, _: Seat, _: usize) {}
+    #[inline]
+    fn drop_both(&mut self, _: [usize; 2]) {}
+}
+
+impl Trace for Vec<Step> {
+    fn step(&mut self, step: impl FnOnce() -> Step) {
+        self.push(step());
+    }
+
+    fn drop_one(&mut self, seat: Seat, hole: usize) {
+        match self.last_mut() {
+            Some(Step::Drop { seat: sower, holes }) if *sower == seat => holes.push(hole as u8),
+            _ => self.push(Step::Drop { seat, holes: vec![hole as u8] }),
+        }
+    }
+
+    fn drop_both(&mut self, holes: [usize; 2]) {
+        let tick = holes.map(|hole| hole as u8);
+        match self.last_mut() {
+            Some(Step::Ticks { holes }) => holes.push(tick),
+            _ => self.push(Step::Ticks { holes: vec![tick] }),
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! The rules, against vectors from a separate implementation and as properties.
+
+mod properties;
+mod refusals;
+mod vectors;

@@ -1,0 +1,152 @@
+use melonpit::rules::{Game, GameKind, Move, OptionSpec, Position, Seat, Setup, Step};
+use proptest::{prelude::*, test_runner::RngSeed};
+use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IteratorRandom};
+use serde_json::{Value, json};
+
+/// Far above the longest game: twenty rounds of Sungka, or a hundred quiet steps for each capture.
+const MOST_MOVES: usize = 20_000;
+
+fn random_setup(rng: &mut StdRng) -> Setup {
+    let mut setup = Setup::new(*GameKind::ALL.iter().choose(rng).unwrap());
+    for spec in setup.game.options() {
+        setup = match *spec {
+            OptionSpec::Range { name, min, max, .. } => setup.with_rule(name, i64::from(rng.random_range(min..=max))),
+            OptionSpec::Choice { name, choices } => setup.with_rule(name, *choices.iter().choose(rng).unwrap()),
+            _ => unreachable!(),
+        };
+    }
+    setup
+}
+
+/// Plays a random game to its end, and shows each move to `see` with the game before and after it.
+fn play_out(seed: u64, mut see: impl FnMut(&Game, &[Step], &Game)) -> Game {
+    let rng = &mut StdRng::seed_from_u64(seed);
+    let mut game = Game::new(&random_setup(rng)).unwrap();
+    for _ in 0..MOST_MOVES {
+        let Some(seat) = game.to_move().choose(rng) else { break };
+        let (before, mv) = (game.clone(), game.legal(seat).choose(rng).expect("a seat that is to move has a move"));
+        let steps = game.play_with_steps(seat, mv).unwrap();
+        let mut untraced = before.clone();
+        untraced.play(seat, mv).unwrap();
+        assert_eq!(untraced, game);
+        see(&before, &steps, &game);
+    }
+    game
+}
+
+fn seeds(game: &Game) -> Option<u16> {
+    let Position::Mancala(board) = game.position() else { return None };
+    Some(board.pits.iter().flatten().chain(&board.stores).chain(board.in_hand.iter().flatten()).sum())
+}
+
+/// What a client that knows no rules makes of the steps.
+fn follow_steps(position: Position, steps: &[Step]) -> Value {
+    match position {
+        Position::Mancala(mut board) => {
+            let n = board.pits[0].len();
+            let ring =
+                |pits: &[Vec<u16>; 2], stores: [u16; 2]| [&pits[0][..], &stores[..1], &pits[1], &stores[1..]].concat();
+            let (mut holes, mut hands) = (ring(&board.pits, board.stores), board.in_hand.unwrap_or_default());
+            let store = |seat: Seat| [n, 2 * n + 1][seat];
+            for step in steps {
+                let mut dropped = Vec::new();
+                match step.clone() {
+                    Step::Lift { seat, hole, count } | Step::Relay { seat, hole, count } => {
+                        assert_eq!((std::mem::take(&mut holes[hole as usize]), hands[seat]), (count, 0));
+                        hands[seat] = count;
+                    }
+                    Step::Drop { seat, holes } => dropped.extend(holes.into_iter().map(|hole| (seat, hole))),
+                    Step::Ticks { holes } => {
+                        dropped.extend(holes.into_iter().flat_map(|tick| Seat::BOTH.into_iter().zip(tick)))
+                    }
+                    Step::Capture { seat, holes: taken, count } => {
+                        assert_eq!(
+                            taken.iter().map(|hole| std::mem::take(&mut holes[*hole as usize])).sum::<u16>(),
+                            count
+                        );
+                        holes[store(seat)] += count;
+                    }
+                    Step::Sweep { seat, count } => {
+                        holes[store(seat) - n..store(seat)].fill(0);
+                        holes[store(seat)] += count;
+                    }
+                    Step::Round { round, pits, stores, burnt } => {
+                        (holes, board.round, board.burnt) = (ring(&pits, stores), Some(round), Some(burnt));
+                    }
+                    _ => {}
+                }
+                for (seat, hole) in dropped {
+                    hands[seat] -= 1;
+                    holes[hole as usize] += 1;
+                }
+            }
+            board.pits = [holes[..n].to_vec(), holes[n + 1..=2 * n].to_vec()];
+            board.stores = Seat::BOTH.map(|seat| holes[store(seat)]);
+            board.in_hand = board.in_hand.map(|_| hands);
+            json!(board)
+        }
+        Position::Watermelon(mut board) => {
+            let mut put = |point: char, mark: &str| {
+                let at = point as usize - 'a' as usize;
+                board.board.replace_range(at..=at, mark);
+            };
+            for step in steps {
+                match step {
+                    Step::Place { seat, point } => {
+                        put(*point, &seat.to_string());
+                        board.to_place[*seat] -= 1;
+                    }
+                    Step::Slide { seat, from, to } => {
+                        put(*from, ".");
+                        put(*to, &seat.to_string());
+                    }
+                    Step::Remove { points, .. } => points.chars().for_each(|point| put(point, ".")),
+                    _ => {}
+                }
+            }
+            json!(board)
+        }
+        _ => unreachable!(),
+    }
+}
+
+fn every_move() -> Vec<Move> {
+    let slides = ('a'..='u').flat_map(|from| ('a'..='u').map(move |to| format!("{from}-{to}")));
+    let texts = (0..=13).map(|pit| pit.to_string()).chain(('a'..='u').map(String::from)).chain(slides);
+    texts.map(|text| text.parse().unwrap()).collect()
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn seeds_are_conserved(seed: u64) {
+        play_out(seed, |before, _, after| assert_eq!(seeds(before), seeds(after)));
+    }
+
+    #[test]
+    fn every_game_ends(seed: u64) {
+        prop_assert!(play_out(seed, |_, _, _| ()).outcome().is_some());
+    }
+
+    #[test]
+    fn steps_lead_to_the_next_position(seed: u64) {
+        play_out(seed, |before, steps, after| assert_eq!(follow_steps(before.position(), steps), json!(after.position())));
+    }
+
+    #[test]
+    fn a_move_is_accepted_exactly_when_it_is_legal(seed: u64) {
+        let moves = every_move();
+        play_out(seed, |_, _, game| for seat in Seat::BOTH {
+            let accepted = moves.iter().copied().filter(|mv| game.check(seat, *mv).is_ok());
+            assert!(accepted.eq(game.legal(seat)), "{game:?}");
+        });
+    }
+
+    #[test]
+    fn a_secret_choice_leaves_no_mark(seed: u64) {
+        play_out(seed, |before, steps, after| if after.secret().is_some() {
+            assert_eq!((&after.without_secret(), after.position(), steps), (before, before.position(), &[][..]));
+        });
+    }
+}
