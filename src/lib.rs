@@ -1,3 +1,4 @@
 //! A self-hosted online server for Kalah, Sungka and Watermelon Chess.
 
+pub mod engine;
 pub mod rules;

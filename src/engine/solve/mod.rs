@@ -1,0 +1,13 @@
+//! Exact answers.
+
+pub(crate) mod kalah;
+pub(crate) mod watermelon;
+
+/// How perfect play ends, for the seat to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Verdict {
+    Loss,
+    Draw,
+    Win,
+}
