@@ -1,0 +1,72 @@
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{OfferKind, Presence, Problem, State};
+use crate::rules::Seat;
+
+/// A frame from a client. It may also carry an `id`, a number or a string, which its error repeats.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Command {
+    /// Take my seat if I have one, else the free one. A spectator may send it too.
+    Join { token: String },
+    /// Follow the game without a seat.
+    Watch,
+    /// Play a move in the position that `turn` names. Sending it again is safe.
+    Move {
+        turn: i64,
+        #[serde(rename = "move")]
+        mv: String,
+    },
+    /// Give up the game.
+    Resign,
+    /// Call off a game in which not both have moved, or an invitation that nobody has taken.
+    #[serde(alias = "cancel")]
+    Abort,
+    /// Take the win from an opponent who has been gone for long enough.
+    Claim,
+    /// Make an offer. One that crosses the same offer of a draw or a rematch accepts it.
+    Offer { kind: OfferKind },
+    /// Accept the other seat's offer.
+    Accept { kind: OfferKind },
+    /// Decline the other seat's offer.
+    Decline { kind: OfferKind },
+    /// Withdraw my own offer.
+    Withdraw { kind: OfferKind },
+    /// Ask for a `pong`. It is for browsers, which can't see WebSocket pings.
+    Ping,
+}
+
+/// A frame from the server.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Frame {
+    /// The answer to `join` or `watch`. A `state` follows at once.
+    Joined {
+        /// Null for a spectator.
+        #[schema(required)]
+        seat: Option<Seat>,
+    },
+    /// The room after a change.
+    State(Box<State>),
+    /// Who is in the room.
+    Presence(Presence),
+    /// A command was refused. The socket stays open.
+    Error {
+        /// The code and the cause.
+        #[serde(flatten)]
+        problem: Problem,
+        /// The command's `id`, if it had one.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        id: Option<serde_json::Value>,
+    },
+    /// The answer to `ping`.
+    Pong,
+    /// The server is stopping, and closes this socket with code 1012. Connect again, and resend.
+    Restarting,
+    /// A frame that a newer server knows and this program doesn't.
+    #[serde(other)]
+    Other,
+}

@@ -1,0 +1,208 @@
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+use uuid::Uuid;
+
+use super::{Clock, Player, Status};
+use crate::rules::{Game, GameKind, Move, OptionValue, Options, Outcome, Position, Seat, SeatMove, Setup, Start, Step};
+
+/// A match in full. It never holds a secret choice, or a move that was taken back.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct Match {
+    /// Its room's id.
+    pub id: Uuid,
+    /// Which game.
+    pub game: GameKind,
+    /// Every option, defaults too.
+    #[schema(value_type = std::collections::BTreeMap<String, OptionValue>)]
+    pub rules: Options,
+    /// Null for the usual start.
+    #[schema(required)]
+    pub start: Option<Start>,
+    /// Null if untimed.
+    #[schema(required)]
+    pub clock: Option<Clock>,
+    /// Whether it is listed for everyone.
+    pub public: bool,
+    /// By seat; null for a free seat, and in an imported match.
+    pub players: [Option<Player>; 2],
+    /// In the order played.
+    pub moves: Vec<SeatMove>,
+    /// Where the room is in its life.
+    pub status: Status,
+    /// Null until the game is over.
+    #[schema(required)]
+    pub result: Option<Outcome>,
+    /// Null for a match that was played here.
+    #[schema(required)]
+    pub imported: Option<Imported>,
+    /// When the room was opened, or the record imported.
+    #[schema(value_type = String, format = DateTime)]
+    pub created_at: Timestamp,
+    /// Null until the game is over.
+    #[schema(required, value_type = Option<String>, format = DateTime)]
+    pub finished_at: Option<Timestamp>,
+}
+
+impl Match {
+    /// The game, options and start that its moves are played from.
+    pub fn setup(&self) -> Setup {
+        Setup { game: self.game, rules: self.rules.clone(), start: self.start.clone() }
+    }
+}
+
+/// What an imported record said of itself. Nobody vouches for it, and it counts in nobody's totals.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct Imported {
+    /// The players' names, by seat.
+    pub names: [Option<String>; 2],
+    /// The date, as written.
+    #[schema(required)]
+    pub date: Option<String>,
+}
+
+/// A finished match, in a list.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct MatchSummary {
+    /// The match's id.
+    pub id: Uuid,
+    /// Which game.
+    pub game: GameKind,
+    /// By seat; null in an imported match.
+    pub players: [Option<Player>; 2],
+    /// How it ended.
+    pub result: Outcome,
+    /// How many moves it has.
+    pub ply: u32,
+    /// Null for a match that was played here.
+    #[schema(required)]
+    pub imported: Option<Imported>,
+    /// When it ended, or was imported.
+    #[schema(value_type = String, format = DateTime)]
+    pub finished_at: Timestamp,
+}
+
+/// One page of finished matches, newest first.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct MatchPage {
+    /// The matches.
+    pub matches: Vec<MatchSummary>,
+    /// The `cursor` of the next page, or null after the last.
+    #[schema(required)]
+    pub next: Option<String>,
+}
+
+/// Which finished matches to list or export. A blank value is the same as none.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct MatchFilter {
+    /// Only this player's.
+    pub player: Option<Uuid>,
+    /// Only those against this player. Needs `player`.
+    pub opponent: Option<Uuid>,
+    /// Only this game.
+    #[param(inline)]
+    pub game: Option<GameKind>,
+    /// `draw` or `aborted`, or with `player`, their `win` or `loss`.
+    pub result: Option<String>,
+    /// Finished on or after this UTC date (`2026-01-31`) or RFC 3339 time.
+    pub since: Option<String>,
+    /// Finished on or before this UTC date, or before this RFC 3339 time.
+    pub until: Option<String>,
+    /// The most matches to give: 1 to 200 for a page (default 50). An export has no limit unless one is set.
+    #[param(minimum = 1)]
+    pub limit: Option<u32>,
+    /// The `next` of the page before.
+    pub cursor: Option<String>,
+}
+
+/// A player's results in one game. Aborted and imported matches don't count.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct GameTotals {
+    /// Which game.
+    pub game: GameKind,
+    /// Games won.
+    pub wins: u64,
+    /// Games drawn.
+    pub draws: u64,
+    /// Games lost.
+    pub losses: u64,
+}
+
+/// A player's results, against everyone or head to head.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct Totals {
+    /// Whose results these are.
+    pub player: Player,
+    /// Null unless head to head.
+    #[schema(required)]
+    pub opponent: Option<Player>,
+    /// One entry for every game.
+    pub games: Vec<GameTotals>,
+}
+
+/// A game after some of its moves, by the rules alone.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct Standing {
+    /// How many moves have been played.
+    pub ply: u32,
+    /// What stands on the board.
+    pub position: Position,
+    /// The seats that the game waits for.
+    pub to_move: Vec<Seat>,
+    /// Each seat's moves, in ascending order.
+    pub legal: [Vec<Move>; 2],
+    /// The result that the board gives, if it gives one. A resignation doesn't show here.
+    #[schema(required)]
+    pub result: Option<Outcome>,
+    /// What the last move did. The first choice of a race does nothing yet.
+    pub steps: Vec<Step>,
+}
+
+impl Standing {
+    pub(crate) fn of(game: &Game, ply: usize, steps: Vec<Step>) -> Standing {
+        Standing {
+            ply: ply as u32,
+            position: game.position(),
+            to_move: game.to_move().collect(),
+            legal: Seat::BOTH.map(|seat| game.legal(seat).collect()),
+            result: game.outcome(),
+            steps,
+        }
+    }
+}
+
+/// Every position of a match: the start, then one after each move.
+#[derive(Serialize, Deserialize, ToSchema)]
+pub(crate) struct Replay {
+    pub positions: Vec<Standing>,
+}
+
+/// A setup and moves to play from it, with no room.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Line {
+    pub game: GameKind,
+    #[serde(default)]
+    #[schema(value_type = Option<std::collections::BTreeMap<String, OptionValue>>)]
+    pub rules: Option<Options>,
+    #[serde(default)]
+    pub start: Option<Start>,
+    #[serde(default)]
+    pub moves: Vec<SeatMove>,
+}
+
+impl Line {
+    pub(crate) fn setup(&self) -> Setup {
+        Setup { game: self.game, rules: self.rules.clone().unwrap_or_default(), start: self.start.clone() }
+    }
+}

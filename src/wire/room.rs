@@ -1,0 +1,157 @@
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use super::{Player, Status};
+use crate::rules::{GameKind, OptionSpec, OptionValue, Options, Seat, Setup, Start};
+
+/// A time control: `initial_s` with an optional `increment_s`, or `days_per_move`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(untagged, try_from = "ClockFields")]
+#[non_exhaustive]
+pub enum Clock {
+    /// Each seat has a bank of time, which grows with each of its moves.
+    Live {
+        /// The time to begin with.
+        #[schema(minimum = 1, maximum = 86400)]
+        initial_s: u32,
+        /// The time gained with each move.
+        #[serde(default)]
+        #[schema(maximum = 3600)]
+        increment_s: u32,
+    },
+    /// Each move has the same number of days.
+    Correspondence {
+        /// The time for each move.
+        #[schema(minimum = 1, maximum = 30)]
+        days_per_move: u32,
+    },
+}
+
+/// Read first as plain fields, so that a refusal can name the one at fault.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an object with initial_s and increment_s, or days_per_move")]
+struct ClockFields {
+    initial_s: Option<i64>,
+    increment_s: Option<i64>,
+    days_per_move: Option<i64>,
+}
+
+impl TryFrom<ClockFields> for Clock {
+    type Error = String;
+
+    fn try_from(fields: ClockFields) -> Result<Clock, String> {
+        let within = |name: &str, value: i64, min: i64, max: i64| match (min..=max).contains(&value) {
+            true => Ok(value as u32),
+            false => Err(format!("{name} must be from {min} to {max}, not {value}")),
+        };
+        match fields {
+            ClockFields { initial_s: Some(initial), increment_s, days_per_move: None } => Ok(Clock::Live {
+                initial_s: within("initial_s", initial, 1, 86_400)?,
+                increment_s: within("increment_s", increment_s.unwrap_or(0), 0, 3600)?,
+            }),
+            ClockFields { initial_s: None, increment_s: None, days_per_move: Some(days) } => {
+                Ok(Clock::Correspondence { days_per_move: within("days_per_move", days, 1, 30)? })
+            }
+            _ => Err("a clock has either initial_s, with or without increment_s, or days_per_move".to_owned()),
+        }
+    }
+}
+
+/// A room to open. The caller takes one seat.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct NewRoom {
+    /// Which game.
+    pub game: GameKind,
+    /// Options by name, as `GET /games` lists them.
+    #[serde(default)]
+    #[schema(value_type = Option<std::collections::BTreeMap<String, OptionValue>>)]
+    pub rules: Option<Options>,
+    /// A position to start from.
+    #[serde(default)]
+    pub start: Option<Start>,
+    /// The caller's seat. Left out, it is drawn by lot.
+    #[serde(default)]
+    pub seat: Option<Seat>,
+    /// Left out, the game is untimed.
+    #[serde(default)]
+    pub clock: Option<Clock>,
+    /// Whether anyone may find the room and its match in lists.
+    #[serde(default)]
+    pub public: bool,
+}
+
+impl NewRoom {
+    /// An unlisted, untimed room, with the seat drawn by lot.
+    pub fn new(setup: Setup) -> NewRoom {
+        let Setup { game, rules, start } = setup;
+        NewRoom { game, rules: Some(rules), start, seat: None, clock: None, public: false }
+    }
+
+    pub(crate) fn setup(&self) -> Setup {
+        Setup { game: self.game, rules: self.rules.clone().unwrap_or_default(), start: self.start.clone() }
+    }
+}
+
+/// A room that was just opened.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct OpenedRoom {
+    /// The invitation: whoever has it can watch, or take the free seat. The page is `/r/{id}`.
+    pub id: Uuid,
+    /// The caller's seat.
+    pub seat: Seat,
+}
+
+/// An unfinished game, in a list.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct RoomSummary {
+    /// The room's id.
+    pub id: Uuid,
+    /// Which game.
+    pub game: GameKind,
+    /// Every option, defaults too.
+    #[schema(value_type = std::collections::BTreeMap<String, OptionValue>)]
+    pub rules: Options,
+    /// Null if untimed.
+    #[schema(required)]
+    pub clock: Option<Clock>,
+    /// Whether it is listed for everyone.
+    pub public: bool,
+    /// By seat; null for a free one.
+    pub players: [Option<Player>; 2],
+    /// Waiting or playing.
+    pub status: Status,
+    /// The seats that the game waits for.
+    pub to_move: Vec<Seat>,
+    /// When the room was opened.
+    #[schema(value_type = String, format = DateTime)]
+    pub created_at: Timestamp,
+}
+
+/// One page of unfinished games, newest first.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct RoomPage {
+    /// The rooms.
+    pub rooms: Vec<RoomSummary>,
+    /// The `cursor` of the next page, or null after the last.
+    #[schema(required)]
+    pub next: Option<String>,
+}
+
+/// A game that the server offers, with its options.
+#[derive(Serialize, ToSchema)]
+pub(crate) struct GameOffer {
+    pub game: GameKind,
+    pub options: Vec<OptionSpec>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub(crate) struct GameList {
+    pub games: Vec<GameOffer>,
+}
