@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{IllegalMove, MancalaPosition, Move, MoveList, Seat, SetupError, Step, Trace};
 
 pub(crate) const MAX_PITS: usize = 12;
-const MAX_SEEDS: u64 = 288;
+pub(crate) const MAX_SEEDS: u64 = 288;
 
 /// What a last seed in an empty pit of the own row takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -11,3 +11,14 @@ pub(crate) enum Verdict {
     Draw,
     Win,
 }
+
+impl Verdict {
+    /// By the sign of a margin or score.
+    pub(crate) fn of(margin: i32) -> Verdict {
+        match margin {
+            ..0 => Verdict::Loss,
+            0 => Verdict::Draw,
+            1.. => Verdict::Win,
+        }
+    }
+}

@@ -2,31 +2,54 @@
 
 use super::Verdict;
 use crate::{
-    engine::Tables,
-    rules::{Move, watermelon::Watermelon},
+    engine::{
+        Tables,
+        tables::watermelon::{Class, Score},
+    },
+    rules::{Move, Reason, Rules, Untraced, watermelon::Watermelon},
 };
 
 /// What a position is worth to the seat to move. The greater is the better: a quicker win, or a slower loss.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Value(i8);
+pub(crate) struct Value {
+    pub(in crate::engine) score: Score,
+    placing: bool,
+}
 
 impl Value {
     pub(crate) fn verdict(self) -> Verdict {
-        Verdict::Draw
+        self.score.verdict()
     }
 
     /// Steps of both seats up to and including the next capture. None for a draw, and while placing.
     pub(crate) fn to_capture(self) -> Option<u8> {
-        None
+        self.score.distance().filter(|_| !self.placing)
     }
 }
 
 /// The value for `game.mover` of a game that no capture has ended. None without its table.
-pub(crate) fn value(_tables: &Tables, _game: &Watermelon) -> Option<Value> {
-    None
+pub(crate) fn value(tables: &Tables, game: &Watermelon) -> Option<Value> {
+    let score = Class::of(game).entries(tables)?.score(game.pieces[game.mover], game.pieces[game.mover.other()]);
+    Some(Value { score, placing: game.is_placing() })
 }
 
 /// Each legal move, with what the position would be worth to the mover if that were its only move.
-pub(crate) fn move_values(_tables: &Tables, _game: &Watermelon) -> Option<Vec<(Move, Value)>> {
-    None
+pub(crate) fn move_values(tables: &Tables, game: &Watermelon) -> Option<Vec<(Move, Value)>> {
+    let (mover, waiter) = (game.mover, game.mover.other());
+    let value_of = |mv: Move| {
+        let mut after = game.clone();
+        after.play_unchecked(mover, mv, &mut Untraced);
+        let reply = if after.outcome().is_some_and(|outcome| outcome.reason == Reason::Capture) {
+            Score::LOST
+        } else if after.mover == waiter {
+            value(tables, &after)?.score
+        } else {
+            // The waiter was passed over, which counts as its move.
+            value(tables, &after)?.score.before_move()
+        };
+        let captured = after.pieces[waiter] != game.pieces[waiter];
+        let score = if captured { reply.before_capture() } else { reply.before_move() };
+        Some((mv, Value { score, placing: game.is_placing() }))
+    };
+    game.moves(mover).into_iter().map(value_of).collect()
 }
