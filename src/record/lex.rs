@@ -1,0 +1,125 @@
+//! Splits a record into its tags and the words of its moves, leaving out comments and move numbers.
+
+use std::collections::BTreeMap;
+
+use super::{Placed, RecordError};
+
+const DASHES: [char; 4] = ['-', '–', '—', '−'];
+
+#[derive(Default)]
+pub(super) struct Parts {
+    /// By name, in lower case and with only its letters and digits.
+    pub tags: BTreeMap<String, Placed>,
+    pub words: Vec<Placed>,
+}
+
+pub(super) fn split(text: &str) -> Result<Parts, RecordError> {
+    let mut parts = Parts::default();
+    let mut open_comment = None;
+    let mut unanswered_number: Option<Placed> = None;
+    for (line, mut rest) in (1..).zip(text.lines()) {
+        loop {
+            if open_comment.is_some() {
+                let Some((_, after)) = rest.split_once('}') else { break };
+                (open_comment, rest) = (None, after);
+            }
+            rest = rest.trim_start_matches(is_separator);
+            match rest.chars().next() {
+                None | Some('#' | '%') => break,
+                Some('{') => open_comment = Some(line),
+                Some('[') => rest = parts.add_tag(line, &rest[1..])?,
+                Some(_) => match move_number(rest) {
+                    Some(number) => {
+                        refuse_unanswered(unanswered_number.replace(Placed { line, text: number.to_owned() }))?;
+                        rest = &rest[number.len()..];
+                    }
+                    None => (unanswered_number, rest) = (None, parts.add_word(line, rest)),
+                },
+            }
+        }
+    }
+    if let Some(line) = open_comment {
+        return Err(RecordError::at(line, "this comment has no closing }"));
+    }
+    refuse_unanswered(unanswered_number)?;
+    Ok(parts)
+}
+
+fn is_separator(c: char) -> bool {
+    c.is_whitespace() || matches!(c, ',' | ';' | '\u{feff}' | '\u{200b}' | '\u{1a}')
+}
+
+/// The `12.`, `12...` or `12)` that the text begins with.
+fn move_number(text: &str) -> Option<&str> {
+    let after_digits = text.trim_start_matches(|c: char| c.is_ascii_digit());
+    let after_dots = after_digits.trim_start_matches(['.', '…', ')']);
+    (after_digits.len() < text.len() && after_dots.len() < after_digits.len())
+        .then(|| &text[..text.len() - after_dots.len()])
+}
+
+/// A pit with a full stop after it looks like a move number, and must not be dropped in silence.
+fn refuse_unanswered(number: Option<Placed>) -> Result<(), RecordError> {
+    number.map_or(Ok(()), |number| Err(number.refuse(format!("the move number {} has no move after it", number.text))))
+}
+
+impl Parts {
+    /// Takes one word, closing up spaces around a dash, and returns what follows it.
+    fn add_word<'a>(&mut self, line: usize, mut rest: &'a str) -> &'a str {
+        let mut text = String::new();
+        loop {
+            let end = rest.find(|c| is_separator(c) || c == '{').unwrap_or(rest.len());
+            text.extend(rest[..end].chars().map(|c| if DASHES.contains(&c) { '-' } else { c }));
+            rest = rest[end..].trim_start();
+            if end == 0 || !(text.ends_with('-') || rest.starts_with(DASHES)) {
+                break;
+            }
+        }
+        text.truncate(text.trim_end_matches(['!', '?']).len());
+        if !text.is_empty() {
+            self.words.push(Placed { line, text });
+        }
+        rest
+    }
+
+    /// Takes one tag, from after its `[`, and returns what follows it.
+    fn add_tag<'a>(&mut self, line: usize, text: &'a str) -> Result<&'a str, RecordError> {
+        if !self.words.is_empty() {
+            return Err(RecordError::at(
+                line,
+                "a tag follows the moves: a record holds one match, with its tags first",
+            ));
+        }
+        let (name, value, rest) =
+            tag(text).ok_or_else(|| RecordError::at(line, "a tag is written [Name \"value\"]"))?;
+        let key = name.to_lowercase().replace(['_', '-'], "");
+        match self.tags.insert(key, Placed { line, text: value }) {
+            Some(first) => Err(RecordError::at(line, format!("the tag {name} is already on line {}", first.line))),
+            None => Ok(rest),
+        }
+    }
+}
+
+fn tag(text: &str) -> Option<(&str, String, &str)> {
+    let text = text.trim_start();
+    let (name, rest) = text.split_at(text.find(|c: char| !c.is_alphanumeric() && c != '_' && c != '-')?);
+    let rest = rest.trim_start_matches(|c: char| c.is_whitespace() || c == ':' || c == '=');
+    let closers: &[char] = match rest.chars().next().filter(|_| !name.is_empty())? {
+        '"' => &['"'],
+        '\'' => &['\''],
+        '“' | '”' | '„' => &['”', '“', '"'],
+        _ => return rest.split_once(']').map(|(value, rest)| (name, value.trim().to_owned(), rest)),
+    };
+    let mut chars = rest.chars();
+    let mut value = String::new();
+    chars.next();
+    loop {
+        match chars.next()? {
+            '\\' if chars.as_str().starts_with(['"', '\\']) => value.extend(chars.next()),
+            c if closers.contains(&c) => match chars.as_str().trim_start().strip_prefix(']') {
+                Some(rest) => return Some((name, value, rest)),
+                None => value.push(c),
+            },
+            c => value.push(c),
+        }
+    }
+}

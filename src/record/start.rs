@@ -1,0 +1,46 @@
+//! A start position as one line of text.
+
+use serde_json::json;
+
+use crate::rules::{GameKind, Position, Seat, Start};
+
+pub(super) fn write(position: &Position) -> String {
+    match position {
+        Position::Mancala(board) => {
+            let row = |seat: Seat| {
+                let pits: String = board.pits[seat].iter().map(|seeds| format!("{seeds} ")).collect();
+                format!("{pits}({})", board.stores[seat])
+            };
+            Seat::BOTH.map(row).join(" / ")
+        }
+        Position::Watermelon(board) => format!("{} {}/{}", board.board, board.to_place[0], board.to_place[1]),
+    }
+}
+
+/// Reads the shape only. Whether the position can be played from is for the rules to say.
+pub(super) fn read(game: GameKind, text: &str, seat: Seat) -> Result<Start, String> {
+    let (position, example) = match game {
+        GameKind::Kalah | GameKind::Sungka => (mancala(text), "4 4 4 4 4 4 (0) / 4 4 4 4 4 4 (0)"),
+        GameKind::Watermelon => (watermelon(text), "0.1.................. 5/5"),
+    };
+    let position = position.ok_or_else(|| format!("a start position of {} looks like \"{example}\"", game.title()))?;
+    serde_json::from_value(json!({ "position": position, "seat": seat })).map_err(|error| error.to_string())
+}
+
+fn mancala(text: &str) -> Option<serde_json::Value> {
+    let (first, second) = text.split_once('/')?;
+    let (first, second) = (numbers(first)?, numbers(second)?);
+    let (first, second) = (first.split_last()?, second.split_last()?);
+    Some(json!({ "pits": [first.1, second.1], "stores": [first.0, second.0] }))
+}
+
+fn watermelon(text: &str) -> Option<serde_json::Value> {
+    let text = text.trim().replace('…', "...");
+    let (board, to_place) = text.split_once(char::is_whitespace).unwrap_or((&text, "0/0"));
+    Some(json!({ "board": board, "to_place": numbers(to_place)? }))
+}
+
+fn numbers(text: &str) -> Option<Vec<u32>> {
+    let words = text.split(|c: char| c.is_whitespace() || ",;()/".contains(c));
+    words.filter(|word| !word.is_empty()).map(|word| word.parse().ok()).collect()
+}
