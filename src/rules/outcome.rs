@@ -56,6 +56,10 @@ pub enum Reason {
     Abandoned,
     /// No game: neither a draw nor rated.
     Aborted,
+    /// The loser's agent chose an illegal move, or the loser had withdrawn from the tournament.
+    Forfeit,
+    /// A tournament's organiser set the result.
+    Adjudication,
     /// A reason that a newer server knows and this program doesn't.
     #[serde(other)]
     Other,
@@ -74,6 +78,8 @@ impl Reason {
             Reason::Agreement => "agreement",
             Reason::Abandoned => "abandoned",
             Reason::Aborted => "aborted",
+            Reason::Forfeit => "forfeit",
+            Reason::Adjudication => "adjudication",
             Reason::Other => "other",
         }
     }
