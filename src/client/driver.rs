@@ -1,0 +1,191 @@
+//! The task behind a [`Room`](super::Room): it relays frames, and mends the connection.
+
+use std::time::Duration;
+
+use tokio::{
+    sync::mpsc,
+    time::{Instant, sleep, sleep_until},
+};
+use uuid::Uuid;
+
+use super::{Client, Error, Event, backoff::Backoff, outbox::Outbox, socket::Socket};
+use crate::{
+    rules::Seat,
+    wire::{Code, Command, Frame, Problem, State},
+};
+
+/// The most commands that wait to be sent, commands that wait for an answer, and events that wait to be read.
+pub(super) const MOST_WAITING: usize = 32;
+/// A connection that lasted this long was sound, so the pauses start again from the shortest.
+const SOUND_AFTER: Duration = Duration::from_secs(3);
+
+pub(super) struct Driver {
+    client: Client,
+    room: Uuid,
+    hello: Command,
+    seat: Option<Seat>,
+    /// Each with the `seq` that its sender had seen. Closed when the room is being left.
+    inbox: mpsc::Receiver<(Command, Option<u32>)>,
+    reports: mpsc::Sender<Result<Event, Error>>,
+    outbox: Outbox,
+    seq: Option<u32>,
+    online: bool,
+    backoff: Backoff,
+    resend_at: Option<Instant>,
+}
+
+impl Driver {
+    pub(super) fn new(
+        client: Client,
+        room: Uuid,
+        hello: Command,
+        seat: Option<Seat>,
+        inbox: mpsc::Receiver<(Command, Option<u32>)>,
+        reports: mpsc::Sender<Result<Event, Error>>,
+    ) -> Driver {
+        let (outbox, backoff) = Default::default();
+        Driver { client, room, hello, seat, inbox, reports, outbox, seq: None, online: true, backoff, resend_at: None }
+    }
+
+    pub(super) async fn run(mut self, mut socket: Box<Socket>) {
+        let reports = self.reports.clone();
+        tokio::select! {
+            biased;
+            ending = self.stay_connected(&mut socket) => {
+                if let Err(error) = ending {
+                    reports.send(Err(error)).await.ok();
+                }
+            }
+            () = reports.closed() => {}
+        }
+        socket.close().await;
+    }
+
+    async fn stay_connected(&mut self, socket: &mut Socket) -> Result<(), Error> {
+        loop {
+            let began = Instant::now();
+            let Err(fault) = self.relay(socket).await else { return Ok(()) };
+            let at_least = fault.retry_after().ok_or_else(|| fault.clone())?;
+            if began.elapsed() > SOUND_AFTER {
+                self.backoff = Backoff::default();
+            }
+            if std::mem::take(&mut self.online) {
+                self.report(Event::Disconnected(fault)).await;
+            }
+            if !Box::pin(self.reconnect(socket, at_least)).await? {
+                return Ok(());
+            }
+        }
+    }
+
+    /// False if the room was left meanwhile.
+    async fn reconnect(&mut self, socket: &mut Socket, mut at_least: Duration) -> Result<bool, Error> {
+        while !self.is_done() {
+            sleep(self.backoff.pause(at_least)).await;
+            at_least = match Socket::open(&self.client, self.room, &self.hello).await {
+                Ok((opened, _)) => {
+                    *socket = opened;
+                    return Ok(true);
+                }
+                // A proxy may say anything while the server is away. Only the server's own refusal is final.
+                Err(Error::Unexpected(_)) => Duration::ZERO,
+                Err(error) => error.retry_after().ok_or(error)?,
+            };
+        }
+        Ok(false)
+    }
+
+    fn has_no_more_commands(&self) -> bool {
+        self.inbox.is_closed() && self.inbox.is_empty()
+    }
+
+    fn is_done(&self) -> bool {
+        self.has_no_more_commands() && self.outbox.pending().is_empty()
+    }
+
+    /// Runs one connection, until it fails or the room is left.
+    async fn relay(&mut self, socket: &mut Socket) -> Result<(), Error> {
+        self.arrive(socket).await?;
+        while !self.is_done() {
+            let takes_commands = !self.has_no_more_commands() && self.outbox.pending().len() < MOST_WAITING;
+            let resend_at = self.resend_at;
+            tokio::select! {
+                frame = socket.receive() => match frame? {
+                    Frame::State(state) => self.take_state(state).await,
+                    Frame::Presence(presence) => self.report(Event::Presence(presence)).await,
+                    Frame::Error { problem, id } => self.take_refusal(problem, id.and_then(|id| id.as_u64())).await,
+                    Frame::Restarting => return Err(Error::Unreachable("it is restarting".to_owned())),
+                    _ => {}
+                },
+                queued = self.inbox.recv(), if takes_commands => {
+                    if let Some((command, seen)) = queued {
+                        socket.send(self.outbox.add(command, seen)).await?;
+                    }
+                }
+                () = async { sleep_until(resend_at.unwrap_or_else(Instant::now)).await }, if resend_at.is_some() => {
+                    self.resend(socket).await?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes a connection's first state, which shows what is still worth sending.
+    async fn arrive(&mut self, socket: &mut Socket) -> Result<(), Error> {
+        let state = loop {
+            match socket.receive().await? {
+                Frame::State(state) => break state,
+                Frame::Presence(presence) => self.report(Event::Presence(presence)).await,
+                Frame::Error { problem, .. } => return Err(problem.into()),
+                _ => {}
+            }
+        };
+        if std::mem::replace(&mut self.online, true) {
+            self.take_state(state).await;
+            return Ok(());
+        }
+        while self.outbox.pending().len() < 2 * MOST_WAITING
+            && let Ok((command, seen)) = self.inbox.try_recv()
+        {
+            self.outbox.add(command, seen);
+        }
+        self.report(Event::Reconnected(state.clone())).await;
+        self.take_state(state).await;
+        self.resend(socket).await
+    }
+
+    async fn take_state(&mut self, state: Box<State>) {
+        self.outbox.settle(&state, self.seat);
+        if self.seq.replace(state.seq) != Some(state.seq) {
+            self.report(Event::State(state)).await;
+        }
+    }
+
+    async fn take_refusal(&mut self, problem: Problem, id: Option<u64>) {
+        // The limit on offers is there to stop pestering, so it is not waited out.
+        let pesters = problem.code == Code::RateLimited && matches!(self.outbox.find(id), Some(Command::Offer { .. }));
+        match Error::Refused(problem.clone()).retry_after().filter(|_| !pesters) {
+            Some(at_least) => {
+                self.resend_at = Some(Instant::now() + self.backoff.pause(at_least));
+                self.report(Event::Delayed(problem)).await;
+            }
+            None => {
+                self.outbox.remove(id);
+                self.report(Event::Refused(problem)).await;
+            }
+        }
+    }
+
+    async fn resend(&mut self, socket: &mut Socket) -> Result<(), Error> {
+        self.resend_at = None;
+        for pending in self.outbox.pending() {
+            socket.send(pending).await?;
+        }
+        Ok(())
+    }
+
+    /// If the room has been dropped, `run` is about to notice.
+    async fn report(&self, event: Event) {
+        self.reports.send(Ok(event)).await.ok();
+    }
+}

@@ -1,0 +1,113 @@
+//! One WebSocket to a room, which knows when it has died.
+
+use std::{sync::Arc, time::Duration};
+
+use futures_util::{SinkExt, StreamExt};
+use serde::Serialize;
+use tokio::{
+    net::TcpStream,
+    time::{Instant, timeout, timeout_at},
+};
+use tokio_tungstenite::{
+    Connector, MaybeTlsStream, WebSocketStream, connect_async_tls_with_config,
+    tungstenite::{self, Message, protocol::WebSocketConfig},
+};
+use uuid::Uuid;
+
+use super::{ATTEMPT_LIMIT, Client, Error};
+use crate::{
+    rules::Seat,
+    wire::{Command, Frame},
+};
+
+/// After this much silence the server is pinged, and has `ATTEMPT_LIMIT` to show that it is there.
+const QUIET: Duration = Duration::from_secs(20);
+const QUIET_AFTER_COMMAND: Duration = Duration::from_secs(2);
+/// A state fits. The library's own 128 KiB would be most of the memory of a program with many rooms.
+const READ_BUFFER: usize = 2048;
+const LARGEST_FRAME: usize = 1 << 20;
+
+pub(super) struct Socket {
+    stream: WebSocketStream<MaybeTlsStream<TcpStream>>,
+    deadline: Instant,
+    pinged: bool,
+}
+
+impl Socket {
+    /// Connects and says `hello`. Gives the seat that the server answers with.
+    pub(super) async fn open(client: &Client, room: Uuid, hello: &Command) -> Result<(Socket, Option<Seat>), Error> {
+        let url = format!("{}/api/v1/rooms/{room}/ws", client.address().replacen("http", "ws", 1));
+        let config = WebSocketConfig::default()
+            .read_buffer_size(READ_BUFFER)
+            .max_frame_size(Some(LARGEST_FRAME))
+            .max_message_size(Some(LARGEST_FRAME));
+        let tls = Connector::Rustls(Arc::clone(&client.server.tls));
+        within_limit(async {
+            let (stream, _) =
+                connect_async_tls_with_config(url, Some(config), true, Some(tls)).await.map_err(failure)?;
+            let mut socket = Socket { stream, deadline: Instant::now() + QUIET, pinged: false };
+            socket.send(hello).await?;
+            loop {
+                match socket.receive().await? {
+                    Frame::Joined { seat } => return Ok((socket, seat)),
+                    Frame::Error { problem, .. } => return Err(problem.into()),
+                    _ => {}
+                }
+            }
+        })
+        .await
+    }
+
+    pub(super) async fn send(&mut self, command: &impl Serialize) -> Result<(), Error> {
+        if !self.pinged {
+            self.deadline = self.deadline.min(Instant::now() + QUIET_AFTER_COMMAND);
+        }
+        self.write(Message::text(serde_json::to_string(command).expect("a command is plain data"))).await
+    }
+
+    /// The next frame. Safe to cancel.
+    pub(super) async fn receive(&mut self) -> Result<Frame, Error> {
+        loop {
+            let message = match timeout_at(self.deadline, self.stream.next()).await {
+                Ok(Some(Ok(Message::Close(_))) | None) => return Err(Error::Unreachable("it hung up".to_owned())),
+                Ok(Some(message)) => message.map_err(failure)?,
+                Err(_) if self.pinged => return Err(silence()),
+                Err(_) => {
+                    (self.deadline, self.pinged) = (Instant::now() + ATTEMPT_LIMIT, true);
+                    self.write(Message::Ping(Default::default())).await?;
+                    continue;
+                }
+            };
+            (self.deadline, self.pinged) = (Instant::now() + QUIET, false);
+            if let Message::Text(text) = message {
+                return serde_json::from_str(&text).map_err(|error| Error::Unexpected(error.to_string()));
+            }
+        }
+    }
+
+    /// Says goodbye. The server copes if it never arrives.
+    pub(super) async fn close(&mut self) {
+        self.write(Message::Close(None)).await.ok();
+    }
+
+    async fn write(&mut self, message: Message) -> Result<(), Error> {
+        within_limit(async { self.stream.send(message).await.map_err(failure) }).await
+    }
+}
+
+async fn within_limit<T>(work: impl Future<Output = Result<T, Error>>) -> Result<T, Error> {
+    timeout(ATTEMPT_LIMIT, work).await.map_err(|_| silence())?
+}
+
+fn silence() -> Error {
+    Error::Unreachable(format!("no answer in {} s", ATTEMPT_LIMIT.as_secs()))
+}
+
+fn failure(error: tungstenite::Error) -> Error {
+    match error {
+        tungstenite::Error::Http(answer) => {
+            Error::from_answer(answer.status(), answer.headers(), answer.body().as_deref().unwrap_or_default())
+        }
+        other => Error::unreachable(&other),
+    }
+}
