@@ -1,7 +1,23 @@
 //! A self-hosted online server for Kalah, Sungka and Watermelon Chess.
+//!
+//! [`rules`] plays the games, [`engine`] solves them and plays them well, [`client`] talks to a server, and [`server`]
+//! starts one.
 
+mod api;
+mod cli;
 pub mod client;
 pub mod engine;
+mod history;
+mod live;
+mod metrics;
+mod players;
 mod record;
+mod room;
 pub mod rules;
+pub mod server;
+mod store;
+mod time;
 mod wire;
+
+#[doc(hidden)]
+pub use cli::main;

@@ -24,6 +24,11 @@ impl Outcome {
         Outcome { winner: None, reason }
     }
 
+    /// 2 for a win, 1 for a draw and 0 for a loss. An aborted game scores nothing at all.
+    pub(crate) fn half_points(self, seat: Seat) -> Option<u8> {
+        (self.reason != Reason::Aborted).then(|| self.winner.map_or(1, |winner| 2 * u8::from(winner == seat)))
+    }
+
     pub(crate) fn by_score(stores: [u16; 2]) -> Outcome {
         match stores[0].cmp(&stores[1]) {
             Ordering::Greater => Outcome::win(Seat::First, Reason::Score),

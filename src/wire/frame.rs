@@ -10,13 +10,17 @@ use crate::rules::Seat;
 #[non_exhaustive]
 pub enum Command {
     /// Take my seat if I have one, else the free one. A spectator may send it too.
-    Join { token: String },
+    Join {
+        #[serde(deserialize_with = "token")]
+        token: String,
+    },
     /// Follow the game without a seat.
     Watch,
     /// Play a move in the position that `turn` names. Sending it again is safe.
     Move {
+        #[serde(deserialize_with = "turn")]
         turn: i64,
-        #[serde(rename = "move")]
+        #[serde(rename = "move", deserialize_with = "move_text")]
         mv: String,
     },
     /// Give up the game.
@@ -36,6 +40,21 @@ pub enum Command {
     Withdraw { kind: OfferKind },
     /// Ask for a `pong`. It is for browsers, which can't see WebSocket pings.
     Ping,
+}
+
+/// Inside a tagged enum, serde's errors don't say which field is at fault.
+macro_rules! named_fields {
+    ($($reader:ident: $type:ty, $expectation:literal;)+) => {$(
+        fn $reader<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<$type, D::Error> {
+            <$type>::deserialize(deserializer).map_err(|_| serde::de::Error::custom($expectation))
+        }
+    )+};
+}
+
+named_fields! {
+    token: String, "token must be a string";
+    turn: i64, "turn must be a whole number";
+    move_text: String, "move must be a string, such as \"3\" or \"u-q\"";
 }
 
 /// A frame from the server.

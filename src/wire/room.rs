@@ -79,6 +79,10 @@ pub struct NewRoom {
     /// Left out, the game is untimed.
     #[serde(default)]
     pub clock: Option<Clock>,
+    /// The level of a built-in bot, which takes the other seat at once.
+    #[serde(default)]
+    #[schema(minimum = 1, maximum = 8)]
+    pub bot: Option<u8>,
     /// Whether anyone may find the room and its match in lists.
     #[serde(default)]
     pub public: bool,
@@ -88,7 +92,7 @@ impl NewRoom {
     /// An unlisted, untimed room, with the seat drawn by lot.
     pub fn new(setup: Setup) -> NewRoom {
         let Setup { game, rules, start } = setup;
-        NewRoom { game, rules: Some(rules), start, seat: None, clock: None, public: false }
+        NewRoom { game, rules: Some(rules), start, seat: None, clock: None, bot: None, public: false }
     }
 
     pub(crate) fn setup(&self) -> Setup {

@@ -119,6 +119,4 @@ pub struct Presence {
     pub spectators: u32,
     /// For each seat whose opponent is gone, how long from now until it may `claim` the game; else null.
     pub claim_in_ms: [Option<u64>; 2],
-    /// The lag that each seat is forgiven on a move, as the server last measured it.
-    pub lag_ms: [u32; 2],
 }

@@ -1,0 +1,79 @@
+//! REST and WebSocket. A handler parses, calls and maps errors; it decides nothing.
+
+mod error;
+mod extract;
+mod front;
+mod limits;
+mod matches;
+mod players;
+mod probes;
+mod room_socket;
+mod rooms;
+mod site;
+mod socket;
+mod specs;
+
+use std::{sync::Arc, time::Duration};
+
+use axum::{
+    Router,
+    http::{Method, StatusCode, header},
+};
+pub(crate) use front::accept_connections;
+pub(crate) use limits::{LimitOptions, Limits};
+pub(crate) use site::Site;
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
+use tower_http::cors::{AllowHeaders, AllowMethods, AllowOrigin, CorsLayer};
+use utoipa_axum::router::OpenApiRouter;
+
+use crate::{history::History, live::Rooms, metrics::Metrics, players::Players, store::Store, wire::Code};
+
+const API: &str = "/api/v1";
+
+pub(crate) type App = Arc<Services>;
+
+/// All that handlers may call.
+pub(crate) struct Services {
+    pub store: Store,
+    pub rooms: Rooms,
+    pub players: Players,
+    pub history: History,
+    pub limits: Limits,
+    pub metrics: Metrics,
+    pub site: Site,
+    pub lists_all_matches: bool,
+    pub heartbeat: Duration,
+    pub stopping: CancellationToken,
+    /// Connections and sockets, which a stopping server waits for.
+    pub tasks: TaskTracker,
+}
+
+/// Everything under `/api/v1` that OpenAPI describes.
+fn documented_routes() -> OpenApiRouter<App> {
+    let features = [players::routes(), rooms::routes(), matches::routes()];
+    features.into_iter().fold(OpenApiRouter::new(), OpenApiRouter::merge)
+}
+
+fn router(app: App) -> Router {
+    let router = Router::new()
+        .nest(API, specs::routes().merge(documented_routes()))
+        .merge(probes::routes())
+        .fallback(async || Code::NotFound.because(format!("there is no such route; {API}/openapi.json lists them")))
+        .method_not_allowed_fallback(async |method: Method| {
+            error::with_status(
+                StatusCode::METHOD_NOT_ALLOWED,
+                Code::BadRequest.because(format!("this route takes no {method}")),
+            )
+        })
+        .with_state(app.clone());
+    if !app.site.has_allowed_origins() {
+        return router;
+    }
+    let cors = CorsLayer::new()
+        .allow_origin(AllowOrigin::predicate(move |origin, _| app.site.lists_origin(origin.as_bytes())))
+        .allow_methods(AllowMethods::mirror_request())
+        .allow_headers(AllowHeaders::mirror_request())
+        .expose_headers([header::RETRY_AFTER])
+        .max_age(Duration::from_secs(3600));
+    router.layer(cors)
+}

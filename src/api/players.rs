@@ -1,0 +1,62 @@
+//! Guests, and signing in on another device.
+
+use axum::{Json, extract::State, http::StatusCode};
+use utoipa_axum::{router::OpenApiRouter, routes};
+
+use super::{
+    App,
+    extract::{Address, Body, Caller},
+};
+use crate::wire::{Naming, Player, Problem, Session, SignIn, SignInCode};
+
+pub(super) fn routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new()
+        .routes(routes!(add_guest))
+        .routes(routes!(get_me, rename_me))
+        .routes(routes!(make_sign_in_code))
+        .routes(routes!(sign_in))
+}
+
+/// Become a player, with no account.
+#[utoipa::path(post, path = "/guests", tag = "players", request_body = Naming, responses((status = 201, body = Session)))]
+async fn add_guest(
+    State(app): State<App>,
+    address: Address,
+    Body(naming): Body<Naming>,
+) -> Result<(StatusCode, Json<Session>), Problem> {
+    app.limits.guests.admit(&address)?;
+    Ok((StatusCode::CREATED, Json(app.players.add_guest(naming.name.as_deref()).await?)))
+}
+
+/// Whose token this is.
+#[utoipa::path(get, path = "/me", tag = "players", security(("token" = [])), responses((status = 200, body = Player)))]
+async fn get_me(caller: Caller) -> Json<Player> {
+    Json(caller.player.clone())
+}
+
+/// Change the caller's name, in past matches too.
+#[utoipa::path(patch, path = "/me", tag = "players", request_body = Naming, security(("token" = [])), responses((status = 200, body = Player)))]
+async fn rename_me(
+    State(app): State<App>,
+    caller: Caller,
+    Body(naming): Body<Naming>,
+) -> Result<Json<Player>, Problem> {
+    app.players.rename(caller.player.id, naming.name.as_deref()).await.map(Json)
+}
+
+/// Make a code that signs the caller in on another device, once, within ten minutes. It replaces any earlier one.
+#[utoipa::path(post, path = "/me/codes", tag = "players", security(("token" = [])), responses((status = 201, body = SignInCode)))]
+async fn make_sign_in_code(State(app): State<App>, caller: Caller) -> Result<(StatusCode, Json<SignInCode>), Problem> {
+    Ok((StatusCode::CREATED, Json(app.players.new_sign_in_code(caller.player.id).await?)))
+}
+
+/// Get a token for this device.
+#[utoipa::path(post, path = "/sessions", tag = "players", request_body = SignIn, responses((status = 201, body = Session)))]
+async fn sign_in(
+    State(app): State<App>,
+    address: Address,
+    Body(proof): Body<SignIn>,
+) -> Result<(StatusCode, Json<Session>), Problem> {
+    app.limits.sign_ins.admit(&address)?;
+    Ok((StatusCode::CREATED, Json(app.players.sign_in_by_code(&proof.code).await?)))
+}

@@ -1,0 +1,80 @@
+//! The command line.
+
+mod admin;
+mod serve;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// An online server for Kalah, Sungka and Watermelon Chess. With no command, it serves.
+#[derive(Parser)]
+#[command(name = "melonpit", version, args_conflicts_with_subcommands = true, max_term_width = 120)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    serve: serve::Args,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the server
+    Serve(Box<serve::Args>),
+    /// Write every match to standard output, one JSON object a line
+    Export(admin::Stored),
+    /// Copy a SQLite database to a new file, while the server runs
+    Backup(admin::Backup),
+    /// Replay every stored match, and report any that disagree
+    Check(admin::Stored),
+    /// Exit with 0 if the server on this machine can take moves
+    Health(admin::Health),
+}
+
+async fn run(command: Command) -> anyhow::Result<()> {
+    match command {
+        Command::Serve(args) => serve::run(*args).await,
+        Command::Export(args) => admin::export(args).await,
+        Command::Backup(args) => admin::backup(args).await,
+        Command::Check(args) => admin::check(args).await,
+        Command::Health(args) => admin::health(args).await,
+    }
+}
+
+/// The `melonpit` program.
+pub fn main() -> ExitCode {
+    let Cli { command, serve } = Cli::parse();
+    raise_open_file_limit();
+    let outcome = tokio::runtime::Runtime::new().map_err(anyhow::Error::from).and_then(|runtime| {
+        let outcome = runtime.block_on(run(command.unwrap_or(Command::Serve(Box::new(serve)))));
+        // Dropping it would wait for a thread that is reading the terminal.
+        runtime.shutdown_background();
+        outcome
+    });
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        // Whoever read the output, `head` say, has had enough.
+        Err(error)
+            if error
+                .downcast_ref()
+                .is_some_and(|error: &std::io::Error| error.kind() == std::io::ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            eprintln!("melonpit: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Each socket is an open file, and the usual soft limit is 1,024.
+fn raise_open_file_limit() {
+    #[cfg(unix)]
+    {
+        use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+        let maximum = getrlimit(Resource::Nofile).maximum;
+        // macOS reports no maximum, and refuses more than this.
+        setrlimit(Resource::Nofile, Rlimit { current: maximum.or(Some(10_240)), maximum }).ok();
+    }
+}

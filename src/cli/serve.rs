@@ -1,0 +1,99 @@
+//! `melonpit serve`.
+
+use std::{
+    io::{IsTerminal, Write},
+    net::{IpAddr, SocketAddr},
+};
+
+use tracing_subscriber::EnvFilter;
+
+use crate::server::{Config, Server};
+
+/// With fewer open files than this, the limit is likelier than the machine to be what caps the players.
+const ENOUGH_FILES: u64 = 20_000;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    #[command(flatten)]
+    config: Config,
+    /// What to log: error, warn, info or debug, or a filter such as melonpit=debug
+    #[arg(long, env = "MELONPIT_LOG", default_value = "info", value_name = "LEVEL", help_heading = "Logs")]
+    log: String,
+    /// How to write each line of the log, on standard error
+    #[arg(long, env = "MELONPIT_LOG_FORMAT", default_value = "text", ignore_case = true, help_heading = "Logs")]
+    log_format: LogFormat,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum LogFormat {
+    Text,
+    Json,
+}
+
+pub(super) async fn run(args: Args) -> anyhow::Result<()> {
+    start_logging(&args.log, args.log_format)?;
+    let (site, stop) = (args.config.site.clone(), stop_signal()?);
+    let server = Server::start(args.config).await?;
+    let (address, base) = (server.address(), &site.base_path);
+    let mut lines = format!("Melonpit is listening on http://{address}{base}\n");
+    if let Some(url) = site.public_url() {
+        lines += &format!("Players open {url}\n");
+    } else if address.ip().is_unspecified() {
+        for ip in network_addresses(address.is_ipv6()) {
+            lines += &format!("On your network, open http://{}{base}\n", SocketAddr::new(ip, address.port()));
+        }
+    }
+    std::io::stdout().write_all(lines.as_bytes()).ok();
+    warn_of_few_files();
+
+    stop.await;
+    tracing::info!("stopping");
+    server.stop().await;
+    Ok(())
+}
+
+fn start_logging(filter: &str, format: LogFormat) -> anyhow::Result<()> {
+    // At their most detailed, libraries log whole frames, and with them tokens.
+    let filter = EnvFilter::try_new(format!("{filter},tungstenite=warn,tokio_tungstenite=warn,sqlx=error"));
+    let filter = filter.map_err(|error| anyhow::anyhow!("bad --log: {error}"))?;
+    let logs =
+        tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).log_internal_errors(false);
+    match format {
+        LogFormat::Text => logs.with_ansi(std::io::stderr().is_terminal()).init(),
+        LogFormat::Json => logs.json().flatten_event(true).init(),
+    }
+    Ok(())
+}
+
+fn network_addresses(with_ipv6: bool) -> impl Iterator<Item = IpAddr> {
+    let interfaces = if_addrs::get_if_addrs().unwrap_or_default().into_iter();
+    let reachable = interfaces.filter(|interface| !interface.is_loopback() && !interface.is_link_local());
+    reachable.map(|interface| interface.ip()).filter(move |ip| with_ipv6 || ip.is_ipv4())
+}
+
+fn warn_of_few_files() {
+    #[cfg(unix)]
+    if let Some(files @ ..ENOUGH_FILES) = rustix::process::getrlimit(rustix::process::Resource::Nofile).current {
+        tracing::warn!(
+            "the open-file limit allows fewer than {files} sockets; raise it with `ulimit -n` or LimitNOFILE"
+        );
+    }
+}
+
+/// Listens from this call on, not from the first await.
+#[cfg(unix)]
+fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    Ok(async move {
+        tokio::select! {
+            _ = terminate.recv() => {}
+            _ = interrupt.recv() => {}
+        }
+    })
+}
+
+#[cfg(not(unix))]
+fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    Ok(async { tokio::signal::ctrl_c().await.unwrap_or_default() })
+}

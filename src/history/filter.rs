@@ -1,0 +1,71 @@
+//! From a query string to a query: dates, results and cursors.
+
+use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
+use jiff::{Timestamp, civil::Date, tz::Offset};
+use uuid::Uuid;
+
+use crate::{
+    store::{Ending, MatchQuery, Visibility},
+    time::{DAY, Millis},
+    wire::{Code, MatchFilter, Problem},
+};
+
+const DEFAULT_PAGE: u32 = 50;
+const LARGEST_PAGE: u32 = 200;
+
+pub(super) fn page_size(limit: Option<u32>) -> Result<u32, Problem> {
+    match limit.unwrap_or(DEFAULT_PAGE) {
+        size @ 1..=LARGEST_PAGE => Ok(size),
+        size => Err(Code::BadRequest.because(format!("limit must be from 1 to {LARGEST_PAGE}, not {size}"))),
+    }
+}
+
+/// A cursor names the last item of a page, so what is added later moves nothing.
+pub(super) fn write_cursor((at, id): (Millis, Uuid)) -> String {
+    URL_SAFE_NO_PAD.encode([&at.to_be_bytes()[..], id.as_bytes()].concat())
+}
+
+pub(super) fn read_cursor(cursor: &str) -> Result<(Millis, Uuid), Problem> {
+    let bytes = URL_SAFE_NO_PAD.decode(cursor).unwrap_or_default();
+    let read =
+        bytes.split_first_chunk().and_then(|(at, id)| Some((Millis::from_be_bytes(*at), Uuid::from_slice(id).ok()?)));
+    let read = read.filter(|(at, _)| (0..=Timestamp::MAX.as_millisecond()).contains(at));
+    read.ok_or_else(|| Code::BadRequest.because("the cursor is not the `next` of an earlier page"))
+}
+
+/// A date stands for its midnight in UTC, and `into_day` later.
+fn read_time(name: &str, text: &str, into_day: Millis) -> Result<Millis, Problem> {
+    // An offset's plus sign that wasn't escaped arrives as a space.
+    let with_plus = text.rsplit_once(' ').map(|(time, offset)| format!("{time}+{offset}")).unwrap_or_default();
+    if let Ok(time) = text.parse::<Timestamp>().or_else(|_| with_plus.parse()) {
+        return Ok(time.as_millisecond());
+    }
+    let date = Date::strptime("%Y-%m-%d", text.replace(['/', '.'], "-")).ok().filter(|date| date.year() >= 1000);
+    let midnight = date.and_then(|date| Offset::UTC.to_timestamp(date.at(0, 0, 0, 0)).ok());
+    midnight.map(|midnight| midnight.as_millisecond() + into_day).ok_or_else(|| {
+        Code::BadRequest.because(format!("{name} must be like 2026-01-31 or 2026-01-31T12:00:00Z, not {text:?}"))
+    })
+}
+
+fn read_ending(text: &str) -> Result<Ending, Problem> {
+    match text.to_lowercase().as_str() {
+        "win" => Ok(Ending::Win),
+        "loss" => Ok(Ending::Loss),
+        "draw" => Ok(Ending::Draw),
+        "aborted" => Ok(Ending::Aborted),
+        _ => Err(Code::BadRequest.because(format!("result must be win, loss, draw or aborted, not {text:?}"))),
+    }
+}
+
+pub(super) fn query(filter: &MatchFilter, visibility: Visibility) -> Result<MatchQuery, Problem> {
+    let ending = filter.result.as_deref().map(read_ending).transpose()?;
+    if filter.player.is_none() && (filter.opponent.is_some() || matches!(ending, Some(Ending::Win | Ending::Loss))) {
+        return Err(Code::BadRequest.because("opponent, and a result of win or loss, need a player"));
+    }
+    let since = filter.since.as_deref().map(|text| read_time("since", text, 0)).transpose()?;
+    let until = filter.until.as_deref().map(|text| read_time("until", text, DAY)).transpose()?;
+    let until = (until.unwrap_or(Millis::MAX), Uuid::nil());
+    let before = filter.cursor.as_deref().map(read_cursor).transpose()?.map_or(until, |cursor| cursor.min(until));
+    let MatchFilter { player, opponent, game, .. } = *filter;
+    Ok(MatchQuery { visibility, player, opponent, ending, game, since, before })
+}

@@ -1,0 +1,86 @@
+//! Stored matches, read from the log and its indexes and never from the rooms in memory.
+
+mod check;
+mod export;
+mod filter;
+mod import;
+mod replay;
+
+pub(crate) use replay::{every_standing, standing_after};
+use uuid::Uuid;
+
+use crate::{
+    room::Room,
+    store::{RoomList, Store, StoreError, Visibility},
+    time::Millis,
+    wire::{Code, Match, MatchFilter, MatchPage, MatchSummary, Player, Problem, RoomPage, Totals},
+};
+
+#[derive(Clone)]
+pub(crate) struct History {
+    store: Store,
+}
+
+fn sort_key(summary: &MatchSummary) -> (Millis, Uuid) {
+    (summary.finished_at.as_millisecond(), summary.id)
+}
+
+/// Cuts items that were fetched with one to spare down to a page, and gives the cursor of the next.
+fn cut_page<T>(items: &mut Vec<T>, size: u32, key: impl Fn(&T) -> (Millis, Uuid)) -> Option<String> {
+    let has_more = items.len() > size as usize;
+    items.truncate(size as usize);
+    items.last().filter(|_| has_more).map(|last| filter::write_cursor(key(last)))
+}
+
+impl History {
+    pub(crate) fn new(store: Store) -> History {
+        History { store }
+    }
+
+    pub(crate) async fn matches(&self, filter: &MatchFilter, visibility: Visibility) -> Result<MatchPage, Problem> {
+        let size = filter::page_size(filter.limit)?;
+        let mut matches = self.store.matches(&filter::query(filter, visibility)?, size + 1).await?;
+        Ok(MatchPage { next: cut_page(&mut matches, size, sort_key), matches })
+    }
+
+    pub(crate) async fn one_match(&self, id: Uuid) -> Result<Match, Problem> {
+        let room =
+            self.store.room(id).await?.ok_or_else(|| Code::NotFound.because(format!("there is no match {id}")))?;
+        Ok(room.to_match(self.store.seated(room.players).await?))
+    }
+
+    pub(crate) async fn rooms(
+        &self,
+        list: RoomList,
+        limit: Option<u32>,
+        cursor: Option<&str>,
+    ) -> Result<RoomPage, Problem> {
+        let (size, before) = (filter::page_size(limit)?, cursor.map(filter::read_cursor).transpose()?);
+        let mut ids = self.store.unfinished(list, before.map(|(_, id)| id), size + 1).await?;
+        let next = cut_page(&mut ids, size, |id| (0, *id));
+        // One room that can't be read must not hide the others, and one may have ended just now.
+        let rooms = self.read(&ids, Room::summary).await?.into_iter().flatten();
+        Ok(RoomPage { rooms: rooms.filter(|room| room.status != crate::wire::Status::Finished).collect(), next })
+    }
+
+    pub(crate) async fn totals(&self, player: Uuid, opponent: Option<Uuid>) -> Result<Totals, Problem> {
+        let known = self.store.players([player].into_iter().chain(opponent)).await?;
+        let named =
+            |id| known.get(&id).cloned().ok_or_else(|| Code::NotFound.because(format!("there is no player {id}")));
+        let (named_player, named_opponent) = (named(player)?, opponent.map(named).transpose()?);
+        Ok(Totals { player: named_player, opponent: named_opponent, games: self.store.totals(player, opponent).await? })
+    }
+
+    /// Loads rooms with their players, in two queries for all.
+    async fn read<T>(
+        &self,
+        ids: &[Uuid],
+        view: fn(&Room, [Option<Player>; 2]) -> T,
+    ) -> Result<Vec<Result<T, StoreError>>, StoreError> {
+        let rooms = self.store.rooms(ids).await?;
+        let seated: Vec<Uuid> = rooms.iter().flatten().flat_map(|room| room.players).flatten().collect();
+        let players = self.store.players(seated).await?;
+        let viewed = |room: Room| view(&room, room.players.map(|id| players.get(&id?).cloned()));
+        Ok(rooms.into_iter().map(|room| room.map(viewed)).collect())
+    }
+}

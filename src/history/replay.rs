@@ -1,0 +1,29 @@
+//! The positions along a list of moves.
+
+use crate::{
+    rules::{Game, SeatMove, Setup, Step},
+    wire::{Code, Problem, Standing},
+};
+
+/// Shows `see` the game at its start and after each move, with the number of moves played and the last one's steps.
+fn walk(setup: &Setup, moves: &[SeatMove], mut see: impl FnMut(&Game, usize, Vec<Step>)) -> Result<(), Problem> {
+    let mut game = Game::new(setup)?;
+    see(&game, 0, Vec::new());
+    for (ply, SeatMove { seat, mv }) in (1..).zip(moves) {
+        let steps = game.play_with_steps(*seat, *mv);
+        see(&game, ply, steps.map_err(|error| Code::IllegalMove.because(format!("move {ply}: {error}")))?);
+    }
+    Ok(())
+}
+
+pub(crate) fn every_standing(setup: &Setup, moves: &[SeatMove]) -> Result<Vec<Standing>, Problem> {
+    let mut standings = Vec::new();
+    walk(setup, moves, |game, ply, steps| standings.push(Standing::of(game, ply, steps)))?;
+    Ok(standings)
+}
+
+pub(crate) fn standing_after(setup: &Setup, moves: &[SeatMove]) -> Result<Standing, Problem> {
+    let mut last = None;
+    walk(setup, moves, |game, ply, steps| last = (ply == moves.len()).then(|| Standing::of(game, ply, steps)))?;
+    Ok(last.expect("the walk ends after the last move"))
+}

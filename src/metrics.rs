@@ -1,0 +1,67 @@
+//! What `/metrics` shows. No label ever holds an id or anything that a caller chose.
+
+use std::{sync::Arc, time::Duration};
+
+use prometheus_client::{
+    metrics::{
+        counter::Counter,
+        family::Family,
+        gauge::Gauge,
+        histogram::{Histogram, exponential_buckets},
+    },
+    registry::{Metric, Registry},
+};
+
+#[derive(Clone)]
+pub(crate) struct Metrics {
+    registry: Arc<Registry>,
+    pub moves: Counter,
+    pub games_finished: Counter,
+    events: Counter,
+    commit_seconds: Histogram,
+    pub failed_commits: Counter,
+    pub responses: Family<[(&'static str, u16); 1], Counter>,
+    pub rate_limited: Counter,
+    pub slow_sockets: Counter,
+    pub sockets: Gauge,
+    pub rooms_in_memory: Gauge,
+    pub tasks: Gauge,
+}
+
+fn add<M: Metric + Clone>(registry: &mut Registry, metric: M, name: &str, help: &str) -> M {
+    registry.register(name, help, metric.clone());
+    metric
+}
+
+impl Metrics {
+    pub(crate) fn new() -> Metrics {
+        let mut registry = Registry::with_prefix("melonpit");
+        let r = &mut registry;
+        let commit_seconds = Histogram::new(exponential_buckets(0.000_25, 2.0, 16));
+        Metrics {
+            moves: add(r, Counter::default(), "moves", "Moves stored by this node"),
+            games_finished: add(r, Counter::default(), "games_finished", "Results stored by this node"),
+            events: add(r, Counter::default(), "events", "Events that went into commits"),
+            commit_seconds: add(r, commit_seconds, "commit_seconds", "How long each commit of events took"),
+            failed_commits: add(r, Counter::default(), "failed_commits", "Commits that had to be tried again"),
+            responses: add(r, Family::default(), "http_responses", "HTTP answers, by status"),
+            rate_limited: add(r, Counter::default(), "rate_limited", "Requests and frames refused by a limit"),
+            slow_sockets: add(r, Counter::default(), "slow_sockets", "Sockets closed for not reading or answering"),
+            sockets: add(r, Gauge::default(), "sockets", "Open WebSockets"),
+            rooms_in_memory: add(r, Gauge::default(), "rooms_in_memory", "Rooms held in memory"),
+            tasks: add(r, Gauge::default(), "tasks", "Live asynchronous tasks"),
+            registry: Arc::new(registry),
+        }
+    }
+
+    pub(crate) fn count_commit(&self, events: usize, took: Duration) {
+        self.events.inc_by(events as u64);
+        self.commit_seconds.observe(took.as_secs_f64());
+    }
+
+    pub(crate) fn encode(&self) -> String {
+        let mut text = String::new();
+        prometheus_client::encoding::text::encode(&mut text, &self.registry).expect("a String takes any text");
+        text
+    }
+}

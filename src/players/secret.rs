@@ -1,0 +1,33 @@
+//! Tokens and sign-in codes. Both are random, so a plain hash is enough to store them by.
+
+use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
+use sha2::{Digest, Sha256};
+
+use crate::store::SecretHash;
+
+/// Crockford's alphabet, which has no two characters that look alike.
+const CODE_ALPHABET: &[u8; 32] = b"0123456789ABCDEFGHJKMNPQRSTVWXYZ";
+
+pub(crate) fn new_token() -> String {
+    format!("mp_{}", URL_SAFE_NO_PAD.encode(rand::random::<[u8; 32]>()))
+}
+
+pub(crate) fn token_hash(token: &str) -> SecretHash {
+    Sha256::digest(token.trim()).into()
+}
+
+/// 50 bits, such as `7KQM-X2RD-94`.
+pub(crate) fn new_code() -> String {
+    let code = rand::random::<[u8; 10]>().map(|byte| char::from(CODE_ALPHABET[usize::from(byte % 32)]));
+    code.chunks(4).map(String::from_iter).collect::<Vec<_>>().join("-")
+}
+
+/// The same however the code was typed.
+pub(crate) fn code_hash(typed: &str) -> SecretHash {
+    let meant = |c: char| match c.to_ascii_uppercase() {
+        'O' => '0',
+        'I' | 'L' => '1',
+        other => other,
+    };
+    Sha256::digest(typed.chars().filter(|c| c.is_alphanumeric()).map(meant).collect::<String>()).into()
+}

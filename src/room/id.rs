@@ -1,0 +1,27 @@
+//! Ids that say something of themselves.
+
+use uuid::Uuid;
+
+use crate::time::Millis;
+
+/// The first bytes of every built-in bot's id. No random id has them: its version is never 8.
+const BOT_PREFIX: [u8; 8] = [0, 0, 0, 0, 0, 0, 0x80, 0];
+
+pub(crate) const BOT_LEVELS: std::ops::RangeInclusive<u8> = 1..=8;
+
+/// The time comes first, so that live rooms lie together on disk. The other 74 bits are all random, which
+/// `Uuid::now_v7` doesn't promise: the id is the invitation.
+pub(crate) fn new_room_id(now: Millis) -> Uuid {
+    uuid::Builder::from_unix_timestamp_millis(now as u64, &rand::random()).into_uuid()
+}
+
+/// The player that stands for a built-in bot level.
+pub(crate) fn bot_id(level: u8) -> Uuid {
+    Uuid::from_u64_pair(u64::from_be_bytes(BOT_PREFIX), 1 << 63 | u64::from(level))
+}
+
+/// The level, if a built-in bot plays for this id. Copies of one level differ in the bytes between.
+pub(crate) fn bot_level(id: Uuid) -> Option<u8> {
+    let bytes = id.as_bytes();
+    Some(bytes[15]).filter(|level| bytes.starts_with(&BOT_PREFIX) && BOT_LEVELS.contains(level))
+}

@@ -1,0 +1,202 @@
+//! Writing events, with the indexes that must change in the same commit.
+
+use std::sync::Arc;
+
+use uuid::Uuid;
+
+use super::{
+    StoreError, Tx,
+    sql::{Value, sql},
+};
+use crate::{
+    room::{Entry, Event, Moment, Room, Terms},
+    rules::{Outcome, Seat},
+    time::Millis,
+};
+
+/// One event for one room, and what follows from it.
+#[derive(Clone, Debug)]
+pub(crate) struct Append {
+    pub(super) room: Uuid,
+    seq: u32,
+    at: Millis,
+    body: String,
+    effect: Option<Box<Effect>>,
+}
+
+#[derive(Clone, Debug)]
+enum Effect {
+    /// The room's row among the unfinished is new or has changed.
+    List {
+        public: bool,
+        players: [Option<Uuid>; 2],
+        wake_at: Millis,
+    },
+    Finish(Summary),
+    /// A rematch.
+    Open(Append),
+}
+
+/// A room that has just ended.
+#[derive(Clone, Debug)]
+pub(crate) struct Summary {
+    pub id: Uuid,
+    pub terms: Arc<Terms>,
+    pub players: [Option<Uuid>; 2],
+    pub outcome: Outcome,
+    pub ply: u32,
+    pub at: Millis,
+    is_match: bool,
+    importer: Option<Uuid>,
+}
+
+impl Summary {
+    fn of(room: &Room) -> Option<Summary> {
+        let (terms, ply) = (room.terms.clone(), room.moves().count() as u32);
+        let (outcome, at) = room.result.zip(room.finished_at)?;
+        Some(Summary {
+            id: room.id,
+            terms,
+            players: room.players,
+            outcome,
+            ply,
+            at,
+            is_match: room.is_match(),
+            importer: None,
+        })
+    }
+
+    fn match_row(&self) -> [Value; 10] {
+        let imported = self.terms.imported.as_ref().map(to_json);
+        [
+            self.at.into(),
+            self.id.into(),
+            self.terms.setup.game.name().into(),
+            (self.terms.public || self.terms.rated).into(),
+            self.players[0].into(),
+            self.players[1].into(),
+            self.outcome.winner.map(u8::from).into(),
+            self.outcome.reason.name().into(),
+            self.ply.into(),
+            imported.into(),
+        ]
+    }
+
+    fn participation_rows(&self) -> impl Iterator<Item = [Value; 6]> {
+        let seated =
+            Seat::BOTH.map(|seat| (self.players[seat], self.players[seat.other()], self.outcome.half_points(seat)));
+        seated.into_iter().chain([(self.importer, None, None)]).filter_map(|(player, opponent, half_points)| {
+            let game = self.terms.setup.game.name();
+            Some([player?.into(), self.at.into(), self.id.into(), opponent.into(), game.into(), half_points.into()])
+        })
+    }
+}
+
+pub(super) fn to_json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).expect("what is stored is plain data")
+}
+
+impl Append {
+    fn plain(room: Uuid, entry: &Entry) -> Append {
+        Append { room, seq: entry.seq, at: entry.at, body: to_json(&entry.event), effect: None }
+    }
+
+    fn with(self, effect: Option<Effect>) -> Append {
+        Append { effect: effect.map(Box::new), ..self }
+    }
+
+    fn first_event(room: &Room) -> Append {
+        let event = Event::Open(Box::new(Terms::clone(&room.terms)));
+        Append::plain(room.id, &Entry { seq: 0, at: room.opened_at, event })
+    }
+
+    /// The first event of a new room.
+    pub(crate) fn opening(room: &Room, moment: Moment) -> Append {
+        Append::first_event(room).with(listing(room, moment))
+    }
+
+    /// The event that leads from `before` to `after`. `rematch` is the room that it opens.
+    pub(crate) fn next(before: &Room, entry: &Entry, after: &Room, rematch: Option<&Room>, moment: Moment) -> Append {
+        Append::plain(after.id, entry).with(match (before.result, after.result) {
+            (None, Some(_)) => Summary::of(after).map(Effect::Finish),
+            (None, None) if after.may_wake_sooner_than(before) => listing(after, moment),
+            _ => rematch.map(|room| Effect::Open(Append::opening(room, moment))),
+        })
+    }
+
+    /// The whole log of an imported match. `room` is as it stands after `entries`.
+    pub(crate) fn import(room: &Room, entries: &[Entry], importer: Uuid) -> Vec<Append> {
+        let summary = Summary::of(room).map(|summary| Summary { importer: Some(importer), ..summary });
+        let first = Append::first_event(room).with(summary.map(Effect::Finish));
+        [first].into_iter().chain(entries.iter().map(|entry| Append::plain(room.id, entry))).collect()
+    }
+
+    fn event_row(&self) -> [Value; 4] {
+        [self.room.into(), self.seq.into(), self.at.into(), self.body.as_str().into()]
+    }
+}
+
+fn listing(room: &Room, moment: Moment) -> Option<Effect> {
+    room.wake_at(moment).map(|wake_at| Effect::List { public: room.terms.public, players: room.players, wake_at })
+}
+
+const INSERT_EVENTS: &str = "INSERT INTO events (room, seq, at, body) {rows} ON CONFLICT DO NOTHING";
+
+impl Tx {
+    /// Writes the events of rooms that nobody else knows yet, as part of a larger change.
+    pub(crate) async fn append_new(&mut self, appends: &[Append]) -> Result<(), StoreError> {
+        let appends: Vec<&Append> = appends.iter().collect();
+        self.insert_events(&appends).await?;
+        self.write_effects(&appends).await
+    }
+
+    /// False if any of the places is taken. The primary key is the compare-and-set of each room's head.
+    pub(super) async fn insert_events(&mut self, appends: &[&Append]) -> Result<bool, StoreError> {
+        let rows = appends.iter().map(|append| append.event_row()).collect();
+        Ok(self.execute_rows(INSERT_EVENTS, rows).await? == appends.len() as u64)
+    }
+
+    /// Whether the event in this place is this very one, from a commit whose answer was lost.
+    pub(super) async fn holds(&mut self, append: &Append) -> Result<bool, StoreError> {
+        let query = sql("SELECT 1 FROM events WHERE room = $1 AND seq = $2 AND at = $3 AND body = $4");
+        Ok(!self.fetch(append.event_row().into_iter().fold(query, |query, value| query.bind(value))).await?.is_empty())
+    }
+
+    /// For events that this transaction has inserted.
+    pub(super) async fn write_effects(&mut self, appends: &[&Append]) -> Result<(), StoreError> {
+        let (mut listed, mut finished, mut opened) = (Vec::new(), Vec::new(), Vec::new());
+        for append in appends {
+            match append.effect.as_deref() {
+                None => {}
+                Some(&Effect::List { public, players: [first, second], wake_at }) => {
+                    listed.push([append.room.into(), public.into(), first.into(), second.into(), wake_at.into()]);
+                }
+                Some(Effect::Finish(summary)) => finished.push(summary),
+                Some(Effect::Open(opening)) => opened.push(opening.clone()),
+            }
+        }
+        let list = "INSERT INTO rooms (id, public, player0, player1, wake_at) {rows} ON CONFLICT (id) DO UPDATE \
+                    SET player0 = excluded.player0, player1 = excluded.player1, wake_at = excluded.wake_at";
+        self.execute_rows::<5>(list, listed).await?;
+        if !finished.is_empty() {
+            self.write_results(&finished).await?;
+        }
+        if !opened.is_empty() {
+            Box::pin(self.append_new(&opened)).await?;
+        }
+        Ok(())
+    }
+
+    /// All that commits with a room's last event, exactly once.
+    async fn write_results(&mut self, finished: &[&Summary]) -> Result<(), StoreError> {
+        let ids = finished.iter().map(|summary| [summary.id.into()]).collect();
+        self.execute_rows("DELETE FROM rooms WHERE id IN ({rows})", ids).await?;
+
+        let matches = || finished.iter().filter(|summary| summary.is_match);
+        let insert = "INSERT INTO matches (finished_at, id, game, listed, player0, player1, winner, reason, ply, imported) {rows}";
+        self.execute_rows(insert, matches().map(|summary| summary.match_row()).collect()).await?;
+        let insert = "INSERT INTO participations (player, finished_at, id, opponent, game, half_points) {rows}";
+        self.execute_rows(insert, matches().flat_map(|summary| summary.participation_rows()).collect()).await?;
+        Ok(())
+    }
+}

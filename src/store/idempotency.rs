@@ -1,0 +1,61 @@
+//! `Idempotency-Key`: an answer is stored in the commit that earns it.
+
+use serde::{Serialize, de::DeserializeOwned};
+use uuid::Uuid;
+
+use super::{
+    Store, StoreError, Tx,
+    append::to_json,
+    sql::{Row, Sql, sql},
+};
+use crate::{
+    time::Millis,
+    wire::{Code, Problem},
+};
+
+/// One caller's key, and the request that came with it.
+pub(crate) struct Once {
+    pub player: Uuid,
+    pub key: String,
+    pub request_hash: [u8; 32],
+}
+
+impl Once {
+    fn lookup(&self) -> Sql {
+        let query = sql("SELECT request_hash, answer FROM idempotency_keys WHERE player = $1 AND key = $2");
+        query.bind(self.player).bind(self.key.as_str())
+    }
+
+    fn earlier_answer<T: DeserializeOwned>(&self, rows: &[Row]) -> Result<Option<T>, Problem> {
+        let Some(row) = rows.first() else { return Ok(None) };
+        if row.get::<&[u8]>(0)? != self.request_hash {
+            return Err(Code::BadRequest.because("this Idempotency-Key was used for a different request"));
+        }
+        Ok(Some(serde_json::from_str(row.get(1)?).map_err(|_| StoreError::Unknown("a stored answer".to_owned()))?))
+    }
+}
+
+impl Store {
+    /// The answer that this request got before. Ask this before any limit, which a repeat must not meet.
+    pub(crate) async fn earlier_answer<T: DeserializeOwned>(&self, once: Option<&Once>) -> Result<Option<T>, Problem> {
+        let Some(once) = once else { return Ok(None) };
+        once.earlier_answer(&self.fetch(once.lookup()).await?)
+    }
+}
+
+impl Tx {
+    /// Stores `answer` under the key. If a racing copy of the request got there first, returns its answer instead,
+    /// and the caller drops this transaction.
+    pub(crate) async fn answer_once<T>(&mut self, once: &Once, answer: &T, now: Millis) -> Result<Option<T>, Problem>
+    where
+        T: Serialize + DeserializeOwned,
+    {
+        let insert = "INSERT INTO idempotency_keys (player, key, request_hash, answer, created_at) \
+                      VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING";
+        let insert = sql(insert).bind(once.player).bind(once.key.as_str()).bind(&once.request_hash[..]);
+        match self.execute(insert.bind(to_json(answer)).bind(now)).await? {
+            0 => once.earlier_answer(&self.fetch(once.lookup()).await?),
+            _ => Ok(None),
+        }
+    }
+}

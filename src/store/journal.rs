@@ -1,0 +1,212 @@
+//! The one writer. It gathers what all rooms have waiting into one transaction, so that one fsync covers it all, and
+//! tries again until it knows what became of each event. It beats the heartbeat between commits, so that the time for
+//! which moves can't be stored is exactly what counts as an outage.
+
+use std::{
+    sync::{Arc, atomic::Ordering::Relaxed},
+    time::Duration,
+};
+
+use tokio::{
+    sync::{mpsc, oneshot, watch},
+    task::JoinHandle,
+    time::{Instant, sleep, timeout, timeout_at},
+};
+
+use super::{Append, Store, StoreError, database_is_down};
+use crate::{
+    metrics::Metrics,
+    room::Outages,
+    time::{Millis, SECOND},
+    wire::{Code, Problem},
+};
+
+/// A room has one event in flight, so this is a number of rooms.
+const QUEUE: usize = 65_536;
+const LARGEST_BATCH: usize = 2048;
+const BEAT_EVERY: Duration = Duration::from_millis(400);
+/// A time can be judged if a beat came at most this long before it: any later outage is under way, not missed.
+const BEAT_COVERS: Millis = SECOND;
+const BEAT_WAIT: Duration = Duration::from_secs(2);
+const RETRY_AFTER: Duration = Duration::from_millis(100);
+
+/// What became of an append: true if it is on disk, false if another event has its place.
+pub(crate) type Receipt = oneshot::Receiver<bool>;
+
+/// None asks the writer to stop.
+type Order = Option<(Append, oneshot::Sender<bool>)>;
+
+pub(crate) struct Journal {
+    queue: mpsc::Sender<Order>,
+    pulse: watch::Receiver<Pulse>,
+    writer: parking_lot::Mutex<Option<JoinHandle<()>>>,
+}
+
+#[derive(Default)]
+struct Pulse {
+    at: Millis,
+    outages: Arc<Outages>,
+}
+
+impl Journal {
+    /// Returns after the first beat, which records how long the server was down.
+    pub(crate) async fn start(store: &Store, metrics: Metrics) -> Result<Journal, StoreError> {
+        let ((queue, orders), (pulse_sender, pulse)) = (mpsc::channel(QUEUE), watch::channel(Pulse::default()));
+        let writer = Writer { store: store.for_journal(), everyones: store.clone(), pulse: pulse_sender, metrics };
+        writer.beat().await?;
+        Ok(Journal { queue, pulse, writer: Some(tokio::spawn(writer.run(orders))).into() })
+    }
+
+    pub(crate) fn append(&self, append: Append) -> Result<Receipt, Problem> {
+        let (answer, receipt) = oneshot::channel();
+        let queued = self.queue.try_send(Some((append, answer)));
+        queued.map(|()| receipt).map_err(|_| Code::Unavailable.because("the server is too busy, or is stopping"))
+    }
+
+    /// How many events wait for the next commit.
+    pub(crate) fn backlog(&self) -> usize {
+        QUEUE - self.queue.capacity()
+    }
+
+    /// The outages known so far.
+    pub(crate) fn outages(&self) -> Arc<Outages> {
+        self.pulse.borrow().outages.clone()
+    }
+
+    /// Every outage up to `now`, or a refusal if one is under way.
+    pub(crate) async fn outages_until(&self, now: Millis) -> Result<Arc<Outages>, Problem> {
+        let covers = |pulse: &Pulse| pulse.at + BEAT_COVERS >= now;
+        if !covers(&self.pulse.borrow()) {
+            let mut pulse = self.pulse.clone();
+            timeout(BEAT_WAIT, pulse.wait_for(covers)).await.ok().and_then(Result::ok).ok_or_else(database_is_down)?;
+        }
+        Ok(self.outages())
+    }
+
+    /// Commits what is queued, and stops.
+    pub(crate) async fn close(&self) {
+        let writer = self.writer.lock().take();
+        if let (Some(writer), Ok(())) = (writer, self.queue.send(None).await) {
+            writer.await.ok();
+        }
+    }
+}
+
+struct Writer {
+    store: Store,
+    /// The store whose clock the heartbeat sets.
+    everyones: Store,
+    pulse: watch::Sender<Pulse>,
+    metrics: Metrics,
+}
+
+impl Writer {
+    async fn run(self, mut queue: mpsc::Receiver<Order>) {
+        let (mut orders, mut next_beat) = (Vec::new(), Instant::now() + BEAT_EVERY);
+        loop {
+            if Instant::now() >= next_beat {
+                next_beat = Instant::now() + BEAT_EVERY;
+                self.until_it_works(|| self.beat()).await;
+            }
+            let Ok(count) = timeout_at(next_beat, queue.recv_many(&mut orders, LARGEST_BATCH)).await else { continue };
+            let must_stop = count == 0 || orders.iter().any(Option::is_none);
+            self.commit(orders.drain(..).flatten().collect()).await;
+            if must_stop {
+                return;
+            }
+        }
+    }
+
+    async fn beat(&self) -> Result<(), StoreError> {
+        let known_end = self.pulse.borrow().outages.last_end();
+        let (at, outages) = self.store.beat(known_end).await?;
+        self.everyones.0.clock_offset.store(self.store.0.clock_offset.load(Relaxed), Relaxed);
+        self.pulse.send_modify(|pulse| {
+            pulse.at = at;
+            pulse.outages = outages.map_or_else(|| pulse.outages.clone(), Arc::new);
+        });
+        Ok(())
+    }
+
+    async fn commit(&self, mut batch: Vec<(Append, oneshot::Sender<bool>)>) {
+        if batch.is_empty() {
+            return;
+        }
+        // Nodes that take their locks in one order can't deadlock.
+        batch.sort_unstable_by_key(|(append, _)| append.room);
+        let (appends, started) = (batch.iter().map(|(append, _)| append).collect::<Vec<_>>(), Instant::now());
+        match self.until_it_works(|| self.write(&appends)).await {
+            Some(stored) => {
+                self.metrics.count_commit(batch.len(), started.elapsed());
+                for ((_, answer), stored) in batch.into_iter().zip(stored) {
+                    answer.send(stored).ok();
+                }
+            }
+            None if batch.len() == 1 => {}
+            // One event that the database refuses must not take the others with it.
+            None => {
+                for order in batch {
+                    Box::pin(self.commit(vec![order])).await;
+                }
+            }
+        }
+    }
+
+    async fn write(&self, appends: &[&Append]) -> Result<Vec<bool>, StoreError> {
+        let mut tx = self.store.begin().await?;
+        if tx.insert_events(appends).await? {
+            tx.write_effects(appends).await?;
+            return tx.commit().await.map(|()| vec![true; appends.len()]);
+        }
+        // Some place is taken, by another node or by an earlier try of this batch. Find out which.
+        drop(tx);
+        let (mut tx, mut stored, mut inserted) = (self.store.begin().await?, Vec::new(), Vec::new());
+        for append in appends {
+            let is_new = tx.insert_events(&[append]).await?;
+            inserted.extend(is_new.then_some(*append));
+            stored.push(is_new || tx.holds(append).await?);
+        }
+        tx.write_effects(&inserted).await?;
+        tx.commit().await.map(|()| stored)
+    }
+
+    /// None if the database refuses the data itself, which no retry would mend.
+    async fn until_it_works<T, F>(&self, attempt: impl Fn() -> F) -> Option<T>
+    where
+        F: Future<Output = Result<T, StoreError>>,
+    {
+        let mut has_failed = false;
+        loop {
+            match attempt().await {
+                Ok(value) => {
+                    if has_failed {
+                        tracing::info!("the database takes commits again");
+                    }
+                    return Some(value);
+                }
+                Err(error) if is_refusal(&error) => {
+                    tracing::error!(%error, "the database refused a commit");
+                    return None;
+                }
+                Err(error) if !has_failed => tracing::warn!(%error, "a commit failed; trying again until it works"),
+                Err(_) => {}
+            }
+            has_failed = true;
+            self.metrics.failed_commits.inc();
+            sleep(RETRY_AFTER).await;
+        }
+    }
+}
+
+fn is_refusal(error: &StoreError) -> bool {
+    match error {
+        StoreError::Sql(sqlx::Error::Database(error)) => {
+            let is_bad_postgres_data = error.code().is_some_and(|code| code.len() == 5 && code.starts_with("22"));
+            error.kind() != sqlx::error::ErrorKind::Other || is_bad_postgres_data
+        }
+        StoreError::Sql(sqlx::Error::ColumnDecode { .. }) | StoreError::Unknown(_) | StoreError::Unreadable { .. } => {
+            true
+        }
+        _ => false,
+    }
+}

@@ -1,0 +1,66 @@
+//! Reading rooms back from their events. A log that can't be read is an error, never an empty room.
+
+use std::collections::HashMap;
+
+use uuid::Uuid;
+
+use super::{
+    Store, StoreError,
+    sql::{Row, sql},
+};
+use crate::room::{Entry, Room};
+
+fn entry(room: Uuid, row: &Row) -> Result<Entry, StoreError> {
+    let seq = row.get::<i64>(1)? as u32;
+    let event = serde_json::from_str(row.get(3)?).map_err(|_| StoreError::Unreadable {
+        room,
+        // The parser's own message could quote a secret choice.
+        cause: format!("event {seq} is damaged, or needs a newer Melonpit"),
+    })?;
+    Ok(Entry { seq, at: row.get(2)?, event })
+}
+
+fn replay(room: Uuid, rows: &[Row]) -> Result<Room, StoreError> {
+    let log = rows.iter().map(|row| entry(room, row)).collect::<Result<Vec<_>, _>>()?;
+    Room::replay(room, log).map_err(|error| StoreError::Unreadable { room, cause: error.to_string() })
+}
+
+const EVENTS: &str = "SELECT room, seq, at, body FROM events WHERE room ";
+
+impl Store {
+    pub(crate) async fn room(&self, id: Uuid) -> Result<Option<Room>, StoreError> {
+        let rows = self.fetch(sql(EVENTS).push_bind("= ", id).push(" ORDER BY seq")).await?;
+        (!rows.is_empty()).then(|| replay(id, &rows)).transpose()
+    }
+
+    /// In the order asked for, each with its own verdict.
+    pub(crate) async fn rooms(&self, ids: &[Uuid]) -> Result<Vec<Result<Room, StoreError>>, StoreError> {
+        let mut logs = HashMap::<Uuid, Vec<Row>>::new();
+        for row in
+            self.fetch(sql(EVENTS).push("IN ").push_list(ids.iter().copied()).push(" ORDER BY room, seq")).await?
+        {
+            logs.entry(row.get(0)?).or_default().push(row);
+        }
+        Ok(ids.iter().map(|id| replay(*id, &logs.remove(id).unwrap_or_default())).collect())
+    }
+
+    pub(crate) async fn events_after(&self, room: Uuid, seq: u32) -> Result<Vec<Entry>, StoreError> {
+        let query = sql(EVENTS).push_bind("= ", room).push_bind(" AND seq > ", seq).push(" ORDER BY seq");
+        self.fetch(query).await?.iter().map(|row| entry(room, row)).collect()
+    }
+
+    /// Of these rooms, each with the last `seq` known of it, those whose logs have grown. Postgres only.
+    pub(crate) async fn rooms_ahead_of(&self, heads: &[(Uuid, u32)]) -> Result<Vec<Uuid>, StoreError> {
+        let super::Pools::Postgres { general, .. } = &self.0.pools else { return Ok(Vec::new()) };
+        let (ids, seqs): (Vec<Uuid>, Vec<i64>) = heads.iter().map(|(id, seq)| (*id, i64::from(*seq))).unzip();
+        let ahead = "SELECT head.id FROM unnest($1, $2) AS head (id, seq), \
+                     LATERAL (SELECT FROM events WHERE room = head.id AND seq = head.seq + 1 LIMIT 1) AS next";
+        super::in_time(sqlx::query_scalar(ahead).bind(ids).bind(seqs).fetch_all(general)).await
+    }
+
+    /// The next ids of all the rooms that there have ever been, oldest first.
+    pub(crate) async fn all_room_ids(&self, after: Uuid, limit: u32) -> Result<Vec<Uuid>, StoreError> {
+        let query = sql("SELECT DISTINCT room FROM events WHERE room > $1 ORDER BY room LIMIT $2");
+        self.fetch(query.bind(after).bind(limit)).await?.iter().map(|row| row.get(0)).collect()
+    }
+}

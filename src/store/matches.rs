@@ -1,0 +1,161 @@
+//! The index of finished matches.
+
+use uuid::Uuid;
+
+use super::{
+    Store, StoreError,
+    sql::{Row, Sql, sql},
+};
+use crate::{
+    rules::{GameKind, Outcome, Reason, Seat},
+    time::{Millis, timestamp},
+    wire::{GameTotals, MatchSummary, Player},
+};
+
+/// Which matches a caller may find.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Visibility {
+    All,
+    /// The listed ones, and this player's own.
+    Listed {
+        and_own: Option<Uuid>,
+    },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Ending {
+    Win,
+    Loss,
+    Draw,
+    Aborted,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct MatchQuery {
+    pub visibility: Visibility,
+    pub player: Option<Uuid>,
+    /// This, a win and a loss need `player`.
+    pub opponent: Option<Uuid>,
+    pub ending: Option<Ending>,
+    pub game: Option<GameKind>,
+    pub since: Option<Millis>,
+    /// Only matches that sort before this time and id.
+    pub before: (Millis, Uuid),
+}
+
+const COLUMNS: &str = "SELECT m.finished_at, m.id, m.game, m.winner, m.reason, m.ply, m.imported, \
+    m.player0, (SELECT name FROM players WHERE id = m.player0), m.player1, (SELECT name FROM players WHERE id = m.player1) ";
+
+fn summary(row: &Row) -> Result<MatchSummary, StoreError> {
+    let unknown = |what: &str| StoreError::Unknown(format!("a match's {what}"));
+    let player = |column: usize| -> Result<Option<Player>, StoreError> {
+        Ok(row.get::<Option<Uuid>>(column)?.zip(row.get(column + 1)?).map(|(id, name)| Player { id, name }))
+    };
+    let winner = row.get::<Option<i64>>(3)?.map(Seat::try_from).transpose().map_err(|_| unknown("winner"))?;
+    Ok(MatchSummary {
+        finished_at: timestamp(row.get(0)?),
+        id: row.get(1)?,
+        game: row.get::<&str>(2)?.parse().map_err(|_| unknown("game"))?,
+        result: Outcome { winner, reason: Reason::from_name(row.get(4)?).ok_or_else(|| unknown("reason"))? },
+        ply: row.get::<i64>(5)? as u32,
+        imported: row.get::<Option<&str>>(6)?.map(serde_json::from_str).transpose().map_err(|_| unknown("import"))?,
+        players: [player(7)?, player(9)?],
+    })
+}
+
+impl MatchQuery {
+    /// One walk down one index: that of `player`'s matches, or that of all. `k` is the table with the index.
+    fn walk(&self, player: Option<Uuid>, only_listed: bool, limit: u32) -> Sql {
+        let query = match player {
+            Some(player) => sql(COLUMNS)
+                .push("FROM participations k CROSS JOIN matches m WHERE m.finished_at = k.finished_at AND m.id = k.id")
+                .push_bind(" AND k.player = ", player)
+                .push_some(" AND k.opponent = ", self.opponent),
+            None => sql(COLUMNS).push("FROM matches m WHERE TRUE"),
+        };
+        let [before, since, game, order] = match player {
+            Some(_) => [
+                " AND (k.finished_at, k.id) < (",
+                " AND k.finished_at >= ",
+                " AND k.game = ",
+                " ORDER BY k.finished_at DESC, k.id DESC LIMIT ",
+            ],
+            None => [
+                " AND (m.finished_at, m.id) < (",
+                " AND m.finished_at >= ",
+                " AND m.game = ",
+                " ORDER BY m.finished_at DESC, m.id DESC LIMIT ",
+            ],
+        };
+        let query = match (only_listed, self.visibility, player) {
+            (false, ..) => query,
+            (true, Visibility::Listed { and_own: Some(own) }, Some(_)) => {
+                query.push_bind(" AND (m.listed OR k.opponent = ", own).push(")")
+            }
+            (true, ..) => query.push(" AND m.listed"),
+        };
+        query
+            .push(match self.ending {
+                None => "",
+                Some(Ending::Win) => " AND k.half_points = 2",
+                Some(Ending::Loss) => " AND k.half_points = 0",
+                Some(Ending::Draw) => " AND m.winner IS NULL AND m.reason <> 'aborted'",
+                Some(Ending::Aborted) => " AND m.reason = 'aborted'",
+            })
+            .push_bind(before, self.before.0)
+            .push_bind(", ", self.before.1)
+            .push(")")
+            .push_some(since, self.since)
+            .push_some(game, self.game.map(GameKind::name))
+            .push_bind(order, limit)
+    }
+}
+
+impl Store {
+    /// Newest first.
+    pub(crate) async fn matches(&self, query: &MatchQuery, limit: u32) -> Result<Vec<MatchSummary>, StoreError> {
+        let walks = match (query.visibility, query.player) {
+            (Visibility::All, player) => vec![(player, false)],
+            (Visibility::Listed { and_own: Some(own) }, None) => vec![(None, true), (Some(own), false)],
+            (Visibility::Listed { and_own }, player) => vec![(player, player.is_none() || player != and_own)],
+        };
+        let mut found = Vec::new();
+        for (player, only_listed) in walks {
+            for row in self.fetch(query.walk(player, only_listed, limit)).await? {
+                found.push(summary(&row)?);
+            }
+        }
+        found.sort_by_key(|summary| std::cmp::Reverse((summary.finished_at, summary.id)));
+        found.dedup_by_key(|summary| summary.id);
+        found.truncate(limit as usize);
+        Ok(found)
+    }
+
+    /// The index's entry for one match.
+    pub(crate) async fn match_summary(
+        &self,
+        finished_at: Millis,
+        id: Uuid,
+    ) -> Result<Option<MatchSummary>, StoreError> {
+        let query =
+            sql(COLUMNS).push_bind("FROM matches m WHERE m.finished_at = ", finished_at).push_bind(" AND m.id = ", id);
+        self.fetch(query).await?.first().map(summary).transpose()
+    }
+
+    pub(crate) async fn totals(&self, player: Uuid, opponent: Option<Uuid>) -> Result<Vec<GameTotals>, StoreError> {
+        let query = sql("SELECT game, half_points, count(*) FROM participations WHERE half_points IS NOT NULL")
+            .push_bind(" AND player = ", player)
+            .push_some(" AND opponent = ", opponent)
+            .push(" GROUP BY game, half_points");
+        let rows = self.fetch(query).await?;
+        let counts = rows.iter().map(|row| Ok((row.get::<&str>(0)?, row.get::<i64>(1)?, row.get::<i64>(2)? as u64)));
+        let counts = counts.collect::<Result<Vec<_>, StoreError>>()?;
+        let totals = GameKind::ALL.iter().map(|&game| {
+            let [losses, draws, wins] = [0, 1, 2].map(|half_points| {
+                counts.iter().find(|row| (row.0, row.1) == (game.name(), half_points)).map_or(0, |row| row.2)
+            });
+            GameTotals { game, wins, draws, losses }
+        });
+        Ok(totals.collect())
+    }
+}

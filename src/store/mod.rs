@@ -1,0 +1,180 @@
+//! All SQL, behind methods named for what they mean. Each file adds its own to [`Store`] and [`Tx`].
+
+mod append;
+mod heartbeat;
+mod idempotency;
+mod journal;
+mod log;
+mod matches;
+mod open;
+mod players;
+mod rooms;
+mod rows;
+mod sql;
+mod upkeep;
+
+use std::{
+    fs::File,
+    sync::{
+        Arc,
+        atomic::{AtomicI64, Ordering::Relaxed},
+    },
+    time::Duration,
+};
+
+pub(crate) use append::Append;
+pub(crate) use idempotency::Once;
+pub(crate) use journal::{Journal, Receipt};
+pub(crate) use matches::{Ending, MatchQuery, Visibility};
+pub(crate) use open::{Database, Role};
+pub(crate) use players::{Kind, SecretHash};
+pub(crate) use rooms::RoomList;
+use sqlx::{PgPool, Postgres, Sqlite, SqlitePool, Transaction};
+use uuid::Uuid;
+
+use self::sql::{Row, Sql};
+use crate::{
+    time::{Millis, system_now},
+    wire::{Code, Problem},
+};
+
+/// The longest wait for one statement, its wait for a connection included.
+const STATEMENT_WAIT: Duration = Duration::from_secs(10);
+
+#[derive(Clone)]
+pub(crate) struct Store(Arc<Shared>);
+
+struct Shared {
+    pools: Pools,
+    /// How far the database's clock is ahead of this machine's.
+    clock_offset: AtomicI64,
+    /// Keeps a second server off a SQLite file.
+    _lock: Option<File>,
+}
+
+enum Pools {
+    Sqlite {
+        readers: SqlitePool,
+        writer: SqlitePool,
+    },
+    /// The journal has its own connections, so that no query can keep a move waiting.
+    Postgres {
+        general: PgPool,
+        journal: PgPool,
+    },
+}
+
+/// A transaction, rolled back unless committed. On SQLite it holds the only writing connection, and every move waits
+/// for it: keep it short, and write only through it while it is open.
+pub(crate) enum Tx {
+    Sqlite(Transaction<'static, Sqlite>),
+    Postgres(Transaction<'static, Postgres>),
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum StoreError {
+    #[error(transparent)]
+    Sql(#[from] sqlx::Error),
+    #[error("the database gave no answer within {} s", STATEMENT_WAIT.as_secs())]
+    Silent,
+    #[error("room {room} can't be read: {cause}")]
+    Unreadable { room: Uuid, cause: String },
+    #[error("the database holds what this version can't read: {0}")]
+    Unknown(String),
+}
+
+impl From<StoreError> for Problem {
+    fn from(error: StoreError) -> Problem {
+        tracing::warn!(%error, "the database failed a request");
+        match error {
+            StoreError::Unreadable { .. } | StoreError::Unknown(_) => Code::Unavailable.because(error),
+            StoreError::Sql(_) | StoreError::Silent => database_is_down(),
+        }
+    }
+}
+
+pub(crate) fn database_is_down() -> Problem {
+    Code::Unavailable.because("the database is not answering: send this again in a moment")
+}
+
+async fn in_time<T>(statement: impl Future<Output = sqlx::Result<T>>) -> Result<T, StoreError> {
+    Ok(tokio::time::timeout(STATEMENT_WAIT, statement).await.map_err(|_| StoreError::Silent)??)
+}
+
+/// The two ways to run a statement, on a pool or in a transaction.
+macro_rules! run {
+    (fetch $sql:ident on $executor:expr, $prepare:ident, $row:path) => {
+        in_time($sql.$prepare().fetch_all($executor)).await?.into_iter().map($row).collect()
+    };
+    (execute $sql:ident on $executor:expr, $prepare:ident) => {
+        in_time($sql.$prepare().execute($executor)).await?.rows_affected()
+    };
+}
+
+impl Store {
+    /// The time on which all nodes agree: the database's.
+    pub(crate) fn now(&self) -> Millis {
+        system_now() + self.0.clock_offset.load(Relaxed)
+    }
+
+    /// Whether other servers may be appending to the same rooms.
+    pub(crate) fn is_shared(&self) -> bool {
+        matches!(self.0.pools, Pools::Postgres { .. })
+    }
+
+    pub(crate) async fn begin(&self) -> Result<Tx, StoreError> {
+        Ok(match &self.0.pools {
+            Pools::Sqlite { writer, .. } => Tx::Sqlite(in_time(writer.begin_with("BEGIN IMMEDIATE")).await?),
+            Pools::Postgres { general, .. } => Tx::Postgres(in_time(general.begin()).await?),
+        })
+    }
+
+    /// For statements that only read.
+    async fn fetch(&self, sql: Sql) -> Result<Vec<Row>, StoreError> {
+        Ok(match &self.0.pools {
+            Pools::Sqlite { readers, .. } => run!(fetch sql on readers, for_sqlite, Row::Sqlite),
+            Pools::Postgres { general, .. } => run!(fetch sql on general, for_postgres, Row::Postgres),
+        })
+    }
+
+    /// One statement that writes, as a transaction of its own. Counts the rows that it changed.
+    async fn execute(&self, sql: Sql) -> Result<u64, StoreError> {
+        Ok(match &self.0.pools {
+            Pools::Sqlite { writer, .. } => run!(execute sql on writer, for_sqlite),
+            Pools::Postgres { general, .. } => run!(execute sql on general, for_postgres),
+        })
+    }
+
+    /// The same store, whose statements all use the journal's connections.
+    fn for_journal(&self) -> Store {
+        let Pools::Postgres { journal, .. } = &self.0.pools else { return self.clone() };
+        Store::on(Pools::Postgres { general: journal.clone(), journal: journal.clone() }, None)
+    }
+
+    fn on(pools: Pools, lock: Option<File>) -> Store {
+        Store(Arc::new(Shared { pools, clock_offset: AtomicI64::new(0), _lock: lock }))
+    }
+}
+
+impl Tx {
+    pub(crate) async fn commit(self) -> Result<(), StoreError> {
+        match self {
+            Tx::Sqlite(tx) => in_time(tx.commit()).await,
+            Tx::Postgres(tx) => in_time(tx.commit()).await,
+        }
+    }
+
+    async fn fetch(&mut self, sql: Sql) -> Result<Vec<Row>, StoreError> {
+        Ok(match self {
+            Tx::Sqlite(tx) => run!(fetch sql on &mut **tx, for_sqlite, Row::Sqlite),
+            Tx::Postgres(tx) => run!(fetch sql on &mut **tx, for_postgres, Row::Postgres),
+        })
+    }
+
+    async fn execute(&mut self, sql: Sql) -> Result<u64, StoreError> {
+        Ok(match self {
+            Tx::Sqlite(tx) => run!(execute sql on &mut **tx, for_sqlite),
+            Tx::Postgres(tx) => run!(execute sql on &mut **tx, for_postgres),
+        })
+    }
+}

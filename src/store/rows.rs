@@ -1,0 +1,58 @@
+//! Many rows in few statements. A round trip costs far more than a row, on either database.
+
+use sqlx::AssertSqlSafe;
+
+use super::{
+    StoreError, Tx,
+    sql::{Sql, Value},
+};
+
+/// SQLite takes rows in chunks of these sizes only, so that each statement is prepared once.
+const CHUNKS: [usize; 8] = [128, 64, 32, 16, 8, 4, 2, 1];
+
+impl Tx {
+    /// Runs a statement in which `{rows}` stands for a query that gives `rows`, and counts the rows that it changed.
+    pub(super) async fn execute_rows<const N: usize>(
+        &mut self,
+        statement: &'static str,
+        rows: Vec<[Value; N]>,
+    ) -> Result<u64, StoreError> {
+        let mut left = rows.len();
+        let mut values = rows.into_iter().flatten();
+        match self {
+            _ if left == 0 => Ok(0),
+            Tx::Sqlite(_) => {
+                let mut changed = 0;
+                while let Some(chunk) = CHUNKS.into_iter().find(|chunk| *chunk <= left) {
+                    // Not `$n`: SQLite looks each name up in a list, which takes quadratic time.
+                    let row = format!("(?{}),", ",?".repeat(N - 1));
+                    let rows = format!("VALUES {}", row.repeat(chunk).trim_end_matches(','));
+                    let values = values.by_ref().take(chunk * N).collect();
+                    changed += self.execute(Sql { text: statement.replace("{rows}", &rows).into(), values }).await?;
+                    left -= chunk;
+                }
+                Ok(changed)
+            }
+            Tx::Postgres(tx) => {
+                let mut columns: [Vec<Value>; N] = std::array::from_fn(|_| Vec::with_capacity(left));
+                values.enumerate().for_each(|(index, value)| columns[index % N].push(value));
+                let parameters = (1..=N).map(|number| format!("${number}")).collect::<Vec<_>>().join(", ");
+                let text = statement.replace("{rows}", &format!("SELECT * FROM unnest({parameters})"));
+                let query = columns.into_iter().fold(sqlx::query(AssertSqlSafe(text)), |query, column| {
+                    macro_rules! as_array {
+                        ($($variant:ident),+) => {
+                            match column[0] {$(
+                                Value::$variant(_) => query.bind(Vec::from_iter(column.into_iter().map(|value| match value {
+                                    Value::$variant(value) => value,
+                                    _ => unreachable!("a column has one type"),
+                                }))),
+                            )+}
+                        };
+                    }
+                    as_array!(Int, Real, Bool, Text, Bytes, Id)
+                });
+                Ok(super::in_time(query.execute(&mut **tx)).await?.rows_affected())
+            }
+        }
+    }
+}

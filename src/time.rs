@@ -1,0 +1,28 @@
+//! Time as the log keeps it.
+
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use jiff::Timestamp;
+
+/// Milliseconds: a length of time, or a moment since 1970.
+pub(crate) type Millis = i64;
+
+pub(crate) const SECOND: Millis = 1000;
+pub(crate) const DAY: Millis = 86_400 * SECOND;
+
+/// This machine's clock. What is stored goes by `Store::now`, on which all nodes agree.
+pub(crate) fn system_now() -> Millis {
+    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as Millis)
+}
+
+pub(crate) fn timestamp(at: Millis) -> Timestamp {
+    Timestamp::from_millisecond(at).unwrap_or(Timestamp::UNIX_EPOCH)
+}
+
+/// Reads a length of time from a flag: `90s`, `5m`, `7d`.
+pub(crate) fn parse_length(text: &str) -> Result<Millis, String> {
+    let length = text.trim().parse::<jiff::Span>().ok();
+    let length = length.and_then(|span| span.to_duration(jiff::SpanRelativeTo::days_are_24_hours()).ok());
+    let millis = length.map(|length| length.as_millis()).filter(|millis| (1..=i128::from(365 * DAY)).contains(millis));
+    millis.map(|millis| millis as Millis).ok_or_else(|| "write a time such as 90s, 5m or 7d, up to 365d".to_owned())
+}

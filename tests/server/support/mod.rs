@@ -1,0 +1,52 @@
+//! Starting servers and talking to them in literal JSON.
+
+mod database;
+mod http;
+mod process;
+mod socket;
+
+use std::time::Duration;
+
+pub use database::Database;
+pub use http::{Answer, Guest};
+pub use process::{Server, melonpit};
+pub use socket::{Socket, Table};
+
+/// How long anything may take before a test calls it stuck. Nothing should come near it.
+pub const PATIENCE: Duration = Duration::from_secs(60);
+
+/// Runs each `async fn name(database: Database)` as `name::sqlite`, and as the ignored `name::postgres`.
+macro_rules! on_both_databases {
+    ($($name:ident),+ $(,)?) => {$(
+        mod $name {
+            use crate::support::Database;
+
+            #[tokio::test]
+            async fn sqlite() {
+                super::$name(Database::sqlite()).await;
+            }
+
+            #[tokio::test]
+            #[ignore = "needs Postgres"]
+            async fn postgres() {
+                super::$name(Database::postgres().await).await;
+            }
+        }
+    )+};
+}
+
+/// Asks until the answer is something.
+pub async fn eventually<T>(what: &str, mut ask: impl AsyncFnMut() -> Option<T>) -> T {
+    let began = std::time::Instant::now();
+    loop {
+        if let Some(answer) = ask().await {
+            return answer;
+        }
+        assert!(began.elapsed() < PATIENCE, "gave up waiting for {what}");
+        pause(50).await;
+    }
+}
+
+pub async fn pause(millis: u64) {
+    tokio::time::sleep(Duration::from_millis(millis)).await;
+}

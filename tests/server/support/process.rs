@@ -1,0 +1,124 @@
+use std::{
+    net::SocketAddr,
+    path::PathBuf,
+    process::{ExitStatus, Output, Stdio},
+};
+
+use rustix::process::{Pid, Signal, kill_process};
+use tokio::{
+    io::{AsyncBufReadExt, BufReader},
+    process::{Child, Command},
+    time::timeout,
+};
+
+use super::{Database, PATIENCE};
+
+/// The program, with no variable set.
+pub fn melonpit() -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_melonpit"));
+    command.env_clear().stdin(Stdio::null()).kill_on_drop(true);
+    command
+}
+
+/// A server process, which is killed when this is dropped. It keeps its address across restarts.
+pub struct Server {
+    pub address: SocketAddr,
+    /// With any base path.
+    pub url: String,
+    pub database: Database,
+    pub(super) http: reqwest::Client,
+    flags: Vec<String>,
+    log: PathBuf,
+    child: Option<Child>,
+}
+
+impl Server {
+    pub async fn start(database: &Database) -> Server {
+        Server::start_with(database, &[]).await
+    }
+
+    pub async fn start_with(database: &Database, flags: &[&str]) -> Server {
+        #[allow(deprecated, reason = "the tests use no TLS, but reqwest needs a provider")]
+        rustls::crypto::ring::default_provider().install_default().ok();
+        // On a loopback address of its own, no other test can take its port while it restarts.
+        let [a, b] = rand::random::<[u8; 2]>();
+        let ip = if cfg!(target_os = "linux") { [127, a.max(1), b, 1] } else { [127, 0, 0, 1] };
+        let mut server = Server {
+            address: (ip, 0).into(),
+            url: String::new(),
+            database: database.clone(),
+            http: plain_http(),
+            flags: flags.iter().map(|flag| flag.to_string()).collect(),
+            log: database.path(&format!("{}.log", uuid::Uuid::new_v4())),
+            child: None,
+        };
+        server.restart().await;
+        server
+    }
+
+    /// Kills it if it runs, and starts it again.
+    pub async fn restart(&mut self) {
+        self.kill().await;
+        let log = std::fs::File::options().create(true).append(true).open(&self.log).unwrap();
+        let mut command = melonpit();
+        command
+            .args(["serve", "--listen", &self.address.to_string(), "--database", &self.database.url])
+            .args(&self.flags);
+        let mut child = command.current_dir(self.database.path("")).stdout(Stdio::piped()).stderr(log).spawn().unwrap();
+        let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+        let line = timeout(PATIENCE, lines.next_line()).await.unwrap().unwrap();
+        let line = line.unwrap_or_else(|| panic!("the server didn't start: {}", self.log()));
+        self.url = line.strip_prefix("Melonpit is listening on ").unwrap().to_owned();
+        self.address = self.url.split('/').nth(2).unwrap().parse().unwrap();
+        (self.child, self.http) = (Some(child), plain_http());
+    }
+
+    /// SIGKILL.
+    pub async fn kill(&mut self) {
+        if let Some(mut child) = self.child.take() {
+            child.kill().await.unwrap();
+        }
+    }
+
+    /// SIGTERM.
+    pub async fn terminate(&mut self) -> ExitStatus {
+        self.signal(Signal::TERM);
+        timeout(PATIENCE, self.child.take().unwrap().wait()).await.unwrap().unwrap()
+    }
+
+    pub fn signal(&self, signal: Signal) {
+        kill_process(Pid::from_raw(self.pid() as i32).unwrap(), signal).unwrap();
+    }
+
+    pub fn pid(&self) -> u32 {
+        self.child.as_ref().unwrap().id().unwrap()
+    }
+
+    /// All that it has written to standard error, in every life.
+    pub fn log(&self) -> String {
+        std::fs::read_to_string(&self.log).unwrap()
+    }
+
+    /// Runs a host's command, such as `check`, on this server's database.
+    pub async fn command(&self, arguments: &[&str]) -> Output {
+        let output = melonpit().args(arguments).env("MELONPIT_DATABASE", &self.database.url).output();
+        timeout(PATIENCE, output).await.unwrap().unwrap()
+    }
+}
+
+/// With no certificates to load, which would take longer than most tests.
+fn plain_http() -> reqwest::Client {
+    let builder = reqwest::Client::builder().no_proxy().tls_certs_only([]).redirect(reqwest::redirect::Policy::none());
+    builder.pool_idle_timeout(std::time::Duration::from_secs(5)).timeout(PATIENCE).build().unwrap()
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        let log = self.log();
+        if std::thread::panicking() {
+            eprintln!("--- the server's log ---\n{log}");
+        } else {
+            assert!(!log.contains("panicked at"), "{log}");
+        }
+    }
+}
