@@ -19,10 +19,15 @@ pub(crate) enum Kind {
     Guest,
     /// A level of the built-in bot.
     Builtin,
+    /// A guest whom an organiser has named, and who signs in with a card.
+    Pupil,
+    /// A program that speaks the Kalah Game Protocol.
+    Agent,
 }
 
 impl Kind {
-    const NAMES: &[(Kind, &str)] = &[(Kind::Guest, "guest"), (Kind::Builtin, "builtin")];
+    const NAMES: &[(Kind, &str)] =
+        &[(Kind::Guest, "guest"), (Kind::Builtin, "builtin"), (Kind::Pupil, "pupil"), (Kind::Agent, "agent")];
 
     fn name(self) -> &'static str {
         Kind::NAMES.iter().find(|(kind, _)| *kind == self).expect("every kind has a name").1
