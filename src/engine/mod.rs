@@ -1,6 +1,13 @@
 //! Solvers, their tables, and what is built on them. Pure CPU work over [`crate::rules`].
 
+pub(crate) mod arena;
+mod bot;
+mod search;
 pub(crate) mod solve;
 pub(crate) mod tables;
 
+pub use bot::{Bot, Level, NoSuchLevel};
 pub use tables::{TableError, Tables};
+
+/// A generator whose numbers for a seed are the same on every machine and in every release.
+type Dice = rand::rngs::Xoshiro256PlusPlus;

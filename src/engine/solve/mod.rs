@@ -3,8 +3,11 @@
 pub(crate) mod kalah;
 pub(crate) mod watermelon;
 
-/// How perfect play ends, for the seat to move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+/// How perfect play ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Verdict {
     Loss,
@@ -20,5 +23,14 @@ impl Verdict {
             0 => Verdict::Draw,
             1.. => Verdict::Win,
         }
+    }
+
+    /// For the other seat.
+    pub(crate) fn reversed(self) -> Verdict {
+        Verdict::of(1 - self as i32)
+    }
+
+    pub(crate) fn points(self) -> f64 {
+        f64::from(self as u8) / 2.0
     }
 }

@@ -1,4 +1,4 @@
-//! Watermelon Chess by its tables. The draw rules that need a history are left out.
+//! Watermelon Chess by its tables, which leave out the draw rules that need a history.
 
 use super::Verdict;
 use crate::{
@@ -52,4 +52,29 @@ pub(crate) fn move_values(tables: &Tables, game: &Watermelon) -> Option<Vec<(Mov
         Some((mv, Value { score, placing: game.is_placing() }))
     };
     game.moves(mover).into_iter().map(value_of).collect()
+}
+
+/// As [`move_values`], but a move is a draw if the game's own history makes it one: it ends the game by repetition,
+/// or its capture would come too late.
+pub(crate) fn move_values_in_play(tables: &Tables, game: &Watermelon) -> Option<Vec<(Move, Value)>> {
+    let mut moves = move_values(tables, game)?;
+    for (mv, value) in &mut moves {
+        let mut after = game.clone();
+        after.play_unchecked(game.mover, *mv, &mut Untraced);
+        let ends_drawn = after.outcome().is_some_and(|outcome| outcome.winner.is_none());
+        let passes = u8::from(after.mover == game.mover);
+        if ends_drawn || value.to_capture().is_some_and(|steps| steps > game.steps_left() + passes) {
+            value.score = Score::DRAW;
+        }
+    }
+    Some(moves)
+}
+
+/// Whether a later repetition could still spoil this win or save this loss. The quickest win never goes back, so
+/// that takes a position nearer to the capture which has already stood twice.
+pub(crate) fn may_repeat(tables: &Tables, game: &Watermelon, worth: Value) -> bool {
+    let stood_twice = |(at, key): &(usize, &u64)| game.seen[..*at].contains(key);
+    let distance = |(_, key): (usize, &u64)| value(tables, &Watermelon::at_key(*key))?.to_capture();
+    let nearest = game.seen.iter().enumerate().filter(stood_twice).filter_map(distance).min();
+    nearest.zip(worth.to_capture()).is_some_and(|(nearest, steps)| nearest < steps)
 }

@@ -62,12 +62,28 @@ impl Watermelon {
     }
 
     /// The board and the seat to move, as repetition compares them.
-    pub(crate) fn key(&self) -> u64 {
-        u64::from(self.pieces[0]) | u64::from(self.pieces[1]) << 21 | (self.mover as u64) << 42
+    fn key(&self) -> u64 {
+        Watermelon::key_of(self.pieces, self.mover)
+    }
+
+    #[inline]
+    pub(crate) fn key_of(pieces: [u32; 2], mover: Seat) -> u64 {
+        u64::from(pieces[0]) | u64::from(pieces[1]) << 21 | (mover as u64) << 42
+    }
+
+    /// The position that has this key, with no history.
+    pub(crate) fn at_key(key: u64) -> Watermelon {
+        let (pieces, mover) = ([key as u32 & ALL, (key >> 21) as u32 & ALL], Seat::BOTH[(key >> 42) as usize]);
+        Watermelon { pieces, to_place: [0, 0], mover, seen: vec![key], outcome: None }
+    }
+
+    /// How many more steps may capture nothing before the game is drawn.
+    pub(crate) fn steps_left(&self) -> u8 {
+        (self.quiet_limit() - self.seen.len().saturating_sub(1)) as u8
     }
 
     /// How many steps in a row may capture nothing before the game is drawn.
-    pub(crate) fn quiet_limit(&self) -> usize {
+    fn quiet_limit(&self) -> usize {
         if self.pieces.map(u32::count_ones) == [FEWEST_PIECES; 2] { 30 } else { 100 }
     }
 

@@ -7,6 +7,7 @@ mod search;
 use std::time::Instant;
 
 use self::{memory::Memory, search::Context};
+use super::Verdict;
 use crate::{
     engine::{
         Tables,
@@ -19,7 +20,7 @@ use crate::{
             },
         },
     },
-    rules::{Move, kalah::Kalah, mancala::MAX_SEEDS},
+    rules::{Move, Seat, kalah::Kalah, mancala::MAX_SEEDS},
 };
 
 /// A solve goes in rounds, each with twice the nodes of the last. The transposition table lets it carry on.
@@ -40,20 +41,46 @@ pub(crate) struct Limit {
 
 /// What a search proved: the margin is from `at_least` to `at_most`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Solution {
+pub(crate) struct Margin {
     pub(crate) at_least: i32,
     pub(crate) at_most: i32,
-    /// A move that reaches `at_least`.
-    pub(crate) best: Move,
     /// Positions whose moves were generated.
     pub(crate) nodes: u64,
 }
 
-impl Solution {
+impl Margin {
     /// The margin, if the search finished.
     pub(crate) fn exact(&self) -> Option<i32> {
         (self.at_least == self.at_most).then_some(self.at_least)
     }
+
+    /// Who wins, if the search got that far.
+    pub(crate) fn verdict(&self) -> Option<Verdict> {
+        Some(Verdict::of(self.at_least)).filter(|least| *least == Verdict::of(self.at_most))
+    }
+
+    /// For `seat`, whoever is to move. `solve` is called unless the game is over.
+    pub(crate) fn seen_by(seat: Seat, game: &Kalah, solve: impl FnOnce() -> Solution) -> Margin {
+        let Some(mover) = game.mover else {
+            let stores = game.board.stores().map(i32::from);
+            let margin = stores[seat] - stores[seat.other()];
+            return Margin { at_least: margin, at_most: margin, nodes: 0 };
+        };
+        let margin = solve().margin;
+        if mover == seat { margin } else { Margin { at_least: -margin.at_most, at_most: -margin.at_least, ..margin } }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Solution {
+    pub(crate) margin: Margin,
+    /// A move that reaches `margin.at_least`.
+    pub(crate) best: Move,
+}
+
+/// The seeds that are still in the pits.
+pub(crate) fn in_play(game: &Kalah) -> i32 {
+    Board::<Wide>::of(game, Seat::First).seeds
 }
 
 /// Keeps what it has proved from one search to the next, while the rules stay the same. No game may be over.
@@ -104,19 +131,15 @@ impl Solver {
         }
     }
 
-    /// Asks only whether the mover can reach `margin`, which is far quicker: yes if `at_least` reaches it, and no if
-    /// `at_most` doesn't.
-    pub(crate) fn reach(&mut self, game: &Kalah, margin: i32, limit: Limit) -> Solution {
-        let mut proof = Proof::new(game, limit);
-        let need = proof.need_for(margin);
-        self.narrow(&mut proof, u64::MAX, |_| need);
-        proof.solution()
-    }
-
-    /// A move that is proved to win.
-    pub(crate) fn winning_move(&mut self, game: &Kalah, limit: Limit) -> Option<Move> {
-        let solution = self.reach(game, 1, limit);
-        (solution.at_least >= 1).then_some(solution.best)
+    /// Asks only whether `seat` can reach `margin`, which is far quicker: yes if `at_least` reaches it, and no if
+    /// `at_most` doesn't. The game may be over, or wait for the other seat.
+    pub(crate) fn reach(&mut self, game: &Kalah, seat: Seat, margin: i32, limit: Limit) -> Margin {
+        Margin::seen_by(seat, game, || {
+            let mut proof = Proof::new(game, limit);
+            let need = proof.need_for(if game.mover == Some(seat) { margin } else { 1 - margin });
+            self.narrow(&mut proof, u64::MAX, |_| need);
+            proof.solution()
+        })
     }
 
     /// Asks about each take that `choose` picks, until it picks a settled one or `nodes` are spent.
@@ -185,7 +208,7 @@ struct Proof<'a> {
 impl Proof<'_> {
     fn new(game: &Kalah, limit: Limit) -> Proof<'_> {
         let mover = game.mover.expect("the game is not over");
-        let (stores, seeds) = (game.board.stores().map(i32::from), Board::<Wide>::of(game, mover).seeds);
+        let (stores, seeds) = (game.board.stores().map(i32::from), in_play(game));
         let worst_margin = stores[mover] - stores[mover.other()] - seeds;
         let pit = game.board.row(mover).iter().take_while(|seeds| **seeds == 0).count();
         Proof { game, limit, seeds: seeds as usize, worst_margin, take: Bounds { low: 0, high: seeds }, pit, nodes: 0 }
@@ -208,6 +231,6 @@ impl Proof<'_> {
 
     fn solution(&self) -> Solution {
         let [at_least, at_most] = [self.take.low, self.take.high].map(|take| self.worst_margin + 2 * take);
-        Solution { at_least, at_most, best: Move::Sow(self.pit as u8 + 1), nodes: self.nodes }
+        Solution { margin: Margin { at_least, at_most, nodes: self.nodes }, best: Move::Sow(self.pit as u8 + 1) }
     }
 }

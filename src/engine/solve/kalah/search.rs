@@ -181,7 +181,7 @@ impl<'a, R: Row> Worker<'a, R> {
         if queue.len() > 1 {
             for (order, at) in &mut queue {
                 let Candidate { child, pit, .. } = &candidates[usize::from(*at)];
-                *order = -promise(context.sower, board, *pit, child, hint == Some(*pit), need);
+                *order = -promise(context.sower.shape.pits, *pit, child, hint == Some(*pit));
             }
             queue.sort_unstable();
         }

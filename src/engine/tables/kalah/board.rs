@@ -16,6 +16,9 @@ pub(crate) trait Row:
     /// Each lane becomes the sum of the pits up to it.
     fn running_totals(self) -> Self;
 
+    /// Each lane becomes 1 if it holds seeds.
+    fn full_pits(self) -> Self;
+
     #[inline]
     fn only(pit: usize, seeds: usize) -> Self {
         Self::from(seeds as u16) << (pit * Self::LANE_BITS)
@@ -24,6 +27,13 @@ pub(crate) trait Row:
     fn pack(pits: &[u16]) -> Self {
         pits.iter().rev().fold(Self::from(0), |row, seeds| (row << Self::LANE_BITS) + Self::from(*seeds))
     }
+}
+
+/// A 1 in every lane.
+macro_rules! ones {
+    ($integer:ty, $bits:expr) => {
+        (<$integer>::MAX >> (<$integer>::BITS % $bits)) / ((1 << $bits) - 1)
+    };
 }
 
 macro_rules! row {
@@ -38,7 +48,13 @@ macro_rules! row {
 
             #[inline]
             fn running_totals(self) -> Self {
-                self.wrapping_mul((Self::MAX >> (Self::BITS % $bits)) / ((1 << $bits) - 1))
+                self.wrapping_mul(ones!($integer, $bits))
+            }
+
+            #[inline]
+            fn full_pits(self) -> Self {
+                let low_bits = ones!($integer, $bits) * ((1 << ($bits - 1)) - 1);
+                (((self & low_bits) + low_bits) | self) >> ($bits - 1) & ones!($integer, $bits)
             }
         }
     };

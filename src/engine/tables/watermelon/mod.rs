@@ -140,7 +140,7 @@ impl Captures<'_> {
 pub(crate) struct Score(i8);
 
 impl Score {
-    const DRAW: Score = Score(0);
+    pub(crate) const DRAW: Score = Score(0);
     /// The mover has too few pieces.
     pub(crate) const LOST: Score = Score(-i8::MAX);
 
