@@ -1,6 +1,9 @@
 //! The command line.
 
 mod admin;
+mod bench;
+mod clock;
+mod play;
 mod serve;
 
 use std::process::ExitCode;
@@ -21,6 +24,8 @@ struct Cli {
 enum Command {
     /// Run the server
     Serve(Box<serve::Args>),
+    /// Play or watch in this terminal
+    Play(play::Args),
     /// Write every match to standard output, one JSON object a line
     Export(admin::Stored),
     /// Copy a SQLite database to a new file, while the server runs
@@ -29,15 +34,19 @@ enum Command {
     Check(admin::Stored),
     /// Exit with 0 if the server on this machine can take moves
     Health(admin::Health),
+    /// Load a server with games, and measure how long their moves take
+    Bench(bench::Args),
 }
 
 async fn run(command: Command) -> anyhow::Result<()> {
     match command {
         Command::Serve(args) => serve::run(*args).await,
+        Command::Play(args) => play::run(args).await,
         Command::Export(args) => admin::export(args).await,
         Command::Backup(args) => admin::backup(args).await,
         Command::Check(args) => admin::check(args).await,
         Command::Health(args) => admin::health(args).await,
+        Command::Bench(args) => bench::run(args).await,
     }
 }
 

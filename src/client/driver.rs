@@ -119,7 +119,7 @@ impl Driver {
                 },
                 queued = self.inbox.recv(), if takes_commands => {
                     if let Some((command, seen)) = queued {
-                        socket.send(self.outbox.add(command, seen)).await?;
+                        socket.send(self.outbox.add(command, seen.or(self.seq))).await?;
                     }
                 }
                 () = async { sleep_until(resend_at.unwrap_or_else(Instant::now)).await }, if resend_at.is_some() => {
@@ -147,7 +147,7 @@ impl Driver {
         while self.outbox.pending().len() < 2 * MOST_WAITING
             && let Ok((command, seen)) = self.inbox.try_recv()
         {
-            self.outbox.add(command, seen);
+            self.outbox.add(command, seen.or(self.seq));
         }
         self.report(Event::Reconnected(state.clone())).await;
         self.take_state(state).await;

@@ -25,6 +25,9 @@ impl Pending {
                 turn < i64::from(state.turn) || !seat.is_some_and(|seat| state.to_move.contains(&seat))
             }
             Command::Resign => state.result.is_some(),
+            Command::Offer { kind } if state.offers.iter().any(|made| made.kind == kind && Some(made.seat) == seat) => {
+                true
+            }
             // These name no turn. In any later state they could accept an offer that their sender never saw.
             _ => self.seen.is_some_and(|seen| seen != state.seq),
         }

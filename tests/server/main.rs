@@ -3,5 +3,10 @@
 #[macro_use]
 mod support;
 
+mod bench;
+mod client;
+mod example_bot;
+mod nginx;
 mod rooms;
 mod specs;
+mod terminal;

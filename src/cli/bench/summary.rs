@@ -1,0 +1,83 @@
+//! The result of a run, as text or JSON.
+
+use std::{collections::BTreeMap, fmt};
+
+use hdrhistogram::Histogram;
+use serde::Serialize;
+
+use super::tally::{Count, Timing};
+
+#[derive(Serialize)]
+pub(super) struct Summary {
+    pub seconds: f64,
+    pub offered_per_s: f64,
+    pub played_per_s: f64,
+    pub latency_ms: BTreeMap<Timing, Latency>,
+    /// Those that are zero are left out.
+    pub counts: BTreeMap<Count, u64>,
+    pub outages: Vec<Outage>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Latency {
+    samples: u64,
+    p50: f64,
+    p90: f64,
+    p99: f64,
+    p999: f64,
+    max: f64,
+}
+
+impl Latency {
+    pub(super) fn of(microseconds: &Histogram<u64>) -> Latency {
+        let [p50, p90, p99, p999, max] =
+            [0.5, 0.9, 0.99, 0.999, 1.0].map(|quantile| microseconds.value_at_quantile(quantile) as f64 / 1000.0);
+        Latency { samples: microseconds.len(), p50, p90, p99, p999, max }
+    }
+}
+
+#[derive(Clone, Copy, Serialize)]
+pub(super) struct Outage {
+    /// The most who were out at once.
+    pub players: u32,
+    /// None if some were still out when the run ended.
+    pub back_after_s: Option<f64>,
+}
+
+impl fmt::Display for Latency {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Latency { p50, p90, p99, p999, max, .. } = self;
+        write!(f, "p50 {p50:.1}  p90 {p90:.1}  p99 {p99:.1}  p99.9 {p999:.1}  max {max:.1} ms")
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Summary { seconds, offered_per_s, played_per_s, .. } = self;
+        write!(f, "Over {seconds:.0} s: {offered_per_s:.0} moves a second offered, {played_per_s:.0} played")?;
+        for (timing, latency) in &self.latency_ms {
+            let label = match timing {
+                Timing::Move => "Move to opponent",
+                Timing::WatchedMove => "In the watched game",
+                Timing::Spectator => "Move to spectator",
+                Timing::Opening => "Opening a room",
+            };
+            write!(f, "\n{label:<20} {latency}  ({} samples)", latency.samples)?;
+        }
+        for (count, number) in &self.counts {
+            let label = match count {
+                Count::FinishedGames => "Finished games",
+                Count::RefusedRooms => "Refused rooms",
+                Count::FailedRooms => "Failed rooms",
+                Count::RefusedSpectators => "Refused spectators",
+                Count::DelayedMoves => "Delayed moves",
+                Count::StalledGames => "Stalled games",
+            };
+            write!(f, "\n{label:<20} {number}")?;
+        }
+        self.outages.iter().try_for_each(|Outage { players, back_after_s }| match back_after_s {
+            Some(seconds) => write!(f, "\n{players} players were dropped, and all were back after {seconds:.1} s"),
+            None => write!(f, "\n{players} players were dropped, and not all came back"),
+        })
+    }
+}

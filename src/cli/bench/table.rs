@@ -1,0 +1,151 @@
+//! Two players who play game after game, with one move due in each slot of their schedule.
+
+use std::{sync::Arc, time::Duration};
+
+use anyhow::bail;
+use rand::seq::IndexedRandom;
+use tokio::{
+    sync::watch,
+    time::{Instant, sleep, sleep_until},
+};
+
+use super::{
+    Run,
+    crowd::Stage,
+    tally::{Count, Timing},
+};
+use crate::{
+    client::{Client, Code, Error, Event, NewRoom, Room, State},
+    rules::Seat,
+};
+
+pub(super) struct Table {
+    run: Arc<Run>,
+    new_room: Arc<NewRoom>,
+    /// When the next move is due. It advances by the interval however late a move is, so a stall shows in full.
+    slot: Instant,
+    /// Set for the game that has spectators.
+    stage: Option<watch::Sender<Option<Stage>>>,
+}
+
+impl Table {
+    pub(super) fn new(
+        run: Arc<Run>,
+        new_room: Arc<NewRoom>,
+        slot: Instant,
+        stage: Option<watch::Sender<Option<Stage>>>,
+    ) -> Table {
+        Table { run, new_room, slot, stage }
+    }
+
+    pub(super) async fn play(mut self, client: Client) -> anyhow::Result<()> {
+        let (run, mut players, mut has_arrived) = (Arc::clone(&self.run), Vec::new(), false);
+        loop {
+            let opening = async {
+                let _permit = if has_arrived { None } else { run.arriving.acquire().await.ok() };
+                self.open(&client, &mut players).await
+            };
+            let Some(opened) = run.stop.run_until_cancelled(Box::pin(opening)).await else { return Ok(()) };
+            if !std::mem::replace(&mut has_arrived, true) {
+                run.tally.arrive();
+            }
+            let (count, pause) = match opened {
+                Ok(rooms) => {
+                    self.play_game(rooms).await?;
+                    continue;
+                }
+                Err(Error::Refused(problem)) if problem.code == Code::RateLimited => {
+                    (Count::RefusedRooms, Duration::from_millis(problem.retry_after_ms.unwrap_or(0)))
+                }
+                Err(Error::Refused(problem)) if problem.code != Code::Unavailable => bail!(problem),
+                Err(_) => (Count::FailedRooms, Duration::ZERO),
+            };
+            run.tally.count(count);
+            run.stop.run_until_cancelled(sleep(pause + Duration::from_millis(rand::random_range(500..1500)))).await;
+        }
+    }
+
+    /// A refusal is counted, not waited out. Joining is patient, so that no room is left half taken.
+    async fn open(&self, client: &Client, players: &mut Vec<Client>) -> Result<[Room; 2], Error> {
+        while players.len() < 2 {
+            players.push(client.with_token(&client.with_patience(Duration::ZERO).create_guest(None).await?.token));
+        }
+        let began = Instant::now();
+        let id = players[0].with_patience(Duration::ZERO).open_room(&self.new_room).await?.id;
+        let (first, second) = tokio::try_join!(players[0].join(id), players[1].join(id))?;
+        self.run.tally.time(Timing::Opening, began.elapsed());
+        Ok([first, second])
+    }
+
+    /// Returns when the game or the run is over.
+    async fn play_game(&mut self, mut rooms: [Room; 2]) -> anyhow::Result<()> {
+        let run = Arc::clone(&self.run);
+        let timing = if self.stage.is_some() { Timing::WatchedMove } else { Timing::Move };
+        // Slots that passed while there was no game offered nothing.
+        let missed = self.slot.elapsed().as_nanos().div_ceil(run.interval.as_nanos());
+        self.slot += run.interval.mul_f64(missed as f64);
+        self.announce(&rooms[0], None);
+
+        let _playing = run.tally.playing();
+        let stopped = run.stop.cancelled();
+        tokio::pin!(stopped);
+        let mut latest: Option<Box<State>> = None;
+        // The seat that has yet to see the move which was played in this turn.
+        let mut awaited: Option<(Seat, u32)> = None;
+        let mut offline = [None, None];
+        loop {
+            let mover = latest.as_ref().and_then(|state| state.to_move.first().copied()).filter(|_| awaited.is_none());
+            let [first, second] = &mut rooms;
+            let (seat, event) = tokio::select! {
+                event = first.next() => (Seat::First, event?),
+                event = second.next() => (Seat::Second, event?),
+                () = sleep_until(self.slot), if mover.is_some() => {
+                    if let (Some(mover), Some(state)) = (mover, &latest) {
+                        let Some(&mv) = state.legal[mover].choose(&mut rand::rng()) else { bail!("no legal move") };
+                        self.announce(&rooms[mover], Some((state.turn, self.slot)));
+                        rooms[mover].play(state, mv)?;
+                        awaited = Some((mover.other(), state.turn));
+                    }
+                    continue;
+                }
+                () = &mut stopped => {
+                    if awaited.is_some() && self.slot.elapsed() > run.interval {
+                        run.tally.count(Count::StalledGames);
+                        run.tally.time(timing, self.slot.elapsed());
+                    }
+                    return Ok(());
+                }
+            };
+            match event {
+                Event::State(state) => {
+                    if awaited.take_if(|(awaited, turn)| *awaited == seat && *turn < state.turn).is_some() {
+                        run.tally.time(timing, self.slot.elapsed());
+                        self.slot += run.interval;
+                    }
+                    // A game that ends by a flag leaves the turn as it was, and the awaited move unplayed.
+                    if state.result.is_some() && awaited.is_none_or(|(awaited, _)| awaited == seat) {
+                        run.tally.count(Count::FinishedGames);
+                        return Ok(());
+                    }
+                    if latest.as_ref().is_none_or(|latest| latest.seq < state.seq) {
+                        latest = Some(state);
+                    }
+                }
+                Event::Disconnected(_) => offline[seat] = Some(run.tally.offline()),
+                Event::Reconnected(_) => offline[seat] = None,
+                Event::Delayed(_) => run.tally.count(Count::DelayedMoves),
+                Event::Refused(problem) if problem.code == Code::NotPlaying => {}
+                Event::Refused(problem) => bail!("a legal move was refused: {problem}"),
+                Event::Presence(_) => {}
+            }
+        }
+    }
+
+    /// Tells the spectators, who are woken only by a change of room.
+    fn announce(&self, room: &Room, last_move: Option<(u32, Instant)>) {
+        if let Some(stage) = &self.stage {
+            let room = room.id();
+            stage.send_if_modified(|stage| stage.replace(Stage { room, last_move }).is_none_or(|old| old.room != room));
+        }
+    }
+}

@@ -1,0 +1,207 @@
+//! One sitting: shows what happens in a room and sends what is typed, through any rematches.
+
+use std::time::Duration;
+
+use anyhow::Context;
+use tokio::{
+    sync::mpsc,
+    time::{Instant, MissedTickBehavior, interval},
+};
+use uuid::Uuid;
+
+use super::{
+    PATIENCE,
+    input::{self, HELP, Wish},
+    profiles::Profile,
+    screen::Screen,
+    words::{self, View, sentence},
+};
+use crate::{
+    client::{Action, Client, Event, Presence, Room, State, Status},
+    rules::Seat,
+};
+
+pub(super) async fn sit(client: &Client, mut room: Room, me: Option<&Profile>, screen: &Screen) -> anyhow::Result<()> {
+    let mut lines = input::lines();
+    loop {
+        let _occupancy = me.filter(|_| room.seat().is_some()).and_then(|me| me.occupy(room.id()));
+        screen.say(&words::heading(&client.match_of(room.id()).await?));
+        let link = client.link(room.id());
+        let mut table = Table::arrive(room, screen, &link).await?;
+        if let Some(rematch) = table.follow(&mut lines).await? {
+            screen.say("\nThe rematch begins.");
+            room = client.join(rematch).await?;
+            continue;
+        }
+        screen.prompt("");
+        if let (Some(seat), None) = (table.room.seat(), table.state.result) {
+            screen.say(&format!(
+                "The seat stays yours, {}. Come back with: melonpit play {link}",
+                table.view().name(seat)
+            ));
+        }
+        return table.room.close(PATIENCE).await.context("your last command may not have been carried out");
+    }
+}
+
+struct Table<'a> {
+    room: Room,
+    screen: &'a Screen,
+    state: Box<State>,
+    received_at: Instant,
+    presence: Option<Presence>,
+    /// Whether the player has been told that the connection is down or the server is behind.
+    in_trouble: bool,
+}
+
+impl<'a> Table<'a> {
+    async fn arrive(mut room: Room, screen: &'a Screen, link: &str) -> anyhow::Result<Table<'a>> {
+        let state = loop {
+            if let Event::State(state) = room.next().await? {
+                break state;
+            }
+        };
+        let table = Table { room, screen, state, received_at: Instant::now(), presence: None, in_trouble: false };
+        screen.say(&format!("Link: {link}"));
+        if let Some(seat) = table.room.seat() {
+            screen.say(&format!("You are {}. Type help for the commands.", table.view().name(seat)));
+            if table.state.status == Status::Waiting {
+                screen.say(&format!("Your opponent opens the link in a browser, or runs: melonpit play {link}"));
+            }
+        }
+        table.show_board();
+        Ok(table)
+    }
+
+    fn view(&self) -> View<'_> {
+        View { state: &self.state, me: self.room.seat(), age: self.received_at.elapsed() }
+    }
+
+    /// Runs until the player leaves, or until a rematch is agreed, whose room it gives.
+    async fn follow(&mut self, lines: &mut mpsc::Receiver<String>) -> anyhow::Result<Option<Uuid>> {
+        let (is_watching, earlier_rematch) = (self.room.seat().is_none(), self.state.rematch);
+        let mut ticks = interval(Duration::from_millis(250));
+        ticks.set_missed_tick_behavior(MissedTickBehavior::Skip);
+        // What is typed ahead waits for the answer to the command before, so that it meets the new position.
+        let (mut is_reading, mut awaits_answer) = (true, false);
+        self.screen.prompt(&self.view().prompt());
+        while !(is_watching && self.state.result.is_some()) {
+            tokio::select! {
+                event = self.room.next() => {
+                    let event = event?;
+                    awaits_answer &= matches!(event, Event::Presence(_));
+                    if !self.show(event) {
+                        continue;
+                    }
+                }
+                line = lines.recv(), if is_reading && !awaits_answer => {
+                    match line.map(|line| input::parse(&line, &self.state, self.room.seat())) {
+                        None if is_watching => is_reading = false,
+                        None | Some(Ok(Wish::Quit)) => break,
+                        Some(Ok(Wish::Board)) => self.show_board(),
+                        Some(Ok(Wish::Help)) => self.screen.say(HELP),
+                        Some(Ok(Wish::Send(command))) => {
+                            self.room.send(command)?;
+                            awaits_answer = !self.in_trouble;
+                        }
+                        Some(Err(cause)) => self.screen.say(&sentence(&cause)),
+                    }
+                }
+                _ = ticks.tick(), if self.state.clocks_ms.is_some() && !self.in_trouble => {
+                    self.screen.refresh(&self.view().prompt());
+                    continue;
+                }
+            }
+            if self.state.rematch != earlier_rematch {
+                return Ok(self.state.rematch);
+            }
+            self.screen.prompt(&self.view().prompt());
+        }
+        Ok(None)
+    }
+
+    fn show_board(&self) {
+        let view = self.view();
+        self.screen.say(&format!("\n{}\n", view.board()));
+        let may_rematch = view.me.is_some_and(|me| self.state.may[me].contains(&Action::Rematch));
+        let next = if may_rematch { "Type rematch or quit." } else { "" };
+        let lines = [view.last_move(), view.status(), next.to_owned()].into_iter().chain(view.offers());
+        lines.filter(|line| !line.is_empty()).for_each(|line| self.screen.say(&line));
+    }
+
+    /// False if there was nothing to show.
+    fn show(&mut self, event: Event) -> bool {
+        match event {
+            Event::State(state) => {
+                let before = std::mem::replace(&mut self.state, state);
+                (self.received_at, self.in_trouble) = (Instant::now(), false);
+                self.show_change(&before);
+            }
+            Event::Presence(presence) => return self.show_presence(presence),
+            Event::Refused(problem) => self.screen.say(&sentence(&problem.detail)),
+            Event::Delayed(_) if self.in_trouble => return false,
+            Event::Delayed(problem) => {
+                self.in_trouble = true;
+                self.screen.say(&format!("{} Trying again.", sentence(&problem.detail)));
+            }
+            Event::Disconnected(_) => {
+                self.in_trouble = true;
+                self.screen.say("The connection is lost. Reconnecting; what you type is sent when it is back.");
+            }
+            Event::Reconnected(state) => {
+                self.in_trouble = false;
+                self.screen.say("Connected again.");
+                if state.seq == self.state.seq {
+                    (self.state, self.received_at) = (state, Instant::now());
+                }
+            }
+        }
+        true
+    }
+
+    fn show_change(&mut self, before: &State) {
+        if before.status == Status::Waiting {
+            // The new board says who has come.
+            self.presence.iter_mut().for_each(|presence| presence.connected = [true; 2]);
+        }
+        let (view, state) = (self.view(), &self.state);
+        if state.ply < before.ply {
+            self.screen.say("The takeback is agreed.");
+        }
+        if state.turn != before.turn || state.status != before.status {
+            return self.show_board();
+        }
+        for gone in before.offers.iter().filter(|offer| !state.offers.contains(offer) && state.rematch.is_none()) {
+            self.screen.say(&format!("The {} is off.", words::offer_name(gone.kind)));
+        }
+        if state.offers != before.offers {
+            view.offers().for_each(|offer| self.screen.say(&offer));
+        }
+        if state.to_move != before.to_move {
+            self.screen.say(&view.status());
+        }
+    }
+
+    fn show_presence(&mut self, now: Presence) -> bool {
+        let before = self.presence.replace(now.clone());
+        let (view, mut lines) = (self.view(), Vec::new());
+        for seat in Seat::BOTH.into_iter().filter(|seat| Some(*seat) != view.me && self.state.status == Status::Playing)
+        {
+            let was_here = before.as_ref().is_none_or(|before| before.connected[seat]);
+            let claim = view.me.and_then(|me| now.claim_in_ms[me]).map(|ms| words::time(Duration::from_millis(ms)));
+            let claim = claim.map(|wait| format!(" You may claim the game in {wait}.")).unwrap_or_default();
+            match (was_here, now.connected[seat]) {
+                (true, false) => lines.push(format!("{} is away.{claim}", view.name(seat))),
+                (false, true) => lines.push(format!("{} is here.", view.name(seat))),
+                _ => {}
+            }
+        }
+        // A crowd that comes and goes would scroll the board away.
+        let rough = |spectators: u32| spectators.checked_ilog2();
+        if view.me.is_some() && rough(now.spectators) != rough(before.map_or(0, |before| before.spectators)) {
+            lines.push(format!("Spectators: {}.", now.spectators));
+        }
+        lines.iter().for_each(|line| self.screen.say(line));
+        !lines.is_empty()
+    }
+}
