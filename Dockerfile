@@ -1,0 +1,21 @@
+ARG BUILDER=rust:1.95-bookworm
+ARG RUNTIME=gcr.io/distroless/cc-debian12:nonroot
+
+FROM ${BUILDER} AS build
+ARG PROFILE=release
+WORKDIR /source
+COPY . .
+RUN cargo install --locked --path . --profile "$PROFILE" --root /out && mkdir /out/data
+
+FROM ${RUNTIME}
+COPY --from=build /out/bin/melonpit /usr/local/bin/melonpit
+# A new volume takes its owner from this folder.
+COPY --from=build --chown=65532:65532 /out/data /data
+USER 65532:65532
+# With no database named, the server keeps a SQLite file in its working folder.
+WORKDIR /data
+VOLUME /data
+ENV MELONPIT_LISTEN=0.0.0.0:8080 MELONPIT_TABLES=/data/tables
+EXPOSE 8080
+HEALTHCHECK --interval=10s --timeout=5s --start-period=30s CMD ["melonpit", "health"]
+ENTRYPOINT ["melonpit"]
