@@ -12,6 +12,7 @@ mod rooms;
 mod site;
 mod socket;
 mod specs;
+mod web;
 
 use std::{sync::Arc, time::Duration};
 
@@ -50,7 +51,7 @@ pub(crate) struct Services {
 
 /// Everything under `/api/v1` that OpenAPI describes.
 fn documented_routes() -> OpenApiRouter<App> {
-    let features = [players::routes(), rooms::routes(), matches::routes()];
+    let features = [players::routes(), rooms::routes(), matches::routes(), web::routes()];
     features.into_iter().fold(OpenApiRouter::new(), OpenApiRouter::merge)
 }
 
@@ -58,7 +59,8 @@ fn router(app: App) -> Router {
     let router = Router::new()
         .nest(API, specs::routes().merge(documented_routes()))
         .merge(probes::routes())
-        .fallback(async || Code::NotFound.because(format!("there is no such route; {API}/openapi.json lists them")))
+        .merge(web::file_routes())
+        .fallback(web::page_or_refusal)
         .method_not_allowed_fallback(async |method: Method| {
             error::with_status(
                 StatusCode::METHOD_NOT_ALLOWED,

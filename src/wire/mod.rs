@@ -5,6 +5,7 @@ mod history;
 mod player;
 mod problem;
 mod room;
+mod site;
 mod state;
 
 pub use frame::*;
@@ -12,4 +13,5 @@ pub use history::*;
 pub use player::*;
 pub use problem::*;
 pub use room::*;
+pub(crate) use site::*;
 pub use state::*;

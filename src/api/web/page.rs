@@ -1,0 +1,142 @@
+//! The HTML that starts every page, with a preview for links that are shared.
+
+use std::time::Duration;
+
+use axum::{
+    extract::State,
+    http::{HeaderMap, Method, StatusCode, Uri, header, uri::Authority},
+    response::{IntoResponse, Response},
+};
+
+use super::{
+    files::Files,
+    modules::{page_at, with_imports},
+    reply::{ASK_FIRST, accepts_gzip, gzip, reply},
+};
+use crate::{
+    api::{API, App},
+    rules::{GameKind, Seat},
+    wire::{Clock, Code, Match, Problem, Status},
+};
+
+pub(super) const ABOUT: &str = "Play Kalah, Sungka and Watermelon Chess with a friend. Send a link: no account needed.";
+/// A slow database costs a page its preview, not its loading.
+const PREVIEW_WAIT: Duration = Duration::from_secs(2);
+
+/// Answers whatever no route has: with a page, if the client has one there or a browser asks.
+pub(crate) async fn page_or_refusal(
+    State(app): State<App>,
+    method: Method,
+    uri: Uri,
+    asked: HeaderMap,
+) -> Result<Response, Problem> {
+    let refusal = || Code::NotFound.because(format!("there is no such route; {API}/openapi.json lists them"));
+    if !matches!(method, Method::GET | Method::HEAD) || uri.path().starts_with("/api/") {
+        return Err(refusal());
+    }
+    let files = Files::latest();
+    let page = page_at(&files, uri.path());
+    if page.is_none() && !text_of(&asked, "accept").contains("text/html") {
+        return Err(refusal());
+    }
+    let played = match_at(&app, uri.path()).await;
+    let status = if page.is_some() && played.is_ok() { StatusCode::OK } else { StatusCode::NOT_FOUND };
+    let played = played.ok().flatten();
+    let (title, description) = played.as_ref().map_or_else(|| ("Melonpit".to_owned(), ABOUT.to_owned()), describe);
+    let game = played.map(|played| played.game);
+
+    let base = &app.site.base_path;
+    let host =
+        text_of(&asked, "host").parse::<Authority>().map_or_else(|_| "localhost".to_owned(), |host| host.to_string());
+    let scheme = if text_of(&asked, "x-forwarded-proto") == "https" { "https" } else { "http" };
+    let site = app.site.public_url().unwrap_or_else(|| format!("{scheme}://{host}{base}"));
+    let folder = format!("{base}{}", files.folder());
+    let roots: Vec<_> = ["main.js"].into_iter().chain(page).chain(game.map(board_module)).map(str::to_owned).collect();
+    let preload = |module: &String| format!("<link rel=\"modulepreload\" href=\"{folder}/{module}\">\n");
+    let html = fill_in(files.text("index.html"), |name| match name {
+        "title" => escape(&title),
+        "description" => escape(&description),
+        "url" => escape(&format!("{site}{}", uri.path())),
+        "image" => escape(&format!("{site}{}/images/preview-{}.jpg", files.folder(), game.unwrap_or(GameKind::Sungka))),
+        "base" => base.clone(),
+        "files" => folder.clone(),
+        "preloads" => with_imports(&files, roots.clone())[1..].iter().map(preload).collect(),
+        unknown => unreachable!("index.html asks for {unknown}"),
+    });
+
+    let is_gzipped = accepts_gzip(&asked);
+    let body = if is_gzipped { gzip(html.as_bytes()) } else { html.into() };
+    let guards = [(header::CONTENT_SECURITY_POLICY, policy(&host)), (header::X_FRAME_OPTIONS, "DENY".to_owned())];
+    // An unlisted room stays out of search engines, even if its link is posted somewhere.
+    let unlisted = game.map(|_| [("x-robots-tag", "noindex")]);
+    Ok((status, guards, unlisted, reply("text/html; charset=utf-8", ASK_FIRST, is_gzipped, body)).into_response())
+}
+
+fn text_of<'a>(headers: &'a HeaderMap, name: &str) -> &'a str {
+    headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default()
+}
+
+/// Sockets are named as well as `'self'`, which older Safari doesn't take to cover them.
+fn policy(host: &str) -> String {
+    let is_plain = host.chars().all(|c| c.is_ascii_alphanumeric() || ".-:".contains(c));
+    let sockets = if is_plain { format!(" ws://{host} wss://{host}") } else { String::new() };
+    format!(
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; manifest-src 'self'; \
+         connect-src 'self'{sockets}; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    )
+}
+
+/// The match that a page is about, if it is about one and that can be read now. An error if there is no such match.
+async fn match_at(app: &App, path: &str) -> Result<Option<Match>, Code> {
+    let Some(id) = path.strip_prefix("/r/").or(path.strip_prefix("/m/")) else { return Ok(None) };
+    let id = id.trim_end_matches('/').parse().map_err(|_| Code::NotFound)?;
+    match tokio::time::timeout(PREVIEW_WAIT, app.history.one_match(id)).await {
+        Ok(Err(problem)) if problem.code == Code::NotFound => Err(Code::NotFound),
+        read => Ok(read.ok().and_then(Result::ok)),
+    }
+}
+
+fn board_module(game: GameKind) -> &'static str {
+    match game {
+        GameKind::Kalah | GameKind::Sungka => "boards/mancala.js",
+        GameKind::Watermelon => "boards/watermelon.js",
+    }
+}
+
+/// A preview's title and description.
+fn describe(played: &Match) -> (String, String) {
+    let name = |seat: Seat| {
+        let imported = played.imported.as_ref().and_then(|imported| imported.names[seat].as_deref());
+        played.players[seat].as_ref().map(|player| player.name.as_str()).or(imported)
+    };
+    let (game, names) = (played.game.title(), [name(Seat::First), name(Seat::Second)]);
+    let clock = match played.clock {
+        None => "No clock".to_owned(),
+        Some(Clock::Live { initial_s, increment_s }) => {
+            format!("{}:{:02} each, plus {increment_s} s a move", initial_s / 60, initial_s % 60)
+        }
+        Some(Clock::Correspondence { days_per_move: 1 }) => "A day a move".to_owned(),
+        Some(Clock::Correspondence { days_per_move }) => format!("{days_per_move} days a move"),
+    };
+    if played.status == Status::Waiting {
+        let host = names[0].or(names[1]).unwrap_or("Someone");
+        return (format!("{host} invites you to play {game}"), format!("{clock}. One press to join, with no account."));
+    }
+    let names = [names[0].unwrap_or("Red"), names[1].unwrap_or("Green")];
+    let description = match played.result.map(|result| result.winner) {
+        None => format!("{clock}. Watch the game."),
+        Some(Some(winner)) => format!("{} won. See how it went.", names[winner]),
+        Some(None) => "Nobody won. See how it went.".to_owned(),
+    };
+    (format!("{} – {} · {game}", names[0], names[1]), description)
+}
+
+/// Replaces each `{{name}}`, in one pass, so that a value is never taken for a placeholder.
+fn fill_in(template: &str, value: impl Fn(&str) -> String) -> String {
+    let part = |part: &str| part.split_once("}}").map_or_else(|| part.to_owned(), |(name, rest)| value(name) + rest);
+    template.split("{{").map(part).collect()
+}
+
+fn escape(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}

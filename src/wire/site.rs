@@ -1,0 +1,20 @@
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+/// How this server is set up, as far as a page needs to know.
+#[derive(Serialize, ToSchema)]
+pub(crate) struct SiteInfo {
+    /// The address to put in links, base path included. Null if the host has set none.
+    #[schema(required)]
+    pub public_url: Option<String>,
+    /// Whether lists hold every finished match, not only public and rated ones.
+    pub lists_all_matches: bool,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct QrText {
+    /// At most 512 bytes of UTF-8.
+    #[schema(max_length = 512)]
+    pub text: String,
+}

@@ -1,0 +1,22 @@
+import js from '@eslint/js';
+import globals from 'globals';
+
+const HTML_SINKS = ['innerHTML', 'outerHTML', 'insertAdjacentHTML'];
+
+export default [
+  { ignores: ['test-results'] },
+  js.configs.recommended,
+  { rules: { eqeqeq: ['error', 'always', { null: 'ignore' }], 'prefer-const': 'error', 'no-var': 'error' } },
+  {
+    files: ['static/**'],
+    languageOptions: { globals: globals.browser },
+    rules: {
+      'no-restricted-properties': [
+        'error',
+        ...HTML_SINKS.map((property) => ({ property, message: 'Build elements with h(), so that text stays text.' })),
+        { object: 'crypto', property: 'randomUUID', message: 'It is missing over plain http.' },
+      ],
+    },
+  },
+  { ignores: ['static/**'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+];

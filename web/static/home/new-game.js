@@ -1,0 +1,114 @@
+import { GAMES } from '../boards/index.js';
+import { gamePicture } from '../boards/picture.js';
+import { api, ensureSession } from '../lib/api.js';
+import { fill, h } from '../lib/dom.js';
+import { t } from '../lib/i18n.js';
+import { href } from '../lib/paths.js';
+import { navigate } from '../lib/router.js';
+import { session, stored } from '../lib/storage.js';
+import { localGame } from '../table/line.js';
+import { checkbox, chips, field, form, select } from '../ui/controls.js';
+import { describeSetup } from '../ui/describe.js';
+import { clockField, gameOptions, rulesFields, withDefaults } from '../ui/setup.js';
+
+const OPPONENTS = ['friend', 'device'];
+
+/** The last game that was set up here, which the next starts from. */
+const remembered = stored('setup', {
+  game: /** @type {Wire.GameKind} */ ('kalah'),
+  rules: /** @type {Record<string, import('../ui/setup.js').Rules>} */ ({}),
+  clock: /** @type {Wire.Clock | null} */ (null),
+  opponent: 'friend',
+  seat: '',
+});
+
+/** The three games to pick from, and the form that starts one. @param {import('../lib/router.js').PageContext} context */
+export async function newGame({ query, signal }) {
+  const [options, ...pictures] = await Promise.all([gameOptions(), ...GAMES.map((game) => gamePicture(game, signal))]);
+  const choice = { ...remembered.get(), public: false };
+  choice.game = GAMES.find((game) => game === query.get('game')) ?? choice.game;
+  const rules = () => withDefaults(options[choice.game], choice.rules[choice.game]);
+
+  const name = h('input', { value: session.get()?.player.name, autocomplete: 'nickname' });
+  const [summary, ruleFields, start] = [h('small'), h('div'), h('button.primary.start')];
+  const online = h(
+    'div.pair',
+    field(t('name.optional'), name),
+    clockField(choice.clock, (clock) => change({ clock })),
+  );
+  const seats = /** @type {import('../ui/controls.js').Choice[]} */ (
+    ['', '0', '1'].map((seat) => [seat, t(`home.seat${seat}`)])
+  );
+  const table = h(
+    'div.stack.tight',
+    field(
+      t('home.first'),
+      select(seats, choice.seat, (seat) => change({ seat })),
+    ),
+    checkbox(t('home.public'), false, (listed) => change({ public: listed })),
+  );
+
+  /** @param {Partial<typeof choice>} changes */
+  function change(changes) {
+    Object.assign(choice, changes);
+    const { game, opponent } = choice;
+    if (changes.game)
+      fill(
+        ruleFields,
+        rulesFields(game, options[game], rules(), (set) => change({ rules: { ...choice.rules, [game]: set } })),
+      );
+    online.hidden = table.hidden = opponent === 'device';
+    fill(summary, describeSetup({ game, rules: rules() }));
+    fill(start, t(`home.start.${opponent}`));
+  }
+
+  async function open() {
+    remembered.set(choice);
+    const setup = { game: choice.game, rules: rules() };
+    if (choice.opponent === 'device') {
+      localGame.set({ ...setup, moves: [] });
+      return navigate(href('/local'));
+    }
+    await ensureSession(name.value.trim());
+    const body = {
+      ...setup,
+      clock: choice.clock,
+      seat: choice.seat ? Number(choice.seat) : null,
+      public: choice.public,
+    };
+    /** @type {Wire.OpenedRoom} */
+    const room = await api('POST', '/rooms', { body, asPlayer: true, once: true, signal });
+    return navigate(href(`/r/${room.id}`));
+  }
+
+  const cards = GAMES.map((game, at) =>
+    h(
+      'label.game',
+      { 'data-game': game },
+      h('input', {
+        type: 'radio',
+        name: 'game',
+        value: game,
+        checked: game === choice.game,
+        onchange: () => change({ game }),
+      }),
+      h('span.face', pictures[at], h('strong', t(`game.${game}`)), h('small', t(`home.about.${game}`))),
+    ),
+  );
+  change({ game: choice.game });
+  return {
+    picker: h('div.games', { role: 'radiogroup', 'aria-label': t('home.game') }, cards),
+    form: form(
+      open,
+      chips(
+        t('home.against'),
+        OPPONENTS.map((who) => [who, t(`home.against.${who}`)]),
+        choice.opponent,
+        (opponent) => change({ opponent }),
+      ),
+      online,
+      start,
+      h('details', h('summary', t('home.rules'), summary), h('div.stack', ruleFields, table)),
+    ),
+  };
+}

@@ -1,0 +1,145 @@
+import { hasString, language, t } from './i18n.js';
+import { href } from './paths.js';
+import { session } from './storage.js';
+
+const ANSWER_WITHIN_MS = 20_000;
+const ATTEMPTS = 4;
+
+/** A refusal by the server, or `offline` when it could not be reached. */
+export class ApiError extends Error {
+  /** @param {{ code: string, detail?: string, retry_after_ms?: number | null }} problem */
+  constructor(problem) {
+    super(problem.detail);
+    this.code = problem.code;
+    this.problem = problem;
+  }
+
+  /** Whether sending the same again may succeed. */
+  get passing() {
+    return this.code === 'offline' || this.code === 'unavailable';
+  }
+}
+
+/** What to tell the reader about a failure, in their language. @param {unknown} error */
+export function errorText(error) {
+  if (!(error instanceof ApiError)) return t('error.other');
+  const seconds = Math.ceil((error.problem.retry_after_ms ?? 1000) / 1000);
+  const known = hasString(`error.${error.code}`);
+  const summary = t(known ? `error.${error.code}` : 'error.other', { seconds });
+  // Only the server's English names the cause of these.
+  if (!error.message || (known && !['bad_request', 'forbidden'].includes(error.code))) return summary;
+  return language === 'en'
+    ? error.message.replace(/^./, (first) => first.toUpperCase())
+    : `${summary} (${error.message})`;
+}
+
+/**
+ * @typedef {object} Options
+ * @property {import('./paths.js').Query} [query]
+ * @property {unknown} [body] Sent as JSON, or as it is if a Blob.
+ * @property {boolean} [asPlayer] Become a guest first, if this browser is nobody yet.
+ * @property {boolean} [repeatable] Safe to send again when no answer comes. Every GET is.
+ * @property {boolean} [once] Send an Idempotency-Key, which makes a call repeatable.
+ * @property {AbortSignal} [signal]
+ */
+
+/** Calls a route under /api/v1, and throws an ApiError unless it succeeds. @type {(method: string, path: string, options?: Options) => Promise<Response>} */
+export async function request(method, path, options = {}) {
+  const key = options.once ? crypto.getRandomValues(new Uint32Array(4)).join('-') : null;
+  const repeatable = method === 'GET' || options.repeatable || options.once;
+  for (let attempt = 1; ; attempt++) {
+    const token = (options.asPlayer ? await ensureSession() : session.get())?.token;
+    try {
+      return await send(method, path, options, token, key);
+    } catch (error) {
+      if (!(error instanceof ApiError) || attempt === ATTEMPTS) throw error;
+      if (error.passing && repeatable) await new Promise((resume) => setTimeout(resume, backoff(attempt)));
+      else if (!(error.code === 'unauthorized' && token && (await forgetIfUnknown(token)))) throw error;
+    }
+  }
+}
+
+/** @type {(method: string, path: string, options: Options, token?: string, key?: string | null) => Promise<Response>} */
+async function send(method, path, { query, body, signal }, token, key) {
+  signal?.throwIfAborted();
+  const headers = new Headers();
+  const json = body !== undefined && !(body instanceof Blob);
+  if (json) headers.set('Content-Type', 'application/json');
+  if (token) headers.set('Authorization', `Bearer ${token}`);
+  if (key) headers.set('Idempotency-Key', key);
+  const stop = new AbortController();
+  signal?.addEventListener('abort', () => stop.abort());
+  const timer = setTimeout(() => stop.abort(), ANSWER_WITHIN_MS);
+  // With no referrer at all, some browsers send `Origin: null`, which the server refuses.
+  /** @type {RequestInit} */
+  const init = {
+    method,
+    headers,
+    body: json ? JSON.stringify(body) : body,
+    signal: stop.signal,
+    referrerPolicy: 'strict-origin',
+  };
+  const response = await fetch(href(`/api/v1${path}`, query), init).catch(() => null);
+  clearTimeout(timer);
+  signal?.throwIfAborted();
+  if (!response) throw new ApiError({ code: 'offline' });
+  if (response.ok) return response;
+  // A proxy's error page is not JSON.
+  const problem = await response.json().catch(() => null);
+  throw new ApiError(problem?.code ? problem : { code: response.status >= 500 ? 'unavailable' : 'other' });
+}
+
+/** Drops the session if the server no longer knows its token, and says whether it did. @param {string} token */
+export async function forgetIfUnknown(token) {
+  const unknown = await send('GET', '/me', {}, token).then(
+    () => false,
+    (error) => error.code === 'unauthorized',
+  );
+  if (unknown && session.get()?.token === token) session.set(null);
+  return unknown;
+}
+
+/** A call's JSON answer, or null if it has none. @type {(method: string, path: string, options?: Options) => Promise<any>} */
+export async function api(method, path, options) {
+  const response = await request(method, path, options);
+  const text = await response.text().catch(() => {
+    options?.signal?.throwIfAborted();
+    throw new ApiError({ code: 'offline' });
+  });
+  return text ? JSON.parse(text) : null;
+}
+
+/** @type {Promise<Wire.Session> | null} */
+let arriving = null;
+
+/** This browser's session, as a new guest if it has none. A name, if given, becomes the player's. */
+export async function ensureSession(name = '') {
+  let current = session.get();
+  if (current && name && name !== current.player.name) {
+    const player = await api('PATCH', '/me', { body: { name }, repeatable: true }).catch((error) => {
+      if (session.get()) throw error;
+    });
+    current = player ? { ...current, player } : null;
+  }
+  if (!current) {
+    arriving ??= api('POST', '/guests', { body: name ? { name } : {}, repeatable: true });
+    current = await arriving.finally(() => (arriving = null));
+  }
+  if (JSON.stringify(current) !== JSON.stringify(session.get())) session.set(current);
+  return current;
+}
+
+/** How long to wait before another try. The jitter keeps a whole class from returning at once. @param {number} attempt */
+export const backoff = (attempt) => Math.min(250 * 2 ** attempt, 8000) * (0.5 + Math.random() / 2);
+
+/** @type {Promise<Wire.SiteInfo> | undefined} */
+let siteAnswer;
+
+/** The public address, and what the host has turned on. @returns {Promise<Wire.SiteInfo>} */
+export function site() {
+  siteAnswer ??= api('GET', '/site').catch((error) => {
+    siteAnswer = undefined;
+    throw error;
+  });
+  return siteAnswer;
+}

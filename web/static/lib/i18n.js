@@ -1,0 +1,50 @@
+import { fileUrl } from './paths.js';
+import { settings } from './storage.js';
+
+/** Each language in its own words. @type {Record<string, string>} */
+export const LANGUAGES = { en: 'English', fil: 'Filipino', zh: '简体中文' };
+
+/** The language of the page: a key of LANGUAGES. */
+export const language =
+  [settings.language.get(), ...navigator.languages]
+    .map((tag) => tag.toLowerCase().split('-')[0].replace(/^tl$/, 'fil'))
+    .find((tag) => tag in LANGUAGES) ?? 'en';
+
+/** The same for `Intl`, with the reader's own region for dates. */
+export const locale =
+  language === 'zh'
+    ? 'zh-Hans'
+    : (navigator.languages.find((tag) => /^(\w+)(-[A-Z]{2})?$/.exec(tag)?.[1] === language) ?? language);
+
+const plurals = new Intl.PluralRules(locale);
+
+/** @type {Record<string, string | Record<string, string>>} */
+const strings = {};
+
+/** Loads strings/{feature}/{language}.js. @param {string} feature */
+export async function loadStrings(feature) {
+  Object.assign(strings, (await import(fileUrl(`strings/${feature}/${language}.js`))).default);
+}
+
+/** @param {string} key */
+export const hasString = (key) => key in strings;
+
+/**
+ * A string with its `{placeholders}` filled in. `{ one, other }` forms are chosen by `count`.
+ * @type {(key: string, values?: Record<string, string | number>) => string}
+ */
+export function t(key, values = {}) {
+  const entry = strings[key];
+  if (entry === undefined) {
+    console.error(`No ${language} string for ${key}`);
+    return key;
+  }
+  const text = typeof entry === 'string' ? entry : (entry[plurals.select(Number(values.count))] ?? entry.other);
+  return text.replace(/\{(\w+)\}/g, (_, name) => isolate(String(values[name])));
+}
+
+/** Keeps a right-to-left name from reordering the sentence around it. @param {string} text */
+const isolate = (text) => (/[\u0590-\u08ff\u202a-\u202e\ufb1d-\ufeff]/.test(text) ? `\u2068${text}\u2069` : text);
+
+/** @param {string} time RFC 3339 */
+export const formatTime = (time) => new Date(time).toLocaleString(locale, { dateStyle: 'medium', timeStyle: 'short' });

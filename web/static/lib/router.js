@@ -1,0 +1,156 @@
+import { routes } from '../registry.js';
+import { ApiError, backoff, errorText } from './api.js';
+import { fill, h } from './dom.js';
+import { loadStrings, t } from './i18n.js';
+import { fileUrl, href, sitePath } from './paths.js';
+
+/**
+ * A module that draws something. The strings and styles that it names are loaded first.
+ * @template Context
+ * @typedef {object} Part
+ * @property {string[]} [strings] Folders of strings/.
+ * @property {string[]} [styles] Files of css/, without the extension.
+ * @property {(context: Context) => import('./dom.js').Child | Promise<import('./dom.js').Child>} render
+ */
+/** @typedef {{ params: Record<string, string>, query: URLSearchParams, signal: AbortSignal }} PageContext */
+/** @typedef {Part<PageContext>} Page The signal aborts when the reader leaves. */
+
+/** @type {Promise<HTMLElement>} */
+let outlet;
+let visit = new AbortController();
+let shown = '';
+
+/** @param {Promise<HTMLElement>} main Where pages go. */
+export function startRouter(main) {
+  outlet = main;
+  addEventListener('popstate', () => shown !== location.href && showPage(true));
+  addEventListener('click', (event) => {
+    const link = event.target instanceof Element ? event.target.closest('a') : null;
+    const modified = event.ctrlKey || event.metaKey || event.shiftKey || event.altKey || event.defaultPrevented;
+    if (!link || modified || link.target || link.download || link.origin !== location.origin) return;
+    if (!findRoute(link.pathname)) return;
+    event.preventDefault();
+    navigate(link.href);
+  });
+  // Work that a page had in hand when the reader left is not a failure.
+  addEventListener('unhandledrejection', (event) => event.reason?.name === 'AbortError' && event.preventDefault());
+  return showPage(false);
+}
+
+/** Goes to an address made by `href`. @param {string} url */
+export function navigate(url, { replace = false } = {}) {
+  history[replace ? 'replaceState' : 'pushState'](null, '', url);
+  return showPage(true);
+}
+
+/** Changes the address without drawing the page again. @param {string} url */
+export function rewriteAddress(url) {
+  history.replaceState(null, '', url);
+  shown = location.href;
+}
+
+/** @param {string} title */
+export function setTitle(title) {
+  document.title = `${title} · Melonpit`;
+}
+
+/** @param {string} pathname */
+function findRoute(pathname) {
+  for (const [pattern, load] of Object.entries(routes)) {
+    const found = sitePath(pathname)?.match(`^${pattern.replace(/:(\w+)/g, '(?<$1>[^/]+)')}$`);
+    if (found) return { load, params: { ...found.groups } };
+  }
+  return null;
+}
+
+/** @param {boolean} moveFocus */
+async function showPage(moveFocus, attempt = 1) {
+  visit.abort();
+  const { signal } = (visit = new AbortController());
+  shown = location.href;
+  const route = findRoute(location.pathname);
+  const loading = route && loadPart(route.load).catch(() => null);
+  const main = await outlet;
+  main.setAttribute('aria-busy', 'true');
+  dispatchEvent(new Event('pagechange'));
+  let content;
+  try {
+    if (!route) throw new ApiError({ code: 'not_found' });
+    const page = await loading;
+    signal.throwIfAborted();
+    // A browser never asks twice for a module that failed, and the server may have been upgraded.
+    if (!page && moveFocus && navigator.onLine) return location.reload();
+    if (!page) throw new ApiError({ code: 'offline' });
+    content = await page.render({ params: route.params, query: new URLSearchParams(location.search), signal });
+  } catch (error) {
+    if (signal.aborted) return;
+    content = failure(error);
+    if (error instanceof ApiError && error.passing) {
+      const again = async () => signal.aborted || ((await loading) ? showPage(false, attempt + 1) : null);
+      setTimeout(again, backoff(attempt + 2));
+    }
+  }
+  if (signal.aborted) return;
+  fill(main, content);
+  main.removeAttribute('aria-busy');
+  if (!moveFocus) return;
+  scrollTo(0, 0);
+  main.focus({ preventScroll: true });
+}
+
+/** @param {unknown} error */
+function failure(error) {
+  if (!(error instanceof ApiError)) console.error(error);
+  const missing = error instanceof ApiError && error.code === 'not_found';
+  const title = t(missing ? 'page.missing' : 'page.failed');
+  setTitle(title);
+  return h(
+    'div.page.narrow.empty',
+    h('img', { src: fileUrl('images/icon.svg'), alt: '', width: 96, height: 96 }),
+    h('h1', title),
+    h('p', errorText(error)),
+    missing
+      ? h('a.button.primary', { href: href('/') }, t('page.home'))
+      : h('button.primary', { onclick: () => location.reload() }, t('retry')),
+  );
+}
+
+/** @type {Map<string, Promise<unknown>>} */
+const sheets = new Map();
+
+/** @param {string} name */
+function loadStyles(name) {
+  const add = () =>
+    new Promise((onload, onerror) => {
+      document.head.append(h('link', { rel: 'stylesheet', href: fileUrl(`css/${name}.css`), onload, onerror }));
+    });
+  if (!sheets.has(name)) sheets.set(name, add());
+  return sheets.get(name);
+}
+
+/**
+ * Loads a module with the strings and styles that it names.
+ * @template {{ strings?: string[], styles?: string[] }} Module
+ * @param {() => Promise<Module>} load
+ */
+export async function loadPart(load) {
+  const part = await load();
+  await Promise.all([...(part.strings ?? []).map(loadStrings), ...(part.styles ?? []).map(loadStyles)]);
+  return part;
+}
+
+/**
+ * Draws each part at the end of `parent`, in order, as it arrives. One that can't be fetched is left out.
+ * @template Context
+ * @param {(() => Promise<Part<Context>>)[]} parts
+ * @param {HTMLElement} parent
+ * @param {Context} context
+ */
+export function mountParts(parts, parent, context) {
+  for (const load of parts) {
+    const slot = parent.appendChild(h('div.slot'));
+    loadPart(load)
+      .then(async (part) => fill(slot, await part.render(context)))
+      .catch((error) => error.name === 'AbortError' || console.warn(error));
+  }
+}

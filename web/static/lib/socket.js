@@ -1,0 +1,92 @@
+import { backoff } from './api.js';
+import { href } from './paths.js';
+
+/** A socket that has been quiet for this long is pinged. */
+const QUIET_MS = 15_000;
+/** One that doesn't open, or answer a ping, within this long is given up. */
+const ANSWER_MS = 8000;
+
+/** A WebSocket of JSON frames that comes back by itself. The server must answer `ping`. */
+export class Socket {
+  /** @type {WebSocket | undefined} */
+  #socket;
+  #failures = 0;
+  #timer = 0;
+  #probing = false;
+
+  /**
+   * @param {string} path Under /api/v1.
+   * @param {object} handlers
+   * @param {() => void} handlers.opened Each time: send the first frame from here.
+   * @param {(frame: any) => void} handlers.heard
+   * @param {() => void} [handlers.lost]
+   * @param {AbortSignal} signal Closes it for good.
+   */
+  constructor(path, handlers, signal) {
+    this.url = location.origin.replace('http', 'ws') + href(`/api/v1${path}`);
+    this.handlers = handlers;
+    const wake = () => (this.#socket ? this.probe() : this.#connect());
+    addEventListener('online', wake, { signal });
+    addEventListener('offline', () => this.reconnect(), { signal });
+    addEventListener('pageshow', wake, { signal });
+    document.addEventListener('visibilitychange', () => document.hidden || wake(), { signal });
+    signal.addEventListener('abort', () => this.#close());
+    if (!signal.aborted) this.#connect();
+  }
+
+  /** Says whether the frame could be sent. @param {object} frame */
+  send(frame) {
+    if (this.#socket?.readyState !== WebSocket.OPEN) return false;
+    this.#socket.send(JSON.stringify(frame));
+    return true;
+  }
+
+  /** Finds out soon whether the socket still lives: a locked phone's often doesn't, and never says. */
+  probe() {
+    if (!this.#probing && this.send({ type: 'ping' })) this.expectAnswer();
+  }
+
+  /** Gives the socket up unless some frame comes soon. */
+  expectAnswer() {
+    if (this.#probing || !this.#socket) return;
+    this.#probing = true;
+    this.#after(ANSWER_MS, () => this.reconnect());
+  }
+
+  /** Drops the socket, and opens another after a wait. */
+  reconnect(waitMs = 0) {
+    this.#close();
+    this.handlers.lost?.();
+    this.#after(waitMs + backoff(this.#failures++), () =>
+      navigator.onLine || this.#failures % 4 === 0 ? this.#connect() : this.reconnect(),
+    );
+  }
+
+  #connect() {
+    this.#close();
+    const socket = (this.#socket = new WebSocket(this.url));
+    this.expectAnswer();
+    socket.onopen = () => this.handlers.opened();
+    socket.onclose = () => this.reconnect();
+    socket.onmessage = ({ data }) => {
+      const frame = JSON.parse(data);
+      if (frame.type !== 'error') this.#failures = 0;
+      this.#probing = false;
+      this.#after(QUIET_MS, () => this.probe());
+      this.handlers.heard(frame);
+    };
+  }
+
+  #close() {
+    clearTimeout(this.#timer);
+    if (this.#socket) Object.assign(this.#socket, { onopen: null, onclose: null, onmessage: null }).close();
+    this.#socket = undefined;
+    this.#probing = false;
+  }
+
+  /** @type {(ms: number, act: () => void) => void} */
+  #after(ms, act) {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(act, ms);
+  }
+}

@@ -1,0 +1,119 @@
+import { scores } from '../boards/index.js';
+import { api, request } from '../lib/api.js';
+import { h } from '../lib/dom.js';
+import { formatTime, t } from '../lib/i18n.js';
+import { href } from '../lib/paths.js';
+import { rewriteAddress, setTitle } from '../lib/router.js';
+import { session } from '../lib/storage.js';
+import { lastMoves } from '../table/line.js';
+import { MoveList } from '../table/moves.js';
+import { stepper } from '../table/stepper.js';
+import { createTable } from '../table/table.js';
+import { resultText } from '../table/words.js';
+import { leadChart } from '../ui/chart.js';
+import { button, iconButton } from '../ui/controls.js';
+import { describeSetup } from '../ui/describe.js';
+import { openDialog } from '../ui/dialog.js';
+import { seatNames } from '../ui/players.js';
+import { saveFile, shareBox } from '../ui/share.js';
+
+export const strings = ['games', 'table', 'study'];
+export const styles = ['board', 'table', 'study'];
+
+/** Browsers limit how often the address may change, and a slider changes it often. */
+const ADDRESS_AFTER_MS = 200;
+
+/** @param {import('../lib/router.js').PageContext} context */
+export async function render({ params, query, signal }) {
+  /** @type {Wire.Match} */
+  const match = await api('GET', `/matches/${params.id}`, { signal });
+  /** @type {[Wire.Replay, import('../table/table.js').Table]} */
+  const [replay, table] = await Promise.all([
+    api('GET', `/matches/${match.id}/positions`, { signal }),
+    createTable(match.game, { signal }),
+  ]);
+  const { game, moves, result } = match;
+  const positions = replay.positions.slice(0, moves.length + 1);
+  const [names, end] = [seatNames(match), positions.length - 1];
+  /** @type {Wire.Seat} */
+  let near = match.players[1] && match.players[1].id === session.get()?.player.id ? 1 : 0;
+  let [ply, addressTimer] = [-1, 0];
+  signal.addEventListener('abort', () => clearTimeout(addressTimer));
+
+  const [steps, list] = [stepper(seek, signal), new MoveList(seek)];
+  const leads = positions.map(({ position }) => scores(position)).map(([first, second]) => first - second);
+  const widest = Math.max(3, ...leads.map(Math.abs));
+  const chart = leadChart(
+    leads.map((lead) => lead / widest),
+    t('replay.chart', { first: names[0], second: names[1] }),
+    seek,
+  );
+
+  /** @param {number} to */
+  function seek(to) {
+    const [standing, forward] = [positions[to], to === ply + 1];
+    const over = to === end && result;
+    /** @type {import('../table/table.js').Scene} */
+    const scene = {
+      ...standing,
+      names,
+      near,
+      legal: [],
+      toMove: over ? [] : standing.to_move,
+      result: over || null,
+      last: lastMoves(moves, standing),
+    };
+    if (forward) table.play(scene);
+    else table.show(scene);
+    clearTimeout(addressTimer);
+    if (ply >= 0) addressTimer = setTimeout(() => rewriteAddress(href(`/m/${match.id}`, { ply })), ADDRESS_AFTER_MS);
+    ply = to;
+    steps.show(ply, end);
+    list.show(moves, ply);
+    chart.point(ply);
+  }
+
+  const flip = () => {
+    near = near ? 0 : 1;
+    seek(ply);
+  };
+  const share = () => openDialog(t('replay.link'), shareBox(`/m/${match.id}?ply=${ply}`));
+  const save = async () =>
+    saveFile(await request('GET', `/matches/${match.id}/record`), `${game}-${match.id.slice(0, 8)}.txt`);
+  const asked = Number.parseInt(query.get('ply') ?? '', 10);
+  seek(Number.isNaN(asked) ? end : Math.max(0, Math.min(asked, end)));
+  table.prompt.append(steps.element);
+  setTitle(`${names.join(' – ')} · ${t(`game.${game}`)}`);
+  return h(
+    'div.play',
+    table.element,
+    h(
+      'div.side',
+      h(
+        'section.card.stack.tight',
+        h('div.heading', h('h1', t(`game.${game}`)), iconButton('flip', t('table.flip'), flip)),
+        h(
+          'small',
+          describeSetup(match),
+          ' · ',
+          match.imported ? t('replay.imported') : formatTime(match.finished_at ?? match.created_at),
+        ),
+        result
+          ? h(
+              'p',
+              h('b', resultText({ game, names }, result)[0]),
+              ' · ',
+              resultText({ game, names }, result, positions[end].position)[1],
+            )
+          : !match.imported && h('a', { href: href(`/r/${match.id}`) }, t('replay.live')),
+        chart.element,
+        list.element,
+      ),
+      h(
+        'div.actions',
+        button(t('replay.link'), share, { icon: 'share' }),
+        button(t('replay.export'), save, { icon: 'download' }),
+      ),
+    ),
+  );
+}

@@ -1,0 +1,38 @@
+// Everything that a feature plugs into. Nothing here is loaded until it is needed.
+
+/**
+ * The pages, by path. The server reads these lines too, to tell a page from a wrong address and to
+ * preload its modules, so keep each on one line.
+ * @type {Record<string, () => Promise<import('./lib/router.js').Page>>}
+ */
+export const routes = {
+  '/': () => import('./pages/home.js'),
+  '/r/:id': () => import('./pages/room.js'),
+  '/local': () => import('./pages/local.js'),
+  '/history': () => import('./pages/history.js'),
+  '/m/:id': () => import('./pages/replay.js'),
+  '/learn': () => import('./pages/learn.js'),
+  '/learn/:game': () => import('./pages/learn.js'),
+  '/signin': () => import('./pages/signin.js'),
+};
+
+/** The links at the top of every page. Their labels are in strings/common. */
+export const navigation = [
+  { path: '/', label: 'nav.play' },
+  { path: '/learn', label: 'nav.learn' },
+  { path: '/history', label: 'nav.history' },
+];
+
+/**
+ * @template Context
+ * @typedef {() => Promise<import('./lib/router.js').Part<Context>>} Plugin
+ */
+
+/** @type {Plugin<{ signal: AbortSignal }>[]} Cards on the home page, under the player's own games. */
+export const homeSections = [];
+
+/** @type {Plugin<import('./pages/room.js').RoomContext>[]} Cards beside a room's board, under the moves. */
+export const roomPanels = [];
+
+/** @type {Plugin<void>[]} Started once, after the first page shows. They outlive page changes. */
+export const services = [];

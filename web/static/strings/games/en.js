@@ -1,0 +1,18 @@
+export default {
+  'clock.none': 'No clock',
+  'clock.days': { one: '{count} day a move', other: '{count} days a move' },
+  'clock.minutes': '{count} min',
+  'clock.seconds': '{count} s',
+  'rule.pits.n': '{count} pits',
+  'rule.seeds.kalah.n': { one: '{count} seed each', other: '{count} seeds each' },
+  'rule.seeds.sungka.n': { one: '{count} shell each', other: '{count} shells each' },
+  'rule.rounds.n': { one: '{count} round', other: 'Up to {count} rounds' },
+  'rule.capture.always': 'Always capture',
+  'rule.capture.needs_opposite': 'Capture needs a full pit opposite',
+  'rule.capture.after_lap': 'Capture only after passing your store',
+  'rule.opening.longest': 'Race, last to stop goes first',
+  'rule.opening.first_stopped': 'Race, first to stop goes first',
+  'rule.opening.alternate': 'Take turns from the start',
+  'rule.setup.placement': 'Place the pieces first',
+  'rule.setup.fixed': 'Fixed start',
+};

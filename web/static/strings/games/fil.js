@@ -1,0 +1,18 @@
+export default {
+  'clock.none': 'Walang orasan',
+  'clock.days': '{count} araw bawat tira',
+  'clock.minutes': '{count} min',
+  'clock.seconds': '{count} s',
+  'rule.pits.n': '{count} bahay',
+  'rule.seeds.kalah.n': 'tig-{count} buto',
+  'rule.seeds.sungka.n': 'tig-{count} sigay',
+  'rule.rounds.n': 'Hanggang {count} round',
+  'rule.capture.always': 'Laging may kain',
+  'rule.capture.needs_opposite': 'Kain lang kung may laman ang katapat',
+  'rule.capture.after_lap': 'Kain lang pagkadaan sa ulo',
+  'rule.opening.longest': 'Sabayan, una ang huling tumigil',
+  'rule.opening.first_stopped': 'Sabayan, una ang unang tumigil',
+  'rule.opening.alternate': 'Salitan mula sa simula',
+  'rule.setup.placement': 'Ilagay muna ang mga piyesa',
+  'rule.setup.fixed': 'Nakaayos na ang simula',
+};

@@ -1,0 +1,18 @@
+export default {
+  'clock.none': '不计时',
+  'clock.days': '每步 {count} 天',
+  'clock.minutes': '{count} 分钟',
+  'clock.seconds': '{count} 秒',
+  'rule.pits.n': '{count} 个洞',
+  'rule.seeds.kalah.n': '每洞 {count} 颗种子',
+  'rule.seeds.sungka.n': '每洞 {count} 枚贝壳',
+  'rule.rounds.n': '最多 {count} 轮',
+  'rule.capture.always': '落空洞即吃',
+  'rule.capture.needs_opposite': '对面有子才吃',
+  'rule.capture.after_lap': '经过大洞后才吃',
+  'rule.opening.longest': '同时开局，后停者先走',
+  'rule.opening.first_stopped': '同时开局，先停者先走',
+  'rule.opening.alternate': '从头轮流走',
+  'rule.setup.placement': '先轮流布子',
+  'rule.setup.fixed': '固定开局',
+};

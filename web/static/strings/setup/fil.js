@@ -1,0 +1,21 @@
+export default {
+  clock: 'Orasan',
+  'clock.own': 'Ibang orasan…',
+  'clock.own.minutes': 'Minuto bawat isa',
+  'clock.own.seconds': 'Dagdag na segundo bawat tira',
+  'rule.pits': 'Bahay sa bawat hanay',
+  'rule.seeds': 'Laman ng bawat bahay',
+  'rule.rounds': 'Mga round',
+  'rule.capture': 'Pagkain',
+  'rule.opening': 'Simula',
+  'rule.setup': 'Simula',
+  'rule.capture.always.hint':
+    'Kapag natapos sa bakanteng bahay mo, laging napupunta sa ulo mo iyon at ang laman ng katapat.',
+  'rule.capture.needs_opposite.hint': 'Walang makukuha kapag bakante ang katapat na bahay.',
+  'rule.capture.after_lap.hint': 'Dapat nakapaghulog muna ang tira sa ulo mo, at may laman ang katapat.',
+  'rule.opening.longest.hint': 'Sabay magsisimula. Ang mas matagal maghulog ang unang titira.',
+  'rule.opening.first_stopped.hint': 'Sabay magsisimula. Ang unang tumigil ang unang titira.',
+  'rule.opening.alternate.hint': 'Simple, pero malaki ang lamang ng mauuna.',
+  'rule.setup.placement.hint': 'Salitang maglagay ng tig-anim na piyesa sa mga bakanteng punto.',
+  'rule.setup.fixed.hint': 'May anim na piyesa ang bawat panig sa sariling dulo.',
+};

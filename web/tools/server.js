@@ -1,0 +1,66 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { fileURLToPath } from 'node:url';
+
+const BINARY = process.env.MELONPIT_BINARY ?? fileURLToPath(new URL('../../target/debug/melonpit', import.meta.url));
+
+/** The real server, on a free port of this machine, with a database of its own. */
+export class Server {
+  /** With the base path, if there is one. */
+  url = '';
+  #folder = mkdtempSync(join(tmpdir(), 'melonpit-'));
+  /** @type {import('node:child_process').ChildProcess | undefined} */
+  #process;
+
+  /** @param {string[]} flags */
+  constructor(flags = []) {
+    this.flags = flags;
+  }
+
+  /** Starts it, or starts it again on the same port and database. */
+  async start() {
+    const listen = this.url ? new URL(this.url).host : '127.0.0.1:0';
+    const flags = [
+      '--listen',
+      listen,
+      '--database',
+      `sqlite://${this.#folder}/melonpit.db`,
+      '--log',
+      'error',
+      ...this.flags,
+    ];
+    const child = (this.#process = spawn(BINARY, flags, {
+      cwd: this.#folder,
+      env: {},
+      stdio: ['ignore', 'pipe', 'inherit'],
+    }));
+    for await (const line of createInterface(child.stdout)) {
+      this.url = /listening on (\S+)/.exec(line)?.[1] ?? this.url;
+      if (line.includes('listening on')) return this;
+    }
+    throw new Error(`${BINARY} did not start`);
+  }
+
+  /** @param {NodeJS.Signals} signal */
+  async stop(signal = 'SIGKILL') {
+    if (this.#process?.kill(signal)) await once(this.#process, 'exit');
+  }
+
+  async remove() {
+    await this.stop();
+    rmSync(this.#folder, { recursive: true });
+  }
+
+  /** Calls a route under /api/v1, and throws on a refusal. @type {(method: string, path: string, body?: object, token?: string) => Promise<any>} */
+  async api(method, path, body, token) {
+    const headers = { 'content-type': 'application/json', ...(token && { authorization: `Bearer ${token}` }) };
+    const response = await fetch(`${this.url}/api/v1${path}`, { method, headers, body: body && JSON.stringify(body) });
+    const text = await response.text();
+    if (!response.ok) throw new Error(`${method} ${path}: ${text}`);
+    return text ? JSON.parse(text) : null;
+  }
+}
