@@ -4,6 +4,7 @@
 //! starts one.
 
 mod api;
+mod bus;
 mod cli;
 pub mod client;
 pub mod engine;

@@ -22,6 +22,7 @@ use tokio::{
 
 use crate::{
     api::{self, App, LimitOptions, Limits, Services, Site},
+    bus::BusOptions,
     history::History,
     live::Rooms,
     metrics::Metrics,
@@ -47,6 +48,8 @@ pub struct Config {
     listen: SocketAddr,
     #[command(flatten)]
     database: Database,
+    #[command(flatten)]
+    bus: BusOptions,
     /// List every finished match, not only public and rated ones
     #[arg(long, env = "MELONPIT_LIST_ALL_MATCHES", value_parser = clap::builder::FalseyValueParser::new())]
     list_all_matches: bool,
@@ -102,11 +105,13 @@ impl Server {
         // Binding alone takes no connections, and finds a port in use before any database is touched.
         let socket = bind(config.listen)?;
         let (store, metrics) = (config.database.open(Role::Server).await?, Metrics::new());
+        let bus = config.bus.connect(store.is_shared()).await?;
         let journal = Journal::start(&store, metrics.clone()).await;
         let journal = journal.map_err(|error| anyhow!("can't write to the database: {error}"))?;
-        let rooms = Rooms::new(store.clone(), journal, config.patience, metrics.clone());
+        let rooms = Rooms::new(store.clone(), journal, bus.clone(), config.patience, metrics.clone());
         rooms.set_observers(Vec::new());
         let app = Arc::new(Services {
+            bus,
             rooms,
             players: Players::new(store.clone()),
             history: History::new(store.clone()),

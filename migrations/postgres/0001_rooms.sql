@@ -49,6 +49,14 @@ CREATE INDEX rooms_by_player0 ON rooms (player0, id);
 CREATE INDEX rooms_by_player1 ON rooms (player1, id);
 CREATE INDEX rooms_by_wake ON rooms (wake_at);
 
+-- When each seat last had a socket on any node, for judging claims.
+CREATE TABLE sightings (
+    room UUID NOT NULL,
+    seat BIGINT NOT NULL,
+    at BIGINT NOT NULL,
+    PRIMARY KEY (room, seat)
+);
+
 -- Only the finished ones.
 CREATE TABLE matches (
     finished_at BIGINT NOT NULL,

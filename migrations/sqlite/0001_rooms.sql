@@ -49,6 +49,14 @@ CREATE INDEX rooms_by_player0 ON rooms (player0, id);
 CREATE INDEX rooms_by_player1 ON rooms (player1, id);
 CREATE INDEX rooms_by_wake ON rooms (wake_at);
 
+-- When each seat last had a socket on any node, for judging claims.
+CREATE TABLE sightings (
+    room BLOB NOT NULL,
+    seat INTEGER NOT NULL,
+    at INTEGER NOT NULL,
+    PRIMARY KEY (room, seat)
+) STRICT, WITHOUT ROWID;
+
 -- Only the finished ones.
 CREATE TABLE matches (
     finished_at INTEGER NOT NULL,

@@ -27,7 +27,7 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use tower_http::cors::{AllowHeaders, AllowMethods, AllowOrigin, CorsLayer};
 use utoipa_axum::router::OpenApiRouter;
 
-use crate::{history::History, live::Rooms, metrics::Metrics, players::Players, store::Store, wire::Code};
+use crate::{bus::Bus, history::History, live::Rooms, metrics::Metrics, players::Players, store::Store, wire::Code};
 
 const API: &str = "/api/v1";
 
@@ -36,6 +36,7 @@ pub(crate) type App = Arc<Services>;
 /// All that handlers may call.
 pub(crate) struct Services {
     pub store: Store,
+    pub bus: Bus,
     pub rooms: Rooms,
     pub players: Players,
     pub history: History,

@@ -5,18 +5,11 @@ use std::collections::BTreeMap;
 use tokio::sync::mpsc;
 use tokio_tungstenite::tungstenite::Utf8Bytes;
 
-use crate::{
-    room::{Patience, Room},
-    rules::Seat,
-    time::{Millis, SECOND},
-    wire::{Frame, Presence},
-};
+use super::attendance::{Attendance, Headcount};
+use crate::{rules::Seat, time::Millis, wire::Frame};
 
 /// The frames that may wait for one socket.
 pub(super) const OUTBOX: usize = 256;
-/// A crowd of more than this hears of its own size only once in a while.
-const CROWD: usize = 20;
-const CROWD_NEWS_EVERY: Millis = 3 * SECOND;
 
 pub(crate) fn encode(frame: &Frame) -> Utf8Bytes {
     let mut json = Vec::with_capacity(768);
@@ -34,31 +27,17 @@ pub(super) struct Member {
 pub(super) struct Audience {
     players: Vec<Member>,
     spectators: BTreeMap<u64, Member>,
+    pub(super) attendance: Attendance,
     pub(super) lag_ms: [u16; 2],
-    /// For a seat with no socket: since when.
-    left_at: [Millis; 2],
-    claim_waits: [Option<Millis>; 2],
-    /// A built-in bot is always there.
-    bots: [bool; 2],
-    /// When a socket or a command last came or went.
+    /// When a socket last came or went.
     pub(super) used_at: Millis,
-    told: Gist,
-    told_at: Millis,
-    has_news: bool,
-}
-
-/// What a presence frame says, apart from the ticking of time.
-#[derive(Clone, Copy, Default, PartialEq)]
-struct Gist {
-    connected: [bool; 2],
-    claimable_at: [Option<Millis>; 2],
-    spectators: usize,
+    /// Whether it is queued to have its presence told.
+    pub(super) is_stirred: bool,
 }
 
 impl Audience {
-    /// Nobody counts as gone for longer than this node has watched the room.
     pub(super) fn new(now: Millis) -> Audience {
-        Audience { left_at: [now; 2], used_at: now, ..Audience::default() }
+        Audience { attendance: Attendance::new(now), used_at: now, ..Audience::default() }
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -76,11 +55,17 @@ impl Audience {
         }
     }
 
-    pub(super) fn remove(&mut self, id: u64, seat: Option<Seat>, now: Millis) -> Option<Member> {
-        self.used_at = now;
-        let Some(seat) = seat else { return self.spectators.remove(&id) };
-        self.left_at[seat] = now;
-        self.players.extract_if(.., |member| member.id == id).next()
+    pub(super) fn remove(&mut self, id: u64) -> Option<Member> {
+        self.players.extract_if(.., |member| member.id == id).next().or_else(|| self.spectators.remove(&id))
+    }
+
+    pub(super) fn recount(&mut self, now: impl FnOnce() -> Millis) {
+        let seats = Seat::BOTH.map(|seat| self.players.iter().any(|member| member.seat == Some(seat)));
+        let count = Headcount { seats, spectators: self.spectators.len() as u32 };
+        if count != self.attendance.here {
+            self.used_at = now();
+            self.attendance.count_here(count, self.used_at);
+        }
     }
 
     pub(super) fn send_to(&mut self, id: u64, frame: Utf8Bytes) {
@@ -95,58 +80,5 @@ impl Audience {
         };
         self.players.retain(takes);
         self.spectators.retain(|_, member| takes(member));
-    }
-
-    /// Time away before the game began doesn't count.
-    pub(super) fn restart_absences(&mut self, now: Millis) {
-        self.left_at = [now; 2];
-    }
-
-    pub(super) fn follow(&mut self, room: &Room, patience: &Patience) {
-        self.claim_waits = Seat::BOTH.map(|seat| room.claim_wait(seat, patience));
-        self.bots = Seat::BOTH.map(|seat| room.bot_in(seat).is_some());
-    }
-
-    fn gist(&self) -> Gist {
-        let connected =
-            Seat::BOTH.map(|seat| self.bots[seat] || self.players.iter().any(|member| member.seat == Some(seat)));
-        let claimable_at = Seat::BOTH.map(|seat| {
-            self.claim_waits[seat].filter(|_| !connected[seat.other()]).map(|wait| self.left_at[seat.other()] + wait)
-        });
-        Gist { connected, claimable_at, spectators: self.spectators.len() }
-    }
-
-    /// How long until each seat may claim the game. An outage gives the absent their whole time again.
-    pub(super) fn claim_in(&self, now: Millis, last_outage_end: Option<Millis>) -> [Option<Millis>; 2] {
-        let claimable_at = self.gist().claimable_at;
-        Seat::BOTH.map(|seat| {
-            let after_outage = last_outage_end.unwrap_or(0) + self.claim_waits[seat]?;
-            Some((claimable_at[seat]?.max(after_outage) - now).max(0))
-        })
-    }
-
-    pub(super) fn presence(&self, now: Millis, last_outage_end: Option<Millis>) -> Utf8Bytes {
-        let Gist { connected, spectators, .. } = self.gist();
-        let claim_in_ms = self.claim_in(now, last_outage_end).map(|wait| wait.map(|wait| wait as u64));
-        encode(&Frame::Presence(Presence { connected, spectators: spectators as u32, claim_in_ms }))
-    }
-
-    /// True once for each stretch of time in which the sockets have something to hear.
-    pub(super) fn starts_to_have_news(&mut self) -> bool {
-        let starts = !self.has_news && !self.is_empty() && self.gist() != self.told;
-        self.has_news |= starts;
-        starts
-    }
-
-    /// Tells everyone who is here. False if that is put off until later.
-    pub(super) fn tell_news(&mut self, now: Millis, last_outage_end: Option<Millis>) -> bool {
-        let gist = self.gist();
-        let only_the_crowd_changed = Gist { spectators: gist.spectators, ..self.told } == gist;
-        if only_the_crowd_changed && gist.spectators > CROWD && now < self.told_at + CROWD_NEWS_EVERY {
-            return false;
-        }
-        self.send_to_all(&self.presence(now, last_outage_end), None);
-        (self.told, self.told_at, self.has_news) = (gist, now, false);
-        true
     }
 }

@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use tokio::sync::MutexGuard;
 
-use super::{News, Rooms, Table, audience::encode};
+use super::{News, Rooms, Table, audience::encode, sweeper::HEADS};
 use crate::{
-    room::{Circumstances, Entry, Event, FLAG_GRACE, Room},
+    room::{Circumstances, Entry, Event, FLAG_GRACE, Moment, Room},
     rules::Seat,
     store::{Append, Receipt, StoreError, database_is_down},
     time::Millis,
@@ -89,10 +89,13 @@ impl<'a> Held<'a> {
     pub(super) async fn obey(&mut self, seat: Seat, command: &Command, received: Millis) -> Result<bool, Problem> {
         let (rooms, table) = (self.rooms, self.table);
         let grace = if matches!(command, Command::Move { .. }) { 0 } else { FLAG_GRACE };
+        if *command == Command::Claim && rooms.0.store.is_shared() {
+            Box::pin(rooms.read_sightings(table)).await?;
+        }
         self.decide(received, grace, |room| {
             let audience = table.audience.lock();
             let claim_in = match command {
-                Command::Claim => audience.claim_in(received, rooms.0.journal.outages().last_end()),
+                Command::Claim => audience.attendance.claim_in(received, rooms.0.journal.outages().last_end()),
                 _ => [None; 2],
             };
             room.judge(seat, command, Circumstances { now: received, lag_ms: audience.lag_ms, claim_in })
@@ -132,7 +135,7 @@ impl<'a> Held<'a> {
         }
     }
 
-    fn launch(&mut self, event: Event, moment: crate::room::Moment) -> Result<(), Problem> {
+    fn launch(&mut self, event: Event, moment: Moment) -> Result<(), Problem> {
         let before = self.room();
         let (entry, mut after) = (before.entry(event, moment.now), before.clone());
         after.apply(&entry).map_err(|error| self.unreadable(error))?;
@@ -154,6 +157,7 @@ impl<'a> Held<'a> {
         if !stored.map_err(|_| database_is_down())? {
             return Box::pin(self.catch_up()).await.map(|()| false);
         }
+        self.rooms.0.bus.publish(HEADS, &(after.id, after.seq));
         if let Event::Sit(seat, id) = entry.event {
             match self.newcomer.take().filter(|player| player.id == id) {
                 Some(player) => self.rename(seat, &player),
@@ -170,7 +174,7 @@ impl<'a> Held<'a> {
     }
 
     /// Reads and shows what this node has missed.
-    async fn catch_up(&mut self) -> Result<(), Problem> {
+    pub(super) async fn catch_up(&mut self) -> Result<(), Problem> {
         let store = &self.rooms.0.store;
         for entry in store.events_after(self.table.id, self.room().seq).await? {
             let mut after = self.room().clone();
@@ -190,9 +194,9 @@ impl<'a> Held<'a> {
         let (room, frame) = (self.room(), |viewer| encode(&Frame::State(Box::new(self.state(viewer)))));
         self.rooms.with_audience(self.table, |audience| {
             if has_begun {
-                audience.restart_absences(room.changed_at);
+                audience.attendance.begin_game(room.changed_at);
             }
-            audience.follow(room, &self.rooms.0.patience);
+            audience.attendance.follow(room, &self.rooms.0.patience);
             if !audience.is_empty() {
                 let own = room.game.secret().map(|secret| (secret.seat, frame(Some(secret.seat))));
                 audience.send_to_all(&frame(None), own.as_ref());

@@ -3,8 +3,10 @@
 //! A room has no task of its own. Whoever has a command holds the room's lock while it is judged, appended and shown
 //! ([`held`]), so an idle room costs nothing but its state. What time does is left to the [`sweeper`].
 
+mod attendance;
 mod audience;
 mod held;
+mod presence;
 mod sweeper;
 mod visit;
 
@@ -24,6 +26,7 @@ use self::{
     held::{Held, Loaded},
 };
 use crate::{
+    bus::Bus,
     metrics::Metrics,
     room::{Entry, Event, Moment, Outages, Patience, Room, Terms, new_room_id},
     rules::{Outcome, Seat},
@@ -59,6 +62,9 @@ pub(crate) struct Rooms(Arc<Shared>);
 struct Shared {
     store: Store,
     journal: Journal,
+    bus: Bus,
+    /// Tells this process's hints from those of other nodes.
+    node: u64,
     patience: Patience,
     metrics: Metrics,
     observers: OnceLock<Vec<Box<dyn Observer>>>,
@@ -82,9 +88,20 @@ async fn in_time<T>(command: impl Future<Output = Result<T, Problem>>) -> Result
 }
 
 impl Rooms {
-    pub(crate) fn new(store: Store, journal: Journal, patience: Patience, metrics: Metrics) -> Rooms {
+    pub(crate) fn new(store: Store, journal: Journal, bus: Bus, patience: Patience, metrics: Metrics) -> Rooms {
         let (observers, tables, unsettled, stirred) = Default::default();
-        Rooms(Arc::new(Shared { store, journal, patience, metrics, observers, tables, unsettled, stirred }))
+        Rooms(Arc::new(Shared {
+            store,
+            journal,
+            bus,
+            node: rand::random(),
+            patience,
+            metrics,
+            observers,
+            tables,
+            unsettled,
+            stirred,
+        }))
     }
 
     /// Call it once, before any room is used.
@@ -183,21 +200,19 @@ impl Rooms {
         self.0.tables.lock().entry(id).or_insert_with(new).clone()
     }
 
+    fn table_in_memory(&self, id: Uuid) -> Option<Arc<Table>> {
+        self.0.tables.lock().get(&id).cloned()
+    }
+
+    fn tables(&self) -> Vec<Arc<Table>> {
+        self.0.tables.lock().values().cloned().collect()
+    }
+
     fn moment<'a>(&'a self, now: Millis, outages: &'a Outages) -> Moment<'a> {
         Moment { now, outages, patience: &self.0.patience }
     }
 
     fn notify(&self, room: &Room, news: News) {
         self.0.observers.get().into_iter().flatten().for_each(|observer| observer.notice(self, room, news));
-    }
-
-    /// Changes who is at a table, and sees that the others hear of it.
-    fn with_audience<T>(&self, table: &Arc<Table>, change: impl FnOnce(&mut Audience) -> T) -> T {
-        let mut audience = table.audience.lock();
-        let value = change(&mut audience);
-        if audience.starts_to_have_news() {
-            self.0.stirred.lock().push(table.clone());
-        }
-        value
     }
 }

@@ -4,6 +4,7 @@ use std::{mem::take, sync::Arc, time::Duration};
 
 use futures_util::{StreamExt, stream};
 use tokio::time::sleep;
+use uuid::Uuid;
 
 use super::{News, Rooms, Table, held::Held, in_time};
 use crate::{
@@ -18,7 +19,8 @@ const WAKE_AT_ONCE: u32 = 512;
 const TENDED_AT_ONCE: usize = 64;
 /// A room that can't be read must not crowd out the others.
 const FAILED_ROOM_SLEEPS: Millis = 60 * SECOND;
-const PRESENCE_EVERY: Duration = Duration::from_millis(200);
+/// The topic on which a node names each room and `seq` that it has committed.
+pub(super) const HEADS: &str = "heads";
 const HEADS_EVERY: Duration = Duration::from_millis(500);
 const EVICT_EVERY: Duration = Duration::from_secs(1);
 /// How long an unfinished room stays in memory with nobody in it.
@@ -27,7 +29,13 @@ const KEPT_EMPTY: Millis = 10 * SECOND;
 impl Rooms {
     /// Runs until it is dropped.
     pub(crate) async fn sweep(self) {
-        tokio::join!(self.keep_waking(), self.keep_up(), self.keep_telling_presence(), self.keep_evicting());
+        tokio::join!(
+            self.keep_waking(),
+            self.keep_up(),
+            self.keep_hearing_heads(),
+            self.keep_presence(),
+            self.keep_evicting()
+        );
     }
 
     async fn keep_waking(&self) {
@@ -69,7 +77,7 @@ impl Rooms {
         Ok(held.room().wake_at(self.moment(self.now(), &self.0.journal.outages())))
     }
 
-    async fn is_unreadable(&self, id: uuid::Uuid) -> bool {
+    async fn is_unreadable(&self, id: Uuid) -> bool {
         matches!(self.0.store.room(id).await, Ok(None) | Err(StoreError::Unreadable { .. }))
     }
 
@@ -95,7 +103,7 @@ impl Rooms {
     }
 
     fn attended(&self) -> Vec<Arc<Table>> {
-        let mut tables: Vec<_> = self.0.tables.lock().values().cloned().collect();
+        let mut tables = self.tables();
         tables.retain(|table| !table.audience.lock().is_empty());
         tables
     }
@@ -107,14 +115,18 @@ impl Rooms {
         Ok(ids.into_iter().map(|id| self.table(id)).collect())
     }
 
-    async fn keep_telling_presence(&self) {
-        loop {
-            sleep(PRESENCE_EVERY).await;
-            let (now, outage_end) = (self.now(), self.0.journal.outages().last_end());
-            let mut tables = take(&mut *self.0.stirred.lock());
-            tables.retain(|table| !table.audience.lock().tell_news(now, outage_end));
-            self.0.stirred.lock().extend(tables);
-        }
+    /// A hint only says to look. The event itself is read from the database, so no secret choice crosses the bus, and
+    /// nothing that the bus says can put a room wrong.
+    async fn keep_hearing_heads(&self) {
+        let in_memory = |(id, seq): (Uuid, u32)| std::future::ready(self.table_in_memory(id).map(|table| (table, seq)));
+        let catch_up = async |(table, seq): (Arc<Table>, u32)| {
+            let caught_up = in_time(async {
+                let mut held = Held::take(self, &table).await?;
+                if held.room().seq < seq { held.catch_up().await } else { Ok(()) }
+            });
+            caught_up.await.ok();
+        };
+        self.0.bus.subscribe(HEADS).filter_map(in_memory).for_each_concurrent(TENDED_AT_ONCE, catch_up).await;
     }
 
     async fn keep_evicting(&self) {

@@ -72,7 +72,7 @@ impl Visit {
         let mut held = Held::up_to_date(rooms, table).await?;
         let mut seat = player.map(|player| held.room().seat_for(player.id)).transpose()?;
         // It is sent its state below, and must not get the same one as a member too.
-        self.aside = self.aside.take().or_else(|| table.audience.lock().remove(self.id, self.seat, now));
+        self.aside = self.aside.take().or_else(|| table.audience.lock().remove(self.id));
         if let Some(player) = player {
             if held.room().seat_of(player.id).is_none() {
                 held.newcomer = Some(player.clone());
@@ -92,10 +92,12 @@ impl Visit {
         let (member, outage_end) = (self.aside.take().expect("it is there"), rooms.0.journal.outages().last_end());
         let (outbox, state) = (member.outbox.clone(), Frame::State(Box::new(held.state(seat))));
         rooms.with_audience(table, |audience| {
-            audience.follow(held.room(), &rooms.0.patience);
+            audience.attendance.follow(held.room(), &rooms.0.patience);
             audience.add(member);
-            for frame in [encode(&Frame::Joined { seat }), encode(&state), audience.presence(now, outage_end)] {
-                outbox.try_send(frame).ok();
+            audience.recount(|| now);
+            for frame in [Frame::Joined { seat }, state, Frame::Presence(audience.attendance.presence(now, outage_end))]
+            {
+                outbox.try_send(encode(&frame)).ok();
             }
         });
         Ok(())
@@ -138,6 +140,6 @@ impl Visit {
 
 impl Drop for Visit {
     fn drop(&mut self) {
-        self.rooms.with_audience(&self.table, |audience| audience.remove(self.id, self.seat, self.rooms.now()));
+        self.rooms.with_audience(&self.table, |audience| audience.remove(self.id));
     }
 }

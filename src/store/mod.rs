@@ -10,6 +10,7 @@ mod open;
 mod players;
 mod rooms;
 mod rows;
+mod sightings;
 mod sql;
 mod upkeep;
 

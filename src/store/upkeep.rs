@@ -11,6 +11,7 @@ impl Store {
     /// Deletes what has served its time. Matches never have.
     pub(crate) async fn prune(&self) -> Result<(), StoreError> {
         self.execute(sql("DELETE FROM idempotency_keys WHERE created_at < $1").bind(self.now() - DAY)).await?;
+        self.execute(sql("DELETE FROM sightings WHERE NOT EXISTS (SELECT 1 FROM rooms WHERE id = room)")).await?;
         self.execute(sql("DELETE FROM sign_in_codes WHERE expires_at < $1").bind(self.now())).await.map(drop)
     }
 

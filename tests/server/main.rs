@@ -3,10 +3,15 @@
 #[macro_use]
 mod support;
 
+mod bad_input;
 mod bench;
 mod client;
 mod example_bot;
+mod history;
+mod limits;
 mod nginx;
 mod rooms;
+mod running;
 mod specs;
+mod table;
 mod terminal;

@@ -1,0 +1,171 @@
+//! Lists, totals, positions, exports and imports.
+
+use serde_json::{Value, json};
+
+use crate::support::{Database, Guest, Server, pause};
+
+on_both_databases!(
+    matches_are_filtered_and_counted,
+    pages_stay_put_while_matches_are_added,
+    unfinished_games_are_listed,
+    a_match_is_replayed_exported_and_imported,
+);
+
+/// A match that `ending` ends from seat 1.
+async fn finished(server: &Server, guests: [&Guest; 2], room: Value, ending: &str) -> String {
+    let mut table = server.table_for(guests.map(Guest::clone), room).await;
+    if ending == "draw" {
+        table.play(0, "1").await;
+        table.play(1, "1").await;
+        table.act(0, json!({"type": "offer", "kind": "draw"})).await;
+        table.act(1, json!({"type": "accept", "kind": "draw"})).await;
+    } else {
+        table.act(1, json!({"type": ending})).await;
+    }
+    // Matches that end in one millisecond are in the order of their ids.
+    pause(2).await;
+    table.id
+}
+
+fn ids(list: &Value) -> Vec<String> {
+    list.as_array().unwrap().iter().map(|item| item["id"].as_str().unwrap().to_owned()).collect()
+}
+
+async fn listed(server: &Server, caller: Option<&Guest>, query: &str) -> Vec<String> {
+    let ask = async |route: &str| {
+        let request = server.get(&format!("{route}?{query}"));
+        if let Some(caller) = caller { request.by(caller).await } else { request.await }
+    };
+    let (page, export) = (ids(&ask("/matches").await.ok()["matches"]), ask("/matches/export").await.text);
+    assert_eq!(ids(&export.lines().map(|line| line.parse::<Value>().unwrap()).collect()), page, "{query}");
+    page
+}
+
+async fn matches_are_filtered_and_counted(database: Database) {
+    let server = Server::start(&database).await;
+    let (ana, bo, cy) = (&server.guest("Ana").await, &server.guest("Bo").await, &server.guest("Cy").await);
+    let all = [
+        finished(&server, [ana, bo], json!({"game": "kalah", "public": true}), "resign").await,
+        finished(&server, [bo, ana], json!({"game": "sungka"}), "resign").await,
+        finished(&server, [ana, cy], json!({"game": "kalah"}), "draw").await,
+        finished(&server, [cy, bo], json!({"game": "watermelon", "public": true}), "abort").await,
+        finished(&server, [bo, cy], json!({"game": "kalah"}), "resign").await,
+    ];
+    let at = server.get(&format!("/matches/{}", all[2])).await.ok()["finished_at"].as_str().unwrap().to_owned();
+    let (a, b, day) = (&ana.id, &bo.id, &at[..10]);
+    for (caller, query, expected) in [
+        (None, String::new(), &[3, 0][..]),
+        (None, format!("player={a}&game=&limit=&cursor="), &[0]),
+        (Some(ana), String::new(), &[3, 2, 1, 0]),
+        (Some(ana), "limit=2".into(), &[3, 2]),
+        (Some(ana), format!("player={a}"), &[2, 1, 0]),
+        (Some(ana), format!("player={b}"), &[3, 1, 0]),
+        (Some(ana), format!("player={}&opponent={b}", a.to_uppercase()), &[1, 0]),
+        (Some(cy), format!("player={a}&opponent={b}"), &[0]),
+        (Some(ana), "game=KALAH".into(), &[2, 0]),
+        (Some(ana), format!("player={a}&result=Win"), &[0]),
+        (Some(ana), format!("player={a}&result=loss"), &[1]),
+        (Some(ana), "result=draw".into(), &[2]),
+        (None, "result=aborted".into(), &[3]),
+        (Some(ana), format!("since={at}"), &[3, 2]),
+        (Some(ana), format!("until={}", at.replace('Z', "+00:00")), &[1, 0]),
+        (Some(ana), format!("result=draw&since={day}&until={day}"), &[2]),
+        (Some(ana), "until=2001/01/31".into(), &[]),
+    ] {
+        let expected: Vec<String> = expected.iter().map(|index| all[*index].clone()).collect();
+        assert_eq!(listed(&server, caller, &query).await, expected, "{query}");
+    }
+
+    let totals = async |path: String| {
+        let games = server.get(&path).await.ok()["games"].clone();
+        json!(Vec::from_iter(games.as_array().unwrap().iter().map(|g| json!([
+            g["game"],
+            g["wins"],
+            g["draws"],
+            g["losses"]
+        ]))))
+    };
+    assert_eq!(
+        totals(format!("/players/{b}/totals")).await,
+        json!([["kalah", 1, 0, 1], ["sungka", 1, 0, 0], ["watermelon", 0, 0, 0]])
+    );
+    let against_cy = totals(format!("/players/{a}/totals?opponent={}", cy.id)).await;
+    assert_eq!(against_cy, json!([["kalah", 0, 1, 0], ["sungka", 0, 0, 0], ["watermelon", 0, 0, 0]]));
+
+    drop(server);
+    pause(200).await;
+    assert_eq!(listed(&Server::start_with(&database, &["--list-all-matches"]).await, None, "").await.len(), 5);
+}
+
+async fn pages_stay_put_while_matches_are_added(database: Database) {
+    let server = Server::start(&database).await;
+    let (ana, bo) = (&server.guest("Ana").await, &server.guest("Bo").await);
+    let mut played = Vec::new();
+    for index in 0..70 {
+        played.insert(
+            0,
+            finished(&server, [ana, bo], json!({"game": "kalah", "public": index % 3 == 0}), "resign").await,
+        );
+    }
+    assert_eq!(server.get("/matches/export").by(ana).await.text.lines().count(), 70);
+    let (mut seen, mut cursor) = (Vec::new(), json!(""));
+    while let Some(from) = cursor.as_str() {
+        let page = server.get(&format!("/matches?limit=10&cursor={from}")).by(ana).await.ok();
+        assert_eq!(ids(&page["matches"]).len(), 10);
+        seen.extend(ids(&page["matches"]));
+        cursor = page["next"].clone();
+        finished(&server, [ana, bo], json!({"game": "kalah"}), "resign").await;
+    }
+    assert_eq!(seen, played);
+}
+
+async fn unfinished_games_are_listed(database: Database) {
+    let server = Server::start(&database).await;
+    let mut table = server.table(json!({"game": "kalah", "public": true})).await;
+    table.play(0, "1").await;
+    let [ana, bo] = table.guests.clone();
+    let invitation = server.open_room(&bo, json!({"game": "sungka"})).await;
+    finished(&server, [&ana, &bo], json!({"game": "kalah", "public": true}), "resign").await;
+
+    let public = server.get("/rooms").await.ok()["rooms"].clone();
+    assert_eq!(ids(&public), [table.id.clone()]);
+    assert_eq!(json!([public[0]["to_move"], public[0]["players"][1]["name"]]), json!([[1], "Bo"]));
+    let first = server.get("/me/rooms?limit=1").by(&bo).await.ok();
+    let second =
+        server.get(&format!("/me/rooms?limit=1&cursor={}", first["next"].as_str().unwrap())).by(&bo).await.ok();
+    assert_eq!([ids(&first["rooms"]), ids(&second["rooms"])].concat(), [invitation, table.id]);
+    assert_eq!(second["next"], Value::Null);
+}
+
+async fn a_match_is_replayed_exported_and_imported(database: Database) {
+    let server = Server::start(&database).await;
+    let mut table = server.table(json!({"game": "sungka", "rules": {"pits": 5, "seeds": 3, "rounds": 2}})).await;
+    table.play_out().await;
+    let (path, ana) = (format!("/matches/{}", table.id), &table.guests[0]);
+    let positions = server.get(&format!("{path}/positions")).await.ok()["positions"].clone();
+    for state in table.sockets[0].frames.iter().filter(|frame| frame["type"] == "state") {
+        assert_eq!(positions[state["ply"].as_u64().unwrap() as usize]["position"], state["position"]);
+    }
+    assert_eq!(server.get(&format!("{path}/positions/4")).await.ok(), positions[4]);
+    server.get(&format!("{path}/positions/999")).await.assert_refused(404, "not_found", "not 999");
+
+    let (original, record) = (server.get(&path).await.ok(), server.get(&format!("{path}/record")).await.text);
+    let totals = server.get(&format!("/players/{}/totals", ana.id)).await.ok();
+    let import = async |text: String| server.api("POST", "/matches/import").body(text).by(ana).await;
+    let imported = import(format!("\u{feff}{}", record.replace('\n', "\r\n"))).await.ok();
+    assert_eq!(server.get(&format!("/matches/{}", imported["id"].as_str().unwrap())).await.ok(), imported);
+    for field in ["game", "rules", "moves", "result"] {
+        assert_eq!(imported[field], original[field]);
+    }
+    assert_eq!(json!([imported["players"], imported["imported"]["names"]]), json!([[null, null], ["Ana", "Bo"]]));
+    assert_eq!(server.get(&format!("/players/{}/totals", ana.id)).await.ok(), totals);
+    assert_eq!(listed(&server, Some(ana), "").await.len(), 2);
+    assert_eq!(listed(&server, Some(&table.guests[1]), "").await.len(), 1);
+    import("[Game \"kalah\"]\n\n3\n3".to_owned()).await.assert_refused(400, "bad_request", "line 4");
+
+    server.open_room(ana, json!({"game": "kalah"})).await;
+    let everything = String::from_utf8(server.command(&["export"]).await.stdout).unwrap();
+    let everything: Vec<Value> = everything.lines().map(|line| line.parse().unwrap()).collect();
+    assert_eq!(everything[..2], [original, imported]);
+    assert_eq!(json!([everything.len(), everything[2]["status"]]), json!([3, "waiting"]));
+}
