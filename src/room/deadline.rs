@@ -116,8 +116,9 @@ impl Room {
         let (expiry, _) = self.expiry(moment)?;
         let running = self.clocks.filter(|clocks| clocks.is_running());
         let flags = running.iter().flat_map(|clocks| {
-            let standing_still = |seat: Seat| moment.now + clocks.left(seat, moment.now).max(SHORTEST_SLEEP);
-            Seat::BOTH.map(|seat| clocks.deadline(seat).unwrap_or_else(|| standing_still(seat)) + FLAG_GRACE + 1)
+            // Not the deadline itself: the next turn's allowance may be shorter than what is left of this one's.
+            let soonest = |seat: Seat| moment.now + clocks.left(seat, moment.now).max(SHORTEST_SLEEP);
+            Seat::BOTH.map(|seat| soonest(seat).min(clocks.deadline(seat).unwrap_or(Millis::MAX)) + FLAG_GRACE + 1)
         });
         let bot = self.waits_for_a_bot().then_some(moment.now + BOT_NUDGE);
         Some(flags.min().unwrap_or(expiry).min(bot.unwrap_or(Millis::MAX)))

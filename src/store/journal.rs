@@ -2,10 +2,7 @@
 //! tries again until it knows what became of each event. It beats the heartbeat between commits, so that the time for
 //! which moves can't be stored is exactly what counts as an outage.
 
-use std::{
-    sync::{Arc, atomic::Ordering::Relaxed},
-    time::Duration,
-};
+use std::{sync::Arc, time::Duration};
 
 use tokio::{
     sync::{mpsc, oneshot, watch},
@@ -52,7 +49,7 @@ impl Journal {
     /// Returns after the first beat, which records how long the server was down.
     pub(crate) async fn start(store: &Store, metrics: Metrics) -> Result<Journal, StoreError> {
         let ((queue, orders), (pulse_sender, pulse)) = (mpsc::channel(QUEUE), watch::channel(Pulse::default()));
-        let writer = Writer { store: store.for_journal(), everyones: store.clone(), pulse: pulse_sender, metrics };
+        let writer = Writer { store: store.for_journal(), pulse: pulse_sender, metrics };
         writer.beat().await?;
         Ok(Journal { queue, pulse, writer: Some(tokio::spawn(writer.run(orders))).into() })
     }
@@ -94,8 +91,7 @@ impl Journal {
 
 struct Writer {
     store: Store,
-    /// The store whose clock the heartbeat sets.
-    everyones: Store,
+
     pulse: watch::Sender<Pulse>,
     metrics: Metrics,
 }
@@ -120,7 +116,7 @@ impl Writer {
     async fn beat(&self) -> Result<(), StoreError> {
         let known_end = self.pulse.borrow().outages.last_end();
         let (at, outages) = self.store.beat(known_end).await?;
-        self.everyones.0.clock_offset.store(self.store.0.clock_offset.load(Relaxed), Relaxed);
+
         self.pulse.send_modify(|pulse| {
             pulse.at = at;
             pulse.outages = outages.map_or_else(|| pulse.outages.clone(), Arc::new);

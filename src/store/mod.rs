@@ -48,11 +48,14 @@ pub(crate) struct Store(Arc<Shared>);
 struct Shared {
     pools: Pools,
     /// How far the database's clock is ahead of this machine's.
-    clock_offset: AtomicI64,
+    clock_offset: Arc<AtomicI64>,
+    /// All but the journal pass this one by one to get SQLite's writer, so that a move never waits behind a queue.
+    turnstile: Option<tokio::sync::Mutex<()>>,
     /// Keeps a second server off a SQLite file.
     _lock: Option<File>,
 }
 
+#[derive(Clone)]
 enum Pools {
     Sqlite {
         readers: SqlitePool,
@@ -125,7 +128,9 @@ impl Store {
 
     pub(crate) async fn begin(&self) -> Result<Tx, StoreError> {
         Ok(match &self.0.pools {
-            Pools::Sqlite { writer, .. } => Tx::Sqlite(in_time(writer.begin_with("BEGIN IMMEDIATE")).await?),
+            Pools::Sqlite { writer, .. } => {
+                Tx::Sqlite(in_time(self.in_turn(writer.begin_with("BEGIN IMMEDIATE"))).await?)
+            }
             Pools::Postgres { general, .. } => Tx::Postgres(in_time(general.begin()).await?),
         })
     }
@@ -141,19 +146,32 @@ impl Store {
     /// One statement that writes, as a transaction of its own. Counts the rows that it changed.
     async fn execute(&self, sql: Sql) -> Result<u64, StoreError> {
         Ok(match &self.0.pools {
-            Pools::Sqlite { writer, .. } => run!(execute sql on writer, for_sqlite),
+            Pools::Sqlite { writer, .. } => {
+                in_time(self.in_turn(sql.for_sqlite().execute(writer))).await?.rows_affected()
+            }
             Pools::Postgres { general, .. } => run!(execute sql on general, for_postgres),
         })
     }
 
-    /// The same store, whose statements all use the journal's connections.
+    async fn in_turn<T>(&self, writing: impl Future<Output = T>) -> T {
+        let _turn = match &self.0.turnstile {
+            Some(turnstile) => Some(turnstile.lock().await),
+            None => None,
+        };
+        writing.await
+    }
+
+    /// The same store, whose statements never queue behind the others'.
     fn for_journal(&self) -> Store {
-        let Pools::Postgres { journal, .. } = &self.0.pools else { return self.clone() };
-        Store::on(Pools::Postgres { general: journal.clone(), journal: journal.clone() }, None)
+        let pools = match self.0.pools.clone() {
+            Pools::Postgres { journal, .. } => Pools::Postgres { general: journal.clone(), journal },
+            sqlite => sqlite,
+        };
+        Store(Arc::new(Shared { pools, clock_offset: self.0.clock_offset.clone(), turnstile: None, _lock: None }))
     }
 
     fn on(pools: Pools, lock: Option<File>) -> Store {
-        Store(Arc::new(Shared { pools, clock_offset: AtomicI64::new(0), _lock: lock }))
+        Store(Arc::new(Shared { pools, clock_offset: Arc::default(), turnstile: Some(().into()), _lock: lock }))
     }
 }
 

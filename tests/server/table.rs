@@ -60,10 +60,13 @@ async fn time_while_the_server_is_down_is_charged_to_nobody(database: Database) 
 async fn lag_is_measured_by_the_server_and_bounded() {
     let server = Server::start(&Database::sqlite()).await;
     let mut table = server.table(json!({"game": "watermelon", "clock": {"initial_s": 600}})).await;
-    // Neither socket is read, so the pings that followed their joins wait this long for an answer.
-    pause(2500).await;
+    // The ping that follows a join is answered only when its socket is read.
+    for (socket, guest) in table.sockets.iter_mut().zip(&table.guests) {
+        socket.send(json!({"type": "join", "token": guest.token})).await;
+    }
+    pause(3000).await;
     for socket in &mut table.sockets {
-        socket.ask(json!({"type": "ping"})).await;
+        socket.until(|frame| frame["type"] == "state").await;
         socket.ask(json!({"type": "ping"})).await;
     }
     table.play(0, "a").await;
