@@ -10,11 +10,10 @@ use super::{
     start,
 };
 use crate::{
+    players::checked_name,
     rules::{Game, GameKind, IllegalMove, Seat, SeatMove, Setup},
     wire::{Clock, Imported},
 };
-
-const LONGEST_NAME: usize = 64;
 
 pub(crate) fn read(bytes: &[u8]) -> Result<Record, RecordError> {
     let parts = lex::split(&decode(bytes)?)?;
@@ -102,14 +101,9 @@ fn play(game: &mut Game, word: &Placed) -> Result<SeatMove, RecordError> {
     Ok(SeatMove { seat, mv })
 }
 
+/// A date gets the checks of a name, since both are shown as written.
 fn read_text(tag: &Placed) -> Result<String, RecordError> {
-    if tag.text.chars().count() > LONGEST_NAME {
-        Err(tag.refuse(format!("a name or date has at most {LONGEST_NAME} characters")))
-    } else if tag.text.chars().any(char::is_control) {
-        Err(tag.refuse("a name or date can't hold control characters"))
-    } else {
-        Ok(tag.text.clone())
-    }
+    checked_name(&tag.text).map(|text| text.unwrap_or_default().to_owned()).map_err(|cause| tag.refuse(cause))
 }
 
 fn read_clock(tag: &Placed) -> Result<Option<Clock>, RecordError> {
