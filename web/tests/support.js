@@ -100,3 +100,9 @@ export async function expectAccessible(page) {
   });
   expect(faults, page.url()).toEqual([]);
 }
+
+/** Loads another page of a server with no base path. */
+export async function goTo(page, path) {
+  await page.goto(new URL(path, page.url()).href);
+  await loaded(page);
+}

@@ -55,7 +55,10 @@ export class Server {
     rmSync(this.#folder, { recursive: true });
   }
 
-  /** Calls a route under /api/v1, and throws on a refusal. @type {(method: string, path: string, body?: object, token?: string) => Promise<any>} */
+  /**
+   * Calls a route under /api/v1, and throws on a refusal.
+   * @type {(method: string, path: string, body?: object, token?: string) => Promise<any>}
+   */
   async api(method, path, body, token) {
     const headers = { 'content-type': 'application/json', ...(token && { authorization: `Bearer ${token}` }) };
     const response = await fetch(`${this.url}/api/v1${path}`, { method, headers, body: body && JSON.stringify(body) });

@@ -32,7 +32,10 @@ export const SEATS = /** @type {const} */ ([0, 1]);
 /** @type {(game: Wire.GameKind, options: BoardOptions) => Promise<Board>} */
 export const loadBoard = async (game, options) => (await BOARDS[game]()).createBoard(game, options);
 
-/** Each seat's seeds in store, or its pieces. @param {Wire.Position} position */
+/**
+ * Each seat's seeds in store, or its pieces.
+ * @param {Wire.Position} position
+ */
 export function scores(position) {
   if ('stores' in position) return position.stores;
   return SEATS.map((seat) => position.board.split(String(seat)).length - 1 + position.to_place[seat]);

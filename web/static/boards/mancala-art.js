@@ -37,7 +37,10 @@ const gradient = (id, colours) =>
     colours.map((colour, at) => svg('stop', { offset: at / (colours.length - 1), 'stop-color': colour })),
   );
 
-/** A melon seed. @type {(colours: string[], at: number) => SVGElement} */
+/**
+ * A melon seed.
+ * @type {(colours: string[], at: number) => SVGElement}
+ */
 const seed = ([body, rim], at) =>
   svg(
     'g',
@@ -59,7 +62,10 @@ const seed = ([body, rim], at) =>
     svg('path', { d: 'M0-15l2.5 3h-5z', fill: '#e8cf9f' }),
   );
 
-/** A cowrie, mouth up. @type {(colours: string[], at: number) => SVGElement} */
+/**
+ * A cowrie, mouth up.
+ * @type {(colours: string[], at: number) => SVGElement}
+ */
 const shell = ([body, rim], at) =>
   svg(
     'g',
@@ -102,7 +108,10 @@ document.body.append(
 export const drawSeed = (game, variety) =>
   svg('use', { href: `#${game}-${variety % (game === 'kalah' ? SEEDS : SHELLS).length}` });
 
-/** The board's edge, `inset` units in: a plank for Kalah, a boat for Sungka. @type {(layout: Layout, inset: number) => string} */
+/**
+ * The board's edge, `inset` units in: a plank for Kalah, a boat for Sungka.
+ * @type {(layout: Layout, inset: number) => string}
+ */
 function outline({ game, length, half, pits }, inset) {
   const y = half - inset;
   if (game === 'kalah') {
@@ -116,7 +125,10 @@ function outline({ game, length, half, pits }, inset) {
   return `M0 ${-y}${bow(1)}${bow(-1)}z`;
 }
 
-/** Long, uneven lines that stay inside the outline. @param {Layout} layout */
+/**
+ * Long, uneven lines that stay inside the outline.
+ * @param {Layout} layout
+ */
 function grain({ game, length, half, pits }) {
   let path = '';
   for (let line = 0, y = 16 - half; y < half - 14; line++, y += 7 + ((line * 7) % 11)) {
@@ -151,7 +163,10 @@ export function drawHull(layout) {
   ];
 }
 
-/** A hollow's shape, `grow` units larger. @type {(game: string, radii: number[], grow: number, look: Record<string, string | number>) => SVGElement} */
+/**
+ * A hollow's shape, `grow` units larger.
+ * @type {(game: string, radii: number[], grow: number, look: Record<string, string | number>) => SVGElement}
+ */
 export function hollow(game, radii, grow, look) {
   const [x, y] = radii.map((radius) => radius + grow);
   return svg('rect', {

@@ -17,7 +17,7 @@ export class Hole {
    * @param {number} index
    */
   constructor({ game, holes, fontSize }, index) {
-    const { x, y, radii, seat, pit, isStore, count, number } = holes[index];
+    const { x, y, radii, seat, pit, isStore, count, number, arrow } = holes[index];
     this.game = game;
     this.index = index;
     this.place = holes[index];
@@ -38,7 +38,10 @@ export class Hole {
         svg('rect', { x: -wide, y: -tall, width: 2 * wide, height: 2 * tall, rx: tall }),
         this.#figure,
       ),
-      !isStore && svg('text.pit-number', { ...number, 'font-size': fontSize * 0.55 }, pit),
+      !isStore && [
+        svg('text.pit-number', { ...number, 'font-size': Math.min(fontSize * 0.58, 29) }, pit),
+        svg('polyline.way', { points: arrow.map(({ x, y }) => `${x},${y}`).join(' ') }),
+      ],
     );
     this.seeds = svg('g', { transform: `translate(${x} ${y})` }, this.#heap);
     this.setCount(0);
@@ -48,7 +51,10 @@ export class Hole {
     return this.#count;
   }
 
-  /** Changes the count, and gives the seeds that this added to the picture. @param {number} count */
+  /**
+   * Changes the count, and gives the seeds that this added to the picture.
+   * @param {number} count
+   */
   setCount(count) {
     this.#count = count;
     fill(this.#figure, count);
@@ -59,13 +65,16 @@ export class Hole {
       const { x, y, turn, layer } = seedSpot(this.place.radii, this.index, index);
       if (layer === LAYERS_DRAWN) break;
       const seed = drawSeed(this.game, index + this.index * 3);
-      set(seed, { transform: `translate(${x} ${y}) rotate(${turn})` });
+      set(seed, { transform: `translate(${x} ${y}) rotate(${turn}) scale(1.1)` });
       added.push(this.#heap.appendChild(svg('g', seed)));
     }
     return added;
   }
 
-  /** Adds seeds that fly in from a spot. @type {(count: number, from: import('./surface.js').Spot, tempo: import('./tempo.js').Tempo, beats: number) => void} */
+  /**
+   * Adds seeds that fly in from a spot.
+   * @type {(count: number, from: import('./surface.js').Spot, tempo: import('./tempo.js').Tempo, beats: number) => void}
+   */
   receive(count, from, tempo, beats) {
     const start = translate({ x: from.x - this.place.x, y: from.y - this.place.y });
     const added = this.setCount(this.#count + count);
@@ -83,7 +92,10 @@ export class Hole {
 /** A seat's hand, which carries seeds round the board. */
 export class Hand {
   count = 0;
-  /** The hole that it is over, if that is known. @type {number | null} */
+  /**
+   * The hole that it is over, if that is known.
+   * @type {number | null}
+   */
   hole = null;
   spot = { x: 0, y: 0 };
   #figure = svg('text');

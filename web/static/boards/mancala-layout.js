@@ -2,14 +2,28 @@
 // store and "across" from row to row, whichever way the board is turned.
 
 const PIT_RADIUS = 45;
-const SPINE = 17;
 const LARGEST_SCALE = 1.3;
-const SHAPES = { kalah: { end: 134, store: 50, widest: 74 }, sungka: { end: 186, store: 54, widest: 62 } };
+/** What a board needs across, with round pits and the least room for their counts. */
+const NARROWEST = 350;
+/**
+ * `end` is the length past the last pit, `store` the store's radius along, `widest` the most that a pit's
+ * radius across grows to, and `spine` half of the strip between the rows, where the pits' numbers are.
+ */
+const SHAPES = {
+  kalah: {
+    lying: { end: 134, store: 50, widest: 58, spine: 27 },
+    upright: { end: 130, store: 50, widest: 92, spine: 44 },
+  },
+  sungka: {
+    lying: { end: 186, store: 54, widest: 50, spine: 27 },
+    upright: { end: 162, store: 52, widest: 82, spine: 40 },
+  },
+};
 
 /** @typedef {ReturnType<typeof layOut>} Layout */
 
 /**
- * Turns the board whichever way gives the larger pits. The near seat's row is at the bottom, or, when
+ * Stands the board upright unless its room is wide. The near seat's row is at the bottom, or, when
  * the board stands upright, runs down to a store at the bottom.
  * @param {'kalah' | 'sungka'} game
  * @param {number} pits
@@ -17,22 +31,17 @@ const SHAPES = { kalah: { end: 134, store: 50, widest: 74 }, sungka: { end: 186,
  * @param {{ near: number, mirrored: boolean, picture: boolean }} options
  */
 export function layOut(game, pits, room, { near, mirrored, picture }) {
-  const shape = SHAPES[game];
-  const length = 100 * pits + 2 * shape.end;
-  const narrowest = 2 * (SPINE + 2 * PIT_RADIUS + 58);
-  const scaleIn = (/** @type {number} */ along, /** @type {number} */ across) =>
-    Math.min(along / length, across / narrowest, LARGEST_SCALE);
-  const upright = !picture && scaleIn(room.height, room.width) > 1.15 * scaleIn(room.width, room.height);
+  const upright = !picture && room.height > 0.85 * room.width;
+  const shape = SHAPES[game][upright ? 'upright' : 'lying'];
+  const [length, spine] = [100 * pits + 2 * shape.end, picture ? 12 : shape.spine];
   const [roomAlong, roomAcross] = upright ? [room.height, room.width] : [room.width, room.height];
-  const fontSize = Math.max(29, 16 / scaleIn(roomAlong, roomAcross));
-  const lane = picture ? 26 : 20 + fontSize * (upright ? 1.5 : 1.15);
-  const spare = (roomAcross / scaleIn(roomAlong, roomAcross) / 2 - SPINE - lane) / 2;
-  const pitAcross = Math.max(
-    PIT_RADIUS,
-    Math.min(spare, upright || fontSize > 30 ? shape.widest : game === 'kalah' ? 56 : 0, picture ? 52 : Infinity),
-  );
-  const half = SPINE + 2 * pitAcross + lane;
-  const storeAcross = game === 'kalah' ? half - lane : 0.66 * (half - lane) + 8;
+  const roughScale = Math.min(roomAlong / length, roomAcross / NARROWEST, LARGEST_SCALE);
+  const fontSize = Math.max(29, 16 / roughScale);
+  const lane = picture ? 26 : 20 + fontSize * (upright ? 1.6 : 1.15);
+  const spare = (roomAcross / roughScale / 2 - spine - lane) / 2;
+  const pitAcross = Math.max(PIT_RADIUS, Math.min(spare, shape.widest));
+  const half = spine + 2 * pitAcross + lane;
+  const storeAcross = game === 'kalah' ? half - lane : 0.62 * (half - lane);
 
   const spot = (/** @type {number} */ along, /** @type {number} */ across) =>
     upright ? { x: mirrored ? across : -across, y: along } : { x: mirrored ? -along : along, y: across };
@@ -45,15 +54,16 @@ export function layOut(game, pits, room, { near, mirrored, picture }) {
     const side = seat === near ? 1 : -1;
     const isStore = pit > pits;
     const along = side * (isStore ? 50 * pits + 10 + shape.store : 100 * pit - 50 * (pits + 1));
-    const across = isStore ? 0 : side * (SPINE + pitAcross);
+    const across = isStore ? 0 : side * (spine + pitAcross);
     return {
       seat,
       pit,
       isStore,
       ...spot(along, across),
       radii: isStore ? pair(shape.store, storeAcross) : pair(PIT_RADIUS, pitAcross),
-      count: spot(along, side * (isStore ? storeAcross + fontSize * 0.3 : half - lane / 2 - 7)),
-      number: spot(along - side * 36, side * (SPINE - 4)),
+      count: spot(along, side * (isStore ? storeAcross + fontSize * (upright ? 0.55 : 0.25) : half - lane / 2 - 7)),
+      number: spot(along, side * (spine * 0.52)),
+      arrow: [-7, 0, 7].map((aside) => spot(along + side * (52 - Math.abs(aside)), side * (spine * 0.52 + aside))),
       hand: spot(along - (isStore ? side * 30 : 0), across * 0.3),
       target: isStore ? spot(along, 0) : spot(along, (side * half) / 2),
       targetSize: isStore ? pair(2 * shape.store, 2 * storeAcross) : pair(100, half),
@@ -64,10 +74,13 @@ export function layOut(game, pits, room, { near, mirrored, picture }) {
   return { game, pits, upright, length, half, width, height, scale, fontSize, holes, spot };
 }
 
-/** Where a hole's `index`th seed lies, whatever else the hole holds: a sunflower's spiral, in layers. @type {(radii: number[], hole: number, index: number) => { x: number, y: number, turn: number, layer: number }} */
+/**
+ * Where a hole's `index`th seed lies, whatever else the hole holds: a sunflower's spiral, in layers.
+ * @type {(radii: number[], hole: number, index: number) => { x: number, y: number, turn: number, layer: number }}
+ */
 export function seedSpot([rx, ry], hole, index) {
-  const [width, height] = [rx - 16, ry - 16];
-  const perLayer = Math.round((width * height) / 105);
+  const [width, height] = [rx - 17, ry - 17];
+  const perLayer = Math.round((width * height) / 125);
   const reach = Math.sqrt(((index % perLayer) + 0.35) / perLayer);
   const angle = index * 2.39996 + hole * 1.7;
   const turn = (index * 97 + hole * 53) % 360;

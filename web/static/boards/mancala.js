@@ -133,9 +133,11 @@ class MancalaBoard {
 
   /** @type {(steps: Wire.Step[], tempo: Tempo) => Promise<void>} */
   async play(steps, tempo) {
-    for (const step of steps) {
+    for (const [at, step] of steps.entries()) {
       if (tempo.skipped) break;
-      await this.#animate(step, tempo);
+      // In a race, both hands lift together.
+      if (step.step === 'lift' && steps[at + 1]?.step === 'lift') this.#lift(step);
+      else await this.#animate(step, tempo);
     }
   }
 
@@ -150,8 +152,7 @@ class MancalaBoard {
         return;
       case 'lift':
       case 'relay':
-        this.#holes[step.hole].setCount(0);
-        this.#moveHand(step.seat, step.hole, step.count);
+        this.#lift(step);
         break;
       case 'capture':
         await tempo.wait(1);
@@ -175,13 +176,22 @@ class MancalaBoard {
     await tempo.wait(beatsOf(step));
   }
 
+  /** @param {{ seat: number, hole: number, count: number }} step */
+  #lift({ seat, hole, count }) {
+    this.#holes[hole].setCount(0);
+    this.#moveHand(seat, hole, count);
+  }
+
   /** @type {(seat: number, hole: number, count: number, tempo?: Tempo) => void} */
   #moveHand(seat, hole, count, tempo) {
     Object.assign(this.#hands[seat], { hole, count });
     if (this.#layout) this.#hands[seat].draw(this.#layout, tempo);
   }
 
-  /** One beat, in which each of these seats drops a seed in a hole. @type {(drops: number[][], tempo: Tempo) => Promise<void>} */
+  /**
+   * One beat, in which each of these seats drops a seed in a hole.
+   * @type {(drops: number[][], tempo: Tempo) => Promise<void>}
+   */
   async #drop(drops, tempo) {
     if (tempo.skipped) return;
     for (const [seat, hole] of drops) {

@@ -11,7 +11,10 @@ const POSITIONS = {
   watermelon: { board: '111.00000.111.0......', to_place: [0, 0] },
 };
 
-/** A game's board as decoration. It needs the `board` styles, and a height. @type {(game: Wire.GameKind, signal: AbortSignal) => Promise<HTMLElement>} */
+/**
+ * A game's board as decoration. It needs the `board` styles, and a height.
+ * @type {(game: Wire.GameKind, signal: AbortSignal) => Promise<HTMLElement>}
+ */
 export async function gamePicture(game, signal) {
   const board = await loadBoard(game, { picture: true, signal });
   board.show({ position: POSITIONS[game] });

@@ -25,7 +25,7 @@ export class Surface {
   constructor(game, { picture, signal }, resized) {
     this.element = h('div.board', { 'data-game': game }, this.frame);
     if (picture) this.controls.remove();
-    else set(this.controls, { role: 'group', 'aria-label': t(`board.keys.${game}`) });
+    else set(this.controls, { role: 'group', tabindex: -1, 'aria-label': t(`board.keys.${game}`) });
     this.controls.addEventListener('keydown', (event) => this.#steer(event));
     const observer = new ResizeObserver(resized);
     observer.observe(this.element);
@@ -37,14 +37,20 @@ export class Surface {
     return { width: this.element.clientWidth || 600, height: this.element.clientHeight || 300 };
   }
 
-  /** Sets the drawing's size in its own units, and the pixels to a unit. @type {(width: number, height: number, scale: number) => void} */
+  /**
+   * Sets the drawing's size in its own units, and the pixels to a unit.
+   * @type {(width: number, height: number, scale: number) => void}
+   */
   resize(width, height, scale) {
     this.#size = { width, height };
     set(this.drawing, { viewBox: `${-width / 2} ${-height / 2} ${width} ${height}` });
     Object.assign(this.frame.style, { width: `${width * scale}px`, height: `${height * scale}px` });
   }
 
-  /** Centres an element on a spot of the drawing. @type {(element: HTMLElement, spot: Spot, width?: number, height?: number) => HTMLElement} */
+  /**
+   * Centres an element on a spot of the drawing.
+   * @type {(element: HTMLElement, spot: Spot, width?: number, height?: number) => HTMLElement}
+   */
   lay(element, { x, y }, width, height) {
     const across = (/** @type {number} */ units) => `${(100 * units) / this.#size.width}%`;
     const down = (/** @type {number} */ units) => `${(100 * units) / this.#size.height}%`;
@@ -53,7 +59,10 @@ export class Surface {
     return element;
   }
 
-  /** Where a pointer is, in the drawing's units. @param {PointerEvent} event */
+  /**
+   * Where a pointer is, in the drawing's units.
+   * @param {PointerEvent} event
+   */
   spotOf({ clientX, clientY }) {
     const { left, top, width, height } = this.frame.getBoundingClientRect();
     return {
@@ -70,7 +79,10 @@ export class Surface {
     );
   }
 
-  /** Says what a control is, and which move it makes, if any. @type {(control: HTMLElement, label: string, move: string | null, editable: boolean) => void} */
+  /**
+   * Says what a control is, and which move it makes, if any.
+   * @type {(control: HTMLElement, label: string, move: string | null, editable: boolean) => void}
+   */
   describe(control, label, move, editable) {
     const usable = move !== null || editable;
     set(control, {
@@ -87,7 +99,10 @@ export class Surface {
       this.controls.querySelector('button')?.setAttribute('tabindex', '0');
   }
 
-  /** Arrows go to the nearest control that way, and a control's own key presses it. @param {KeyboardEvent} event */
+  /**
+   * Arrows go to the nearest control that way, and a control's own key presses it.
+   * @param {KeyboardEvent} event
+   */
   #steer(event) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     const controls = [...this.controls.querySelectorAll('button')];
@@ -97,6 +112,9 @@ export class Surface {
       event.preventDefault();
       target.focus();
       if (!event.repeat) target.click();
+    } else if (event.key in ARROWS && event.target === this.controls) {
+      event.preventDefault();
+      controls.find((control) => control.tabIndex === 0)?.focus();
     } else if (event.key in ARROWS && event.target instanceof HTMLElement) {
       event.preventDefault();
       const [[dx, dy], from] = [ARROWS[event.key], event.target];

@@ -1,6 +1,9 @@
 import { settings } from '../lib/storage.js';
 
-/** A beat in milliseconds, by the speed setting. @type {Record<string, number>} */
+/**
+ * A beat in milliseconds, by the speed setting.
+ * @type {Record<string, number>}
+ */
 const BEAT_MS = { slow: 400, normal: 210, fast: 90, off: 0 };
 /** A long relay hurries, to last no more than this many usual beats. */
 const MOST_BEATS = 45;

@@ -26,7 +26,10 @@ const SPOTS = [
   polar(0, 0),
 ];
 
-/** The curved lines, each clockwise about its own centre, with its radius. @type {[string, number][]} */
+/**
+ * The curved lines, each clockwise about its own centre, with its radius.
+ * @type {[string, number][]}
+ */
 const CURVES = [
   ['abcdefghijkla', RIM],
   ['qrstq', STEP],
@@ -42,7 +45,10 @@ export function spotOf(point, near) {
   return near ? { x: -x, y: -y } : { x, y };
 }
 
-/** Evenly spaced spots on the line from a point to its neighbour, curved if the line is. @type {(from: string, to: string, near: number) => Spot[]} */
+/**
+ * Evenly spaced spots on the line from a point to its neighbour, curved if the line is.
+ * @type {(from: string, to: string, near: number) => Spot[]}
+ */
 export function along(from, to, near) {
   const [start, end] = [spotOf(from, near), spotOf(to, near)];
   const [dx, dy] = [end.x - start.x, end.y - start.y];

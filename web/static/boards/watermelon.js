@@ -63,7 +63,10 @@ class WatermelonBoard {
     );
   }
 
-  /** The move that a press on this point would complete. @param {string} point */
+  /**
+   * The move that a press on this point would complete.
+   * @param {string} point
+   */
   #moveTo(point) {
     return this.#moves.find(({ move }) => move === point || move === `${this.#selected}-${point}`);
   }
@@ -91,7 +94,10 @@ class WatermelonBoard {
     return piece;
   }
 
-  /** Picks up a piece, or none, and marks all that follows from it. @param {string} selected */
+  /**
+   * Picks up a piece, or none, and marks all that follows from it.
+   * @param {string} selected
+   */
   #select(selected) {
     this.#selected = selected;
     const { position, names, last = [], chosen, marks = [], edit } = this.#view;
@@ -115,7 +121,7 @@ class WatermelonBoard {
           Boolean(edit),
         );
         set(this.#controls[at], { 'aria-pressed': liftable ? point === selected : null });
-        this.surface.lay(this.#controls[at], spot, STEP - 2, STEP - 2);
+        this.surface.lay(this.#controls[at], spot, STEP, STEP);
       }
       const role = point === selected ? 'selected' : open ? 'open' : liftable && !selected ? 'liftable' : null;
       const isLast = [...last, chosen].some((made) => made?.move.endsWith(point));

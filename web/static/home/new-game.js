@@ -22,18 +22,21 @@ const remembered = stored('setup', {
   seat: '',
 });
 
-/** The three games to pick from, and the form that starts one. @param {import('../lib/router.js').PageContext} context */
+/**
+ * The three games to pick from, and the form that starts one.
+ * @param {import('../lib/router.js').PageContext} context
+ */
 export async function newGame({ query, signal }) {
   const [options, ...pictures] = await Promise.all([gameOptions(), ...GAMES.map((game) => gamePicture(game, signal))]);
   const choice = { ...remembered.get(), public: false };
   choice.game = GAMES.find((game) => game === query.get('game')) ?? choice.game;
   const rules = () => withDefaults(options[choice.game], choice.rules[choice.game]);
 
-  const name = h('input', { value: session.get()?.player.name, autocomplete: 'nickname' });
+  const name = h('input', { value: session.get()?.player.name, autocomplete: 'nickname', placeholder: t('optional') });
   const [summary, ruleFields, start] = [h('small'), h('div'), h('button.primary.start')];
   const online = h(
     'div.pair',
-    field(t('name.optional'), name),
+    field(t('name'), name),
     clockField(choice.clock, (clock) => change({ clock })),
   );
   const seats = /** @type {import('../ui/controls.js').Choice[]} */ (

@@ -34,7 +34,10 @@ function roomItem(room, mine) {
   return item(`/r/${room.id}`, names, about, badge, waitsForMe(room));
 }
 
-/** The reader's unfinished games, those that wait for them first, and everyone's public ones. Both keep fresh. @param {AbortSignal} signal */
+/**
+ * The reader's unfinished games, those that wait for them first, and everyone's public ones. Both keep fresh.
+ * @param {AbortSignal} signal
+ */
 export async function roomLists(signal) {
   const [mine, others] = [h('section.card.stack.tight.mine'), h('section.card.stack.tight')];
   /** @type {(path: string, limit: number) => Promise<Wire.RoomSummary[]>} */

@@ -20,7 +20,10 @@ export class ApiError extends Error {
   }
 }
 
-/** What to tell the reader about a failure, in their language. @param {unknown} error */
+/**
+ * What to tell the reader about a failure, in their language.
+ * @param {unknown} error
+ */
 export function errorText(error) {
   if (!(error instanceof ApiError)) return t('error.other');
   const seconds = Math.ceil((error.problem.retry_after_ms ?? 1000) / 1000);
@@ -43,7 +46,10 @@ export function errorText(error) {
  * @property {AbortSignal} [signal]
  */
 
-/** Calls a route under /api/v1, and throws an ApiError unless it succeeds. @type {(method: string, path: string, options?: Options) => Promise<Response>} */
+/**
+ * Calls a route under /api/v1, and throws an ApiError unless it succeeds.
+ * @type {(method: string, path: string, options?: Options) => Promise<Response>}
+ */
 export async function request(method, path, options = {}) {
   const key = options.once ? crypto.getRandomValues(new Uint32Array(4)).join('-') : null;
   const repeatable = method === 'GET' || options.repeatable || options.once;
@@ -89,7 +95,10 @@ async function send(method, path, { query, body, signal }, token, key) {
   throw new ApiError(problem?.code ? problem : { code: response.status >= 500 ? 'unavailable' : 'other' });
 }
 
-/** Drops the session if the server no longer knows its token, and says whether it did. @param {string} token */
+/**
+ * Drops the session if the server no longer knows its token, and says whether it did.
+ * @param {string} token
+ */
 export async function forgetIfUnknown(token) {
   const unknown = await send('GET', '/me', {}, token).then(
     () => false,
@@ -99,7 +108,10 @@ export async function forgetIfUnknown(token) {
   return unknown;
 }
 
-/** A call's JSON answer, or null if it has none. @type {(method: string, path: string, options?: Options) => Promise<any>} */
+/**
+ * A call's JSON answer, or null if it has none.
+ * @type {(method: string, path: string, options?: Options) => Promise<any>}
+ */
 export async function api(method, path, options) {
   const response = await request(method, path, options);
   const text = await response.text().catch(() => {
@@ -129,13 +141,19 @@ export async function ensureSession(name = '') {
   return current;
 }
 
-/** How long to wait before another try. The jitter keeps a whole class from returning at once. @param {number} attempt */
+/**
+ * How long to wait before another try. The jitter keeps a whole class from returning at once.
+ * @param {number} attempt
+ */
 export const backoff = (attempt) => Math.min(250 * 2 ** attempt, 8000) * (0.5 + Math.random() / 2);
 
 /** @type {Promise<Wire.SiteInfo> | undefined} */
 let siteAnswer;
 
-/** The public address, and what the host has turned on. @returns {Promise<Wire.SiteInfo>} */
+/**
+ * The public address, and what the host has turned on.
+ * @returns {Promise<Wire.SiteInfo>}
+ */
 export function site() {
   siteAnswer ??= api('GET', '/site').catch((error) => {
     siteAnswer = undefined;

@@ -18,7 +18,10 @@ export function h(selector, first, ...children) {
   return build('http://www.w3.org/1999/xhtml', selector, first, children);
 }
 
-/** The same for SVG. @type {(selector: string, first?: Attributes | Child, ...children: Children) => SVGElement} */
+/**
+ * The same for SVG.
+ * @type {(selector: string, first?: Attributes | Child, ...children: Children) => SVGElement}
+ */
 export const svg = (selector, first, ...children) => build('http://www.w3.org/2000/svg', selector, first, children);
 
 /** @type {(namespace: string, selector: string, first: Attributes | Child, children: Children) => any} */
@@ -32,16 +35,25 @@ function build(namespace, selector, first, children) {
   return element;
 }
 
-/** Sets attributes and `on…` listeners. False and null remove. @type {(element: Element, all: Attributes) => void} */
+/**
+ * Sets attributes and `on…` listeners. False and null remove.
+ * @type {(element: Element, all: Attributes) => void}
+ */
 export function set(element, attributes) {
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === 'function') element.addEventListener(name.slice(2), value);
     else if (value == null || (value === false && !name.startsWith('aria-'))) element.removeAttribute(name);
-    else element.setAttribute(name, value === true && !name.startsWith('aria-') ? '' : String(value));
+    else {
+      const text = value === true && !name.startsWith('aria-') ? '' : String(value);
+      if (element.getAttribute(name) !== text) element.setAttribute(name, text);
+    }
   }
 }
 
-/** Replaces an element's children, leaving out false and null. @type {(element: Element, ...all: Children) => void} */
+/**
+ * Replaces an element's children, leaving out false and null.
+ * @type {(element: Element, ...all: Children) => void}
+ */
 export function fill(element, ...children) {
   element.replaceChildren(...flatten(children));
 }

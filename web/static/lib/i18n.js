@@ -1,7 +1,10 @@
 import { fileUrl } from './paths.js';
 import { settings } from './storage.js';
 
-/** Each language in its own words. @type {Record<string, string>} */
+/**
+ * Each language in its own words.
+ * @type {Record<string, string>}
+ */
 export const LANGUAGES = { en: 'English', fil: 'Filipino', zh: '简体中文' };
 
 /** The language of the page: a key of LANGUAGES. */
@@ -21,7 +24,10 @@ const plurals = new Intl.PluralRules(locale);
 /** @type {Record<string, string | Record<string, string>>} */
 const strings = {};
 
-/** Loads strings/{feature}/{language}.js. @param {string} feature */
+/**
+ * Loads strings/{feature}/{language}.js.
+ * @param {string} feature
+ */
 export async function loadStrings(feature) {
   Object.assign(strings, (await import(fileUrl(`strings/${feature}/${language}.js`))).default);
 }
@@ -43,7 +49,10 @@ export function t(key, values = {}) {
   return text.replace(/\{(\w+)\}/g, (_, name) => isolate(String(values[name])));
 }
 
-/** Keeps a right-to-left name from reordering the sentence around it. @param {string} text */
+/**
+ * Keeps a right-to-left name from reordering the sentence around it.
+ * @param {string} text
+ */
 const isolate = (text) => (/[\u0590-\u08ff\u202a-\u202e\ufb1d-\ufeff]/.test(text) ? `\u2068${text}\u2069` : text);
 
 /** @param {string} time RFC 3339 */

@@ -37,13 +37,19 @@ export function startRouter(main) {
   return showPage(false);
 }
 
-/** Goes to an address made by `href`. @param {string} url */
+/**
+ * Goes to an address made by `href`.
+ * @param {string} url
+ */
 export function navigate(url, { replace = false } = {}) {
   history[replace ? 'replaceState' : 'pushState'](null, '', url);
   return showPage(true);
 }
 
-/** Changes the address without drawing the page again. @param {string} url */
+/**
+ * Changes the address without drawing the page again.
+ * @param {string} url
+ */
 export function rewriteAddress(url) {
   history.replaceState(null, '', url);
   shown = location.href;
@@ -80,6 +86,7 @@ async function showPage(moveFocus, attempt = 1) {
     signal.throwIfAborted();
     // A browser never asks twice for a module that failed, and the server may have been upgraded.
     if (!page && moveFocus && navigator.onLine) return location.reload();
+    if (!page) addEventListener('online', () => location.reload(), { signal });
     if (!page) throw new ApiError({ code: 'offline' });
     content = await page.render({ params: route.params, query: new URLSearchParams(location.search), signal });
   } catch (error) {

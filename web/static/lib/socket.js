@@ -34,7 +34,10 @@ export class Socket {
     if (!signal.aborted) this.#connect();
   }
 
-  /** Says whether the frame could be sent. @param {object} frame */
+  /**
+   * Says whether the frame could be sent.
+   * @param {object} frame
+   */
   send(frame) {
     if (this.#socket?.readyState !== WebSocket.OPEN) return false;
     this.#socket.send(JSON.stringify(frame));

@@ -1,6 +1,9 @@
 import { href } from './paths.js';
 
-/** Stands in where the browser refuses storage, as some messengers' browsers do. @type {Map<string, string>} */
+/**
+ * Stands in where the browser refuses storage, as some messengers' browsers do.
+ * @type {Map<string, string>}
+ */
 const unsaved = new Map();
 
 /**

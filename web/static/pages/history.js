@@ -16,7 +16,10 @@ export const styles = ['history'];
 
 const EVERYONE = 'all';
 
-/** The moment that a day begins here, some days on. @type {(date: string, daysOn: number) => string} */
+/**
+ * The moment that a day begins here, some days on.
+ * @type {(date: string, daysOn: number) => string}
+ */
 function midnight(date, daysOn) {
   const day = new Date(`${date}T00:00`);
   day.setDate(day.getDate() + daysOn);
@@ -32,7 +35,10 @@ export async function render({ query, signal }) {
   );
   chosen.player ||= me?.id ?? EVERYONE;
   const [totals, matches, personal] = [h('div'), h('div.card'), h('div.slot')];
-  /** Everyone whose name has been seen, to choose an opponent from. @type {Map<string, string>} */
+  /**
+   * Everyone whose name has been seen, to choose an opponent from.
+   * @type {Map<string, string>}
+   */
   const known = new Map();
   let latest = 0;
 

@@ -15,7 +15,10 @@ import { report } from '../ui/notices.js';
 export const strings = ['games', 'table', 'local'];
 export const styles = ['board', 'table'];
 
-/** Two people on one device. @param {import('../lib/router.js').PageContext} context */
+/**
+ * Two people on one device.
+ * @param {import('../lib/router.js').PageContext} context
+ */
 export async function render({ signal }) {
   const { game, rules, start } = localGame.get();
   let { moves } = localGame.get();
@@ -77,11 +80,14 @@ export async function render({ signal }) {
     if (secret && animate) passDevice(names[chooser]);
   }
 
-  /** Takes the focus and the pointer off the pit just chosen, which would give it away. @param {string} name */
+  /**
+   * Takes the focus and the pointer off the pit just chosen, which would give it away.
+   * @param {string} name
+   */
   function passDevice(name) {
     const resume = () => {
       fill(table.cover);
-      table.board.element.querySelector(/** @type {'button'} */ ('[data-move]'))?.focus();
+      table.focus();
     };
     const ready = button(t('local.ready', { name }), resume, { kind: 'primary' });
     fill(table.cover, h('div.card.stack', h('h2', t('local.pass', { name })), h('p.muted', t('local.hidden')), ready));

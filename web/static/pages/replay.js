@@ -58,7 +58,7 @@ export async function render({ params, query, signal }) {
       ...standing,
       names,
       near,
-      legal: [],
+      legal: undefined,
       toMove: over ? [] : standing.to_move,
       result: over || null,
       last: lastMoves(moves, standing),

@@ -22,7 +22,10 @@ import { shareBox } from '../ui/share.js';
 export const strings = ['games', 'table', 'room'];
 export const styles = ['board', 'table'];
 
-/** What a panel beside the board is given: `room.match`, `.seat`, `.state`, `.send` and `.listen`. @typedef {{ room: Room, signal: AbortSignal }} RoomContext */
+/**
+ * What a panel beside the board is given: `room.match`, `.seat`, `.state`, `.send` and `.listen`.
+ * @typedef {{ room: Room, signal: AbortSignal }} RoomContext
+ */
 
 /** Even on a running clock, a move is worth this long to see. */
 const SHORTEST_ANIMATION_MS = 350;
@@ -50,7 +53,10 @@ class RoomPage {
   #moves = new MoveList();
   #link = h('p.link-state', { role: 'status' });
   #near = /** @type {Wire.Seat | null} */ (null);
-  /** The state that was last heard, and the one that last stood on the board. @type {Wire.State | undefined} */
+  /**
+   * The state that was last heard, and the one that last stood on the board.
+   * @type {Wire.State | undefined}
+   */
   #heard;
   /** @type {Wire.State | undefined} */
   #shown;
@@ -66,7 +72,7 @@ class RoomPage {
     this.call = attention(signal);
     this.gauges = SEATS.map((seat) => seatGauges(room, seat));
     this.gauges.forEach(({ elements }, seat) => fill(table.extras(seat), elements));
-    const timer = setInterval(() => this.#tick(), TICK_MS);
+    const timer = setInterval(() => document.hidden || this.#tick(), TICK_MS);
     signal.addEventListener('abort', () => clearInterval(timer));
 
     const flip = () => {
@@ -152,7 +158,10 @@ class RoomPage {
     this.#drawSurroundings(state);
   }
 
-  /** All that need not wait for the animation. @param {Wire.State} state */
+  /**
+   * All that need not wait for the animation.
+   * @param {Wire.State} state
+   */
   #drawSurroundings(state) {
     const { room, table } = this;
     const { seat, presence, match } = room;
@@ -178,7 +187,10 @@ class RoomPage {
     this.call(waiting ? game : `${first} – ${second} · ${game}`, myTurn ? t('turn.you') : '');
   }
 
-  /** Called once a state stands on the board. @param {Wire.State} state */
+  /**
+   * Called once a state stands on the board.
+   * @param {Wire.State} state
+   */
   #settle(state) {
     const [before, { seat, moves }] = [this.#shown, this.room];
     this.#shown = state;
@@ -189,13 +201,8 @@ class RoomPage {
     else if (state.status !== before.status || (state.to_move.includes(seat) && !before.to_move.includes(seat)))
       playSound('turn');
     // The card that held the focus has gone.
-    if (before.status === 'waiting' && state.status === 'playing' && !document.querySelector('dialog')) {
-      setTimeout(() =>
-        this.table.board.element
-          .querySelector(/** @type {'button'} */ ('[tabindex="0"]'))
-          ?.focus({ preventScroll: true }),
-      );
-    }
+    if (before.status === 'waiting' && state.status === 'playing' && !document.querySelector('dialog'))
+      this.table.focus();
   }
 
   #tick() {

@@ -5,7 +5,10 @@ import { settings } from '../lib/storage.js';
 /** @param {string} name */
 const setIcon = (name) => document.querySelector('link[rel=icon]')?.setAttribute('href', fileUrl(`images/${name}.svg`));
 
-/** Gives a function that shows in the tab's title and icon, and by a notification, when the reader is wanted. @param {AbortSignal} signal */
+/**
+ * Gives a function that shows in the tab's title and icon, and by a notification, when the reader is wanted.
+ * @param {AbortSignal} signal
+ */
 export function attention(signal) {
   let wanted = '';
   signal.addEventListener('abort', () => setIcon('icon'));

@@ -15,7 +15,10 @@ export function formatClock(ms) {
   return `${Math.floor(seconds / MINUTE)}:${pad(seconds)}${seconds < 10 ? `.${Math.floor(ms / 100) % 10}` : ''}`;
 }
 
-/** A seat's presence and clock, for its name plate. `update` shows what the server would judge now. @type {(room: import('./room.js').Room, seat: Wire.Seat) => { elements: HTMLElement[], update: () => void }} */
+/**
+ * A seat's presence and clock, for its name plate. `update` shows what the server would judge now.
+ * @type {(room: import('./room.js').Room, seat: Wire.Seat) => { elements: HTMLElement[], update: () => void }}
+ */
 export function seatGauges(room, seat) {
   const [presence, clock] = [h('span.presence', { role: 'img' }), h('span.clock', { role: 'timer' })];
   let warned = false;

@@ -7,7 +7,10 @@ import { button, field, form } from '../ui/controls.js';
 import { describeSetup } from '../ui/describe.js';
 import { shareBox } from '../ui/share.js';
 
-/** What the maker of a room sees until someone comes. @param {import('./room.js').Room} room */
+/**
+ * What the maker of a room sees until someone comes.
+ * @param {import('./room.js').Room} room
+ */
 export const invitation = (room) =>
   h(
     'div.card.stack',
@@ -16,10 +19,18 @@ export const invitation = (room) =>
     button(t('invite.cancel'), () => room.send({ type: 'abort' }), { kind: 'quiet' }),
   );
 
-/** What anyone else sees while a seat is free. @type {(room: import('./room.js').Room, host: string) => HTMLElement} */
+/**
+ * What anyone else sees while a seat is free.
+ * @type {(room: import('./room.js').Room, host: string) => HTMLElement}
+ */
 export function joinCard(room, host) {
   const { game } = room.match;
-  const name = h('input', { value: session.get()?.player.name, autocomplete: 'nickname', enterkeyhint: 'go' });
+  const name = h('input', {
+    value: session.get()?.player.name,
+    autocomplete: 'nickname',
+    placeholder: t('optional'),
+    enterkeyhint: 'go',
+  });
   const join = async () => {
     await ensureSession(name.value.trim());
     room.join();
@@ -31,7 +42,7 @@ export function joinCard(room, host) {
       h('h2', t('join.title', { name: host, game: t(`game.${game}`) })),
       h('p.muted', describeSetup(room.match)),
     ),
-    form(join, field(t('name.optional'), name), h('button.primary', { 'data-join': true }, t('join.go'))),
+    form(join, field(t('name'), name), h('button.primary', { 'data-join': true }, t('join.go'))),
     h('a.button.quiet', { href: href(`/learn/${game}`), target: '_blank' }, t('table.learn')),
   );
 }

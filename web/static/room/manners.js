@@ -1,6 +1,7 @@
 import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
+import { shorten } from '../table/words.js';
 import { button } from '../ui/controls.js';
 import { confirmAction } from '../ui/dialog.js';
 import { formatClock } from './clocks.js';
@@ -8,17 +9,26 @@ import { formatClock } from './clocks.js';
 /** @typedef {import('./room.js').Room} Room */
 /** @typedef {import('../lib/dom.js').Child} Child */
 
-/** The other seat's offer that waits for my answer. @param {Room} room */
+/**
+ * The other seat's offer that waits for my answer.
+ * @param {Room} room
+ */
 export const offerToMe = ({ state, seat }) =>
   seat === null ? undefined : state?.offers?.find((offer) => offer.seat !== seat);
 
-/** How long until I may claim the game, or null while my opponent is here. @param {Room} room */
+/**
+ * How long until I may claim the game, or null while my opponent is here.
+ * @param {Room} room
+ */
 export function claimInMs({ presence, seat, heardAt, state, link }) {
   const wait = seat === null || state?.status !== 'playing' || link !== 'live' ? null : presence?.claim_in_ms[seat];
   return wait == null ? null : Math.max(0, wait - (Date.now() - heardAt.presence));
 }
 
-/** A button that makes an offer, or withdraws the one that stands. @type {(room: Room, kind: Wire.OfferKind, look: Parameters<typeof button>[2]) => HTMLElement} */
+/**
+ * A button that makes an offer, or withdraws the one that stands.
+ * @type {(room: Room, kind: Wire.OfferKind, look: Parameters<typeof button>[2]) => HTMLElement}
+ */
 function offerButton(room, kind, look) {
   const { state, seat } = room;
   if (state?.offers?.some((offer) => offer.seat === seat && offer.kind === kind)) {
@@ -29,7 +39,10 @@ function offerButton(room, kind, look) {
   return element;
 }
 
-/** What a player can do beside moving. @type {(room: Room) => Child} */
+/**
+ * What a player can do beside moving.
+ * @type {(room: Room) => Child}
+ */
 export function actions(room) {
   const { state, seat } = room;
   if (seat === null || state?.status !== 'playing') return null;
@@ -45,7 +58,10 @@ export function actions(room) {
   ];
 }
 
-/** What asks for an answer under the board: an offer, a claim, or what to do after the game. @type {(room: Room, names: string[]) => Child} */
+/**
+ * What asks for an answer under the board: an offer, a claim, or what to do after the game.
+ * @type {(room: Room, names: string[]) => Child}
+ */
 export function prompt(room, names) {
   const { state, seat, match } = room;
   const offer = offerToMe(room);
@@ -53,14 +69,14 @@ export function prompt(room, names) {
     const { kind } = offer;
     return h(
       'div.question',
-      h('p', t(`offer.${kind}.asks`, { name: names[offer.seat] })),
+      h('p', t(`offer.${kind}.asks`, { name: shorten(names[offer.seat]) })),
       button(t('offer.accept'), () => room.send({ type: 'accept', kind }), { kind: 'primary' }),
       button(t('offer.decline'), () => room.send({ type: 'decline', kind })),
     );
   }
   if (claimInMs(room) === 0) {
     const claim = button(t('claim'), () => room.send({ type: 'claim' }), { kind: 'primary' });
-    return h('div.question', h('p', t('claim.now', { name: names[1 - Number(seat)] })), claim);
+    return h('div.question', h('p', t('claim.now', { name: shorten(names[1 - Number(seat)]) })), claim);
   }
   if (state?.status !== 'finished') return null;
   const offered = state.offers?.some((offer) => offer.seat === seat);
@@ -76,7 +92,10 @@ export function prompt(room, names) {
   );
 }
 
-/** The wait before an absent opponent's game can be claimed, in words. @type {(room: Room, names: string[]) => string} */
+/**
+ * The wait before an absent opponent's game can be claimed, in words.
+ * @type {(room: Room, names: string[]) => string}
+ */
 export function absence(room, names) {
   const wait = claimInMs(room);
   return wait
@@ -84,7 +103,10 @@ export function absence(room, names) {
     : '';
 }
 
-/** What to say when one of my offers has been answered. @type {(before: Wire.State, room: Room) => string | undefined} */
+/**
+ * What to say when one of my offers has been answered.
+ * @type {(before: Wire.State, room: Room) => string | undefined}
+ */
 export function offerNews(before, { state, seat }) {
   if (!state || seat === null) return;
   const gone = before.offers?.find(

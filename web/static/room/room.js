@@ -24,6 +24,8 @@ export class Room {
   /** @type {'opening' | 'live' | 'lost' | 'restarting'} */
   link = 'opening';
   #pending = unanswered.get();
+  /** @type {string | undefined} */
+  #token;
   #joining = false;
   #retries = 0;
   /** @type {((frame: any) => void)[]} */
@@ -50,6 +52,8 @@ export class Room {
       { opened: () => this.#greet(), heard: (frame) => this.#hear(frame), lost },
       signal,
     );
+    // Signing in or out, in any tab, changes whose socket this must be.
+    session.watch(() => this.seat === null || this.#token === session.get()?.token || this.socket.reconnect(), signal);
   }
 
   /** My move that the server has not confirmed yet. */
@@ -72,13 +76,19 @@ export class Room {
     this.#sendMove();
   }
 
-  /** Sends a command that is not worth holding on to, or says that it can't. @param {object} command */
+  /**
+   * Sends a command that is not worth holding on to, or says that it can't.
+   * @param {object} command
+   */
   send(command) {
     if (this.link === 'live' && this.socket.send(command)) this.socket.probe();
     else report(new ApiError({ code: 'offline' }));
   }
 
-  /** Hears every frame but states, starting with those since the last `joined`. @param {(frame: any) => void} listener */
+  /**
+   * Hears every frame but states, starting with those since the last `joined`.
+   * @param {(frame: any) => void} listener
+   */
   listen(listener) {
     this.#frames.forEach(listener);
     this.#listeners.push(listener);
@@ -103,7 +113,7 @@ export class Room {
   }
 
   #greet() {
-    const token = session.get()?.token;
+    const token = (this.#token = session.get()?.token);
     this.socket.send(
       token && (this.#joining || this.#hasSeat) ? { type: 'join', token, id: 'hello' } : { type: 'watch', id: 'hello' },
     );
@@ -155,9 +165,9 @@ export class Room {
     if (id === 'hello' && error.passing) return this.socket.reconnect();
     report(error);
     if (id === 'move') this.#hold(null);
-    if (id !== 'hello') return;
+    if (error.code === 'unauthorized') await forgetIfUnknown(this.#token ?? '');
+    if (id !== 'hello' || this.signal.aborted) return;
     this.#joining &&= later;
-    if (error.code === 'unauthorized') await forgetIfUnknown(session.get()?.token ?? '');
     if (this.link !== 'live' || later) this.socket.reconnect(waitMs);
   }
 }

@@ -41,7 +41,10 @@ export class Table {
   prompt = h('div.prompt');
   /** @type {Scene | undefined} */
   #standing;
-  /** The move being animated, then those that wait. @type {{ scene: Scene, budgetMs?: number }[]} */
+  /**
+   * The move being animated, then those that wait.
+   * @type {{ scene: Scene, budgetMs?: number }[]}
+   */
   #queue = [];
   /** @type {Tempo | undefined} */
   #tempo;
@@ -73,12 +76,23 @@ export class Table {
     });
   }
 
-  /** Where a seat's clock and presence go. @param {number} seat */
+  /** Hands the keyboard to the board, when whatever had it has gone. */
+  focus() {
+    /** @type {HTMLElement | null} */ (this.element.querySelector('.controls'))?.focus({ preventScroll: true });
+  }
+
+  /**
+   * Where a seat's clock and presence go.
+   * @param {number} seat
+   */
   extras(seat) {
     return this.#plates[seat].extras;
   }
 
-  /** Shows a scene at once, or, if it only retouches the move being animated, after that. @param {Scene} scene */
+  /**
+   * Shows a scene at once, or, if it only retouches the move being animated, after that.
+   * @param {Scene} scene
+   */
   show(scene) {
     const last = this.#queue.at(-1);
     if (!last) return this.#draw(scene);
@@ -87,7 +101,10 @@ export class Table {
     if (moved) this.#catchUp();
   }
 
-  /** Animates the move that leads to a scene, within a time if one is given. @type {(scene: Scene, budgetMs?: number) => void} */
+  /**
+   * Animates the move that leads to a scene, within a time if one is given.
+   * @type {(scene: Scene, budgetMs?: number) => void}
+   */
   play(scene, budgetMs) {
     if (!this.#standing) return this.#draw(scene);
     this.#queue.push({ scene, budgetMs });
@@ -138,7 +155,10 @@ export class Table {
     scene.shown?.();
   }
 
-  /** Tells a screen reader whatever is new in a scene, and gives the short form for the eye. @param {Scene} scene */
+  /**
+   * Tells a screen reader whatever is new in a scene, and gives the short form for the eye.
+   * @param {Scene} scene
+   */
   #speak(scene) {
     const { position, names, toMove, result, last = [], steps = [] } = scene;
     const company = { game: this.game, names, me: scene.me };

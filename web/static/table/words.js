@@ -1,12 +1,27 @@
 import { hasString, t } from '../lib/i18n.js';
 
-/** Who is at the table. `me` is the seat that is spoken to as "you". @typedef {{ game: Wire.GameKind, names: string[], me?: Wire.Seat | null }} Company */
+const LONGEST_NAME = 18;
+
+/**
+ * A long name must not push the rest of a sentence off a phone.
+ * @param {string} name
+ */
+export const shorten = (name) =>
+  [...name].length > LONGEST_NAME ? `${[...name].slice(0, LONGEST_NAME - 1).join('')}…` : name;
+
+/**
+ * Who is at the table. `me` is the seat that is spoken to as "you".
+ * @typedef {{ game: Wire.GameKind, names: string[], me?: Wire.Seat | null }} Company
+ */
 
 /** @type {(company: Company, key: string, seat: number, values?: Record<string, string | number>) => string} */
 export const about = ({ names, me }, key, seat, values) =>
-  t(seat === me ? `${key}.you` : key, { name: names[seat], ...values });
+  t(seat === me ? `${key}.you` : key, { name: shorten(names[seat]), ...values });
 
-/** What some moves did, as sentences: the moves first, then what came of them. @type {(company: Company, moves: Wire.SeatMove[], steps: Wire.Step[]) => string[]} */
+/**
+ * What some moves did, as sentences: the moves first, then what came of them.
+ * @type {(company: Company, moves: Wire.SeatMove[], steps: Wire.Step[]) => string[]}
+ */
 export function narrate(company, moves, steps) {
   const said = moves.map(({ seat, move }) => {
     if (company.game !== 'watermelon') return about(company, 'told.sow', seat, { pit: move });
@@ -34,23 +49,32 @@ export function narrate(company, moves, steps) {
   return said;
 }
 
-/** Whose turn it is. @type {(company: Company, toMove: Wire.Seat[], position: Wire.Position) => string} */
+/**
+ * Whose turn it is.
+ * @type {(company: Company, toMove: Wire.Seat[], position: Wire.Position) => string}
+ */
 export function turnText(company, toMove, position) {
   const mine = company.me != null && toMove.includes(company.me);
   if (toMove.length > 1) return t(mine ? 'turn.race.you' : 'turn.race');
   return about(company, 'to_place' in position && position.to_place[toMove[0]] ? 'turn.place' : 'turn', toMove[0]);
 }
 
-/** Who won, and why. @type {(company: Company, result: Wire.Outcome, position?: Wire.Position) => [string, string]} */
+/**
+ * Who won, and why.
+ * @type {(company: Company, result: Wire.Outcome, position?: Wire.Position) => [string, string]}
+ */
 export function resultText(company, { winner, reason }, position) {
   if (reason === 'aborted') return [t('result.aborted'), t('reason.aborted')];
   const [most, least] = position && 'stores' in position ? [...position.stores].sort((a, b) => b - a) : [];
-  const values = { name: winner === null ? '' : company.names[1 - winner], most, least };
+  const values = { name: winner === null ? '' : shorten(company.names[1 - winner]), most, least };
   const key = [winner !== null && 1 - winner === company.me && `reason.${reason}.you`, `reason.${reason}`].find(
     (key) => key && hasString(key),
   );
   return [winner === null ? t('result.draw') : about(company, 'result.win', winner), key ? t(key, values) : ''];
 }
 
-/** The last two sentences say the most, and fit a phone. @param {string[]} sentences */
+/**
+ * The last two sentences say the most, and fit a phone.
+ * @param {string[]} sentences
+ */
 export const briefly = (sentences) => sentences.slice(sentences.join('').length > 80 ? -2 : 0).join(' ');

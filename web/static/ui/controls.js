@@ -5,7 +5,10 @@ import { report } from './notices.js';
 /** @typedef {import('../lib/dom.js').Child} Child */
 /** @typedef {import('./icons.js').IconName} IconName */
 
-/** Runs one piece of work at a time, and reports its failure. @type {(control: Element, work: () => unknown, errors?: Element) => Promise<void>} */
+/**
+ * Runs one piece of work at a time, and reports its failure.
+ * @type {(control: Element, work: () => unknown, errors?: Element) => Promise<void>}
+ */
 async function whileBusy(control, work, errors) {
   if (control.hasAttribute('aria-busy')) return;
   set(control, { 'aria-busy': true });
@@ -37,7 +40,10 @@ export function iconButton(name, label, action) {
   return element;
 }
 
-/** A form that submits once at a time, and shows a failure under its fields. @type {(submit: (data: FormData) => unknown, ...children: Child[]) => HTMLFormElement} */
+/**
+ * A form that submits once at a time, and shows a failure under its fields.
+ * @type {(submit: (data: FormData) => unknown, ...children: Child[]) => HTMLFormElement}
+ */
 export function form(submit, ...children) {
   const errors = h('p.error', { role: 'alert' });
   const element = h('form.stack', children, errors);
@@ -48,7 +54,10 @@ export function form(submit, ...children) {
   return element;
 }
 
-/** A control under its label. @type {(label: string, control: HTMLElement, hint?: Child) => HTMLElement} */
+/**
+ * A control under its label.
+ * @type {(label: string, control: HTMLElement, hint?: Child) => HTMLElement}
+ */
 export function field(label, control, hint) {
   const [id, hintId] = [uniqueId(), uniqueId()];
   set(control, { id, 'aria-describedby': hint ? hintId : null });
@@ -64,7 +73,10 @@ export function select(choices, chosen, change) {
   return element;
 }
 
-/** Radio buttons drawn as a row of chips. @type {(legend: string, choices: Choice[], chosen: string, change: (value: string) => void) => HTMLElement} */
+/**
+ * Radio buttons drawn as a row of chips.
+ * @type {(legend: string, choices: Choice[], chosen: string, change: (value: string) => void) => HTMLElement}
+ */
 export function chips(legend, choices, chosen, change) {
   const name = uniqueId();
   const chip = (/** @type {Choice} */ [value, label]) =>

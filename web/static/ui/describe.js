@@ -10,7 +10,10 @@ export function describeClock(clock) {
   return increment ? `${initial} + ${t('clock.seconds', { count: increment })}` : initial;
 }
 
-/** One rule's value. @type {(game: string, name: string, value: Wire.OptionValue) => string} */
+/**
+ * One rule's value.
+ * @type {(game: string, name: string, value: Wire.OptionValue) => string}
+ */
 export function describeRule(game, name, value) {
   const key = [`rule.${name}.${value}`, `rule.${name}.${game}.n`, `rule.${name}.n`].find(hasString);
   return key ? t(key, { count: value }) : `${name}: ${value}`;

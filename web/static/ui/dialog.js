@@ -22,7 +22,10 @@ export function openDialog(title, ...children) {
   return dialog;
 }
 
-/** Asks before something that can't be undone. @type {(title: string, text: string, yes: string) => Promise<boolean>} */
+/**
+ * Asks before something that can't be undone.
+ * @type {(title: string, text: string, yes: string) => Promise<boolean>}
+ */
 export function confirmAction(title, text, yes) {
   const cancel = button(t('cancel'), () => dialog.close());
   const agree = button(yes, () => dialog.close('yes'), { kind: 'primary' });

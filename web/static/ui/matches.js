@@ -6,7 +6,10 @@ import { href } from '../lib/paths.js';
 import { pagedList } from './paged.js';
 import { seatNames, versus } from './players.js';
 
-/** A match as a link to its replay, with its result as it was for `player`. @type {(match: Wire.MatchSummary, player: unknown) => HTMLElement} */
+/**
+ * A match as a link to its replay, with its result as it was for `player`.
+ * @type {(match: Wire.MatchSummary, player: unknown) => HTMLElement}
+ */
 function matchItem(match, player) {
   const [names, { winner, reason }] = [seatNames(match), match.result];
   const seat = match.players.findIndex((each) => each && each.id === player);
@@ -27,7 +30,10 @@ function matchItem(match, player) {
   return h('a.item', { href: href(`/m/${match.id}`) }, h('span', versus(names), h('small', facts.join(' · '))), badge);
 }
 
-/** The matches that a filter picks, a page at a time. @type {(filter: import('../lib/paths.js').Query, signal: AbortSignal, met?: (player: Wire.Player) => void) => Promise<HTMLElement>} */
+/**
+ * The matches that a filter picks, a page at a time.
+ * @type {(filter: import('../lib/paths.js').Query, signal: AbortSignal, met?: (player: Wire.Player) => void) => Promise<HTMLElement>}
+ */
 export const matchList = (filter, signal, met) =>
   pagedList(async (cursor) => {
     /** @type {Wire.MatchPage} */
@@ -36,7 +42,10 @@ export const matchList = (filter, signal, met) =>
     return { items: matches.map((match) => matchItem(match, filter.player)), next };
   }, t('history.none'));
 
-/** Wins, draws and losses in each game. @param {Wire.Totals} totals */
+/**
+ * Wins, draws and losses in each game.
+ * @param {Wire.Totals} totals
+ */
 export function totalsCards({ games }) {
   const card = (/** @type {Wire.GameTotals} */ { game, wins, draws, losses }) => {
     const counts = Object.entries({ win: wins, draw: draws, loss: losses });

@@ -7,20 +7,29 @@ const LINES_KEPT = 8;
 export const toasts = h('div.toasts', { role: 'status' });
 export const spoken = h('div.visually-hidden', { role: 'log', 'aria-live': 'polite' });
 
-/** Shows a short message that goes away. @param {string} text */
+/**
+ * Shows a short message that goes away.
+ * @param {string} text
+ */
 export function toast(text) {
   const message = h('p.toast', text);
   toasts.replaceChildren(message);
   setTimeout(() => message.remove(), TOAST_MS);
 }
 
-/** Says something to a screen reader only. @param {string} text */
+/**
+ * Says something to a screen reader only.
+ * @param {string} text
+ */
 export function announce(text) {
   spoken.append(h('p', text));
   if (spoken.childElementCount > LINES_KEPT) spoken.firstChild?.remove();
 }
 
-/** Tells the reader of a failure, in `place` if given and else in a toast. @type {(error: unknown, place?: Element) => void} */
+/**
+ * Tells the reader of a failure, in `place` if given and else in a toast.
+ * @type {(error: unknown, place?: Element) => void}
+ */
 export function report(error, place) {
   if (error instanceof DOMException && error.name === 'AbortError') return;
   if (!(error instanceof ApiError)) console.error(error);

@@ -1,14 +1,23 @@
 import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 
-/** A seat's mark: a cut melon for seat 0, a whole one for seat 1. @param {number} seat */
+/**
+ * A seat's mark: a cut melon for seat 0, a whole one for seat 1.
+ * @param {number} seat
+ */
 export const seatMark = (seat) => h('span.seat-mark', { 'data-seat': seat, 'aria-hidden': true });
 
-/** What to call each seat of a match or a room. @param {{ players: (Wire.Player | null)[], imported?: Wire.Imported | null }} match */
+/**
+ * What to call each seat of a match or a room.
+ * @param {{ players: (Wire.Player | null)[], imported?: Wire.Imported | null }} match
+ */
 export const seatNames = ({ players, imported }) =>
   players.map((player, seat) => player?.name ?? imported?.names[seat] ?? t(`seat.${seat}`));
 
-/** "Ana – Ben", with each seat's mark. @param {string[]} names */
+/**
+ * "Ana – Ben", with each seat's mark.
+ * @param {string[]} names
+ */
 export const versus = (names) =>
   h(
     'span.versus',

@@ -29,7 +29,10 @@ export async function gameOptions() {
   return Object.fromEntries(offered.games.map(({ game, options }) => [game, options]));
 }
 
-/** Every option's value: the one given, or else its default. @type {(options: Wire.OptionSpec[], given?: Rules | null) => Rules} */
+/**
+ * Every option's value: the one given, or else its default.
+ * @type {(options: Wire.OptionSpec[], given?: Rules | null) => Rules}
+ */
 export const withDefaults = (options, given) =>
   Object.fromEntries(
     options.map((option) => [
@@ -38,7 +41,10 @@ export const withDefaults = (options, given) =>
     ]),
   );
 
-/** A field for each option of a game. @type {(game: string, options: Wire.OptionSpec[], given: Rules, change: (rules: Rules) => void) => HTMLElement} */
+/**
+ * A field for each option of a game.
+ * @type {(game: string, options: Wire.OptionSpec[], given: Rules, change: (rules: Rules) => void) => HTMLElement}
+ */
 export function rulesFields(game, options, given, change) {
   let rules = withDefaults(options, given);
   const fields = options.map((option) => {
@@ -68,7 +74,10 @@ export function rulesFields(game, options, given, change) {
   return h('div.stack', those(false).length > 0 && h('div.row', those(false)), those(true));
 }
 
-/** The usual clocks, and one of the reader's own. @type {(given: Wire.Clock | null, change: (clock: Wire.Clock | null) => void) => HTMLElement} */
+/**
+ * The usual clocks, and one of the reader's own.
+ * @type {(given: Wire.Clock | null, change: (clock: Wire.Clock | null) => void) => HTMLElement}
+ */
 export function clockField(given, change) {
   const live = given && 'initial_s' in given ? given : { initial_s: 1200, increment_s: 0 };
   const minutes = h('input', {

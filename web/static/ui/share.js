@@ -5,7 +5,10 @@ import { href } from '../lib/paths.js';
 import { button } from './controls.js';
 import { toast } from './notices.js';
 
-/** The address to give to others for a path of this site. @param {string} path */
+/**
+ * The address to give to others for a path of this site.
+ * @param {string} path
+ */
 export async function publicLink(path) {
   const { public_url } = await site();
   return public_url ? public_url + path : location.origin + href(path);
@@ -14,7 +17,10 @@ export async function publicLink(path) {
 /** @param {string} url */
 const isLoopback = (url) => /^(.*\.)?localhost$|^127\.[\d.]+$|^0\.0\.0\.0$|^\[::1?\]$/.test(new URL(url).hostname);
 
-/** A QR code. Its text goes in a request's body, since it may hold a secret. @type {(text: string, label: string) => HTMLImageElement} */
+/**
+ * A QR code. Its text goes in a request's body, since it may hold a secret.
+ * @type {(text: string, label: string) => HTMLImageElement}
+ */
 export function qrCode(text, label) {
   const image = h('img.qr', { alt: label, width: 160, height: 160 });
   image.addEventListener('load', () => URL.revokeObjectURL(image.src));
@@ -24,7 +30,10 @@ export function qrCode(text, label) {
   return image;
 }
 
-/** Copies what a field holds. Over plain http there is no clipboard API. @param {HTMLInputElement} input */
+/**
+ * Copies what a field holds. Over plain http there is no clipboard API.
+ * @param {HTMLInputElement} input
+ */
 async function copy(input) {
   input.select();
   const copied = await (navigator.clipboard?.writeText(input.value) ?? Promise.reject()).then(
@@ -34,7 +43,10 @@ async function copy(input) {
   toast(t(copied ? 'share.copied' : 'share.copyYourself'));
 }
 
-/** A link to a path of this site, to copy, share or scan. @param {string} path */
+/**
+ * A link to a path of this site, to copy, share or scan.
+ * @param {string} path
+ */
 export function shareBox(path) {
   const box = h('div.share');
   const show = (/** @type {string} */ url) => {
@@ -70,7 +82,10 @@ export function shareBox(path) {
   return box;
 }
 
-/** Hands the reader a file. @type {(response: Response, name: string) => Promise<void>} */
+/**
+ * Hands the reader a file.
+ * @type {(response: Response, name: string) => Promise<void>}
+ */
 export async function saveFile(response, name) {
   const url = URL.createObjectURL(await response.blob());
   h('a', { href: url, download: name }).click();

@@ -27,6 +27,7 @@ export function buildShell() {
   addEventListener('online', showOffline);
   addEventListener('offline', showOffline);
   showOffline();
+  document.querySelector('.splash')?.remove();
   document.body.append(header(), offline, main, toasts, spoken);
   return main;
 }

@@ -6,7 +6,6 @@ export default {
   'nav.skip': 'Skip to the content',
   settings: 'Settings',
   name: 'Your name',
-  'name.optional': 'Your name (optional)',
   save: 'Save',
   cancel: 'Cancel',
   close: 'Close',
@@ -43,4 +42,5 @@ export default {
   'error.stale_turn': 'The board changed before your move arrived.',
   'error.rate_limited': 'That is too many for now. Try again in {seconds} s.',
   'error.other': 'Something went wrong.',
+  optional: 'Optional',
 };

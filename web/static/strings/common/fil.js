@@ -6,7 +6,6 @@ export default {
   'nav.skip': 'Lumaktaw sa nilalaman',
   settings: 'Mga setting',
   name: 'Pangalan mo',
-  'name.optional': 'Pangalan mo (opsiyonal)',
   save: 'I-save',
   cancel: 'Kanselahin',
   close: 'Isara',
@@ -43,4 +42,5 @@ export default {
   'error.stale_turn': 'Nagbago ang board bago dumating ang tira mo.',
   'error.rate_limited': 'Sobra na muna iyan. Subukan muli pagkalipas ng {seconds} s.',
   'error.other': 'May nangyaring mali.',
+  optional: 'Opsiyonal',
 };

@@ -6,7 +6,6 @@ export default {
   'nav.skip': '跳到正文',
   settings: '设置',
   name: '你的名字',
-  'name.optional': '你的名字（可不填）',
   save: '保存',
   cancel: '取消',
   close: '关闭',
@@ -43,4 +42,5 @@ export default {
   'error.stale_turn': '你的着法送达前，局面已经改变。',
   'error.rate_limited': '操作太频繁，请 {seconds} 秒后再试。',
   'error.other': '出了点问题。',
+  optional: '可不填',
 };

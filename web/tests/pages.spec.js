@@ -1,0 +1,175 @@
+import { readFile } from 'node:fs/promises';
+import {
+  DESKTOP,
+  HOSTILE_NAME,
+  NETWORK_NOISE,
+  PHONE,
+  expect,
+  expectAccessible,
+  goTo,
+  headline,
+  play,
+  press,
+  test,
+} from './support.js';
+
+/** Plays a short game that Ana wins. */
+async function finishedGame(startGame) {
+  const game = await startGame({ game: 'kalah', public: true, rules: { pits: 3, seeds: 1 } });
+  for (const move of ['3', '2']) await play(game.ana, move);
+  await play(game.ben, '3');
+  await press(game.ben, 'Resign');
+  await game.ben.getByRole('dialog').getByRole('button', { name: 'Resign' }).click();
+  await expect(headline(game.ana)).toHaveText('You win!');
+  return game;
+}
+
+test('history is filtered and totalled, and a match is replayed, linked, exported and imported', async ({
+  startGame,
+  visit,
+}) => {
+  const { id, ana } = await finishedGame(startGame);
+  await ana.getByRole('link', { name: 'History' }).click();
+  await expect(ana.locator('.total dd')).toHaveText([...'100000000']);
+  const row = ana.getByRole('link', { name: /Ana.*Ben.*Kalah · 3 moves.*Won/ });
+  const today = new Date().toLocaleDateString('sv');
+  for (const [label, without, within] of [
+    ['Game', 'Sungka', 'Kalah'],
+    ['Result', 'Lost', 'Won'],
+  ]) {
+    await ana.getByLabel(label).selectOption({ label: without });
+    await expect(ana.getByText('No finished games match.')).toBeVisible();
+    await ana.getByLabel(label).selectOption({ label: within });
+    await expect(row).toBeVisible();
+  }
+  await ana.getByLabel('To', { exact: true }).fill('2020-01-01');
+  await expect(row).toHaveCount(0);
+  await ana.getByLabel('To', { exact: true }).fill(today);
+  await expect(row).toBeVisible();
+  const download = async (name) => (await Promise.all([ana.waitForEvent('download'), press(ana, name)]))[0].path();
+  expect(JSON.parse(await readFile(await download('Export'), 'utf8')).id).toBe(id);
+
+  await row.click();
+  await expect(headline(ana)).toHaveText('Ana wins');
+  await ana.keyboard.press('Home');
+  await ana.keyboard.press('ArrowRight');
+  await expect(ana.locator('.status')).toContainText('Ana sowed pit 3.');
+  await ana.getByRole('slider').fill('2');
+  await expect(ana).toHaveURL(/\?ply=2$/);
+  await press(ana, 'Link to this position');
+  const linked = await visit(await ana.getByRole('textbox', { name: 'Link' }).inputValue());
+  await expect(linked.locator('.status')).toContainText('Ana sowed pit 2. Ana captured 2.');
+  await linked
+    .locator('.chart')
+    .first()
+    .click({ position: { x: 6, y: 40 } });
+  await expect(linked.getByRole('slider')).toHaveValue('0');
+
+  await press(ana, 'Close');
+  const record = await download('Save the record');
+  await goTo(linked, '/history');
+  await press(linked, 'Import a game');
+  linked.allowed = NETWORK_NOISE;
+  await linked.getByLabel('Or paste one').fill('not a record');
+  await press(linked, 'Import');
+  await expect(linked.getByRole('alert')).toContainText(/line 1|game/i);
+  await linked.getByLabel('Choose a saved record').setInputFiles(record);
+  await press(linked, 'Import');
+  await expect(linked.locator('.move')).toHaveText(['3', '2', '3']);
+  await expect(linked.locator('.plate .name')).toHaveText(['Ana', 'Ben']);
+});
+
+test('every lesson can be done, and a miss can be tried again', async ({ visit }) => {
+  const answers = { kalah: '3 2 2 4', sungka: '5 1 3 2 1 5', watermelon: 'u o-s q-m d-c o-s' };
+  const page = await visit('/learn');
+  const second = page.locator('.lesson').nth(1);
+  await play(second, '1');
+  await expect(second).toContainText('Not that one.');
+  await press(second, 'Try again');
+  await expect(second.locator('[data-move]')).toHaveCount(4);
+  for (const [game, moves] of Object.entries(answers)) {
+    await goTo(page, `/learn/${game}`);
+    await expect(page.locator('.lesson')).toHaveCount(moves.split(' ').length);
+    for (const [at, move] of moves.split(' ').entries()) {
+      await play(page.locator('.lesson').nth(at), move);
+      await expect(page.locator('.lesson').nth(at)).toContainText('That’s it.');
+    }
+    await expect(page.locator('[data-burnt]')).toHaveCount(game === 'sungka' ? 2 : 0);
+  }
+});
+
+const READERS = [
+  { locale: 'en-GB', heading: 'Pull up a seat', colorScheme: 'light', ...DESKTOP },
+  { locale: 'tl-PH', heading: 'Tara, laro tayo', colorScheme: 'dark', ...PHONE },
+  { locale: 'zh-CN', heading: '来，下一盘', colorScheme: 'light', ...PHONE },
+];
+
+for (const { heading, ...reader } of READERS) {
+  test(`every page is accessible, and a name stays text, in ${reader.locale} and ${reader.colorScheme}`, async ({
+    server,
+    startGame,
+    visit,
+  }) => {
+    const { id, ana, ben } = await finishedGame(startGame);
+    await ben.close();
+    const { token } = ana.session;
+    const session = { token, player: await server.api('PATCH', '/me', { name: HOSTILE_NAME }, token) };
+    const waiting = await server.api('POST', '/rooms', { game: 'watermelon', clock: { days_per_move: 3 } }, token);
+    const page = await visit('/', { session, ...reader });
+    await expect(page.getByRole('heading', { level: 1 })).toHaveText(heading);
+    await expect(page.locator('html')).toHaveAttribute('data-theme', reader.colorScheme);
+    await page.locator('summary').first().click();
+    await expectAccessible(page);
+    for (const path of ['/', `/r/${id}`, `/r/${waiting.id}`, `/m/${id}`, '/history', '/signin']) {
+      await goTo(page, path);
+      await expect(page.locator('main')).toContainText(HOSTILE_NAME);
+      await expect(page.locator('img[src=x]')).toHaveCount(0);
+      if (path !== '/') await expectAccessible(page);
+    }
+    for (const path of [
+      '/local',
+      `/learn/${{ en: 'kalah', tl: 'sungka', zh: 'watermelon' }[reader.locale.slice(0, 2)]}`,
+    ]) {
+      await goTo(page, path);
+      await expectAccessible(page);
+    }
+    await page.locator('.masthead > button').last().click();
+    await page.getByRole('dialog').waitFor();
+    await expectAccessible(page);
+  });
+}
+
+test('the language is chosen, and errors follow it', async ({ server, visit }) => {
+  const page = await visit('/', { allowed: NETWORK_NOISE });
+  await press(page, 'Settings');
+  await expect(page.getByText('model-written')).toBeVisible();
+  await page.getByRole('radio', { name: '简体中文' }).click();
+  await expect(page.locator('html')).toHaveAttribute('lang', 'zh-Hans');
+  await page.locator('.start').waitFor();
+  await server.stop();
+  await page.locator('.start').click();
+  await expect(page.getByRole('alert')).toHaveText('无法连接服务器，请检查网络。');
+});
+
+test('pages forbid inline script, and files are refused by version and path', async ({ server }) => {
+  const page = await fetch(server.url);
+  expect(page.headers.get('content-security-policy')).toMatch(
+    /^default-src 'none'; script-src 'self'; style-src 'self';/,
+  );
+  const scripts = [...(await page.text()).matchAll(/<script type="module" src="(.*?)"><\/script>|<script/g)].map(
+    (found) => found[1],
+  );
+  expect(scripts).toEqual([expect.stringMatching(/^\/static\/\w+\/main\.js$/)]);
+  const get = (path, headers) => fetch(server.url + path, { headers });
+  const file = await get(scripts[0]);
+  expect([file.headers.get('content-encoding'), file.headers.get('cache-control')]).toEqual([
+    'gzip',
+    'public, max-age=31536000, immutable',
+  ]);
+  expect((await get(scripts[0], { 'accept-encoding': 'br, gzip;q=0' })).headers.get('content-encoding')).toBeNull();
+  expect((await get(scripts[0], { 'if-none-match': file.headers.get('etag') })).status).toBe(304);
+  for (const path of ['/static/0123456789/main.js', scripts[0].replace('main.js', '..%2Fpackage.json'), '/nowhere']) {
+    expect((await (await get(path)).json()).code).toBe('not_found');
+  }
+  await expect(server.api('POST', '/qr', { text: 'x'.repeat(513) })).rejects.toThrow('at most 512 bytes');
+});

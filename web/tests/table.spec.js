@@ -1,0 +1,124 @@
+import { NETWORK_NOISE, PHONE, expect, expectAccessible, headline, play, press, test } from './support.js';
+
+test('two presses make a game, and one joins it', async ({ visit }) => {
+  const host = await visit('/', PHONE);
+  await host.getByRole('radio', { name: 'Sungka' }).tap();
+  await host.getByRole('button', { name: 'Get a link to play' }).tap();
+  const link = await host.getByRole('textbox', { name: 'Link' }).inputValue();
+  await expect(host.getByText('This link works on this machine only')).toBeVisible();
+  await expectAccessible(host);
+
+  const friend = await visit(link, PHONE);
+  await expect(friend.locator('[data-join]')).toBeInViewport();
+  await expectAccessible(friend);
+  await expect(headline(host)).toHaveText('Waiting for an opponent');
+  await friend.locator('[data-join]').tap();
+  for (const page of [host, friend]) await expect(page.locator('[data-move]')).toHaveCount(7);
+
+  await play(host, '3');
+  await expect(host.locator('.status')).toContainText('You chose pit 3');
+  await expect(friend.locator('.plate[data-turn]')).toHaveCount(1);
+  await expect(friend.locator('[data-chosen], [data-last], .move')).toHaveCount(0);
+  await host.reload();
+  await expect(host.locator('.status')).toContainText('You chose pit 3');
+});
+
+test('offers are made, withdrawn, declined and accepted, and a rematch keeps the score', async ({ startGame }) => {
+  const { ana, ben } = await startGame({ game: 'kalah' });
+  await play(ana, '3');
+  await expect(ana.locator('.status')).toContainText('Last seed in your store: go again.');
+  await play(ana, '1');
+  await play(ben, '1');
+  await press(ben, 'Take back');
+  await expect(ana.locator('.question')).toContainText('Ben asks to take a move back.');
+  await expectAccessible(ana);
+  await press(ana, 'Accept');
+  await expect(headline(ben)).toHaveText('Your turn');
+  await expect(ana.locator('.move')).toHaveText(['3', '1']);
+  await play(ben, '6');
+
+  await expect(headline(ana)).toHaveText('Your turn');
+  await press(ana, 'Offer a draw');
+  await ben.reload();
+  await expect(ben.locator('.question')).toContainText('Ana offers a draw.');
+  await press(ana, 'Withdraw the draw offer');
+  await expect(ben.locator('.question')).toHaveCount(0);
+  await press(ben, 'Offer a draw');
+  await press(ana, 'Decline');
+  await expect(ben.locator('.toast')).toHaveText('Your offer is off the table.');
+
+  await press(ben, 'Resign');
+  await press(ben, 'Cancel');
+  await expect(headline(ana)).toHaveText('Your turn');
+  await press(ben, 'Resign');
+  await ben.getByRole('dialog').getByRole('button', { name: 'Resign' }).click();
+  await expect(ana.locator('.status')).toHaveText('You win!Ben resigned.');
+
+  await press(ben, 'Rematch');
+  await press(ana, 'Accept');
+  await expect(headline(ben)).toHaveText('Your turn');
+  await expect(ana.getByText('Series: Ben 0 – 1 Ana')).toBeVisible();
+  await press(ana, 'Call off');
+  await expect(headline(ben)).toHaveText('Called off');
+});
+
+test('the tab shows whose turn it is, and so does the home page', async ({ server, startGame }) => {
+  const { ana, ben } = await startGame({ game: 'kalah', public: true });
+  const icon = (page) => page.locator('link[rel=icon]');
+  await expect(ana).toHaveTitle(/^● Your turn/);
+  await expect(icon(ana)).toHaveAttribute('href', /icon-turn\.svg$/);
+  await expect(icon(ben)).toHaveAttribute('href', /icon\.svg$/);
+
+  await ben.context().grantPermissions(['notifications']);
+  await press(ben, 'Settings');
+  await ben.getByLabel('Notify me').check();
+  await ben.evaluate(() => {
+    document.hasFocus = () => false;
+    ServiceWorkerRegistration.prototype.showNotification = async (title, { body }) => (window.told = [title, body]);
+  });
+  await play(ana, '1');
+  await expect(ben).toHaveTitle(/^● Your turn/);
+  await expect(ana).toHaveTitle(/^Ana – Ben/);
+  await expect.poll(() => ben.evaluate(() => window.told)).toEqual(['Your turn', 'Ana – Ben · Kalah']);
+
+  await server.api('POST', '/rooms', { game: 'sungka' }, ben.session.token);
+  await ben.goto(server.url);
+  await expect(ben.locator('.mine .badge')).toHaveText(['Your turn', 'Invited']);
+});
+
+test('a public game is found and watched, and a flag falls', async ({ startGame, visit }) => {
+  const { ana, ben } = await startGame({ game: 'kalah', public: true, clock: { initial_s: 3 } });
+  const watcher = await visit('/');
+  await watcher.getByRole('link', { name: /Ana.*Ben.*Watch/ }).click();
+  await expect(ana.getByText('1 watching')).toBeVisible();
+  await expect(watcher.getByRole('timer')).toHaveText(['0:03.0', '0:03.0']);
+  await play(ana, '1');
+  await play(ben, '1');
+  await expect(watcher.locator('.status')).toHaveText('Ben winsAna ran out of time.');
+  await expect(watcher.getByRole('timer')).toHaveText(['0:00.0', '0:03.0']);
+});
+
+test.describe(() => {
+  test.use({ flags: '--claim-after 2s' });
+
+  test('a game whose other player has left can be claimed', async ({ startGame }) => {
+    const { ana, ben } = await startGame({ game: 'kalah', clock: { initial_s: 600 } });
+    await play(ana, '1');
+    await play(ben, '1');
+    await play(ana, '2');
+    await ben.close();
+    await expect(ana.getByRole('img', { name: 'Not connected' })).toBeVisible();
+    await press(ana, 'Claim the win');
+    await expect(ana.locator('.status')).toHaveText('You win!Ben left the game.');
+  });
+});
+
+test('an invitation is cancelled, and a wrong link says so', async ({ visit }) => {
+  const page = await visit('/');
+  await press(page, 'Get a link to play');
+  await press(page, 'Cancel the invitation');
+  await expect(headline(page)).toHaveText('Called off');
+  page.allowed = NETWORK_NOISE;
+  expect((await page.goto(page.url().slice(0, -3))).status()).toBe(404);
+  await expect(page.getByRole('heading')).toHaveText('Nothing here');
+});
