@@ -28,11 +28,14 @@ export const navigation = [
  * @typedef {() => Promise<import('./lib/router.js').Part<Context>>} Plugin
  */
 
+/** @type {Plugin<{ room: Partial<Wire.NewRoom> }>[]} Fields of an invitation. What they set on `room` overrides the form. */
+export const invitationFields = [];
+
 /** @type {Plugin<{ signal: AbortSignal }>[]} Cards on the home page, under the player's own games. */
 export const homeSections = [];
 
 /** @type {Plugin<import('./pages/room.js').RoomContext>[]} Cards beside a room's board, under the moves. */
 export const roomPanels = [];
 
-/** @type {Plugin<void>[]} Started once, after the first page shows. They outlive page changes. */
+/** @type {Plugin<void>[]} Started once, after the first page shows. What they draw stands in the masthead. */
 export const services = [];

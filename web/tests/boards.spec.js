@@ -93,7 +93,7 @@ test('both hands of a race drop at once, and a press skips to the end without ch
   await play(page, '7');
   await expect(page.locator('.hand text')).toHaveText(['7', '7']);
   await expect(page.locator('[data-move]')).toHaveCount(0);
-  await page.clock.runFor(220);
+  while ((await page.locator('.hand text').first().textContent()) === '7') await page.clock.runFor(20);
   await expect(page.locator('.hand text')).toHaveText(['6', '6']);
   expect(await counts(page)).toBe('7 7 7 7 7 7 0 1 7 7 7 7 7 7 0 1');
 

@@ -4,8 +4,9 @@ import { api, ensureSession } from '../lib/api.js';
 import { fill, h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
-import { navigate } from '../lib/router.js';
+import { mountParts, navigate } from '../lib/router.js';
 import { session, stored } from '../lib/storage.js';
+import { invitationFields } from '../registry.js';
 import { localGame } from '../table/line.js';
 import { checkbox, chips, field, form, select } from '../ui/controls.js';
 import { describeSetup } from '../ui/describe.js';
@@ -51,6 +52,9 @@ export async function newGame({ query, signal }) {
     checkbox(t('home.public'), false, (listed) => change({ public: listed })),
   );
 
+  const [extraFields, extras] = [h('div.slot'), /** @type {Partial<Wire.NewRoom>} */ ({})];
+  mountParts(invitationFields, extraFields, { room: extras });
+
   /** @param {Partial<typeof choice>} changes */
   function change(changes) {
     Object.assign(choice, changes);
@@ -61,6 +65,7 @@ export async function newGame({ query, signal }) {
         rulesFields(game, options[game], rules(), (set) => change({ rules: { ...choice.rules, [game]: set } })),
       );
     online.hidden = table.hidden = opponent === 'device';
+    extraFields.hidden = opponent !== 'friend';
     fill(summary, describeSetup({ game, rules: rules() }));
     fill(start, t(`home.start.${opponent}`));
   }
@@ -78,6 +83,7 @@ export async function newGame({ query, signal }) {
       clock: choice.clock,
       seat: choice.seat ? Number(choice.seat) : null,
       public: choice.public,
+      ...(choice.opponent === 'friend' && extras),
     };
     /** @type {Wire.OpenedRoom} */
     const room = await api('POST', '/rooms', { body, asPlayer: true, once: true, signal });
@@ -110,6 +116,7 @@ export async function newGame({ query, signal }) {
         (opponent) => change({ opponent }),
       ),
       online,
+      extraFields,
       start,
       h('details', h('summary', t('home.rules'), summary), h('div.stack', ruleFields, table)),
     ),

@@ -30,7 +30,13 @@ export const createTable = async (game, options) => new Table(game, await loadBo
 export class Table {
   #plates = SEATS.map((seat) => {
     const [name, note, score, extras] = [h('bdi.name'), h('small'), h('b.score'), h('span.extras')];
-    return { name, note, score, extras, element: h('div.plate', seatMark(seat), name, note, extras, score) };
+    return {
+      name,
+      note,
+      score,
+      extras,
+      element: h('div.plate', seatMark(seat), h('span.who', name, note), extras, score),
+    };
   });
   #headline = h('strong');
   #detail = h('span');

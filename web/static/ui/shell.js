@@ -9,6 +9,8 @@ import { spoken, toasts } from './notices.js';
 
 const prefersDark = matchMedia('(prefers-color-scheme: dark)');
 
+export const mastheadSlot = h('div.slot');
+
 function applyTheme() {
   const chosen = settings.theme.get();
   document.documentElement.dataset.theme = chosen === 'auto' ? (prefersDark.matches ? 'dark' : 'light') : chosen;
@@ -56,6 +58,7 @@ function header() {
     h('a.brand', { href: href('/') }, h('img', { src: fileUrl('images/icon.svg'), alt: '' }), 'Melonpit'),
     menu,
     h('nav', { 'aria-label': t('nav.menu') }, links),
+    mastheadSlot,
     iconButton('sliders', t('settings'), openSettings),
   );
 }
