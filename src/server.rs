@@ -37,6 +37,7 @@ const DRAIN_WAIT: Duration = Duration::from_secs(5);
 const STOP_WAIT: Duration = Duration::from_secs(8);
 /// Room for everyone to come back at once after a restart. The kernel may cap it.
 const BACKLOG: u32 = 16_384;
+const SEND_BUFFER: u32 = 128 << 10;
 const PRUNE_EVERY: Duration = Duration::from_secs(3600);
 
 /// How to serve: the flags and variables of `melonpit serve`.
@@ -171,6 +172,8 @@ pub(crate) fn bind(address: SocketAddr) -> anyhow::Result<TcpSocket> {
         // Connections inherit this: one whose other end takes no data for so long is closed, even in mid-answer.
         #[cfg(target_os = "linux")]
         socket2::SockRef::from(&socket).set_tcp_user_timeout(Some(Duration::from_secs(60)))?;
+        // Left alone, the kernel would hold megabytes for each socket that stops reading.
+        socket.set_send_buffer_size(SEND_BUFFER)?;
         socket.bind(address)?;
         Ok(socket)
     };

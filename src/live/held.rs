@@ -44,6 +44,8 @@ pub(super) struct Held<'a> {
 
 impl<'a> Held<'a> {
     pub(super) async fn take(rooms: &'a Rooms, table: &'a Arc<Table>) -> Result<Held<'a>, Problem> {
+        // In an outage, refuse before joining the queue for the lock.
+        rooms.0.journal.outages_until(rooms.now()).await?;
         let mut held = Held { rooms, table, loaded: table.loaded.lock().await, newcomer: None };
         if held.loaded.is_none() {
             Box::pin(held.load()).await?;

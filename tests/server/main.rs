@@ -7,6 +7,7 @@ mod bad_input;
 mod bench;
 mod client;
 mod example_bot;
+mod faults;
 mod history;
 mod limits;
 mod nginx;

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 pub use database::Database;
 pub use http::{Answer, Guest};
-pub use process::{Server, melonpit};
+pub use process::{Server, melonpit, own_loopback};
 pub use socket::{Socket, Table};
 
 /// How long anything may take before a test calls it stuck. Nothing should come near it.

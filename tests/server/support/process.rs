@@ -20,6 +20,12 @@ pub fn melonpit() -> Command {
     command
 }
 
+/// An address on which no other test can take a port while its owner restarts.
+pub fn own_loopback() -> std::net::Ipv4Addr {
+    let [a, b] = rand::random::<[u8; 2]>();
+    if cfg!(target_os = "linux") { [127, a.max(1), b, 1] } else { [127, 0, 0, 1] }.into()
+}
+
 /// A server process, which is killed when this is dropped. It keeps its address across restarts.
 pub struct Server {
     pub address: SocketAddr,
@@ -28,6 +34,7 @@ pub struct Server {
     pub database: Database,
     pub(super) http: reqwest::Client,
     flags: Vec<String>,
+    variables: Vec<(String, String)>,
     log: PathBuf,
     child: Option<Child>,
 }
@@ -38,17 +45,19 @@ impl Server {
     }
 
     pub async fn start_with(database: &Database, flags: &[&str]) -> Server {
+        Server::start_in(database, flags, &[]).await
+    }
+
+    pub async fn start_in(database: &Database, flags: &[&str], variables: &[(&str, &str)]) -> Server {
         #[allow(deprecated, reason = "the tests use no TLS, but reqwest needs a provider")]
         rustls::crypto::ring::default_provider().install_default().ok();
-        // On a loopback address of its own, no other test can take its port while it restarts.
-        let [a, b] = rand::random::<[u8; 2]>();
-        let ip = if cfg!(target_os = "linux") { [127, a.max(1), b, 1] } else { [127, 0, 0, 1] };
         let mut server = Server {
-            address: (ip, 0).into(),
+            address: (own_loopback(), 0).into(),
             url: String::new(),
             database: database.clone(),
             http: plain_http(),
             flags: flags.iter().map(|flag| flag.to_string()).collect(),
+            variables: variables.iter().map(|(name, value)| (name.to_string(), value.to_string())).collect(),
             log: database.path(&format!("{}.log", uuid::Uuid::new_v4())),
             child: None,
         };
@@ -64,6 +73,7 @@ impl Server {
         command
             .args(["serve", "--listen", &self.address.to_string(), "--database", &self.database.url])
             .args(&self.flags);
+        command.envs(self.variables.clone());
         let mut child = command.current_dir(self.database.path("")).stdout(Stdio::piped()).stderr(log).spawn().unwrap();
         let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
         let line = timeout(PATIENCE, lines.next_line()).await.unwrap().unwrap();
@@ -88,6 +98,10 @@ impl Server {
 
     pub fn signal(&self, signal: Signal) {
         kill_process(Pid::from_raw(self.pid() as i32).unwrap(), signal).unwrap();
+    }
+
+    pub fn client(&self) -> reqwest::Client {
+        self.http.clone()
     }
 
     pub fn pid(&self) -> u32 {

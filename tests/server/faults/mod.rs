@@ -1,0 +1,21 @@
+//! Seeded faults against real processes. `MELONPIT_TEST_SEED` picks another seed, and `MELONPIT_TEST_LONG=1` runs the
+//! long forms.
+
+mod crashes;
+mod crowd;
+mod databases;
+mod leaks;
+mod nodes;
+mod races;
+mod services;
+
+use rand::{SeedableRng, rngs::StdRng};
+
+fn seeded(stream: u64) -> StdRng {
+    let seed: u64 = std::env::var("MELONPIT_TEST_SEED").map_or(1, |seed| seed.parse().unwrap());
+    StdRng::seed_from_u64(seed << 32 | stream)
+}
+
+fn short_or_long(short: usize, long: usize) -> usize {
+    if std::env::var_os("MELONPIT_TEST_LONG").is_some() { long } else { short }
+}

@@ -1,0 +1,144 @@
+//! Several nodes on one Postgres.
+
+use futures_util::future::join_all;
+use rand::RngExt;
+use rustix::process::Signal;
+use serde_json::json;
+
+use super::{
+    crowd::Crowd,
+    seeded,
+    services::{Nats, Postgres},
+    short_or_long,
+};
+use crate::{
+    support::{Database, Server, Table, eventually, pause},
+    table::{running_clock, stored_result},
+};
+
+/// They start together, so their migrations race.
+async fn start_nodes(database: &Database, count: usize, flags: &[&str]) -> Vec<Server> {
+    join_all((0..count).map(|_| Server::start_with(database, flags))).await
+}
+
+async fn await_the_bus(nodes: &[Server]) {
+    for node in nodes {
+        eventually("NATS", async || (node.metric("bus_connected").await == 1.0).then_some(())).await;
+    }
+}
+
+/// Moves seat 1 to another node.
+async fn split(mut table: Table, other: &Server) -> Table {
+    table.sockets[1] = other.join(&table.id, &table.guests[1]).await;
+    table
+}
+
+#[tokio::test]
+#[ignore = "needs Postgres and NATS"]
+async fn three_nodes_keep_one_history_through_any_fault() {
+    let (postgres, mut nats, mut rng) = (Postgres::start().await, Nats::start().await, seeded(2000));
+    let mut nodes = start_nodes(&postgres.database, 3, &["--no-rate-limits", "--nats", &nats.url()]).await;
+    let crowd = Crowd::start(&Vec::from_iter(&nodes), short_or_long(4, 12)).await;
+    for fault in (0..5).cycle().take(short_or_long(5, 50)) {
+        pause(rng.random_range(0..500)).await;
+        let node = &mut nodes[rng.random_range(0..3)];
+        match fault {
+            0 => {
+                node.kill().await;
+                crowd.plays_on().await;
+                node.restart().await;
+            }
+            1 => {
+                node.signal(Signal::STOP);
+                pause(1000).await;
+                crowd.plays_on().await;
+                node.signal(Signal::CONT);
+            }
+            2 => {
+                nats.crash().await;
+                crowd.plays_on().await;
+                nats.come_back().await;
+                await_the_bus(&nodes).await;
+            }
+            3 => {
+                postgres.crash().await;
+                crowd.hears_unavailable().await;
+                postgres.come_back().await;
+            }
+            _ => {
+                for node in &mut nodes {
+                    assert!(node.terminate().await.success());
+                    node.restart().await;
+                }
+            }
+        }
+        crowd.plays_on().await;
+    }
+    crowd.assert_nothing_was_lost(&nodes[0]).await;
+}
+
+#[tokio::test]
+#[ignore = "needs Postgres"]
+async fn two_nodes_with_no_bus_stay_correct() {
+    let nodes = start_nodes(&Database::postgres().await, 2, &["--claim-after", "3s", "--no-rate-limits"]).await;
+    let crowd = Crowd::start(&Vec::from_iter(&nodes), 3).await;
+
+    // Neither node can hear that the other has a player, yet the claim is refused.
+    let mut table = split(running_clock(&nodes[0], 600).await, &nodes[1]).await;
+    pause(3500).await;
+    table.sockets[0].assert_refuses(json!({"type": "claim"}), "forbidden", "more to come back").await;
+    // A node that is behind must not refuse a good move.
+    let turn = table.sockets[0].ask(table.sockets[0].move_frame("6")).await["turn"].clone();
+    table.sockets[1].send(json!({"type": "move", "turn": turn, "move": "6"})).await;
+    assert_eq!(table.sockets[1].next_state().await["turn"], 3);
+    assert_eq!(table.sockets[1].next_state().await["turn"], 4);
+    crowd.assert_nothing_was_lost(&nodes[1]).await;
+}
+
+#[tokio::test]
+#[ignore = "needs Postgres and NATS"]
+async fn presence_and_flags_cross_nodes() {
+    let nats = Nats::start().await;
+    let mut nodes = start_nodes(&Database::postgres().await, 3, &["--nats", &nats.url()]).await;
+    await_the_bus(&nodes).await;
+    let mut table = split(nodes[0].table(json!({"game": "kalah"})).await, &nodes[1]).await;
+    let mut spectator = nodes[2].watch(&table.id).await;
+    let is_everyone =
+        |presence: &serde_json::Value| presence["connected"] == json!([true, true]) && presence["spectators"] == 1;
+    spectator.until(is_everyone).await;
+    table.sockets[0].until(is_everyone).await;
+    assert_eq!(table.play(0, "1").await, spectator.next_state().await);
+
+    let mut timed = split(running_clock(&nodes[0], 2).await, &nodes[2]).await;
+    nodes[1].kill().await;
+    spectator.until(|presence| presence["connected"] == json!([true, false])).await;
+    let result = stored_result(&nodes[0], &timed.id).await;
+    for socket in &mut timed.sockets {
+        if socket.state["result"].is_null() {
+            socket.until(|state| state["result"].is_object()).await;
+        }
+        assert_eq!(socket.state["result"], result);
+    }
+    let flags = nodes[0].metric("games_finished_total").await + nodes[2].metric("games_finished_total").await;
+    assert!(flags <= 1.0 && result["reason"] == "timeout");
+}
+
+#[tokio::test]
+#[ignore = "needs Postgres and libfaketime"]
+async fn a_node_whose_clock_is_wrong_judges_time_like_the_rest() {
+    let database = Database::postgres().await;
+    let faked = std::process::Command::new("faketime").args(["-f", "+0", "printenv", "LD_PRELOAD"]).output().unwrap();
+    let library = String::from_utf8(faked.stdout).unwrap();
+    let variables = [("LD_PRELOAD", library.trim()), ("FAKETIME", "+40s"), ("FAKETIME_DONT_FAKE_MONOTONIC", "1")];
+    let (right, ahead) = (Server::start(&database).await, Server::start_in(&database, &[], &variables).await);
+    let date = async |node: &Server| {
+        node.request("GET", "/healthz").await.headers["date"].to_str().unwrap()[17..24].to_owned()
+    };
+    assert_ne!(date(&right).await, date(&ahead).await);
+
+    let mut table = split(running_clock(&right, 30).await, &ahead).await;
+    table.play(0, "6").await;
+    let state = table.play(1, "6").await;
+    assert!(state["result"].is_null() && state["clocks_ms"][1].as_u64() > Some(15_000), "{state}");
+    assert!(!ahead.log().contains("outage_ms=4"));
+}

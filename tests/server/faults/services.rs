@@ -1,0 +1,208 @@
+//! Services of a test's own, which it may stop, fill or cut off.
+
+use std::{
+    path::{Path, PathBuf},
+    process::{Command, Stdio},
+    sync::{Arc, Mutex},
+};
+
+use tempfile::TempDir;
+use tokio::{
+    io::{AsyncReadExt, AsyncWriteExt},
+    net::{TcpListener, TcpStream},
+    task::JoinSet,
+};
+
+use crate::support::{Database, eventually, own_loopback, pause};
+
+fn run(command: &mut Command) {
+    let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    assert!(output.status.success(), "{command:?}: {output:?}");
+}
+
+fn free_address() -> std::net::SocketAddr {
+    std::net::TcpListener::bind((own_loopback(), 0)).unwrap().local_addr().unwrap()
+}
+
+/// Postgres refuses to run as root.
+fn give_to_postgres(path: &Path) {
+    if rustix::process::geteuid().is_root() {
+        run(Command::new("chown").arg("postgres").arg(path));
+    }
+}
+
+pub struct Postgres {
+    pub database: Database,
+    folder: TempDir,
+    options: String,
+}
+
+impl Postgres {
+    pub async fn start() -> Postgres {
+        let (address, folder) = (free_address(), TempDir::new().unwrap());
+        give_to_postgres(folder.path());
+        let database = Database::sqlite().at(&format!("postgres://postgres@{address}/postgres?sslmode=disable"));
+        let options = format!("-h {} -p {} -k ''", address.ip(), address.port());
+        let postgres = Postgres { database, folder, options };
+        run(postgres.program("initdb").args([
+            "--username",
+            "postgres",
+            "--auth",
+            "trust",
+            "--encoding",
+            "UTF8",
+            "--no-sync",
+        ]));
+        postgres.come_back().await;
+        postgres
+    }
+
+    fn program(&self, name: &str) -> Command {
+        let is_root = rustix::process::geteuid().is_root();
+        let mut command = Command::new(if is_root { "runuser" } else { name });
+        command.args(["-u", "postgres", "--", name].into_iter().filter(|_| is_root));
+        command.current_dir(self.folder.path()).args(["--pgdata", "data"]);
+        command
+    }
+
+    async fn control(&self, arguments: &[&str]) {
+        let mut command = self.program("pg_ctl");
+        command.args(["--wait", "--log", "log"]).args(arguments);
+        tokio::task::spawn_blocking(move || run(&mut command)).await.unwrap();
+    }
+
+    /// With no checkpoint and no goodbye.
+    pub async fn crash(&self) {
+        self.control(&["stop", "--mode", "immediate"]).await;
+    }
+
+    pub async fn come_back(&self) {
+        self.control(&["start", "--options", &self.options]).await;
+    }
+
+    /// A new database whose tables are on `disk`.
+    pub async fn database_on(&self, disk: &SmallDisk) -> Database {
+        let folder = disk.path().join("tables");
+        std::fs::create_dir(&folder).unwrap();
+        give_to_postgres(&folder);
+        self.database.execute(&format!("CREATE TABLESPACE small LOCATION '{}'", folder.display())).await;
+        self.database.execute("CREATE DATABASE games TABLESPACE small").await;
+        self.database.at(&self.database.url.replace("/postgres?", "/games?"))
+    }
+}
+
+impl Drop for Postgres {
+    fn drop(&mut self) {
+        self.program("pg_ctl").args(["stop", "--mode", "immediate"]).output().ok();
+    }
+}
+
+pub struct Nats {
+    address: std::net::SocketAddr,
+    process: Option<tokio::process::Child>,
+}
+
+impl Nats {
+    pub async fn start() -> Nats {
+        let mut nats = Nats { address: free_address(), process: None };
+        nats.come_back().await;
+        nats
+    }
+
+    pub fn url(&self) -> String {
+        format!("nats://melonpit:pass%20word@{}", self.address)
+    }
+
+    pub async fn crash(&mut self) {
+        self.process.take().unwrap().kill().await.unwrap();
+    }
+
+    pub async fn come_back(&mut self) {
+        let mut command = tokio::process::Command::new("nats-server");
+        command.args(["--addr", &self.address.ip().to_string(), "--port", &self.address.port().to_string()]);
+        command.args(["--user", "melonpit", "--pass", "pass word"]).stderr(Stdio::null()).kill_on_drop(true);
+        self.process = Some(command.spawn().expect("nats-server must be on PATH"));
+        eventually("NATS", async || TcpStream::connect(self.address).await.ok()).await;
+    }
+}
+
+/// A real file system that is quick to fill. Mounting it takes root.
+pub struct SmallDisk(TempDir);
+
+impl SmallDisk {
+    pub fn mount() -> SmallDisk {
+        let disk = SmallDisk(TempDir::new().unwrap());
+        run(Command::new("mount").args(["-t", "tmpfs", "-o", "size=48m", "tmpfs"]).arg(disk.path()));
+        disk
+    }
+
+    pub fn path(&self) -> &Path {
+        self.0.path()
+    }
+
+    /// Returns the file that takes up all the room.
+    pub fn fill(&self) -> PathBuf {
+        let ballast = self.path().join("ballast");
+        let error = std::io::copy(&mut std::io::repeat(0), &mut std::fs::File::create(&ballast).unwrap()).unwrap_err();
+        assert_eq!(error.kind(), std::io::ErrorKind::StorageFull);
+        ballast
+    }
+}
+
+impl Drop for SmallDisk {
+    fn drop(&mut self) {
+        Command::new("umount").arg("--lazy").arg(self.path()).output().ok();
+    }
+}
+
+/// Stands before Postgres, and can hang up on whoever sends the next COMMIT, which it still delivers.
+pub struct CuttingProxy {
+    pub database: Database,
+    /// How long the next COMMIT is held back, if it is to be cut.
+    next_cut: Arc<Mutex<Option<u64>>>,
+    _accepting: JoinSet<()>,
+}
+
+impl CuttingProxy {
+    pub async fn before(database: &Database) -> CuttingProxy {
+        let listener = TcpListener::bind((own_loopback(), 0)).await.unwrap();
+        let url = reqwest::Url::parse(&database.url).unwrap();
+        let upstream = format!("{}:{}", url.host_str().unwrap(), url.port().unwrap_or(5432));
+        let own = database.url.replace(&upstream, &listener.local_addr().unwrap().to_string());
+        let (next_cut, mut accepting) = (Arc::<Mutex<_>>::default(), JoinSet::new());
+        let cuts = next_cut.clone();
+        accepting.spawn(async move {
+            while let Ok((client, _)) = listener.accept().await {
+                tokio::spawn(relay(client, TcpStream::connect(&upstream).await.unwrap(), cuts.clone()));
+            }
+        });
+        CuttingProxy { database: database.at(&format!("{own}?sslmode=disable")), next_cut, _accepting: accepting }
+    }
+
+    /// Returns once it has happened.
+    pub async fn cut_a_commit(&self, held_back_ms: u64) {
+        *self.next_cut.lock().unwrap() = Some(held_back_ms);
+        eventually("a commit", async || self.next_cut.lock().unwrap().is_none().then_some(())).await;
+    }
+}
+
+async fn relay(mut client: TcpStream, mut postgres: TcpStream, next_cut: Arc<Mutex<Option<u64>>>) -> Option<()> {
+    let (mut up, mut down) = (vec![0; 1 << 16], vec![0; 1 << 16]);
+    client.set_nodelay(true).and(postgres.set_nodelay(true)).ok()?;
+    loop {
+        tokio::select! {
+            read = postgres.read(&mut down) => client.write_all(&down[..read.ok().filter(|size| *size > 0)?]).await.ok()?,
+            read = client.read(&mut up) => {
+                let sent = &up[..read.ok().filter(|size| *size > 0)?];
+                let cut = sent.ends_with(b"COMMIT\0").then(|| next_cut.lock().unwrap().take()).flatten();
+                if let Some(held_back_ms) = cut {
+                    drop(client);
+                    pause(held_back_ms).await;
+                    postgres.write_all(sent).await.ok()?;
+                    return postgres.read_u8().await.ok().map(drop);
+                }
+                postgres.write_all(sent).await.ok()?;
+            }
+        }
+    }
+}
