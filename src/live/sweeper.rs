@@ -63,7 +63,7 @@ impl Rooms {
             };
             next.map(|next| (id, stored, next))
         });
-        let sleepers: Vec<_> = woken.buffer_unordered(TENDED_AT_ONCE).filter_map(async |room| room).collect().await;
+        let sleepers: Vec<_> = woken.buffer_unordered(TENDED_AT_ONCE).filter_map(std::future::ready).collect().await;
         if !sleepers.is_empty() {
             self.0.store.let_sleep(sleepers).await?;
         }
@@ -97,7 +97,7 @@ impl Rooms {
             } else if self.0.store.is_shared() {
                 tables.extend(self.behind().await.unwrap_or_default());
             }
-            let refresh = async |table: Arc<Table>| drop(in_time(Held::up_to_date(self, &table)).await);
+            let refresh = |table: Arc<Table>| async move { drop(in_time(Held::up_to_date(self, &table)).await) };
             stream::iter(tables).for_each_concurrent(TENDED_AT_ONCE, refresh).await;
         }
     }
@@ -119,7 +119,7 @@ impl Rooms {
     /// nothing that the bus says can put a room wrong.
     async fn keep_hearing_heads(&self) {
         let in_memory = |(id, seq): (Uuid, u32)| std::future::ready(self.table_in_memory(id).map(|table| (table, seq)));
-        let catch_up = async |(table, seq): (Arc<Table>, u32)| {
+        let catch_up = |(table, seq): (Arc<Table>, u32)| async move {
             let caught_up = in_time(async {
                 let mut held = Held::take(self, &table).await?;
                 if held.room().seq < seq { held.catch_up().await } else { Ok(()) }
