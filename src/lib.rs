@@ -5,13 +5,17 @@
 
 mod api;
 mod bus;
+mod chat;
 mod cli;
 pub mod client;
 pub mod engine;
 mod history;
 mod live;
+mod lobby;
 mod metrics;
 mod players;
+mod policy;
+mod ratings;
 mod record;
 mod room;
 pub mod rules;

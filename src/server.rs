@@ -23,10 +23,13 @@ use tokio::{
 use crate::{
     api::{self, App, LimitOptions, Limits, Services, Site},
     bus::BusOptions,
+    chat::Chat,
     history::History,
     live::Rooms,
+    lobby::{Listeners, Lobby},
     metrics::Metrics,
     players::Players,
+    policy::Policy,
     room::Patience,
     store::{Database, Journal, Role, Store},
     time::{Millis, parse_length},
@@ -59,6 +62,8 @@ pub struct Config {
     heartbeat: Millis,
     #[command(flatten)]
     pub(crate) site: Site,
+    #[command(flatten)]
+    policy: Policy,
     #[command(flatten)]
     limits: LimitOptions,
     #[command(flatten)]
@@ -110,8 +115,12 @@ impl Server {
         let journal = Journal::start(&store, metrics.clone()).await;
         let journal = journal.map_err(|error| anyhow!("can't write to the database: {error}"))?;
         let rooms = Rooms::new(store.clone(), journal, bus.clone(), config.patience, metrics.clone());
-        rooms.set_observers(Vec::new());
+        let listeners = Listeners::new(bus.clone());
+        rooms.set_observers(vec![Box::new(listeners.clone())]);
         let app = Arc::new(Services {
+            lobby: Lobby::new(store.clone(), rooms.clone(), listeners),
+            chat: Chat::new(store.clone(), rooms.clone(), bus.clone(), config.policy.chat),
+            policy: config.policy,
             bus,
             rooms,
             players: Players::new(store.clone()),
@@ -133,7 +142,7 @@ impl Server {
         background.spawn(keep_pruning(app.store.clone()));
         background.spawn({
             let app = app.clone();
-            async move { app.players.follow_changes().await }
+            async move { tokio::join!(app.players.follow_changes(), app.lobby.run(), app.chat.relay()).0 }
         });
         Ok(Server { address, app, background })
     }

@@ -27,7 +27,9 @@ fn status(code: Code) -> StatusCode {
         Code::Unauthorized => StatusCode::UNAUTHORIZED,
         Code::Forbidden => StatusCode::FORBIDDEN,
         Code::NotFound => StatusCode::NOT_FOUND,
-        Code::RoomFull | Code::NotPlaying | Code::NotYourTurn | Code::StaleTurn => StatusCode::CONFLICT,
+        Code::RoomFull | Code::NotPlaying | Code::NotYourTurn | Code::StaleTurn | Code::NameTaken => {
+            StatusCode::CONFLICT
+        }
         Code::IllegalMove => StatusCode::UNPROCESSABLE_ENTITY,
         Code::RateLimited => StatusCode::TOO_MANY_REQUESTS,
         Code::Unavailable | Code::Other => StatusCode::SERVICE_UNAVAILABLE,

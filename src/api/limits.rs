@@ -13,8 +13,8 @@ use governor::{DefaultDirectRateLimiter, DefaultKeyedRateLimiter, Quota, clock::
 use parking_lot::Mutex;
 use uuid::Uuid;
 
-use super::extract::Address;
-use crate::wire::Problem;
+use super::{accounts::Guesser, extract::Address};
+use crate::{rules::Seat, wire::Problem};
 
 /// When to come back after a limit that only others' leaving lifts.
 pub(super) const COME_BACK: Duration = Duration::from_secs(5);
@@ -39,6 +39,12 @@ pub(crate) struct Limits {
     pub player_requests: Rate<Uuid>,
     pub guests: Rate<Address>,
     pub sign_ins: Rate<Address>,
+    pub registrations: Rate<Address>,
+    pub guesses: Rate<(Uuid, Guesser)>,
+    pub strangers_guesses: Rate<Uuid>,
+    pub challenges: Rate<(Uuid, Uuid)>,
+    pub chat: Rate<Uuid>,
+    pub room_chat: Rate<(Uuid, Option<Seat>)>,
     pub new_rooms: Rate<Uuid>,
     pub exports: Rate<Address>,
     pub qr_codes: Rate<Address>,
@@ -57,6 +63,12 @@ impl Limits {
             player_requests: Rate::new(is_on, 600, 3000, "requests by this player"),
             guests: Rate::new(is_on, 1000, 120, "new guests from this address"),
             sign_ins: Rate::new(is_on, 1000, 120, "sign-ins from this address"),
+            registrations: Rate::new(is_on, 300, 30, "new accounts from this address"),
+            guesses: Rate::new(is_on, 10, 3, "tries at this account's password"),
+            strangers_guesses: Rate::new(is_on, 100, 30, "tries at this account's password from new devices"),
+            challenges: Rate::new(is_on, 20, 10, "challenges to this player"),
+            chat: Rate::new(is_on, 15, 30, "lines of chat by this player"),
+            room_chat: Rate::new(is_on, 60, 240, "lines of chat in this room"),
             new_rooms: Rate::new(is_on, 120, 60, "new rooms and imports by this player"),
             exports: Rate::new(is_on, 300, 60, "exports from this address"),
             qr_codes: Rate::new(is_on, 2000, 600, "QR codes for this address"),

@@ -1,12 +1,18 @@
 //! REST and WebSocket. A handler parses, calls and maps errors; it decides nothing.
 
+mod accounts;
+mod bot_accounts;
+mod chat;
 mod error;
+mod event_socket;
 mod extract;
 mod front;
 mod limits;
+mod lobby;
 mod matches;
 mod players;
 mod probes;
+mod profiles;
 mod room_socket;
 mod rooms;
 mod site;
@@ -27,7 +33,10 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use tower_http::cors::{AllowHeaders, AllowMethods, AllowOrigin, CorsLayer};
 use utoipa_axum::router::OpenApiRouter;
 
-use crate::{bus::Bus, history::History, live::Rooms, metrics::Metrics, players::Players, store::Store, wire::Code};
+use crate::{
+    bus::Bus, chat::Chat, history::History, live::Rooms, lobby::Lobby, metrics::Metrics, players::Players,
+    policy::Policy, store::Store, wire::Code,
+};
 
 const API: &str = "/api/v1";
 
@@ -39,6 +48,9 @@ pub(crate) struct Services {
     pub bus: Bus,
     pub rooms: Rooms,
     pub players: Players,
+    pub lobby: Lobby,
+    pub chat: Chat,
+    pub policy: Policy,
     pub history: History,
     pub limits: Limits,
     pub metrics: Metrics,
@@ -52,7 +64,17 @@ pub(crate) struct Services {
 
 /// Everything under `/api/v1` that OpenAPI describes.
 fn documented_routes() -> OpenApiRouter<App> {
-    let features = [players::routes(), rooms::routes(), matches::routes(), web::routes()];
+    let features = [
+        players::routes(),
+        accounts::routes(),
+        bot_accounts::routes(),
+        profiles::routes(),
+        lobby::routes(),
+        chat::routes(),
+        rooms::routes(),
+        matches::routes(),
+        web::routes(),
+    ];
     features.into_iter().fold(OpenApiRouter::new(), OpenApiRouter::merge)
 }
 

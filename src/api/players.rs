@@ -1,13 +1,17 @@
-//! Guests, and signing in on another device.
+//! Guests, names, and signing in.
 
 use axum::{Json, extract::State, http::StatusCode};
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use super::{
     App,
+    accounts::{Guesser, UserAgent},
     extract::{Address, Body, Caller},
 };
-use crate::wire::{Naming, Player, Problem, Session, SignIn, SignInCode};
+use crate::{
+    players::Claim,
+    wire::{Code, Naming, Player, Problem, Session, SignIn, SignInCode},
+};
 
 pub(super) fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
@@ -41,22 +45,42 @@ async fn rename_me(
     caller: Caller,
     Body(naming): Body<Naming>,
 ) -> Result<Json<Player>, Problem> {
-    app.players.rename(caller.player.id, naming.name.as_deref()).await.map(Json)
+    app.players.rename(&caller.player, naming.name.as_deref()).await.map(Json)
 }
 
 /// Make a code that signs the caller in on another device, once, within ten minutes. It replaces any earlier one.
 #[utoipa::path(post, path = "/me/codes", tag = "players", security(("token" = [])), responses((status = 201, body = SignInCode)))]
 async fn make_sign_in_code(State(app): State<App>, caller: Caller) -> Result<(StatusCode, Json<SignInCode>), Problem> {
-    Ok((StatusCode::CREATED, Json(app.players.new_sign_in_code(caller.player.id).await?)))
+    Ok((StatusCode::CREATED, Json(app.players.new_sign_in_code(&caller).await?)))
 }
 
-/// Get a token for this device.
+/// Get a token for this device, by a code or by an account's name and password.
 #[utoipa::path(post, path = "/sessions", tag = "players", request_body = SignIn, responses((status = 201, body = Session)))]
 async fn sign_in(
     State(app): State<App>,
     address: Address,
+    UserAgent(device): UserAgent,
     Body(proof): Body<SignIn>,
 ) -> Result<(StatusCode, Json<Session>), Problem> {
     app.limits.sign_ins.admit(&address)?;
-    Ok((StatusCode::CREATED, Json(app.players.sign_in_by_code(&proof.code).await?)))
+    let session = match (proof.code, proof.name, proof.password) {
+        (Some(code), None, None) => app.players.sign_in_by_code(&code, device.as_deref()).await?,
+        (None, Some(name), Some(password)) => {
+            let claim = app.players.claim_by_name(&name).await?;
+            admit_guess(&app, &claim, address, proof.device_key.as_deref())?;
+            app.players.sign_in(&claim, &password, device.as_deref()).await?
+        }
+        _ => return Err(Code::BadRequest.because("send either code, or name and password")),
+    };
+    Ok((StatusCode::CREATED, Json(session)))
+}
+
+/// Guesses are counted for each account apart, so one guesser can't lock out a class that shares their address. A
+/// device that has signed in before has a count of its own, so nobody can lock out the owner.
+fn admit_guess(app: &App, claim: &Claim, address: Address, device_key: Option<&str>) -> Result<(), Problem> {
+    if claim.knows_device(device_key) {
+        return app.limits.guesses.admit(&(claim.player, Guesser::KnownDevice));
+    }
+    app.limits.guesses.admit(&(claim.player, Guesser::At(address)))?;
+    app.limits.strangers_guesses.admit(&claim.player)
 }

@@ -13,6 +13,7 @@ use super::{
     room_socket,
 };
 use crate::{
+    ratings,
     room::{BOT_LEVELS, Terms, bot_id},
     rules::{GameKind, Seat},
     store::RoomList,
@@ -54,7 +55,15 @@ async fn open_room(
         players[seat.other()] = built_in_bot(&app, level).await?;
     }
     let ids = players.each_ref().map(|player| player.as_ref().map(|player| player.id));
-    let terms = Terms { clock: wanted.clock, public: wanted.public, ..Terms::new(wanted.setup().resolved()?, ids) };
+    let terms = Terms {
+        clock: wanted.clock,
+        public: wanted.public,
+        rated: wanted.rated,
+        ..Terms::new(wanted.setup().resolved()?, ids)
+    };
+    if terms.rated {
+        ratings::check_terms(&terms.setup, players.iter().flatten())?;
+    }
 
     let once = key.scoped(&caller, &wanted);
     if let Some(earlier) = app.store.earlier_answer(once.as_ref()).await? {
@@ -87,12 +96,12 @@ pub(super) async fn admit_new_room(app: &App, player: Uuid) -> Result<(), Proble
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 #[serde(deny_unknown_fields)]
-struct Paging {
+pub(super) struct Paging {
     /// 50 if left out.
     #[param(minimum = 1, maximum = 200)]
-    limit: Option<u32>,
+    pub limit: Option<u32>,
     /// The `next` of the page before.
-    cursor: Option<String>,
+    pub cursor: Option<String>,
 }
 
 /// The public rooms that wait for a player or are being played.

@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 use utoipa::ToSchema;
 
 use super::{API, App, error::HttpProblem};
-use crate::wire::{Command, Frame};
+use crate::wire::{Command, Frame, Notice, StreamCommand};
 
 pub(super) fn routes() -> Router<App> {
     let serve = |spec: fn(&str) -> Value| {
@@ -81,5 +81,7 @@ fn asyncapi(base_path: &str) -> Value {
     });
     let room = format!("{base_path}{API}/rooms/{{id}}/ws");
     add_channel::<Command, Frame>(&mut spec, "room", room, "One room. A client's first frame is `join` or `watch`.");
+    let (events, about) = (format!("{base_path}{API}/events/ws"), "A player's events, and the live lobby.");
+    add_channel::<StreamCommand, Notice>(&mut spec, "events", events, about);
     spec
 }

@@ -4,6 +4,7 @@ mod admin;
 mod bench;
 mod clock;
 mod play;
+mod players;
 mod serve;
 
 use std::process::ExitCode;
@@ -26,6 +27,8 @@ enum Command {
     Serve(Box<serve::Args>),
     /// Play or watch in this terminal
     Play(play::Args),
+    /// Find, add, rename or ban players, or reset a password
+    Players(players::Args),
     /// Write every match to standard output, one JSON object a line
     Export(admin::Stored),
     /// Copy a SQLite database to a new file, while the server runs
@@ -42,6 +45,7 @@ async fn run(command: Command) -> anyhow::Result<()> {
     match command {
         Command::Serve(args) => serve::run(*args).await,
         Command::Play(args) => play::run(args).await,
+        Command::Players(args) => players::run(args).await,
         Command::Export(args) => admin::export(args).await,
         Command::Backup(args) => admin::backup(args).await,
         Command::Check(args) => admin::check(args).await,

@@ -13,7 +13,7 @@ use crate::{
 const DEFAULT_PAGE: u32 = 50;
 const LARGEST_PAGE: u32 = 200;
 
-pub(super) fn page_size(limit: Option<u32>) -> Result<u32, Problem> {
+pub(crate) fn page_size(limit: Option<u32>) -> Result<u32, Problem> {
     match limit.unwrap_or(DEFAULT_PAGE) {
         size @ 1..=LARGEST_PAGE => Ok(size),
         size => Err(Code::BadRequest.because(format!("limit must be from 1 to {LARGEST_PAGE}, not {size}"))),

@@ -6,6 +6,7 @@ mod filter;
 mod import;
 mod replay;
 
+pub(crate) use filter::page_size;
 pub(crate) use replay::{every_standing, standing_after};
 use uuid::Uuid;
 

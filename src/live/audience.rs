@@ -72,6 +72,12 @@ impl Audience {
         self.players.retain(|member| member.id != id || member.outbox.try_send(frame.clone()).is_ok());
     }
 
+    pub(super) fn send_to_some(&mut self, frame: &Utf8Bytes, hears: impl Fn(Option<Seat>) -> bool) {
+        let stays = |member: &Member| !hears(member.seat) || member.outbox.try_send(frame.clone()).is_ok();
+        self.players.retain(stays);
+        self.spectators.retain(|_, member| stays(member));
+    }
+
     /// The players come first. `own` is one seat's frame in place of the common one.
     pub(super) fn send_to_all(&mut self, common: &Utf8Bytes, own: Option<&(Seat, Utf8Bytes)>) {
         let takes = |member: &Member| {

@@ -16,6 +16,7 @@ use super::{
     in_time,
 };
 use crate::{
+    ratings,
     room::{Event, FLAG_GRACE, MOST_LAG_MS, Room},
     rules::Seat,
     wire::{Code, Command, Frame, Player, Problem},
@@ -40,6 +41,27 @@ impl Rooms {
         let (id, (outbox, frames)) = (NEXT_ID.fetch_add(1, Relaxed), mpsc::channel(OUTBOX));
         let (rooms, table, aside) = (self.clone(), self.table(room), Some(Member { id, seat: None, outbox }));
         Visit { rooms, table, id, seat: None, has_entered: false, is_timed: false, aside, frames }
+    }
+
+    /// Whether a player may take a free seat. An unlisted friendly game asks the database nothing.
+    async fn check_welcome(&self, room: &Room, newcomer: &Player) -> Result<(), Problem> {
+        if room.terms.rated {
+            ratings::check_player(newcomer)?;
+        }
+        let maker = room.players.into_iter().flatten().next().filter(|_| room.terms.public);
+        match maker {
+            Some(maker) if Box::pin(self.0.store.are_kept_apart(maker, newcomer.id)).await? => {
+                Err(Code::Forbidden.because("this seat is not open to you; you can watch"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Sends a frame that is no part of the log to those of this node's sockets whose seat hears it.
+    pub(crate) fn tell(&self, room: Uuid, frame: &Frame, hears: impl Fn(Option<Seat>) -> bool) {
+        if let Some(table) = self.table_in_memory(room) {
+            self.with_audience(&table, |audience| audience.send_to_some(&encode(frame), hears));
+        }
     }
 }
 
@@ -71,6 +93,9 @@ impl Visit {
         let (rooms, table, now) = (&self.rooms, &self.table, self.rooms.now());
         let mut held = Held::up_to_date(rooms, table).await?;
         let mut seat = player.map(|player| held.room().seat_for(player.id)).transpose()?;
+        if let Some(newcomer) = player.filter(|player| held.room().seat_of(player.id).is_none()) {
+            rooms.check_welcome(held.room(), newcomer).await?;
+        }
         // It is sent its state below, and must not get the same one as a member too.
         self.aside = self.aside.take().or_else(|| table.audience.lock().remove(self.id));
         if let Some(player) = player {

@@ -1,6 +1,15 @@
-//! Who is calling: guests, their tokens, and moving to another device.
+//! Who is calling: guests, accounts and bots, and the tokens that act as them.
 
+mod accounts;
+mod blocks;
+mod bots;
+mod devices;
+mod export;
+mod host;
+mod leaving;
 mod name;
+mod password;
+mod profile;
 mod secret;
 
 use std::{
@@ -12,18 +21,22 @@ use std::{
     time::Duration,
 };
 
-pub(crate) use name::{checked_name, made_up_name};
+pub(crate) use accounts::Claim;
+pub(crate) use name::{checked_name, is_control, made_up_name};
 use parking_lot::Mutex;
 pub(crate) use secret::{code_hash, new_code, new_token, token_hash};
 use uuid::Uuid;
 
+use self::{
+    name::{account_name, name_key},
+    password::Passwords,
+};
 use crate::{
-    store::{Kind, SecretHash, Store, Tx},
-    time::{Millis, SECOND, timestamp},
-    wire::{Code, Player, Problem, Session, SignInCode},
+    store::{Kind, PlayerRecord, SecretHash, Store, Tx},
+    time::{Millis, SECOND},
+    wire::{Code, Player, Problem, Session},
 };
 
-const CODE_LIFE: Millis = 600 * SECOND;
 /// When this many tokens are remembered, those not in use are forgotten.
 const REMEMBERED_TOKENS: usize = 100_000;
 const CHANGES_EVERY: Duration = Duration::from_millis(500);
@@ -42,25 +55,63 @@ pub(crate) struct Identity {
 pub(crate) struct Players {
     store: Store,
     known: Mutex<HashMap<SecretHash, Arc<Identity>>>,
+    passwords: Passwords,
 }
 
-fn name_or_made_up(typed: Option<&str>) -> Result<String, Problem> {
-    let name = checked_name(typed.unwrap_or_default()).map_err(|cause| Code::BadRequest.because(cause))?;
-    Ok(name.map_or_else(made_up_name, str::to_owned))
+fn bad_name(cause: String) -> Problem {
+    Code::BadRequest.because(cause)
+}
+
+fn name_taken(name: &str) -> Problem {
+    Code::NameTaken.because(format!("the name {name:?} belongs to an account: choose another, or sign in"))
+}
+
+fn no_player(id: Uuid) -> Problem {
+    Code::NotFound.because(format!("there is no player {id}"))
+}
+
+fn check_not_banned(record: &PlayerRecord) -> Result<(), Problem> {
+    if record.is_banned { Err(Code::Forbidden.because("the host has banned this player")) } else { Ok(()) }
 }
 
 impl Players {
     pub(crate) fn new(store: Store) -> Players {
-        Players { store, known: Mutex::default() }
+        Players { store, known: Mutex::default(), passwords: Passwords::new() }
+    }
+
+    pub(crate) async fn record(&self, id: Uuid) -> Result<PlayerRecord, Problem> {
+        self.store.player_record(id).await?.ok_or_else(|| no_player(id))
+    }
+
+    /// A guest may share a name with any other guest, but may not take an account's.
+    async fn guest_name(&self, typed: Option<&str>) -> Result<String, Problem> {
+        let Some(name) = checked_name(typed.unwrap_or_default()).map_err(bad_name)? else { return Ok(made_up_name()) };
+        match self.store.login(&name_key(name)).await? {
+            Some(_) => Err(name_taken(name)),
+            None => Ok(name.to_owned()),
+        }
     }
 
     pub(crate) async fn add_guest(&self, name: Option<&str>) -> Result<Session, Problem> {
-        let player = Player { id: Uuid::new_v4(), name: name_or_made_up(name)? };
+        let player = Player::guest(Uuid::new_v4(), self.guest_name(name).await?);
         let mut tx = self.store.begin().await?;
         tx.add_player(&player, Kind::Guest, self.store.now()).await?;
         let token = self.issue_token(tx, player.id).await?;
         self.remember(player.clone(), Kind::Guest, token_hash(&token));
-        Ok(Session { token, player })
+        Ok(Session { token, player, device_key: None })
+    }
+
+    /// Begins a change to a player, which [`Players::commit_change`] ends.
+    async fn begin_change(&self, id: Uuid) -> Result<(Tx, Kind), Problem> {
+        let mut tx = self.store.begin().await?;
+        let kind = tx.touch_player(id, self.store.now()).await?.ok_or_else(|| no_player(id))?;
+        Ok((tx, kind))
+    }
+
+    async fn commit_change(&self, tx: Tx, id: Uuid) -> Result<(), Problem> {
+        tx.commit().await?;
+        self.forget(|player| player == id);
+        Ok(())
     }
 
     /// Adds a new token to the transaction, and commits it.
@@ -88,8 +139,9 @@ impl Players {
             return Ok(identity.clone());
         }
         let owner = self.store.token_owner(&token).await?;
-        let (player, kind) = owner.ok_or_else(|| Code::Unauthorized.because("the token is not known here"))?;
-        Ok(self.remember(player, kind, token))
+        let owner = owner.ok_or_else(|| Code::Unauthorized.because("the token is not known here"))?;
+        check_not_banned(&owner)?;
+        Ok(self.remember(owner.player, owner.kind, token))
     }
 
     fn remember(&self, player: Player, kind: Kind, token: SecretHash) -> Arc<Identity> {
@@ -122,24 +174,17 @@ impl Players {
         }
     }
 
-    pub(crate) async fn rename(&self, id: Uuid, name: Option<&str>) -> Result<Player, Problem> {
-        let player = Player { id, name: name_or_made_up(name)? };
-        self.store.rename(&player).await?;
-        self.forget(|player| player == id);
-        Ok(player)
-    }
-
-    pub(crate) async fn new_sign_in_code(&self, player: Uuid) -> Result<SignInCode, Problem> {
-        let (code, expires_at) = (new_code(), self.store.now() + CODE_LIFE);
-        self.store.set_sign_in_code(player, &code_hash(&code), expires_at).await?;
-        Ok(SignInCode { code, expires_at: timestamp(expires_at) })
-    }
-
-    pub(crate) async fn sign_in_by_code(&self, code: &str) -> Result<Session, Problem> {
-        let mut tx = self.store.begin().await?;
-        let player = tx.take_sign_in_code(&code_hash(code), self.store.now()).await?;
-        let player = player.ok_or_else(|| Code::Unauthorized.because("the code is wrong, used or expired"))?;
-        let token = self.issue_token(tx, player).await?;
-        Ok(Session { player: self.identify(&token).await?.player.clone(), token })
+    pub(crate) async fn rename(&self, player: &Player, typed: Option<&str>) -> Result<Player, Problem> {
+        let name = match player.account {
+            None => self.guest_name(typed).await?,
+            Some(_) => account_name(typed.unwrap_or_default()).map_err(bad_name)?.0.to_owned(),
+        };
+        let (mut tx, kind) = self.begin_change(player.id).await?;
+        if !tx.set_name_key(player.id, &name_key(&name)).await? {
+            return Err(name_taken(&name));
+        }
+        tx.set_player(player.id, &name, kind).await?;
+        self.commit_change(tx, player.id).await?;
+        Ok(Player { name, ..player.clone() })
     }
 }

@@ -197,6 +197,9 @@ impl Tx {
         self.execute_rows(insert, matches().map(|summary| summary.match_row()).collect()).await?;
         let insert = "INSERT INTO participations (player, finished_at, id, opponent, game, half_points) {rows}";
         self.execute_rows(insert, matches().flat_map(|summary| summary.participation_rows()).collect()).await?;
+        if finished.iter().any(|summary| summary.terms.rated) {
+            Box::pin(self.write_ratings(finished)).await?;
+        }
         Ok(())
     }
 }

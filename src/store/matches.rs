@@ -9,7 +9,7 @@ use super::{
 use crate::{
     rules::{GameKind, Outcome, Reason, Seat},
     time::{Millis, timestamp},
-    wire::{GameTotals, MatchSummary, Player},
+    wire::{GameTotals, MatchSummary},
 };
 
 /// Which matches a caller may find.
@@ -44,13 +44,11 @@ pub(crate) struct MatchQuery {
 }
 
 const COLUMNS: &str = "SELECT m.finished_at, m.id, m.game, m.winner, m.reason, m.ply, m.imported, \
-    m.player0, (SELECT name FROM players WHERE id = m.player0), m.player1, (SELECT name FROM players WHERE id = m.player1) ";
+    m.player0, (SELECT name FROM players WHERE id = m.player0), (SELECT kind FROM players WHERE id = m.player0), \
+    m.player1, (SELECT name FROM players WHERE id = m.player1), (SELECT kind FROM players WHERE id = m.player1) ";
 
 fn summary(row: &Row) -> Result<MatchSummary, StoreError> {
     let unknown = |what: &str| StoreError::Unknown(format!("a match's {what}"));
-    let player = |column: usize| -> Result<Option<Player>, StoreError> {
-        Ok(row.get::<Option<Uuid>>(column)?.zip(row.get(column + 1)?).map(|(id, name)| Player { id, name }))
-    };
     let winner = row.get::<Option<i64>>(3)?.map(Seat::try_from).transpose().map_err(|_| unknown("winner"))?;
     Ok(MatchSummary {
         finished_at: timestamp(row.get(0)?),
@@ -59,7 +57,7 @@ fn summary(row: &Row) -> Result<MatchSummary, StoreError> {
         result: Outcome { winner, reason: Reason::from_name(row.get(4)?).ok_or_else(|| unknown("reason"))? },
         ply: row.get::<i64>(5)? as u32,
         imported: row.get::<Option<&str>>(6)?.map(serde_json::from_str).transpose().map_err(|_| unknown("import"))?,
-        players: [player(7)?, player(9)?],
+        players: [row.player_if_any(7)?, row.player_if_any(10)?],
     })
 }
 

@@ -1,13 +1,20 @@
 //! All SQL, behind methods named for what they mean. Each file adds its own to [`Store`] and [`Tx`].
 
+mod accounts;
 mod append;
+mod blocks;
+mod challenges;
+mod chat;
 mod heartbeat;
 mod idempotency;
 mod journal;
+mod lobby;
 mod log;
 mod matches;
+mod names;
 mod open;
 mod players;
+mod ratings;
 mod rooms;
 mod rows;
 mod sightings;
@@ -23,12 +30,15 @@ use std::{
     time::Duration,
 };
 
+pub(crate) use accounts::Login;
 pub(crate) use append::Append;
+pub(crate) use challenges::Seek;
+pub(crate) use chat::Said;
 pub(crate) use idempotency::Once;
 pub(crate) use journal::{Journal, Receipt};
 pub(crate) use matches::{Ending, MatchQuery, Visibility};
 pub(crate) use open::{Database, Role};
-pub(crate) use players::{Kind, SecretHash};
+pub(crate) use players::{Kind, PlayerRecord, SecretHash};
 pub(crate) use rooms::RoomList;
 use sqlx::{PgPool, Postgres, Sqlite, SqlitePool, Transaction};
 use uuid::Uuid;

@@ -8,7 +8,10 @@ use super::{
     Store, StoreError, Tx,
     sql::{Row, sql},
 };
-use crate::{time::Millis, wire::Player};
+use crate::{
+    time::Millis,
+    wire::{Account, Player},
+};
 
 /// SHA-256 of a random secret.
 pub(crate) type SecretHash = [u8; 32];
@@ -23,13 +26,25 @@ pub(crate) enum Kind {
     Pupil,
     /// A program that speaks the Kalah Game Protocol.
     Agent,
+    Account,
+    /// An account that a program plays.
+    Bot,
+    /// What is left, so that opponents' matches stay whole.
+    Deleted,
 }
 
 impl Kind {
-    const NAMES: &[(Kind, &str)] =
-        &[(Kind::Guest, "guest"), (Kind::Builtin, "builtin"), (Kind::Pupil, "pupil"), (Kind::Agent, "agent")];
+    const NAMES: &[(Kind, &str)] = &[
+        (Kind::Guest, "guest"),
+        (Kind::Builtin, "builtin"),
+        (Kind::Pupil, "pupil"),
+        (Kind::Agent, "agent"),
+        (Kind::Account, "account"),
+        (Kind::Bot, "bot"),
+        (Kind::Deleted, "deleted"),
+    ];
 
-    fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         Kind::NAMES.iter().find(|(kind, _)| *kind == self).expect("every kind has a name").1
     }
 
@@ -39,8 +54,36 @@ impl Kind {
     }
 }
 
-fn player(row: &Row) -> Result<Player, StoreError> {
-    Ok(Player { id: row.get(0)?, name: row.get(1)? })
+/// All that the `players` table says of one.
+pub(crate) struct PlayerRecord {
+    pub player: Player,
+    pub kind: Kind,
+    pub is_banned: bool,
+    pub created_at: Millis,
+}
+
+impl Row {
+    /// Reads a player's id, name and kind, from `first` on.
+    pub(super) fn player(&self, first: usize) -> Result<Player, StoreError> {
+        let account = match Kind::named(self.get(first + 2)?)? {
+            Kind::Account => Some(Account::Person),
+            Kind::Bot => Some(Account::Bot),
+            _ => None,
+        };
+        Ok(Player { id: self.get(first)?, name: self.get(first + 1)?, account })
+    }
+
+    /// The same, where an outer join may have found nobody.
+    pub(super) fn player_if_any(&self, first: usize) -> Result<Option<Player>, StoreError> {
+        self.get::<Option<&str>>(first + 1)?.map(|_| self.player(first)).transpose()
+    }
+}
+
+const RECORDS: &str = "SELECT id, name, kind, banned_at IS NOT NULL, created_at FROM players WHERE ";
+
+fn record(row: &Row) -> Result<PlayerRecord, StoreError> {
+    let kind = Kind::named(row.get(2)?)?;
+    Ok(PlayerRecord { player: row.player(0)?, kind, is_banned: row.get(3)?, created_at: row.get(4)? })
 }
 
 impl Store {
@@ -49,8 +92,8 @@ impl Store {
         &self,
         ids: impl IntoIterator<Item = Uuid>,
     ) -> Result<HashMap<Uuid, Player>, StoreError> {
-        let rows = self.fetch(sql("SELECT id, name FROM players WHERE id IN ").push_list(ids)).await?;
-        rows.iter().map(|row| player(row).map(|player| (player.id, player))).collect()
+        let rows = self.fetch(sql("SELECT id, name, kind FROM players WHERE id IN ").push_list(ids)).await?;
+        rows.iter().map(|row| row.player(0).map(|player| (player.id, player))).collect()
     }
 
     /// Who sits in each seat.
@@ -59,20 +102,32 @@ impl Store {
         Ok(ids.map(|id| players.remove(&id?)))
     }
 
-    pub(crate) async fn token_owner(&self, token: &SecretHash) -> Result<Option<(Player, Kind)>, StoreError> {
-        let query = sql("SELECT id, name, kind FROM tokens JOIN players ON id = player WHERE hash = $1");
-        let rows = self.fetch(query.bind(&token[..])).await?;
-        rows.first().map(|row| Ok((player(row)?, Kind::named(row.get(2)?)?))).transpose()
+    /// None for one who has been deleted, too.
+    pub(crate) async fn player_record(&self, id: Uuid) -> Result<Option<PlayerRecord>, StoreError> {
+        self.fetch(sql(RECORDS).push_bind("kind <> 'deleted' AND id = ", id)).await?.first().map(record).transpose()
+    }
+
+    /// It reads every player, so it is only for the host's commands.
+    pub(crate) async fn players_named_like(&self, part: &str, limit: u32) -> Result<Vec<PlayerRecord>, StoreError> {
+        let query = sql(RECORDS).push_bind("replace(lower(name), lower(", part).push("), '') <> lower(name)");
+        let query = query.push_bind(" AND kind <> 'deleted' ORDER BY created_at DESC LIMIT ", limit);
+        self.fetch(query).await?.iter().map(record).collect()
+    }
+
+    pub(crate) async fn token_owner(&self, token: &SecretHash) -> Result<Option<PlayerRecord>, StoreError> {
+        let query = sql(RECORDS).push_bind("id = (SELECT player FROM tokens WHERE hash = ", &token[..]).push(")");
+        self.fetch(query).await?.first().map(record).transpose()
+    }
+
+    /// Each token's hash, device and time, newest first.
+    pub(crate) async fn tokens(&self, player: Uuid) -> Result<Vec<(Vec<u8>, Option<String>, Millis)>, StoreError> {
+        let query = sql("SELECT hash, device, created_at FROM tokens WHERE player = $1 ORDER BY created_at DESC");
+        self.fetch(query.bind(player)).await?.iter().map(|row| Ok((row.get(0)?, row.get(1)?, row.get(2)?))).collect()
     }
 
     pub(crate) async fn players_changed_since(&self, since: Millis) -> Result<HashSet<Uuid>, StoreError> {
         let rows = self.fetch(sql("SELECT id FROM players WHERE changed_at > $1").bind(since)).await?;
         rows.iter().map(|row| row.get(0)).collect()
-    }
-
-    pub(crate) async fn rename(&self, player: &Player) -> Result<(), StoreError> {
-        let update = sql("UPDATE players SET name = $1, changed_at = $2 WHERE id = $3");
-        self.execute(update.bind(player.name.as_str()).bind(self.now()).bind(player.id)).await.map(drop)
     }
 
     /// Replaces any earlier code of this player's.
@@ -94,9 +149,49 @@ impl Tx {
         self.execute(insert.bind(player.id).bind(player.name.as_str()).bind(kind.name()).bind(now)).await.map(drop)
     }
 
+    /// Keeps other changes to this player waiting until the commit, and has every process check their tokens again.
+    pub(crate) async fn touch_player(&mut self, id: Uuid, now: Millis) -> Result<Option<Kind>, StoreError> {
+        let update = sql("UPDATE players SET changed_at = $1 WHERE id = $2 AND kind <> 'deleted' RETURNING kind");
+        self.fetch(update.bind(now).bind(id)).await?.first().map(|row| Kind::named(row.get(0)?)).transpose()
+    }
+
+    pub(crate) async fn set_player(&mut self, id: Uuid, name: &str, kind: Kind) -> Result<(), StoreError> {
+        let update = sql("UPDATE players SET name = $1, kind = $2 WHERE id = $3");
+        self.execute(update.bind(name).bind(kind.name()).bind(id)).await.map(drop)
+    }
+
     pub(crate) async fn add_token(&mut self, player: Uuid, token: &SecretHash, now: Millis) -> Result<(), StoreError> {
-        let insert = sql("INSERT INTO tokens (hash, player, created_at) VALUES ($1, $2, $3)");
-        self.execute(insert.bind(&token[..]).bind(player).bind(now)).await.map(drop)
+        self.add_device(player, token, None, now).await
+    }
+
+    pub(crate) async fn add_device(
+        &mut self,
+        player: Uuid,
+        token: &SecretHash,
+        device: Option<&str>,
+        now: Millis,
+    ) -> Result<(), StoreError> {
+        let insert = sql("INSERT INTO tokens (hash, player, device, created_at) VALUES ($1, $2, $3, $4)");
+        self.execute(insert.bind(&token[..]).bind(player).bind(device).bind(now)).await.map(drop)
+    }
+
+    pub(crate) async fn keep_newest_tokens(&mut self, player: Uuid, count: u32) -> Result<(), StoreError> {
+        let delete = "DELETE FROM tokens WHERE player = $1 AND hash NOT IN \
+                      (SELECT hash FROM tokens WHERE player = $1 ORDER BY created_at DESC LIMIT $2)";
+        self.execute(sql(delete).bind(player).bind(count)).await.map(drop)
+    }
+
+    /// Any sign-in code goes too, since that device may have made it.
+    pub(crate) async fn revoke_token(&mut self, player: Uuid, token: &[u8]) -> Result<(), StoreError> {
+        self.execute(sql("DELETE FROM sign_in_codes WHERE player = $1").bind(player)).await?;
+        self.execute(sql("DELETE FROM tokens WHERE player = $1 AND hash = $2").bind(player).bind(token)).await.map(drop)
+    }
+
+    /// Signs a player out everywhere, but for one device.
+    pub(crate) async fn revoke_tokens(&mut self, player: Uuid, kept: Option<&SecretHash>) -> Result<(), StoreError> {
+        self.execute(sql("DELETE FROM sign_in_codes WHERE player = $1").bind(player)).await?;
+        let delete = sql("DELETE FROM tokens WHERE player = $1").bind(player);
+        self.execute(delete.push_some(" AND hash <> ", kept.map(|hash| &hash[..]))).await.map(drop)
     }
 
     /// Uses up a code that is still good, and says whose it was.

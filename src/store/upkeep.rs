@@ -12,6 +12,8 @@ impl Store {
     pub(crate) async fn prune(&self) -> Result<(), StoreError> {
         self.execute(sql("DELETE FROM idempotency_keys WHERE created_at < $1").bind(self.now() - DAY)).await?;
         self.execute(sql("DELETE FROM sightings WHERE NOT EXISTS (SELECT 1 FROM rooms WHERE id = room)")).await?;
+        self.prune_challenges(self.now() - DAY).await?;
+        self.prune_chat(self.now() - 30 * DAY).await?;
         self.execute(sql("DELETE FROM sign_in_codes WHERE expires_at < $1").bind(self.now())).await.map(drop)
     }
 

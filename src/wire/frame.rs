@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{OfferKind, Presence, Problem, State};
+use super::{ChatLine, OfferKind, Presence, Problem, State};
 use crate::rules::Seat;
 
 /// A frame from a client. It may also carry an `id`, a number or a string, which its error repeats.
@@ -72,6 +72,8 @@ pub enum Frame {
     State(Box<State>),
     /// Who is in the room.
     Presence(Presence),
+    /// Something was said, by `POST /rooms/{id}/chat`.
+    Chat(Box<ChatLine>),
     /// A command was refused. The socket stays open.
     Error {
         /// The code and the cause.

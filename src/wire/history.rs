@@ -25,6 +25,8 @@ pub struct Match {
     pub clock: Option<Clock>,
     /// Whether it is listed for everyone.
     pub public: bool,
+    /// Whether its result moves ratings.
+    pub rated: bool,
     /// By seat; null for a free seat, and in an imported match.
     pub players: [Option<Player>; 2],
     /// In the order played.

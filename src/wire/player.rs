@@ -9,8 +9,28 @@ use uuid::Uuid;
 pub struct Player {
     /// Never changes.
     pub id: Uuid,
-    /// As the player typed it. Two players may share one.
+    /// As the player typed it. Two guests may share one.
     pub name: String,
+    /// Left out for a guest, and for a built-in bot.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub account: Option<Account>,
+}
+
+impl Player {
+    pub(crate) fn guest(id: Uuid, name: String) -> Player {
+        Player { id, name, account: None }
+    }
+}
+
+/// Who is behind an account. No two accounts share a name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Account {
+    /// Someone with a password.
+    Person,
+    /// A program, which a person owns.
+    Bot,
 }
 
 /// A player, and the token that acts as them.
@@ -21,6 +41,9 @@ pub struct Session {
     pub token: String,
     /// Whose token it is.
     pub player: Player,
+    /// Given for a password. Send it with later sign-ins from this device, and others' guessing won't delay them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub device_key: Option<String>,
 }
 
 #[derive(Default, Serialize, Deserialize, ToSchema)]
@@ -40,9 +63,14 @@ pub(crate) struct SignInCode {
     pub expires_at: Timestamp,
 }
 
-#[derive(Serialize, Deserialize, ToSchema)]
+/// Either `code`, or `name` and `password`.
+#[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct SignIn {
     /// A one-time code from another device.
-    pub code: String,
+    pub code: Option<String>,
+    pub name: Option<String>,
+    pub password: Option<String>,
+    /// From an earlier sign-in on this device.
+    pub device_key: Option<String>,
 }

@@ -28,6 +28,8 @@ pub enum Code {
     IllegalMove,
     /// The move was meant for another position.
     StaleTurn,
+    /// The name belongs to an account.
+    NameTaken,
     /// A limit is reached; `retry_after_ms` says when to try again.
     RateLimited,
     /// This may or may not have happened: send it again unchanged.

@@ -7,7 +7,7 @@ use super::{Player, Status};
 use crate::rules::{GameKind, OptionSpec, OptionValue, Options, Seat, Setup, Start};
 
 /// A time control: `initial_s` with an optional `increment_s`, or `days_per_move`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
 #[serde(untagged, try_from = "ClockFields")]
 #[non_exhaustive]
 pub enum Clock {
@@ -86,13 +86,16 @@ pub struct NewRoom {
     /// Whether anyone may find the room and its match in lists.
     #[serde(default)]
     pub public: bool,
+    /// A rated game is between accounts, on the default rules, with no takebacks.
+    #[serde(default)]
+    pub rated: bool,
 }
 
 impl NewRoom {
     /// An unlisted, untimed room, with the seat drawn by lot.
     pub fn new(setup: Setup) -> NewRoom {
         let Setup { game, rules, start } = setup;
-        NewRoom { game, rules: Some(rules), start, seat: None, clock: None, bot: None, public: false }
+        NewRoom { game, rules: Some(rules), start, seat: None, clock: None, bot: None, public: false, rated: false }
     }
 
     pub(crate) fn setup(&self) -> Setup {
@@ -126,6 +129,8 @@ pub struct RoomSummary {
     pub clock: Option<Clock>,
     /// Whether it is listed for everyone.
     pub public: bool,
+    /// Whether its result moves ratings.
+    pub rated: bool,
     /// By seat; null for a free one.
     pub players: [Option<Player>; 2],
     /// Waiting or playing.

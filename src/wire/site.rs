@@ -9,6 +9,11 @@ pub(crate) struct SiteInfo {
     pub public_url: Option<String>,
     /// Whether lists hold every finished match, not only public and rated ones.
     pub lists_all_matches: bool,
+    /// Whether new accounts and bots may be made.
+    pub registration: bool,
+    pub chat: super::ChatMode,
+    /// Whether analysis and reviews are given.
+    pub analysis: bool,
 }
 
 #[derive(Deserialize, ToSchema)]

@@ -11,6 +11,7 @@ mod faults;
 mod history;
 mod limits;
 mod nginx;
+mod players;
 mod rooms;
 mod running;
 mod specs;

@@ -1,7 +1,36 @@
 // Generated from proto/ by `npm run wire`.
 export as namespace Wire;
 
+export type Account = 'person' | 'bot';
 export type Action = 'abort' | 'draw' | 'takeback' | 'rematch' | 'other';
+export type Challenge = Wish & {
+  bot: number | null;
+  created_at: string;
+  from: Player;
+  id: string;
+  room: string | null;
+  status: ChallengeStatus;
+  to: Player | null;
+};
+export type Wish = Setup & {
+  clock: Clock | null;
+  rated: boolean;
+  seat: Seat | null;
+};
+export type GameKind = 'kalah' | 'sungka' | 'watermelon';
+export type OptionValue = number | string;
+export type Position = MancalaPosition | WatermelonPosition;
+export type Seat = 0 | 1;
+export type Clock =
+  | {
+      increment_s?: number;
+      initial_s: number;
+    }
+  | {
+      days_per_move: number;
+    };
+export type ChallengeStatus = 'open' | 'accepted' | 'declined' | 'cancelled' | 'expired';
+export type Circle = 'players' | 'spectators' | 'everyone';
 export type Code =
   | 'bad_request'
   | 'unauthorized'
@@ -12,6 +41,7 @@ export type Code =
   | 'not_your_turn'
   | 'illegal_move'
   | 'stale_turn'
+  | 'name_taken'
   | 'rate_limited'
   | 'unavailable'
   | 'other';
@@ -68,6 +98,9 @@ export type Frame =
   | (Presence & {
       type: 'presence';
     })
+  | (ChatLine & {
+      type: 'chat';
+    })
   | (Problem & {
       id?: unknown;
     } & {
@@ -82,9 +115,7 @@ export type Frame =
   | {
       type: 'other';
     };
-export type Seat = 0 | 1;
 export type Move = string;
-export type Position = MancalaPosition | WatermelonPosition;
 export type Reason =
   | 'score'
   | 'capture'
@@ -170,15 +201,56 @@ export type Step =
   | {
       step: 'other';
     };
-export type Clock =
+export type Notice =
   | {
-      increment_s?: number;
-      initial_s: number;
+      challenge: Challenge;
+      type: 'challenge';
     }
   | {
-      days_per_move: number;
+      room: RoomSummary;
+      seat: Seat;
+      type: 'game_started';
+    }
+  | {
+      room: string;
+      turn: number;
+      type: 'your_turn';
+    }
+  | {
+      result: Outcome;
+      room: string;
+      type: 'game_ended';
+    }
+  | {
+      cursor: string;
+      type: 'synced';
+    }
+  | (LobbyView & {
+      type: 'lobby';
+    })
+  | (Problem & {
+      type: 'error';
+    })
+  | {
+      type: 'pong';
+    }
+  | {
+      type: 'restarting';
     };
-export type GameKind = 'kalah' | 'sungka' | 'watermelon';
+export type StreamCommand =
+  | {
+      after?: string | null;
+      token: string;
+      type: 'listen';
+    }
+  | {
+      type: 'watch_lobby';
+    }
+  | {
+      type: 'ping';
+    };
+export type BlockLevel = 'mute' | 'block';
+export type ChatMode = 'on' | 'phrases' | 'off';
 export type OptionSpec =
   | {
       default: number;
@@ -195,9 +267,47 @@ export type HttpProblem = Problem & {
   title: string;
   type: string;
 };
-export type OptionValue = number | string;
+export type Leader = GameRating & {
+  player: Player;
+  rank: number;
+};
 
 export interface Schemas {}
+export interface Setup {
+  game: GameKind;
+  rules?: {
+    [k: string]: OptionValue;
+  };
+  start?: Start | null;
+}
+export interface Start {
+  position: Position;
+  seat: Seat;
+}
+export interface MancalaPosition {
+  burnt?: number[][] | null;
+  in_hand?: number[] | null;
+  pits: number[][];
+  round?: number | null;
+  stores: number[];
+}
+export interface WatermelonPosition {
+  board: string;
+  to_place: number[];
+}
+export interface Player {
+  account?: Account | null;
+  id: string;
+  name: string;
+}
+export interface ChatLine {
+  at: string;
+  circle: Circle;
+  from: Player;
+  id: string;
+  phrase: string | null;
+  text: string;
+}
 export interface State {
   allowance_ms?: (number | null)[] | null;
   clocks_ms: number[] | null;
@@ -226,21 +336,6 @@ export interface Offer {
   kind: OfferKind;
   seat: Seat;
 }
-export interface Player {
-  id: string;
-  name: string;
-}
-export interface MancalaPosition {
-  burnt?: number[][] | null;
-  in_hand?: number[] | null;
-  pits: number[][];
-  round?: number | null;
-  stores: number[];
-}
-export interface WatermelonPosition {
-  board: string;
-  to_place: number[];
-}
 export interface Outcome {
   reason: Reason;
   winner: Seat | null;
@@ -255,12 +350,79 @@ export interface Problem {
   detail: string;
   retry_after_ms?: number | null;
 }
+export interface LobbyView {
+  games: OpenGame[];
+  pools: Pool[];
+}
+export interface OpenGame {
+  rating: number | null;
+  room: RoomSummary;
+}
+export interface RoomSummary {
+  clock: Clock | null;
+  created_at: string;
+  game: GameKind;
+  id: string;
+  players: (Player | null)[];
+  public: boolean;
+  rated: boolean;
+  rules: {
+    [k: string]: OptionValue;
+  };
+  status: Status;
+  to_move: Seat[];
+}
+export interface Pool {
+  clock: Clock | null;
+  game: GameKind;
+  rated: boolean;
+  waiting: number;
+}
+export interface Block {
+  level: BlockLevel;
+  player: Player;
+}
+export interface BlockList {
+  blocks: Block[];
+}
+export interface BotList {
+  bots: OwnedBot[];
+}
+export interface OwnedBot {
+  has_token: boolean;
+  player: Player;
+}
+export interface ChallengeList {
+  challenges: Challenge[];
+}
+export interface Deletion {
+  password?: string | null;
+}
+export interface Device {
+  agent: string | null;
+  current: boolean;
+  id: string;
+  signed_in_at: string;
+}
+export interface DeviceKey {
+  device_key: string;
+}
+export interface DeviceList {
+  devices: Device[];
+}
 export interface GameList {
   games: GameOffer[];
 }
 export interface GameOffer {
   game: GameKind;
   options: OptionSpec[];
+}
+export interface GameRating {
+  deviation: number;
+  game: GameKind;
+  games: number;
+  provisional: boolean;
+  rating: number;
 }
 export interface GameTotals {
   draws: number;
@@ -272,6 +434,10 @@ export interface Imported {
   date: string | null;
   names: (string | null)[];
 }
+export interface Leaderboard {
+  leaders: Leader[];
+  next: string | null;
+}
 export interface Line {
   game: GameKind;
   moves?: SeatMove[];
@@ -279,10 +445,6 @@ export interface Line {
     [k: string]: OptionValue;
   } | null;
   start?: Start | null;
-}
-export interface Start {
-  position: Position;
-  seat: Seat;
 }
 export interface Match {
   clock: Clock | null;
@@ -294,6 +456,7 @@ export interface Match {
   moves: SeatMove[];
   players: (Player | null)[];
   public: boolean;
+  rated: boolean;
   result: Outcome | null;
   rules: {
     [k: string]: OptionValue;
@@ -317,23 +480,80 @@ export interface MatchSummary {
 export interface Naming {
   name?: string | null;
 }
+export interface NewBlock {
+  level: BlockLevel;
+}
+export interface NewBot {
+  name: string;
+}
+export interface NewChallenge {
+  clock?: Clock | null;
+  game: GameKind;
+  rated?: boolean;
+  rules?: {
+    [k: string]: OptionValue;
+  } | null;
+  seat?: Seat | null;
+  start?: Start | null;
+  to: string;
+}
+export interface NewChatLine {
+  phrase?: string | null;
+  text?: string | null;
+}
 export interface NewRoom {
   bot?: number | null;
   clock?: Clock | null;
   game: GameKind;
   public?: boolean;
+  rated?: boolean;
   rules?: {
     [k: string]: OptionValue;
   } | null;
   seat?: Seat | null;
   start?: Start | null;
 }
+export interface NewSeek {
+  clock?: Clock | null;
+  game: GameKind;
+  rated?: boolean;
+}
 export interface OpenedRoom {
   id: string;
   seat: Seat;
 }
+export interface PasswordChange {
+  new_password: string;
+  password: string;
+}
+export interface PlayerList {
+  players: Player[];
+}
+export interface Profile {
+  banned: boolean;
+  created_at: string;
+  owner: Player | null;
+  player: Player;
+  ratings: GameRating[];
+}
 export interface QrText {
   text: string;
+}
+export interface RatingChange {
+  at: string;
+  change: number;
+  game: GameKind;
+  match: string;
+  number: number;
+  rating: number;
+}
+export interface RatingHistory {
+  changes: RatingChange[];
+  next: string | null;
+}
+export interface Registration {
+  name: string;
+  password: string;
 }
 export interface Replay {
   positions: Standing[];
@@ -346,37 +566,36 @@ export interface Standing {
   steps: Step[];
   to_move: Seat[];
 }
+export interface RoomChat {
+  lines: ChatLine[];
+  mode: ChatMode;
+  phrases: string[];
+}
 export interface RoomPage {
   next: string | null;
   rooms: RoomSummary[];
 }
-export interface RoomSummary {
-  clock: Clock | null;
-  created_at: string;
-  game: GameKind;
-  id: string;
-  players: (Player | null)[];
-  public: boolean;
-  rules: {
-    [k: string]: OptionValue;
-  };
-  status: Status;
-  to_move: Seat[];
-}
 export interface Session {
+  device_key?: string | null;
   player: Player;
   token: string;
 }
 export interface SignIn {
-  code: string;
+  code?: string | null;
+  device_key?: string | null;
+  name?: string | null;
+  password?: string | null;
 }
 export interface SignInCode {
   code: string;
   expires_at: string;
 }
 export interface SiteInfo {
+  analysis: boolean;
+  chat: ChatMode;
   lists_all_matches: boolean;
   public_url: string | null;
+  registration: boolean;
 }
 export interface Totals {
   games: GameTotals[];

@@ -47,7 +47,13 @@ pub(super) fn file_routes() -> Router<App> {
 /// The address that players use, and what the host has turned on.
 #[utoipa::path(get, path = "/site", tag = "site", responses((status = 200, body = SiteInfo)))]
 async fn get_site(State(app): State<App>) -> Json<SiteInfo> {
-    Json(SiteInfo { public_url: app.site.public_url(), lists_all_matches: app.lists_all_matches })
+    Json(SiteInfo {
+        public_url: app.site.public_url(),
+        lists_all_matches: app.lists_all_matches,
+        registration: !app.policy.no_registration,
+        chat: app.policy.chat,
+        analysis: !app.policy.no_analysis,
+    })
 }
 
 /// Draw a QR code. Its text goes in the body, so that a sign-in code stays out of URLs and logs.

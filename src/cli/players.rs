@@ -1,0 +1,86 @@
+//! `melonpit players`: the host's say over players. It is safe beside a running server.
+
+use crate::{
+    players::Players,
+    store::{Database, Role},
+};
+
+const MOST_FOUND: u32 = 200;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// List the newest players whose names hold some text, with their ids
+    Find {
+        text: String,
+        #[command(flatten)]
+        database: Database,
+    },
+    /// Make an account, even with registration closed, and print its password
+    Add {
+        name: String,
+        #[command(flatten)]
+        database: Database,
+    },
+    /// Give an account a new password, print it, and sign its devices out
+    ResetPassword(Who),
+    /// Change a player's name, in past matches too
+    Rename {
+        #[command(flatten)]
+        who: Who,
+        new_name: String,
+    },
+    /// Refuse a player and their bots everything that needs a token, and take them off the leaderboards
+    Ban(Who),
+    /// Lift a ban
+    Unban(Who),
+}
+
+#[derive(clap::Args)]
+struct Who {
+    /// An account's name, or any player's id
+    player: String,
+    #[command(flatten)]
+    database: Database,
+}
+
+pub(super) async fn run(Args { action }: Args) -> anyhow::Result<()> {
+    let database = match &action {
+        Action::Find { database, .. } | Action::Add { database, .. } => database,
+        Action::ResetPassword(who) | Action::Rename { who, .. } | Action::Ban(who) | Action::Unban(who) => {
+            &who.database
+        }
+    };
+    let store = database.open(Role::Command).await?;
+    let players = Players::new(store.clone());
+    match &action {
+        Action::Find { text, .. } => {
+            let found = store.players_named_like(text.trim(), MOST_FOUND).await?;
+            anyhow::ensure!(!found.is_empty(), "no player's name holds {text:?}");
+            for record in found {
+                let ban = if record.is_banned { " (banned)" } else { "" };
+                println!("{}  {:7}  {}{ban}", record.player.id, record.kind.name(), record.player.name);
+            }
+        }
+        Action::Add { name, .. } => println!("The password of {} is {}", name.trim(), players.add_account(name).await?),
+        Action::ResetPassword(who) => {
+            let found = players.find(&who.player).await?;
+            println!("The password of {} is now {}", found.player.name, players.reset_password(&found).await?);
+        }
+        Action::Rename { who, new_name } => {
+            let player = players.find(&who.player).await?.player;
+            println!("{} is now {}", player.name, players.rename(&player, Some(new_name)).await?.name);
+        }
+        Action::Ban(who) | Action::Unban(who) => {
+            let (found, is_banned) = (players.find(&who.player).await?, matches!(action, Action::Ban(_)));
+            players.set_ban(&found, is_banned).await?;
+            println!("{} is {}", found.player.name, if is_banned { "banned" } else { "no longer banned" });
+        }
+    }
+    Ok(())
+}

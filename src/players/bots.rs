@@ -1,0 +1,50 @@
+//! Accounts that programs play. Each has one token, which its owner can replace or revoke.
+
+use uuid::Uuid;
+
+use super::{Identity, Players, account_name, bad_name, name_taken};
+use crate::{
+    store::{Kind, Login, Tx},
+    wire::{Code, Player, Problem, Session},
+};
+
+const MOST_BOTS: usize = 100;
+
+impl Players {
+    pub(crate) async fn add_bot(&self, owner: &Identity, name: &str) -> Result<Session, Problem> {
+        if owner.kind != Kind::Account {
+            return Err(Code::Forbidden.because("only a person's account can own a bot; POST /accounts makes one"));
+        }
+        let (name, key) = account_name(name).map_err(bad_name)?;
+        let (mut tx, _) = self.begin_change(owner.player.id).await?;
+        if tx.count_bots(owner.player.id).await? >= MOST_BOTS {
+            return Err(Code::Forbidden.because(format!("you have {MOST_BOTS} bots: delete one first")));
+        }
+        let bot = Player::guest(Uuid::new_v4(), name.to_owned());
+        tx.add_player(&bot, Kind::Bot, self.store.now()).await?;
+        if !tx.add_account(&Login { player: bot.id, password_hash: None }, &key, Some(owner.player.id)).await? {
+            return Err(name_taken(name));
+        }
+        self.sign_in_device(tx, bot.id, None).await
+    }
+
+    pub(crate) async fn replace_bot_token(&self, owner: Uuid, bot: Uuid) -> Result<Session, Problem> {
+        self.sign_in_device(self.begin_revoking(owner, bot).await?, bot, None).await
+    }
+
+    pub(crate) async fn revoke_bot_token(&self, owner: Uuid, bot: Uuid) -> Result<(), Problem> {
+        self.commit_change(self.begin_revoking(owner, bot).await?, bot).await
+    }
+
+    async fn begin_revoking(&self, owner: Uuid, bot: Uuid) -> Result<Tx, Problem> {
+        self.check_owns(owner, bot).await?;
+        let (mut tx, _) = self.begin_change(bot).await?;
+        tx.revoke_tokens(bot, None).await?;
+        Ok(tx)
+    }
+
+    pub(super) async fn check_owns(&self, owner: Uuid, bot: Uuid) -> Result<(), Problem> {
+        let owned = self.store.owner_of(bot).await?.filter(|found| found.id == owner);
+        owned.map(drop).ok_or_else(|| Code::NotFound.because(format!("you have no bot {bot}")))
+    }
+}

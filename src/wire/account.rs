@@ -1,0 +1,106 @@
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use super::Player;
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Registration {
+    /// Up to 64 characters in any script. Names that differ only by case, spacing or Unicode form are one name.
+    pub name: String,
+    /// 8 to 256 characters.
+    pub password: String,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct PasswordChange {
+    /// The present one.
+    pub password: String,
+    pub new_password: String,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Deletion {
+    /// An account needs it; a guest has none.
+    pub password: Option<String>,
+}
+
+/// Where a player is signed in: one token.
+#[derive(Serialize, ToSchema)]
+pub(crate) struct Device {
+    pub id: Uuid,
+    /// The `User-Agent` that signed in.
+    #[schema(required)]
+    pub agent: Option<String>,
+    /// Whether it made this request.
+    pub current: bool,
+    #[schema(value_type = String, format = DateTime)]
+    pub signed_in_at: Timestamp,
+}
+
+#[derive(Serialize, ToSchema)]
+pub(crate) struct DeviceList {
+    /// Newest first.
+    pub devices: Vec<Device>,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct NewBot {
+    /// As for any account.
+    pub name: String,
+}
+
+#[derive(Serialize, ToSchema)]
+pub(crate) struct OwnedBot {
+    pub player: Player,
+    /// False once its token is revoked.
+    pub has_token: bool,
+}
+
+#[derive(Serialize, ToSchema)]
+pub(crate) struct BotList {
+    pub bots: Vec<OwnedBot>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub(crate) struct PlayerList {
+    pub players: Vec<Player>,
+}
+
+/// How far to keep someone away.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum BlockLevel {
+    /// Their chat is hidden.
+    Mute,
+    /// That, and no challenge, quick pairing or lobby game brings the two together.
+    Block,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct NewBlock {
+    pub level: BlockLevel,
+}
+
+#[derive(Serialize, ToSchema)]
+pub(crate) struct Block {
+    pub player: Player,
+    pub level: BlockLevel,
+}
+
+#[derive(Serialize, ToSchema)]
+pub(crate) struct BlockList {
+    pub blocks: Vec<Block>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub(crate) struct DeviceKey {
+    /// It replaces the one that came with the session.
+    pub device_key: String,
+}

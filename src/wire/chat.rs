@@ -1,0 +1,70 @@
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use super::Player;
+
+/// Something said in a room. It is no part of the game's log, and has no `seq`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct ChatLine {
+    /// The same in the frame and in the room's history.
+    pub id: Uuid,
+    /// Who said it.
+    pub from: Player,
+    /// Who hears it.
+    pub circle: Circle,
+    /// As typed, or a ready phrase in English.
+    pub text: String,
+    /// The name of a ready phrase, to show in the reader's language.
+    #[schema(required)]
+    pub phrase: Option<String>,
+    /// When it was said.
+    #[schema(value_type = String, format = DateTime)]
+    pub at: Timestamp,
+}
+
+/// Until a game is over, its players and its spectators each talk among themselves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Circle {
+    /// The two seats.
+    Players,
+    /// Those with no seat.
+    Spectators,
+    /// Both, after the game.
+    Everyone,
+}
+
+/// Either `text` or `phrase`.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct NewChatLine {
+    /// Up to 500 characters.
+    pub text: Option<String>,
+    /// One of the room's `phrases`.
+    pub phrase: Option<String>,
+}
+
+/// What may be said.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum ChatMode {
+    /// Anything
+    On,
+    /// Only the ready phrases
+    Phrases,
+    /// Nothing
+    Off,
+}
+
+#[derive(Serialize, ToSchema)]
+pub(crate) struct RoomChat {
+    pub mode: ChatMode,
+    /// The names of the ready phrases.
+    pub phrases: Vec<&'static str>,
+    /// The last 100 that the caller may hear, oldest first.
+    pub lines: Vec<ChatLine>,
+}

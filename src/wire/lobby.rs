@@ -1,0 +1,163 @@
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use super::{Clock, Player, Problem, RoomSummary};
+use crate::rules::{GameKind, OptionValue, Options, Outcome, Seat, Setup, Start};
+
+/// A game to propose to one player.
+#[derive(Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct NewChallenge {
+    /// The other player's id.
+    pub to: Uuid,
+    pub game: GameKind,
+    #[schema(value_type = Option<std::collections::BTreeMap<String, OptionValue>>)]
+    pub rules: Option<Options>,
+    pub start: Option<Start>,
+    /// The caller's seat. Left out, it is drawn by lot.
+    pub seat: Option<Seat>,
+    /// Left out, the game is untimed.
+    pub clock: Option<Clock>,
+    #[serde(default)]
+    pub rated: bool,
+}
+
+/// A game on the default rules, with whoever wants the same.
+#[derive(Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct NewSeek {
+    pub game: GameKind,
+    /// Left out, the game is untimed.
+    pub clock: Option<Clock>,
+    #[serde(default)]
+    pub rated: bool,
+}
+
+/// The game that a challenge asks for.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub(crate) struct Wish {
+    #[serde(flatten)]
+    pub setup: Setup,
+    #[schema(required)]
+    pub clock: Option<Clock>,
+    pub rated: bool,
+    /// The challenger's seat, or null if it is drawn by lot.
+    #[schema(required)]
+    pub seat: Option<Seat>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum ChallengeStatus {
+    Open,
+    Accepted,
+    Declined,
+    Cancelled,
+    Expired,
+}
+
+/// A proposed game. A seek is a challenge to nobody in particular.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub(crate) struct Challenge {
+    pub id: Uuid,
+    pub from: Player,
+    /// Null for a seek.
+    #[schema(required)]
+    pub to: Option<Player>,
+    #[serde(flatten)]
+    pub wish: Wish,
+    pub status: ChallengeStatus,
+    /// For a seek that nobody has come for: the level of the built-in bot that its maker may accept instead.
+    #[schema(required)]
+    pub bot: Option<u8>,
+    /// Once accepted: the room, where both players have their seats.
+    #[schema(required)]
+    pub room: Option<Uuid>,
+    #[schema(value_type = String, format = DateTime)]
+    pub created_at: Timestamp,
+}
+
+#[derive(Serialize, ToSchema)]
+pub(crate) struct ChallengeList {
+    pub challenges: Vec<Challenge>,
+}
+
+/// A public room with a free seat.
+#[derive(Clone, Serialize, ToSchema)]
+pub(crate) struct OpenGame {
+    pub room: RoomSummary,
+    /// That of the player who waits, if they have one in this game.
+    #[schema(required)]
+    pub rating: Option<i64>,
+}
+
+/// The seeks for one kind of game.
+#[derive(Clone, PartialEq, Serialize, ToSchema)]
+pub(crate) struct Pool {
+    pub game: GameKind,
+    #[schema(required)]
+    pub clock: Option<Clock>,
+    pub rated: bool,
+    pub waiting: u32,
+}
+
+/// Who is looking for a game.
+#[derive(Clone, Default, Serialize, ToSchema)]
+pub(crate) struct LobbyView {
+    /// The newest 100.
+    pub games: Vec<OpenGame>,
+    /// The fullest 50.
+    pub pools: Vec<Pool>,
+}
+
+/// A frame from a client of the event stream.
+#[derive(Deserialize, ToSchema)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub(crate) enum StreamCommand {
+    /// Tell me of my open challenges and my games, and then of each change.
+    Listen {
+        token: String,
+        /// The last `cursor` heard before a drop. What has closed or ended since is told too.
+        after: Option<String>,
+    },
+    /// Send the lobby now, and whenever it changes. It needs no token.
+    WatchLobby,
+    /// Ask for a `pong`.
+    Ping,
+}
+
+/// A frame from the event stream. After a resume, one that was heard before may come again.
+#[derive(Serialize, ToSchema)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub(crate) enum Notice {
+    /// A challenge or seek from or to this player is new, or has changed.
+    Challenge {
+        challenge: Box<Challenge>,
+    },
+    /// This player has a seat in a game that is being played.
+    GameStarted {
+        room: Box<RoomSummary>,
+        seat: Seat,
+    },
+    /// The game waits for this player.
+    YourTurn {
+        room: Uuid,
+        turn: u32,
+    },
+    GameEnded {
+        room: Uuid,
+        result: Outcome,
+    },
+    /// Everything so far has been told. Keep the cursor, to resume from.
+    Synced {
+        cursor: String,
+    },
+    Lobby(LobbyView),
+    /// A command was refused.
+    Error(Problem),
+    Pong,
+    /// The server is stopping. Connect again, and resume.
+    Restarting,
+}
