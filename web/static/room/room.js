@@ -86,7 +86,7 @@ export class Room {
   }
 
   /**
-   * Hears every frame but states, starting with those since the last `joined`.
+   * Hears every frame, starting with those since the last `joined` that are not states.
    * @param {(frame: any) => void} listener
    */
   listen(listener) {
@@ -121,16 +121,16 @@ export class Room {
 
   /** @param {Wire.Frame} frame */
   #hear(frame) {
-    if (frame.type === 'state') return this.#advance(frame);
     if (frame.type === 'pong') return;
-    if (frame.type === 'joined') {
+    if (frame.type === 'state') this.#advance(frame);
+    else if (frame.type === 'joined') {
       [this.seat, this.link, this.#frames] = [frame.seat, 'opening', []];
     } else if (frame.type === 'presence') {
       [this.presence, this.heardAt.presence] = [frame, Date.now()];
       this.changed(false);
     } else if (frame.type === 'restarting') this.link = 'restarting';
     else if (frame.type === 'error') this.#refused(new ApiError(frame), frame.id);
-    if (frame.type !== 'presence' && frame.type !== 'error')
+    if (!['state', 'presence', 'error'].includes(frame.type))
       this.#frames = [...this.#frames.slice(1 - FRAMES_KEPT), frame];
     for (const listener of this.#listeners) listener(frame);
   }

@@ -4,6 +4,7 @@ const STROKES = {
   menu: 'M4 7h16M4 12h16M4 17h16',
   close: 'M6 6l12 12M18 6L6 18',
   sliders: 'M4 7h8m4 0h4M4 17h4m4 0h8M14 4v6M10 14v6',
+  person: 'M12 4a4 4 0 100 8 4 4 0 000-8M4.5 20c1-7 14-7 15 0',
   check: 'M5 13l4.5 4.5L19 7',
   copy: 'M9 9h11v11H9zM5 15H4V4h11v1',
   share: 'M12 15V4M8 8l4-4 4 4M5 13v7h14v-7',
