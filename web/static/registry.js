@@ -13,14 +13,20 @@ export const routes = {
   '/m/:id': () => import('./pages/replay.js'),
   '/learn': () => import('./pages/learn.js'),
   '/learn/:game': () => import('./pages/learn.js'),
+  '/lobby': () => import('./pages/lobby.js'),
+  '/leaderboard': () => import('./pages/leaderboard.js'),
+  '/p/:id': () => import('./pages/profile.js'),
+  '/account': () => import('./pages/account.js'),
   '/signin': () => import('./pages/signin.js'),
 };
 
 /** The links at the top of every page. Their labels are in strings/common. */
 export const navigation = [
   { path: '/', label: 'nav.play' },
+  { path: '/lobby', label: 'nav.lobby' },
   { path: '/learn', label: 'nav.learn' },
   { path: '/history', label: 'nav.history' },
+  { path: '/leaderboard', label: 'nav.leaderboard' },
 ];
 
 /**
@@ -29,13 +35,13 @@ export const navigation = [
  */
 
 /** @type {Plugin<{ room: Partial<Wire.NewRoom> }>[]} Fields of an invitation. What they set on `room` overrides the form. */
-export const invitationFields = [];
+export const invitationFields = [() => import('./players/rated-field.js')];
 
 /** @type {Plugin<{ signal: AbortSignal }>[]} Cards on the home page, under the player's own games. */
 export const homeSections = [];
 
 /** @type {Plugin<import('./pages/room.js').RoomContext>[]} Cards beside a room's board, under the moves. */
-export const roomPanels = [];
+export const roomPanels = [() => import('./players/panel.js')];
 
 /** @type {Plugin<void>[]} Started once, after the first page shows. What they draw stands in the masthead. */
-export const services = [];
+export const services = [() => import('./players/events.js')];

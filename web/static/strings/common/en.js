@@ -43,4 +43,8 @@ export default {
   'error.rate_limited': 'That is too many for now. Try again in {seconds} s.',
   'error.other': 'Something went wrong.',
   optional: 'Optional',
+  'nav.lobby': 'Lobby',
+  'nav.leaderboard': 'Leaderboard',
+  'nav.account': 'Account',
+  'error.name_taken': 'That name belongs to an account. Choose another, or sign in.',
 };

@@ -43,4 +43,8 @@ export default {
   'error.rate_limited': 'Sobra na muna iyan. Subukan muli pagkalipas ng {seconds} s.',
   'error.other': 'May nangyaring mali.',
   optional: 'Opsiyonal',
+  'nav.lobby': 'Lobby',
+  'nav.leaderboard': 'Ranggo',
+  'nav.account': 'Account',
+  'error.name_taken': 'May account nang gumagamit ng pangalang iyan. Pumili ng iba, o mag-sign in.',
 };

@@ -43,4 +43,8 @@ export default {
   'error.rate_limited': '操作太频繁，请 {seconds} 秒后再试。',
   'error.other': '出了点问题。',
   optional: '可不填',
+  'nav.lobby': '大厅',
+  'nav.leaderboard': '排行榜',
+  'nav.account': '账号',
+  'error.name_taken': '这个名字已属于某个账号。请换一个，或登录。',
 };

@@ -1,0 +1,153 @@
+// The cards of the account page.
+import { api, request } from '../lib/api.js';
+import { fill, h } from '../lib/dom.js';
+import { formatTime, t } from '../lib/i18n.js';
+import { href } from '../lib/paths.js';
+import { session } from '../lib/storage.js';
+import { button, field, form } from '../ui/controls.js';
+import { confirmAction, openDialog } from '../ui/dialog.js';
+import { toast } from '../ui/notices.js';
+import { saveFile } from '../ui/share.js';
+import { playerLink } from './names.js';
+import { keepDeviceKey, passwordInput, rethrowWrongPassword } from './sign-in.js';
+
+/** @typedef {import('../lib/dom.js').Child} Child */
+/** @typedef {(method: string, path: string, body?: object) => Promise<any>} Change Calls the server, then redraws. */
+
+/** A card that shows what a route answers. @type {(title: string, path: string, draw: (answer: any, change: Change) => Child) => Promise<HTMLElement>} */
+async function card(title, path, draw) {
+  const element = h('section.card.stack', { tabindex: -1 });
+  const redraw = async () => fill(element, h('h2', title), draw(await api('GET', path), change));
+  /** @type {Change} */
+  const change = async (method, route, body) => {
+    const answer = await api(method, route, { body });
+    // A new token must be shown even if the list can't be.
+    await redraw().catch(() => {});
+    element.focus({ preventScroll: true });
+    return answer;
+  };
+  await redraw();
+  return element;
+}
+
+/** @type {(words: Child, ...controls: Child[]) => HTMLElement} */
+const item = (words, ...controls) => h('li', h('div.item.wraps', h('span', words), h('div.row', controls)));
+
+/** "Firefox, Android". Each browser also names those that it descends from. @param {string | null} agent */
+function deviceName(agent) {
+  const first = (/** @type {string[]} */ ...names) => names.find((name) => agent?.includes(name));
+  const browser = first('Firefox', 'Edg', 'Samsung', 'Chrome', 'Safari')?.replace('Edg', 'Edge');
+  const system = first('Android', 'iPhone', 'iPad', 'CrOS', 'Windows', 'Mac', 'Linux')?.replace('CrOS', 'ChromeOS');
+  return [browser, system].filter(Boolean).join(', ') || agent || t('devices.unknown');
+}
+
+export const devicesCard = () =>
+  card(t('devices'), '/me/devices', (/** @type {Wire.DeviceList} */ { devices }, change) =>
+    h(
+      'ul.list',
+      devices.map(({ id, agent, current, signed_in_at }) =>
+        item(
+          [h('strong', deviceName(agent)), h('small', t('devices.since', { time: formatTime(signed_in_at) }))],
+          current
+            ? h('span.badge.good', t('devices.this'))
+            : button(t('devices.revoke'), () => change('DELETE', `/me/devices/${id}`)),
+        ),
+      ),
+    ),
+  );
+
+/** @type {(name: string, changed: () => void) => HTMLElement} */
+export function passwordCard(name, changed) {
+  /** @param {FormData} data */
+  const submit = async (data) => {
+    const body = { password: data.get('password'), new_password: data.get('new_password') };
+    keepDeviceKey(name, (await api('PUT', '/me/password', { body }).catch(rethrowWrongPassword)).device_key);
+    toast(t('password.changed'));
+    changed();
+  };
+  return h(
+    'section.card.stack',
+    h('h2', t('account.password')),
+    form(
+      submit,
+      h('input', { hidden: true, autocomplete: 'username', value: name }),
+      field(t('password.old'), passwordInput('password', 'current-password')),
+      field(t('password.new'), passwordInput('new_password', 'new-password'), t('password.hint')),
+      h('button', t('password.change')),
+    ),
+  );
+}
+
+/** @param {Wire.Session} bot */
+function showToken({ player, token }) {
+  const input = h('input', { value: token, readonly: true, onfocus: () => input.select() });
+  openDialog(player.name, field(t('bots.token'), input, t('bots.token.hint')));
+  input.focus();
+}
+
+/** @param {boolean} mayAdd */
+export const botsCard = (mayAdd) =>
+  card(t('bots'), '/me/bots', (/** @type {Wire.BotList} */ { bots }, change) => {
+    /** @param {Wire.OwnedBot} bot */
+    const botItem = ({ player, has_token }) => {
+      const path = `/me/bots/${player.id}`;
+      const remove = async () =>
+        (await confirmAction(player.name, t('bots.delete.ask'), t('bots.delete'))) && change('DELETE', path);
+      return item(
+        [playerLink(player), !has_token && h('small', t('bots.revoked'))],
+        button(t('bots.renew'), async () => showToken(await change('POST', `${path}/token`))),
+        has_token && button(t('bots.revoke'), () => change('DELETE', `${path}/token`)),
+        button(t('bots.delete'), remove, { kind: 'danger' }),
+      );
+    };
+    const add = async (/** @type {FormData} */ data) =>
+      showToken(await change('POST', '/me/bots', { name: data.get('name') }));
+    const name = field(t('bots.name'), h('input', { name: 'name', required: true, autocomplete: 'off' }));
+    return [
+      h('p.muted', t('bots.about'), ' ', h('a', { href: href('/api/v1/openapi.json') }, 'OpenAPI')),
+      bots.length > 0 && h('ul.list', bots.map(botItem)),
+      mayAdd && form(add, h('div.row.bottom', name, h('button', t('bots.add')))),
+    ];
+  });
+
+export const blocksCard = () =>
+  card(t('blocks'), '/me/blocks', (/** @type {Wire.BlockList} */ { blocks }, change) => {
+    /** @param {Wire.Block} block */
+    const blockItem = ({ player, level }) =>
+      item(
+        playerLink(player),
+        button(t(`block.un${level}`), () => change('DELETE', `/me/blocks/${player.id}`)),
+      );
+    return blocks.length ? h('ul.list', blocks.map(blockItem)) : h('p.muted', t('blocks.none'));
+  });
+
+/** @param {Wire.Player} player */
+export function dataCard({ name, account }) {
+  const download = async () => saveFile(await request('GET', '/me/export'), 'melonpit-data.json');
+  /** @param {FormData} data */
+  const erase = async (data) => {
+    await api('DELETE', '/me', { body: { password: data.get('password') } }).catch(rethrowWrongPassword);
+    keepDeviceKey(name);
+    session.set(null);
+    toast(t('data.deleted'));
+  };
+  const ask = () =>
+    openDialog(
+      t('data.delete'),
+      form(
+        erase,
+        h('p', t('data.delete.ask')),
+        account && field(t('account.password'), passwordInput('password', 'current-password')),
+        h('button.primary', t('data.delete.yes')),
+      ),
+    );
+  return h(
+    'section.card.stack',
+    h('h2', t('data')),
+    h(
+      'div.row',
+      button(t('data.export'), download, { icon: 'download' }),
+      button(t('data.delete'), ask, { kind: 'danger' }),
+    ),
+  );
+}

@@ -1,0 +1,23 @@
+// A player, with what marks an account. These need the `marks` strings.
+import { h } from '../lib/dom.js';
+import { t } from '../lib/i18n.js';
+import { href } from '../lib/paths.js';
+import { session } from '../lib/storage.js';
+
+/** @param {Wire.Player | null | undefined} player */
+export const isMe = (player) => Boolean(player) && player?.id === session.get()?.player.id;
+
+export const hasAccount = () => Boolean(session.get()?.player.account);
+
+/** No name can imitate it, since it is not text. @param {Wire.Player} player */
+export const mark = ({ account }) =>
+  account ? h('span.badge', { class: account === 'person' ? 'good' : null }, t(`mark.${account}`)) : null;
+
+/** @param {Wire.Player} player */
+export const playerLink = (player) => h('a', { href: href(`/p/${player.id}`) }, h('bdi', player.name));
+
+/** @param {Wire.GameRating} rating */
+export const ratingText = ({ rating, provisional }) => `${rating}${provisional ? '?' : ''}`;
+
+/** @param {number} change */
+export const changeText = (change) => (change < 0 ? `−${-change}` : `+${change}`);

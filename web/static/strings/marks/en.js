@@ -1,0 +1,10 @@
+export default {
+  'mark.person': 'Member',
+  'mark.bot': 'Bot',
+  'block.mute': 'Mute',
+  'block.block': 'Block',
+  'block.unmute': 'Unmute',
+  'block.unblock': 'Unblock',
+  rated: 'Rated',
+  'rated.terms': 'A rated game is between accounts, on the default rules, with no takebacks.',
+};

@@ -1,0 +1,10 @@
+export default {
+  'mark.person': 'Miyembro',
+  'mark.bot': 'Bot',
+  'block.mute': 'I-mute',
+  'block.block': 'I-block',
+  'block.unmute': 'Alisin ang mute',
+  'block.unblock': 'Alisin ang block',
+  rated: 'May rating',
+  'rated.terms': 'Ang larong may rating ay para sa mga may account, sa karaniwang tuntunin, at walang bawian.',
+};
