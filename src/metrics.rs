@@ -26,6 +26,7 @@ pub(crate) struct Metrics {
     pub sockets: Gauge,
     pub rooms_in_memory: Gauge,
     pub tasks: Gauge,
+    pub commands_waiting: Gauge,
     pub bus_connected: Gauge,
 }
 
@@ -51,6 +52,7 @@ impl Metrics {
             sockets: add(r, Gauge::default(), "sockets", "Open WebSockets"),
             rooms_in_memory: add(r, Gauge::default(), "rooms_in_memory", "Rooms held in memory"),
             tasks: add(r, Gauge::default(), "tasks", "Live asynchronous tasks"),
+            commands_waiting: add(r, Gauge::default(), "commands_waiting", "Commands lately waiting at once"),
             bus_connected: add(r, Gauge::default(), "bus_connected", "1 while this node is connected to NATS"),
             registry: Arc::new(registry),
         }

@@ -7,7 +7,10 @@ use axum::{
     response::Response,
 };
 use serde::Deserialize;
-use tokio::time::{Instant, sleep};
+use tokio::{
+    runtime::Handle,
+    time::{Instant, sleep},
+};
 use tokio_tungstenite::tungstenite::Utf8Bytes;
 use uuid::Uuid;
 
@@ -39,7 +42,8 @@ pub(super) async fn connect_to_room(
     upgrade(app, request, move |app, socket| {
         let (visit, rate) = (app.rooms.visit(room), app.limits.frames());
         // Boxed, so that it isn't kept both as an argument and as a variable of the task.
-        Box::new(Connection { app, socket, visit, player: None, rate, next_is_free: false, flooded: 0 }).run()
+        Box::new(Connection { app, socket, visit, player: None, gallery: None, rate, next_is_free: false, flooded: 0 })
+            .run()
     })
 }
 
@@ -48,6 +52,8 @@ struct Connection {
     socket: Socket,
     visit: Visit,
     player: Option<(Arc<Identity>, Slot<Uuid>)>,
+    /// Where it is served from while it is one of a crowd.
+    gallery: Option<Handle>,
     rate: FrameRate,
     /// A good move buys the next frame, so that no limit slows a fast game.
     next_is_free: bool,
@@ -56,16 +62,28 @@ struct Connection {
 
 impl Connection {
     async fn run(mut self: Box<Self>) {
-        let Err(ending) = self.converse().await;
+        let ending = loop {
+            if let Err(ending) = self.converse().await {
+                break ending;
+            }
+            let Some(gallery) = self.gallery.clone() else { continue };
+            let watch = async move { (self.converse().await.err(), self) };
+            let Ok((ending, back)) = gallery.spawn(Box::pin(watch)).await else { return };
+            self = back;
+            if let Some(ending) = ending {
+                break ending;
+            }
+        };
         if !matches!(ending, Ending::Gone) {
             Box::pin(self.say_goodbye(ending)).await;
         }
     }
 
-    async fn converse(&mut self) -> Result<std::convert::Infallible, Ending> {
-        let heartbeat = self.app.heartbeat;
+    /// Runs until the socket ends, or has moved into a crowd or out of one.
+    async fn converse(&mut self) -> Result<(), Ending> {
+        let (heartbeat, is_in_gallery) = (self.app.heartbeat, self.gallery.is_some());
         let mut stopping = pin!(self.app.stopping.clone().cancelled_owned());
-        let mut timer = pin!(sleep(HELLO_WAIT.min(heartbeat)));
+        let mut timer = pin!(sleep(if self.visit.has_entered() { heartbeat } else { HELLO_WAIT.min(heartbeat) }));
         loop {
             tokio::select! {
                 biased;
@@ -84,7 +102,12 @@ impl Connection {
                 heard = self.socket.hear() => match heard? {
                     Heard::Pong(round_trip) => self.visit.report_lag(round_trip),
                     // Boxed, so that an idle socket doesn't hold the room that a command needs.
-                    Heard::Text(text) => Box::pin(self.answer(Some(&text))).await?,
+                    Heard::Text(text) => {
+                        Box::pin(self.answer(Some(&text))).await?;
+                        if self.gallery.is_some() != is_in_gallery {
+                            return Ok(());
+                        }
+                    }
                     Heard::Binary => Box::pin(self.answer(None)).await?,
                 },
             }
@@ -145,7 +168,7 @@ impl Connection {
         }
         let slot = self.app.limits.player_sockets.admit(identity.player.id)?;
         self.visit.enter(Some(&identity.player)).await?;
-        self.player = Some((identity, slot));
+        (self.player, self.gallery) = (Some((identity, slot)), None);
         Ok(())
     }
 
@@ -157,7 +180,7 @@ impl Connection {
             ));
         }
         self.visit.enter(None).await?;
-        self.player = None;
+        (self.player, self.gallery) = (None, self.visit.gallery());
         Ok(())
     }
 

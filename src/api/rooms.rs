@@ -86,6 +86,9 @@ async fn built_in_bot(app: &App, level: u8) -> Result<Option<Player>, Problem> {
 pub(super) async fn admit_new_room(app: &App, player: Uuid) -> Result<(), Problem> {
     app.limits.new_rooms.admit(&player)?;
     let Some(most) = app.limits.open_rooms else { return Ok(()) };
+    if app.rooms.strain().is_too_high() {
+        return Err(Problem::rate_limited("the server is too busy for new games; those under way go on", COME_BACK));
+    }
     if app.store.unfinished(RoomList::Of(player), None, most).await?.len() >= most as usize {
         let cause = format!("you have {most} unfinished games: finish or cancel one first");
         return Err(Problem::rate_limited(cause, COME_BACK));

@@ -3,6 +3,7 @@
 mod admin;
 mod bench;
 mod clock;
+mod copy;
 mod play;
 mod players;
 mod serve;
@@ -35,6 +36,8 @@ enum Command {
     Backup(admin::Backup),
     /// Replay every stored match, and report any that disagree
     Check(admin::Stored),
+    /// Move everything from SQLite to Postgres, and verify it
+    Copy(copy::Args),
     /// Exit with 0 if the server on this machine can take moves
     Health(admin::Health),
     /// Load a server with games, and measure how long their moves take
@@ -49,6 +52,7 @@ async fn run(command: Command) -> anyhow::Result<()> {
         Command::Export(args) => admin::export(args).await,
         Command::Backup(args) => admin::backup(args).await,
         Command::Check(args) => admin::check(args).await,
+        Command::Copy(args) => copy::run(args).await,
         Command::Health(args) => admin::health(args).await,
         Command::Bench(args) => bench::run(args).await,
     }

@@ -94,15 +94,17 @@ impl<'a> Held<'a> {
         if *command == Command::Claim && rooms.0.store.is_shared() {
             Box::pin(rooms.read_sightings(table)).await?;
         }
-        self.decide(received, grace, |room| {
+        let decided = self.decide(received, grace, |room| {
             let audience = table.audience.lock();
             let claim_in = match command {
                 Command::Claim => audience.attendance.claim_in(received, rooms.0.journal.outages().last_end()),
                 _ => [None; 2],
             };
             room.judge(seat, command, Circumstances { now: received, lag_ms: audience.lag_ms, claim_in })
-        })
-        .await
+        });
+        let decided = decided.await;
+        rooms.0.strain.count_wait(rooms.now() - received);
+        decided
     }
 
     /// Commits what time has made due, and then what `judge` decides, asking it again whenever another node got in
@@ -200,8 +202,9 @@ impl<'a> Held<'a> {
             }
             audience.attendance.follow(room, &self.rooms.0.patience);
             if !audience.is_empty() {
-                let own = room.game.secret().map(|secret| (secret.seat, frame(Some(secret.seat))));
-                audience.send_to_all(&frame(None), own.as_ref());
+                let owner = room.game.secret().map(|secret| secret.seat);
+                let (common, own) = (frame(None), owner.map(|_| frame(owner)));
+                audience.send(|seat| own.as_ref().filter(|_| seat == owner).or(Some(&common)));
             }
         });
         self.rooms.notify(room, news);

@@ -5,8 +5,10 @@
 
 mod attendance;
 mod audience;
+mod gallery;
 mod held;
 mod presence;
+mod strain;
 mod sweeper;
 mod visit;
 
@@ -23,7 +25,9 @@ pub(crate) use visit::Visit;
 
 use self::{
     audience::Audience,
+    gallery::Gallery,
     held::{Held, Loaded},
+    strain::Strain,
 };
 use crate::{
     bus::Bus,
@@ -67,6 +71,8 @@ struct Shared {
     node: u64,
     patience: Patience,
     metrics: Metrics,
+    gallery: Gallery,
+    strain: Strain,
     observers: OnceLock<Vec<Box<dyn Observer>>>,
     tables: Mutex<HashMap<Uuid, Arc<Table>>>,
     /// Rooms whose holder gave up waiting for a commit.
@@ -89,7 +95,7 @@ async fn in_time<T>(command: impl Future<Output = Result<T, Problem>>) -> Result
 
 impl Rooms {
     pub(crate) fn new(store: Store, journal: Journal, bus: Bus, patience: Patience, metrics: Metrics) -> Rooms {
-        let (observers, tables, unsettled, stirred) = Default::default();
+        let (gallery, strain, observers, tables, unsettled, stirred) = Default::default();
         Rooms(Arc::new(Shared {
             store,
             journal,
@@ -97,6 +103,8 @@ impl Rooms {
             node: rand::random(),
             patience,
             metrics,
+            gallery,
+            strain,
             observers,
             tables,
             unsettled,
@@ -111,6 +119,10 @@ impl Rooms {
 
     pub(crate) fn journal(&self) -> &Journal {
         &self.0.journal
+    }
+
+    pub(crate) fn strain(&self) -> &Strain {
+        &self.0.strain
     }
 
     pub(crate) fn now(&self) -> Millis {

@@ -53,10 +53,8 @@ impl Rooms {
                 self.with_audience(&table, |audience| {
                     audience.is_stirred = false;
                     if audience.attendance.take_news_for_sockets(now) {
-                        audience.send_to_all(
-                            &encode(&Frame::Presence(audience.attendance.presence(now, outage_end))),
-                            None,
-                        );
+                        let presence = encode(&Frame::Presence(audience.attendance.presence(now, outage_end)));
+                        audience.send(|_| Some(&presence));
                     }
                     self.tell_nodes(&table, audience);
                 });

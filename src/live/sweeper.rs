@@ -34,7 +34,8 @@ impl Rooms {
             self.keep_up(),
             self.keep_hearing_heads(),
             self.keep_presence(),
-            self.keep_evicting()
+            self.keep_evicting(),
+            self.0.strain.keep_measuring()
         );
     }
 

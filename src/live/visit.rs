@@ -5,13 +5,13 @@ use std::sync::{
     atomic::{AtomicU64, Ordering::Relaxed},
 };
 
-use tokio::sync::mpsc;
+use tokio::{runtime::Handle, sync::mpsc};
 use tokio_tungstenite::tungstenite::Utf8Bytes;
 use uuid::Uuid;
 
 use super::{
     Rooms, Table,
-    audience::{Member, OUTBOX, encode},
+    audience::{OUTBOX, encode},
     held::Held,
     in_time,
 };
@@ -28,19 +28,17 @@ pub(crate) struct Visit {
     table: Arc<Table>,
     id: u64,
     seat: Option<Seat>,
-    has_entered: bool,
+
     is_timed: bool,
-    /// The sending end of `frames`, while the room's audience doesn't hold it.
-    aside: Option<Member>,
-    frames: mpsc::Receiver<Utf8Bytes>,
+    /// None until it has entered.
+    frames: Option<mpsc::Receiver<Utf8Bytes>>,
 }
 
 impl Rooms {
     pub(crate) fn visit(&self, room: Uuid) -> Visit {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
-        let (id, (outbox, frames)) = (NEXT_ID.fetch_add(1, Relaxed), mpsc::channel(OUTBOX));
-        let (rooms, table, aside) = (self.clone(), self.table(room), Some(Member { id, seat: None, outbox }));
-        Visit { rooms, table, id, seat: None, has_entered: false, is_timed: false, aside, frames }
+        let id = NEXT_ID.fetch_add(1, Relaxed);
+        Visit { rooms: self.clone(), table: self.table(room), id, seat: None, is_timed: false, frames: None }
     }
 
     /// Whether a player may take a free seat. An unlisted friendly game asks the database nothing.
@@ -60,14 +58,15 @@ impl Rooms {
     /// Sends a frame that is no part of the log to those of this node's sockets whose seat hears it.
     pub(crate) fn tell(&self, room: Uuid, frame: &Frame, hears: impl Fn(Option<Seat>) -> bool) {
         if let Some(table) = self.table_in_memory(room) {
-            self.with_audience(&table, |audience| audience.send_to_some(&encode(frame), hears));
+            let frame = encode(frame);
+            self.with_audience(&table, |audience| audience.send(|seat| hears(seat).then_some(&frame)));
         }
     }
 }
 
 impl Visit {
     pub(crate) fn has_entered(&self) -> bool {
-        self.has_entered
+        self.frames.is_some()
     }
 
     /// Whether this is a seat whose lag matters.
@@ -76,61 +75,57 @@ impl Visit {
     }
 
     pub(crate) fn spectators(&self) -> usize {
-        self.table.audience.lock().spectators()
+        self.table.audience.lock().spectators.count()
+    }
+
+    /// Where a spectator who is one of a crowd is to be served from.
+    pub(crate) fn gallery(&self) -> Option<Handle> {
+        let is_in_crowd = self.seat.is_none() && self.table.audience.lock().spectators.is_crowd();
+        is_in_crowd.then(|| self.rooms.0.gallery.runtime().clone())
     }
 
     /// Takes this player's seat or the free one, or without a player watches. `joined`, the state and who is present
     /// follow as frames. After a refusal the visit is as it was.
     pub(crate) async fn enter(&mut self, player: Option<&Player>) -> Result<(), Problem> {
-        let entered = in_time(self.try_to_enter(player)).await;
-        if let Some(member) = self.aside.take_if(|_| self.has_entered) {
-            self.rooms.with_audience(&self.table, |audience| audience.add(member));
-        }
-        entered
-    }
-
-    async fn try_to_enter(&mut self, player: Option<&Player>) -> Result<(), Problem> {
-        let (rooms, table, now) = (&self.rooms, &self.table, self.rooms.now());
-        let mut held = Held::up_to_date(rooms, table).await?;
-        let mut seat = player.map(|player| held.room().seat_for(player.id)).transpose()?;
-        if let Some(newcomer) = player.filter(|player| held.room().seat_of(player.id).is_none()) {
-            rooms.check_welcome(held.room(), newcomer).await?;
-        }
-        // It is sent its state below, and must not get the same one as a member too.
-        self.aside = self.aside.take().or_else(|| table.audience.lock().remove(self.id));
-        if let Some(player) = player {
+        let (rooms, table) = (&self.rooms, &self.table);
+        let (held, seat) = in_time(async {
+            let mut held = Held::up_to_date(rooms, table).await?;
+            let Some(player) = player else { return Ok((held, None)) };
+            held.room().seat_for(player.id)?;
             if held.room().seat_of(player.id).is_none() {
+                rooms.check_welcome(held.room(), player).await?;
                 held.newcomer = Some(player.clone());
                 let sit = |room: &Room| {
                     let seat = room.seat_for(player.id)?;
                     Ok(room.players[seat].is_none().then_some(Event::Sit(seat, player.id)))
                 };
-                held.decide(now, FLAG_GRACE, sit).await?;
+                held.decide(rooms.now(), FLAG_GRACE, sit).await?;
             }
-            held.rename(*seat.insert(held.room().seat_for(player.id)?), player);
-        }
+            let seat = held.room().seat_for(player.id)?;
+            held.rename(seat, player);
+            Ok((held, Some(seat)))
+        })
+        .await?;
 
-        // With no sending end, it was dropped as too slow, and is about to find that out.
-        let Some(member) = &mut self.aside else { return Ok(()) };
-        (member.seat, self.seat, self.has_entered) = (seat, seat, true);
-        self.is_timed = held.room().terms.clock.is_some();
-        let (member, outage_end) = (self.aside.take().expect("it is there"), rooms.0.journal.outages().last_end());
-        let (outbox, state) = (member.outbox.clone(), Frame::State(Box::new(held.state(seat))));
+        // A new queue, so that nothing sent to an earlier place in the room comes after this state, or twice.
+        let ((outbox, frames), now) = (mpsc::channel(OUTBOX), rooms.now());
+        let send = |frame: Frame| outbox.try_send(encode(&frame)).expect("a new queue has room");
+        send(Frame::Joined { seat });
+        send(Frame::State(Box::new(held.state(seat))));
         rooms.with_audience(table, |audience| {
             audience.attendance.follow(held.room(), &rooms.0.patience);
-            audience.add(member);
+            audience.remove(self.id);
+            audience.add(self.id, seat, outbox.clone(), &rooms.0.gallery);
             audience.recount(|| now);
-            for frame in [Frame::Joined { seat }, state, Frame::Presence(audience.attendance.presence(now, outage_end))]
-            {
-                outbox.try_send(encode(&frame)).ok();
-            }
+            send(Frame::Presence(audience.attendance.presence(now, rooms.0.journal.outages().last_end())));
         });
+        (self.seat, self.is_timed, self.frames) = (seat, held.room().terms.clock.is_some(), Some(frames));
         Ok(())
     }
 
     /// Carries out a seat's command. False for a resend, which changes nothing and is answered with the state.
     pub(crate) async fn act(&self, command: &Command) -> Result<bool, Problem> {
-        let seat = self.seat.ok_or_else(|| match self.has_entered {
+        let seat = self.seat.ok_or_else(|| match self.has_entered() {
             true => Code::Forbidden.because("a spectator can't play: send join to take a seat"),
             false => Code::BadRequest.because("the first frame must be join or watch"),
         })?;
@@ -148,12 +143,15 @@ impl Visit {
 
     /// The next frame for this connection, or None once it has been dropped for falling behind.
     pub(crate) async fn next_frame(&mut self) -> Option<Utf8Bytes> {
-        self.frames.recv().await
+        match &mut self.frames {
+            Some(frames) => frames.recv().await,
+            None => std::future::pending().await,
+        }
     }
 
     /// A frame that is already waiting.
     pub(crate) fn ready_frame(&mut self) -> Option<Utf8Bytes> {
-        self.frames.try_recv().ok()
+        self.frames.as_mut()?.try_recv().ok()
     }
 
     pub(crate) fn report_lag(&self, round_trip: std::time::Duration) {

@@ -94,9 +94,8 @@ impl Players {
 
     pub(crate) async fn add_guest(&self, name: Option<&str>) -> Result<Session, Problem> {
         let player = Player::guest(Uuid::new_v4(), self.guest_name(name).await?);
-        let mut tx = self.store.begin().await?;
-        tx.add_player(&player, Kind::Guest, self.store.now()).await?;
-        let token = self.issue_token(tx, player.id).await?;
+        let token = new_token();
+        self.store.add_guest(player.clone(), token_hash(&token)).await?;
         self.remember(player.clone(), Kind::Guest, token_hash(&token));
         Ok(Session { token, player, device_key: None })
     }

@@ -60,11 +60,6 @@ impl Journal {
         queued.map(|()| receipt).map_err(|_| Code::Unavailable.because("the server is too busy, or is stopping"))
     }
 
-    /// How many events wait for the next commit.
-    pub(crate) fn backlog(&self) -> usize {
-        QUEUE - self.queue.capacity()
-    }
-
     /// The outages known so far.
     pub(crate) fn outages(&self) -> Arc<Outages> {
         self.pulse.borrow().outages.clone()

@@ -5,6 +5,8 @@ mod append;
 mod blocks;
 mod challenges;
 mod chat;
+mod copy;
+mod guests;
 mod heartbeat;
 mod idempotency;
 mod journal;
@@ -34,6 +36,7 @@ pub(crate) use accounts::Login;
 pub(crate) use append::Append;
 pub(crate) use challenges::Seek;
 pub(crate) use chat::Said;
+pub(crate) use copy::CopyProgress;
 pub(crate) use idempotency::Once;
 pub(crate) use journal::{Journal, Receipt};
 pub(crate) use matches::{Ending, MatchQuery, Visibility};
@@ -61,6 +64,7 @@ struct Shared {
     clock_offset: Arc<AtomicI64>,
     /// All but the journal pass this one by one to get SQLite's writer, so that a move never waits behind a queue.
     turnstile: Option<tokio::sync::Mutex<()>>,
+    new_guests: parking_lot::Mutex<Vec<guests::NewGuest>>,
     /// Keeps a second server off a SQLite file.
     _lock: Option<File>,
 }
@@ -177,11 +181,22 @@ impl Store {
             Pools::Postgres { journal, .. } => Pools::Postgres { general: journal.clone(), journal },
             sqlite => sqlite,
         };
-        Store(Arc::new(Shared { pools, clock_offset: self.0.clock_offset.clone(), turnstile: None, _lock: None }))
+        Store(Arc::new(Shared {
+            clock_offset: self.0.clock_offset.clone(),
+            turnstile: None,
+            ..Shared::new(pools, None)
+        }))
     }
 
     fn on(pools: Pools, lock: Option<File>) -> Store {
-        Store(Arc::new(Shared { pools, clock_offset: Arc::default(), turnstile: Some(().into()), _lock: lock }))
+        Store(Arc::new(Shared::new(pools, lock)))
+    }
+}
+
+impl Shared {
+    fn new(pools: Pools, lock: Option<File>) -> Shared {
+        let (clock_offset, new_guests) = Default::default();
+        Shared { pools, clock_offset, turnstile: Some(().into()), new_guests, _lock: lock }
     }
 }
 

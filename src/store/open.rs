@@ -36,11 +36,17 @@ pub(crate) struct Database {
 pub(crate) enum Role {
     /// Creates the database if need be. A SQLite file has only one.
     Server,
+    /// A command that needs a SQLite file to exist, and no server to be using it.
+    SoleReader,
     /// A command that may run beside the server, on a database that exists.
     Command,
 }
 
 impl Database {
+    pub(crate) fn at(url: String) -> Database {
+        Database { url: Some(url) }
+    }
+
     pub(crate) async fn open(&self, role: Role) -> anyhow::Result<Store> {
         let given = [self.url.clone(), std::env::var("DATABASE_URL").ok()];
         let url = given.iter().flatten().map(|url| url.trim()).find(|url| !url.is_empty()).unwrap_or(DEFAULT_URL);
@@ -61,7 +67,7 @@ async fn open_sqlite(url: &str, role: Role) -> anyhow::Result<Store> {
     ensure!(is_file, "the SQLite URL must name a file: every move is kept on disk");
     let open = async {
         ensure!(role == Role::Server || path.exists(), "there is no such file");
-        let lock = (role == Role::Server).then(|| lock_beside(&path)).transpose()?;
+        let lock = (role != Role::Command).then(|| lock_beside(&path)).transpose()?;
         let options = options
             .synchronous(SqliteSynchronous::Full)
             .busy_timeout(Duration::from_secs(2))

@@ -17,26 +17,35 @@ impl Tx {
         statement: &'static str,
         rows: Vec<[Value; N]>,
     ) -> Result<u64, StoreError> {
-        let mut left = rows.len();
-        let mut values = rows.into_iter().flatten();
+        self.execute_values(statement, N, rows.into_flattened()).await
+    }
+
+    /// The same, for rows of `width` values each, laid end to end.
+    pub(super) async fn execute_values(
+        &mut self,
+        statement: &str,
+        width: usize,
+        values: Vec<Value>,
+    ) -> Result<u64, StoreError> {
+        let (mut left, mut values) = (values.len() / width, values.into_iter());
         match self {
             _ if left == 0 => Ok(0),
             Tx::Sqlite(_) => {
                 let mut changed = 0;
                 while let Some(chunk) = CHUNKS.into_iter().find(|chunk| *chunk <= left) {
                     // Not `$n`: SQLite looks each name up in a list, which takes quadratic time.
-                    let row = format!("(?{}),", ",?".repeat(N - 1));
+                    let row = format!("(?{}),", ",?".repeat(width - 1));
                     let rows = format!("VALUES {}", row.repeat(chunk).trim_end_matches(','));
-                    let values = values.by_ref().take(chunk * N).collect();
+                    let values = values.by_ref().take(chunk * width).collect();
                     changed += self.execute(Sql { text: statement.replace("{rows}", &rows).into(), values }).await?;
                     left -= chunk;
                 }
                 Ok(changed)
             }
             Tx::Postgres(tx) => {
-                let mut columns: [Vec<Value>; N] = std::array::from_fn(|_| Vec::with_capacity(left));
-                values.enumerate().for_each(|(index, value)| columns[index % N].push(value));
-                let parameters = (1..=N).map(|number| format!("${number}")).collect::<Vec<_>>().join(", ");
+                let mut columns = vec![Vec::new(); width];
+                values.enumerate().for_each(|(index, value)| columns[index % width].push(value));
+                let parameters = (1..=width).map(|number| format!("${number}")).collect::<Vec<_>>().join(", ");
                 let text = statement.replace("{rows}", &format!("SELECT * FROM unnest({parameters})"));
                 let query = columns.into_iter().fold(sqlx::query(AssertSqlSafe(text)), |query, column| {
                     macro_rules! as_array {

@@ -6,6 +6,7 @@ mod support;
 mod bad_input;
 mod bench;
 mod client;
+mod copy;
 mod example_bot;
 mod faults;
 mod history;

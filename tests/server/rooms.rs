@@ -175,6 +175,24 @@ async fn a_key_opens_one_room(database: Database) {
 }
 
 #[tokio::test]
+async fn one_of_a_crowd_can_take_the_free_seat() {
+    let server = Server::start(&Database::sqlite()).await;
+    let (ana, bo) = (server.guest("Ana").await, server.guest("Bo").await);
+    let id = server.open_room(&ana, json!({"game": "kalah", "seat": 1})).await;
+    let mut crowd = join_all((0..50).map(|_| server.watch(&id))).await;
+    let mut last = server.watch(&id).await;
+    assert_eq!(last.ask(json!({"type": "join", "token": bo.token})).await["seat"], 0);
+    assert_eq!(last.next_state().await["seq"], 1);
+    assert_eq!(last.ask(last.move_frame("1")).await["seq"], 2);
+    for spectator in &mut crowd {
+        assert_eq!(spectator.next_state().await["seq"], 1);
+        assert_eq!(spectator.next_state().await, last.state);
+    }
+    drop(crowd);
+    last.until(|presence| presence["spectators"] == 0).await;
+}
+
+#[tokio::test]
 async fn an_idle_room_leaves_memory_and_comes_back() {
     let server = Server::start(&Database::sqlite()).await;
     let mut table = server.table(json!({"game": "watermelon"})).await;

@@ -71,7 +71,7 @@ async fn spectators_see_each_state_once_and_in_order(database: Database) {
     let mut table = server.table(json!({"game": "sungka", "rules": {"rounds": 2}})).await;
     let id = table.id.clone();
     let watch = async |index: u64| {
-        pause(index * 7).await;
+        pause(index * 3).await;
         let mut socket: Socket = server.watch(&id).await;
         while socket.state["result"].is_null() {
             let seq = socket.state["seq"].as_u64().unwrap();
@@ -80,7 +80,7 @@ async fn spectators_see_each_state_once_and_in_order(database: Database) {
         socket.state
     };
     let (_, last_states): (Value, _) =
-        tokio::join!(table.play_out(), join_all((0..short_or_long(20, 200) as u64).map(watch)));
+        tokio::join!(table.play_out(), join_all((0..short_or_long(60, 200) as u64).map(watch)));
     assert!(last_states.iter().all(|state| state == table.state()));
 }
 
