@@ -3,7 +3,9 @@
 //! [`rules`] plays the games, [`engine`] solves them and plays them well, [`client`] talks to a server, and [`server`]
 //! starts one.
 
+mod analysis;
 mod api;
+mod bots;
 mod bus;
 mod chat;
 mod cli;
@@ -21,6 +23,7 @@ mod room;
 pub mod rules;
 pub mod server;
 mod store;
+mod thinking;
 mod time;
 mod wire;
 

@@ -21,7 +21,9 @@ use tokio::{
 };
 
 use crate::{
+    analysis::Analyses,
     api::{self, App, LimitOptions, Limits, Services, Site},
+    bots::{Bots, TableOptions},
     bus::BusOptions,
     chat::Chat,
     history::History,
@@ -52,6 +54,8 @@ pub struct Config {
     listen: SocketAddr,
     #[command(flatten)]
     database: Database,
+    #[command(flatten)]
+    tables: TableOptions,
     #[command(flatten)]
     bus: BusOptions,
     /// List every finished match, not only public and rated ones
@@ -116,7 +120,8 @@ impl Server {
         let journal = journal.map_err(|error| anyhow!("can't write to the database: {error}"))?;
         let rooms = Rooms::new(store.clone(), journal, bus.clone(), config.patience, metrics.clone());
         let listeners = Listeners::new(bus.clone());
-        rooms.set_observers(vec![Box::new(listeners.clone())]);
+        let tables = config.tables.open_for_serving();
+        rooms.set_observers(vec![Box::new(listeners.clone()), Box::new(Bots::start(&tables)?)]);
         let app = Arc::new(Services {
             lobby: Lobby::new(store.clone(), rooms.clone(), listeners),
             chat: Chat::new(store.clone(), rooms.clone(), bus.clone(), config.policy.chat),
@@ -125,6 +130,7 @@ impl Server {
             rooms,
             players: Players::new(store.clone()),
             history: History::new(store.clone()),
+            analyses: Analyses::start(config.policy, store.clone(), &tables)?,
             limits: Limits::new(config.limits),
             site: config.site,
             lists_all_matches: config.list_all_matches,

@@ -1,6 +1,7 @@
 //! REST and WebSocket. A handler parses, calls and maps errors; it decides nothing.
 
 mod accounts;
+mod analysis;
 mod bot_accounts;
 mod chat;
 mod error;
@@ -34,8 +35,8 @@ use tower_http::cors::{AllowHeaders, AllowMethods, AllowOrigin, CorsLayer};
 use utoipa_axum::router::OpenApiRouter;
 
 use crate::{
-    bus::Bus, chat::Chat, history::History, live::Rooms, lobby::Lobby, metrics::Metrics, players::Players,
-    policy::Policy, store::Store, wire::Code,
+    analysis::Analyses, bus::Bus, chat::Chat, history::History, live::Rooms, lobby::Lobby, metrics::Metrics,
+    players::Players, policy::Policy, store::Store, wire::Code,
 };
 
 const API: &str = "/api/v1";
@@ -52,6 +53,7 @@ pub(crate) struct Services {
     pub chat: Chat,
     pub policy: Policy,
     pub history: History,
+    pub analyses: Arc<Analyses>,
     pub limits: Limits,
     pub metrics: Metrics,
     pub site: Site,
@@ -73,6 +75,7 @@ fn documented_routes() -> OpenApiRouter<App> {
         chat::routes(),
         rooms::routes(),
         matches::routes(),
+        analysis::routes(),
         web::routes(),
     ];
     features.into_iter().fold(OpenApiRouter::new(), OpenApiRouter::merge)

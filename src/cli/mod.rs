@@ -1,12 +1,15 @@
 //! The command line.
 
 mod admin;
+mod arena;
 mod bench;
 mod clock;
 mod copy;
 mod play;
 mod players;
 mod serve;
+mod solve;
+mod tables;
 
 use std::process::ExitCode;
 
@@ -30,6 +33,12 @@ enum Command {
     Play(play::Args),
     /// Find, add, rename or ban players, or reset a password
     Players(players::Args),
+    /// Build or verify the tables that make bots and analysis exact
+    Tables(tables::Args),
+    /// Find the exact value of Kalah and Watermelon Chess positions
+    Solve(solve::Args),
+    /// Play bots against each other, and print how much stronger each is
+    Arena(arena::Args),
     /// Write every match to standard output, one JSON object a line
     Export(admin::Stored),
     /// Copy a SQLite database to a new file, while the server runs
@@ -49,6 +58,9 @@ async fn run(command: Command) -> anyhow::Result<()> {
         Command::Serve(args) => serve::run(*args).await,
         Command::Play(args) => play::run(args).await,
         Command::Players(args) => players::run(args).await,
+        Command::Tables(args) => tables::run(args),
+        Command::Solve(args) => solve::run(args),
+        Command::Arena(args) => arena::run(args),
         Command::Export(args) => admin::export(args).await,
         Command::Backup(args) => admin::backup(args).await,
         Command::Check(args) => admin::check(args).await,

@@ -1,11 +1,14 @@
 //! Solvers, their tables, and what is built on them. Pure CPU work over [`crate::rules`].
 
+mod analyst;
 pub(crate) mod arena;
 mod bot;
+pub(crate) mod puzzle;
 mod search;
 pub(crate) mod solve;
 pub(crate) mod tables;
 
+pub(crate) use analyst::{Analysis, Analyst, Review};
 pub use bot::{Bot, Level, NoSuchLevel};
 pub use tables::{TableError, Tables};
 

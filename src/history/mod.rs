@@ -7,7 +7,7 @@ mod import;
 mod replay;
 
 pub(crate) use filter::page_size;
-pub(crate) use replay::{every_standing, standing_after};
+pub(crate) use replay::{every_game, every_standing, standing_after};
 use uuid::Uuid;
 
 use crate::{

@@ -22,6 +22,12 @@ pub(crate) fn every_standing(setup: &Setup, moves: &[SeatMove]) -> Result<Vec<St
     Ok(standings)
 }
 
+pub(crate) fn every_game(setup: &Setup, moves: &[SeatMove]) -> Result<Vec<Game>, Problem> {
+    let mut games = Vec::new();
+    walk(setup, moves, |game, _, _| games.push(game.clone()))?;
+    Ok(games)
+}
+
 pub(crate) fn standing_after(setup: &Setup, moves: &[SeatMove]) -> Result<Standing, Problem> {
     let mut last = None;
     walk(setup, moves, |game, ply, steps| last = (ply == moves.len()).then(|| Standing::of(game, ply, steps)))?;

@@ -17,6 +17,7 @@ mod names;
 mod open;
 mod players;
 mod ratings;
+mod reviews;
 mod rooms;
 mod rows;
 mod sightings;

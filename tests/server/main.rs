@@ -3,8 +3,10 @@
 #[macro_use]
 mod support;
 
+mod analysis;
 mod bad_input;
 mod bench;
+mod bots;
 mod client;
 mod copy;
 mod example_bot;

@@ -267,6 +267,7 @@ export type HttpProblem = Problem & {
   title: string;
   type: string;
 };
+export type Judgement = 'best' | 'good' | 'inaccuracy' | 'mistake' | 'blunder';
 export type Leader = GameRating & {
   player: Player;
   rank: number;
@@ -377,6 +378,16 @@ export interface Pool {
   game: GameKind;
   rated: boolean;
   waiting: number;
+}
+export interface Analysis {
+  moves: ValuedMove[];
+  value: unknown;
+}
+export interface ValuedMove {
+  best: boolean;
+  move: Move;
+  seat: Seat;
+  value: unknown;
 }
 export interface Block {
   level: BlockLevel;
@@ -536,6 +547,21 @@ export interface Profile {
   player: Player;
   ratings: GameRating[];
 }
+export interface Puzzle {
+  difficulty: number;
+  id: string;
+  positions: Standing[];
+  setup: Setup;
+  solution: SeatMove[];
+}
+export interface Standing {
+  legal: Move[][];
+  ply: number;
+  position: Position;
+  result: Outcome | null;
+  steps: Step[];
+  to_move: Seat[];
+}
 export interface QrText {
   text: string;
 }
@@ -558,13 +584,18 @@ export interface Registration {
 export interface Replay {
   positions: Standing[];
 }
-export interface Standing {
-  legal: Move[][];
-  ply: number;
-  position: Position;
-  result: Outcome | null;
-  steps: Step[];
-  to_move: Seat[];
+export interface Review {
+  losing_move: number | null;
+  moves: ReviewedMove[];
+  values: unknown[];
+}
+export interface ReviewedMove {
+  best: Move;
+  best_value: unknown;
+  judgement: Judgement;
+  move: Move;
+  seat: Seat;
+  value: unknown;
 }
 export interface RoomChat {
   lines: ChatLine[];

@@ -3,7 +3,7 @@
 use rand::{RngExt, seq::SliceRandom};
 
 use crate::{
-    engine::Dice,
+    engine::{Dice, solve::Verdict},
     rules::{Game, Move, Seat},
 };
 
@@ -55,7 +55,7 @@ fn descend(branches: &mut [Branch], visits: f64, game: &mut Game, dice: &mut Dic
         _ => play_out(game, dice),
     }
     branch.visits += 1.0;
-    branch.points += game.outcome().and_then(|end| end.winner).map_or(0.5, |winner| f64::from(winner == branch.seat));
+    branch.points += Verdict::for_seat(branch.seat, game.outcome().expect("it was played out")).points();
 }
 
 fn play_out(game: &mut Game, dice: &mut Dice) {

@@ -69,8 +69,7 @@ impl<'a> Table<'a> {
             game.play(mover, mv).expect("an entrant plays by the rules");
             has_moved[mover] = true;
         }
-        let winner = game.outcome().and_then(|outcome| outcome.winner);
-        winner.map_or(Verdict::Draw, |winner| if winner == seat { Verdict::Win } else { Verdict::Loss })
+        Verdict::for_seat(seat, game.outcome().expect("nobody is to move"))
     }
 }
 

@@ -13,7 +13,7 @@ use rand::{RngExt, SeedableRng};
 use self::{kalah::Prover, level::Style, race::Racer};
 use super::{
     Dice, Tables,
-    search::{self, Effort, Node, Turn, with_node},
+    search::{self, Node, Turn, with_node},
 };
 use crate::rules::{Game, Move, Seat, Variant};
 
@@ -90,12 +90,4 @@ fn rank(node: &impl Node, seat: Seat, Style { effort, whim }: Style, dice: &mut 
 /// common and gross ones rare.
 fn gumbel(dice: &mut Dice) -> f64 {
     -(-dice.random_range(1e-9..1.0f64).ln()).ln()
-}
-
-impl Effort {
-    /// Half of the time that is left, so that something else can follow.
-    fn hurried(self) -> Effort {
-        let now = Instant::now();
-        Effort { deadline: self.deadline.map(|end| now + end.saturating_duration_since(now) / 2), ..self }
-    }
 }

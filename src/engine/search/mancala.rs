@@ -96,6 +96,10 @@ impl SungkaRound {
         SungkaRound { game: *game, round: game.round }
     }
 
+    pub(crate) fn is_racing(&self) -> bool {
+        self.game.is_racing()
+    }
+
     /// What the move is worth. On a full board relays run on and on, and a good turn banks most of the shells.
     #[inline]
     fn tempo(&self, mover: Seat, in_play: i32) -> i32 {

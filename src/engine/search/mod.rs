@@ -95,6 +95,17 @@ impl Effort {
         Effort { depth: 120, nodes, deadline: None }
     }
 
+    /// One of so many equal parts of the time that is left.
+    pub(crate) fn share(self, parts: u32) -> Effort {
+        let now = Instant::now();
+        Effort { deadline: self.deadline.map(|end| now + end.saturating_duration_since(now) / parts), ..self }
+    }
+
+    /// Leaves half of the time for what follows.
+    pub(crate) fn hurried(self) -> Effort {
+        self.share(2)
+    }
+
     fn depths(self) -> impl Iterator<Item = i32> {
         1..=self.depth.into()
     }
@@ -158,9 +169,9 @@ pub(crate) fn estimate<N: Node>(children: &[N], seat: Seat, effort: Effort) -> V
     estimates
 }
 
-/// The points that `seat` can expect from each position. Only who wins matters, so the effort is shared equally
+/// The score of each position for `seat`. Only who wins matters, so the effort is shared equally
 /// among those that aren't settled yet.
-pub(crate) fn chances<N: Node>(children: &[N], seat: Seat, effort: Effort) -> Vec<f64> {
+pub(crate) fn settle<N: Node>(children: &[N], seat: Seat, effort: Effort) -> Vec<i32> {
     let (mut tree, mut scores) = (Tree::new(effort), vec![0; children.len()]);
     let mut open: BinaryHeap<Reverse<(u64, i32, usize)>> = (0..children.len()).map(|at| Reverse((0, 1, at))).collect();
     while let Some(Reverse((spent, depth, at))) = open.pop() {
@@ -171,14 +182,22 @@ pub(crate) fn chances<N: Node>(children: &[N], seat: Seat, effort: Effort) -> Ve
             open.push(Reverse((spent + tree.nodes - before, depth + 1, at)));
         }
     }
-    children.iter().zip(scores).map(|(child, score)| child.expected_points(score)).collect()
+    scores
+}
+
+/// The points that `seat` can expect from each position.
+pub(crate) fn chances<N: Node>(children: &[N], seat: Seat, effort: Effort) -> Vec<f64> {
+    children.iter().zip(settle(children, seat, effort)).map(|(child, score)| child.expected_points(score)).collect()
+}
+
+/// The position after each of the seat's moves.
+pub(crate) fn children<N: Node>(node: &N, seat: Seat) -> Vec<N> {
+    node.moves(seat).into_iter().map(|mv| node.after(seat, mv)).collect()
 }
 
 /// The position after each pair of simultaneous choices, in rows by the move of `seat`.
 pub(crate) fn pairs<N: Node>(node: &N, seat: Seat) -> Vec<N> {
-    let replies = node.moves(seat.other());
-    let row = |chosen: N| replies.iter().map(move |reply| chosen.after(seat.other(), *reply));
-    node.moves(seat).into_iter().flat_map(|mv| row(node.after(seat, mv))).collect()
+    children(node, seat).iter().flat_map(|chosen| children(chosen, seat.other())).collect()
 }
 
 #[inline]

@@ -6,6 +6,8 @@ pub(crate) mod watermelon;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use crate::rules::{Outcome, Seat};
+
 /// How perfect play ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -23,6 +25,10 @@ impl Verdict {
             0 => Verdict::Draw,
             1.. => Verdict::Win,
         }
+    }
+
+    pub(crate) fn for_seat(seat: Seat, outcome: Outcome) -> Verdict {
+        outcome.winner.map_or(Verdict::Draw, |winner| if winner == seat { Verdict::Win } else { Verdict::Loss })
     }
 
     /// For the other seat.

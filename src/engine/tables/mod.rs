@@ -38,6 +38,14 @@ impl TableId {
         }
     }
 
+    /// In bytes. `seeds` is how far a Kalah table goes.
+    pub(crate) fn length(self, seeds: usize) -> usize {
+        match self {
+            TableId::Endgames(shape) => shape.boards(seeds).div_ceil(2) as usize,
+            _ => watermelon::length(self),
+        }
+    }
+
     fn can_have_length(self, length: usize) -> bool {
         match self {
             TableId::Endgames(shape) => shape.seeds_in(length).is_some(),
@@ -78,22 +86,34 @@ impl Tables {
     ///
     /// Each table's checksum is checked on its first use, and one that fails counts as absent.
     pub fn open(dir: impl AsRef<Path>) -> Result<Tables, TableError> {
-        let mut tables = Tables::none();
-        for id in TableId::all() {
-            if let Some(table) = Table::open(dir.as_ref(), id)? {
-                tables.insert(id, table);
-            }
-        }
-        Ok(tables)
+        let (tables, unusable) = Tables::open_usable(dir.as_ref());
+        unusable.into_iter().next().map_or(Ok(tables), Err)
     }
 
-    /// Checks every checksum now, and names the first table that fails. This reads all the files.
-    pub fn check(&self) -> Result<(), TableError> {
-        self.0.values().try_for_each(|table| table.entries().map(drop).map_err(TableError::clone))
+    /// As [`Tables::open`], but goes on without the tables that it refuses.
+    pub(crate) fn open_usable(dir: &Path) -> (Tables, Vec<TableError>) {
+        let (mut tables, mut unusable) = (Tables::none(), Vec::new());
+        for id in TableId::all() {
+            match Table::open(dir, id) {
+                Ok(table) => table.into_iter().for_each(|table| tables.insert(id, table)),
+                Err(error) => unusable.push(error),
+            }
+        }
+        (tables, unusable)
+    }
+
+    /// Every table whose checksum is wrong. This reads all the files.
+    pub fn damage(&self) -> impl Iterator<Item = TableError> {
+        self.0.keys().filter_map(|id| self.check(*id).err())
+    }
+
+    /// Fails if the table is here and its checksum is wrong.
+    pub(crate) fn check(&self, id: TableId) -> Result<(), TableError> {
+        self.0.get(&id).map_or(Ok(()), |table| table.entries().map(drop).map_err(TableError::clone))
     }
 
     /// Whether every table that `melonpit tables build` writes is here.
-    pub fn is_complete(&self) -> bool {
+    pub(crate) fn is_complete(&self) -> bool {
         TableId::all().all(|id| self.0.contains_key(&id))
     }
 

@@ -1,0 +1,68 @@
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::{
+    engine::solve::Verdict,
+    rules::{Game, Position, Seat},
+};
+
+/// What a position or a move is worth to one seat.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub(crate) struct Value {
+    /// How perfect play ends. Null unless that is proved.
+    #[schema(required)]
+    pub outcome: Option<Verdict>,
+    /// Whether every number here is proved. If not, `margin` is an estimate, and so is `score` without an `outcome`.
+    pub exact: bool,
+    /// Kalah and Sungka: the final difference of the stores, or that of this round if more may follow. Null for a
+    /// choice that both seats make at once.
+    #[schema(required)]
+    pub margin: Option<i32>,
+    /// Watermelon Chess, won or lost after placing: the steps of both seats up to and including the next capture.
+    #[schema(required)]
+    pub to_capture: Option<u8>,
+    /// The points to expect: 1 for a win, a half for a draw.
+    #[schema(minimum = 0, maximum = 1)]
+    pub score: f64,
+}
+
+impl Value {
+    pub(super) fn proved(outcome: Verdict) -> Value {
+        Value { outcome: Some(outcome), exact: true, margin: None, to_capture: None, score: outcome.points() }
+    }
+
+    /// A guess never looks as certain as a proof.
+    pub(super) fn guessed(points: f64) -> Value {
+        let score = rounded(points.clamp(0.01, 0.99));
+        Value { outcome: None, exact: false, margin: None, to_capture: None, score }
+    }
+
+    /// For `seat`, if the game is over.
+    pub(super) fn at_end(game: &Game, seat: Seat) -> Option<Value> {
+        let outcome = Verdict::for_seat(seat, game.outcome()?);
+        let margin = match game.position() {
+            Position::Mancala(board) => Some(i32::from(board.stores[seat]) - i32::from(board.stores[seat.other()])),
+            Position::Watermelon(_) => None,
+        };
+        Some(Value { margin, ..Value::proved(outcome) })
+    }
+
+    /// Turns seat 0's value into this seat's, or back.
+    pub(crate) fn for_seat(self, seat: Seat) -> Value {
+        if seat == Seat::First {
+            return self;
+        }
+        let (outcome, margin) = (self.outcome.map(Verdict::reversed), self.margin.map(|margin| -margin));
+        Value { outcome, margin, score: rounded(1.0 - self.score), ..self }
+    }
+
+    /// The greater is the better: by points, then by a wider margin, a quicker win or a slower loss.
+    pub(super) fn merit(self) -> (i32, i32, i32) {
+        let steps = self.to_capture.map_or(0, i32::from);
+        ((self.score * 1000.0).round() as i32, self.margin.unwrap_or(0), if self.score > 0.5 { -steps } else { steps })
+    }
+}
+
+fn rounded(points: f64) -> f64 {
+    (points * 1000.0).round() / 1000.0
+}

@@ -1,0 +1,162 @@
+//! Threads for the engine's work: few, at low priority, and behind a bounded queue, so that moves never wait for them.
+
+use std::{
+    collections::BTreeMap,
+    num::NonZero,
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::Arc,
+    thread,
+    time::{Duration, Instant},
+};
+
+use parking_lot::{Condvar, Mutex};
+use tokio::sync::oneshot;
+
+use crate::wire::{Code, Problem};
+
+/// Far enough down to give way to the server, and not so far that a busy machine stops a bot from moving.
+#[cfg(target_os = "linux")]
+const NICENESS: i32 = 10;
+
+type Job<Desk> = Box<dyn FnOnce(&mut Desk) + Send>;
+
+/// Each thread has a `Desk` of its own, which it keeps from job to job. Dropping the pool ends the threads.
+pub(crate) struct Pool<Desk> {
+    shared: Arc<Shared<Desk>>,
+    threads: usize,
+    most_waiting: usize,
+}
+
+struct Shared<Desk> {
+    queue: Mutex<Queue<Desk>>,
+    stirred: Condvar,
+}
+
+struct Queue<Desk> {
+    /// By when they are due, then by their arrival.
+    jobs: BTreeMap<(Instant, u64), Job<Desk>>,
+    arrivals: u64,
+    is_closed: bool,
+}
+
+pub(crate) fn cores() -> usize {
+    thread::available_parallelism().map_or(1, NonZero::get)
+}
+
+pub(crate) fn too_busy() -> Problem {
+    Problem::rate_limited("the engine is busy", Duration::from_secs(2))
+}
+
+impl<Desk: 'static> Pool<Desk> {
+    pub(crate) fn start(
+        name: &str,
+        threads: usize,
+        most_waiting: usize,
+        new_desk: impl Fn() -> Desk + Clone + Send + 'static,
+    ) -> std::io::Result<Pool<Desk>> {
+        let queue = Mutex::new(Queue { jobs: BTreeMap::new(), arrivals: 0, is_closed: false });
+        let pool = Pool { shared: Arc::new(Shared { queue, stirred: Condvar::new() }), threads, most_waiting };
+        for _ in 0..threads {
+            let (shared, new_desk) = (pool.shared.clone(), new_desk.clone());
+            thread::Builder::new().name(name.to_owned()).spawn(move || shared.work(new_desk))?;
+        }
+        Ok(pool)
+    }
+
+    /// How many jobs wait, for each thread.
+    pub(crate) fn backlog(&self) -> u32 {
+        (self.shared.queue.lock().jobs.len() / self.threads) as u32
+    }
+
+    /// The job that is due first runs first. One that nobody waits for any more is skipped.
+    pub(crate) async fn run<T: Send + 'static>(
+        &self,
+        due: Instant,
+        job: impl FnOnce(&mut Desk) -> T + Send + 'static,
+    ) -> Result<T, Problem> {
+        let (reply, answer) = oneshot::channel();
+        let job = move |desk: &mut Desk| {
+            if !reply.is_closed() {
+                reply.send(job(desk)).ok();
+            }
+        };
+        self.enqueue(due, Box::new(job))?;
+        answer.await.map_err(|_| Code::Unavailable.because("the engine failed at this"))
+    }
+
+    fn enqueue(&self, due: Instant, job: Job<Desk>) -> Result<(), Problem> {
+        let mut queue = self.shared.queue.lock();
+        if queue.jobs.len() >= self.most_waiting {
+            return Err(too_busy());
+        }
+        queue.arrivals += 1;
+        let place = (due, queue.arrivals);
+        queue.jobs.insert(place, job);
+        self.shared.stirred.notify_one();
+        Ok(())
+    }
+}
+
+impl<Desk> Drop for Pool<Desk> {
+    fn drop(&mut self) {
+        self.shared.queue.lock().is_closed = true;
+        self.shared.stirred.notify_all();
+    }
+}
+
+impl<Desk> Shared<Desk> {
+    fn work(&self, new_desk: impl Fn() -> Desk) {
+        // Only Linux gives each thread a priority of its own.
+        #[cfg(target_os = "linux")]
+        rustix::process::nice(NICENESS).ok();
+        let mut desk = new_desk();
+        while let Some(job) = self.next_job() {
+            if catch_unwind(AssertUnwindSafe(|| job(&mut desk))).is_err() {
+                desk = new_desk();
+            }
+        }
+    }
+
+    fn next_job(&self) -> Option<Job<Desk>> {
+        let mut queue = self.queue.lock();
+        self.stirred.wait_while(&mut queue, |queue| queue.jobs.is_empty() && !queue.is_closed);
+        queue.jobs.pop_first().filter(|_| !queue.is_closed).map(|(_, job)| job)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use futures_util::FutureExt;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn urgent_jobs_go_first_and_a_full_queue_refuses() {
+        let pool = Pool::start("test", 1, 2, Vec::new).unwrap();
+        let (now, (release, gate), (started, has_started)) =
+            (Instant::now(), std::sync::mpsc::channel(), oneshot::channel());
+        let mut blocker = Box::pin(pool.run(now, move |_| (started.send(()), gate.recv())));
+        assert!((&mut blocker).now_or_never().is_none());
+        has_started.await.unwrap();
+
+        let note = |name: &'static str, wait| {
+            Box::pin(pool.run(now + Duration::from_secs(wait), move |done: &mut Vec<&str>| {
+                done.push(name);
+                done.clone()
+            }))
+        };
+        let (mut late, mut soon) = (note("late", 9), note("soon", 1));
+        assert!((&mut late).now_or_never().is_none() && (&mut soon).now_or_never().is_none());
+        assert_eq!(note("extra", 0).await.unwrap_err().code, Code::RateLimited);
+        release.send(()).unwrap();
+        assert_eq!(late.await.unwrap(), ["soon", "late"]);
+    }
+
+    #[tokio::test]
+    async fn a_panic_costs_only_its_own_job() {
+        let pool = Pool::start("test", 1, 2, || 7).unwrap();
+        let failed = pool.run(Instant::now(), |desk| assert_eq!(std::mem::take(desk), 0)).await;
+        assert_eq!(failed.unwrap_err().code, Code::Unavailable);
+        assert_eq!(pool.run(Instant::now(), |desk| *desk).await, Ok(7));
+    }
+}
