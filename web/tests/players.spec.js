@@ -88,3 +88,20 @@ test('a challenge reaches any page, and a phrase is read in the reader’s langu
   await press(ana, 'Mute');
   await expect(ana.locator('.chat-log p')).toHaveText(['Ana Good luck!']);
 });
+
+test('a newcomer who is paired before their event stream opens is taken to the game', async ({ server, visit }) => {
+  const { token } = await server.api('POST', '/guests', { name: 'Ben' });
+  const page = await visit('/lobby');
+  const paired = async () => (await server.api('GET', '/me/rooms', undefined, token)).rooms.length;
+  await page.routeWebSocket(/\/events\/ws$/, (socket) => {
+    const relay = socket.connectToServer();
+    socket.onMessage(async (frame) => {
+      if (frame.includes('listen')) await expect.poll(paired).toBe(1);
+      relay.send(frame);
+    });
+  });
+  await page.reload();
+  await server.api('POST', '/seeks', { game: 'kalah' }, token);
+  await page.getByRole('button', { name: 'No clock' }).click();
+  await expect(page.locator('.plate .name').filter({ hasText: 'Ben' })).toBeVisible();
+});

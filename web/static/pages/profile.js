@@ -4,7 +4,7 @@ import { locale, t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { setTitle } from '../lib/router.js';
 import { session } from '../lib/storage.js';
-import { propose } from '../players/challenges.js';
+import { propose } from '../players/events.js';
 import { hasAccount, isMe, mark, playerLink, ratingText } from '../players/names.js';
 import { askForGame } from '../players/proposal.js';
 import { ratingChart } from '../players/rating-chart.js';

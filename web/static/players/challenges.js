@@ -18,11 +18,6 @@ export const describeWish = (wish) =>
     .filter(Boolean)
     .join(' · ');
 
-/** Makes a challenge or a seek. @type {(path: string, body: object) => Promise<void>} */
-export async function propose(path, body) {
-  learn(await api('POST', path, { body, asPlayer: true, once: true }), true);
-}
-
 /** An open one, with the buttons that answer it. @param {Wire.Challenge} challenge */
 export function challengeItem(challenge) {
   const { id, from, to, bot } = challenge;

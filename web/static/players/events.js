@@ -1,5 +1,5 @@
 // The player's event stream, which runs on every page. What it shows is fetched only when there is news.
-import { forgetIfUnknown } from '../lib/api.js';
+import { api, forgetIfUnknown } from '../lib/api.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { loadPart, navigate } from '../lib/router.js';
@@ -14,8 +14,10 @@ export const games = new Map();
 /** Fires `change` when `challenges` does. */
 export const changes = new EventTarget();
 
-/** A slow answer must not reopen what the stream has closed. @type {Set<string>} */
-const closed = new Set();
+/** A slow answer must not reopen what the stream has closed. @type {Map<string, Wire.Challenge>} */
+const closed = new Map();
+/** Whether the stream has begun. It doesn't tell of a challenge that closed before that, so those are looked up. */
+let listening = false;
 /** @type {Promise<typeof import('./alerts.js')> | undefined} */
 let alerts;
 
@@ -25,17 +27,31 @@ function alert(show) {
   alerts.then(show, () => (alerts = undefined));
 }
 
-/** Takes in a challenge, from the stream or from an answer. `own` is true if this tab asked. @param {Wire.Challenge} challenge */
-export function learn(challenge, own = false) {
-  const known = challenges.has(challenge.id) || own;
-  if (closed.has(challenge.id) && !own) return;
-  if (challenge.status !== 'open') {
-    closed.add(challenge.id);
+/** Takes in a challenge, from the stream or from an answer. `own` is true if this tab asked. @param {Wire.Challenge} heard */
+export function learn(heard, own = false) {
+  const challenge = closed.get(heard.id) ?? heard;
+  const isOpen = challenge.status === 'open';
+  const isNews = own || isOpen || challenges.has(challenge.id);
+  if (isOpen) challenges.set(challenge.id, challenge);
+  else {
+    closed.set(challenge.id, challenge);
     challenges.delete(challenge.id);
-  } else if (!closed.has(challenge.id)) challenges.set(challenge.id, challenge);
+  }
   changes.dispatchEvent(new Event('change'));
-  if (known || challenge.status === 'open') alert((shown) => shown.challengeChanged(challenge, own));
+  if (isNews) alert((shown) => shown.challengeChanged(challenge, own));
 }
+
+/** Makes a challenge or a seek. @type {(path: string, body: object) => Promise<void>} */
+export async function propose(path, body) {
+  const wasListening = listening;
+  /** @type {Wire.Challenge} */
+  const made = await api('POST', path, { body, asPlayer: true, once: true });
+  learn(made, true);
+  if (listening && !wasListening) await lookUp(made.id);
+}
+
+/** @param {string} id */
+const lookUp = (id) => api('GET', `/challenges/${id}`).then(learn, () => {});
 
 /** @type {(token: string, stop: AbortController) => void} */
 function listen(token, stop) {
@@ -43,8 +59,11 @@ function listen(token, stop) {
   let after;
   /** @param {Wire.Notice} frame */
   const heard = async (frame) => {
-    if (frame.type === 'synced') after = frame.cursor;
-    else if (frame.type === 'challenge') learn(frame.challenge);
+    if (frame.type === 'synced') {
+      after = frame.cursor;
+      if (!listening) [...challenges.keys()].forEach(lookUp);
+      listening = true;
+    } else if (frame.type === 'challenge') learn(frame.challenge);
     else if (frame.type === 'game_started') {
       // What stood before this page opened is no news, and neither is the room that it shows.
       if (after && !games.has(frame.room.id)) tell(frame.room.id, 'started');
@@ -81,6 +100,7 @@ export function render() {
     stop.abort();
     if (alerts) alert((shown) => shown.dismissAll());
     [stop, current] = [new AbortController(), token];
+    listening = false;
     challenges.clear();
     games.clear();
     changes.dispatchEvent(new Event('change'));
