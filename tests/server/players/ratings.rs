@@ -100,3 +100,17 @@ async fn leaderboards_come_in_pages(database: Database) {
     server.get("/leaderboards/kalah?cursor=x").await.assert_refused(400, "bad_request", "cursor");
     assert_eq!(server.get("/leaderboards/chess").await.status, 404);
 }
+
+#[tokio::test]
+async fn a_player_is_refused_analysis_until_their_rated_game_is_over() {
+    let server = Server::start(&Database::sqlite()).await;
+    let (ana, bo) = (server.account("Ana").await, server.account("Bo").await);
+    let analyse = || server.post("/analysis", json!({"game": "kalah", "rules": {"pits": 3, "seeds": 2}})).by(&ana);
+    server.table_for([ana.clone(), bo.clone()], json!({"game": "kalah"})).await;
+    let id = server.open_room(&ana, json!({"game": "kalah", "rated": true})).await;
+    analyse().await.ok();
+    let mut table = Table::seat(&server, id, [ana.clone(), bo]).await;
+    analyse().await.assert_refused(403, "forbidden", "rated or tournament game");
+    table.act(0, json!({"type": "resign"})).await;
+    analyse().await.ok();
+}
