@@ -59,7 +59,7 @@ CREATE INDEX challenges_by_change ON challenges (changed_at);
 CREATE INDEX open_challenges ON challenges (expires_at) WHERE status = 'open';
 CREATE INDEX open_seeks ON challenges (created_at) WHERE status = 'open' AND target IS NULL;
 
-CREATE INDEX open_games ON rooms (id) WHERE public AND (player0 IS NULL OR player1 IS NULL);
+CREATE INDEX open_games ON rooms (id) WHERE public AND (player0 IS NULL) <> (player1 IS NULL);
 
 CREATE TABLE blocks (
     player UUID NOT NULL,

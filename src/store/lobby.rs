@@ -18,7 +18,7 @@ pub(crate) struct GameHead {
 impl Store {
     /// The public rooms with a free seat, newest first.
     pub(crate) async fn open_games(&self, limit: u32) -> Result<Vec<Uuid>, StoreError> {
-        let query = "SELECT id FROM rooms WHERE public AND (player0 IS NULL OR player1 IS NULL) \
+        let query = "SELECT id FROM rooms WHERE public AND (player0 IS NULL) <> (player1 IS NULL) \
                      ORDER BY id DESC LIMIT $1";
         self.fetch(sql(query).bind(limit)).await?.iter().map(|row| row.get(0)).collect()
     }
