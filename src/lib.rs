@@ -5,6 +5,7 @@
 
 mod analysis;
 mod api;
+mod arbiter;
 mod bots;
 mod bus;
 mod chat;
@@ -12,6 +13,7 @@ mod cli;
 pub mod client;
 pub mod engine;
 mod history;
+mod kgp;
 mod live;
 mod lobby;
 mod metrics;
@@ -25,6 +27,7 @@ pub mod server;
 mod store;
 mod thinking;
 mod time;
+mod tournament;
 mod wire;
 
 #[doc(hidden)]

@@ -23,10 +23,12 @@ use tokio::{
 use crate::{
     analysis::Analyses,
     api::{self, App, LimitOptions, Limits, Services, Site},
+    arbiter::Arbiter,
     bots::{Bots, TableOptions},
     bus::BusOptions,
     chat::Chat,
     history::History,
+    kgp::{Agents, KgpOptions},
     live::Rooms,
     lobby::{Listeners, Lobby},
     metrics::Metrics,
@@ -72,6 +74,8 @@ pub struct Config {
     limits: LimitOptions,
     #[command(flatten)]
     patience: Patience,
+    #[command(flatten)]
+    kgp: KgpOptions,
 }
 
 pub(crate) const DEFAULT_LISTEN: &str = "127.0.0.1:8080";
@@ -114,6 +118,8 @@ impl Server {
     async fn try_start(config: Config) -> anyhow::Result<Server> {
         // Binding alone takes no connections, and finds a port in use before any database is touched.
         let socket = bind(config.listen)?;
+        let (mut kgp, kgp_socket) = (config.kgp, config.kgp.kgp_listen.map(bind).transpose()?);
+        kgp.kgp_listen = kgp_socket.as_ref().map(TcpSocket::local_addr).transpose()?;
         let (store, metrics) = (config.database.open(Role::Server).await?, Metrics::new());
         let bus = config.bus.connect(store.is_shared()).await?;
         let journal = Journal::start(&store, metrics.clone()).await;
@@ -121,12 +127,15 @@ impl Server {
         let rooms = Rooms::new(store.clone(), journal, bus.clone(), config.patience, metrics.clone());
         let listeners = Listeners::new(bus.clone());
         let tables = config.tables.open_for_serving();
-        rooms.set_observers(vec![Box::new(listeners.clone()), Box::new(Bots::start(&tables)?)]);
+        let arbiter = Arbiter::new(store.clone(), rooms.clone());
+        rooms.set_observers(vec![Box::new(listeners.clone()), Box::new(Bots::start(&tables)?), arbiter.observer()]);
         let app = Arc::new(Services {
             lobby: Lobby::new(store.clone(), rooms.clone(), listeners),
             chat: Chat::new(store.clone(), rooms.clone(), bus.clone(), config.policy.chat),
             policy: config.policy,
             bus,
+            arbiter,
+            agents: Agents::new(store.clone(), rooms.clone(), kgp),
             rooms,
             players: Players::new(store.clone()),
             history: History::new(store.clone()),
@@ -145,6 +154,12 @@ impl Server {
         let (address, mut background) = (listener.local_addr()?, JoinSet::new());
         background.spawn(api::accept_connections(app.clone(), listener));
         background.spawn(app.rooms.clone().sweep());
+        background.spawn(app.arbiter.clone().sweep());
+        background.spawn(app.agents.clone().keep_ladder());
+        if let Some(socket) = kgp_socket {
+            tracing::info!("agents connect to {}", socket.local_addr()?);
+            background.spawn(api::accept_agents(app.clone(), listen(socket)?));
+        }
         background.spawn(keep_pruning(app.store.clone()));
         background.spawn({
             let app = app.clone();

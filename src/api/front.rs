@@ -31,11 +31,14 @@ pub(super) struct Admission(pub(super) Option<Arc<Slot<Address>>>);
 /// Runs until it is dropped. Its connections outlive it, until the server stops.
 pub(crate) async fn accept_connections(app: App, listener: TcpListener) {
     let router = super::router(app.clone());
+    let serve = |stream, peer| drop(app.tasks.spawn(serve_connection(app.clone(), router.clone(), stream, peer)));
+    accept_each(listener, serve).await;
+}
+
+pub(super) async fn accept_each(listener: TcpListener, serve: impl Fn(TcpStream, IpAddr)) {
     loop {
         match listener.accept().await {
-            Ok((stream, peer)) => {
-                drop(app.tasks.spawn(serve_connection(app.clone(), router.clone(), stream, peer.ip())))
-            }
+            Ok((stream, peer)) => serve(stream, peer.ip()),
             Err(error) if error.kind() == std::io::ErrorKind::ConnectionAborted => {}
             Err(error) => {
                 tracing::error!(%error, "can't accept a connection; is the open-file limit too low?");

@@ -49,10 +49,14 @@ pub(crate) struct Limits {
     pub exports: Rate<Address>,
     pub analyses: Rate<Address>,
     pub qr_codes: Rate<Address>,
+    pub entrants: Rate<Uuid>,
+    pub class_lists: Rate<Address>,
+    pub agents: Count<Address>,
     pub address_connections: Count<Address>,
     pub player_sockets: Count<Uuid>,
     pub spectators: Option<usize>,
     pub open_rooms: Option<u32>,
+    pub open_tournaments: Option<usize>,
 }
 
 impl Limits {
@@ -74,10 +78,14 @@ impl Limits {
             exports: Rate::new(is_on, 300, 60, "exports from this address"),
             qr_codes: Rate::new(is_on, 2000, 600, "QR codes for this address"),
             analyses: Rate::new(is_on, 600, 600, "analyses, reviews and puzzles from this address"),
+            entrants: Rate::new(is_on, 2000, 120, "tournament entries by this player"),
+            class_lists: Rate::new(is_on, 300, 60, "class lists from this address"),
+            agents: Count::new(is_on, 256, "agents from this address"),
             address_connections: Count::new(is_on, 4000, "connections from this address"),
             player_sockets: Count::new(is_on, 128, "sockets of this player"),
             spectators: is_on.then_some(options.max_spectators),
             open_rooms: is_on.then_some(options.max_open_rooms),
+            open_tournaments: is_on.then_some(50),
         }
     }
 

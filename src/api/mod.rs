@@ -4,10 +4,12 @@ mod accounts;
 mod analysis;
 mod bot_accounts;
 mod chat;
+mod entrants;
 mod error;
 mod event_socket;
 mod extract;
 mod front;
+mod kgp;
 mod limits;
 mod lobby;
 mod matches;
@@ -19,6 +21,7 @@ mod rooms;
 mod site;
 mod socket;
 mod specs;
+mod tournaments;
 mod web;
 
 use std::{sync::Arc, time::Duration};
@@ -28,6 +31,7 @@ use axum::{
     http::{Method, StatusCode, header},
 };
 pub(crate) use front::accept_connections;
+pub(crate) use kgp::accept_agents;
 pub(crate) use limits::{LimitOptions, Limits};
 pub(crate) use site::Site;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
@@ -35,8 +39,8 @@ use tower_http::cors::{AllowHeaders, AllowMethods, AllowOrigin, CorsLayer};
 use utoipa_axum::router::OpenApiRouter;
 
 use crate::{
-    analysis::Analyses, bus::Bus, chat::Chat, history::History, live::Rooms, lobby::Lobby, metrics::Metrics,
-    players::Players, policy::Policy, store::Store, wire::Code,
+    analysis::Analyses, arbiter::Arbiter, bus::Bus, chat::Chat, history::History, kgp::Agents, live::Rooms,
+    lobby::Lobby, metrics::Metrics, players::Players, policy::Policy, store::Store, wire::Code,
 };
 
 const API: &str = "/api/v1";
@@ -54,6 +58,8 @@ pub(crate) struct Services {
     pub policy: Policy,
     pub history: History,
     pub analyses: Arc<Analyses>,
+    pub arbiter: Arbiter,
+    pub agents: Agents,
     pub limits: Limits,
     pub metrics: Metrics,
     pub site: Site,
@@ -76,6 +82,9 @@ fn documented_routes() -> OpenApiRouter<App> {
         rooms::routes(),
         matches::routes(),
         analysis::routes(),
+        tournaments::routes(),
+        entrants::routes(),
+        kgp::routes(),
         web::routes(),
     ];
     features.into_iter().fold(OpenApiRouter::new(), OpenApiRouter::merge)
@@ -86,6 +95,7 @@ fn router(app: App) -> Router {
         .nest(API, specs::routes().merge(documented_routes()))
         .merge(probes::routes())
         .merge(web::file_routes())
+        .merge(kgp::socket_route())
         .fallback(web::page_or_refusal)
         .method_not_allowed_fallback(async |method: Method| {
             error::with_status(

@@ -10,6 +10,7 @@ use super::{
 };
 use crate::{
     players::Claim,
+    store::Kind,
     wire::{Code, Naming, Player, Problem, Session, SignIn, SignInCode},
 };
 
@@ -45,6 +46,9 @@ async fn rename_me(
     caller: Caller,
     Body(naming): Body<Naming>,
 ) -> Result<Json<Player>, Problem> {
+    if caller.kind == Kind::Pupil && naming.name.as_ref() != Some(&caller.player.name) {
+        return Err(Code::Forbidden.because("a pupil keeps the name on the class list"));
+    }
     app.players.rename(&caller.player, naming.name.as_deref()).await.map(Json)
 }
 

@@ -50,6 +50,8 @@ pub(crate) enum Ending {
     /// It doesn't read, or doesn't answer pings.
     Slow,
     Restarting,
+    /// All has been said.
+    Done,
     /// It is told why, and closed.
     Refused(Problem),
     TooLarge,
@@ -156,6 +158,7 @@ impl Socket {
             Ending::Gone => return,
             Ending::Slow => (CloseCode::Again, "too slow: connect again"),
             Ending::Restarting => (CloseCode::Restart, "restarting: connect again"),
+            Ending::Done => (CloseCode::Normal, "goodbye"),
             Ending::Refused(_) => (CloseCode::Policy, "refused"),
             Ending::TooLarge => (CloseCode::Size, "the frame is too large"),
         };

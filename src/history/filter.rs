@@ -25,7 +25,7 @@ pub(super) fn write_cursor((at, id): (Millis, Uuid)) -> String {
     URL_SAFE_NO_PAD.encode([&at.to_be_bytes()[..], id.as_bytes()].concat())
 }
 
-pub(super) fn read_cursor(cursor: &str) -> Result<(Millis, Uuid), Problem> {
+pub(crate) fn read_cursor(cursor: &str) -> Result<(Millis, Uuid), Problem> {
     let bytes = URL_SAFE_NO_PAD.decode(cursor).unwrap_or_default();
     let read =
         bytes.split_first_chunk().and_then(|(at, id)| Some((Millis::from_be_bytes(*at), Uuid::from_slice(id).ok()?)));

@@ -6,7 +6,7 @@ mod filter;
 mod import;
 mod replay;
 
-pub(crate) use filter::page_size;
+pub(crate) use filter::{page_size, read_cursor};
 pub(crate) use replay::{every_game, every_standing, standing_after};
 use uuid::Uuid;
 
@@ -27,7 +27,7 @@ fn sort_key(summary: &MatchSummary) -> (Millis, Uuid) {
 }
 
 /// Cuts items that were fetched with one to spare down to a page, and gives the cursor of the next.
-fn cut_page<T>(items: &mut Vec<T>, size: u32, key: impl Fn(&T) -> (Millis, Uuid)) -> Option<String> {
+pub(crate) fn cut_page<T>(items: &mut Vec<T>, size: u32, key: impl Fn(&T) -> (Millis, Uuid)) -> Option<String> {
     let has_more = items.len() > size as usize;
     items.truncate(size as usize);
     items.last().filter(|_| has_more).map(|last| filter::write_cursor(key(last)))

@@ -57,7 +57,10 @@ impl Players {
 
     pub(crate) async fn sign_in_by_code(&self, code: &str, device: Option<&str>) -> Result<Session, Problem> {
         let mut tx = self.store.begin().await?;
-        let player = tx.take_sign_in_code(&code_hash(code), self.store.now()).await?;
+        let player = match tx.take_sign_in_code(&code_hash(code), self.store.now()).await? {
+            None => tx.use_card(&code_hash(code), self.store.now()).await?,
+            player => player,
+        };
         let player = player.ok_or_else(|| Code::Unauthorized.because("the code is wrong, used or expired"))?;
         tx.touch_player(player, self.store.now()).await?;
         self.sign_in_device(tx, player, device).await

@@ -22,7 +22,7 @@ use std::{
 };
 
 pub(crate) use accounts::Claim;
-pub(crate) use name::{checked_name, is_control, made_up_name};
+pub(crate) use name::{LONGEST_NAME, checked_name, is_control, made_up_name};
 use parking_lot::Mutex;
 pub(crate) use secret::{code_hash, new_code, new_token, token_hash};
 use uuid::Uuid;

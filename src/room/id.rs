@@ -20,6 +20,11 @@ pub(crate) fn bot_id(level: u8) -> Uuid {
     Uuid::from_u64_pair(u64::from_be_bytes(BOT_PREFIX), 1 << 63 | u64::from(level))
 }
 
+/// A further player of that level, since a tournament may enter one level many times. Copy 0 is the bot itself.
+pub(crate) fn bot_copy_id(level: u8, copy: u16) -> Uuid {
+    Uuid::from_u128(bot_id(level).as_u128() | u128::from(copy) << 8)
+}
+
 /// The level, if a built-in bot plays for this id. Copies of one level differ in the bytes between.
 pub(crate) fn bot_level(id: Uuid) -> Option<u8> {
     let bytes = id.as_bytes();

@@ -66,6 +66,7 @@ impl Room {
             clock: terms.clock,
             public: terms.public,
             rated: terms.rated,
+            tournament: terms.tournament,
             players,
             moves: self.moves().collect(),
             status: self.status(),

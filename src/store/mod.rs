@@ -1,8 +1,10 @@
 //! All SQL, behind methods named for what they mean. Each file adds its own to [`Store`] and [`Tx`].
 
 mod accounts;
+mod agents;
 mod append;
 mod blocks;
+mod cards;
 mod challenges;
 mod chat;
 mod copy;
@@ -22,6 +24,7 @@ mod rooms;
 mod rows;
 mod sightings;
 mod sql;
+mod tournaments;
 mod upkeep;
 
 use std::{
@@ -34,6 +37,7 @@ use std::{
 };
 
 pub(crate) use accounts::Login;
+pub(crate) use agents::AgentSeek;
 pub(crate) use append::Append;
 pub(crate) use challenges::Seek;
 pub(crate) use chat::Said;
@@ -45,6 +49,7 @@ pub(crate) use open::{Database, Role};
 pub(crate) use players::{Kind, PlayerRecord, SecretHash};
 pub(crate) use rooms::RoomList;
 use sqlx::{PgPool, Postgres, Sqlite, SqlitePool, Transaction};
+pub(crate) use tournaments::TournamentList;
 use uuid::Uuid;
 
 use self::sql::{Row, Sql};

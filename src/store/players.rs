@@ -160,6 +160,18 @@ impl Tx {
         self.execute(update.bind(name).bind(kind.name()).bind(id)).await.map(drop)
     }
 
+    pub(crate) async fn add_players_if_new(
+        &mut self,
+        players: Vec<(&Player, Kind)>,
+        now: Millis,
+    ) -> Result<(), StoreError> {
+        let row = |(player, kind): (&Player, Kind)| {
+            [player.id.into(), player.name.as_str().into(), kind.name().into(), now.into()]
+        };
+        let insert = "INSERT INTO players (id, name, kind, created_at) {rows} ON CONFLICT DO NOTHING";
+        self.execute_rows(insert, players.into_iter().map(row).collect()).await.map(drop)
+    }
+
     pub(crate) async fn add_token(&mut self, player: Uuid, token: &SecretHash, now: Millis) -> Result<(), StoreError> {
         self.add_device(player, token, None, now).await
     }

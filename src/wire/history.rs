@@ -27,6 +27,9 @@ pub struct Match {
     pub public: bool,
     /// Whether its result moves ratings.
     pub rated: bool,
+    /// The tournament that it is a game of. Left out if there is none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tournament: Option<Uuid>,
     /// By seat; null for a free seat, and in an imported match.
     pub players: [Option<Player>; 2],
     /// In the order played.

@@ -1,7 +1,9 @@
 //! Every shape that crosses the network. The server, the client and `proto/` all come from these types.
 
 mod account;
+mod agent;
 mod chat;
+mod class;
 mod frame;
 mod history;
 mod lobby;
@@ -12,9 +14,12 @@ mod rating;
 mod room;
 mod site;
 mod state;
+mod tournament;
 
 pub(crate) use account::*;
+pub(crate) use agent::*;
 pub use chat::*;
+pub(crate) use class::*;
 pub use frame::*;
 pub use history::*;
 pub(crate) use lobby::*;
@@ -25,3 +30,4 @@ pub(crate) use rating::*;
 pub use room::*;
 pub(crate) use site::*;
 pub use state::*;
+pub(crate) use tournament::*;

@@ -18,12 +18,20 @@ export const routes = {
   '/p/:id': () => import('./pages/profile.js'),
   '/account': () => import('./pages/account.js'),
   '/signin': () => import('./pages/signin.js'),
+  '/tournaments': () => import('./pages/tournaments.js'),
+  '/tournaments/new': () => import('./pages/new-tournament.js'),
+  '/t/:id': () => import('./pages/tournament.js'),
+  '/t/:id/boards': () => import('./pages/boards.js'),
+  '/t/:id/cards': () => import('./pages/cards.js'),
+  '/card': () => import('./pages/card.js'),
+  '/agents': () => import('./pages/agents.js'),
 };
 
 /** The links at the top of every page. Their labels are in strings/common. */
 export const navigation = [
   { path: '/', label: 'nav.play' },
   { path: '/lobby', label: 'nav.lobby' },
+  { path: '/tournaments', label: 'nav.tournaments' },
   { path: '/learn', label: 'nav.learn' },
   { path: '/history', label: 'nav.history' },
   { path: '/leaderboard', label: 'nav.leaderboard' },
@@ -38,10 +46,10 @@ export const navigation = [
 export const invitationFields = [() => import('./players/rated-field.js')];
 
 /** @type {Plugin<{ signal: AbortSignal }>[]} Cards on the home page, under the player's own games. */
-export const homeSections = [];
+export const homeSections = [() => import('./tournament/home.js')];
 
 /** @type {Plugin<import('./pages/room.js').RoomContext>[]} Cards beside a room's board, under the moves. */
-export const roomPanels = [() => import('./players/panel.js')];
+export const roomPanels = [() => import('./tournament/panel.js'), () => import('./players/panel.js')];
 
 /** @type {Plugin<void>[]} Started once, after the first page shows. What they draw stands in the masthead. */
 export const services = [() => import('./players/events.js')];

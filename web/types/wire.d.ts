@@ -251,6 +251,10 @@ export type StreamCommand =
     };
 export type BlockLevel = 'mute' | 'block';
 export type ChatMode = 'on' | 'phrases' | 'off';
+export type Doubt = 'columns' | 'one_line' | 'encoding' | 'same_name';
+export type Skip = 'title' | 'header' | 'no_name' | 'too_long';
+export type EntrantKind = 'person' | 'pupil' | 'bot' | 'agent';
+export type Format = 'round_robin' | 'swiss' | 'knockout';
 export type OptionSpec =
   | {
       default: number;
@@ -272,6 +276,30 @@ export type Leader = GameRating & {
   player: Player;
   rank: number;
 };
+export type TieBreak = 'head_to_head' | 'buchholz' | 'sonneborn_berger' | 'wins';
+export type Tournament = TournamentSummary & {
+  between_rounds: boolean;
+  break_s: number;
+  chat: boolean;
+  closed: boolean;
+  games: TournamentGame[];
+  games_per_pairing: number;
+  manual_rounds: boolean;
+  next_round_in_ms: number | null;
+  pairings: TournamentPairing[];
+  public: boolean;
+  round: number;
+  rounds: number;
+  rules: {
+    [k: string]: OptionValue;
+  };
+  show_up_s: number;
+  standings: Placing[];
+  start: Start | null;
+  tie_breaks: TieBreak[];
+  version: number;
+};
+export type TournamentStatus = 'open' | 'running' | 'finished';
 
 export interface Schemas {}
 export interface Setup {
@@ -379,6 +407,16 @@ export interface Pool {
   rated: boolean;
   waiting: number;
 }
+export interface Agent {
+  authors: string;
+  description: string;
+  games: number;
+  player: Player;
+  provisional: boolean;
+  rank: number;
+  rating: number;
+  room: string | null;
+}
 export interface Analysis {
   moves: ValuedMove[];
   value: unknown;
@@ -403,8 +441,27 @@ export interface OwnedBot {
   has_token: boolean;
   player: Player;
 }
+export interface Card {
+  code: string;
+  player: Player;
+}
+export interface Cards {
+  cards: Card[];
+}
 export interface ChallengeList {
   challenges: Challenge[];
+}
+export interface ClassList {
+  columns: string[];
+  doubts: Doubt[];
+  name_columns: number[];
+  names: string[];
+  skipped: SkippedLine[];
+}
+export interface SkippedLine {
+  line: number;
+  text: string;
+  why: Skip;
 }
 export interface Deletion {
   password?: string | null;
@@ -420,6 +477,15 @@ export interface DeviceKey {
 }
 export interface DeviceList {
   devices: Device[];
+}
+export interface Entered {
+  player: Player;
+}
+export interface FreePlay {
+  move_s: number;
+  pits: number;
+  seeds: number;
+  tcp_port: number | null;
 }
 export interface GameList {
   games: GameOffer[];
@@ -444,6 +510,11 @@ export interface GameTotals {
 export interface Imported {
   date: string | null;
   names: (string | null)[];
+}
+export interface Ladder {
+  agents: Agent[];
+  freeplay: FreePlay;
+  next: string | null;
 }
 export interface Leaderboard {
   leaders: Leader[];
@@ -474,6 +545,7 @@ export interface Match {
   };
   start: Start | null;
   status: Status;
+  tournament?: string | null;
 }
 export interface MatchPage {
   matches: MatchSummary[];
@@ -497,6 +569,9 @@ export interface NewBlock {
 export interface NewBot {
   name: string;
 }
+export interface NewCards {
+  players: string[];
+}
 export interface NewChallenge {
   clock?: Clock | null;
   game: GameKind;
@@ -511,6 +586,13 @@ export interface NewChallenge {
 export interface NewChatLine {
   phrase?: string | null;
   text?: string | null;
+}
+export interface NewEntrant {
+  bot?: number | null;
+  player?: string | null;
+}
+export interface NewPupils {
+  names: string[];
 }
 export interface NewRoom {
   bot?: number | null;
@@ -529,6 +611,24 @@ export interface NewSeek {
   game: GameKind;
   rated?: boolean;
 }
+export interface NewTournament {
+  break_s?: number | null;
+  chat?: boolean | null;
+  clock?: Clock | null;
+  closed?: boolean;
+  format: Format;
+  game: GameKind;
+  games_per_pairing?: number | null;
+  manual_rounds?: boolean;
+  name: string;
+  public?: boolean;
+  rounds?: number | null;
+  rules?: {
+    [k: string]: OptionValue;
+  } | null;
+  show_up_s?: number | null;
+  start?: Start | null;
+}
 export interface OpenedRoom {
   id: string;
   seat: Seat;
@@ -536,6 +636,19 @@ export interface OpenedRoom {
 export interface PasswordChange {
   new_password: string;
   password: string;
+}
+export interface Placing {
+  draws: number;
+  kind: EntrantKind;
+  losses: number;
+  number: number;
+  player: Player;
+  points: number;
+  rank: number;
+  signed_in: boolean;
+  tie_breaks: number[];
+  wins: number;
+  withdrawn: boolean;
 }
 export interface PlayerList {
   players: Player[];
@@ -546,6 +659,9 @@ export interface Profile {
   owner: Player | null;
   player: Player;
   ratings: GameRating[];
+}
+export interface Pupils {
+  players: Player[];
 }
 export interface Puzzle {
   difficulty: number;
@@ -606,6 +722,10 @@ export interface RoomPage {
   next: string | null;
   rooms: RoomSummary[];
 }
+export interface Ruling {
+  aborted?: boolean;
+  winner: Seat | null;
+}
 export interface Session {
   device_key?: string | null;
   player: Player;
@@ -632,4 +752,39 @@ export interface Totals {
   games: GameTotals[];
   opponent: Player | null;
   player: Player;
+}
+export interface TournamentSummary {
+  clock: Clock | null;
+  created_at: string;
+  format: Format;
+  game: GameKind;
+  id: string;
+  name: string;
+  organiser: Player;
+  status: TournamentStatus;
+}
+export interface TournamentGame {
+  board: number;
+  decider: boolean;
+  id: string;
+  players: Player[];
+  result: Outcome | null;
+  round: number;
+}
+export interface TournamentPairing {
+  board: number;
+  finished: boolean;
+  players: (string | null)[];
+  points: number[];
+  round: number;
+  winner: string | null;
+}
+export interface TournamentChange {
+  chat?: boolean | null;
+  closed?: boolean | null;
+  manual_rounds?: boolean | null;
+}
+export interface TournamentPage {
+  next: string | null;
+  tournaments: TournamentSummary[];
 }

@@ -18,6 +18,19 @@ export async function publicLink(path) {
 const isLoopback = (url) => /^(.*\.)?localhost$|^127\.[\d.]+$|^0\.0\.0\.0$|^\[::1?\]$/.test(new URL(url).hostname);
 
 /**
+ * A warning, if nobody else could open this address.
+ * @param {string} url
+ */
+export const loopbackNotice = (url) =>
+  isLoopback(url) &&
+  h(
+    'p.notice',
+    t('share.loopback')
+      .split('`')
+      .map((part, at) => (at % 2 ? h('code', part) : part)),
+  );
+
+/**
  * A QR code. Its text goes in a request's body, since it may hold a secret.
  * @type {(text: string, label: string) => HTMLImageElement}
  */
@@ -69,13 +82,7 @@ export function shareBox(path) {
           'share' in navigator && button(t('share.share'), share, { icon: 'share' }),
         ),
       ),
-      isLoopback(url) &&
-        h(
-          'p.notice',
-          t('share.loopback')
-            .split('`')
-            .map((part, at) => (at % 2 ? h('code', part) : part)),
-        ),
+      loopbackNotice(url),
     );
   };
   publicLink(path).then(show, () => show(location.origin + href(path)));

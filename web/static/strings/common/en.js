@@ -1,5 +1,6 @@
 export default {
   'nav.play': 'Play',
+  'nav.tournaments': 'Tournaments',
   'nav.learn': 'Learn',
   'nav.history': 'History',
   'nav.menu': 'Menu',

@@ -1,5 +1,6 @@
 export default {
   'nav.play': 'Maglaro',
+  'nav.tournaments': 'Mga torneo',
   'nav.learn': 'Matuto',
   'nav.history': 'Mga laro',
   'nav.menu': 'Menu',

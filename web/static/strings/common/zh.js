@@ -1,5 +1,6 @@
 export default {
   'nav.play': '对局',
+  'nav.tournaments': '比赛',
   'nav.learn': '规则',
   'nav.history': '记录',
   'nav.menu': '菜单',

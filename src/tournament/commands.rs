@@ -1,0 +1,142 @@
+//! What organisers and entrants do to a tournament. Each must be followed by [`Contest::advance`], and a
+//! refusal leaves it unfit to store.
+
+use uuid::Uuid;
+
+use super::{Contest, Entrant, pairing};
+use crate::{
+    rules::{Outcome, Reason, Seat},
+    wire::{Code, EntrantKind, Format, Player, Problem, Ruling, TournamentChange, TournamentStatus},
+};
+
+fn refuse<T>(why: impl ToString) -> Result<T, Problem> {
+    Err(Code::BadRequest.because(why))
+}
+
+impl Contest {
+    pub fn require_organiser(&self, caller: Uuid) -> Result<(), Problem> {
+        match caller == self.organiser.id {
+            true => Ok(()),
+            false => Err(Code::Forbidden.because("only the tournament's organiser may do this")),
+        }
+    }
+
+    fn require_unfinished(&self) -> Result<(), Problem> {
+        match self.status {
+            TournamentStatus::Finished => Err(Code::NotPlaying.because("the tournament has finished")),
+            _ => Ok(()),
+        }
+    }
+
+    /// Enters a player, or takes back one who withdrew. Entering twice is the same as once.
+    pub fn enter(&mut self, player: Player, kind: EntrantKind, lot: i64) -> Result<(), Problem> {
+        self.require_unfinished()?;
+        let begun = self.rounds.len() as u32;
+        if let Some(index) = self.entrant(player.id) {
+            let entrant = &mut self.entrants[index];
+            if entrant.withdrawn {
+                (entrant.withdrawn, entrant.present_after) = (false, begun);
+            }
+            return Ok(());
+        }
+        if self.settings.format == Format::Knockout && begun > 0 {
+            return Err(Code::Forbidden.because("a knockout takes no entries once its bracket is drawn"));
+        }
+        let most = self.settings.most_entrants();
+        if self.entrants.len() >= most {
+            return Err(Code::RoomFull.because(format!("a tournament of this format holds at most {most} entrants")));
+        }
+        self.entrants.push(Entrant {
+            player,
+            kind,
+            lot,
+            entered_after: begun,
+            present_after: begun,
+            withdrawn: false,
+            signed_in: false,
+        });
+        Ok(())
+    }
+
+    /// Before the start the entry is struck out. Later, results stand, and so does a game in progress.
+    pub fn withdraw(&mut self, player: Uuid) -> Result<(), Problem> {
+        self.require_unfinished()?;
+        match (self.entrant(player), self.status) {
+            (None, _) => {}
+            (Some(index), TournamentStatus::Open) => drop(self.entrants.remove(index)),
+            (Some(index), _) => self.entrants[index].withdrawn = true,
+        }
+        Ok(())
+    }
+
+    /// Begins the first round, or the next if the last is over. While a round is played it does nothing.
+    pub fn start(&mut self, round: Option<u32>) -> Result<(), Problem> {
+        let begun = self.rounds.len() as u32;
+        if round.is_some_and(|round| round <= begun) {
+            return Ok(());
+        }
+        self.require_unfinished()?;
+        match round {
+            Some(round) if round > begun + 1 => return refuse(format!("round {} comes before {round}", begun + 1)),
+            Some(_) if !self.is_round_over() => return refuse(format!("round {begun} is still being played")),
+            None if !self.is_round_over() => return Ok(()),
+            _ => {}
+        }
+        if self.status == TournamentStatus::Open {
+            if self.entrants.len() < 2 {
+                return refuse(format!("a tournament needs two entrants, and this has {}", self.entrants.len()));
+            }
+            if self.settings.format == Format::Swiss {
+                self.settings.rounds = Some(pairing::planned_rounds(self) as u32);
+            }
+            self.status = TournamentStatus::Running;
+        }
+        self.begin_round();
+        Ok(())
+    }
+
+    /// Ends it early, with the standings as they are. Games in progress are called off.
+    pub fn stop(&mut self) {
+        let legs = self.rounds.iter_mut().flatten().flat_map(|pairing| &mut pairing.legs);
+        for leg in legs.filter(|leg| leg.result().is_none()) {
+            leg.ruling = Some(Outcome::no_winner(Reason::Aborted));
+        }
+        self.finish();
+    }
+
+    pub fn adjust(&mut self, change: &TournamentChange) {
+        let settings = &mut self.settings;
+        settings.manual_rounds = change.manual_rounds.unwrap_or(settings.manual_rounds);
+        settings.closed = change.closed.unwrap_or(settings.closed);
+        settings.chat = change.chat.unwrap_or(settings.chat);
+    }
+
+    /// Sets a game's result. Rounds that were paired on the old one stay as they are.
+    pub fn rule(&mut self, room: Uuid, ruling: Ruling) -> Result<(), Problem> {
+        let outcome = match ruling {
+            Ruling { winner: Some(_), aborted: true } => return refuse("an aborted game has no winner"),
+            Ruling { aborted: true, .. } => Outcome::no_winner(Reason::Aborted),
+            Ruling { winner, .. } => Outcome { winner, reason: Reason::Adjudication },
+        };
+        let (latest, is_running) = (self.rounds.len(), self.status == TournamentStatus::Running);
+        let found = self.rounds.iter_mut().zip(1..).find_map(|(pairings, round)| {
+            pairings.iter_mut().find_map(|pairing| {
+                let leg = pairing.legs.iter().position(|leg| leg.room == Some(room))?;
+                Some((round, pairing, leg))
+            })
+        });
+        let (round, pairing, leg) = found.ok_or_else(|| Code::NotFound.because("this tournament has no such game"))?;
+
+        let went_through = pairing.winner(&self.settings);
+        let leg = &mut pairing.legs[leg];
+        let same_score = |played: Outcome| played.half_points(Seat::First) == outcome.half_points(Seat::First);
+        leg.ruling = (!leg.played.is_some_and(same_score)).then_some(outcome);
+        match (went_through, pairing.winner(&self.settings)) {
+            (before, after) if round < latest && before != after => {
+                refuse(format!("that would change who went through from round {round}, and the next has begun"))
+            }
+            (Some(_), None) if !is_running => refuse("that would leave the tie level, and the tournament has finished"),
+            _ => Ok(()),
+        }
+    }
+}

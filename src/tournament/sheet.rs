@@ -1,0 +1,73 @@
+//! The results as a spreadsheet reads them.
+
+use std::collections::HashMap;
+
+use uuid::Uuid;
+
+use crate::wire::{TieBreak, Tournament};
+
+/// Without it, Excel reads UTF-8 as the local code page.
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+/// The standings as CSV, with each round's opponent and points.
+pub(crate) fn results_sheet(tournament: &Tournament, decimal_comma: bool) -> Vec<u8> {
+    let number = |value: f64| if decimal_comma { value.to_string().replace('.', ",") } else { value.to_string() };
+    let names: HashMap<Uuid, &str> =
+        tournament.standings.iter().map(|placing| (placing.player.id, placing.player.name.as_str())).collect();
+    let mut rounds = HashMap::new();
+    for pairing in &tournament.pairings {
+        for side in 0..2 {
+            let opponent = pairing.players[1 - side].map_or("(bye)".to_owned(), |id| as_text(names[&id]));
+            let points = if pairing.finished { number(pairing.points[side]) } else { String::new() };
+            rounds.insert((pairing.players[side], pairing.round), [opponent, points]);
+        }
+    }
+
+    // The count of wins has its own column, whether or not it breaks ties.
+    let titles = tournament.tie_breaks.iter().map(|kind| match kind {
+        TieBreak::HeadToHead => Some("Head to head"),
+        TieBreak::Buchholz => Some("Buchholz"),
+        TieBreak::SonnebornBerger => Some("Sonneborn-Berger"),
+        TieBreak::Wins => None,
+    });
+    let mut header = vec!["Rank", "Name", "Entry number", "Points"];
+    header.extend(titles.clone().flatten().chain(["Wins", "Draws", "Losses", "Withdrawn"]));
+    let mut header: Vec<String> = header.into_iter().map(str::to_owned).collect();
+    header.extend((1..=tournament.round).flat_map(|n| [format!("Round {n} opponent"), format!("Round {n} points")]));
+
+    let rows = tournament.standings.iter().map(|placing| {
+        let mut row = vec![placing.rank.to_string(), as_text(&placing.player.name), placing.number.to_string()];
+        row.push(number(placing.points));
+        row.extend(titles.clone().zip(&placing.tie_breaks).filter_map(|(title, &value)| title.map(|_| number(value))));
+        row.extend([placing.wins, placing.draws, placing.losses].map(|count| count.to_string()));
+        row.push(if placing.withdrawn { "yes" } else { "no" }.to_owned());
+        for round in 1..=tournament.round {
+            row.extend(rounds.remove(&(Some(placing.player.id), round)).unwrap_or_default());
+        }
+        row
+    });
+
+    let mut sheet = csv::WriterBuilder::new()
+        .delimiter(if decimal_comma { b';' } else { b',' })
+        .terminator(csv::Terminator::CRLF)
+        .from_writer(BYTE_ORDER_MARK.as_bytes().to_vec());
+    for row in std::iter::once(header).chain(rows) {
+        sheet.write_record(row).expect("the rows are of one length, and go to memory");
+    }
+    sheet.into_inner().expect("it goes to memory")
+}
+
+/// Puts an apostrophe before whatever a spreadsheet would run as a formula. One that expects the other
+/// separator begins a cell after each comma or semicolon, so those places are guarded too.
+fn as_text(name: &str) -> String {
+    let mut text = String::new();
+    let mut may_begin_cell = true;
+    for letter in name.chars() {
+        if may_begin_cell && "=+-@＝＋－＠".contains(letter) {
+            text.push('\'');
+        }
+        may_begin_cell = matches!(letter, ',' | ';') || (may_begin_cell && matches!(letter, ' ' | '"'));
+        text.push(letter);
+    }
+    text
+}

@@ -1,0 +1,106 @@
+use super::Contest;
+use crate::{
+    rules::Seat,
+    wire::{Format, Placing, TieBreak},
+};
+
+pub(super) fn tie_breaks(format: Format) -> &'static [TieBreak] {
+    match format {
+        Format::RoundRobin => &[TieBreak::HeadToHead, TieBreak::SonnebornBerger, TieBreak::Wins],
+        Format::Swiss => &[TieBreak::Buchholz, TieBreak::SonnebornBerger, TieBreak::Wins],
+        Format::Knockout => &[],
+    }
+}
+
+/// One entrant's results. Points are sums of halves, so floats hold them exactly.
+#[derive(Clone, Default)]
+struct Tally {
+    points: f64,
+    wins: u32,
+    draws: u32,
+    losses: u32,
+    /// In a knockout.
+    ties_won: u32,
+    is_out: bool,
+    /// Each opponent, with the points scored against them. A scoring bye is a meeting with oneself.
+    meetings: Vec<(usize, f64)>,
+}
+
+/// Every entrant, best first, and equals in order of entry.
+pub(super) fn standings(contest: &Contest) -> Vec<Placing> {
+    let tallies = tally(contest);
+    let format = contest.settings.format;
+    let mut lines: Vec<(Vec<f64>, Placing)> = Vec::new();
+    for ((entrant, own), number) in contest.entrants.iter().zip(&tallies).zip(1..) {
+        let breaks: Vec<f64> = tie_breaks(format).iter().map(|&kind| tie_break(kind, own, &tallies)).collect();
+        let merit = match format {
+            Format::Knockout => vec![own.ties_won.into(), f64::from(!own.is_out)],
+            _ => [&[own.points], breaks.as_slice()].concat(),
+        };
+        let placing = Placing {
+            rank: 0,
+            player: entrant.player.clone(),
+            kind: entrant.kind,
+            number,
+            points: own.points,
+            tie_breaks: breaks,
+            wins: own.wins,
+            draws: own.draws,
+            losses: own.losses,
+            withdrawn: entrant.withdrawn,
+            signed_in: entrant.signed_in,
+        };
+        lines.push((merit, placing));
+    }
+    lines.sort_by(|(a, _), (b, _)| b.partial_cmp(a).expect("points are numbers"));
+    for place in 0..lines.len() {
+        let is_shared = place > 0 && lines[place - 1].0 == lines[place].0;
+        lines[place].1.rank = if is_shared { lines[place - 1].1.rank } else { place as u32 + 1 };
+    }
+    lines.into_iter().map(|(_, placing)| placing).collect()
+}
+
+pub(super) fn points(half_points: u32) -> f64 {
+    f64::from(half_points) / 2.0
+}
+
+fn tally(contest: &Contest) -> Vec<Tally> {
+    let mut tallies = vec![Tally::default(); contest.entrants.len()];
+    for pairing in contest.pairings() {
+        let (scored, winner) = (pairing.half_points(&contest.settings).map(points), pairing.winner(&contest.settings));
+        let sides = [(Some(pairing.first), pairing.second), (pairing.second, Some(pairing.first))];
+        for ((index, opponent), scored) in sides.into_iter().zip(scored) {
+            let Some(index) = index else { continue };
+            let own = &mut tallies[index];
+            own.points += scored;
+            own.ties_won += u32::from(winner == Some(index));
+            own.is_out |= winner.is_some_and(|winner| winner != index);
+            own.meetings.extend(opponent.or((scored > 0.0).then_some(index)).map(|other| (other, scored)));
+        }
+        for (seats, leg) in pairing.games() {
+            for seat in Seat::BOTH {
+                let own = &mut tallies[seats[seat]];
+                match leg.half_points(seat) {
+                    Some(0) => own.losses += 1,
+                    Some(1) => own.draws += 1,
+                    Some(_) => own.wins += 1,
+                    None => {}
+                }
+            }
+        }
+    }
+    tallies
+}
+
+fn tie_break(kind: TieBreak, own: &Tally, tallies: &[Tally]) -> f64 {
+    // Summing no floats gives -0, which would show.
+    let sum = |term: &dyn Fn(f64, f64) -> f64| {
+        own.meetings.iter().fold(0.0, |sum, &(opponent, scored)| sum + term(tallies[opponent].points, scored))
+    };
+    match kind {
+        TieBreak::HeadToHead => sum(&|theirs, scored| if theirs == own.points { scored } else { 0.0 }),
+        TieBreak::Buchholz => sum(&|theirs, _| theirs),
+        TieBreak::SonnebornBerger => sum(&|theirs, scored| theirs * scored),
+        TieBreak::Wins => own.wins.into(),
+    }
+}

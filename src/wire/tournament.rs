@@ -1,0 +1,286 @@
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+use uuid::Uuid;
+
+use super::{Clock, Player};
+use crate::rules::{GameKind, OptionValue, Options, Outcome, Seat, Start};
+
+/// How a tournament's rounds are paired. The set may grow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Format {
+    /// Everyone meets everyone.
+    RoundRobin,
+    /// A few rounds, each between entrants on like scores.
+    Swiss,
+    /// The loser of a tie is out.
+    Knockout,
+}
+
+/// Where a tournament is in its life.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum TournamentStatus {
+    Open,
+    Running,
+    Finished,
+}
+
+/// A tournament to create. The caller is its organiser, and is not entered.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct NewTournament {
+    /// Up to 64 characters.
+    pub name: String,
+    pub format: Format,
+    pub game: GameKind,
+    /// Options by name, as `GET /games` lists them.
+    #[serde(default)]
+    #[schema(value_type = Option<std::collections::BTreeMap<String, OptionValue>>)]
+    pub rules: Option<Options>,
+    /// A position that every game starts from.
+    #[serde(default)]
+    pub start: Option<Start>,
+    /// Left out, the games are untimed.
+    #[serde(default)]
+    pub clock: Option<Clock>,
+    /// Swiss only. Left out, enough to find a winner among those who have entered at the start.
+    #[serde(default)]
+    #[schema(minimum = 1, maximum = 30)]
+    pub rounds: Option<u32>,
+    /// 1 (the default), or 2 with the seats swapped.
+    #[serde(default)]
+    #[schema(minimum = 1, maximum = 2)]
+    pub games_per_pairing: Option<u32>,
+    /// Whether each round waits for the organiser's `start`.
+    #[serde(default)]
+    pub manual_rounds: bool,
+    /// The pause between rounds (default 10). There is none when only bots play.
+    #[serde(default)]
+    #[schema(maximum = 604800)]
+    pub break_s: Option<u32>,
+    /// The time for a seat's first move, after which it loses as `abandoned`. The default is 60, or a
+    /// correspondence clock's time for a move.
+    #[serde(default)]
+    #[schema(minimum = 1, maximum = 2592000)]
+    pub show_up_s: Option<u32>,
+    /// Whether it is listed for everyone. Its id opens it either way.
+    #[serde(default)]
+    pub public: bool,
+    /// Whether only the organiser may enter players.
+    #[serde(default)]
+    pub closed: bool,
+    /// Whether its games have chat (the default).
+    #[serde(default)]
+    pub chat: Option<bool>,
+}
+
+/// What the organiser may change at any time. A field that is left out stays as it is.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct TournamentChange {
+    #[serde(default)]
+    pub manual_rounds: Option<bool>,
+    #[serde(default)]
+    pub closed: Option<bool>,
+    #[serde(default)]
+    pub chat: Option<bool>,
+}
+
+/// A tournament, in a list.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub(crate) struct TournamentSummary {
+    /// Whoever has it can follow the tournament and watch its games. The page is `/t/{id}`.
+    pub id: Uuid,
+    pub name: String,
+    pub organiser: Player,
+    pub format: Format,
+    pub game: GameKind,
+    #[schema(required)]
+    pub clock: Option<Clock>,
+    pub status: TournamentStatus,
+    #[schema(value_type = String, format = DateTime)]
+    pub created_at: Timestamp,
+}
+
+/// One page of tournaments, newest first.
+#[derive(Serialize, ToSchema)]
+pub(crate) struct TournamentPage {
+    pub tournaments: Vec<TournamentSummary>,
+    /// The `cursor` of the next page, or null after the last.
+    #[schema(required)]
+    pub next: Option<String>,
+}
+
+/// A tournament in full.
+#[derive(Serialize, ToSchema)]
+pub(crate) struct Tournament {
+    #[serde(flatten)]
+    pub summary: TournamentSummary,
+    /// Rises with every change. Send it as `after` to wait for the next.
+    pub version: u32,
+    /// Every option, defaults too.
+    #[schema(value_type = std::collections::BTreeMap<String, OptionValue>)]
+    pub rules: Options,
+    #[schema(required)]
+    pub start: Option<Start>,
+    pub games_per_pairing: u32,
+    pub manual_rounds: bool,
+    pub break_s: u32,
+    pub show_up_s: u32,
+    pub public: bool,
+    pub closed: bool,
+    pub chat: bool,
+    /// The latest round that has begun, from 1; 0 before the start.
+    pub round: u32,
+    /// How many rounds there will be with the entrants that there are.
+    pub rounds: u32,
+    /// Whether the latest round is over, and the next has yet to begin.
+    pub between_rounds: bool,
+    /// During a break: how long from now until the next round.
+    #[schema(required)]
+    pub next_round_in_ms: Option<u64>,
+    /// What separates entrants on equal points, in order.
+    pub tie_breaks: Vec<TieBreak>,
+    /// Every entrant, best first.
+    pub standings: Vec<Placing>,
+    /// Who met whom, byes and walkovers too, by round and board.
+    pub pairings: Vec<TournamentPairing>,
+    /// Every game that has a room, by round and board.
+    pub games: Vec<TournamentGame>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum TieBreak {
+    /// The points scored against the others on the same points.
+    HeadToHead,
+    /// The sum of the opponents' points. A bye counts as an opponent on one's own points.
+    Buchholz,
+    /// The sum of each opponent's points times the points scored against them.
+    SonnebornBerger,
+    /// The games won.
+    Wins,
+}
+
+/// An entrant's line in the standings.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub(crate) struct Placing {
+    /// From 1. Entrants that nothing separates share a rank.
+    pub rank: u32,
+    pub player: Player,
+    pub kind: EntrantKind,
+    /// The order of entry, from 1, which tells two entrants of one name apart.
+    pub number: u32,
+    pub points: f64,
+    /// The values of the tournament's `tie_breaks`.
+    pub tie_breaks: Vec<f64>,
+    pub wins: u32,
+    pub draws: u32,
+    pub losses: u32,
+    pub withdrawn: bool,
+    /// Whether a pupil has used their card.
+    pub signed_in: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum EntrantKind {
+    /// Someone who entered themselves.
+    Person,
+    /// Someone from the organiser's list, who signs in with a card.
+    Pupil,
+    /// A built-in bot, or a bot account.
+    Bot,
+    /// A program that speaks the Kalah Game Protocol.
+    Agent,
+}
+
+/// Two entrants' meeting in one round, or a bye. Every pair is by seat in its first game.
+#[derive(Serialize, ToSchema)]
+pub(crate) struct TournamentPairing {
+    pub round: u32,
+    /// From 1. In a knockout, the winners of boards 1 and 2 meet on board 1, and so on.
+    pub board: u32,
+    /// Players' ids. The second is null in a bye.
+    pub players: [Option<Uuid>; 2],
+    /// What each has scored in it so far.
+    pub points: [f64; 2],
+    pub finished: bool,
+    /// In a knockout, the player who goes through.
+    #[schema(required)]
+    pub winner: Option<Uuid>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub(crate) struct TournamentGame {
+    /// Its room's id.
+    pub id: Uuid,
+    pub round: u32,
+    pub board: u32,
+    /// By seat.
+    pub players: [Player; 2],
+    /// The result that counts, or null while it is played. The reason `adjudication` marks a ruling.
+    #[schema(required)]
+    pub result: Option<Outcome>,
+    /// Whether it decides a level knockout tie, so that a draw sends seat 1 through.
+    pub decider: bool,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct TournamentWait {
+    /// Answer when `version` is above this, or with 204 after 15 seconds.
+    pub after: Option<u32>,
+}
+
+/// Whom to enter: the caller if empty. The other forms are the organiser's.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct NewEntrant {
+    /// A built-in bot's level. Each call enters another copy.
+    #[serde(default)]
+    #[schema(minimum = 1, maximum = 8)]
+    pub bot: Option<i64>,
+    /// An agent from `GET /agents`, or an entrant who has withdrawn.
+    #[serde(default)]
+    pub player: Option<Uuid>,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub(crate) struct Entered {
+    pub player: Player,
+}
+
+/// Which round to begin.
+#[derive(Default, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct RoundToStart {
+    /// If this round has begun already, nothing happens, so that sending the call again is safe.
+    pub round: Option<u32>,
+}
+
+/// The organiser's result for a game. A game that is still being played ends with it.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Ruling {
+    /// Null for a draw.
+    #[serde(deserialize_with = "Option::deserialize")]
+    #[schema(required)]
+    pub winner: Option<Seat>,
+    /// With no winner: the game scores nothing for either.
+    #[serde(default)]
+    pub aborted: bool,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct SheetStyle {
+    /// Write `2,5` and separate cells with semicolons, as spreadsheets in much of Europe expect.
+    #[serde(default)]
+    pub decimal_comma: bool,
+}

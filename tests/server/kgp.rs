@@ -1,0 +1,267 @@
+//! Agents that speak the Kalah Game Protocol, line by line.
+
+use std::collections::HashSet;
+
+use futures_util::{SinkExt, StreamExt};
+use serde_json::{Value, json};
+use tokio::{
+    io::{AsyncBufReadExt, AsyncWriteExt, BufReader},
+    net::TcpStream,
+    time::timeout,
+};
+use tokio_tungstenite::tungstenite::Message;
+
+use crate::{
+    specs::Spec,
+    support::{Database, PATIENCE, Server, Socket, eventually},
+    tournaments::{Cup, is_finished, list, text},
+};
+
+on_both_databases!(agents_meet_each_other_and_climb_the_ladder, a_tournament_of_agents_goes_on_after_a_kill);
+
+enum Link {
+    Tcp(BufReader<TcpStream>),
+    Web(Box<Socket>),
+}
+
+struct Agent {
+    link: Link,
+    ids: HashSet<u64>,
+    /// The last `game:id`.
+    room: String,
+}
+
+async fn start(database: &Database, move_time: &str) -> Server {
+    let flags = ["--kgp-listen", "127.0.0.1:0", "--kgp-pits", "4", "--kgp-seeds", "3", "--kgp-move-time", move_time];
+    Server::start_with(database, &flags).await
+}
+
+impl Agent {
+    async fn over_tcp(server: &Server) -> Agent {
+        let port = server.get("/agents").await.ok()["freeplay"]["tcp_port"].as_u64().unwrap() as u16;
+        Agent::greeted(Link::Tcp(BufReader::new(TcpStream::connect(("127.0.0.1", port)).await.unwrap()))).await
+    }
+
+    async fn over_websocket(server: &Server) -> Agent {
+        Agent::greeted(Link::Web(Box::new(Socket::try_open(&format!("{}/socket", server.url)).await.unwrap()))).await
+    }
+
+    async fn greeted(link: Link) -> Agent {
+        let mut agent = Agent { link, ids: HashSet::new(), room: String::new() };
+        assert_eq!(agent.line().await.unwrap(), "kgp 1 0 1");
+        agent
+    }
+
+    async fn send(&mut self, text: &str) {
+        match &mut self.link {
+            Link::Tcp(stream) => stream.write_all(text.as_bytes()).await.unwrap(),
+            Link::Web(socket) => socket.stream.send(Message::text(text)).await.unwrap(),
+        }
+    }
+
+    /// None once the server has closed the connection.
+    async fn line(&mut self) -> Option<String> {
+        let mut line = String::new();
+        while line.is_empty() {
+            match &mut self.link {
+                Link::Tcp(stream) => {
+                    timeout(PATIENCE, stream.read_line(&mut line)).await.unwrap().ok().filter(|&count| count > 0)?;
+                }
+                Link::Web(socket) => {
+                    if let Message::Text(text) = timeout(PATIENCE, socket.stream.next()).await.unwrap()?.ok()? {
+                        line = text.to_string();
+                    }
+                }
+            }
+        }
+        let line = line.strip_suffix("\r\n").expect("every line ends with CRLF");
+        if let Ok(id) = line.split([' ', '@']).next().unwrap().parse::<u64>() {
+            assert!(id % 2 == 0 && self.ids.insert(id), "{line}");
+        }
+        if let Some((_, room)) = line.split_once(" set game:id ") {
+            self.room = room.trim_matches('"').to_owned();
+        }
+        Some(line.to_owned())
+    }
+
+    async fn join(mut self, name: &str, token: &str) -> Agent {
+        self.send(&format!(
+            "1 set info:name \"{name}\"\r\nset \"auth:token\" \"{token}\"\nset x:y 1\n3 mode \"freeplay\"\r\n"
+        ))
+        .await;
+        assert_eq!(self.line().await.unwrap(), "2@3 ok");
+        self
+    }
+
+    /// The id of the next request, and its board's numbers.
+    async fn state(&mut self) -> (String, Vec<usize>) {
+        loop {
+            if let Some((id, board)) = self.line().await.unwrap().split_once(" state ") {
+                return (
+                    id.to_owned(),
+                    board.trim_matches(['<', '>']).split(',').map(|n| n.parse().unwrap()).collect(),
+                );
+            }
+        }
+    }
+
+    async fn answer(&mut self, id: &str, lines: &str) {
+        self.send(&lines.replace("ID", id)).await;
+        assert!(self.line().await.unwrap().ends_with(&format!("@{id} stop")));
+    }
+
+    /// Plays its first pit that has seeds, after a move that would lose if it counted, and before a late one.
+    async fn play_on(&mut self) {
+        loop {
+            let (id, board) = self.state().await;
+            let pit = board[3..].iter().position(|&seeds| seeds > 0).unwrap() + 1;
+            self.answer(&id, &format!("5@ID move 99\r\n@ID move {pit}\r\n@ID yield\r\n@ID move 0\r\n")).await;
+        }
+    }
+}
+
+/// Runs `work` while both agents play.
+async fn while_playing<T>([a, b]: &mut [Agent; 2], work: impl Future<Output = T>) -> T {
+    tokio::select! {
+        done = work => done,
+        _ = async { tokio::join!(a.play_on(), b.play_on()) } => unreachable!(),
+    }
+}
+
+async fn finished(server: &Server, room: &str) -> Value {
+    let path = format!("/matches/{room}");
+    eventually("the result", async || Some(server.get(&path).await.ok()).filter(|game| !game["result"].is_null())).await
+}
+
+async fn ladder(server: &Server, holds: impl Fn(&[Value]) -> bool) -> Vec<Value> {
+    let agents = async || Some(list(&server.get("/agents").await.ok()["agents"]).to_vec());
+    eventually("the ladder", async || agents().await.filter(|agents| holds(agents))).await
+}
+
+async fn agents_meet_each_other_and_climb_the_ladder(database: Database) {
+    let server = start(&database, "30s").await;
+    // On Postgres they meet across two nodes.
+    let other = if database.is_postgres() { Some(start(&database, "30s").await) } else { None };
+    let (tcp, web) = (Agent::over_tcp(&server).await, Agent::over_websocket(other.as_ref().unwrap_or(&server)).await);
+    let mut agents =
+        <[Agent; 2]>::from(tokio::join!(tcp.join("Ada \\\"1\\\"", "first secret"), web.join("Bob", "second")));
+    let rated = while_playing(
+        &mut agents,
+        ladder(&server, |all| all.len() == 2 && all.iter().all(|one| one["games"].as_u64() > Some(1))),
+    )
+    .await;
+    Spec::of(&server, "openapi").await.check("get", "/agents", server.get("/agents").await);
+    assert!(rated.iter().all(|agent| agent["rating"] != 1500 || agent["provisional"] == true));
+
+    let (ada, bob) = (&rated[0]["player"]["id"], &rated[1]["player"]["id"]);
+    let met = server.get(&format!("/matches?player={}&opponent={}", text(ada), text(bob))).await.ok();
+    let game = finished(&server, &text(&list(&met["matches"]).last().unwrap()["id"])).await;
+    assert_eq!(game["rules"], json!({"pits": 4, "seeds": 3, "capture": "needs_opposite"}));
+    assert_eq!(game["result"]["reason"], "score");
+    assert!(list(&game["players"]).iter().any(|player| player["name"] == "Ada \"1\""));
+
+    drop(agents);
+    let _back = Agent::over_tcp(&server).await.join("Ada 2", "first secret").await;
+    assert_eq!(ladder(&server, |all| all.iter().any(|one| one["player"]["name"] == "Ada 2")).await.len(), 2);
+    assert!(!database.dump().await.contains("first secret") && !server.log().contains("first secret"));
+
+    assert!(server.command(&["players", "ban", &text(ada)]).await.status.success());
+    assert!(server.command(&["players", "ban", &text(bob)]).await.status.success());
+    let mut banned = Agent::over_tcp(&server).await.join("Bob", "second").await;
+    assert_eq!(banned.line().await.unwrap(), "4 error \"the host has banned this agent\"");
+}
+
+#[tokio::test]
+async fn a_lone_agent_gets_a_bot_sees_its_own_side_and_forfeits_by_an_illegal_move() {
+    let server = start(&Database::sqlite(), "30s").await;
+    let mut agent = Agent::over_websocket(&server).await.join("Solo", "secret").await;
+    let (id, board) = agent.state().await;
+    let (room, state) = (agent.room.clone(), server.get(&format!("/rooms/{}", agent.room)).await.ok());
+    let (seat, position) = (usize::from(state["players"][1]["name"] == "Solo"), &state["position"]);
+    assert_eq!(state["players"][1 - seat]["name"], "Bot 1");
+    let stores = [json!(4), position["stores"][seat].clone(), position["stores"][1 - seat].clone()];
+    assert_eq!(
+        json!(board),
+        json!([&stores, list(&position["pits"][seat]), list(&position["pits"][1 - seat])].concat())
+    );
+
+    agent.answer(&id, "@ID move 1\n@ID move 5\n@ID yield").await;
+    assert_eq!(finished(&server, &room).await["result"], json!({"winner": 1 - seat, "reason": "forfeit"}));
+    ladder(&server, |all| all[0]["games"] == 1 && all[0]["rating"].as_i64() < Some(1500)).await;
+
+    agent.state().await;
+    assert_ne!(agent.room, room);
+    agent.send("goodbye\r\n").await;
+    assert_eq!(agent.line().await, None);
+    assert_eq!(finished(&server, &agent.room).await["result"]["reason"], "abandoned");
+}
+
+#[tokio::test]
+async fn silent_agents_with_no_token_have_random_moves_played_for_them() {
+    let server = start(&Database::sqlite(), "30ms").await;
+    let (a, b) = (Agent::over_tcp(&server).await, Agent::over_tcp(&server).await);
+    let (mut agent, _other) = tokio::join!(a.join("", ""), b.join("", ""));
+    let (id, _) = agent.state().await;
+    agent.answer(&id, "").await;
+    assert_eq!(finished(&server, &agent.room).await["result"]["reason"], "score");
+    assert_eq!(server.get("/agents").await.ok()["agents"], json!([]));
+}
+
+#[tokio::test]
+async fn faults_get_an_error_and_only_some_close_the_connection() {
+    let mut server = start(&Database::sqlite(), "5s").await;
+    let long = |count: usize| format!("set info:comment {}\r\n", "é".repeat(count - 17));
+    for (sent, expected, closes) in [
+        ("7 ping\n".to_owned(), "2@7 pong", false),
+        (long(16_384) + "9@4 move 3\r\n\r\nping\r\n", "2 pong", false),
+        ("1 dance\n".to_owned(), "2@1 error \"unknown command\"", false),
+        ("set a \"b\n".to_owned(), "2 error \"a string has no closing quote\"", false),
+        ("1 mode verify\n".to_owned(), "2 error \"unsupported mode: the only one is freeplay\"", true),
+        (long(16_385), "2 error \"a line has at most 16384 characters\"", true),
+    ] {
+        for mut agent in [Agent::over_tcp(&server).await, Agent::over_websocket(&server).await] {
+            agent.send(&sent).await;
+            assert_eq!(agent.line().await.unwrap(), expected);
+            if closes {
+                assert_eq!((agent.line().await.unwrap().as_str(), agent.line().await), ("4 goodbye", None));
+            } else {
+                agent.send("ping\n").await;
+                assert_eq!(agent.line().await.unwrap(), "4 pong");
+            }
+        }
+    }
+    let mut agent = Agent::over_tcp(&server).await;
+    assert!(server.terminate().await.success());
+    assert_eq!(agent.line().await.unwrap(), "2 goodbye");
+}
+
+async fn a_tournament_of_agents_goes_on_after_a_kill(database: Database) {
+    let mut server = start(&database, "30s").await;
+    let connect = async |server: &Server| {
+        let (tcp, web) = (Agent::over_tcp(server).await, Agent::over_websocket(server).await);
+        <[Agent; 2]>::from(tokio::join!(tcp.join("Ada", "one"), web.join("Bob", "two")))
+    };
+    let mut agents = connect(&server).await;
+    let cup = Cup::create(&server, json!({"clock": {"initial_s": 600}, "games_per_pairing": 2})).await;
+    let other_rules = Cup::create(&server, json!({"rules": {}})).await;
+    for agent in ladder(&server, |all| all.len() == 2).await {
+        let entry = json!({"player": agent["player"]["id"]});
+        other_rules.ask(&server, "POST", "/entrants", entry.clone()).await.assert_refused(
+            400,
+            "bad_request",
+            "needs_opposite",
+        );
+        cup.ask(&server, "POST", "/entrants", entry).await.ok();
+    }
+    // They are called away from free play, to the tournament's smaller board.
+    let game = cup.start(&server).await["games"][0].clone();
+    let first = &mut agents[usize::from(game["players"][0]["name"] == "Bob")];
+    while first.state().await.1 != [3, 0, 0, 2, 2, 2, 2, 2, 2] {}
+    assert_eq!(first.room, game["id"]);
+
+    server.restart().await;
+    let end = while_playing(&mut connect(&server).await, cup.when(&server, is_finished)).await;
+    let reasons: Vec<_> = list(&end["games"]).iter().map(|game| &game["result"]["reason"]).collect();
+    assert_eq!(reasons, ["score", "score"]);
+    assert!(list(&end["standings"]).iter().all(|placing| placing["kind"] == "agent" && placing["points"] == 1.0));
+}

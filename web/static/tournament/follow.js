@@ -1,0 +1,93 @@
+import { ApiError, api, backoff } from '../lib/api.js';
+import { session } from '../lib/storage.js';
+
+/** The least time between two fetches, for each hundred games that a fetch brings. */
+const PAUSE_MS = 250;
+
+/** @param {number} ms */
+const sleep = (ms) => new Promise((resume) => setTimeout(resume, ms));
+
+/** One tournament as this browser knows it, kept up to date until the signal aborts. */
+export class Following {
+  /** @type {(() => void)[]} */
+  #listeners = [];
+  #heardAt = Date.now();
+
+  /** @type {(id: string, signal: AbortSignal) => Promise<Following>} */
+  static async start(id, signal) {
+    return new Following(await api('GET', `/tournaments/${id}`, { signal }), signal);
+  }
+
+  /**
+   * @param {Wire.Tournament} tournament
+   * @param {AbortSignal} signal
+   */
+  constructor(tournament, signal) {
+    this.tournament = tournament;
+    this.signal = signal;
+    this.path = `/tournaments/${tournament.id}`;
+    this.#poll();
+  }
+
+  /**
+   * Calls the listener now, and after each change.
+   * @param {() => void} listener
+   */
+  watch(listener) {
+    this.#listeners.push(listener);
+    session.watch(listener, this.signal);
+    listener();
+  }
+
+  /**
+   * Calls a route under the tournament's, and shows what came of it.
+   * @type {typeof api}
+   */
+  async act(method, path, options) {
+    const answer = await api(method, this.path + path, { repeatable: true, ...options });
+    this.#take(await api('GET', this.path, { signal: this.signal }));
+    return answer;
+  }
+
+  get isOrganiser() {
+    return this.tournament.organiser.id === session.get()?.player.id;
+  }
+
+  /** The reader's line in the standings. */
+  get mine() {
+    const me = session.get()?.player.id;
+    return this.tournament.standings.find(({ player }) => player.id === me);
+  }
+
+  /** The game that the reader has to play. */
+  get myGame() {
+    const me = session.get()?.player.id;
+    return this.tournament.games.find(({ result, players }) => !result && players.some(({ id }) => id === me));
+  }
+
+  /** Null unless there is a break. */
+  get secondsToNextRound() {
+    const left = this.tournament.next_round_in_ms;
+    return left === null ? null : Math.max(0, Math.ceil((this.#heardAt + left - Date.now()) / 1000));
+  }
+
+  /** @param {Wire.Tournament | null} tournament */
+  #take(tournament) {
+    if (!tournament || tournament.version <= this.tournament.version) return;
+    [this.tournament, this.#heardAt] = [tournament, Date.now()];
+    for (const listener of this.#listeners) listener();
+  }
+
+  async #poll() {
+    for (let failures = 0; !this.signal.aborted;) {
+      try {
+        this.#take(await api('GET', this.path, { query: { after: this.tournament.version }, signal: this.signal }));
+        failures = 0;
+        await sleep(PAUSE_MS * (1 + this.tournament.games.length / 100));
+      } catch (error) {
+        if (!(error instanceof ApiError)) throw error;
+        await sleep((error.problem.retry_after_ms ?? 0) + backoff(++failures));
+      }
+    }
+  }
+}
