@@ -72,6 +72,7 @@ CREATE TABLE matches (
     PRIMARY KEY (finished_at, id)
 );
 CREATE INDEX listed_matches ON matches (finished_at, id) WHERE listed;
+CREATE INDEX listed_matches_by_game ON matches (game, finished_at, id) WHERE listed;
 
 -- A finished match, once for each player or for its importer. half_points is null if it doesn't count.
 CREATE TABLE participations (
@@ -81,7 +82,19 @@ CREATE TABLE participations (
     opponent UUID,
     game TEXT NOT NULL,
     half_points BIGINT,
+    listed BOOLEAN NOT NULL,
     PRIMARY KEY (player, finished_at, id)
+);
+CREATE INDEX listed_participations ON participations (player, finished_at, id) WHERE listed;
+CREATE INDEX participations_by_opponent ON participations (player, opponent, finished_at, id, game, half_points);
+
+-- A bot may have played millions, so these are counted as they happen.
+CREATE TABLE totals (
+    player UUID NOT NULL,
+    game TEXT NOT NULL,
+    half_points BIGINT NOT NULL,
+    matches BIGINT NOT NULL,
+    PRIMARY KEY (player, game, half_points)
 );
 
 CREATE TABLE idempotency_keys (

@@ -72,6 +72,7 @@ CREATE TABLE matches (
     PRIMARY KEY (finished_at, id)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX listed_matches ON matches (finished_at, id) WHERE listed;
+CREATE INDEX listed_matches_by_game ON matches (game, finished_at, id) WHERE listed;
 
 -- A finished match, once for each player or for its importer. half_points is null if it doesn't count.
 CREATE TABLE participations (
@@ -81,7 +82,19 @@ CREATE TABLE participations (
     opponent BLOB,
     game TEXT NOT NULL,
     half_points INTEGER,
+    listed INTEGER NOT NULL,
     PRIMARY KEY (player, finished_at, id)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX listed_participations ON participations (player, finished_at, id) WHERE listed;
+CREATE INDEX participations_by_opponent ON participations (player, opponent, finished_at, id, game, half_points);
+
+-- A bot may have played millions, so these are counted as they happen.
+CREATE TABLE totals (
+    player BLOB NOT NULL,
+    game TEXT NOT NULL,
+    half_points INTEGER NOT NULL,
+    matches INTEGER NOT NULL,
+    PRIMARY KEY (player, game, half_points)
 ) STRICT, WITHOUT ROWID;
 
 CREATE TABLE idempotency_keys (

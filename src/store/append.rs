@@ -1,16 +1,14 @@
 //! Writing events, with the indexes that must change in the same commit.
 
-use std::sync::Arc;
-
 use uuid::Uuid;
 
 use super::{
     StoreError, Tx,
+    results::Summary,
     sql::{Value, sql},
 };
 use crate::{
     room::{Entry, Event, Moment, Room, Terms},
-    rules::{Outcome, Seat},
     time::Millis,
 };
 
@@ -35,61 +33,6 @@ enum Effect {
     Finish(Summary),
     /// A rematch.
     Open(Append),
-}
-
-/// A room that has just ended.
-#[derive(Clone, Debug)]
-pub(crate) struct Summary {
-    pub id: Uuid,
-    pub terms: Arc<Terms>,
-    pub players: [Option<Uuid>; 2],
-    pub outcome: Outcome,
-    pub ply: u32,
-    pub at: Millis,
-    is_match: bool,
-    importer: Option<Uuid>,
-}
-
-impl Summary {
-    fn of(room: &Room) -> Option<Summary> {
-        let (terms, ply) = (room.terms.clone(), room.moves().count() as u32);
-        let (outcome, at) = room.result.zip(room.finished_at)?;
-        Some(Summary {
-            id: room.id,
-            terms,
-            players: room.players,
-            outcome,
-            ply,
-            at,
-            is_match: room.is_match(),
-            importer: None,
-        })
-    }
-
-    fn match_row(&self) -> [Value; 10] {
-        let imported = self.terms.imported.as_ref().map(to_json);
-        [
-            self.at.into(),
-            self.id.into(),
-            self.terms.setup.game.name().into(),
-            (self.terms.public || self.terms.rated).into(),
-            self.players[0].into(),
-            self.players[1].into(),
-            self.outcome.winner.map(u8::from).into(),
-            self.outcome.reason.name().into(),
-            self.ply.into(),
-            imported.into(),
-        ]
-    }
-
-    fn participation_rows(&self) -> impl Iterator<Item = [Value; 6]> {
-        let seated =
-            Seat::BOTH.map(|seat| (self.players[seat], self.players[seat.other()], self.outcome.half_points(seat)));
-        seated.into_iter().chain([(self.importer, None, None)]).filter_map(|(player, opponent, half_points)| {
-            let game = self.terms.setup.game.name();
-            Some([player?.into(), self.at.into(), self.id.into(), opponent.into(), game.into(), half_points.into()])
-        })
-    }
 }
 
 pub(super) fn to_json(value: &impl serde::Serialize) -> String {
@@ -183,22 +126,6 @@ impl Tx {
         }
         if !opened.is_empty() {
             Box::pin(self.append_new(&opened)).await?;
-        }
-        Ok(())
-    }
-
-    /// All that commits with a room's last event, exactly once.
-    async fn write_results(&mut self, finished: &[&Summary]) -> Result<(), StoreError> {
-        let ids = finished.iter().map(|summary| [summary.id.into()]).collect();
-        self.execute_rows("DELETE FROM rooms WHERE id IN ({rows})", ids).await?;
-
-        let matches = || finished.iter().filter(|summary| summary.is_match);
-        let insert = "INSERT INTO matches (finished_at, id, game, listed, player0, player1, winner, reason, ply, imported) {rows}";
-        self.execute_rows(insert, matches().map(|summary| summary.match_row()).collect()).await?;
-        let insert = "INSERT INTO participations (player, finished_at, id, opponent, game, half_points) {rows}";
-        self.execute_rows(insert, matches().flat_map(|summary| summary.participation_rows()).collect()).await?;
-        if finished.iter().any(|summary| summary.terms.rated) {
-            Box::pin(self.write_ratings(finished)).await?;
         }
         Ok(())
     }

@@ -21,6 +21,10 @@ use crate::{
 /// A room has one event in flight, so this is a number of rooms.
 const QUEUE: usize = 65_536;
 const LARGEST_BATCH: usize = 2048;
+/// A commit costs as much as dozens of events, so a busy server lets more of them gather. A quiet one never waits.
+const BUSY_BATCH: usize = 8;
+const GATHER_FOR_EACH: Duration = Duration::from_micros(200);
+const LONGEST_GATHERING: Duration = Duration::from_millis(6);
 const BEAT_EVERY: Duration = Duration::from_millis(400);
 /// A time can be judged if a beat came at most this long before it: any later outage is under way, not missed.
 const BEAT_COVERS: Millis = SECOND;
@@ -104,6 +108,9 @@ impl Writer {
             self.commit(orders.drain(..).flatten().collect()).await;
             if must_stop {
                 return;
+            }
+            if count >= BUSY_BATCH {
+                sleep((GATHER_FOR_EACH * count as u32).min(LONGEST_GATHERING)).await;
             }
         }
     }

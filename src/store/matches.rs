@@ -61,15 +61,40 @@ fn summary(row: &Row) -> Result<MatchSummary, StoreError> {
     })
 }
 
+/// The part of the matches that one index holds in order.
+#[derive(Clone, Copy)]
+struct Walk {
+    player: Option<Uuid>,
+    opponent: Option<Uuid>,
+    only_listed: bool,
+}
+
 impl MatchQuery {
-    /// One walk down one index: that of `player`'s matches, or that of all. `k` is the table with the index.
-    fn walk(&self, player: Option<Uuid>, only_listed: bool, limit: u32) -> Sql {
+    /// The walks that together cover what the caller may see.
+    fn walks(&self) -> Vec<Walk> {
+        let all = Walk { player: self.player, opponent: self.opponent, only_listed: false };
+        let listed = Walk { only_listed: true, ..all };
+        match self.visibility {
+            Visibility::All => vec![all],
+            Visibility::Listed { and_own: None } => vec![listed],
+            Visibility::Listed { and_own: own } if own == self.player || own == self.opponent => vec![all],
+            Visibility::Listed { and_own: own } if self.player.is_none() => vec![listed, Walk { player: own, ..all }],
+            Visibility::Listed { and_own: own } if self.opponent.is_none() => {
+                vec![listed, Walk { opponent: own, ..all }]
+            }
+            Visibility::Listed { .. } => vec![listed],
+        }
+    }
+
+    /// `k` is the table with the index.
+    fn sql(&self, Walk { player, opponent, only_listed }: Walk, limit: u32) -> Sql {
         let query = match player {
             Some(player) => sql(COLUMNS)
                 .push("FROM participations k CROSS JOIN matches m WHERE m.finished_at = k.finished_at AND m.id = k.id")
                 .push_bind(" AND k.player = ", player)
-                .push_some(" AND k.opponent = ", self.opponent),
-            None => sql(COLUMNS).push("FROM matches m WHERE TRUE"),
+                .push_some(" AND k.opponent = ", opponent)
+                .push(if only_listed { " AND k.listed" } else { "" }),
+            None => sql(COLUMNS).push("FROM matches m WHERE ").push(if only_listed { "m.listed" } else { "TRUE" }),
         };
         let [before, since, game, order] = match player {
             Some(_) => [
@@ -84,13 +109,6 @@ impl MatchQuery {
                 " AND m.game = ",
                 " ORDER BY m.finished_at DESC, m.id DESC LIMIT ",
             ],
-        };
-        let query = match (only_listed, self.visibility, player) {
-            (false, ..) => query,
-            (true, Visibility::Listed { and_own: Some(own) }, Some(_)) => {
-                query.push_bind(" AND (m.listed OR k.opponent = ", own).push(")")
-            }
-            (true, ..) => query.push(" AND m.listed"),
         };
         query
             .push(match self.ending {
@@ -112,14 +130,9 @@ impl MatchQuery {
 impl Store {
     /// Newest first.
     pub(crate) async fn matches(&self, query: &MatchQuery, limit: u32) -> Result<Vec<MatchSummary>, StoreError> {
-        let walks = match (query.visibility, query.player) {
-            (Visibility::All, player) => vec![(player, false)],
-            (Visibility::Listed { and_own: Some(own) }, None) => vec![(None, true), (Some(own), false)],
-            (Visibility::Listed { and_own }, player) => vec![(player, player.is_none() || player != and_own)],
-        };
         let mut found = Vec::new();
-        for (player, only_listed) in walks {
-            for row in self.fetch(query.walk(player, only_listed, limit)).await? {
+        for walk in query.walks() {
+            for row in self.fetch(query.sql(walk, limit)).await? {
                 found.push(summary(&row)?);
             }
         }
@@ -141,10 +154,15 @@ impl Store {
     }
 
     pub(crate) async fn totals(&self, player: Uuid, opponent: Option<Uuid>) -> Result<Vec<GameTotals>, StoreError> {
-        let query = sql("SELECT game, half_points, count(*) FROM participations WHERE half_points IS NOT NULL")
-            .push_bind(" AND player = ", player)
-            .push_some(" AND opponent = ", opponent)
-            .push(" GROUP BY game, half_points");
+        let query = match opponent {
+            None => sql("SELECT game, half_points, matches FROM totals WHERE player = $1").bind(player),
+            Some(opponent) => {
+                sql("SELECT game, half_points, count(*) FROM participations WHERE half_points IS NOT NULL")
+                    .push_bind(" AND player = ", player)
+                    .push_bind(" AND opponent = ", opponent)
+                    .push(" GROUP BY game, half_points")
+            }
+        };
         let rows = self.fetch(query).await?;
         let counts = rows.iter().map(|row| Ok((row.get::<&str>(0)?, row.get::<i64>(1)?, row.get::<i64>(2)? as u64)));
         let counts = counts.collect::<Result<Vec<_>, StoreError>>()?;

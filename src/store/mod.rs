@@ -19,6 +19,7 @@ mod names;
 mod open;
 mod players;
 mod ratings;
+mod results;
 mod reviews;
 mod rooms;
 mod rows;

@@ -6,7 +6,7 @@ use uuid::Uuid;
 
 use super::{
     Store, StoreError, Tx,
-    append::Summary,
+    results::Summary,
     sql::{Row, Value, sql},
 };
 use crate::{

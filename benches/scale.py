@@ -1,0 +1,189 @@
+"""Whether anything slows down between a small history and one ten times its size.
+
+usage: python3 benches/scale.py target/release/melonpit [--postgres ADMIN_URL] [--matches 100000]
+
+It plays some real games, clones them with SQL into two scratch databases, and asks both servers in turn. There is one
+player for every 50 matches, each with a rating; a tenth of the matches are listed, and a tenth are against one bot.
+"""
+
+import argparse
+import base64
+import hashlib
+import http.client
+import json
+import sqlite3
+import subprocess
+import tempfile
+import time
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from functools import partial
+from pathlib import Path
+from statistics import median
+from urllib.parse import urlsplit
+
+BOT = uuid.UUID("00000000-0000-8000-8000-000000000001")
+EPOCH = 1_600_000_000_000
+TOKEN = "benchmark"
+
+# id(kind, n) is the n-th id of a kind. A clone's log keeps its model's first event, and so its model's players.
+CLONE = """
+CREATE TEMP TABLE models AS SELECT row_number() OVER (ORDER BY id) - 1 AS number, id, winner, reason, ply
+    FROM matches ORDER BY id LIMIT 50;
+CREATE TEMP TABLE numbers AS WITH RECURSIVE up (n) AS (SELECT CAST(0 AS BIGINT) UNION ALL
+    SELECT n + 1 FROM up WHERE n + 1 < {matches}) SELECT n FROM up;
+CREATE TEMP TABLE clones AS SELECT id(1, n) AS id, {epoch} + n * 1000 AS at, n % 10 = 3 AS listed,
+    id(2, n % {players}) AS first, CASE WHEN n % 10 = 7 THEN {bot} ELSE id(2, (n + 1 + n / {players} % 5) % {players})
+    END AS second, m.id AS model, winner, reason, ply FROM numbers JOIN models m ON m.number = n % 50 ORDER BY n;
+CREATE TEMP TABLE logs AS SELECT * FROM events WHERE room IN (SELECT id FROM models);
+CREATE INDEX logs_by_room ON logs (room, seq);
+INSERT INTO players (id, name, kind, created_at) SELECT id(2, n), 'Player ' || n, 'account', 0
+    FROM numbers WHERE n < {players};
+INSERT INTO ratings (player, game, rating, deviation, volatility, games, rated_at, board, standing)
+    SELECT id(2, n), 'kalah', 1000 + n % 999, 60, 0.06, 50, {epoch}, 'account', 880 + n % 999
+    FROM numbers WHERE n < {players};
+INSERT INTO tokens (hash, player, created_at) VALUES ({token}, id(2, 7), 0);
+INSERT INTO events SELECT c.id, seq, c.at, body FROM clones c CROSS JOIN logs WHERE room = model;
+INSERT INTO matches SELECT at, id, 'kalah', listed, first, second, winner, reason, ply, NULL FROM clones;
+INSERT INTO participations SELECT first, at, id, second, 'kalah', coalesce(2 - 2 * winner, 1), listed FROM clones
+    UNION ALL SELECT second, at, id, first, 'kalah', coalesce(2 * winner, 1), listed FROM clones;
+DELETE FROM totals;
+INSERT INTO totals SELECT player, game, half_points, count(*) FROM participations WHERE half_points IS NOT NULL
+    GROUP BY player, game, half_points;
+"""
+POSTGRES_ID = """CREATE FUNCTION id(kind int, n bigint) RETURNS uuid IMMUTABLE
+    RETURN (lpad(to_hex(kind), 8, '0') || lpad(to_hex(n), 24, '0'))::uuid;"""
+
+
+def nth_id(kind: int, number: int) -> uuid.UUID:
+    return uuid.UUID(int=kind << 96 | number)
+
+
+def psql(url: str, script: str) -> str:
+    command = ["psql", "--quiet", "--tuples-only", "--set", "ON_ERROR_STOP=1", url]
+    return subprocess.run(command, input=script, text=True, check=True, stdout=subprocess.PIPE).stdout
+
+
+class Server:
+    def __init__(self, program: str, database: str) -> None:
+        self.program = program
+        command = [program, "--listen", "127.0.0.1:0", "--database", database, "--no-rate-limits", "--log", "error"]
+        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+        assert self.process.stdout
+        self.url = self.process.stdout.readline().split()[-1]
+        self.connection = http.client.HTTPConnection(urlsplit(self.url).netloc)
+
+    def close(self) -> None:
+        self.process.terminate()
+        self.process.wait()
+
+    def get(self, path: str) -> None:
+        self.connection.request("GET", f"/api/v1{path}", headers={"Authorization": f"Bearer {TOKEN}"})
+        answer = self.connection.getresponse()
+        text = answer.read()
+        assert answer.status == 200, (path, text)
+
+    def play(self, interval: str, duration: str) -> float:
+        """The median latency of a move, in ms."""
+        command = [self.program, "bench", "--server", self.url, "--json", "--games", "50"]
+        command += ["--interval", interval, "--duration", duration]
+        summary = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
+        return float(summary["latency_ms"]["move"]["p50"])
+
+
+@contextmanager
+def filled_database(program: str, postgres: str | None, matches: int) -> Iterator[str]:
+    name = f"scale_{uuid.uuid4().hex}"
+    with ExitStack() as stack:
+        file = Path(stack.enter_context(tempfile.TemporaryDirectory())) / name
+        url = urlsplit(postgres)._replace(path=name).geturl() if postgres else f"sqlite://{file}"
+        if postgres:
+            psql(postgres, f"CREATE DATABASE {name}")
+            stack.callback(psql, postgres, f"DROP DATABASE {name} WITH (FORCE)")
+        with closing(Server(program, url)) as server:
+            server.play("20ms", "8s")
+        token = hashlib.sha256(TOKEN.encode()).hexdigest()
+        clone = partial(CLONE.format, matches=matches, players=matches // 50, epoch=EPOCH)
+        if postgres:
+            script = clone(bot=f"'{BOT}'", token=f"'\\x{token}'") + "VACUUM ANALYZE; CHECKPOINT;"
+            size = int(psql(url, POSTGRES_ID + script + f"SELECT pg_database_size('{name}')"))
+        else:
+            with closing(sqlite3.connect(file)) as connection:
+                connection.create_function("id", 2, lambda kind, number: nth_id(kind, number).bytes)
+                script = clone(bot=f"x'{BOT.hex}'", token=f"x'{token}'")
+                connection.executescript("PRAGMA journal_mode = OFF; PRAGMA cache_size = -500000;" + script)
+            size = file.stat().st_size
+        print(f"{matches} matches: {size // matches} bytes each", flush=True)
+        yield url
+
+
+def queries(matches: int) -> dict[str, str]:
+    own, other, deep = nth_id(2, 7), nth_id(2, 9), (EPOCH + matches * 100).to_bytes(8) + bytes(16)
+    cursor = base64.urlsafe_b64encode(deep).decode()
+    return {
+        "listed matches": "/matches",
+        "listed matches, deep page": f"/matches?cursor={cursor}",
+        "listed draws": "/matches?result=draw",
+        "a game that nobody plays": "/matches?game=sungka",
+        "own matches": f"/matches?player={own}",
+        "another's matches": f"/matches?player={other}",
+        "the bot's matches": f"/matches?player={BOT}",
+        "the bot's matches, deep page": f"/matches?player={BOT}&cursor={cursor}",
+        "the bot's matches with one player": f"/matches?player={BOT}&opponent={own}",
+        "one match": f"/matches/{nth_id(1, matches // 2 + 1)}",
+        "the bot's totals": f"/players/{BOT}/totals",
+        "head to head": f"/players/{BOT}/totals?opponent={own}",
+        "a profile": f"/players/{other}",
+        "a leaderboard": "/leaderboards/kalah",
+    }
+
+
+def time_ms(action: Callable[[], object]) -> float:
+    began = time.perf_counter()
+    action()
+    return (time.perf_counter() - began) * 1000
+
+
+def start_ms(program: str, url: str) -> float:
+    began = time.perf_counter()
+    with closing(Server(program, url)):
+        return (time.perf_counter() - began) * 1000
+
+
+def compare(name: str, rounds: int, measures: list[Callable[[], float]]) -> float:
+    small, large = map(median, zip(*([measure() for measure in measures] for _ in range(rounds)), strict=True))
+    print(f"{name:36} {small:8.2f} ms {large:8.2f} ms   x{large / small:.2f}", flush=True)
+    return float(large / small)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("program")
+    parser.add_argument("--postgres")
+    parser.add_argument("--matches", type=int, default=100_000)
+    args = parser.parse_args()
+    sizes = [args.matches, 10 * args.matches]
+    with ExitStack() as stack:
+        urls = [stack.enter_context(filled_database(args.program, args.postgres, size)) for size in sizes]
+        ratios = [compare("start-up", 9, [partial(start_ms, args.program, url) for url in urls])]
+        servers = [stack.enter_context(closing(Server(args.program, url))) for url in urls]
+        for name in queries(0):
+            asks = [partial(server.get, queries(size)[name]) for server, size in zip(servers, sizes, strict=True)]
+            ratios.append(compare(name, 101, [partial(time_ms, ask) for ask in asks]))
+        ratios.append(compare("a move", 3, [partial(server.play, "100ms", "2s") for server in servers]))
+
+        command = [args.program, "export", "--database", urls[1]]
+        export = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+        for _ in range(3):
+            latency = servers[1].play("100ms", "5s")
+            if export.poll() is None:
+                peak = Path(f"/proc/{export.pid}/status").read_text().split("VmHWM:")[1].split()[0]
+                print(f"during an export, which has held at most {peak} KiB: a move takes {latency:.2f} ms")
+        export.kill()
+        export.wait()
+    return max(ratios) > 2
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())
