@@ -2,6 +2,8 @@
 //! whatever tables there are, so nothing has to be stored.
 
 mod mancala;
+#[cfg(test)]
+mod tests;
 mod watermelon;
 
 use std::ops::RangeInclusive;
@@ -36,17 +38,19 @@ impl Puzzle {
     /// `difficulty` is one of [`DIFFICULTIES`].
     pub(crate) fn generate(game: GameKind, difficulty: u8, number: u32, tables: &Tables) -> Puzzle {
         let mut dice = Dice::seed_from_u64(u64::from(difficulty) << 32 | u64::from(number));
-        let setter: &mut dyn Setter = match game {
-            GameKind::Kalah | GameKind::Sungka => &mut mancala::Setter::new(game),
-            GameKind::Watermelon => &mut watermelon::Setter::new(tables),
+        let (setter, shortest): (&mut dyn Setter, usize) = match game {
+            GameKind::Kalah | GameKind::Sungka => (&mut mancala::Setter::new(game), 1),
+            // These are cheap to find, and their first move alone seldom shows the idea.
+            GameKind::Watermelon => (&mut watermelon::Setter::new(tables), 3),
         };
-        let start = loop {
-            if let Some(start) = setter.propose(difficulty, &mut dice) {
-                break start;
+        loop {
+            let Some(start) = setter.propose(difficulty, &mut dice) else { continue };
+            let (solver, position) = (start.to_move().next().expect("a puzzle is not over"), start.position());
+            let solution = solve(setter, start, solver);
+            if solution.len() >= shortest {
+                return Puzzle { setup: Setup::new(game).with_start(&position, solver), solution };
             }
-        };
-        let solver = start.to_move().next().expect("a puzzle is not over");
-        Puzzle { setup: Setup::new(game).with_start(&start.position(), solver), solution: solve(setter, start, solver) }
+        }
     }
 }
 

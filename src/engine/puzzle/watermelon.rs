@@ -28,7 +28,7 @@ const CLASS: Class = Class { mover: PIECES as u8, waiter: PIECES as u8, placemen
 /// The steps to the capture, for each difficulty.
 const DISTANCES: [RangeInclusive<u8>; 5] = [3..=3, 5..=5, 7..=7, 9..=11, 13..=99];
 
-static COMPUTED: LazyLock<Tables> = LazyLock::new(|| {
+pub(super) static COMPUTED: LazyLock<Tables> = LazyLock::new(|| {
     let mut tables = Tables::none();
     CLASS.tables_needed().for_each(|id| tables.hold(id, compute(id, &tables)));
     tables

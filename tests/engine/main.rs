@@ -1,0 +1,7 @@
+//! The solver, its tables and the bots, through the program's commands and the public types.
+
+mod arena;
+mod bots;
+mod solve;
+mod support;
+mod tables;
