@@ -77,8 +77,12 @@ impl Chat {
         Chat { store, rooms, bus, mode, delivered: Mutex::default() }
     }
 
-    async fn mode_in(&self, _room: &Room) -> Result<ChatMode, Problem> {
-        Ok(self.mode)
+    /// An organiser can turn chat off, but not on against the host.
+    async fn mode_in(&self, room: &Room) -> Result<ChatMode, Problem> {
+        Ok(match room.terms.tournament {
+            Some(tournament) if self.store.is_chat_off_in(tournament).await? => ChatMode::Off,
+            _ => self.mode,
+        })
     }
 
     pub(crate) async fn say(&self, id: Uuid, author: &Player, new: NewChatLine) -> Result<ChatLine, Problem> {

@@ -69,6 +69,10 @@ impl Store {
         self.lines(query.bind(author).bind(after.0).bind(after.1).bind(limit)).await
     }
 
+    pub(crate) async fn is_chat_off_in(&self, tournament: Uuid) -> Result<bool, StoreError> {
+        Ok(!self.fetch(sql("SELECT 1 FROM tournaments WHERE id = $1 AND NOT chat").bind(tournament)).await?.is_empty())
+    }
+
     pub(super) async fn prune_chat(&self, before: Millis) -> Result<(), StoreError> {
         self.execute(sql("DELETE FROM chat WHERE at < $1").bind(before)).await.map(drop)
     }

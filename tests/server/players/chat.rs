@@ -3,7 +3,11 @@ use serde_json::{Value, json};
 use super::{Nodes, text};
 use crate::support::{Database, Guest, Server, Socket};
 
-on_both_databases!(spectators_and_players_talk_apart_until_the_end, a_muted_player_is_not_heard);
+on_both_databases!(
+    an_organiser_turns_chat_off,
+    spectators_and_players_talk_apart_until_the_end,
+    a_muted_player_is_not_heard
+);
 
 /// All that a socket hears, up to a last line.
 async fn heard(socket: &mut Socket, last: &str) -> Vec<String> {
@@ -74,4 +78,22 @@ async fn a_flood_of_chat_is_refused() {
     let answers = futures_util::future::join_all((0..40).map(|_| say(0).into_future())).await;
     answers.iter().find(|answer| answer.status != 201).unwrap().assert_refused(429, "rate_limited", "chat");
     say(1).await.ok();
+}
+
+async fn an_organiser_turns_chat_off(database: Database) {
+    let server = Server::start(&database).await;
+    let (ana, bo) = (server.guest("Ana").await, server.guest("Bo").await);
+    let cup =
+        server.post("/tournaments", json!({"name": "Cup", "format": "swiss", "game": "kalah"})).by(&ana).await.ok();
+    let cup = format!("/tournaments/{}", text(&cup["id"]));
+    for (step, by) in [("entrants", &ana), ("entrants", &bo), ("start", &ana)] {
+        server.post(&format!("{cup}/{step}"), json!({})).by(by).await.ok();
+    }
+    let path = format!("/rooms/{}/chat", text(&server.get(&cup).await.ok()["games"][0]["id"]));
+    let say = || server.post(&path, json!({"phrase": "hello"})).by(&bo);
+    say().await.ok();
+    server.api("PATCH", &cup).json(json!({"chat": false})).by(&ana).await.ok();
+    say().await.assert_refused(403, "forbidden", "turned off");
+    let chat = server.get(&path).by(&bo).await.ok();
+    assert_eq!((&chat["mode"], &chat["lines"]), (&json!("off"), &json!([])));
 }
