@@ -2,6 +2,7 @@
 
 mod accounts;
 mod chat;
+mod example;
 mod host;
 mod lobby;
 mod ratings;
