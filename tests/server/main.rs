@@ -16,6 +16,7 @@ mod history;
 mod kgp;
 mod limits;
 mod nginx;
+mod permissions;
 mod players;
 mod rooms;
 mod running;

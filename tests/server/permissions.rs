@@ -1,0 +1,162 @@
+//! Every route in the OpenAPI file, tried by each kind of caller. A new route fails this test until it has a row.
+
+use std::collections::BTreeSet;
+
+use futures_util::{StreamExt, stream};
+use serde_json::{Value, json};
+
+use crate::{
+    players::{PASSWORD, text},
+    specs::Spec,
+    support::{Database, Guest, Server, Socket},
+};
+
+/// The columns of `permissions.txt`.
+const CALLERS: [&str; 5] = ["stranger", "guest", "other player", "owner", "organiser"];
+
+struct Row {
+    method: String,
+    /// As OpenAPI writes it.
+    route: String,
+    /// With `$` before each name.
+    path: String,
+    statuses: [u16; 5],
+    body: String,
+}
+
+fn rows() -> Vec<Row> {
+    let table = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/server/permissions.txt")).unwrap();
+    let rows = table.lines().filter(|line| !line.is_empty() && !line.starts_with('#')).map(|line| {
+        let mut words = line.split_whitespace();
+        let (method, written) = (words.next().unwrap().to_owned(), words.next().unwrap());
+        let (route, path): (Vec<_>, Vec<_>) = (written.split('/'))
+            .map(|part| match part.strip_suffix('}').and_then(|part| part.split_once('=')) {
+                Some((parameter, value)) => (format!("{parameter}}}"), format!("${value}")),
+                None => (part.to_owned(), part.to_owned()),
+            })
+            .unzip();
+        let statuses = CALLERS.map(|_| words.next().unwrap().parse().unwrap());
+        Row { method, route: route.join("/"), path: path.join("/"), statuses, body: Vec::from_iter(words).join(" ") }
+    });
+    rows.collect()
+}
+
+/// The callers, and one of everything that a route can name.
+struct World {
+    callers: [Option<Guest>; 5],
+    things: Vec<(&'static str, String)>,
+}
+
+fn fresh() -> String {
+    uuid::Uuid::new_v4().to_string()
+}
+
+impl World {
+    async fn new(server: &Server) -> World {
+        let (name, guest) = (fresh(), server.guest("Guest").await);
+        let [owner, other, organiser] =
+            [server.account(&name).await, server.account(&fresh()).await, server.account(&fresh()).await];
+        let bot = server.bot_account(&owner, &fresh()).await;
+        let make = async |path: &str, body: Value, by: &Guest| server.post(path, body).by(by).await.ok();
+        let mut finished = server.table_for([owner.clone(), bot.clone()], json!({"game": "kalah"})).await;
+        finished.act(1, json!({"type": "resign"})).await;
+
+        let mut things = vec![
+            ("device", text(&server.get("/me/devices").by(&owner).await.ok()["devices"][0]["id"])),
+            ("room", server.open_room(&owner, json!({"game": "kalah"})).await),
+            ("record", server.get(&format!("/matches/{}/record", finished.id)).await.text),
+            ("challenge", text(&make("/challenges", json!({"to": owner.id, "game": "kalah"}), &bot).await["id"])),
+            ("match", finished.id),
+        ];
+        for stage in ["open", "running"] {
+            let cup = json!({"name": "Cup", "format": "round_robin", "game": "kalah", "show_up_s": 3600});
+            let id = text(&make("/tournaments", cup, &organiser).await["id"]);
+            let path = format!("/tournaments/{id}");
+            make(&format!("{path}/entrants"), json!({}), &owner).await;
+            let pupils = make(&format!("{path}/pupils"), json!({"names": ["Bo"]}), &organiser).await;
+            if stage == "open" {
+                things.push(("pupil", text(&pupils["players"][0]["id"])));
+            } else {
+                make(&format!("{path}/start"), json!({}), &organiser).await;
+                things.push(("board", text(&server.get(&path).await.ok()["games"][0]["id"])));
+            }
+            things.push((stage, id));
+        }
+        things.extend([
+            ("name", name),
+            ("owner", owner.id.clone()),
+            ("bot", bot.id),
+            ("password", PASSWORD.to_owned()),
+        ]);
+        World { callers: [None, Some(guest), Some(other), Some(owner), Some(organiser)], things }
+    }
+
+    fn fill(&self, template: &str) -> String {
+        let filled = template.replace("$fresh", &fresh());
+        let filled = self.things.iter().fold(filled, |text, (name, thing)| text.replace(&format!("${name}"), thing));
+        // What is left stands for itself.
+        filled.replace('$', "")
+    }
+
+    /// Says what differs from the row.
+    async fn try_row(&self, server: &Server, spec: &Spec, row: &Row) -> Vec<String> {
+        // Those who are refused go first, while there is still something to refuse.
+        let (mut order, mut faults) = ([0, 1, 2, 3, 4], Vec::new());
+        order.sort_by_key(|caller| row.statuses[*caller] < 400);
+        for caller in order {
+            let (status, said) = self.try_as(server, spec, row, self.callers[caller].as_ref()).await;
+            if status != row.statuses[caller] {
+                faults.push(format!("{} {} as the {}: {status} {said:.200}", row.method, row.route, CALLERS[caller]));
+            }
+        }
+        faults
+    }
+
+    async fn try_as(&self, server: &Server, spec: &Spec, row: &Row, caller: Option<&Guest>) -> (u16, String) {
+        let path = self.fill(&row.path);
+        // A socket opens for anyone, and its token comes in a frame.
+        if row.statuses == [101; 5] && Socket::try_open(&format!("{}/api/v1{path}", server.url)).await.is_some() {
+            return (101, String::new());
+        }
+        let request = server.api(&row.method, &path).body(self.fill(&row.body));
+        let answer = caller.into_iter().fold(request, |request, caller| request.by(caller)).await;
+        let outcome = (answer.status, answer.text.clone());
+        if answer.status != 204 {
+            spec.check(&row.method.to_lowercase(), &row.route, answer);
+        }
+        outcome
+    }
+}
+
+#[tokio::test]
+async fn the_table_has_every_route_and_agrees_on_which_need_a_token() {
+    let spec = Server::start(&Database::sqlite()).await.get("/openapi.json").await.ok();
+    let described = spec["paths"].as_object().unwrap().iter().flat_map(|(route, methods)| {
+        let needs_token = |operation: &Value| operation["security"] == json!([{"token": []}]);
+        let methods = methods.as_object().unwrap().iter();
+        methods.map(move |(method, operation)| (method.to_uppercase(), route.clone(), needs_token(operation)))
+    });
+    let listed = BTreeSet::from_iter(rows().into_iter().map(|row| (row.method, row.route, row.statuses[0] == 401)));
+    let described = BTreeSet::from_iter(described);
+    let (missing, stale) = (Vec::from_iter(&described - &listed), Vec::from_iter(&listed - &described));
+    assert!(missing.is_empty() && stale.is_empty(), "missing from the table: {missing:?}\nonly in it: {stale:?}");
+}
+
+#[tokio::test]
+async fn every_caller_gets_what_the_table_says() {
+    let server = &Server::start_with(&Database::sqlite(), &["--no-rate-limits"]).await;
+    let (spec, mut shared) = (&Spec::of(server, "openapi").await, World::new(server).await);
+    shared.things.push(("puzzle", text(&server.get("/puzzles/kalah/daily").await.ok()["id"])));
+    let shared = &shared;
+    let tries = rows().into_iter().map(|row| async move {
+        // A row that takes something away gets a world of its own.
+        let is_destructive = ["DELETE", "PUT", "PATCH"].contains(&row.method.as_str())
+            || ["/accounts", "/accept", "/token", "/start", "/finish"].iter().any(|end| row.route.ends_with(end));
+        match is_destructive {
+            true => World::new(server).await.try_row(server, spec, &row).await,
+            false => shared.try_row(server, spec, &row).await,
+        }
+    });
+    let faults = stream::iter(tries).buffered(2).concat().await;
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
