@@ -249,6 +249,7 @@ export type StreamCommand =
   | {
       type: 'ping';
     };
+export type Verdict = 'loss' | 'draw' | 'win';
 export type BlockLevel = 'mute' | 'block';
 export type ChatMode = 'on' | 'phrases' | 'off';
 export type Doubt = 'columns' | 'one_line' | 'encoding' | 'same_name';
@@ -419,13 +420,20 @@ export interface Agent {
 }
 export interface Analysis {
   moves: ValuedMove[];
-  value: unknown;
+  value: Valuation;
 }
 export interface ValuedMove {
   best: boolean;
   move: Move;
   seat: Seat;
-  value: unknown;
+  value: Valuation;
+}
+export interface Valuation {
+  exact: boolean;
+  margin: number | null;
+  outcome: Verdict | null;
+  score: number;
+  to_capture: number | null;
 }
 export interface Block {
   level: BlockLevel;
@@ -703,15 +711,15 @@ export interface Replay {
 export interface Review {
   losing_move: number | null;
   moves: ReviewedMove[];
-  values: unknown[];
+  values: Valuation[];
 }
 export interface ReviewedMove {
   best: Move;
-  best_value: unknown;
+  best_value: Valuation;
   judgement: Judgement;
   move: Move;
   seat: Seat;
-  value: unknown;
+  value: Valuation;
 }
 export interface RoomChat {
   lines: ChatLine[];

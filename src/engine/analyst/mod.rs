@@ -8,7 +8,7 @@ use std::{cmp::Reverse, time::Instant};
 pub(crate) use review::Review;
 use serde::Serialize;
 use utoipa::ToSchema;
-pub(crate) use value::Value;
+pub(crate) use value::Valuation;
 
 use super::{
     Tables,
@@ -29,7 +29,7 @@ const PROOF_SHARE: u64 = 8;
 #[derive(Clone, Debug, Serialize, ToSchema)]
 pub(crate) struct Analysis {
     /// The position's value, for seat 0.
-    pub value: Value,
+    pub value: Valuation,
     /// By seat, then best first. Empty once the game is over.
     pub moves: Vec<ValuedMove>,
 }
@@ -41,7 +41,7 @@ pub(crate) struct ValuedMove {
     #[serde(rename = "move")]
     pub mv: Move,
     /// For the seat that makes it.
-    pub value: Value,
+    pub value: Valuation,
     /// Whether no other move of this seat is better.
     pub best: bool,
 }
@@ -65,7 +65,10 @@ impl Analyst {
     pub(crate) fn analyse(&mut self, game: &Game, nodes: u64, deadline: Instant) -> Analysis {
         let (seen, effort) = (game.without_secret(), Effort { deadline: Some(deadline), ..Effort::nodes(nodes) });
         let Some(mover) = seen.to_move().next() else {
-            return Analysis { value: Value::at_end(game, Seat::First).expect("nobody is to move"), moves: Vec::new() };
+            return Analysis {
+                value: Valuation::at_end(game, Seat::First).expect("nobody is to move"),
+                moves: Vec::new(),
+            };
         };
         let values = match &seen.0 {
             Variant::Kalah(kalah) => [self.kalah(kalah, mover, effort), Vec::new()],
@@ -76,7 +79,8 @@ impl Analyst {
         let mut moves = Vec::new();
         for (seat, values) in seen.to_move().zip(values) {
             let best = values.iter().map(|value| value.merit()).max();
-            let valued = |(mv, value): (Move, Value)| ValuedMove { seat, mv, value, best: Some(value.merit()) == best };
+            let valued =
+                |(mv, value): (Move, Valuation)| ValuedMove { seat, mv, value, best: Some(value.merit()) == best };
             moves.extend(seen.legal(seat).zip(values).map(valued));
         }
         moves.sort_by_key(|valued| (valued.seat, Reverse(valued.value.merit())));
@@ -85,7 +89,7 @@ impl Analyst {
         Analysis { value: value.for_seat(mover), moves }
     }
 
-    fn kalah(&mut self, game: &Kalah, seat: Seat, effort: Effort) -> Vec<Value> {
+    fn kalah(&mut self, game: &Kalah, seat: Seat, effort: Effort) -> Vec<Valuation> {
         let children = search::children(game, seat);
         let estimates = search::estimate(&children, seat, effort.hurried());
         let solver = self.solver.get_or_insert_with(|| Solver::new(&self.tables, MEMORY));
@@ -100,35 +104,35 @@ impl Analyst {
         children.iter().zip(estimates).zip((1..=children.len() as u32).rev()).map(value).collect()
     }
 
-    fn watermelon(&self, game: &Watermelon, effort: Effort) -> Vec<Value> {
+    fn watermelon(&self, game: &Watermelon, effort: Effort) -> Vec<Valuation> {
         if let Some(moves) = move_values_in_play(&self.tables, game) {
             let solved = |(_, value): (Move, Solved)| match may_repeat(&self.tables, game, value) {
-                true => Value::guessed(value.verdict().points()),
-                false => Value { to_capture: value.to_capture(), ..Value::proved(value.verdict()) },
+                true => Valuation::guessed(value.verdict().points()),
+                false => Valuation { to_capture: value.to_capture(), ..Valuation::proved(value.verdict()) },
             };
             return moves.into_iter().map(solved).collect();
         }
         let children = search::children(&Melon::of(game), game.mover);
         let searched = |(child, Estimate { score, exact }): (&Melon, Estimate)| match score {
-            0 if exact => Value::proved(Verdict::Draw),
-            _ if score.abs() >= SURE => Value { exact: false, ..Value::proved(Verdict::of(score)) },
-            _ => Value::guessed(child.expected_points(score)),
+            0 if exact => Valuation::proved(Verdict::Draw),
+            _ if score.abs() >= SURE => Valuation { exact: false, ..Valuation::proved(Verdict::of(score)) },
+            _ => Valuation::guessed(child.expected_points(score)),
         };
         children.iter().zip(search::estimate(&children, game.mover, effort)).map(searched).collect()
     }
 }
 
 /// A position is worth what its best move is, but that is proved only as far as no other move may be better.
-fn best_of(values: impl Iterator<Item = Value> + Clone) -> Value {
+fn best_of(values: impl Iterator<Item = Valuation> + Clone) -> Valuation {
     let best = values.clone().max_by_key(|value| value.merit()).expect("a seat that is to move has a move");
-    let is_worse = |other: Value| other.outcome.is_some() && other.outcome < best.outcome;
+    let is_worse = |other: Valuation| other.outcome.is_some() && other.outcome < best.outcome;
     if best.outcome != Some(Verdict::Win) && values.clone().any(|other| other.outcome.is_none()) {
-        return Value { margin: best.margin, ..Value::guessed(best.score) };
+        return Valuation { margin: best.margin, ..Valuation::guessed(best.score) };
     }
-    Value { exact: values.into_iter().all(|other| other.exact || is_worse(other)), ..best }
+    Valuation { exact: values.into_iter().all(|other| other.exact || is_worse(other)), ..best }
 }
 
-fn mancala_value(node: &impl Node, estimate: Estimate, mut proof: Margin) -> Value {
+fn mancala_value(node: &impl Node, estimate: Estimate, mut proof: Margin) -> Valuation {
     let guess = (f64::from(estimate.score % SURE) / f64::from(UNIT)).round() as i32;
     if estimate.exact {
         (proof.at_least, proof.at_most) = (guess, guess);
@@ -139,11 +143,11 @@ fn mancala_value(node: &impl Node, estimate: Estimate, mut proof: Margin) -> Val
     }
     let margin = guess.clamp(proof.at_least, proof.at_most);
     let score = if margin == guess { estimate.score } else { margin * UNIT };
-    let value = proof.verdict().map_or_else(|| Value::guessed(node.expected_points(score)), Value::proved);
-    Value { exact: proof.exact().is_some(), margin: Some(margin), ..value }
+    let value = proof.verdict().map_or_else(|| Valuation::guessed(node.expected_points(score)), Valuation::proved);
+    Valuation { exact: proof.exact().is_some(), margin: Some(margin), ..value }
 }
 
-fn sungka_turn(node: &SungkaRound, seat: Seat, effort: Effort) -> Vec<Value> {
+fn sungka_turn(node: &SungkaRound, seat: Seat, effort: Effort) -> Vec<Valuation> {
     let (children, half) = (search::children(node, seat), Effort { nodes: effort.nodes / 2, ..effort });
     let winners = search::settle(&children, seat, half.hurried());
     let value = |((child, estimate), winner): ((&SungkaRound, Estimate), i32)| {
@@ -157,14 +161,14 @@ fn sungka_turn(node: &SungkaRound, seat: Seat, effort: Effort) -> Vec<Value> {
 }
 
 /// Each seat's choices, against the other's best mix.
-fn race(node: &SungkaRound, effort: Effort) -> [Vec<Value>; 2] {
+fn race(node: &SungkaRound, effort: Effort) -> [Vec<Valuation>; 2] {
     let payoffs = search::chances(&search::pairs(node, Seat::First), Seat::First, effort);
     let Equilibrium { rows, columns, .. } = Equilibrium::of(&payoffs, node.moves(Seat::First).len());
     let payoff = |row: usize, column: usize| payoffs[row * columns.len() + column];
     let of_row = |row| columns.iter().enumerate().map(|(column, chance)| chance * payoff(row, column)).sum();
     let of_column = |column| rows.iter().enumerate().map(|(row, chance)| chance * (1.0 - payoff(row, column))).sum();
     [
-        (0..rows.len()).map(of_row).map(Value::guessed).collect(),
-        (0..columns.len()).map(of_column).map(Value::guessed).collect(),
+        (0..rows.len()).map(of_row).map(Valuation::guessed).collect(),
+        (0..columns.len()).map(of_column).map(Valuation::guessed).collect(),
     ]
 }

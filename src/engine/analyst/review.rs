@@ -5,7 +5,7 @@ use std::time::Instant;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Analysis, Analyst, Value};
+use super::{Analysis, Analyst, Valuation};
 use crate::rules::{Game, Move, Seat, SeatMove};
 
 const NODES_EACH: u64 = 400_000;
@@ -16,7 +16,7 @@ const ALIVE: f64 = 0.45;
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub(crate) struct Review {
     /// For seat 0: the start's value, then one after each move.
-    pub values: Vec<Value>,
+    pub values: Vec<Valuation>,
     /// In the order played.
     pub moves: Vec<ReviewedMove>,
     /// The index in `moves` of the move that lost the game. Null if nobody lost, or no one move did it.
@@ -30,10 +30,10 @@ pub(crate) struct ReviewedMove {
     pub seat: Seat,
     #[serde(rename = "move")]
     pub mv: Move,
-    pub value: Value,
+    pub value: Valuation,
     /// The move itself, if none was better.
     pub best: Move,
-    pub best_value: Value,
+    pub best_value: Valuation,
     pub judgement: Judgement,
 }
 
@@ -78,7 +78,7 @@ impl Analyst {
         };
         let mut analyses: Vec<Analysis> = games.iter().enumerate().rev().map(analyse).collect();
         analyses.reverse();
-        let values: Vec<Value> = analyses.iter().map(|analysis| analysis.value).collect();
+        let values: Vec<Valuation> = analyses.iter().map(|analysis| analysis.value).collect();
         let moves: Vec<_> = moves.iter().zip(&analyses).map(|(mv, before)| ReviewedMove::new(*mv, before)).collect();
         let stood_worse = |seat: &Seat| values.last().is_some_and(|value| value.for_seat(*seat).score < ALIVE);
         Review { losing_move: loser.filter(stood_worse).and_then(|loser| losing_move(&moves, loser)), values, moves }

@@ -7,8 +7,9 @@ use crate::{
 };
 
 /// What a position or a move is worth to one seat.
+// Not named `Value`, which utoipa takes for any JSON.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
-pub(crate) struct Value {
+pub(crate) struct Valuation {
     /// How perfect play ends. Null unless that is proved.
     #[schema(required)]
     pub outcome: Option<Verdict>,
@@ -26,34 +27,34 @@ pub(crate) struct Value {
     pub score: f64,
 }
 
-impl Value {
-    pub(super) fn proved(outcome: Verdict) -> Value {
-        Value { outcome: Some(outcome), exact: true, margin: None, to_capture: None, score: outcome.points() }
+impl Valuation {
+    pub(super) fn proved(outcome: Verdict) -> Valuation {
+        Valuation { outcome: Some(outcome), exact: true, margin: None, to_capture: None, score: outcome.points() }
     }
 
     /// A guess never looks as certain as a proof.
-    pub(super) fn guessed(points: f64) -> Value {
+    pub(super) fn guessed(points: f64) -> Valuation {
         let score = rounded(points.clamp(0.01, 0.99));
-        Value { outcome: None, exact: false, margin: None, to_capture: None, score }
+        Valuation { outcome: None, exact: false, margin: None, to_capture: None, score }
     }
 
     /// For `seat`, if the game is over.
-    pub(super) fn at_end(game: &Game, seat: Seat) -> Option<Value> {
+    pub(super) fn at_end(game: &Game, seat: Seat) -> Option<Valuation> {
         let outcome = Verdict::for_seat(seat, game.outcome()?);
         let margin = match game.position() {
             Position::Mancala(board) => Some(i32::from(board.stores[seat]) - i32::from(board.stores[seat.other()])),
             Position::Watermelon(_) => None,
         };
-        Some(Value { margin, ..Value::proved(outcome) })
+        Some(Valuation { margin, ..Valuation::proved(outcome) })
     }
 
     /// Turns seat 0's value into this seat's, or back.
-    pub(crate) fn for_seat(self, seat: Seat) -> Value {
+    pub(crate) fn for_seat(self, seat: Seat) -> Valuation {
         if seat == Seat::First {
             return self;
         }
         let (outcome, margin) = (self.outcome.map(Verdict::reversed), self.margin.map(|margin| -margin));
-        Value { outcome, margin, score: rounded(1.0 - self.score), ..self }
+        Valuation { outcome, margin, score: rounded(1.0 - self.score), ..self }
     }
 
     /// The greater is the better: by points, then by a wider margin, a quicker win or a slower loss.
