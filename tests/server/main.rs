@@ -24,3 +24,4 @@ mod specs;
 mod table;
 mod terminal;
 mod tournaments;
+mod web;
