@@ -140,3 +140,49 @@ test('two on one device keep their Sungka choices secret', async ({ visit }) => 
   await expect(page.locator('.move')).toHaveCount(0);
   expect(await counts(page)).toBe(before);
 });
+
+test('a table that falls behind catches up at once', async ({ startGame }) => {
+  const position = {
+    pits: [
+      [6, 5, 4, 3, 2, 1],
+      [4, 4, 4, 4, 4, 4],
+    ],
+    stores: [0, 0],
+  };
+  const { ana, ben } = await startGame({ game: 'kalah', start: { position, seat: 0 } });
+  await ben.emulateMedia(MOVING);
+  await ben.clock.install();
+  await ben.clock.pauseAt(Date.now() + 3_600_000);
+  for (const move of '6564') await play(ana, move);
+  await expect(ben.locator('[data-animating]')).toBeVisible();
+  await play(ana, '6');
+  await expect(ben.locator('.move')).toHaveText([...'65646']);
+  expect(await counts(ben)).toBe(await counts(ana));
+});
+
+test('sounds and animation can be turned off', async ({ visit }) => {
+  const page = await visit('/local', MOVING);
+  await page.evaluate(() => {
+    window.notes = 0;
+    OscillatorNode.prototype.start = OscillatorNode.prototype.stop = () => window.notes++;
+  });
+  const notes = () => page.evaluate(() => window.notes);
+  await play(page, '1');
+  await expect(headline(page)).toHaveText('Green to move');
+  const heard = await notes();
+  expect(heard).toBeGreaterThan(0);
+  await press(page, 'Settings');
+  await page.getByLabel('Quiet sounds').uncheck();
+  await press(page, 'Close');
+  await play(page, '1');
+  await expect(headline(page)).toHaveText('Red to move');
+  expect(await notes()).toBe(heard);
+
+  await press(page, 'Settings');
+  await page.getByRole('radio', { name: 'Instant' }).click();
+  await press(page, 'Close');
+  await film(page);
+  await play(page, '6');
+  await expect(headline(page)).toHaveText('Green to move');
+  expect(await page.evaluate(() => window.film)).toEqual([await counts(page)]);
+});

@@ -91,12 +91,15 @@ test("a room's first load is under 100 KiB, all from this host, and its second f
   await devtools.send('Network.clearBrowserCache');
   devtools.on('Network.loadingFinished', ({ encodedDataLength }) => sizes.push(encodedDataLength));
   page.on('request', (request) => hosts.add(new URL(request.url()).origin));
-  const load = async () => {
-    await page.goto(`${server.url}/r/${id}`, { waitUntil: 'networkidle' });
-    await page.locator('[data-join]').waitFor();
+  const load = async (joining) => {
+    await page.goto(`${server.url}/r/${id}`);
+    if (joining) await page.locator('[data-join]').click();
+    await page.locator('[data-move]').first().waitFor();
+    await page.locator('.side input').waitFor();
+    await page.waitForLoadState('networkidle');
     return sizes.splice(0).reduce((sum, size) => sum + size) / 1024;
   };
-  const [first, second] = [await load(), await load()];
+  const [first, second] = [await load(true), await load(false)];
   console.log(`A room loads ${first.toFixed(1)} KiB at first, and ${second.toFixed(1)} KiB after that`);
   expect(first).toBeLessThan(100);
   expect(second).toBeLessThan(first / 10);

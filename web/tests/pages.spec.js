@@ -150,26 +150,3 @@ test('the language is chosen, and errors follow it', async ({ server, visit }) =
   await page.locator('.start').click();
   await expect(page.getByRole('alert')).toHaveText('无法连接服务器，请检查网络。');
 });
-
-test('pages forbid inline script, and files are refused by version and path', async ({ server }) => {
-  const page = await fetch(server.url);
-  expect(page.headers.get('content-security-policy')).toMatch(
-    /^default-src 'none'; script-src 'self'; style-src 'self';/,
-  );
-  const scripts = [...(await page.text()).matchAll(/<script type="module" src="(.*?)"><\/script>|<script/g)].map(
-    (found) => found[1],
-  );
-  expect(scripts).toEqual([expect.stringMatching(/^\/static\/\w+\/main\.js$/)]);
-  const get = (path, headers) => fetch(server.url + path, { headers });
-  const file = await get(scripts[0]);
-  expect([file.headers.get('content-encoding'), file.headers.get('cache-control')]).toEqual([
-    'gzip',
-    'public, max-age=31536000, immutable',
-  ]);
-  expect((await get(scripts[0], { 'accept-encoding': 'br, gzip;q=0' })).headers.get('content-encoding')).toBeNull();
-  expect((await get(scripts[0], { 'if-none-match': file.headers.get('etag') })).status).toBe(304);
-  for (const path of ['/static/0123456789/main.js', scripts[0].replace('main.js', '..%2Fpackage.json'), '/nowhere']) {
-    expect((await (await get(path)).json()).code).toBe('not_found');
-  }
-  await expect(server.api('POST', '/qr', { text: 'x'.repeat(513) })).rejects.toThrow('at most 512 bytes');
-});

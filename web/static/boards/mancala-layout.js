@@ -41,7 +41,7 @@ export function layOut(game, pits, room, { near, mirrored, picture }) {
   const spare = (roomAcross / roughScale / 2 - spine - lane) / 2;
   const pitAcross = Math.max(PIT_RADIUS, Math.min(spare, shape.widest));
   const half = spine + 2 * pitAcross + lane;
-  const storeAcross = game === 'kalah' ? half - lane : 0.62 * (half - lane);
+  const storeAcross = game === 'kalah' ? half - lane - (upright ? 0.6 * fontSize : 0) : 0.62 * (half - lane);
 
   const spot = (/** @type {number} */ along, /** @type {number} */ across) =>
     upright ? { x: mirrored ? across : -across, y: along } : { x: mirrored ? -along : along, y: across };
@@ -80,7 +80,7 @@ export function layOut(game, pits, room, { near, mirrored, picture }) {
  */
 export function seedSpot([rx, ry], hole, index) {
   const [width, height] = [rx - 17, ry - 17];
-  const perLayer = Math.round((width * height) / 125);
+  const perLayer = Math.max(7, Math.round((width * height) / 165));
   const reach = Math.sqrt(((index % perLayer) + 0.35) / perLayer);
   const angle = index * 2.39996 + hole * 1.7;
   const turn = (index * 97 + hole * 53) % 360;

@@ -141,7 +141,7 @@ class WatermelonBoard {
     fill(this.#under, trails, points);
     this.surface.keepTabStop();
     this.surface.showMarks(marks, ({ move }) =>
-      move.length > 1 ? along(move[0], move[2], this.#near)[8] : spotOf(move, this.#near),
+      move.length > 1 ? along(move[0], move[2], this.#near)[11] : spotOf(move, this.#near),
     );
   }
 
@@ -149,8 +149,14 @@ class WatermelonBoard {
   #press(point) {
     const move = this.#moveTo(point);
     if (this.#view.edit) this.#view.edit(POINTS.indexOf(point));
-    else if (move) this.options.onMove?.(move);
+    else if (move) this.#make(move);
     else this.#select(point !== this.#selected && this.#canLift(point) ? point : '');
+  }
+
+  /** @param {Wire.SeatMove} move */
+  #make(move) {
+    this.#select('');
+    this.options.onMove?.(move);
   }
 
   /** @type {(point: string, down: PointerEvent) => void} */
@@ -182,7 +188,7 @@ class WatermelonBoard {
       this.show(this.#view);
       if (!move || event.type !== 'pointerup') return;
       this.#dragged = move.move;
-      this.options.onMove?.(move);
+      this.#make(move);
     };
     addEventListener('pointermove', follow, { signal: held.signal });
     addEventListener('pointerup', release, { signal: held.signal });

@@ -10,9 +10,9 @@ import { invitationFields } from '../registry.js';
 import { localGame } from '../table/line.js';
 import { checkbox, chips, field, form, select } from '../ui/controls.js';
 import { describeSetup } from '../ui/describe.js';
-import { clockField, gameOptions, rulesFields, withDefaults } from '../ui/setup.js';
+import { botLevels, clockField, gameOptions, rulesFields, withDefaults } from '../ui/setup.js';
 
-const OPPONENTS = ['friend', 'device'];
+const OPPONENTS = ['friend', 'bot', 'device'];
 
 /** The last game that was set up here, which the next starts from. */
 const remembered = stored('setup', {
@@ -21,6 +21,7 @@ const remembered = stored('setup', {
   clock: /** @type {Wire.Clock | null} */ (null),
   opponent: 'friend',
   seat: '',
+  level: '3',
 });
 
 /**
@@ -35,9 +36,15 @@ export async function newGame({ query, signal }) {
 
   const name = h('input', { value: session.get()?.player.name, autocomplete: 'nickname', placeholder: t('optional') });
   const [summary, ruleFields, start] = [h('small'), h('div'), h('button.primary.start')];
+  const naming = field(t('name'), name);
+  const level = field(
+    t('bot.level'),
+    select(botLevels(), choice.level, (level) => change({ level })),
+  );
   const online = h(
     'div.pair',
-    field(t('name'), name),
+    naming,
+    level,
     clockField(choice.clock, (clock) => change({ clock })),
   );
   const seats = /** @type {import('../ui/controls.js').Choice[]} */ (
@@ -65,7 +72,8 @@ export async function newGame({ query, signal }) {
         rulesFields(game, options[game], rules(), (set) => change({ rules: { ...choice.rules, [game]: set } })),
       );
     online.hidden = table.hidden = opponent === 'device';
-    extraFields.hidden = opponent !== 'friend';
+    naming.hidden = extraFields.hidden = opponent !== 'friend';
+    level.hidden = opponent !== 'bot';
     fill(summary, describeSetup({ game, rules: rules() }));
     fill(start, t(`home.start.${opponent}`));
   }
@@ -83,7 +91,7 @@ export async function newGame({ query, signal }) {
       clock: choice.clock,
       seat: choice.seat ? Number(choice.seat) : null,
       public: choice.public,
-      ...(choice.opponent === 'friend' && extras),
+      ...(choice.opponent === 'bot' ? { bot: Number(choice.level) } : extras),
     };
     /** @type {Wire.OpenedRoom} */
     const room = await api('POST', '/rooms', { body, asPlayer: true, once: true, signal });

@@ -9,6 +9,7 @@ import { setTitle } from '../lib/router.js';
 import { narrate } from '../table/words.js';
 import { iconButton } from '../ui/controls.js';
 import { report } from '../ui/notices.js';
+import { gameTabs } from '../ui/tabs.js';
 
 export const strings = ['table', 'learn'];
 export const styles = ['board', 'learn'];
@@ -19,12 +20,9 @@ export async function render({ params, signal }) {
   if (!game) throw new ApiError({ code: 'not_found' });
   const title = t('learn.title', { game: t(`game.${game}`) });
   setTitle(title);
-  const tabs = GAMES.map((each) =>
-    h('a', { href: href(`/learn/${each}`), 'aria-current': each === game ? 'page' : null }, t(`game.${each}`)),
-  );
   return h(
     'div.page.learn',
-    h('nav.tabs', { 'aria-label': t('learn.games') }, tabs),
+    gameTabs(game, (each) => href(`/learn/${each}`)),
     h('div.stack.tight', h('h1', title), h('p.lead', t(`learn.${game}`))),
     await Promise.all(LESSONS[game].map((lesson) => lessonCard(game, lesson, signal))),
     h(

@@ -1,10 +1,12 @@
 import { scores } from '../boards/index.js';
-import { api, request } from '../lib/api.js';
+import { api, request, site } from '../lib/api.js';
 import { h } from '../lib/dom.js';
 import { formatTime, t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
-import { rewriteAddress, setTitle } from '../lib/router.js';
+import { navigate, rewriteAddress, setTitle } from '../lib/router.js';
 import { session } from '../lib/storage.js';
+import { Review } from '../study/review.js';
+import { analysisLink } from '../study/values.js';
 import { lastMoves } from '../table/line.js';
 import { MoveList } from '../table/moves.js';
 import { stepper } from '../table/stepper.js';
@@ -17,7 +19,7 @@ import { openDialog } from '../ui/dialog.js';
 import { seatNames } from '../ui/players.js';
 import { saveFile, shareBox } from '../ui/share.js';
 
-export const strings = ['games', 'table', 'study'];
+export const strings = ['games', 'table', 'study', 'engine'];
 export const styles = ['board', 'table', 'study'];
 
 /** Browsers limit how often the address may change, and a slider changes it often. */
@@ -27,10 +29,11 @@ const ADDRESS_AFTER_MS = 200;
 export async function render({ params, query, signal }) {
   /** @type {Wire.Match} */
   const match = await api('GET', `/matches/${params.id}`, { signal });
-  /** @type {[Wire.Replay, import('../table/table.js').Table]} */
-  const [replay, table] = await Promise.all([
+  /** @type {[Wire.Replay, import('../table/table.js').Table, Wire.SiteInfo]} */
+  const [replay, table, { analysis }] = await Promise.all([
     api('GET', `/matches/${match.id}/positions`, { signal }),
     createTable(match.game, { signal }),
+    site(),
   ]);
   const { game, moves, result } = match;
   const positions = replay.positions.slice(0, moves.length + 1);
@@ -49,8 +52,9 @@ export async function render({ params, query, signal }) {
     seek,
   );
 
-  /** @param {number} to */
-  function seek(to) {
+  const review = analysis && result && end > 0 ? new Review(match, names, seek, signal) : null;
+
+  function seek(to = ply) {
     const [standing, forward] = [positions[to], to === ply + 1];
     const over = to === end && result;
     /** @type {import('../table/table.js').Scene} */
@@ -62,14 +66,16 @@ export async function render({ params, query, signal }) {
       toMove: over ? [] : standing.to_move,
       result: over || null,
       last: lastMoves(moves, standing),
+      ...review?.pointAt(to),
     };
+    table.catchUp();
     if (forward) table.play(scene);
     else table.show(scene);
     clearTimeout(addressTimer);
     if (ply >= 0) addressTimer = setTimeout(() => rewriteAddress(href(`/m/${match.id}`, { ply })), ADDRESS_AFTER_MS);
     ply = to;
     steps.show(ply, end);
-    list.show(moves, ply);
+    list.show(moves, ply, review?.remarks);
     chart.point(ply);
   }
 
@@ -82,6 +88,8 @@ export async function render({ params, query, signal }) {
     saveFile(await request('GET', `/matches/${match.id}/record`), `${game}-${match.id.slice(0, 8)}.txt`);
   const asked = Number.parseInt(query.get('ply') ?? '', 10);
   seek(Number.isNaN(asked) ? end : Math.max(0, Math.min(asked, end)));
+  if (query.has('review')) review?.start.click();
+  const analyse = () => navigate(analysisLink({ game, rules: match.rules, start: match.start, moves }, ply));
   table.prompt.append(steps.element);
   setTitle(`${names.join(' – ')} · ${t(`game.${game}`)}`);
   return h(
@@ -89,6 +97,7 @@ export async function render({ params, query, signal }) {
     table.element,
     h(
       'div.side',
+      review?.element,
       h(
         'section.card.stack.tight',
         h('div.heading', h('h1', t(`game.${game}`)), iconButton('flip', t('table.flip'), flip)),
@@ -111,6 +120,7 @@ export async function render({ params, query, signal }) {
       ),
       h(
         'div.actions',
+        analysis && (result || match.imported) && button(t('analysis.open'), analyse, { icon: 'sliders' }),
         button(t('replay.link'), share, { icon: 'share' }),
         button(t('replay.export'), save, { icon: 'download' }),
       ),

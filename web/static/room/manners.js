@@ -87,7 +87,7 @@ export function prompt(room, names) {
       : seat !== null &&
           (offered || state.may[seat].includes('rematch')) &&
           offerButton(room, 'rematch', { kind: 'primary' }),
-    state.ply > 0 && h('a.button', { href: href(`/m/${match.id}`) }, t('room.replay')),
+    state.ply > 0 && h('a.button', { href: href(`/m/${match.id}`, { review: 1 }) }, t('room.replay')),
     h('a.button', { href: href('/') }, t('table.new')),
   );
 }

@@ -71,11 +71,11 @@ export class Table {
     const skip = (/** @type {Event} */ event) => {
       if (!this.#tempo) return;
       event.stopPropagation();
-      this.#catchUp();
+      this.catchUp();
     };
     stage.addEventListener('click', skip, true);
-    addEventListener('keydown', (event) => event.key === 'Escape' && this.#catchUp(), { signal });
-    document.addEventListener('visibilitychange', () => this.#catchUp(), { signal });
+    addEventListener('keydown', (event) => event.key === 'Escape' && this.catchUp(), { signal });
+    document.addEventListener('visibilitychange', () => this.catchUp(), { signal });
     signal.addEventListener('abort', () => {
       this.#queue = [];
       this.#tempo?.skip();
@@ -104,7 +104,7 @@ export class Table {
     if (!last) return this.#draw(scene);
     const moved = JSON.stringify(last.scene.position) !== JSON.stringify(scene.position);
     last.scene = scene;
-    if (moved) this.#catchUp();
+    if (moved) this.catchUp();
   }
 
   /**
@@ -114,11 +114,12 @@ export class Table {
   play(scene, budgetMs) {
     if (!this.#standing) return this.#draw(scene);
     this.#queue.push({ scene, budgetMs });
-    if (this.#queue.length > MOST_BEHIND) this.#catchUp();
+    if (this.#queue.length > MOST_BEHIND) this.catchUp();
     if (!this.#tempo) this.#run();
   }
 
-  #catchUp() {
+  /** Jumps to the end of all that is being animated. */
+  catchUp() {
     this.#queue.splice(0, this.#queue.length - 1).forEach(({ scene }) => this.#speak(scene));
     this.#tempo?.skip();
   }

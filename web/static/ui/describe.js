@@ -1,6 +1,8 @@
 // Setups in plain words. These need the `games` strings.
 import { hasString, t } from '../lib/i18n.js';
 
+const RULES_OF_THE_START = ['seeds', 'opening', 'setup'];
+
 /** @param {Wire.Clock | null | undefined} clock */
 export function describeClock(clock) {
   if (!clock) return t('clock.none');
@@ -19,13 +21,14 @@ export function describeRule(game, name, value) {
   return key ? t(key, { count: value }) : `${name}: ${value}`;
 }
 
-/** @param {{ game: string, rules?: Record<string, Wire.OptionValue> | null, clock?: Wire.Clock | null }} setup */
-export function describeSetup({ game, rules, clock }) {
+/** @param {{ game: string, rules?: Record<string, Wire.OptionValue> | null, start?: unknown, clock?: Wire.Clock | null }} setup */
+export function describeSetup({ game, rules, start, clock }) {
   const numbersFirst = Object.entries(rules ?? {}).sort(
     ([, a], [, b]) => Number(typeof a === 'string') - Number(typeof b === 'string'),
   );
   const said = numbersFirst
-    .filter(([name, value]) => name !== 'rounds' || value !== 1)
+    .filter(([name, value]) => (name !== 'rounds' || value !== 1) && !(start && RULES_OF_THE_START.includes(name)))
     .map(([name, value]) => describeRule(game, name, value));
+  if (start) said.push(t('rule.start'));
   return (clock === undefined ? said : [describeClock(clock), ...said]).join(' · ');
 }

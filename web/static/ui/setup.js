@@ -114,3 +114,6 @@ export function clockField(given, change) {
     own,
   );
 }
+
+/** @returns {import('./controls.js').Choice[]} */
+export const botLevels = () => [...'12345678'].map((level) => [level, t(`bot.${level}`)]);

@@ -48,4 +48,7 @@ export default {
   'nav.leaderboard': 'Leaderboard',
   'nav.account': 'Account',
   'error.name_taken': 'That name belongs to an account. Choose another, or sign in.',
+  'nav.puzzles': 'Puzzles',
+  'nav.analysis': 'Analysis',
+  'nav.games': 'Games',
 };

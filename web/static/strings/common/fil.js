@@ -48,4 +48,7 @@ export default {
   'nav.leaderboard': 'Ranggo',
   'nav.account': 'Account',
   'error.name_taken': 'May account nang gumagamit ng pangalang iyan. Pumili ng iba, o mag-sign in.',
+  'nav.puzzles': 'Palaisipan',
+  'nav.analysis': 'Pagsusuri',
+  'nav.games': 'Mga laro',
 };

@@ -48,4 +48,7 @@ export default {
   'nav.leaderboard': '排行榜',
   'nav.account': '账号',
   'error.name_taken': '这个名字已属于某个账号。请换一个，或登录。',
+  'nav.puzzles': '棋题',
+  'nav.analysis': '分析',
+  'nav.games': '棋类',
 };

@@ -15,4 +15,5 @@ export default {
   'rule.opening.alternate': 'Take turns from the start',
   'rule.setup.placement': 'Place the pieces first',
   'rule.setup.fixed': 'Fixed start',
+  'rule.start': 'From a set position',
 };

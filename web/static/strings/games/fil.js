@@ -15,4 +15,5 @@ export default {
   'rule.opening.alternate': 'Salitan mula sa simula',
   'rule.setup.placement': 'Ilagay muna ang mga piyesa',
   'rule.setup.fixed': 'Nakaayos na ang simula',
+  'rule.start': 'Mula sa itinakdang posisyon',
 };

@@ -15,4 +15,5 @@ export default {
   'rule.opening.alternate': '从头轮流走',
   'rule.setup.placement': '先轮流布子',
   'rule.setup.fixed': '固定开局',
+  'rule.start': '从指定局面开始',
 };

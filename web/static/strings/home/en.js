@@ -26,4 +26,6 @@ export default {
   'home.public.waiting': 'Join',
   'home.watch': 'Public games',
   'home.watch.none': 'Nobody is playing in public just now. Make your game public, and it shows here.',
+  'home.against.bot': 'Computer',
+  'home.start.bot': 'Play the computer',
 };

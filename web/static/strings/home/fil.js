@@ -26,4 +26,6 @@ export default {
   'home.public.waiting': 'Sumali',
   'home.watch': 'Mga pampublikong laro',
   'home.watch.none': 'Walang pampublikong laro ngayon. Gawing pampubliko ang laro mo para lumabas dito.',
+  'home.against.bot': 'Computer',
+  'home.start.bot': 'Labanan ang computer',
 };

@@ -26,4 +26,6 @@ export default {
   'home.public.waiting': '加入',
   'home.watch': '公开对局',
   'home.watch.none': '现在没有公开对局。把你的对局设为公开，就会显示在这里。',
+  'home.against.bot': '电脑',
+  'home.start.bot': '和电脑对弈',
 };

@@ -1,6 +1,5 @@
 export default {
   'learn.title': 'How to play {game}',
-  'learn.games': 'Games',
   'learn.play': 'Play {game}',
   'learn.try': 'Try it:',
   'learn.done': 'That’s it.',

@@ -1,6 +1,5 @@
 export default {
   'learn.title': 'Paano laruin ang {game}',
-  'learn.games': 'Mga laro',
   'learn.play': 'Maglaro ng {game}',
   'learn.try': 'Subukan:',
   'learn.done': 'Ganyan nga.',

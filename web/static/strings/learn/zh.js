@@ -1,6 +1,5 @@
 export default {
   'learn.title': '{game}怎么玩',
-  'learn.games': '棋类',
   'learn.play': '来一局{game}',
   'learn.try': '试一试：',
   'learn.done': '就是这样。',

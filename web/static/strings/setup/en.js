@@ -17,4 +17,13 @@ export default {
   'rule.opening.alternate.hint': 'Simple, but it strongly favours whoever starts.',
   'rule.setup.placement.hint': 'Take turns to put six pieces each on any empty points.',
   'rule.setup.fixed.hint': 'Each side starts with six pieces at its own end.',
+  'bot.level': 'Level',
+  'bot.1': '1 · Just learning',
+  'bot.2': '2 · Beginner',
+  'bot.3': '3 · Casual',
+  'bot.4': '4 · Steady',
+  'bot.5': '5 · Strong',
+  'bot.6': '6 · Expert',
+  'bot.7': '7 · Master',
+  'bot.8': '8 · Merciless',
 };

@@ -18,4 +18,13 @@ export default {
   'rule.opening.alternate.hint': 'Simple, pero malaki ang lamang ng mauuna.',
   'rule.setup.placement.hint': 'Salitang maglagay ng tig-anim na piyesa sa mga bakanteng punto.',
   'rule.setup.fixed.hint': 'May anim na piyesa ang bawat panig sa sariling dulo.',
+  'bot.level': 'Antas',
+  'bot.1': '1 · Nag-aaral pa',
+  'bot.2': '2 · Baguhan',
+  'bot.3': '3 · Libangan',
+  'bot.4': '4 · Sanay',
+  'bot.5': '5 · Magaling',
+  'bot.6': '6 · Eksperto',
+  'bot.7': '7 · Maestro',
+  'bot.8': '8 · Walang awa',
 };

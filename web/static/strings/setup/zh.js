@@ -17,4 +17,13 @@ export default {
   'rule.opening.alternate.hint': '规则简单，但先手优势很大。',
   'rule.setup.placement.hint': '双方轮流把各自的六枚棋子放在任意空点上。',
   'rule.setup.fixed.hint': '双方各有六枚棋子摆在己方一侧。',
+  'bot.level': '等级',
+  'bot.1': '1 · 初学',
+  'bot.2': '2 · 入门',
+  'bot.3': '3 · 休闲',
+  'bot.4': '4 · 熟练',
+  'bot.5': '5 · 较强',
+  'bot.6': '6 · 高手',
+  'bot.7': '7 · 大师',
+  'bot.8': '8 · 毫不留情',
 };

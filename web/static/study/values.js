@@ -1,0 +1,87 @@
+// The engine's values in words and marks. These need the `engine` strings.
+import { href } from '../lib/paths.js';
+import { t } from '../lib/i18n.js';
+
+/** An expected score within this of a half is called even. */
+const EVEN_WITHIN = 0.05;
+
+/** @param {number} number */
+const signed = (number) => (number > 0 ? `+${number}` : number < 0 ? `−${-number}` : '0');
+
+/**
+ * A value in a few characters. "≈" marks an estimate.
+ * @param {Wire.Valuation} value
+ */
+export function shortValue({ outcome, exact, margin, score }) {
+  if (margin != null) return (exact ? '' : '≈ ') + signed(margin);
+  return outcome ? t(`value.${outcome}`) : `≈ ${Math.round(score * 100)}%`;
+}
+
+/**
+ * A move's value for the seat that makes it.
+ * @param {Wire.Valuation} value
+ */
+export function moveValue({ outcome, exact, margin, to_capture, score }) {
+  return [
+    outcome ? t(`value.${outcome}`) : `≈ ${Math.round(score * 100)}%`,
+    margin != null && (exact ? '' : '≈ ') + signed(margin),
+    to_capture && t('value.toCapture', { count: to_capture }),
+  ]
+    .filter(Boolean)
+    .join(' · ');
+}
+
+/**
+ * A position's value, which is for seat 0, as a sentence.
+ * @type {(value: Wire.Valuation, names: string[]) => string}
+ */
+export function verdict({ outcome, exact, margin, score }, names) {
+  if (outcome === 'draw') return t('verdict.draw');
+  if (outcome) {
+    const name = names[outcome === 'win' ? 0 : 1];
+    return exact && margin ? t('verdict.winsBy', { name, count: Math.abs(margin) }) : t('verdict.wins', { name });
+  }
+  if (Math.abs(score - 0.5) < EVEN_WITHIN) return t('verdict.even');
+  const name = names[score > 0.5 ? 0 : 1];
+  return margin ? t('verdict.aheadBy', { name, count: Math.abs(margin) }) : t('verdict.ahead', { name });
+}
+
+/** @typedef {Wire.Line & { moves: Wire.SeatMove[] }} Line */
+
+/**
+ * The analysis board at a line's `ply`. The line is in the fragment, so that any length fits.
+ * @type {(line: Line, ply: number) => string}
+ */
+export function analysisPath({ game, rules, start, moves }, ply) {
+  const parts = new URLSearchParams({ game, rules: JSON.stringify(rules ?? {}) });
+  if (start) parts.set('start', JSON.stringify(start));
+  parts.set('moves', moves.map(({ seat, move }) => `${seat}.${move}`).join('_'));
+  parts.set('ply', String(ply));
+  return `/analysis#${parts}`;
+}
+
+/** @type {(line: Line, ply: number) => string} */
+export const analysisLink = (line, ply) => href(analysisPath(line, ply));
+
+/**
+ * The inverse of `analysisPath`. The server checks the line.
+ * @returns {{ line: Line, ply: number }}
+ */
+export function lineInAddress() {
+  const parts = new URLSearchParams(location.hash.slice(1));
+  const read = (/** @type {string} */ name) => {
+    try {
+      return JSON.parse(parts.get(name) ?? 'null');
+    } catch {
+      return parts.get(name);
+    }
+  };
+  const made = [...(parts.get('moves') ?? '').matchAll(/([01])\.([^_]+)/g)];
+  const moves = made.map(([, seat, move]) => ({ seat: /** @type {Wire.Seat} */ (Number(seat)), move }));
+  const game = /** @type {Wire.GameKind} */ (parts.get('game') ?? 'kalah');
+  const ply = Number.parseInt(parts.get('ply') ?? '', 10);
+  return {
+    line: { game, rules: read('rules'), start: read('start'), moves },
+    ply: ply >= 0 ? Math.min(ply, moves.length) : moves.length,
+  };
+}
