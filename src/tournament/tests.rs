@@ -280,6 +280,8 @@ fn a_swiss_withdraws_whoever_misses_two_rounds_until_they_enter_again() {
 #[test]
 fn a_knockout_result_can_be_corrected_until_the_next_round_rests_on_it() {
     let mut trial = Trial::start("knockout", 4, json!({"manual_rounds": true}));
+    let late = trial.contest.enter(Player::guest(Uuid::new_v4(), "Late".into()), EntrantKind::Person, 0);
+    assert!(late.unwrap_err().detail.contains("bracket is drawn"));
     trial.end_games(|_| FIRST_WINS);
     trial.rule(0, Some(Seat::Second)).unwrap();
     trial.begin(None);

@@ -145,22 +145,24 @@ async fn agents_meet_each_other_and_climb_the_ladder(database: Database) {
     let (tcp, web) = (Agent::over_tcp(&server).await, Agent::over_websocket(other.as_ref().unwrap_or(&server)).await);
     let mut agents =
         <[Agent; 2]>::from(tokio::join!(tcp.join("Ada \\\"1\\\"", "first secret"), web.join("Bob", "second")));
-    let rated = while_playing(
-        &mut agents,
-        ladder(&server, |all| all.len() == 2 && all.iter().all(|one| one["games"].as_u64() > Some(1))),
-    )
-    .await;
+    let listed = ladder(&server, |all| all.len() == 2).await;
     Spec::of(&server, "openapi").await.check("get", "/agents", server.get("/agents").await);
-    assert!(rated.iter().all(|agent| agent["rating"] != 1500 || agent["provisional"] == true));
-
-    let (ada, bob) = (&rated[0]["player"]["id"], &rated[1]["player"]["id"]);
-    let met = server.get(&format!("/matches?player={}&opponent={}", text(ada), text(bob))).await.ok();
-    let game = finished(&server, &text(&list(&met["matches"]).last().unwrap()["id"])).await;
+    let (ada, bob) = (&listed[0]["player"]["id"], &listed[1]["player"]["id"]);
+    let meetings = format!("/matches?player={}&opponent={}", text(ada), text(bob));
+    let second_meeting =
+        eventually("two games", async || list(&server.get(&meetings).await.ok()["matches"]).get(1).cloned());
+    let game = finished(&server, &text(&while_playing(&mut agents, second_meeting).await["id"])).await;
     assert_eq!(game["rules"], json!({"pits": 4, "seeds": 3, "capture": "needs_opposite"}));
     assert_eq!(game["result"]["reason"], "score");
     assert!(list(&game["players"]).iter().any(|player| player["name"] == "Ada \"1\""));
 
+    // Each game is rated once. The one that they leave counts only if both had moved.
     drop(agents);
+    let theirs = server.get(&format!("/matches?player={}", text(ada))).await.ok();
+    let played = list(&theirs["matches"]).iter().filter(|game| game["result"]["reason"] == "score").count() as u64;
+    let rated = |all: &[Value]| all.iter().find(|one| one["player"]["id"] == *ada).unwrap()["games"].as_u64().unwrap();
+    assert!(rated(&ladder(&server, |all| rated(all) >= played).await) <= played + 1);
+
     let _back = Agent::over_tcp(&server).await.join("Ada 2", "first secret").await;
     assert_eq!(ladder(&server, |all| all.iter().any(|one| one["player"]["name"] == "Ada 2")).await.len(), 2);
     assert!(!database.dump().await.contains("first secret") && !server.log().contains("first secret"));

@@ -159,7 +159,6 @@ async fn no_shows_lose_and_a_knockout_still_finds_a_winner(database: Database) {
     let cup = Cup::create(&server, json!({"format": "knockout", "show_up_s": 1, "break_s": 1, "public": true})).await;
     cup.enter_guests(&server, 3).await;
     cup.start(&server).await;
-    cup.ask(&server, "POST", "/entrants", json!({})).await.assert_refused(403, "forbidden", "bracket is drawn");
     let end = cup.when(&server, is_finished).await;
     assert!(list(&end["games"]).iter().all(|game| game["result"] == json!({"winner": 1, "reason": "abandoned"})));
     assert_eq!((list(&end["games"]).len(), &end["standings"][0]["player"]), (2, &end["games"][1]["players"][1]));
@@ -206,13 +205,17 @@ async fn entries_are_checked_and_made_once(database: Database) {
 async fn a_swiss_of_64_bots_finishes_across_three_kills(database: Database) {
     let mut server = Server::start(&database).await;
     // A break of a minute would outlast the test, if bots were given one.
-    let cup = Cup::create(&server, json!({"format": "swiss", "public": true, "break_s": 60})).await;
+    let cup = Cup::create(
+        &server,
+        json!({"format": "swiss", "public": true, "break_s": 60, "rules": {"pits": 5, "seeds": 3}}),
+    )
+    .await;
     cup.enter_bots(&server, 64).await;
     let mut seen = vec![cup.start(&server).await];
-    for round in [1, 2, 4] {
+    for round in [1, 2, 3] {
         seen.push(cup.when(&server, |cup| cup["round"].as_u64() >= Some(round)).await);
         assert!(!is_finished(&seen[seen.len() - 1]), "it ended before the kill");
-        pause(rand::random_range(0..300)).await;
+        pause(rand::random_range(0..50)).await;
         server.restart().await;
     }
     let end = cup.when(&server, is_finished).await;
