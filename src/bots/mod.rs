@@ -112,12 +112,12 @@ impl Shared {
 
     async fn play(&self, rooms: &Rooms, Errand { room, seat, turn, .. }: Errand, view: View) -> Result<(), Problem> {
         let View { game, level, time, .. } = view;
-        let (due, time) = timing::plan(level, time, self.pool.backlog());
+        let plan = timing::Plan::new(level, time, self.pool.backlog(), Instant::now());
         let think = move |desk: &mut Desk| {
             let bot = desk.bots.entry(level).or_insert_with(|| Bot::new(level, desk.analyst.tables(), rand::random()));
-            bot.choose(&game, seat, Some(time))
+            bot.choose(&game, seat, Some(plan.time_at(Instant::now())))
         };
-        let Some(mv) = self.pool.run(due, think).await? else { return Ok(()) };
+        let Some(mv) = self.pool.run(plan.due, think).await? else { return Ok(()) };
         rooms.act(room, seat, &Command::Move { turn: turn.into(), mv: mv.to_string() }).await
     }
 

@@ -19,10 +19,39 @@ pub(super) fn share_of_clock(room: &Room, seat: Seat, now: Millis) -> Option<Dur
     Some(Duration::from_millis((spare / MOVES_TO_GO + increment / 2).min(spare / 4) as u64))
 }
 
-/// When a move is due, and how long to think once its turn comes. The clock runs while it waits, so its share is
-/// divided among the `backlog` of moves ahead of it.
-pub(super) fn plan(level: Level, share: Option<Duration>, backlog: u32) -> (Instant, Duration) {
-    let patience = level.patience();
-    let (wait, think) = share.map_or((patience, patience), |share| (share, share / (backlog + 1)));
-    (Instant::now() + wait.min(patience), think.min(patience))
+/// When and how long to think about one move.
+#[derive(Clone, Copy)]
+pub(super) struct Plan {
+    pub(super) due: Instant,
+    longest: Duration,
+    /// When its share of the clock is gone.
+    spent_at: Option<Instant>,
+}
+
+impl Plan {
+    /// The clock runs while a move waits, so its share is divided among the `backlog` of moves ahead of it.
+    pub(super) fn new(level: Level, share: Option<Duration>, backlog: u32, now: Instant) -> Plan {
+        let capped = |time: Option<Duration>| time.unwrap_or(Duration::MAX).min(level.patience());
+        let longest = capped(share.map(|share| share / (backlog + 1)));
+        Plan { due: now + capped(share), longest, spent_at: share.map(|share| now + share) }
+    }
+
+    /// The time to think, for a move whose turn comes `now`.
+    pub(super) fn time_at(self, now: Instant) -> Duration {
+        self.spent_at.map_or(self.longest, |end| end.saturating_duration_since(now).min(self.longest))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn waiting_comes_out_of_a_timed_move_only() {
+        let (now, ms) = (Instant::now(), Duration::from_millis);
+        let timed = Plan::new(Level::TOP, Some(ms(1000)), 3, now);
+        assert_eq!([0, 900, 5000].map(|waited| timed.time_at(now + ms(waited))), [ms(250), ms(100), ms(0)]);
+        let untimed = Plan::new(Level::new(5).unwrap(), None, 3, now);
+        assert_eq!(untimed.time_at(now + ms(5000)), ms(400));
+    }
 }

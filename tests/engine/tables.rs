@@ -2,6 +2,8 @@ use std::{fs, path::Path};
 
 use crate::support::{SMALL_TABLES, run};
 
+type Damage = fn(&mut Vec<u8>);
+
 const BUILD: &str = "tables build --pieces 3 --seeds 6";
 const HEADER: usize = 64;
 const THREE_EACH: &str =
@@ -36,7 +38,7 @@ fn a_damaged_table_is_refused_by_name_and_is_all_that_is_rebuilt() {
     run("tables verify", dir, "").assert_failed("there are no tables");
     run(BUILD, dir, "").ok();
     let sound = fs::read(&path).unwrap();
-    let damages: [(fn(&mut Vec<u8>), &str); 4] = [
+    let damages: [(Damage, &str); 4] = [
         (|bytes| bytes[5000] ^= 1, "is damaged: its checksum is wrong"),
         (|bytes| bytes.truncate(5000), "is damaged: its length is wrong"),
         (|bytes| bytes.clear(), "is damaged: it has no header"),

@@ -69,7 +69,7 @@ impl Bot {
         let perfect = match &game.0 {
             _ if self.level < Level::TOP => None,
             Variant::Kalah(game) => Some(self.prover.choose(game, &self.tables, style, &mut self.dice)),
-            Variant::Watermelon(game) => watermelon::choose(game, &self.tables, &mut self.dice),
+            Variant::Watermelon(game) => watermelon::choose(game, &self.tables, style.effort, &mut self.dice),
             Variant::Sungka(_) => None,
         };
         Some(perfect.unwrap_or_else(|| {

@@ -4,7 +4,7 @@ use super::gumbel;
 use crate::{
     engine::{
         Dice, Tables,
-        search::{Node, Turn, UNIT, for_seat, watermelon::Melon},
+        search::{Effort, Node, Turn, UNIT, for_seat, watermelon::Melon},
         solve::{Verdict, watermelon::move_values_in_play},
     },
     rules::{Move, Seat, watermelon::Watermelon},
@@ -19,14 +19,14 @@ const FORESIGHT: f64 = 6.0;
 /// Enough chance to vary the play among moves that are about as awkward.
 const WHIM: f64 = 0.01;
 
-/// None without the tables.
-pub(super) fn choose(game: &Watermelon, tables: &Tables, dice: &mut Dice) -> Option<Move> {
+/// None without the tables. With no time it is as sound, but sets no traps.
+pub(super) fn choose(game: &Watermelon, tables: &Tables, effort: Effort, dice: &mut Dice) -> Option<Move> {
     let moves = move_values_in_play(tables, game)?;
     let best = moves.iter().map(|(_, value)| *value).max()?;
     let (root, traps) = (Melon::of(game), Traps { tables, seat: game.mover });
     let mut appeal = |mv: Move| match best.verdict() {
-        Verdict::Draw => traps.chance(&root.after(game.mover, mv), TURNS) + WHIM * gumbel(dice),
-        _ => gumbel(dice),
+        Verdict::Draw if !effort.is_overdue() => traps.chance(&root.after(game.mover, mv), TURNS) + WHIM * gumbel(dice),
+        _ => WHIM * gumbel(dice),
     };
     let equals = moves.iter().filter(|(_, value)| *value == best).map(|(mv, _)| (*mv, appeal(*mv)));
     equals.max_by(|first, second| first.1.total_cmp(&second.1)).map(|(mv, _)| mv)

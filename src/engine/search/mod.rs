@@ -95,6 +95,10 @@ impl Effort {
         Effort { depth: 120, nodes, deadline: None }
     }
 
+    pub(crate) fn is_overdue(self) -> bool {
+        self.deadline.is_some_and(|end| Instant::now() >= end)
+    }
+
     /// One of so many equal parts of the time that is left.
     pub(crate) fn share(self, parts: u32) -> Effort {
         let now = Instant::now();

@@ -1,7 +1,5 @@
 //! The search below the root, with its transposition table.
 
-use std::time::Instant;
-
 use arrayvec::ArrayVec;
 
 use super::{Effort, Estimate, INFINITY, Node, SURE, Turn, equilibrium::Equilibrium, for_seat, pairs};
@@ -34,7 +32,9 @@ pub(super) struct Tree {
 
 impl Tree {
     pub(super) fn new(effort: Effort) -> Tree {
-        let entries = vec![Entry::default(); (effort.nodes / 8).clamp(16, 1 << 18).next_power_of_two() as usize];
+        // Clearing a large table would be most of the work of a search that has no time.
+        let nodes = if effort.is_overdue() { 0 } else { effort.nodes };
+        let entries = vec![Entry::default(); (nodes / 8).clamp(16, 1 << 18).next_power_of_two() as usize];
         Tree { effort, entries, nodes: 0, next_check: 0 }
     }
 
@@ -146,7 +146,7 @@ impl Tree {
 
     fn is_spent(&mut self) -> bool {
         if self.nodes >= self.next_check {
-            if self.nodes >= self.effort.nodes || self.effort.deadline.is_some_and(|end| Instant::now() >= end) {
+            if self.nodes >= self.effort.nodes || self.effort.is_overdue() {
                 return true;
             }
             self.next_check = (self.nodes + BATCH).min(self.effort.nodes);
