@@ -62,6 +62,16 @@ test('offers are made, withdrawn, declined and accepted, and a rematch keeps the
   await expect(headline(ben)).toHaveText('Called off');
 });
 
+test('whoever chooses second in a race is still told that both sow at once', async ({ startGame }) => {
+  const { ana, ben } = await startGame({ game: 'sungka' });
+  await play(ana, '1');
+  await expect(headline(ben)).toHaveText('Your turn');
+  await expect(ben.locator('.status')).toContainText('Both sow at once');
+  await play(ben, '1');
+  await expect(ben.locator('.move')).toHaveCount(2);
+  await expect(ben.locator('.status')).not.toContainText('Both sow at once');
+});
+
 test('the tab shows whose turn it is, and so does the home page', async ({ server, startGame }) => {
   const { ana, ben } = await startGame({ game: 'kalah', public: true });
   const icon = (page) => page.locator('link[rel=icon]');

@@ -128,6 +128,9 @@ class RoomPage {
       }
     }
     const secret = seat !== null && state.secret ? { seat, move: state.secret } : null;
+    // Whoever chooses second is the only one to move, and must be told of the race all the same.
+    const { game, rules, start } = this.room.match;
+    const racing = game === 'sungka' && rules.opening !== 'alternate' && !start && !state.ply && state.to_move.length;
     /** @type {import('../table/table.js').Scene} */
     const scene = {
       ...state,
@@ -142,11 +145,7 @@ class RoomPage {
         : state.status === 'waiting'
           ? t('room.waiting')
           : undefined,
-      detail: secret
-        ? t('move.secret', { pit: secret.move })
-        : state.to_move.length > 1 && !state.ply
-          ? t('turn.race.how')
-          : undefined,
+      detail: secret ? t('move.secret', { pit: secret.move }) : racing ? t('turn.race.how') : undefined,
       shown: () => this.#settle(state),
     };
     // Watching a move must not cost the time of whoever answers it.
@@ -179,7 +178,7 @@ class RoomPage {
         Number(match.rules.rounds) > 1 &&
         t('room.round', { round: state.position.round ?? 1, rounds: match.rules.rounds }),
       state.series && t('room.series', { first, second, score: state.series.join(' – ') }),
-      presence?.spectators && t('room.watching', { count: presence.spectators }),
+      !waiting && presence?.spectators && t('room.watching', { count: presence.spectators }),
     ];
     fill(this.#facts, facts.filter(Boolean).join(' · '));
     const myTurn = seat !== null && state.to_move.includes(seat) && !room.pending;
