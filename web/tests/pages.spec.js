@@ -38,7 +38,7 @@ test('history is filtered and totalled, and a match is replayed, linked, exporte
     ['Result', 'Lost', 'Won'],
   ]) {
     await ana.getByLabel(label).selectOption({ label: without });
-    await expect(ana.getByText('No finished games match.')).toBeVisible();
+    await expect(ana.getByText('No finished games to show.')).toBeVisible();
     await ana.getByLabel(label).selectOption({ label: within });
     await expect(row).toBeVisible();
   }

@@ -36,7 +36,7 @@ export function standingsTable(tournament, { brief = false, control } = {}) {
     h('th.entrant', { scope: 'col' }, t('standings.name')),
     scored && h('th.number', { scope: 'col' }, t('standings.points')),
     tieBreaks.map((kind) => h('th.number.minor', { scope: 'col' }, t(`tiebreak.${kind}`))),
-    control && h('td'),
+    control && h('td.control'),
   );
   const row = (/** @type {Wire.Placing} */ placing) =>
     h(

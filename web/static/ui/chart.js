@@ -30,7 +30,7 @@ export function leadChart(values, label, seek) {
     seek(Math.round(((clientX - left) / width) * steps));
   });
   return {
-    element: h('figure', drawing, h('figcaption', h('small', label))),
+    element: h('figure', drawing, h('figcaption.stack', h('small', label))),
     point: (/** @type {number} */ ply) => set(cursor, { x1: x(ply), x2: x(ply) }),
   };
 }

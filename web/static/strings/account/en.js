@@ -16,7 +16,7 @@ export default {
   'account.profile': 'My profile',
   'error.wrong_sign_in': 'The name or the password is wrong.',
   'error.wrong_password': 'The password is wrong.',
-  'password.old': 'Present password',
+  'password.old': 'Current password',
   'password.new': 'New password',
   'password.hint': 'At least 8 characters. Your other devices will be signed out.',
   'password.change': 'Change the password',

@@ -15,7 +15,7 @@ export default {
   'history.won': '{name} won',
   'history.moves': { one: '{count} move', other: '{count} moves' },
   'history.imported': 'Imported',
-  'history.none': 'No finished games match.',
+  'history.none': 'No finished games to show.',
   'history.export': 'Export',
   'history.import': 'Import a game',
   'history.import.file': 'Choose a saved record',

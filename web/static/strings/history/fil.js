@@ -15,7 +15,7 @@ export default {
   'history.won': 'Panalo ang {name}',
   'history.moves': '{count} tira',
   'history.imported': 'Na-import',
-  'history.none': 'Walang tapos na larong tumutugma.',
+  'history.none': 'Walang tapos na larong maipapakita.',
   'history.export': 'I-export',
   'history.import': 'Mag-import ng laro',
   'history.import.file': 'Pumili ng naka-save na tala',
