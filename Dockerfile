@@ -2,10 +2,10 @@ ARG BUILDER=rust:1.95-bookworm
 ARG RUNTIME=gcr.io/distroless/cc-debian12:nonroot
 
 FROM ${BUILDER} AS build
-ARG PROFILE=release
+ARG CARGO_FLAGS
 WORKDIR /source
 COPY . .
-RUN cargo install --locked --path . --profile "$PROFILE" --root /out && mkdir /out/data
+RUN cargo install --locked --path . $CARGO_FLAGS --root /out && mkdir /out/data
 
 FROM ${RUNTIME}
 COPY --from=build /out/bin/melonpit /usr/local/bin/melonpit
