@@ -46,10 +46,11 @@ async fn rename_me(
     caller: Caller,
     Body(naming): Body<Naming>,
 ) -> Result<Json<Player>, Problem> {
-    if caller.kind == Kind::Pupil && naming.name.as_ref() != Some(&caller.player.name) {
+    let name = naming.name.ok_or_else(|| Code::BadRequest.because("missing field `name`"))?;
+    if caller.kind == Kind::Pupil && name != caller.player.name {
         return Err(Code::Forbidden.because("a pupil keeps the name on the class list"));
     }
-    app.players.rename(&caller.player, naming.name.as_deref()).await.map(Json)
+    app.players.rename(&caller.player, &name).await.map(Json)
 }
 
 /// Make a code that signs the caller in on another device, once, within ten minutes. It replaces any earlier one.

@@ -74,7 +74,7 @@ pub(super) async fn run(Args { action }: Args) -> anyhow::Result<()> {
         }
         Action::Rename { who, new_name } => {
             let player = players.find(&who.player).await?.player;
-            println!("{} is now {}", player.name, players.rename(&player, Some(new_name)).await?.name);
+            println!("{} is now {}", player.name, players.rename(&player, new_name).await?.name);
         }
         Action::Ban(who) | Action::Unban(who) => {
             let (found, is_banned) = (players.find(&who.player).await?, matches!(action, Action::Ban(_)));

@@ -173,10 +173,10 @@ impl Players {
         }
     }
 
-    pub(crate) async fn rename(&self, player: &Player, typed: Option<&str>) -> Result<Player, Problem> {
+    pub(crate) async fn rename(&self, player: &Player, typed: &str) -> Result<Player, Problem> {
         let name = match player.account {
-            None => self.guest_name(typed).await?,
-            Some(_) => account_name(typed.unwrap_or_default()).map_err(bad_name)?.0.to_owned(),
+            None => self.guest_name(Some(typed)).await?,
+            Some(_) => account_name(typed).map_err(bad_name)?.0.to_owned(),
         };
         let (mut tx, kind) = self.begin_change(player.id).await?;
         if !tx.set_name_key(player.id, &name_key(&name)).await? {

@@ -68,6 +68,7 @@ async fn names_that_look_alike_are_one_name(database: Database) {
         "8 to 256",
     );
 
+    there.api("PATCH", "/me").by(&other).await.assert_refused(400, "bad_request", "missing field `name`");
     there.api("PATCH", "/me").json(json!({"name": "Jose Weiss"})).by(&other).await.ok();
     here.guest("Other").await;
     let found = here.get("/players?name=JOS").await.ok();
