@@ -41,8 +41,8 @@ use rustls::crypto::{CryptoProvider, ring};
 use uuid::Uuid;
 
 pub use crate::wire::{
-    Action, Clock, Code, Command, Imported, Match, NewRoom, Offer, OfferKind, OpenedRoom, Player, Presence, Problem,
-    RoomPage, RoomSummary, Session, State, Status,
+    Account, Action, Clock, Code, Command, Imported, Match, NewRoom, Offer, OfferKind, OpenedRoom, Player, Presence,
+    Problem, RoomPage, RoomSummary, Session, State, Status,
 };
 
 /// How long one request, handshake or write may take before it counts as lost.

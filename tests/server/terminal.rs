@@ -173,3 +173,12 @@ async fn a_mistake_ends_with_its_cause() {
     server.kill().await;
     fails(&server, &["kalah"], &format!("can't reach a server at {}", server.url)).await;
 }
+
+#[tokio::test]
+async fn a_game_against_the_computer_runs_to_its_end() {
+    let server = Server::start(&Database::sqlite()).await;
+    let mut ana = Terminal::open(&server, &["kalah", "--rule", "pits=3,seeds=2", "--bot", "1"]);
+    assert!(ana.play_out().await.starts_with("Game over: "));
+    ana.enter("rematch").await;
+    ana.expect("The rematch begins.").await;
+}

@@ -72,6 +72,9 @@ struct Invitation {
     /// List the room for everyone
     #[arg(long)]
     public: bool,
+    /// Play for rating, as an account that has signed in with --code
+    #[arg(long)]
+    rated: bool,
 }
 
 impl Invitation {
@@ -83,7 +86,14 @@ impl Invitation {
             setup = setup.with_rule(name, value);
         }
         let seat = self.seat.and_then(|seat| Seat::try_from(seat).ok());
-        Ok(NewRoom { seat, clock: self.clock, bot: self.bot, public: self.public, ..NewRoom::new(setup.resolved()?) })
+        Ok(NewRoom {
+            seat,
+            clock: self.clock,
+            bot: self.bot,
+            public: self.public,
+            rated: self.rated,
+            ..NewRoom::new(setup.resolved()?)
+        })
     }
 }
 
