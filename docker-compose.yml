@@ -2,12 +2,12 @@
 name: melonpit
 
 services:
-  melonpit:
+  melonpit: &melonpit
     build: .
     restart: unless-stopped
     ports:
       - "${MELONPIT_PORT:-8080}:8080"
-    environment:
+    environment: &settings
       MELONPIT_LISTEN: 0.0.0.0:8080
       MELONPIT_DATABASE: postgres://melonpit@postgres:5432/melonpit
       MELONPIT_TABLES: /data/tables
@@ -47,6 +47,43 @@ services:
       interval: 2s
       timeout: 5s
       retries: 30
+
+  # In place of `melonpit`: `docker compose up -d proxy` gives two nodes at http://localhost:8090. See docs/nodes.md.
+  node-1: &node
+    <<: *melonpit
+    profiles: [nodes]
+    ports: []
+    environment:
+      <<: *settings
+      MELONPIT_NATS: nats://nats:4222
+      # No port is published, so only the proxy can reach a node.
+      MELONPIT_TRUSTED_PROXIES: ${MELONPIT_TRUSTED_PROXIES:-172.16.0.0/12,192.168.0.0/16}
+    depends_on:
+      postgres:
+        condition: service_healthy
+      nats:
+        condition: service_started
+
+  node-2: *node
+
+  nats:
+    image: nats:2
+    profiles: [nodes]
+    restart: unless-stopped
+
+  proxy:
+    image: nginx:stable-alpine
+    profiles: [nodes]
+    restart: unless-stopped
+    ports:
+      - "${MELONPIT_NODES_PORT:-8090}:8080"
+    volumes:
+      - ./examples/nginx-nodes.conf:/etc/nginx/conf.d/default.conf:ro
+    depends_on:
+      node-1:
+        condition: service_healthy
+      node-2:
+        condition: service_healthy
 
 volumes:
   data:

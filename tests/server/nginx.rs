@@ -1,4 +1,4 @@
-//! `examples/nginx.conf` in a real nginx: TLS, a base path, and a proxy that closes idle connections.
+//! The examples in a real nginx: TLS, a base path, a proxy that closes idle connections, and two nodes.
 
 use std::{net::SocketAddr, path::Path};
 
@@ -21,17 +21,13 @@ async fn certify(folder: &Path, address: SocketAddr) {
     assert!(made.status.success(), "{made:?}");
 }
 
-/// The example with only its addresses, its certificate and its idle timeout changed.
-async fn start_nginx(server: &Server, folder: &Path) -> (Child, SocketAddr) {
-    let address = TcpListener::bind((server.address.ip(), 0)).await.unwrap().local_addr().unwrap();
-    certify(folder, address).await;
-    let changes = [
-        ("listen 443", format!("listen {address}")),
-        ("127.0.0.1:8080", server.address.to_string()),
-        ("/etc/letsencrypt/live/example.org", folder.display().to_string()),
-        ("proxy_read_timeout 60s", "proxy_read_timeout 4s".to_owned()),
-    ];
-    let site = changes.iter().fold(include_str!("../../examples/nginx.conf").to_owned(), |site, (from, to)| {
+async fn free_address(beside: &Server) -> SocketAddr {
+    TcpListener::bind((beside.address.ip(), 0)).await.unwrap().local_addr().unwrap()
+}
+
+/// An example, with only these changes.
+async fn start_nginx(example: &str, changes: &[(&str, String)], address: SocketAddr, folder: &Path) -> Child {
+    let site = changes.iter().fold(example.to_owned(), |site, (from, to)| {
         assert!(site.contains(from), "{from}");
         site.replace(from, to)
     });
@@ -43,7 +39,7 @@ async fn start_nginx(server: &Server, folder: &Path) -> (Child, SocketAddr) {
     let nginx =
         nginx.args(["-e", "error.log", "-c", "nginx.conf", "-p"]).arg(folder).kill_on_drop(true).spawn().unwrap();
     eventually("nginx", async || TcpStream::connect(address).await.ok()).await;
-    (nginx, address)
+    nginx
 }
 
 #[tokio::test]
@@ -52,7 +48,15 @@ async fn a_quiet_game_lives_behind_nginx_with_tls_and_a_base_path() {
     let flags = ["--base-path", "/games", "--trusted-proxies", "127.0.0.0/8", "--heartbeat", "1s"];
     let mut server = Server::start_with(&Database::sqlite(), &flags).await;
     let folder = server.database.path("");
-    let (_nginx, address) = start_nginx(&server, &folder).await;
+    let address = free_address(&server).await;
+    certify(&folder, address).await;
+    let changes = [
+        ("listen 443", format!("listen {address}")),
+        ("127.0.0.1:8080", server.address.to_string()),
+        ("/etc/letsencrypt/live/example.org", folder.display().to_string()),
+        ("proxy_read_timeout 60s", "proxy_read_timeout 4s".to_owned()),
+    ];
+    let _nginx = start_nginx(include_str!("../../examples/nginx.conf"), &changes, address, &folder).await;
     let (site, certificate) = (format!("https://{address}/games"), folder.join("fullchain.pem"));
 
     let distrustful = play(&server, &["kalah", "--server", &site]).output().await.unwrap();
@@ -86,4 +90,31 @@ async fn a_quiet_game_lives_behind_nginx_with_tls_and_a_base_path() {
     assert_eq!((new_guest(&format!("https://{address}")).await, new_guest("https://example.net").await), (201, 403));
     assert_eq!(browser.get(format!("{site}/readyz")).send().await.unwrap().status(), 200);
     assert_eq!(browser.get(format!("{site}/metrics")).send().await.unwrap().status(), 404);
+}
+
+#[tokio::test]
+#[ignore = "needs nginx and Postgres"]
+async fn players_go_on_through_whichever_node_is_left() {
+    let database = Database::postgres().await;
+    let mut nodes = [Server::start(&database).await, Server::start(&database).await];
+    let address = free_address(&nodes[0]).await;
+    let changes = [
+        ("listen 8080", format!("listen {address}")),
+        ("node-1:8080", nodes[0].address.to_string()),
+        ("node-2:8080", nodes[1].address.to_string()),
+    ];
+    let example = include_str!("../../examples/nginx-nodes.conf");
+    let _nginx = start_nginx(example, &changes, address, &database.path("")).await;
+    let site = format!("http://{address}");
+    let mut ana = Terminal::run(&mut play(&nodes[0], &["kalah", "--seat", "0", "--name", "Ana", "--server", &site]));
+    let mut bo = Terminal::run(&mut play(&nodes[0], &[&ana.expect("Link: ").await, "--name", "Bo"]));
+    ana.expect("Your move").await;
+
+    nodes[0].kill().await;
+    ana.enter("1").await;
+    bo.expect("Ana played 1.").await;
+    nodes[0].restart().await;
+    nodes[1].kill().await;
+    bo.enter("1").await;
+    ana.expect("Bo played 1.").await;
 }
