@@ -191,7 +191,7 @@ impl Server {
 }
 
 fn cant_listen(address: SocketAddr) -> String {
-    format!("can't listen on {address} (choose another with --listen)")
+    format!("can't listen on {address} (choose another address or port)")
 }
 
 pub(crate) fn bind(address: SocketAddr) -> anyhow::Result<TcpSocket> {

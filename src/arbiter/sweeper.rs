@@ -27,7 +27,7 @@ struct GameEnded(Arc<Notify>);
 
 impl Observer for GameEnded {
     fn notice(&self, _: &Rooms, room: &Room, news: News) {
-        if room.terms.tournament.is_some() && room.result.is_some() && matches!(news, News::Committed(_)) {
+        if room.terms.tournament.is_some() && room.result.is_some() && matches!(news, News::Committed) {
             self.0.notify_one();
         }
     }

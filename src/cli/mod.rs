@@ -14,6 +14,7 @@ mod tables;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+use tokio::runtime::{Builder, Runtime};
 
 /// An online server for Kalah, Sungka and Watermelon Chess. With no command, it serves.
 #[derive(Parser)]
@@ -74,7 +75,7 @@ async fn run(command: Command) -> anyhow::Result<()> {
 pub fn main() -> ExitCode {
     let Cli { command, serve } = Cli::parse();
     raise_open_file_limit();
-    let outcome = tokio::runtime::Runtime::new().map_err(anyhow::Error::from).and_then(|runtime| {
+    let outcome = runtime().map_err(anyhow::Error::from).and_then(|runtime| {
         let outcome = runtime.block_on(run(command.unwrap_or(Command::Serve(Box::new(serve)))));
         // Dropping it would wait for a thread that is reading the terminal.
         runtime.shutdown_background();
@@ -95,6 +96,12 @@ pub fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+/// On one core, a scheduler that can share work out has nothing to gain, and costs.
+fn runtime() -> std::io::Result<Runtime> {
+    let is_alone = std::thread::available_parallelism().is_ok_and(|cores| cores.get() == 1);
+    if is_alone { Builder::new_current_thread() } else { Builder::new_multi_thread() }.enable_all().build()
 }
 
 /// Each socket is an open file, and the usual soft limit is 1,024.

@@ -172,7 +172,7 @@ impl<'a> Held<'a> {
         let metrics = &self.rooms.0.metrics;
         metrics.moves.inc_by(matches!(entry.event, Event::Move(..)).into());
         metrics.games_finished.inc_by((after.result != self.room().result).into());
-        self.show(after, News::Committed(&entry));
+        self.show(after, News::Committed);
         rematch.inspect(|room| self.rooms.announce(room));
         Ok(true)
     }

@@ -32,7 +32,7 @@ use self::{
 use crate::{
     bus::Bus,
     metrics::Metrics,
-    room::{Entry, Event, Moment, Outages, Patience, Room, Terms, new_room_id},
+    room::{Event, Moment, Outages, Patience, Room, Terms, new_room_id},
     rules::{Outcome, Seat},
     store::{Append, Journal, Once, Store, Tx, database_is_down},
     time::Millis,
@@ -49,11 +49,11 @@ pub(crate) trait Observer: Send + Sync {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum News<'a> {
+pub(crate) enum News {
     /// This node has opened the room.
     Opened,
-    /// This node has committed the event.
-    Committed(&'a Entry),
+    /// This node has committed an event.
+    Committed,
     /// Another node had committed an event.
     CaughtUp,
     /// The room's `wake_at` has come.

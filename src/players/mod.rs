@@ -113,14 +113,6 @@ impl Players {
         Ok(())
     }
 
-    /// Adds a new token to the transaction, and commits it.
-    pub(crate) async fn issue_token(&self, mut tx: Tx, player: Uuid) -> Result<String, Problem> {
-        let token = new_token();
-        tx.add_token(player, &token_hash(&token), self.store.now()).await?;
-        tx.commit().await?;
-        Ok(token)
-    }
-
     pub(crate) async fn identify(&self, token: &str) -> Result<Arc<Identity>, Problem> {
         self.identify_by_hash(token_hash(token)).await
     }

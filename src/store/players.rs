@@ -172,10 +172,6 @@ impl Tx {
         self.execute_rows(insert, players.into_iter().map(row).collect()).await.map(drop)
     }
 
-    pub(crate) async fn add_token(&mut self, player: Uuid, token: &SecretHash, now: Millis) -> Result<(), StoreError> {
-        self.add_device(player, token, None, now).await
-    }
-
     pub(crate) async fn add_device(
         &mut self,
         player: Uuid,
