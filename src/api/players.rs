@@ -67,8 +67,8 @@ async fn sign_in(
     UserAgent(device): UserAgent,
     Body(proof): Body<SignIn>,
 ) -> Result<(StatusCode, Json<Session>), Problem> {
-    app.limits.sign_ins.admit(&address)?;
     let session = match (proof.code, proof.name, proof.password) {
+        // A code has 50 bits, so the limit on requests is enough, and no guesser can spoil a class's cards.
         (Some(code), None, None) => app.players.sign_in_by_code(&code, device.as_deref()).await?,
         (None, Some(name), Some(password)) => {
             let claim = app.players.claim_by_name(&name).await?;
@@ -87,5 +87,7 @@ fn admit_guess(app: &App, claim: &Claim, address: Address, device_key: Option<&s
         return app.limits.guesses.admit(&(claim.player, Guesser::KnownDevice));
     }
     app.limits.guesses.admit(&(claim.player, Guesser::At(address)))?;
-    app.limits.strangers_guesses.admit(&claim.player)
+    app.limits.strangers_guesses.admit(&claim.player)?;
+    // Last, so that tries which were refused above use up nothing that the class needs.
+    app.limits.sign_ins.admit(&address)
 }

@@ -9,7 +9,7 @@ use hyper_util::rt::TokioIo;
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
     net::TcpStream,
-    time::{Instant, timeout},
+    time::{Instant, sleep, timeout},
 };
 use tokio_tungstenite::{
     WebSocketStream,
@@ -25,6 +25,8 @@ use crate::wire::{Code, Problem};
 
 /// A larger frame is not even read, and closes its socket.
 const LARGEST_READ: usize = 64 << 10;
+/// After a ping, or a pong that nobody asked for, so that a flood of them takes no time from others.
+const CONTROL_PAUSE: Duration = Duration::from_millis(5);
 const WRITE_WAIT: Duration = Duration::from_secs(10);
 const CLOSE_WAIT: Duration = Duration::from_secs(1);
 
@@ -110,9 +112,13 @@ impl Socket {
                     if let Some((_, sent)) = self.ping.take_if(|(nonce, _)| *echo == nonce.to_be_bytes()) {
                         return Ok(Heard::Pong(sent.elapsed()));
                     }
+                    Box::pin(sleep(CONTROL_PAUSE)).await;
                 }
                 // Each ping is owed a pong, and those must not pile up unsent.
-                Ok(Message::Ping(_)) => self.send([]).await?,
+                Ok(Message::Ping(_)) => {
+                    self.send([]).await?;
+                    Box::pin(sleep(CONTROL_PAUSE)).await;
+                }
                 Ok(Message::Close(_)) => return self.send([]).await.and(Err(Ending::Gone)),
                 Ok(Message::Frame(_)) => {}
                 Err(Error::Capacity(_)) => return Err(Ending::TooLarge),

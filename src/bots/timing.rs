@@ -9,6 +9,11 @@ const MOVES_TO_GO: Millis = 30;
 /// Kept back for storing the moves still to come.
 const RESERVE: Millis = 500;
 
+/// A move with no clock gives way to those with one, for this long at most.
+const UNTIMED_WAIT: Duration = Duration::from_secs(60);
+/// Up to this many moves with no clock may think in full; more share their time.
+const UNHURRIED_MOVES: u32 = 3;
+
 /// None without a clock.
 pub(super) fn share_of_clock(room: &Room, seat: Seat, now: Millis) -> Option<Duration> {
     let spare = (room.time_left(seat, now)? - RESERVE).max(0);
@@ -31,9 +36,16 @@ pub(super) struct Plan {
 impl Plan {
     /// The clock runs while a move waits, so its share is divided among the `backlog` of moves ahead of it.
     pub(super) fn new(level: Level, share: Option<Duration>, backlog: u32, now: Instant) -> Plan {
-        let capped = |time: Option<Duration>| time.unwrap_or(Duration::MAX).min(level.patience());
-        let longest = capped(share.map(|share| share / (backlog + 1)));
-        Plan { due: now + capped(share), longest, spent_at: share.map(|share| now + share) }
+        let patience = level.patience();
+        let Some(share) = share else {
+            let longest = (patience * UNHURRIED_MOVES / (backlog + 1)).min(patience);
+            return Plan { due: now + UNTIMED_WAIT, longest, spent_at: None };
+        };
+        Plan {
+            due: now + share.min(patience),
+            longest: (share / (backlog + 1)).min(patience),
+            spent_at: Some(now + share),
+        }
     }
 
     /// The time to think, for a move whose turn comes `now`.
@@ -51,7 +63,16 @@ mod tests {
         let (now, ms) = (Instant::now(), Duration::from_millis);
         let timed = Plan::new(Level::TOP, Some(ms(1000)), 3, now);
         assert_eq!([0, 900, 5000].map(|waited| timed.time_at(now + ms(waited))), [ms(250), ms(100), ms(0)]);
-        let untimed = Plan::new(Level::new(5).unwrap(), None, 3, now);
+        let untimed = Plan::new(Level::new(5).unwrap(), None, 2, now);
         assert_eq!(untimed.time_at(now + ms(5000)), ms(400));
+    }
+
+    #[test]
+    fn a_crowd_of_untimed_moves_hurries_and_gives_way() {
+        let now = Instant::now();
+        let untimed = Plan::new(Level::TOP, None, 49, now);
+        assert_eq!(untimed.time_at(now), Duration::from_millis(300));
+        let timed_and_later = Plan::new(Level::TOP, Some(Duration::from_secs(20)), 50, now + 50 * untimed.time_at(now));
+        assert!(timed_and_later.due < untimed.due);
     }
 }

@@ -126,6 +126,15 @@ impl Attendance {
         Presence { connected: seats, spectators, claim_in_ms }
     }
 
+    /// What a socket is told as it enters. If the others were told something else, all must be told again, even if
+    /// things soon stand as they did before.
+    pub(super) fn presence_for_newcomer(&mut self, now: Millis, last_outage_end: Option<Millis>) -> Presence {
+        if self.gist() != self.told.0 {
+            self.told.0.count.spectators = u32::MAX;
+        }
+        self.presence(now, last_outage_end)
+    }
+
     pub(super) fn has_news_for_sockets(&self) -> bool {
         self.here != Headcount::default() && self.gist() != self.told.0
     }

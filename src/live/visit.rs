@@ -117,7 +117,7 @@ impl Visit {
             audience.remove(self.id);
             audience.add(self.id, seat, outbox.clone(), &rooms.0.gallery);
             audience.recount(|| now);
-            send(Frame::Presence(audience.attendance.presence(now, rooms.0.journal.outages().last_end())));
+            send(Frame::Presence(audience.attendance.presence_for_newcomer(now, rooms.0.journal.outages().last_end())));
         });
         (self.seat, self.is_timed, self.frames) = (seat, held.room().terms.clock.is_some(), Some(frames));
         Ok(())

@@ -60,6 +60,12 @@ impl Players {
                         Code::Forbidden.because("this token is an account's already: send none to make another")
                     );
                 }
+                // Otherwise whoever glimpsed a card could take its place for good, under any name.
+                if kind == Kind::Pupil && tx.has_card_in_play(guest.id).await? {
+                    return Err(
+                        Code::Forbidden.because("a pupil can make an account once the class's tournament is over")
+                    );
+                }
                 tx.set_player(guest.id, name, Kind::Account).await?;
                 tx.revoke_tokens(guest.id, None).await?;
                 (tx, guest.id)

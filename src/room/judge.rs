@@ -100,7 +100,7 @@ impl Room {
         if parsed.as_ref().is_ok_and(|&mv| in_that_turn.any(|played| played.mv == SeatMove { seat, mv })) {
             return Ok(None);
         }
-        if turn != i64::from(self.turn) && self.status() != Status::Waiting {
+        if turn != i64::from(self.turn) {
             return Err(Code::StaleTurn.because(format!("the move is for turn {turn}, but it is turn {}", self.turn)));
         }
         self.check_playing()?;

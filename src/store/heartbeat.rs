@@ -26,7 +26,7 @@ impl Store {
         let row = row.ok_or_else(|| StoreError::Unknown("no heartbeat row".to_owned()))?;
         let (last_beat, mut last_end): (Option<Millis>, Option<Millis>) = (row.get(0)?, row.get(1)?);
         let answered = system_now();
-        let now = row.get::<Option<Millis>>(2)?.unwrap_or(answered);
+        let mut now = row.get::<Option<Millis>>(2)?.unwrap_or(answered);
         if answered - asked < QUICK_ANSWER || self.0.clock_offset.load(Relaxed) == 0 {
             self.0.clock_offset.store(now - answered, Relaxed);
         }
@@ -34,6 +34,9 @@ impl Store {
         if let Some(started_at) = last_beat.filter(|last_beat| now - last_beat > LONGEST_GAP) {
             let record = "INSERT INTO outages (started_at, ended_at) VALUES ($1, $2) ON CONFLICT (started_at) \
                           DO UPDATE SET ended_at = excluded.ended_at WHERE outages.ended_at < excluded.ended_at";
+            self.execute(sql(record).bind(started_at).bind(now)).await?;
+            // That write may itself have waited for the outage to end.
+            now = self.now().max(now);
             self.execute(sql(record).bind(started_at).bind(now)).await?;
             tracing::info!(outage_ms = now - started_at, "no clock is charged for the time that the server was down");
             last_end = Some(now);

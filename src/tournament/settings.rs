@@ -61,9 +61,11 @@ impl Settings {
         if self.setup.game != GameKind::Kalah || self.setup.rules["capture"] != "needs_opposite".into() {
             return Err(Code::BadRequest.because("agents play only Kalah with the capture rule needs_opposite"));
         }
+        // An agent can't decline or withdraw, so no game may hold it for long.
         match self.clock {
-            Some(_) => Ok(()),
-            None => Err(Code::BadRequest.because("agents need a clock, which ends the game of one that has gone")),
+            Some(Clock::Live { initial_s: ..=3600, increment_s: ..=60 }) if self.show_up_s <= 600 => Ok(()),
+            _ => Err(Code::BadRequest
+                .because("agents need a clock of at most 60 minutes plus 60 s, and show_up_s of at most 600")),
         }
     }
 

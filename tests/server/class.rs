@@ -62,7 +62,11 @@ async fn a_list_becomes_pupils_whose_cards_can_be_reissued(database: Database) {
 
     // Once she has an account, neither her card nor her teacher can sign in as her.
     let ana = Guest::from_session(&sign_in(&new_code).await.ok());
-    server.post("/accounts", json!({"name": "Ana C", "password": "a long password"})).by(&ana).await.ok();
+    let register = || server.post("/accounts", json!({"name": "Ana C", "password": "a long password"})).by(&ana);
+    register().await.assert_refused(403, "forbidden", "once the class's tournament is over");
+    cup.ask(&server, "POST", "/start", json!({})).await.ok();
+    cup.ask(&server, "POST", "/finish", json!({})).await.ok();
+    register().await.ok();
     sign_in(&new_code).await.assert_refused(401, "unauthorized", "wrong");
     issue(&pupils).await.assert_refused(400, "bad_request", "Ana C has made an account");
     sign_in(&text(&cards["cards"][0]["code"])).await.ok();

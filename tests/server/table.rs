@@ -142,6 +142,19 @@ async fn a_game_can_be_claimed_only_from_someone_who_stays_away(database: Databa
 }
 
 #[tokio::test]
+async fn players_who_drop_and_return_together_see_each_other() {
+    let server = Server::start(&Database::sqlite()).await;
+    let mut table = server.table(json!({"game": "kalah"})).await;
+    for _ in 0..3 {
+        table.sockets[1].until(|presence| presence["connected"] == json!([true, true])).await;
+        let Table { id, guests, sockets } = table;
+        drop(sockets);
+        pause(30).await;
+        table = Table::seat(&server, id, guests).await;
+    }
+}
+
+#[tokio::test]
 async fn a_claim_that_comes_too_soon_is_told_how_long_to_wait() {
     let server = Server::start_with(&Database::sqlite(), &["--claim-after", "1h"]).await;
     let [mut ana, bo] = running_clock(&server, 600).await.sockets;

@@ -116,6 +116,10 @@ async fn guessing_is_throttled_without_locking_out_the_owner_or_the_class() {
     let answers = futures_util::future::join_all((0..20).map(|_| guess().into_future())).await;
     let count = |status| answers.iter().filter(|answer| answer.status == status).count();
     assert!((10..=12).contains(&count(401)) && count(401) + count(429) == 20, "{answers:?}");
+    // More than the address may have checked: those that are refused must cost it nothing.
+    for _ in 0..1100 {
+        guess().await;
+    }
     server.post("/sessions", json!({"name": "Ana", "password": PASSWORD, "device_key": key})).await.ok();
     server.post("/sessions", json!({"name": "Bo", "password": PASSWORD})).await.ok();
 }
