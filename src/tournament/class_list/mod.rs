@@ -34,6 +34,8 @@ pub(crate) fn read_class_list(bytes: &[u8], choices: &ListChoices) -> Result<Cla
     };
 
     let header = layout.header.map(|index| &rows[index]);
+    let is_given_first =
+        header.is_some_and(|header| words::heading(header.cell(columns[0])) == Some(words::Heading::Given));
     let is_numbered = 2 * rows.iter().filter(|row| unnumbered(row.cell(columns[0])).is_some()).count() > rows.len();
     let (mut names, mut skipped) = (Vec::new(), Vec::new());
     for (index, row) in rows.iter().enumerate() {
@@ -42,7 +44,7 @@ pub(crate) fn read_class_list(bytes: &[u8], choices: &ListChoices) -> Result<Cla
         } else if index < layout.body {
             Err(Skip::Title)
         } else {
-            name_in(row, &columns, is_numbered)
+            name_in(row, &columns, is_numbered, is_given_first)
         };
         match name {
             Ok(name) => names.push(name),
@@ -106,9 +108,13 @@ fn chosen_columns(chosen: &str, width: usize) -> Result<Vec<usize>, Problem> {
     })
 }
 
-fn name_in(row: &Row, columns: &[usize], is_numbered: bool) -> Result<String, Skip> {
-    let parts: Vec<&str> = columns.iter().map(|&column| row.cell(column)).filter(|cell| !cell.is_empty()).collect();
-    let name = parts.join(if parts.iter().all(|part| words::is_chinese(part)) { "" } else { " " });
+fn name_in(row: &Row, columns: &[usize], is_numbered: bool, is_given_first: bool) -> Result<String, Skip> {
+    let mut parts: Vec<&str> = columns.iter().map(|&column| row.cell(column)).filter(|cell| !cell.is_empty()).collect();
+    let is_chinese = parts.iter().all(|part| words::is_chinese(part));
+    if is_chinese && is_given_first {
+        parts.reverse();
+    }
+    let name = parts.join(if is_chinese { "" } else { " " });
     let name = unnumbered(&name).filter(|_| is_numbered).unwrap_or(&name);
     let is_total = row.filled().next().is_some_and(|cell| cell.eq_ignore_ascii_case("total"));
     if is_total || (parts.len() == 1 && words::is_title(name)) {

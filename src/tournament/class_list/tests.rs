@@ -60,6 +60,7 @@ fn every_usual_encoding_gives_the_same_class() {
     assert_eq!((western.names, western.doubts), (CLASS.map(String::from).to_vec(), vec![Doubt::Encoding]));
     let chinese = encoding_rs::GBK.encode("三年级名单\r\n学号,姓名\r\n1,王小明\r\n2,李华\r\n").0;
     assert_eq!(read(chinese).names, ["王小明", "李华"]);
+    assert_eq!(read("Last Name,First Name\nCruz,Ana\n王,小明\n").names, ["Ana Cruz", "王小明"]);
     assert_eq!(read("名,姓\n小明,王\n华,李\n").names, ["王小明", "李华"]);
 }
 
