@@ -25,8 +25,8 @@ fn match_of(record: &Record) -> Match {
     let Record { setup, clock, moves, result, imported } = record;
     serde_json::from_value(json!({
         "id": uuid::Uuid::nil(), "game": setup.game, "rules": setup.rules, "start": setup.start, "clock": clock,
-        "public": false, "players": [null, null], "moves": moves, "status": "finished", "result": result,
-        "imported": imported, "created_at": "2026-01-31T12:00:00Z", "finished_at": null,
+        "public": false, "rated": false, "players": [null, null], "moves": moves, "status": "finished",
+        "result": result, "imported": imported, "created_at": "2026-01-31T12:00:00Z", "finished_at": null,
     }))
     .unwrap()
 }
