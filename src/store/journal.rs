@@ -101,7 +101,7 @@ impl Writer {
         loop {
             if Instant::now() >= next_beat {
                 next_beat = Instant::now() + BEAT_EVERY;
-                self.until_it_works(|| self.beat()).await;
+                self.until_it_works(|_| self.beat()).await;
             }
             let Ok(count) = timeout_at(next_beat, queue.recv_many(&mut orders, LARGEST_BATCH)).await else { continue };
             let must_stop = count == 0 || orders.iter().any(Option::is_none);
@@ -133,7 +133,7 @@ impl Writer {
         // Nodes that take their locks in one order can't deadlock.
         batch.sort_unstable_by_key(|(append, _)| append.room);
         let (appends, started) = (batch.iter().map(|(append, _)| append).collect::<Vec<_>>(), Instant::now());
-        match self.until_it_works(|| self.write(&appends)).await {
+        match self.until_it_works(|is_retry| self.write(&appends, is_retry)).await {
             Some(stored) => {
                 self.metrics.count_commit(batch.len(), started.elapsed());
                 for ((_, answer), stored) in batch.into_iter().zip(stored) {
@@ -150,7 +150,7 @@ impl Writer {
         }
     }
 
-    async fn write(&self, appends: &[&Append]) -> Result<Vec<bool>, StoreError> {
+    async fn write(&self, appends: &[&Append], is_retry: bool) -> Result<Vec<bool>, StoreError> {
         let mut tx = self.store.begin().await?;
         if tx.insert_events(appends).await? {
             tx.write_effects(appends).await?;
@@ -162,20 +162,21 @@ impl Writer {
         for append in appends {
             let is_new = tx.insert_events(&[append]).await?;
             inserted.extend(is_new.then_some(*append));
-            stored.push(is_new || tx.holds(append).await?);
+            // On a first try, even the very same event is another node's: two sweepers can meet in one millisecond.
+            stored.push(is_new || (is_retry && tx.holds(append).await?));
         }
         tx.write_effects(&inserted).await?;
         tx.commit().await.map(|()| stored)
     }
 
-    /// None if the database refuses the data itself, which no retry would mend.
-    async fn until_it_works<T, F>(&self, attempt: impl Fn() -> F) -> Option<T>
+    /// `attempt` is told whether it has failed before. None if the database refuses the data itself, which no retry would mend.
+    async fn until_it_works<T, F>(&self, attempt: impl Fn(bool) -> F) -> Option<T>
     where
         F: Future<Output = Result<T, StoreError>>,
     {
         let mut has_failed = false;
         loop {
-            match attempt().await {
+            match attempt(has_failed).await {
                 Ok(value) => {
                     if has_failed {
                         tracing::info!("the database takes commits again");
