@@ -20,7 +20,7 @@ fn random_games(start: &Game) -> Vec<Vec<SeatMove>> {
             let seat = game.to_move().next().expect("the game isn't over");
             let mv = game.legal(seat).choose(&mut rng).expect("the seat is to move");
             game.play(seat, mv).expect("the move is legal");
-            moves.push(SeatMove { seat, mv });
+            moves.push(SeatMove::new(seat, mv));
         }
         moves
     };

@@ -38,14 +38,14 @@ async def serve(server: str, token: str, tournaments: list[str]) -> None:
     # This loop reconnects. Each new stream tells again of the challenges that are open and the games being played.
     async for socket in connect(f"{api.replace('http', 'ws', 1)}/events/ws"):
         try:
-            await socket.send(json.dumps({"type": "listen", "token": token, "after": cursor}))
+            await socket.send(json.dumps({"type": "listen", "token": token, "cursor": cursor}))
             async for text in socket:
                 frame = json.loads(text)
                 challenge = frame.get("challenge")
                 if challenge and challenge["status"] == "open" and challenge["from"]["id"] != me:
                     await asyncio.to_thread(post, f"{api}/challenges/{challenge['id']}/accept", token)
-                elif frame["type"] == "game_started" and frame["room"]["id"] not in games:
-                    games[frame["room"]["id"]] = asyncio.create_task(play(f"{server}/r/{frame['room']['id']}", token))
+                elif frame["type"] == "game_started" and frame["room"] not in games:
+                    games[frame["room"]] = asyncio.create_task(play(f"{server}/r/{frame['room']}", token))
                 elif frame["type"] == "game_ended" and frame["room"] in games:
                     print(frame["room"], json.dumps(await games.pop(frame["room"])), flush=True)
                 elif frame["type"] == "synced":

@@ -9,7 +9,7 @@ use uuid::Uuid;
 use crate::{
     bus::Bus,
     live::Rooms,
-    players::is_control,
+    names::is_control,
     room::Room,
     rules::Seat,
     store::{Said, Store},
@@ -91,7 +91,11 @@ impl Chat {
         let circle = if room.result.is_some() { Circle::Everyone } else { circle_of(room.seat_of(author.id)) };
         let muted_by = self.store.seats_muting(room.players, author.id).await?;
         let (from, at) = (author.clone(), timestamp(self.store.now()));
-        let said = Said { room: id, line: ChatLine { id: Uuid::new_v4(), from, circle, text, phrase, at }, muted_by };
+        let said = Said {
+            room: id,
+            line: ChatLine { id: Uuid::new_v4(), from, circle, text, phrase, created_at: at },
+            muted_by,
+        };
         self.store.add_chat(&said).await?;
         self.deliver(&said);
         self.bus.publish(TOPIC, &());
@@ -110,7 +114,7 @@ impl Chat {
     }
 
     fn deliver(&self, Said { room, line, muted_by }: &Said) {
-        if self.store.is_shared() && self.delivered.lock().insert(line.id, line.at.as_millisecond()).is_some() {
+        if self.store.is_shared() && self.delivered.lock().insert(line.id, line.created_at.as_millisecond()).is_some() {
             return;
         }
         self.rooms.tell(*room, &Frame::Chat(Box::new(line.clone())), |seat| {

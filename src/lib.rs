@@ -2,6 +2,9 @@
 //!
 //! [`rules`] plays the games, [`engine`] solves them and plays them well, [`client`] talks to a server, and [`server`]
 //! starts one.
+//!
+//! A program written against these keeps working with every later release. The `utoipa` traits are no part of that
+//! promise: they are there to generate the API's description.
 
 mod analysis;
 mod api;
@@ -17,6 +20,9 @@ mod kgp;
 mod live;
 mod lobby;
 mod metrics;
+mod names;
+mod net;
+mod paging;
 mod players;
 mod policy;
 mod ratings;

@@ -43,7 +43,7 @@ impl Metrics {
         Metrics {
             moves: add(r, Counter::default(), "moves", "Moves stored by this node"),
             games_finished: add(r, Counter::default(), "games_finished", "Results stored by this node"),
-            events: add(r, Counter::default(), "events", "Events that went into commits"),
+            events: add(r, Counter::default(), "committed_events", "Events that went into commits"),
             commit_seconds: add(r, commit_seconds, "commit_seconds", "How long each commit of events took"),
             failed_commits: add(r, Counter::default(), "failed_commits", "Commits that had to be tried again"),
             responses: add(r, Family::default(), "http_responses", "HTTP answers, by status"),

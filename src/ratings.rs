@@ -13,7 +13,8 @@ use crate::{
 
 /// Time without a rated match counts as an empty period this often, and widens the deviation.
 const IDLE_PERIOD: Millis = 7 * DAY;
-const PROVISIONAL_ABOVE: f64 = 110.0;
+/// The deviation above which a rating is provisional.
+pub(crate) const PROVISIONAL_ABOVE: f64 = 110.0;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Rating {

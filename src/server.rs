@@ -12,10 +12,10 @@
 
 use std::{ffi::OsString, net::SocketAddr, sync::Arc, time::Duration};
 
-use anyhow::{Context, anyhow};
+use anyhow::anyhow;
 use clap::Parser;
 use tokio::{
-    net::{TcpListener, TcpSocket},
+    net::TcpSocket,
     task::JoinSet,
     time::{Instant, timeout_at},
 };
@@ -32,6 +32,7 @@ use crate::{
     live::Rooms,
     lobby::{Listeners, Lobby},
     metrics::Metrics,
+    net::{DEFAULT_LISTEN, bind, listen, listen_address},
     players::Players,
     policy::Policy,
     room::Patience,
@@ -42,15 +43,15 @@ use crate::{
 /// How long connections get to finish, and how long stopping takes at most.
 const DRAIN_WAIT: Duration = Duration::from_secs(5);
 const STOP_WAIT: Duration = Duration::from_secs(8);
-/// Room for everyone to come back at once after a restart. The kernel may cap it.
-const BACKLOG: u32 = 16_384;
-const SEND_BUFFER: u32 = 128 << 10;
 const PRUNE_EVERY: Duration = Duration::from_secs(3600);
 
 /// How to serve: the flags and variables of `melonpit serve`.
+#[derive(Clone)]
+pub struct Config(pub(crate) Flags);
+
 #[derive(Clone, Parser)]
 #[command(name = "melonpit", about = None, long_about = None)]
-pub struct Config {
+pub(crate) struct Flags {
     /// The address to listen on. 0.0.0.0:8080 lets other machines in
     #[arg(long, env = "MELONPIT_LISTEN", default_value = DEFAULT_LISTEN, value_name = "ADDRESS", value_parser = listen_address)]
     listen: SocketAddr,
@@ -78,26 +79,16 @@ pub struct Config {
     kgp: KgpOptions,
 }
 
-pub(crate) const DEFAULT_LISTEN: &str = "127.0.0.1:8080";
-
-/// Takes a host's name too, and a port alone for this machine only.
-pub(crate) fn listen_address(text: &str) -> Result<SocketAddr, String> {
-    let text = text.trim();
-    let text = text.parse::<u16>().map_or_else(|_| text.to_owned(), |port| format!("127.0.0.1:{port}"));
-    let found = std::net::ToSocketAddrs::to_socket_addrs(&text).into_iter().flatten().min_by_key(SocketAddr::is_ipv6);
-    found.ok_or_else(|| format!("write an address and a port, such as {DEFAULT_LISTEN}"))
-}
-
 /// Why a server can't start, in one line.
 #[derive(Debug, thiserror::Error)]
 #[error("{0:#}")]
 pub struct StartError(anyhow::Error);
 
 impl Config {
-    /// Reads flags as the command line would, and `MELONPIT_*` variables for those left out.
+    /// Reads flags as the command line would, and for those left out the `MELONPIT_*` variables and `DATABASE_URL`.
     pub fn from_flags(flags: impl IntoIterator<Item = impl Into<OsString>>) -> Result<Config, StartError> {
         let arguments = ["melonpit".into()].into_iter().chain(flags.into_iter().map(Into::into));
-        Config::try_parse_from(arguments).map_err(|error| StartError(error.into()))
+        Flags::try_parse_from(arguments).map(Config).map_err(|error| StartError(error.into()))
     }
 }
 
@@ -112,10 +103,10 @@ pub struct Server {
 impl Server {
     /// Opens and migrates the database, and only then the port.
     pub async fn start(config: Config) -> Result<Server, StartError> {
-        Server::try_start(config).await.map_err(StartError)
+        Server::try_start(config.0).await.map_err(StartError)
     }
 
-    async fn try_start(config: Config) -> anyhow::Result<Server> {
+    async fn try_start(config: Flags) -> anyhow::Result<Server> {
         // Binding alone takes no connections, and finds a port in use before any database is touched.
         let socket = bind(config.listen)?;
         let (mut kgp, kgp_socket) = (config.kgp, config.kgp.kgp_listen.map(bind).transpose()?);
@@ -161,6 +152,7 @@ impl Server {
             background.spawn(api::accept_agents(app.clone(), listen(socket)?));
         }
         background.spawn(keep_pruning(app.store.clone()));
+        background.spawn(app.store.clone().keep_checkpointing());
         background.spawn({
             let app = app.clone();
             async move { tokio::join!(app.players.follow_changes(), app.lobby.run(), app.chat.relay()).0 }
@@ -188,31 +180,6 @@ impl Server {
             tracing::warn!("stopping with commits unfinished; nobody was shown them");
         }
     }
-}
-
-fn cant_listen(address: SocketAddr) -> String {
-    format!("can't listen on {address} (choose another address or port)")
-}
-
-pub(crate) fn bind(address: SocketAddr) -> anyhow::Result<TcpSocket> {
-    let bound = || -> std::io::Result<TcpSocket> {
-        let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
-        #[cfg(unix)]
-        socket.set_reuseaddr(true)?;
-        // Connections inherit this: one whose other end takes no data for so long is closed, even in mid-answer.
-        #[cfg(target_os = "linux")]
-        socket2::SockRef::from(&socket).set_tcp_user_timeout(Some(Duration::from_secs(60)))?;
-        // Left alone, the kernel would hold megabytes for each socket that stops reading.
-        socket.set_send_buffer_size(SEND_BUFFER)?;
-        socket.bind(address)?;
-        Ok(socket)
-    };
-    bound().with_context(|| cant_listen(address))
-}
-
-pub(crate) fn listen(socket: TcpSocket) -> anyhow::Result<TcpListener> {
-    let address = socket.local_addr()?;
-    socket.listen(BACKLOG).with_context(|| cant_listen(address))
 }
 
 async fn keep_pruning(store: Store) {

@@ -104,11 +104,15 @@ impl<Desk> Drop for Pool<Desk> {
     }
 }
 
+/// Lets the server's own threads go before this one. Only Linux gives each thread a priority of its own.
+pub(crate) fn lower_priority() {
+    #[cfg(target_os = "linux")]
+    rustix::process::nice(NICENESS).ok();
+}
+
 impl<Desk> Shared<Desk> {
     fn work(&self, new_desk: impl Fn() -> Desk) {
-        // Only Linux gives each thread a priority of its own.
-        #[cfg(target_os = "linux")]
-        rustix::process::nice(NICENESS).ok();
+        lower_priority();
         let mut desk = new_desk();
         while let Some(job) = self.next_job() {
             if catch_unwind(AssertUnwindSafe(|| job(&mut desk))).is_err() {

@@ -2,8 +2,8 @@
 //! their private parsers and spares each run a build of the web and database libraries.
 
 #[allow(unused, reason = "the server uses the rest")]
-#[path = "../../src/players/name.rs"]
-mod players;
+#[path = "../../src/names.rs"]
+mod names;
 #[allow(unused, reason = "the server uses the rest")]
 #[path = "../../src/record/mod.rs"]
 mod record;

@@ -111,5 +111,8 @@ async fn export_me(State(app): State<App>, address: Address, caller: Caller) -> 
 #[utoipa::path(delete, path = "/me", tag = "players", request_body = Deletion, security(("token" = [])), responses((status = 204)))]
 async fn delete_me(State(app): State<App>, caller: Caller, Body(proof): Body<Deletion>) -> Result<StatusCode, Problem> {
     admit_own_guess(&app, &caller)?;
-    app.players.delete(&app.rooms, &caller, proof.password.as_deref()).await.map(|()| StatusCode::NO_CONTENT)
+    for player in app.players.allow_deletion(&caller, proof.password.as_deref()).await? {
+        app.arbiter.delete_player(&app.players, player).await?;
+    }
+    Ok(StatusCode::NO_CONTENT)
 }

@@ -95,7 +95,6 @@ async fn issue_cards(
     Id(id): Id,
     Body(asked): Body<NewCards>,
 ) -> Result<(StatusCode, Json<Cards>), Problem> {
-    let cards = app.arbiter.issue_cards(id, caller.player.id, &asked.players).await?;
-    app.players.forget(|player| asked.players.contains(&player));
+    let cards = app.arbiter.issue_cards(&app.players, id, caller.player.id, &asked.players).await?;
     Ok((StatusCode::CREATED, Json(cards)))
 }

@@ -17,10 +17,9 @@ use utoipa_axum::{router::OpenApiRouter, routes};
 
 use super::{
     App,
-    extract::{Address, Query},
+    extract::{Address, Paging, Query},
     front::accept_each,
     limits::Slot,
-    rooms::Paging,
     socket::{Ending, Heard, Socket, upgrade},
 };
 use crate::{
@@ -29,6 +28,7 @@ use crate::{
 };
 
 const WRITE_WAIT: Duration = Duration::from_secs(10);
+const QUIET_BEFORE_PROBE: Duration = Duration::from_secs(15);
 const CLOSE_WAIT: Duration = Duration::from_secs(1);
 
 pub(super) fn routes() -> OpenApiRouter<App> {
@@ -89,7 +89,9 @@ impl Link for TcpStream {
     }
 
     async fn keep_alive(&mut self) -> Option<()> {
-        socket2::SockRef::from(&*self).set_keepalive(true).ok()
+        // The system's own wait before the first probe is two hours.
+        let probing = socket2::TcpKeepalive::new().with_time(QUIET_BEFORE_PROBE);
+        socket2::SockRef::from(&*self).set_tcp_keepalive(&probing).ok()
     }
 }
 

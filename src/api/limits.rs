@@ -13,8 +13,8 @@ use governor::{DefaultDirectRateLimiter, DefaultKeyedRateLimiter, Quota, clock::
 use parking_lot::Mutex;
 use uuid::Uuid;
 
-use super::{accounts::Guesser, extract::Address};
-use crate::{rules::Seat, wire::Problem};
+use super::{App, accounts::Guesser, extract::Address};
+use crate::{rules::Seat, store::RoomList, wire::Problem};
 
 /// When to come back after a limit that only others' leaving lifts.
 pub(super) const COME_BACK: Duration = Duration::from_secs(5);
@@ -92,6 +92,20 @@ impl Limits {
     pub(super) fn frames(&self) -> FrameRate {
         FrameRate(self.is_on.then(|| Box::new(DefaultDirectRateLimiter::direct(quota(100, 1200)))))
     }
+}
+
+/// The limits on asking for a new game. Rematches and a tournament's rounds have none.
+pub(super) async fn admit_new_room(app: &App, player: Uuid) -> Result<(), Problem> {
+    app.limits.new_rooms.admit(&player)?;
+    let Some(most) = app.limits.open_rooms else { return Ok(()) };
+    if app.rooms.strain().is_too_high() {
+        return Err(Problem::rate_limited("the server is too busy for new games; those under way go on", COME_BACK));
+    }
+    if app.store.unfinished(RoomList::Of(player), None, most).await?.len() >= most as usize {
+        let cause = format!("you have {most} unfinished games: finish or cancel one first");
+        return Err(Problem::rate_limited(cause, COME_BACK));
+    }
+    Ok(())
 }
 
 impl Address {

@@ -7,7 +7,7 @@ use uuid::Uuid;
 use super::{
     App, event_socket,
     extract::{Body, Caller, Id, IdempotencyKey},
-    rooms::admit_new_room,
+    limits::admit_new_room,
 };
 use crate::{
     rules::Setup,
@@ -61,7 +61,7 @@ async fn challenge(
     Body(new): Body<NewChallenge>,
 ) -> Result<(StatusCode, Json<Challenge>), Problem> {
     let once = key.scoped(&caller, &new);
-    let setup = Setup { game: new.game, rules: new.rules.unwrap_or_default(), start: new.start }.resolved()?;
+    let setup = Setup::of(new.game, new.rules, new.start).resolved()?;
     propose(&app, &caller, Some(new.to), Wish { setup, clock: new.clock, rated: new.rated, seat: new.seat }, once).await
 }
 

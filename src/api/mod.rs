@@ -13,6 +13,7 @@ mod kgp;
 mod limits;
 mod lobby;
 mod matches;
+mod outflow;
 mod players;
 mod probes;
 mod profiles;

@@ -10,7 +10,6 @@ use super::{
 };
 use crate::{
     players::Claim,
-    store::Kind,
     wire::{Code, Naming, Player, Problem, Session, SignIn, SignInCode},
 };
 
@@ -47,10 +46,7 @@ async fn rename_me(
     Body(naming): Body<Naming>,
 ) -> Result<Json<Player>, Problem> {
     let name = naming.name.ok_or_else(|| Code::BadRequest.because("missing field `name`"))?;
-    if caller.kind == Kind::Pupil && name != caller.player.name {
-        return Err(Code::Forbidden.because("a pupil keeps the name on the class list"));
-    }
-    app.players.rename(&caller.player, &name).await.map(Json)
+    app.players.rename_self(&caller, &name).await.map(Json)
 }
 
 /// Make a code that signs the caller in on another device, once, within ten minutes. It replaces any earlier one.

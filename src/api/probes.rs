@@ -20,7 +20,7 @@ async fn ready(State(app): State<App>) -> Result<&'static str, Problem> {
 async fn metrics(State(app): State<App>) -> impl IntoResponse {
     app.metrics.rooms_in_memory.set(app.rooms.count_in_memory() as i64);
     app.metrics.bus_connected.set(app.bus.is_connected().into());
-    app.metrics.commands_waiting.set(app.rooms.strain().waiting().into());
+    app.metrics.commands_waiting.set(app.rooms.strain().waiting() as i64);
     app.metrics.tasks.set(tokio::runtime::Handle::current().metrics().num_alive_tasks() as i64);
     ([(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], app.metrics.encode())
 }

@@ -8,8 +8,7 @@ use uuid::Uuid;
 
 use super::{
     App,
-    extract::{Id, Path, Query},
-    rooms::Paging,
+    extract::{Id, Paging, Path, Query},
 };
 use crate::{
     rules::GameKind,

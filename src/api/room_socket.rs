@@ -1,17 +1,13 @@
 //! A room's WebSocket: frames in, commands to the room, frames out.
 
-use std::{pin::pin, sync::Arc, time::Duration};
+use std::{convert::Infallible, pin::pin, sync::Arc, time::Duration};
 
 use axum::{
     extract::{Request, State},
     response::Response,
 };
 use serde::Deserialize;
-use tokio::{
-    runtime::Handle,
-    time::{Instant, sleep},
-};
-use tokio_tungstenite::tungstenite::Utf8Bytes;
+use tokio::time::{Instant, sleep};
 use uuid::Uuid;
 
 use super::{
@@ -40,10 +36,9 @@ pub(super) async fn connect_to_room(
     request: Request,
 ) -> Result<Response, Problem> {
     upgrade(app, request, move |app, socket| {
-        let (visit, rate) = (app.rooms.visit(room), app.limits.frames());
+        let (visit, rate) = (app.rooms.visit(room, socket.outlet()), app.limits.frames());
         // Boxed, so that it isn't kept both as an argument and as a variable of the task.
-        Box::new(Connection { app, socket, visit, player: None, gallery: None, rate, next_is_free: false, flooded: 0 })
-            .run()
+        Box::new(Connection { app, socket, visit, player: None, rate, next_is_free: false, flooded: 0 }).run()
     })
 }
 
@@ -52,8 +47,6 @@ struct Connection {
     socket: Socket,
     visit: Visit,
     player: Option<(Arc<Identity>, Slot<Uuid>)>,
-    /// Where it is served from while it is one of a crowd.
-    gallery: Option<Handle>,
     rate: FrameRate,
     /// A good move buys the next frame, so that no limit slows a fast game.
     next_is_free: bool,
@@ -62,35 +55,20 @@ struct Connection {
 
 impl Connection {
     async fn run(mut self: Box<Self>) {
-        let ending = loop {
-            if let Err(ending) = self.converse().await {
-                break ending;
-            }
-            let Some(gallery) = self.gallery.clone() else { continue };
-            let watch = async move { (self.converse().await.err(), self) };
-            let Ok((ending, back)) = gallery.spawn(Box::pin(watch)).await else { return };
-            self = back;
-            if let Some(ending) = ending {
-                break ending;
-            }
-        };
+        let Err(ending) = self.converse().await;
         if !matches!(ending, Ending::Gone) {
             Box::pin(self.say_goodbye(ending)).await;
         }
     }
 
-    /// Runs until the socket ends, or has moved into a crowd or out of one.
-    async fn converse(&mut self) -> Result<(), Ending> {
-        let (heartbeat, is_in_gallery) = (self.app.heartbeat, self.gallery.is_some());
+    /// The room writes its own frames to the socket.
+    async fn converse(&mut self) -> Result<Infallible, Ending> {
+        let heartbeat = self.app.heartbeat;
         let mut stopping = pin!(self.app.stopping.clone().cancelled_owned());
-        let mut timer = pin!(sleep(if self.visit.has_entered() { heartbeat } else { HELLO_WAIT.min(heartbeat) }));
+        let mut timer = pin!(sleep(HELLO_WAIT.min(heartbeat)));
         loop {
             tokio::select! {
                 biased;
-                frame = self.visit.next_frame() => {
-                    let first = frame.ok_or(Ending::Slow)?;
-                    self.socket.send([first].into_iter().chain(std::iter::from_fn(|| self.visit.ready_frame()))).await?;
-                }
                 () = &mut stopping => return Err(Ending::Restarting),
                 () = &mut timer => {
                     if !self.visit.has_entered() {
@@ -102,12 +80,7 @@ impl Connection {
                 heard = self.socket.hear() => match heard? {
                     Heard::Pong(round_trip) => self.visit.report_lag(round_trip),
                     // Boxed, so that an idle socket doesn't hold the room that a command needs.
-                    Heard::Text(text) => {
-                        Box::pin(self.answer(Some(&text))).await?;
-                        if self.gallery.is_some() != is_in_gallery {
-                            return Ok(());
-                        }
-                    }
+                    Heard::Text(text) => Box::pin(self.answer(Some(&text))).await?,
                     Heard::Binary => Box::pin(self.answer(None)).await?,
                 },
             }
@@ -142,8 +115,7 @@ impl Connection {
             }
             Ok(()) => return Ok(()),
         };
-        // What the room sent while this was judged comes first, since it may be the reason.
-        self.socket.send(std::iter::from_fn(|| self.visit.ready_frame()).chain([encode(&reply)])).await
+        self.socket.send([encode(&reply).into()]).await
     }
 
     async fn carry_out(&mut self, command: &Command) -> Result<(), Problem> {
@@ -168,7 +140,7 @@ impl Connection {
         }
         let slot = self.app.limits.player_sockets.admit(identity.player.id)?;
         self.visit.enter(Some(&identity.player)).await?;
-        (self.player, self.gallery) = (Some((identity, slot)), None);
+        self.player = Some((identity, slot));
         Ok(())
     }
 
@@ -180,7 +152,7 @@ impl Connection {
             ));
         }
         self.visit.enter(None).await?;
-        (self.player, self.gallery) = (None, self.visit.gallery());
+        self.player = None;
         Ok(())
     }
 
@@ -188,9 +160,8 @@ impl Connection {
         let Connection { app, mut socket, visit, .. } = *self;
         drop(visit);
         let error = ending.problem().map(|problem| Frame::Error { problem, id: None });
-        let farewell: Option<Utf8Bytes> =
-            error.or(matches!(ending, Ending::Restarting).then_some(Frame::Restarting)).as_ref().map(encode);
-        socket.close(&app, &ending, farewell).await;
+        let farewell = error.or(matches!(ending, Ending::Restarting).then_some(Frame::Restarting));
+        socket.close(&app, &ending, farewell.map(|frame| encode(&frame).into())).await;
     }
 }
 

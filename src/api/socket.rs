@@ -1,7 +1,7 @@
 //! A WebSocket with the manners that every socket here needs: limits on size and waiting, heartbeats, and a close
 //! that lets the last frame arrive.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use axum::{body::Body, extract::Request, response::Response};
 use futures_util::{SinkExt, StreamExt};
@@ -20,18 +20,20 @@ use tokio_tungstenite::{
     },
 };
 
-use super::{App, extract::Address, front::Admission};
-use crate::wire::{Code, Problem};
+use super::{App, extract::Address, front::Admission, outflow::Connection};
+use crate::{
+    live::Outlet,
+    wire::{Code, Problem},
+};
 
 /// A larger frame is not even read, and closes its socket.
 const LARGEST_READ: usize = 64 << 10;
 /// After a ping, or a pong that nobody asked for, so that a flood of them takes no time from others.
 const CONTROL_PAUSE: Duration = Duration::from_millis(5);
-const WRITE_WAIT: Duration = Duration::from_secs(10);
 const CLOSE_WAIT: Duration = Duration::from_secs(1);
 
 pub(crate) struct Socket {
-    stream: WebSocketStream<TcpStream>,
+    stream: WebSocketStream<Connection>,
     /// What the last ping carried, which only a true answer can repeat, and when it left.
     ping: Option<(u32, Instant)>,
     /// Heartbeats since anything was heard.
@@ -95,15 +97,24 @@ impl Socket {
             .write_buffer_size(4096)
             .max_message_size(Some(LARGEST_READ))
             .max_frame_size(Some(LARGEST_READ));
-        let (stream, unread) = (parts.io.into_inner(), parts.read_buf.to_vec());
+        let (stream, unread) = (Connection::from(parts.io.into_inner()), parts.read_buf.to_vec());
         let stream = WebSocketStream::from_partially_read(stream, unread, Role::Server, Some(config)).await;
         Some(Socket { stream, ping: None, silent_beats: 0 })
+    }
+
+    /// A way for a room to write to this socket.
+    pub(crate) fn outlet(&self) -> Arc<dyn Outlet> {
+        self.stream.get_ref().outflow.clone()
+    }
+
+    fn lost(&self) -> Ending {
+        if self.stream.get_ref().outflow.was_too_slow() { Ending::Slow } else { Ending::Gone }
     }
 
     /// Safe to cancel.
     pub(crate) async fn hear(&mut self) -> Result<Heard, Ending> {
         loop {
-            let message = self.stream.next().await.ok_or(Ending::Gone)?;
+            let message = self.stream.next().await.ok_or_else(|| self.lost())?;
             self.silent_beats = 0;
             match message {
                 Ok(Message::Text(text)) => return Ok(Heard::Text(text)),
@@ -125,7 +136,7 @@ impl Socket {
                 Err(Error::Utf8(_)) => {
                     return Err(Ending::Refused(Code::BadRequest.because("a text frame must be UTF-8")));
                 }
-                Err(_) => return Err(Ending::Gone),
+                Err(_) => return Err(self.lost()),
             }
         }
     }
@@ -136,13 +147,10 @@ impl Socket {
     }
 
     async fn write(&mut self, messages: impl IntoIterator<Item = Message>) -> Result<(), Ending> {
-        let written = timeout(WRITE_WAIT, async {
-            for message in messages {
-                self.stream.feed(message).await?;
-            }
-            self.stream.flush().await
-        });
-        written.await.map_err(|_| Ending::Slow)?.map_err(|_| Ending::Gone)
+        for message in messages {
+            self.stream.feed(message).await.map_err(|_| self.lost())?;
+        }
+        self.stream.flush().await.map_err(|_| self.lost())
     }
 
     pub(crate) async fn ping(&mut self) -> Result<(), Ending> {

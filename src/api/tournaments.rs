@@ -11,9 +11,8 @@ use uuid::Uuid;
 
 use super::{
     App,
-    extract::{Body, Caller, Id, IdempotencyKey, Path, Query},
+    extract::{Body, Caller, Id, IdempotencyKey, Paging, Path, Query},
     limits::COME_BACK,
-    rooms::Paging,
 };
 use crate::{
     store::TournamentList,
@@ -137,15 +136,12 @@ async fn start_round(
 /// End it now, with the standings as they are. Games in progress are aborted. For the organiser.
 #[utoipa::path(post, path = "/tournaments/{id}/finish", tag = "tournaments", params(("id" = Uuid, Path)), security(("token" = [])), responses((status = 200, body = Tournament)))]
 async fn finish_tournament(State(app): State<App>, caller: Caller, Id(id): Id) -> Result<Json<Tournament>, Problem> {
-    command(app, id, caller, |contest| {
-        contest.stop();
-        Ok(())
-    })
-    .await
+    app.arbiter.finish(id, caller.player.id).await?;
+    app.arbiter.view(id).await.map(Json)
 }
 
 /// Set or correct a game's result. For the organiser.
-#[utoipa::path(put, path = "/tournaments/{id}/games/{game}/result", tag = "tournaments", params(("id" = Uuid, Path), ("game" = Uuid, Path)), request_body = Ruling, security(("token" = [])), responses((status = 200, body = Tournament)))]
+#[utoipa::path(put, path = "/tournaments/{id}/games/{room}/result", tag = "tournaments", params(("id" = Uuid, Path), ("room" = Uuid, Path)), request_body = Ruling, security(("token" = [])), responses((status = 200, body = Tournament)))]
 async fn rule_on_game(
     State(app): State<App>,
     caller: Caller,

@@ -6,12 +6,13 @@ use uuid::Uuid;
 
 use super::Arbiter;
 use crate::{
-    players::{Identity, checked_name, code_hash, new_code},
-    room::{BOT_LEVELS, bot_copy_id},
-    store::{Kind, Once},
+    names::checked_name,
+    players::{Identity, Players, code_hash, new_code},
+    room::{bot_copy_id, checked_bot_level},
+    store::{Kind, Once, TournamentList},
     time::{DAY, Millis},
     tournament::Contest,
-    wire::{Card, Cards, Code, Entered, EntrantKind, NewEntrant, Player, Problem, Pupils},
+    wire::{Card, Cards, Code, Entered, EntrantKind, NewEntrant, Player, Problem, Pupils, TournamentStatus},
 };
 
 const CARD_LIFE: Millis = 30 * DAY;
@@ -56,6 +57,15 @@ impl Arbiter {
         .await
     }
 
+    /// Takes a player out of their tournaments first, so that no round waits for them.
+    pub(crate) async fn delete_player(&self, players: &Players, player: Uuid) -> Result<(), Problem> {
+        let theirs = self.0.store.tournaments(TournamentList::Of(player), None, u32::MAX).await?;
+        for tournament in theirs.iter().filter(|tournament| tournament.status != TournamentStatus::Finished) {
+            self.change(tournament.id, None, |contest| contest.go_on_without(player)).await?;
+        }
+        players.erase(&self.0.rooms, player).await
+    }
+
     /// Enters all of them or none.
     pub(crate) async fn enter_pupils(
         &self,
@@ -79,13 +89,19 @@ impl Arbiter {
         .await
     }
 
-    pub(crate) async fn issue_cards(&self, id: Uuid, caller: Uuid, players: &HashSet<Uuid>) -> Result<Cards, Problem> {
+    pub(crate) async fn issue_cards(
+        &self,
+        players: &Players,
+        id: Uuid,
+        caller: Uuid,
+        wanted: &HashSet<Uuid>,
+    ) -> Result<Cards, Problem> {
         let (store, contest) = (&self.0.store, self.load(id).await?);
         contest.require_organiser(caller)?;
         let pupils = contest.entrants.into_iter().filter(|entrant| entrant.kind == EntrantKind::Pupil);
-        let pupils = pupils.map(|entrant| entrant.player).filter(|player| players.contains(&player.id));
+        let pupils = pupils.map(|entrant| entrant.player).filter(|player| wanted.contains(&player.id));
         let cards: Vec<Card> = pupils.map(|player| Card { player, code: new_code() }).collect();
-        if cards.len() < players.len() {
+        if cards.len() < wanted.len() {
             return Err(Code::BadRequest.because("cards are only for the pupils on this tournament's class list"));
         }
         let hashes: Vec<_> = cards.iter().map(|card| (card.player.id, code_hash(&card.code))).collect();
@@ -96,17 +112,14 @@ impl Arbiter {
                 .because(format!("{name} has made an account or deleted their player, and needs no card")));
         }
         tx.commit().await?;
+        players.forget(|player| wanted.contains(&player));
         Ok(Cards { cards })
     }
 }
 
 /// The first copy of this level that has not been entered.
 fn another_bot(contest: &Contest, level: i64) -> Result<(Player, EntrantKind), Problem> {
-    let Some(level) = u8::try_from(level).ok().filter(|level| BOT_LEVELS.contains(level)) else {
-        return Err(
-            Code::BadRequest.because(format!("bot must be a level from 1 to {}, not {level}", BOT_LEVELS.end()))
-        );
-    };
+    let level = checked_bot_level(level)?;
     let entered: HashSet<Uuid> = contest.entrants.iter().map(|entrant| entrant.player.id).collect();
     let copy = (0..=u16::MAX).find(|&copy| !entered.contains(&bot_copy_id(level, copy))).expect("fewer may enter");
     let name = if copy == 0 { format!("Bot {level}") } else { format!("Bot {level} ({})", copy + 1) };

@@ -14,8 +14,8 @@ use uuid::Uuid;
 
 use self::news::Followers;
 use crate::{
-    history::{cut_page, page_size, read_cursor},
     live::Rooms,
+    paging::{cut_page, page_size, read_cursor, write_cursor},
     room::{Room, Terms, bot_level},
     store::{Kind, Once, Store, TournamentList, Tx, database_is_down},
     time::Millis,
@@ -74,7 +74,7 @@ impl Arbiter {
     ) -> Result<TournamentPage, Problem> {
         let (size, before) = (page_size(limit)?, cursor.map(read_cursor).transpose()?);
         let mut tournaments = self.0.store.tournaments(list, before.map(|(_, id)| id), size + 1).await?;
-        Ok(TournamentPage { next: cut_page(&mut tournaments, size, |last| (0, last.id)), tournaments })
+        Ok(TournamentPage { next: cut_page(&mut tournaments, size, |last| write_cursor((0, last.id))), tournaments })
     }
 
     /// Carries out a command that only the organiser may give.
@@ -85,6 +85,19 @@ impl Arbiter {
         command: impl Fn(&mut Contest) -> Result<(), Problem>,
     ) -> Result<(), Problem> {
         self.change(id, None, |contest| contest.require_organiser(caller).and_then(|()| command(contest))).await
+    }
+
+    /// Ends it early. A game that has just ended counts, though the sweeper has not yet taken it in.
+    pub(crate) async fn finish(&self, id: Uuid, caller: Uuid) -> Result<(), Problem> {
+        let contest = self.load(id).await?;
+        contest.require_organiser(caller)?;
+        let results = self.results_of(&Vec::from_iter(contest.live_rooms())).await?;
+        self.change(id, None, |contest| {
+            contest.record(&results);
+            contest.stop();
+            Ok(())
+        })
+        .await
     }
 
     async fn load(&self, id: Uuid) -> Result<Contest, Problem> {

@@ -14,6 +14,7 @@ use super::Arbiter;
 use crate::{
     live::{News, Observer, Rooms},
     room::Room,
+    rules::Outcome,
     wire::Problem,
 };
 
@@ -54,10 +55,13 @@ impl Arbiter {
         }
     }
 
+    pub(super) async fn results_of(&self, rooms: &[Uuid]) -> Result<HashMap<Uuid, Outcome>, Problem> {
+        let rooms = if rooms.is_empty() { Vec::new() } else { self.0.store.rooms(rooms).await? };
+        Ok(rooms.into_iter().flatten().filter_map(|room| Some((room.id, room.result?))).collect())
+    }
+
     async fn tend(&self, id: Uuid, ended: Vec<Uuid>) -> Result<(), Problem> {
-        let rooms = if ended.is_empty() { Vec::new() } else { self.0.store.rooms(&ended).await? };
-        let results: HashMap<_, _> =
-            rooms.into_iter().flatten().filter_map(|room| Some((room.id, room.result?))).collect();
+        let results = self.results_of(&ended).await?;
         self.change(id, None, |contest| {
             contest.record(&results);
             Ok(())

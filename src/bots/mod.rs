@@ -66,12 +66,14 @@ impl Bots {
 
 impl Observer for Bots {
     fn notice(&self, rooms: &Rooms, room: &Room, news: News) {
-        // The node that committed an event sees to what follows it.
-        if matches!(news, News::CaughtUp) {
-            return;
-        }
         for seat in Seat::BOTH {
             let Some(level) = room.bot_in(seat).and_then(|level| Level::new(level).ok()) else { continue };
+            // The node that committed an event sees to what follows it, and this one need not think of the last move.
+            if matches!(news, News::CaughtUp) {
+                let turn = room.turn.wrapping_sub(1);
+                self.0.under_way.lock().remove(&Errand { room: room.id, seat, turn, offer: None });
+                continue;
+            }
             let kinds = [OfferKind::Takeback, OfferKind::Draw, OfferKind::Rematch];
             let offer = kinds.into_iter().find(|kind| room.offerer(*kind) == Some(seat.other()));
             let errand = Errand { room: room.id, seat, turn: room.turn, offer };
@@ -110,10 +112,11 @@ impl Shared {
         }
     }
 
-    async fn play(&self, rooms: &Rooms, Errand { room, seat, turn, .. }: Errand, view: View) -> Result<(), Problem> {
-        let View { game, level, time, .. } = view;
+    async fn play(self: &Arc<Shared>, rooms: &Rooms, errand: Errand, view: View) -> Result<(), Problem> {
+        let (Errand { room, seat, turn, .. }, View { game, level, time, .. }, bots) = (errand, view, self.clone());
         let plan = timing::Plan::new(level, time, self.pool.backlog(), Instant::now());
         let think = move |desk: &mut Desk| {
+            bots.under_way.lock().get(&errand)?;
             let bot = desk.bots.entry(level).or_insert_with(|| Bot::new(level, desk.analyst.tables(), rand::random()));
             bot.choose(&game, seat, Some(plan.time_at(Instant::now())))
         };

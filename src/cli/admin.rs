@@ -11,7 +11,7 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
 use crate::{
     history::History,
-    server::{DEFAULT_LISTEN, listen_address},
+    net::{DEFAULT_LISTEN, listen_address},
     store::{Database, Role},
 };
 

@@ -7,7 +7,7 @@ use std::{
 
 use tracing_subscriber::EnvFilter;
 
-use crate::server::{Config, Server};
+use crate::server::{Config, Flags, Server};
 
 /// With fewer open files than this, the limit is likelier than the machine to be what caps the players.
 const ENOUGH_FILES: u64 = 20_000;
@@ -15,7 +15,7 @@ const ENOUGH_FILES: u64 = 20_000;
 #[derive(clap::Args)]
 pub(super) struct Args {
     #[command(flatten)]
-    config: Config,
+    flags: Flags,
     /// What to log: error, warn, info or debug, or a filter such as melonpit=debug
     #[arg(long, env = "MELONPIT_LOG", default_value = "info", value_name = "LEVEL", help_heading = "Logs")]
     log: String,
@@ -32,8 +32,8 @@ enum LogFormat {
 
 pub(super) async fn run(args: Args) -> anyhow::Result<()> {
     start_logging(&args.log, args.log_format)?;
-    let (site, stop) = (args.config.site.clone(), stop_signal()?);
-    let server = Server::start(args.config).await?;
+    let (site, stop) = (args.flags.site.clone(), stop_signal()?);
+    let server = Server::start(Config(args.flags)).await?;
     let (address, base) = (server.address(), &site.base_path);
     let mut lines = format!("Melonpit is listening on http://{address}{base}\n");
     if let Some(url) = site.public_url() {

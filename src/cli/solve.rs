@@ -41,13 +41,13 @@ pub(super) struct Args {
     #[command(flatten)]
     tables: TableOptions,
     /// Stop each position after this long, such as 30s, and give the bounds that are proved
-    #[arg(long, env = "MELONPIT_TIME_LIMIT", value_name = "TIME", value_parser = parse_length)]
+    #[arg(long, env = "MELONPIT_SOLVE_TIME_LIMIT", value_name = "TIME", value_parser = parse_length)]
     time_limit: Option<Millis>,
     /// The threads that search Kalah [default: all cores]
-    #[arg(long, env = "MELONPIT_THREADS", value_name = "COUNT")]
+    #[arg(long, env = "MELONPIT_SOLVE_THREADS", value_name = "COUNT")]
     threads: Option<NonZero<u8>>,
     /// The size of Kalah's transposition table
-    #[arg(long, env = "MELONPIT_MEMORY", default_value = "256", value_name = "MIB")]
+    #[arg(long, env = "MELONPIT_SOLVE_MEMORY", default_value = "256", value_name = "MIB")]
     memory: NonZero<u16>,
 }
 

@@ -35,10 +35,11 @@ mod socket;
 use std::{fmt, sync::Arc, time::Duration};
 
 pub use error::Error;
+pub use jiff::Timestamp;
 use reqwest::Url;
 pub use room::{Event, Room};
 use rustls::crypto::{CryptoProvider, ring};
-use uuid::Uuid;
+pub use uuid::Uuid;
 
 pub use crate::wire::{
     Account, Action, Clock, Code, Command, Imported, Match, NewRoom, Offer, OfferKind, OpenedRoom, Player, Presence,

@@ -1,37 +1,14 @@
-//! From a query string to a query: dates, results and cursors.
+//! From a query string to a query: dates and results.
 
-use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use jiff::{Timestamp, civil::Date, tz::Offset};
 use uuid::Uuid;
 
 use crate::{
+    paging::read_cursor,
     store::{Ending, MatchQuery, Visibility},
     time::{DAY, Millis},
     wire::{Code, MatchFilter, Problem},
 };
-
-const DEFAULT_PAGE: u32 = 50;
-const LARGEST_PAGE: u32 = 200;
-
-pub(crate) fn page_size(limit: Option<u32>) -> Result<u32, Problem> {
-    match limit.unwrap_or(DEFAULT_PAGE) {
-        size @ 1..=LARGEST_PAGE => Ok(size),
-        size => Err(Code::BadRequest.because(format!("limit must be from 1 to {LARGEST_PAGE}, not {size}"))),
-    }
-}
-
-/// A cursor names the last item of a page, so what is added later moves nothing.
-pub(super) fn write_cursor((at, id): (Millis, Uuid)) -> String {
-    URL_SAFE_NO_PAD.encode([&at.to_be_bytes()[..], id.as_bytes()].concat())
-}
-
-pub(crate) fn read_cursor(cursor: &str) -> Result<(Millis, Uuid), Problem> {
-    let bytes = URL_SAFE_NO_PAD.decode(cursor).unwrap_or_default();
-    let read =
-        bytes.split_first_chunk().and_then(|(at, id)| Some((Millis::from_be_bytes(*at), Uuid::from_slice(id).ok()?)));
-    let read = read.filter(|(at, _)| (0..=Timestamp::MAX.as_millisecond()).contains(at));
-    read.ok_or_else(|| Code::BadRequest.because("the cursor is not the `next` of an earlier page"))
-}
 
 /// A date stands for its midnight in UTC, and `into_day` later.
 fn read_time(name: &str, text: &str, into_day: Millis) -> Result<Millis, Problem> {

@@ -6,11 +6,11 @@ mod filter;
 mod import;
 mod replay;
 
-pub(crate) use filter::{page_size, read_cursor};
 pub(crate) use replay::{every_game, every_standing, standing_after};
 use uuid::Uuid;
 
 use crate::{
+    paging::{cut_page, page_size, read_cursor, write_cursor},
     room::Room,
     store::{RoomList, Store, StoreError, Visibility},
     time::Millis,
@@ -26,22 +26,15 @@ fn sort_key(summary: &MatchSummary) -> (Millis, Uuid) {
     (summary.finished_at.as_millisecond(), summary.id)
 }
 
-/// Cuts items that were fetched with one to spare down to a page, and gives the cursor of the next.
-pub(crate) fn cut_page<T>(items: &mut Vec<T>, size: u32, key: impl Fn(&T) -> (Millis, Uuid)) -> Option<String> {
-    let has_more = items.len() > size as usize;
-    items.truncate(size as usize);
-    items.last().filter(|_| has_more).map(|last| filter::write_cursor(key(last)))
-}
-
 impl History {
     pub(crate) fn new(store: Store) -> History {
         History { store }
     }
 
     pub(crate) async fn matches(&self, filter: &MatchFilter, visibility: Visibility) -> Result<MatchPage, Problem> {
-        let size = filter::page_size(filter.limit)?;
+        let size = page_size(filter.limit)?;
         let mut matches = self.store.matches(&filter::query(filter, visibility)?, size + 1).await?;
-        Ok(MatchPage { next: cut_page(&mut matches, size, sort_key), matches })
+        Ok(MatchPage { next: cut_page(&mut matches, size, |last| write_cursor(sort_key(last))), matches })
     }
 
     pub(crate) async fn one_match(&self, id: Uuid) -> Result<Match, Problem> {
@@ -56,9 +49,9 @@ impl History {
         limit: Option<u32>,
         cursor: Option<&str>,
     ) -> Result<RoomPage, Problem> {
-        let (size, before) = (filter::page_size(limit)?, cursor.map(filter::read_cursor).transpose()?);
+        let (size, before) = (page_size(limit)?, cursor.map(read_cursor).transpose()?);
         let mut ids = self.store.unfinished(list, before.map(|(_, id)| id), size + 1).await?;
-        let next = cut_page(&mut ids, size, |id| (0, *id));
+        let next = cut_page(&mut ids, size, |id| write_cursor((0, *id)));
         // One room that can't be read must not hide the others, and one may have ended just now.
         let rooms = self.read(&ids, Room::summary).await?.into_iter().flatten();
         Ok(RoomPage { rooms: rooms.filter(|room| room.status != crate::wire::Status::Finished).collect(), next })

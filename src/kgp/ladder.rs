@@ -10,11 +10,11 @@ use uuid::Uuid;
 
 use super::Agents;
 use crate::{
-    history::page_size,
+    paging::{bad_cursor, cut_page, page_size},
     room::{Room, bot_level},
     rules::{Reason, Seat},
     store::{StoreError, Tx},
-    wire::{Code, FreePlay, Ladder, Problem},
+    wire::{FreePlay, Ladder, Problem},
 };
 
 const RATE_EVERY: Duration = Duration::from_secs(1);
@@ -84,11 +84,9 @@ impl Agents {
 
     pub(crate) async fn ladder(&self, limit: Option<u32>, cursor: Option<&str>) -> Result<Ladder, Problem> {
         let (size, options) = (page_size(limit)?, &self.options);
-        let skip = cursor.map_or(Ok(0), str::parse::<u32>);
-        let skip = skip.map_err(|_| Code::BadRequest.because("the cursor is not the `next` of an earlier page"))?;
+        let skip = cursor.map_or(Ok(0), str::parse::<u32>).map_err(|_| bad_cursor())?;
         let mut agents = self.store.ladder(skip, size + 1).await?;
-        let next = (agents.len() > size as usize).then(|| (skip + size).to_string());
-        agents.truncate(size as usize);
+        let next = cut_page(&mut agents, size, |_| (skip + size).to_string());
         let freeplay = FreePlay {
             pits: options.kgp_pits,
             seeds: options.kgp_seeds,

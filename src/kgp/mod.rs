@@ -23,7 +23,7 @@ use crate::{
 #[command(next_help_heading = "Kalah Game Protocol")]
 pub(crate) struct KgpOptions {
     /// Take agents over TCP too, by custom at 0.0.0.0:2671. They can always use the WebSocket at /socket
-    #[arg(long, env = "MELONPIT_KGP_LISTEN", value_name = "ADDRESS", value_parser = crate::server::listen_address)]
+    #[arg(long, env = "MELONPIT_KGP_LISTEN", value_name = "ADDRESS", value_parser = crate::net::listen_address)]
     pub kgp_listen: Option<SocketAddr>,
     /// The pits in a row, in free play
     #[arg(long, env = "MELONPIT_KGP_PITS", default_value_t = 8, value_name = "COUNT", value_parser = clap::value_parser!(u8).range(3..=12))]

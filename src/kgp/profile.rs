@@ -4,7 +4,7 @@ use sha2::{Digest, Sha256};
 use uuid::Uuid;
 
 use crate::{
-    players::{LONGEST_NAME, is_control},
+    names::{LONGEST_NAME, is_control},
     store::{Kind, SecretHash, Store, StoreError},
     wire::Player,
 };

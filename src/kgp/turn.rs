@@ -1,19 +1,38 @@
 //! One game, and the move that is wanted in it.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
+use parking_lot::Mutex;
 use rand::seq::IndexedRandom;
-use tokio::time::Instant;
+use tokio::{sync::mpsc, time::Instant};
 use uuid::Uuid;
 
 use super::Agents;
 use crate::{
-    live::Visit,
+    live::{Outlet, Visit},
     rules::{Move, Outcome, Reason, Seat},
     wire::{Code, Command, Frame, Player, Problem, State},
 };
 
 const RETRY_AFTER: Duration = Duration::from_millis(500);
+
+/// The frames that may wait for one agent.
+const MOST_UNREAD: usize = 256;
+
+/// None once the room has given up on the agent.
+struct Mailbox(Mutex<Option<mpsc::Sender<String>>>);
+
+impl Outlet for Mailbox {
+    fn deliver(&self, frames: &[&str]) -> bool {
+        let mut sender = self.0.lock();
+        sender.take_if(|sender| frames.iter().any(|&frame| sender.try_send(frame.to_owned()).is_err()));
+        sender.is_some()
+    }
+
+    fn hang_up(&self) {
+        self.0.lock().take();
+    }
+}
 
 /// An agent's seat in a room.
 pub(super) struct Seated {
@@ -21,6 +40,7 @@ pub(super) struct Seated {
     pub seat: Seat,
     pub is_free_play: bool,
     visit: Visit,
+    frames: mpsc::Receiver<String>,
     /// The most that any move may take.
     move_time: Duration,
     /// The last turn that the agent was asked about.
@@ -42,18 +62,19 @@ impl Seated {
     pub async fn take(agents: &Agents, id: Uuid, player: &Player) -> Result<(Seated, Option<Player>), Problem> {
         let room = agents.rooms.room(id).await?;
         let seat = room.seat_of(player.id).ok_or_else(|| Code::Forbidden.because("the agent has no seat here"))?;
-        let mut visit = agents.rooms.visit(id);
+        let (sender, frames) = mpsc::channel(MOST_UNREAD);
+        let mut visit = agents.rooms.visit(id, Arc::new(Mailbox(Some(sender).into())));
         visit.enter(Some(player)).await?;
         let opponent = agents.rooms.state(id, None).await?.players[seat.other()].take();
         let show_up = room.terms.show_up_s.map_or(Duration::MAX, |seconds| Duration::from_secs(seconds.into()));
         let (is_free_play, move_time) = (room.terms.tournament.is_none(), agents.move_time().min(show_up / 2));
-        Ok((Seated { room: id, seat, is_free_play, visit, move_time, asked: None }, opponent))
+        Ok((Seated { room: id, seat, is_free_play, visit, frames, move_time, asked: None }, opponent))
     }
 
     /// None if the room has dropped this visit. Safe to cancel.
     pub async fn next_state(&mut self) -> Option<Box<State>> {
         loop {
-            if let Ok(Frame::State(state)) = serde_json::from_str(&self.visit.next_frame().await?) {
+            if let Ok(Frame::State(state)) = serde_json::from_str(&self.frames.recv().await?) {
                 return Some(state);
             }
         }

@@ -1,29 +1,33 @@
-//! The sockets around one room. Sending never waits: a socket whose queue is full is dropped, and may rejoin.
+//! The sockets around one room. Sending never waits: a socket that has fallen behind is dropped, and may rejoin.
 
-use tokio::sync::mpsc;
-use tokio_tungstenite::tungstenite::Utf8Bytes;
+use std::sync::Arc;
+
+use arrayvec::ArrayVec;
 
 use super::{
     attendance::{Attendance, Headcount},
-    gallery::{Gallery, Order, Spectators},
+    gallery::{Gallery, Spectators},
 };
 use crate::{rules::Seat, time::Millis, wire::Frame};
 
-/// The frames that may wait for one socket.
-pub(super) const OUTBOX: usize = 256;
-
-pub(crate) fn encode(frame: &Frame) -> Utf8Bytes {
+pub(crate) fn encode(frame: &Frame) -> String {
     let mut json = Vec::with_capacity(768);
     serde_json::to_writer(&mut json, frame).expect("a frame is plain data");
-    Utf8Bytes::try_from(json).expect("JSON is UTF-8")
+    String::from_utf8(json).expect("JSON is UTF-8")
 }
 
-pub(super) type Outbox = mpsc::Sender<Utf8Bytes>;
+/// Where a room puts one connection's frames. Whoever changes the room calls it, which spares each frame a queue and
+/// the waking of another task.
+pub(crate) trait Outlet: Send + Sync {
+    /// Never waits. False if the connection is gone, or so far behind that it has been hung up on.
+    fn deliver(&self, frames: &[&str]) -> bool;
+    fn hang_up(&self);
+}
 
 struct Seated {
     id: u64,
     seat: Seat,
-    outbox: Outbox,
+    outlet: Arc<dyn Outlet>,
 }
 
 #[derive(Default)]
@@ -47,16 +51,17 @@ impl Audience {
         self.players.is_empty() && self.spectators.count() == 0
     }
 
-    pub(super) fn add(&mut self, id: u64, seat: Option<Seat>, outbox: Outbox, gallery: &Gallery) {
+    pub(super) fn add(&mut self, id: u64, seat: Option<Seat>, outlet: Arc<dyn Outlet>, gallery: &Gallery) {
         match seat {
-            Some(seat) => self.players.push(Seated { id, seat, outbox }),
-            None => self.spectators.add(id, outbox, gallery),
+            Some(seat) => self.players.push(Seated { id, seat, outlet }),
+            None => self.spectators.add(id, outlet, gallery),
         }
     }
 
+    /// Nothing more reaches it once this returns.
     pub(super) fn remove(&mut self, id: u64) {
         self.players.retain(|player| player.id != id);
-        self.spectators.order(Order::Remove(id));
+        self.spectators.remove(id);
     }
 
     pub(super) fn recount(&mut self, now: impl FnOnce() -> Millis) {
@@ -68,18 +73,19 @@ impl Audience {
         }
     }
 
-    pub(super) fn send_to(&mut self, id: u64, frame: Utf8Bytes) {
-        self.players.retain(|player| player.id != id || player.outbox.try_send(frame.clone()).is_ok());
+    /// Sends each socket the frames for its seat, in one write. The players come first.
+    pub(super) fn send<'a, F>(&mut self, frames_for: impl Fn(Option<Seat>) -> F)
+    where
+        F: IntoIterator<Item = &'a str>,
+    {
+        let frames_for = |seat| ArrayVec::<&str, 2>::from_iter(frames_for(seat));
+        self.players.retain(|player| player.outlet.deliver(&frames_for(Some(player.seat))));
+        self.spectators.send(&frames_for(None));
     }
 
-    /// Sends each socket the frame for its seat, if there is one. The players come first.
-    pub(super) fn send<'a>(&mut self, frame_for: impl Fn(Option<Seat>) -> Option<&'a Utf8Bytes>) {
-        let stays = |player: &Seated| {
-            frame_for(Some(player.seat)).is_none_or(|frame| player.outbox.try_send(frame.clone()).is_ok())
-        };
-        self.players.retain(stays);
-        if let Some(frame) = frame_for(None).filter(|_| self.spectators.count() > 0) {
-            self.spectators.order(Order::Send(frame.clone()));
-        }
+    /// The presence frame, if one is due.
+    pub(super) fn take_presence(&mut self, now: Millis, outage_end: impl FnOnce() -> Option<Millis>) -> Option<String> {
+        let is_due = self.attendance.take_news_for_sockets(now);
+        is_due.then(|| encode(&Frame::Presence(self.attendance.presence(now, outage_end()))))
     }
 }

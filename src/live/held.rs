@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use tokio::sync::MutexGuard;
 
-use super::{News, Rooms, Table, audience::encode, sweeper::HEADS};
+use super::{News, Rooms, Table, audience::encode, following::HEADS};
 use crate::{
     room::{Circumstances, Entry, Event, FLAG_GRACE, Moment, Room},
     rules::Seat,
@@ -38,8 +38,8 @@ pub(super) struct Held<'a> {
     rooms: &'a Rooms,
     table: &'a Arc<Table>,
     loaded: MutexGuard<'a, Option<Box<Loaded>>>,
-    /// The player whom an event in flight may seat.
-    pub(super) newcomer: Option<Player>,
+    /// The player whom an event in flight may seat, and their visit.
+    pub(super) newcomer: Option<(Player, u64)>,
 }
 
 impl<'a> Held<'a> {
@@ -69,9 +69,13 @@ impl<'a> Held<'a> {
         self.loaded.as_mut().expect("a held room is loaded")
     }
 
-    pub(super) fn state(&self, viewer: Option<Seat>) -> State {
+    pub(super) fn state(&self, viewer: Option<Seat>, now: Millis) -> State {
         let Loaded { room, players, .. } = self.loaded.as_deref().expect("a held room is loaded");
-        room.state(viewer, players.clone(), self.rooms.now())
+        room.state(viewer, players.clone(), now)
+    }
+
+    pub(super) fn state_frame(&self, viewer: Option<Seat>, now: Millis) -> String {
+        encode(&Frame::State(Box::new(self.state(viewer, now))))
     }
 
     /// Keeps a seated player's name as they last gave it.
@@ -94,17 +98,15 @@ impl<'a> Held<'a> {
         if *command == Command::Claim && rooms.0.store.is_shared() {
             Box::pin(rooms.read_sightings(table)).await?;
         }
-        let decided = self.decide(received, grace, |room| {
+        self.decide(received, grace, |room| {
             let audience = table.audience.lock();
             let claim_in = match command {
                 Command::Claim => audience.attendance.claim_in(received, rooms.0.journal.outages().last_end()),
                 _ => [None; 2],
             };
             room.judge(seat, command, Circumstances { now: received, lag_ms: audience.lag_ms, claim_in })
-        });
-        let decided = decided.await;
-        rooms.0.strain.count_wait(rooms.now() - received);
-        decided
+        })
+        .await
     }
 
     /// Commits what time has made due, and then what `judge` decides, asking it again whenever another node got in
@@ -163,8 +165,12 @@ impl<'a> Held<'a> {
         }
         self.rooms.0.bus.publish(HEADS, &(after.id, after.seq));
         if let Event::Sit(seat, id) = entry.event {
-            match self.newcomer.take().filter(|player| player.id == id) {
-                Some(player) => self.rename(seat, &player),
+            match self.newcomer.take().filter(|(player, _)| player.id == id) {
+                Some((player, visit)) => {
+                    self.rename(seat, &player);
+                    // If it was watching, it gets this state once, after `joined`.
+                    self.table.audience.lock().remove(visit);
+                }
                 // Its joiner gave up waiting, and took the name along.
                 None => return Box::pin(self.catch_up()).await.map(|()| true),
             }
@@ -177,17 +183,30 @@ impl<'a> Held<'a> {
         Ok(true)
     }
 
-    /// Reads and shows what this node has missed.
-    pub(super) async fn catch_up(&mut self) -> Result<(), Problem> {
-        let store = &self.rooms.0.store;
-        for entry in store.events_after(self.table.id, self.room().seq).await? {
-            let mut after = self.room().clone();
-            after.apply(&entry).map_err(|error| self.unreadable(error))?;
-            if after.players != self.room().players {
-                self.loaded().players = store.seated(after.players).await?;
-            }
-            self.show(after, News::CaughtUp);
+    /// Shows an event that another node has stored, and any that were missed before it.
+    pub(super) async fn follow(&mut self, entry: Entry) -> Result<(), Problem> {
+        match entry.seq.saturating_sub(self.room().seq) {
+            0 => Ok(()),
+            1 => self.show_stored(&entry).await,
+            _ => self.catch_up().await,
         }
+    }
+
+    /// Reads and shows what this node has missed.
+    async fn catch_up(&mut self) -> Result<(), Problem> {
+        for entry in self.rooms.0.store.events_after(self.table.id, self.room().seq).await? {
+            self.show_stored(&entry).await?;
+        }
+        Ok(())
+    }
+
+    async fn show_stored(&mut self, entry: &Entry) -> Result<(), Problem> {
+        let mut after = self.room().clone();
+        after.apply(entry).map_err(|error| self.unreadable(error))?;
+        if after.players != self.room().players {
+            self.loaded().players = self.rooms.0.store.seated(after.players).await?;
+        }
+        self.show(after, News::CaughtUp);
         Ok(())
     }
 
@@ -195,7 +214,8 @@ impl<'a> Held<'a> {
     fn show(&mut self, after: Room, news: News) {
         let has_begun = self.room().status() == Status::Waiting;
         self.loaded().room = after;
-        let (room, frame) = (self.room(), |viewer| encode(&Frame::State(Box::new(self.state(viewer)))));
+        let (room, now) = (self.room(), self.rooms.now());
+        let frame = |viewer| self.state_frame(viewer, now);
         self.rooms.with_audience(self.table, |audience| {
             if has_begun {
                 audience.attendance.begin_game(room.changed_at);
@@ -204,7 +224,10 @@ impl<'a> Held<'a> {
             if !audience.is_empty() {
                 let owner = room.game.secret().map(|secret| secret.seat);
                 let (common, own) = (frame(None), owner.map(|_| frame(owner)));
-                audience.send(|seat| own.as_ref().filter(|_| seat == owner).or(Some(&common)));
+                // News of who is there rides along, which saves a write.
+                let presence = audience.take_presence(now, || self.rooms.0.journal.outages().last_end());
+                let state_for = |seat| own.as_deref().filter(|_| seat == owner).unwrap_or(&common);
+                audience.send(|seat| [state_for(seat)].into_iter().chain(presence.as_deref()));
             }
         });
         self.rooms.notify(room, news);

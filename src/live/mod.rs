@@ -5,6 +5,7 @@
 
 mod attendance;
 mod audience;
+mod following;
 mod gallery;
 mod held;
 mod presence;
@@ -18,7 +19,7 @@ use std::{
     time::Duration,
 };
 
-pub(crate) use audience::encode;
+pub(crate) use audience::{Outlet, encode};
 use parking_lot::Mutex;
 use uuid::Uuid;
 pub(crate) use visit::Visit;
@@ -151,16 +152,9 @@ impl Rooms {
         let opened = OpenedRoom { id: room.id, seat };
         in_time(async {
             let outages = self.0.journal.outages_until(room.opened_at).await?;
-            if let Some(once) = once {
-                let mut tx = self.0.store.begin().await?;
-                if let Some(earlier) = tx.answer_once(once, &opened, room.opened_at).await? {
-                    return Ok(earlier);
-                }
-                self.open_in(&mut tx, std::slice::from_ref(&room)).await?;
-                tx.commit().await?;
-            } else {
-                let receipt = self.0.journal.append(Append::opening(&room, self.moment(room.opened_at, &outages)))?;
-                receipt.await.ok().filter(|stored| *stored).ok_or_else(database_is_down)?;
+            let opening = Append::opening(&room, self.moment(room.opened_at, &outages)).answering(once, &opened);
+            if !self.0.journal.append(opening)?.await.map_err(|_| database_is_down())? {
+                return self.0.store.earlier_answer(once).await?.ok_or_else(database_is_down);
             }
             self.announce(&room);
             if let Ok(mut loaded) = self.table(room.id).loaded.try_lock() {
@@ -192,7 +186,7 @@ impl Rooms {
     pub(crate) async fn state(&self, id: Uuid, viewer: Option<Uuid>) -> Result<State, Problem> {
         let table = self.table(id);
         let held = in_time(Held::up_to_date(self, &table)).await?;
-        Ok(held.state(viewer.and_then(|viewer| held.room().seat_of(viewer))))
+        Ok(held.state(viewer.and_then(|viewer| held.room().seat_of(viewer)), self.now()))
     }
 
     /// Carries out a command for a seat that has no socket, with all the checks that a socket's gets.

@@ -6,11 +6,11 @@ use std::{mem::take, sync::Arc, time::Duration};
 
 use futures_util::StreamExt;
 use serde::{Deserialize, Serialize};
-use tokio::time::sleep;
+use tokio::{task::coop::consume_budget, time::sleep};
 use uuid::Uuid;
 
-use super::{Rooms, Table, attendance::Headcount, audience::Audience, encode};
-use crate::{rules::Seat, store::StoreError, wire::Frame};
+use super::{Rooms, Table, attendance::Headcount, audience::Audience};
+use crate::{rules::Seat, store::StoreError};
 
 const TELL_EVERY: Duration = Duration::from_millis(200);
 const RECORD_EVERY: Duration = Duration::from_millis(500);
@@ -21,6 +21,8 @@ struct Hint {
     room: Uuid,
     node: u64,
     count: Headcount,
+    /// Whichever node takes a move needs the lag of the seat that moves next.
+    lag_ms: [u16; 2],
 }
 
 impl Rooms {
@@ -52,27 +54,34 @@ impl Rooms {
             for table in tables {
                 self.with_audience(&table, |audience| {
                     audience.is_stirred = false;
-                    if audience.attendance.take_news_for_sockets(now) {
-                        let presence = encode(&Frame::Presence(audience.attendance.presence(now, outage_end)));
-                        audience.send(|_| Some(&presence));
-                    }
+                    let presence = audience.take_presence(now, || outage_end);
+                    audience.send(|_| presence.as_deref());
                     self.tell_nodes(&table, audience);
                 });
+                consume_budget().await;
             }
         }
     }
 
     fn tell_nodes(&self, table: &Table, audience: &mut Audience) {
         if let Some(count) = audience.attendance.take_news_for_nodes(self.now()) {
-            self.0.bus.publish(TOPIC, &Hint { room: table.id, node: self.0.node, count });
+            self.0.bus.publish(TOPIC, &Hint { room: table.id, node: self.0.node, count, lag_ms: audience.lag_ms });
         }
     }
 
     async fn keep_hearing(&self) {
         let mut hints = self.0.bus.subscribe(TOPIC);
-        while let Some(Hint { room, node, count }) = hints.next().await {
+        while let Some(Hint { room, node, count, lag_ms }) = hints.next().await {
             if let Some(table) = self.table_in_memory(room) {
-                self.with_audience(&table, |audience| audience.attendance.count_elsewhere(node, count, self.now()));
+                self.with_audience(&table, |audience| {
+                    audience.attendance.count_elsewhere(node, count, self.now());
+                    for seat in Seat::BOTH
+                        .into_iter()
+                        .filter(|seat| count.seats[*seat] && !audience.attendance.here.seats[*seat])
+                    {
+                        audience.lag_ms[seat] = lag_ms[seat];
+                    }
+                });
             }
         }
     }

@@ -1,6 +1,6 @@
 //! What happens to rooms with no command behind it. Every node sweeps, and the log lets each thing happen once.
 
-use std::{mem::take, sync::Arc, time::Duration};
+use std::{sync::Arc, time::Duration};
 
 use futures_util::{StreamExt, stream};
 use tokio::time::sleep;
@@ -16,12 +16,9 @@ use crate::{
 const WAKE_EVERY: Duration = Duration::from_millis(200);
 const WAKE_AT_ONCE: u32 = 512;
 /// Loading rooms must leave connections for the players' own requests.
-const TENDED_AT_ONCE: usize = 64;
+pub(super) const TENDED_AT_ONCE: usize = 64;
 /// A room that can't be read must not crowd out the others.
 const FAILED_ROOM_SLEEPS: Millis = 60 * SECOND;
-/// The topic on which a node names each room and `seq` that it has committed.
-pub(super) const HEADS: &str = "heads";
-const HEADS_EVERY: Duration = Duration::from_millis(500);
 const EVICT_EVERY: Duration = Duration::from_secs(1);
 /// How long an unfinished room stays in memory with nobody in it.
 const KEPT_EMPTY: Millis = 10 * SECOND;
@@ -80,54 +77,6 @@ impl Rooms {
 
     async fn is_unreadable(&self, id: Uuid) -> bool {
         matches!(self.0.store.room(id).await, Ok(None) | Err(StoreError::Unreadable { .. }))
-    }
-
-    /// Shows the sockets what they would otherwise hear of only with the next command: a commit that landed late, time
-    /// given back after an outage, and other nodes' events.
-    async fn keep_up(&self) {
-        let mut credited = self.0.journal.outages().last_end();
-        loop {
-            sleep(HEADS_EVERY).await;
-            if self.0.journal.outages_until(self.now()).await.is_err() {
-                continue;
-            }
-            let mut tables = take(&mut *self.0.unsettled.lock());
-            let last_outage = self.0.journal.outages().last_end();
-            if std::mem::replace(&mut credited, last_outage) != last_outage {
-                tables.extend(self.attended());
-            } else if self.0.store.is_shared() {
-                tables.extend(self.behind().await.unwrap_or_default());
-            }
-            let refresh = |table: Arc<Table>| async move { drop(in_time(Held::up_to_date(self, &table)).await) };
-            stream::iter(tables).for_each_concurrent(TENDED_AT_ONCE, refresh).await;
-        }
-    }
-
-    fn attended(&self) -> Vec<Arc<Table>> {
-        let mut tables = self.tables();
-        tables.retain(|table| !table.audience.lock().is_empty());
-        tables
-    }
-
-    async fn behind(&self) -> Result<Vec<Arc<Table>>, StoreError> {
-        let head = |table: Arc<Table>| Some((table.id, table.loaded.try_lock().ok()?.as_ref()?.room.seq));
-        let heads: Vec<_> = self.attended().into_iter().filter_map(head).collect();
-        let ids = if heads.is_empty() { Vec::new() } else { self.0.store.rooms_ahead_of(&heads).await? };
-        Ok(ids.into_iter().map(|id| self.table(id)).collect())
-    }
-
-    /// A hint only says to look. The event itself is read from the database, so no secret choice crosses the bus, and
-    /// nothing that the bus says can put a room wrong.
-    async fn keep_hearing_heads(&self) {
-        let in_memory = |(id, seq): (Uuid, u32)| std::future::ready(self.table_in_memory(id).map(|table| (table, seq)));
-        let catch_up = |(table, seq): (Arc<Table>, u32)| async move {
-            let caught_up = in_time(async {
-                let mut held = Held::take(self, &table).await?;
-                if held.room().seq < seq { held.catch_up().await } else { Ok(()) }
-            });
-            caught_up.await.ok();
-        };
-        self.0.bus.subscribe(HEADS).filter_map(in_memory).for_each_concurrent(TENDED_AT_ONCE, catch_up).await;
     }
 
     async fn keep_evicting(&self) {

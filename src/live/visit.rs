@@ -5,13 +5,11 @@ use std::sync::{
     atomic::{AtomicU64, Ordering::Relaxed},
 };
 
-use tokio::{runtime::Handle, sync::mpsc};
-use tokio_tungstenite::tungstenite::Utf8Bytes;
 use uuid::Uuid;
 
 use super::{
     Rooms, Table,
-    audience::{OUTBOX, encode},
+    audience::{Outlet, encode},
     held::Held,
     in_time,
 };
@@ -28,17 +26,24 @@ pub(crate) struct Visit {
     table: Arc<Table>,
     id: u64,
     seat: Option<Seat>,
-
+    outlet: Arc<dyn Outlet>,
     is_timed: bool,
-    /// None until it has entered.
-    frames: Option<mpsc::Receiver<Utf8Bytes>>,
+    has_entered: bool,
 }
 
 impl Rooms {
-    pub(crate) fn visit(&self, room: Uuid) -> Visit {
+    pub(crate) fn visit(&self, room: Uuid, outlet: Arc<dyn Outlet>) -> Visit {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let id = NEXT_ID.fetch_add(1, Relaxed);
-        Visit { rooms: self.clone(), table: self.table(room), id, seat: None, is_timed: false, frames: None }
+        Visit {
+            rooms: self.clone(),
+            table: self.table(room),
+            id,
+            seat: None,
+            outlet,
+            is_timed: false,
+            has_entered: false,
+        }
     }
 
     /// Whether a player may take a free seat. An unlisted friendly game asks the database nothing.
@@ -59,14 +64,14 @@ impl Rooms {
     pub(crate) fn tell(&self, room: Uuid, frame: &Frame, hears: impl Fn(Option<Seat>) -> bool) {
         if let Some(table) = self.table_in_memory(room) {
             let frame = encode(frame);
-            self.with_audience(&table, |audience| audience.send(|seat| hears(seat).then_some(&frame)));
+            self.with_audience(&table, |audience| audience.send(|seat| hears(seat).then_some(frame.as_str())));
         }
     }
 }
 
 impl Visit {
     pub(crate) fn has_entered(&self) -> bool {
-        self.frames.is_some()
+        self.has_entered
     }
 
     /// Whether this is a seat whose lag matters.
@@ -78,48 +83,40 @@ impl Visit {
         self.table.audience.lock().spectators.count()
     }
 
-    /// Where a spectator who is one of a crowd is to be served from.
-    pub(crate) fn gallery(&self) -> Option<Handle> {
-        let is_in_crowd = self.seat.is_none() && self.table.audience.lock().spectators.is_crowd();
-        is_in_crowd.then(|| self.rooms.0.gallery.runtime().clone())
-    }
-
     /// Takes this player's seat or the free one, or without a player watches. `joined`, the state and who is present
     /// follow as frames. After a refusal the visit is as it was.
     pub(crate) async fn enter(&mut self, player: Option<&Player>) -> Result<(), Problem> {
         let (rooms, table) = (&self.rooms, &self.table);
         let (held, seat) = in_time(async {
-            let mut held = Held::up_to_date(rooms, table).await?;
-            let Some(player) = player else { return Ok((held, None)) };
-            held.room().seat_for(player.id)?;
-            if held.room().seat_of(player.id).is_none() {
-                rooms.check_welcome(held.room(), player).await?;
-                held.newcomer = Some(player.clone());
-                let sit = |room: &Room| {
-                    let seat = room.seat_for(player.id)?;
-                    Ok(room.players[seat].is_none().then_some(Event::Sit(seat, player.id)))
-                };
-                held.decide(rooms.now(), FLAG_GRACE, sit).await?;
+            let Some(player) = player else { return Ok((Held::up_to_date(rooms, table).await?, None)) };
+            let mut held = Held::take(rooms, table).await?;
+            let mut welcome = Ok(());
+            if held.room().seat_for(player.id).is_ok_and(|seat| held.room().players[seat].is_none()) {
+                welcome = rooms.check_welcome(held.room(), player).await;
+                held.newcomer = Some((player.clone(), self.id));
             }
+            let sit = |room: &Room| match room.seat_for(player.id)? {
+                seat if room.players[seat].is_some() => Ok(None),
+                seat => welcome.clone().map(|()| Some(Event::Sit(seat, player.id))),
+            };
+            held.decide(rooms.now(), FLAG_GRACE, sit).await?;
             let seat = held.room().seat_for(player.id)?;
             held.rename(seat, player);
             Ok((held, Some(seat)))
         })
         .await?;
 
-        // A new queue, so that nothing sent to an earlier place in the room comes after this state, or twice.
-        let ((outbox, frames), now) = (mpsc::channel(OUTBOX), rooms.now());
-        let send = |frame: Frame| outbox.try_send(encode(&frame)).expect("a new queue has room");
-        send(Frame::Joined { seat });
-        send(Frame::State(Box::new(held.state(seat))));
+        let (now, outage_end) = (rooms.now(), rooms.0.journal.outages().last_end());
+        let (joined, state) = (encode(&Frame::Joined { seat }), held.state_frame(seat, now));
         rooms.with_audience(table, |audience| {
             audience.attendance.follow(held.room(), &rooms.0.patience);
             audience.remove(self.id);
-            audience.add(self.id, seat, outbox.clone(), &rooms.0.gallery);
+            audience.add(self.id, seat, self.outlet.clone(), &rooms.0.gallery);
             audience.recount(|| now);
-            send(Frame::Presence(audience.attendance.presence_for_newcomer(now, rooms.0.journal.outages().last_end())));
+            let presence = encode(&Frame::Presence(audience.attendance.presence_for_newcomer(now, outage_end)));
+            self.outlet.deliver(&[&joined, &state, &presence]);
         });
-        (self.seat, self.is_timed, self.frames) = (seat, held.room().terms.clock.is_some(), Some(frames));
+        (self.seat, self.is_timed, self.has_entered) = (seat, held.room().terms.clock.is_some(), true);
         Ok(())
     }
 
@@ -130,28 +127,17 @@ impl Visit {
             false => Code::BadRequest.because("the first frame must be join or watch"),
         })?;
         let received = self.rooms.now();
-        in_time(async {
+        let done = in_time(async {
             let mut held = Held::take(&self.rooms, &self.table).await?;
             let is_new = held.obey(seat, command, received).await?;
             if !is_new {
-                self.table.audience.lock().send_to(self.id, encode(&Frame::State(Box::new(held.state(Some(seat))))));
+                self.outlet.deliver(&[&held.state_frame(Some(seat), self.rooms.now())]);
             }
             Ok(is_new)
         })
-        .await
-    }
-
-    /// The next frame for this connection, or None once it has been dropped for falling behind.
-    pub(crate) async fn next_frame(&mut self) -> Option<Utf8Bytes> {
-        match &mut self.frames {
-            Some(frames) => frames.recv().await,
-            None => std::future::pending().await,
-        }
-    }
-
-    /// A frame that is already waiting.
-    pub(crate) fn ready_frame(&mut self) -> Option<Utf8Bytes> {
-        self.frames.as_mut()?.try_recv().ok()
+        .await;
+        self.rooms.0.strain.count_wait(self.rooms.now() - received);
+        done
     }
 
     pub(crate) fn report_lag(&self, round_trip: std::time::Duration) {

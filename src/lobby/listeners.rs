@@ -26,6 +26,7 @@ use crate::{
 const MOST_HINTS: usize = 1024;
 const TOPIC: &str = "challenges";
 const PLAYERS_PER_QUERY: usize = 500;
+const TELL_ALL_EVERY: u64 = 5;
 
 /// One game as one of its players needs to know it.
 #[derive(Clone, Copy)]
@@ -147,7 +148,11 @@ impl Listeners {
     /// A game that is played through other nodes need not be in this one's memory, so no observer hears of it.
     async fn follow_other_nodes(&self, store: &Store) {
         let mut told = HashMap::new();
-        while store.is_shared() {
+        for round in (0..).take_while(|_: &u64| store.is_shared()) {
+            // A game that began here and ended elsewhere between two looks has left the heads as they were.
+            if round % TELL_ALL_EVERY == 0 {
+                told.clear();
+            }
             tokio::time::sleep(2 * super::TICK).await;
             let Ok(heads) = self.heads(store).await else { continue };
             for (player, heads) in heads.iter().filter(|(player, heads)| told.get(*player) != Some(*heads)) {

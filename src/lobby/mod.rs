@@ -3,6 +3,7 @@
 //! The database holds all of it, and every node runs the same loops over it, so no node is in charge.
 
 mod challenges;
+mod invitations;
 mod listeners;
 mod matchmaker;
 mod open_games;

@@ -14,7 +14,9 @@ use crate::{
     wire::{Clock, LobbyView, Notice, OpenGame, Pool, Status},
 };
 
-const MOST_GAMES: u32 = 100;
+const MOST_GAMES: usize = 100;
+/// More than are shown, so that stale ones don't hide the rest.
+const MOST_LOOKED_AT: u32 = 1000;
 const MOST_POOLS: usize = 50;
 /// By then its maker has hardly stayed to play against the clock. The invitation itself still works.
 const LIVE_GAME_SHOWN_FOR: Millis = 1800 * SECOND;
@@ -25,8 +27,16 @@ impl Lobby {
         let is_stale = |room: &Room| {
             matches!(room.terms.clock, Some(Clock::Live { .. })) && room.opened_at + LIVE_GAME_SHOWN_FOR < now
         };
-        let rooms = store.rooms(&store.open_games(MOST_GAMES).await?).await?.into_iter().flatten();
-        let rooms: Vec<Room> = rooms.filter(|room| room.status() == Status::Waiting && !is_stale(room)).collect();
+        let mut rooms = Vec::new();
+        for ids in store.open_games(MOST_LOOKED_AT).await?.chunks(MOST_GAMES) {
+            let read = store.rooms(ids).await?.into_iter().flatten();
+            rooms.extend(
+                read.filter(|room| room.status() == Status::Waiting && !is_stale(room)).take(MOST_GAMES - rooms.len()),
+            );
+            if rooms.len() == MOST_GAMES {
+                break;
+            }
+        }
         let makers: Vec<Uuid> = rooms.iter().flat_map(|room| room.players).flatten().collect();
         let (players, ratings) = (store.players(makers.clone()).await?, store.ratings(makers).await?);
         let games = rooms.iter().map(|room| OpenGame {

@@ -41,7 +41,7 @@ impl Lobby {
         after: Option<&str>,
     ) -> Result<(EventStream, Vec<Notice>), Problem> {
         let after = after.map(str::parse::<Millis>).transpose();
-        let after = after.map_err(|_| Code::BadRequest.because("after is not the cursor of a `synced` frame"))?;
+        let after = after.map_err(|_| Code::BadRequest.because("the cursor is not that of a `synced` frame"))?;
         let now = self.store.now();
         let mut stream = EventStream {
             store: self.store.clone(),
@@ -128,7 +128,7 @@ impl EventStream {
             let Some(seat) = room.seat_of(self.player) else { continue };
             if !self.games.contains_key(&room.id) && room.result.is_none() {
                 let summary = room.summary(self.store.seated(room.players).await?);
-                self.notices.push(Notice::GameStarted { room: Box::new(summary), seat });
+                self.notices.push(Notice::GameStarted { room: summary.id, seat, summary: Box::new(summary) });
             }
             self.see(Glance::at(&room, seat));
         }

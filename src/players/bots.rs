@@ -43,7 +43,7 @@ impl Players {
         Ok(tx)
     }
 
-    pub(super) async fn check_owns(&self, owner: Uuid, bot: Uuid) -> Result<(), Problem> {
+    pub(crate) async fn check_owns(&self, owner: Uuid, bot: Uuid) -> Result<(), Problem> {
         let owned = self.store.owner_of(bot).await?.filter(|found| found.id == owner);
         owned.map(drop).ok_or_else(|| Code::NotFound.because(format!("you have no bot {bot}")))
     }

@@ -31,7 +31,7 @@ impl Players {
     pub(crate) async fn devices(&self, caller: &Identity) -> Result<Vec<Device>, Problem> {
         let devices = self.store.tokens(caller.player.id).await?.into_iter().map(|(hash, agent, at)| Device {
             id: device_id(&hash),
-            agent,
+            user_agent: agent,
             current: hash == caller.token,
             signed_in_at: timestamp(at),
         });

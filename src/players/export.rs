@@ -66,6 +66,6 @@ fn chat(store: Store, player: Uuid) -> impl Stream<Item = Chunk> {
     stream::try_unfold((store, (0, Uuid::nil())), move |(store, after)| async move {
         let said = store.chat_by(player, after, BATCH).await?;
         let batch = lines(said.iter().map(|said| json!({"room": said.room, "line": said.line})));
-        Ok(said.last().map(|last| (batch, (store, (last.line.at.as_millisecond(), last.line.id)))))
+        Ok(said.last().map(|last| (batch, (store, (last.line.created_at.as_millisecond(), last.line.id)))))
     })
 }

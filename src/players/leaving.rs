@@ -10,28 +10,24 @@ use crate::{
 };
 
 impl Players {
-    /// An account's bots go with it.
-    pub(crate) async fn delete(&self, rooms: &Rooms, caller: &Identity, password: Option<&str>) -> Result<(), Problem> {
+    /// Checks that the caller may be deleted, and gives the players to erase: an account's bots go with it.
+    pub(crate) async fn allow_deletion(&self, caller: &Identity, password: Option<&str>) -> Result<Vec<Uuid>, Problem> {
         let id = caller.player.id;
         match (caller.kind, password) {
             (Kind::Bot, _) => return Err(Code::Forbidden.because("only its owner can delete a bot")),
             (Kind::Account, None) => return Err(Code::BadRequest.because("deleting an account needs its password")),
             (Kind::Account, Some(password)) => drop(self.confirm_password(id, password).await?),
+            // Otherwise whoever glimpsed a card could put its pupil out for good.
+            (Kind::Pupil, _) if self.store.begin().await?.has_card_in_play(id).await? => {
+                return Err(Code::Forbidden.because("a pupil can be deleted once the class's tournament is over"));
+            }
             _ => {}
         }
-        for bot in self.store.bots_of(id).await? {
-            self.erase(rooms, bot.player.id).await?;
-        }
-        self.erase(rooms, id).await
-    }
-
-    pub(crate) async fn delete_bot(&self, rooms: &Rooms, owner: Uuid, bot: Uuid) -> Result<(), Problem> {
-        self.check_owns(owner, bot).await?;
-        self.erase(rooms, bot).await
+        Ok(self.store.bots_of(id).await?.into_iter().map(|bot| bot.player.id).chain([id]).collect())
     }
 
     /// Games end first, so that nobody waits for the player, and an opponent's win is still rated.
-    async fn erase(&self, rooms: &Rooms, player: Uuid) -> Result<(), Problem> {
+    pub(crate) async fn erase(&self, rooms: &Rooms, player: Uuid) -> Result<(), Problem> {
         for id in self.store.unfinished(RoomList::Of(player), None, u32::MAX).await? {
             let Some(seat) = rooms.room(id).await?.seat_of(player) else { continue };
             if rooms.act(id, seat, &Command::Abort).await.is_err() {

@@ -22,7 +22,7 @@ use std::{
 };
 
 pub(crate) use accounts::Claim;
-pub(crate) use name::{LONGEST_NAME, checked_name, is_control, made_up_name};
+pub(crate) use name::made_up_name;
 use parking_lot::Mutex;
 pub(crate) use secret::{code_hash, new_code, new_token, token_hash};
 use uuid::Uuid;
@@ -32,6 +32,7 @@ use self::{
     password::Passwords,
 };
 use crate::{
+    names::checked_name,
     store::{Kind, PlayerRecord, SecretHash, Store, Tx},
     time::{Millis, SECOND},
     wire::{Code, Player, Problem, Session},
@@ -163,6 +164,13 @@ impl Players {
             }
             checked_at = now;
         }
+    }
+
+    pub(crate) async fn rename_self(&self, caller: &Identity, typed: &str) -> Result<Player, Problem> {
+        if caller.kind == Kind::Pupil && typed != caller.player.name {
+            return Err(Code::Forbidden.because("a pupil keeps the name on the class list"));
+        }
+        self.rename(&caller.player, typed).await
     }
 
     pub(crate) async fn rename(&self, player: &Player, typed: &str) -> Result<Player, Problem> {

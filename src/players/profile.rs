@@ -4,15 +4,11 @@ use uuid::Uuid;
 
 use super::{Players, name_key};
 use crate::{
-    history::page_size,
+    paging::{bad_cursor, cut_page, page_size},
     rules::GameKind,
     time::timestamp,
-    wire::{Account, Code, Leader, Leaderboard, Player, Problem, Profile, RatingHistory},
+    wire::{Account, Leader, Leaderboard, Player, Problem, Profile, RatingHistory},
 };
-
-fn bad_cursor() -> Problem {
-    Code::BadRequest.because("the cursor is not the `next` of an earlier page")
-}
 
 /// The rank, standing and id of the last leader on a page. Carrying the rank spares counting those above.
 fn read_leader_cursor(cursor: &str) -> Option<(u32, i64, Uuid)> {
@@ -66,11 +62,9 @@ impl Players {
         let (above, standing, id) = cursor.map_or(top, read_leader_cursor).ok_or_else(bad_cursor)?;
         let (size, above, now) = (page_size(limit)?, i64::from(above), self.store.now());
         let mut found = self.store.leaders(game, board, (standing, id), size + 1).await?;
-        let has_more = found.len() > size as usize;
-        found.truncate(size as usize);
-        let last = found.last().filter(|_| has_more);
-        let next =
-            last.map(|(player, rating)| format!("{}.{}.{}", above + i64::from(size), rating.standing(), player.id));
+        let next = cut_page(&mut found, size, |(player, rating)| {
+            format!("{}.{}.{}", above + i64::from(size), rating.standing(), player.id)
+        });
         let ranked = (above + 1..).zip(found);
         let leaders = ranked.map(|(rank, (player, rating))| Leader { rank, player, rating: rating.view(game, now) });
         Ok(Leaderboard { leaders: leaders.collect(), next })

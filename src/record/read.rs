@@ -10,7 +10,7 @@ use super::{
     start,
 };
 use crate::{
-    players::checked_name,
+    names::checked_name,
     rules::{Game, GameKind, IllegalMove, Seat, SeatMove, Setup},
     wire::{Clock, Imported},
 };

@@ -2,12 +2,21 @@
 
 use uuid::Uuid;
 
-use crate::time::Millis;
+use crate::{
+    time::Millis,
+    wire::{Code, Problem},
+};
 
 /// The first bytes of every built-in bot's id. No random id has them: its version is never 8.
 const BOT_PREFIX: [u8; 8] = [0, 0, 0, 0, 0, 0, 0x80, 0];
 
 pub(crate) const BOT_LEVELS: std::ops::RangeInclusive<u8> = 1..=8;
+
+pub(crate) fn checked_bot_level(level: i64) -> Result<u8, Problem> {
+    let refusal =
+        || Code::BadRequest.because(format!("bot must be a level from 1 to {}, not {level}", BOT_LEVELS.end()));
+    u8::try_from(level).ok().filter(|level| BOT_LEVELS.contains(level)).ok_or_else(refusal)
+}
 
 /// The time comes first, so that live rooms lie together on disk. The other 74 bits are all random, which
 /// `Uuid::now_v7` doesn't promise: the id is the invitation.

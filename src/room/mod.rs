@@ -17,7 +17,7 @@ use arrayvec::ArrayVec;
 pub(crate) use clock::MOST_LAG_MS;
 pub(crate) use deadline::{FLAG_GRACE, Moment, Outages, Patience};
 pub(crate) use event::{Entry, Event, Terms};
-pub(crate) use id::{BOT_LEVELS, bot_copy_id, bot_id, bot_level, new_room_id};
+pub(crate) use id::{BOT_LEVELS, bot_copy_id, bot_id, bot_level, checked_bot_level, new_room_id};
 pub(crate) use judge::Circumstances;
 use uuid::Uuid;
 

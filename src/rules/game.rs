@@ -225,7 +225,7 @@ impl Game {
     }
 
     /// Whether Sungka's simultaneous opening is still running.
-    pub fn is_racing(&self) -> bool {
+    pub(crate) fn is_racing(&self) -> bool {
         dispatch!(&self.0, game => game.is_racing())
     }
 }

@@ -130,12 +130,20 @@ impl ToSchema for Move {}
 
 /// A move, and the seat that made it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
 pub struct SeatMove {
     /// Who moved.
     pub seat: Seat,
     /// What they played.
     #[serde(rename = "move")]
     pub mv: Move,
+}
+
+impl SeatMove {
+    /// This seat's move.
+    pub const fn new(seat: Seat, mv: Move) -> SeatMove {
+        SeatMove { seat, mv }
+    }
 }
 
 /// Why the rules refuse a move. The message is meant for the player.

@@ -8,6 +8,7 @@ use super::{GameKind, SetupError};
 /// The value of one rule option: a number or a named choice.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
 #[serde(untagged)]
+#[non_exhaustive]
 pub enum OptionValue {
     /// Such as the `6` of `pits`.
     Number(i64),
@@ -58,8 +59,10 @@ pub type Options = BTreeMap<String, OptionValue>;
 #[non_exhaustive]
 pub enum OptionSpec {
     /// A whole number from `min` to `max`.
+    #[non_exhaustive]
     Range { name: &'static str, min: u8, max: u8, default: u8 },
     /// One of `choices`. The first is the default.
+    #[non_exhaustive]
     Choice {
         name: &'static str,
         #[schema(value_type = Vec<String>)]

@@ -7,6 +7,7 @@ use super::Seat;
 
 /// How a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
 pub struct Outcome {
     /// Null for a draw, and for an aborted game.
     #[schema(required)]

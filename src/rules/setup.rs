@@ -23,6 +23,10 @@ fn null_as_empty<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Options, 
 }
 
 impl Setup {
+    /// From a request's fields. It can't hold a whole `Setup`, because serde can't refuse unknown fields beside one.
+    pub(crate) fn of(game: GameKind, rules: Option<Options>, start: Option<Start>) -> Setup {
+        Setup { game, rules: rules.unwrap_or_default(), start }
+    }
     /// The game with its default rules and usual start.
     pub fn new(game: GameKind) -> Setup {
         Setup { game, rules: Options::new(), start: None }

@@ -13,21 +13,26 @@ use super::Seat;
 #[non_exhaustive]
 pub enum Step {
     /// The seat takes the `count` seeds of the pit it chose into its hand.
+    #[non_exhaustive]
     Lift { seat: Seat, hole: u8, count: u16 },
     /// The seat takes up the pit in which its last shell fell.
+    #[non_exhaustive]
     Relay { seat: Seat, hole: u8, count: u16 },
     /// The seat drops one seed in each of these holes.
+    #[non_exhaustive]
     Drop {
         seat: Seat,
         #[schema(value_type = Vec<u16>)]
         holes: Vec<u8>,
     },
     /// Both hands drop together: each pair is one tick of the race, by seat.
+    #[non_exhaustive]
     Ticks {
         #[schema(value_type = Vec<Vec<u16>>)]
         holes: Vec<[u8; 2]>,
     },
     /// The seat banks the `count` seeds in these holes.
+    #[non_exhaustive]
     Capture {
         seat: Seat,
         #[schema(value_type = Vec<u16>)]
@@ -35,20 +40,28 @@ pub enum Step {
         count: u16,
     },
     /// The game is over, and the `count` seeds left in the seat's row go to its store.
+    #[non_exhaustive]
     Sweep { seat: Seat, count: u16 },
     /// The seat's last seed fell in its store, and it chooses again.
+    #[non_exhaustive]
     Again { seat: Seat },
     /// The seat is out of the race.
+    #[non_exhaustive]
     Stop { seat: Seat },
     /// The seat has no move and is passed over.
+    #[non_exhaustive]
     Pass { seat: Seat },
     /// A new round begins from this board.
+    #[non_exhaustive]
     Round { round: u8, pits: [Vec<u16>; 2], stores: [u16; 2], burnt: [Vec<u16>; 2] },
     /// The seat puts a new piece on the point.
+    #[non_exhaustive]
     Place { seat: Seat, point: char },
     /// The seat moves a piece.
+    #[non_exhaustive]
     Slide { seat: Seat, from: char, to: char },
     /// A captured group of this seat's pieces leaves the board. `points` holds their letters.
+    #[non_exhaustive]
     Remove { seat: Seat, points: String },
     /// A step that a newer server knows and this program doesn't.
     #[serde(other)]

@@ -8,12 +8,11 @@ use super::{
     sql::{Row, sql},
 };
 use crate::{
+    ratings::PROVISIONAL_ABOVE,
     time::{Millis, SECOND},
     wire::{Agent, Player},
 };
 
-/// A rating less sure than this is shown as provisional.
-const SETTLED_DEVIATION: f64 = 110.0;
 /// A seek this long past its end was left by a process that died.
 const STALE_SEEK: Millis = 60 * SECOND;
 
@@ -69,7 +68,8 @@ impl Store {
     pub(crate) async fn ladder(&self, skip: u32, limit: u32) -> Result<Vec<Agent>, StoreError> {
         let query = "SELECT p.id, name, authors, description, rating, deviation, games, \
                      (SELECT id FROM rooms WHERE public AND (player0 = p.id OR player1 = p.id) ORDER BY id DESC LIMIT 1) \
-                     FROM (SELECT * FROM agents ORDER BY rating - 2 * deviation DESC, player LIMIT $1 OFFSET $2) AS page \
+                     FROM (SELECT * FROM agents WHERE (SELECT banned_at FROM players WHERE id = player) IS NULL \
+                           ORDER BY rating - 2 * deviation DESC, player LIMIT $1 OFFSET $2) AS page \
                      JOIN players p ON p.id = player ORDER BY rating - 2 * deviation DESC, player";
         let rows = self.fetch(sql(query).bind(limit).bind(skip)).await?;
         let agent = |(row, place): (&Row, u32)| {
@@ -79,7 +79,7 @@ impl Store {
                 authors: row.get(2)?,
                 description: row.get(3)?,
                 rating: row.get::<f64>(4)?.round() as i32,
-                provisional: row.get::<f64>(5)? > SETTLED_DEVIATION,
+                provisional: row.get::<f64>(5)? > PROVISIONAL_ABOVE,
                 games: row.get::<i64>(6)? as u64,
                 room: row.get(7)?,
             })

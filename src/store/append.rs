@@ -3,7 +3,8 @@
 use uuid::Uuid;
 
 use super::{
-    StoreError, Tx,
+    Once, StoreError, Tx,
+    idempotency::KeyedAnswer,
     results::Summary,
     sql::{Value, sql},
 };
@@ -20,6 +21,8 @@ pub(crate) struct Append {
     at: Millis,
     body: String,
     effect: Option<Box<Effect>>,
+    /// The event is stored only if this key is new.
+    keyed: Option<Box<KeyedAnswer>>,
 }
 
 #[derive(Clone, Debug)]
@@ -41,7 +44,7 @@ pub(super) fn to_json(value: &impl serde::Serialize) -> String {
 
 impl Append {
     fn plain(room: Uuid, entry: &Entry) -> Append {
-        Append { room, seq: entry.seq, at: entry.at, body: to_json(&entry.event), effect: None }
+        Append { room, seq: entry.seq, at: entry.at, body: to_json(&entry.event), effect: None, keyed: None }
     }
 
     fn with(self, effect: Option<Effect>) -> Append {
@@ -56,6 +59,11 @@ impl Append {
     /// The first event of a new room.
     pub(crate) fn opening(room: &Room, moment: Moment) -> Append {
         Append::first_event(room).with(listing(room, moment))
+    }
+
+    /// Stores `answer` under a request's key in the same commit.
+    pub(crate) fn answering(self, once: Option<&Once>, answer: &impl serde::Serialize) -> Append {
+        Append { keyed: once.map(|once| Box::new(once.with_answer(answer, self.at))), ..self }
     }
 
     /// The event that leads from `before` to `after`. `rematch` is the room that it opens.
@@ -93,8 +101,11 @@ impl Tx {
         self.write_effects(&appends).await
     }
 
-    /// False if any of the places is taken. The primary key is the compare-and-set of each room's head.
+    /// False if any of the places or keys is taken. The primary key is the compare-and-set of each room's head.
     pub(super) async fn insert_events(&mut self, appends: &[&Append]) -> Result<bool, StoreError> {
+        if !self.insert_keys(appends.iter().filter_map(|append| append.keyed.as_deref())).await? {
+            return Ok(false);
+        }
         let rows = appends.iter().map(|append| append.event_row()).collect();
         Ok(self.execute_rows(INSERT_EVENTS, rows).await? == appends.len() as u64)
     }

@@ -46,13 +46,13 @@ impl Tx {
         self.fetch(update).await?.first().map(|row| row.get(0)).transpose()
     }
 
-    /// The standings show who has signed in. This also locks the tournament, so a card's use and reissue take turns.
     pub(crate) async fn has_card_in_play(&mut self, player: Uuid) -> Result<bool, StoreError> {
         let query =
             "SELECT 1 FROM cards JOIN tournaments ON id = tournament WHERE player = $1 AND status <> 'finished'";
         Ok(!self.fetch(sql(query).bind(player)).await?.is_empty())
     }
 
+    /// The standings show who has signed in. This also locks the tournament, so a card's use and reissue take turns.
     async fn touch_tournament(&mut self, id: Uuid) -> Result<(), StoreError> {
         self.execute(sql("UPDATE tournaments SET version = version + 1 WHERE id = $1").bind(id)).await.map(drop)
     }

@@ -25,7 +25,7 @@ const LINES: &str = "SELECT room, chat.id, at, circle, text, phrase, muted0, mut
 
 fn said(row: &Row) -> Result<Said, StoreError> {
     let (id, at, circle) = (row.get(1)?, timestamp(row.get(2)?), row.named(3)?);
-    let line = ChatLine { id, at, circle, text: row.get(4)?, phrase: row.get(5)?, from: row.player(8)? };
+    let line = ChatLine { id, created_at: at, circle, text: row.get(4)?, phrase: row.get(5)?, from: row.player(8)? };
     Ok(Said { room: row.get(0)?, line, muted_by: [row.get(6)?, row.get(7)?] })
 }
 
@@ -33,7 +33,7 @@ impl Store {
     pub(crate) async fn add_chat(&self, Said { room, line, muted_by }: &Said) -> Result<(), StoreError> {
         let insert = "INSERT INTO chat (room, at, id, author, circle, text, phrase, muted0, muted1) \
                       VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)";
-        let insert = sql(insert).bind(*room).bind(line.at.as_millisecond()).bind(line.id).bind(line.from.id);
+        let insert = sql(insert).bind(*room).bind(line.created_at.as_millisecond()).bind(line.id).bind(line.from.id);
         let insert = insert.bind(name_of(line.circle)).bind(line.text.as_str()).bind(line.phrase.as_deref());
         self.execute(insert.bind(muted_by[0]).bind(muted_by[1])).await.map(drop)
     }

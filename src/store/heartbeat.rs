@@ -14,12 +14,20 @@ const LONGEST_GAP: Millis = 1500;
 const REMEMBERED: Millis = 400 * DAY;
 /// Only a quick answer says what the database's clock reads.
 const QUICK_ANSWER: Millis = 100;
+const POSTGRES_CLOCK: &str = "(extract(epoch FROM clock_timestamp()) * 1000)::bigint";
 
 impl Store {
+    /// A command needs it too, because the servers find its changes by their time.
+    pub(super) async fn adopt_postgres_clock(&self) -> Result<(), StoreError> {
+        for row in self.fetch(sql("SELECT ").push(POSTGRES_CLOCK)).await? {
+            self.0.clock_offset.store(row.get::<Millis>(0)? - system_now(), Relaxed);
+        }
+        Ok(())
+    }
     /// Records that commits work now, and any gap since they last did. Returns the time of the beat, and the outages
     /// if the last of them no longer ends at `known_end`. Each statement stands alone, so a frozen node holds no lock.
     pub(super) async fn beat(&self, known_end: Option<Millis>) -> Result<(Millis, Option<Outages>), StoreError> {
-        let clock = if self.is_shared() { "(extract(epoch FROM clock_timestamp()) * 1000)::bigint" } else { "NULL" };
+        let clock = if self.is_shared() { POSTGRES_CLOCK } else { "NULL" };
         let read = sql("SELECT at, (SELECT ended_at FROM outages ORDER BY started_at DESC LIMIT 1), ");
         let asked = system_now();
         let row = self.fetch(read.push(clock).push(" FROM heartbeat")).await?.pop();
@@ -27,7 +35,7 @@ impl Store {
         let (last_beat, mut last_end): (Option<Millis>, Option<Millis>) = (row.get(0)?, row.get(1)?);
         let answered = system_now();
         let mut now = row.get::<Option<Millis>>(2)?.unwrap_or(answered);
-        if answered - asked < QUICK_ANSWER || self.0.clock_offset.load(Relaxed) == 0 {
+        if answered - asked < QUICK_ANSWER {
             self.0.clock_offset.store(now - answered, Relaxed);
         }
 

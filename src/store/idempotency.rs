@@ -14,13 +14,24 @@ use crate::{
 };
 
 /// One caller's key, and the request that came with it.
+#[derive(Clone, Debug)]
 pub(crate) struct Once {
     pub player: Uuid,
     pub key: String,
     pub request_hash: [u8; 32],
 }
 
+#[derive(Clone, Debug)]
+pub(super) struct KeyedAnswer {
+    once: Once,
+    answer: String,
+    at: Millis,
+}
+
 impl Once {
+    pub(super) fn with_answer(&self, answer: &impl Serialize, at: Millis) -> KeyedAnswer {
+        KeyedAnswer { once: self.clone(), answer: to_json(answer), at }
+    }
     fn lookup(&self) -> Sql {
         let query = sql("SELECT request_hash, answer FROM idempotency_keys WHERE player = $1 AND key = $2");
         query.bind(self.player).bind(self.key.as_str())
@@ -50,12 +61,31 @@ impl Tx {
     where
         T: Serialize + DeserializeOwned,
     {
-        let insert = "INSERT INTO idempotency_keys (player, key, request_hash, answer, created_at) \
-                      VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING";
-        let insert = sql(insert).bind(once.player).bind(once.key.as_str()).bind(&once.request_hash[..]);
-        match self.execute(insert.bind(to_json(answer)).bind(now)).await? {
-            0 => once.earlier_answer(&self.fetch(once.lookup()).await?),
-            _ => Ok(None),
+        match self.insert_keys([&once.with_answer(answer, now)]).await? {
+            true => Ok(None),
+            false => once.earlier_answer(&self.fetch(once.lookup()).await?),
         }
+    }
+
+    /// False if any of the keys is taken.
+    pub(super) async fn insert_keys(
+        &mut self,
+        keys: impl IntoIterator<Item = &KeyedAnswer>,
+    ) -> Result<bool, StoreError> {
+        let mut keys = Vec::from_iter(keys);
+        // The one order in which all nodes lock them.
+        keys.sort_unstable_by_key(|keyed| (keyed.once.player, &keyed.once.key));
+        let rows = keys.iter().map(|KeyedAnswer { once, answer, at }| {
+            [
+                once.player.into(),
+                once.key.as_str().into(),
+                once.request_hash[..].into(),
+                answer.as_str().into(),
+                (*at).into(),
+            ]
+        });
+        let insert = "INSERT INTO idempotency_keys (player, key, request_hash, answer, created_at) {rows} \
+                      ON CONFLICT DO NOTHING";
+        Ok(self.execute_rows(insert, rows.collect()).await? == keys.len() as u64)
     }
 }

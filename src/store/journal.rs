@@ -6,7 +6,7 @@ use std::{sync::Arc, time::Duration};
 
 use tokio::{
     sync::{mpsc, oneshot, watch},
-    task::JoinHandle,
+    task::{JoinHandle, yield_now},
     time::{Instant, sleep, timeout, timeout_at},
 };
 
@@ -23,8 +23,10 @@ const QUEUE: usize = 65_536;
 const LARGEST_BATCH: usize = 2048;
 /// A commit costs as much as dozens of events, so a busy server lets more of them gather. A quiet one never waits.
 const BUSY_BATCH: usize = 8;
-const GATHER_FOR_EACH: Duration = Duration::from_micros(200);
-const LONGEST_GATHERING: Duration = Duration::from_millis(6);
+const GATHERING_STEP: Duration = Duration::from_millis(2);
+/// It waits for more than one step only while events come faster than this.
+const BUSY_GAP: Duration = Duration::from_micros(170);
+const LONGEST_GATHERING: Duration = Duration::from_millis(24);
 const BEAT_EVERY: Duration = Duration::from_millis(400);
 /// A time can be judged if a beat came at most this long before it: any later outage is under way, not missed.
 const BEAT_COVERS: Millis = SECOND;
@@ -90,7 +92,6 @@ impl Journal {
 
 struct Writer {
     store: Store,
-
     pulse: watch::Sender<Pulse>,
     metrics: Metrics,
 }
@@ -104,13 +105,13 @@ impl Writer {
                 self.until_it_works(|_| self.beat()).await;
             }
             let Ok(count) = timeout_at(next_beat, queue.recv_many(&mut orders, LARGEST_BATCH)).await else { continue };
-            let must_stop = count == 0 || orders.iter().any(Option::is_none);
+            let (must_stop, taken_at) = (count == 0 || orders.iter().any(Option::is_none), Instant::now());
             self.commit(orders.drain(..).flatten().collect()).await;
             if must_stop {
                 return;
             }
             if count >= BUSY_BATCH {
-                sleep((GATHER_FOR_EACH * count as u32).min(LONGEST_GATHERING)).await;
+                gather(&queue, taken_at).await;
             }
         }
     }
@@ -193,6 +194,19 @@ impl Writer {
             has_failed = true;
             self.metrics.failed_commits.inc();
             sleep(RETRY_AFTER).await;
+        }
+    }
+}
+
+/// Waits while events keep streaming in. The queue was last emptied at `since`.
+async fn gather(queue: &mpsc::Receiver<Order>, since: Instant) {
+    while since.elapsed() < LONGEST_GATHERING {
+        let before = queue.len();
+        sleep(GATHERING_STEP).await;
+        // Lets the sockets that woke with the timer add theirs.
+        yield_now().await;
+        if queue.len() == before || BUSY_GAP * (queue.len() as u32) < since.elapsed() {
+            return;
         }
     }
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use uuid::Uuid;
 
 use super::{
-    Store, StoreError,
+    Pools, Store, StoreError, in_time,
     sql::{Row, sql},
 };
 use crate::room::{Entry, Room};
@@ -49,13 +49,16 @@ impl Store {
         self.fetch(query).await?.iter().map(|row| entry(room, row)).collect()
     }
 
-    /// Of these rooms, each with the last `seq` known of it, those whose logs have grown. Postgres only.
-    pub(crate) async fn rooms_ahead_of(&self, heads: &[(Uuid, u32)]) -> Result<Vec<Uuid>, StoreError> {
-        let super::Pools::Postgres { general, .. } = &self.0.pools else { return Ok(Vec::new()) };
-        let (ids, seqs): (Vec<Uuid>, Vec<i64>) = heads.iter().map(|(id, seq)| (*id, i64::from(*seq))).unzip();
-        let ahead = "SELECT head.id FROM unnest($1, $2) AS head (id, seq), \
-                     LATERAL (SELECT FROM events WHERE room = head.id AND seq = head.seq + 1 LIMIT 1) AS next";
-        super::in_time(sqlx::query_scalar(ahead).bind(ids).bind(seqs).fetch_all(general)).await
+    /// The events that stand in any of these places, leaving out those that can't be read. Postgres only.
+    pub(crate) async fn events_at(&self, places: &[(Uuid, u32)]) -> Result<Vec<(Uuid, Entry)>, StoreError> {
+        let (Pools::Postgres { general, .. }, [_, ..]) = (&self.0.pools, places) else { return Ok(Vec::new()) };
+        let (ids, seqs): (Vec<Uuid>, Vec<i64>) = places.iter().map(|(id, seq)| (*id, i64::from(*seq))).unzip();
+        // The limit keeps the planner from a join that would read the whole table.
+        let query = "SELECT event.* FROM unnest($1, $2) AS place (id, seq), \
+                     LATERAL (SELECT room, seq, at, body FROM events WHERE room = place.id AND seq = place.seq LIMIT 1) AS event";
+        let rows = in_time(sqlx::query(query).bind(ids).bind(seqs).fetch_all(general)).await?;
+        let read = |row: Row| row.get(0).and_then(|room| Ok((room, entry(room, &row)?))).ok();
+        Ok(rows.into_iter().map(Row::Postgres).filter_map(read).collect())
     }
 
     /// The next ids of all the rooms that there have ever been, oldest first.

@@ -7,6 +7,7 @@ mod blocks;
 mod cards;
 mod challenges;
 mod chat;
+mod checkpoint;
 mod copy;
 mod guests;
 mod heartbeat;

@@ -23,6 +23,7 @@ static POSTGRES_MIGRATIONS: Migrator = sqlx::migrate!("migrations/postgres");
 const DEFAULT_URL: &str = "sqlite://melonpit.db";
 const CONNECTION_WAIT: Duration = Duration::from_secs(4);
 const SQLITE_READERS: u32 = 4;
+const WRITER_CACHE_KIB: i32 = 8 << 10;
 const POSTGRES_CONNECTIONS: u32 = 8;
 
 #[derive(Clone, clap::Args)]
@@ -77,7 +78,11 @@ async fn open_sqlite(url: &str, role: Role) -> anyhow::Result<Store> {
             .clone()
             .create_if_missing(true)
             .journal_mode(SqliteJournalMode::Wal)
-            .pragma("journal_size_limit", (64 << 20).to_string());
+            .pragma("journal_size_limit", (64 << 20).to_string())
+            .pragma("wal_autocheckpoint", super::checkpoint::MOST_PAGES.to_string())
+            .pragma("cache_size", (-WRITER_CACHE_KIB).to_string())
+            // Or a statement that changes many pages would open and write a temporary file.
+            .pragma("temp_store", "memory");
         let pool = || SqlitePoolOptions::new().acquire_timeout(CONNECTION_WAIT).test_before_acquire(false);
         let writer = pool().max_connections(1).idle_timeout(None).max_lifetime(None).connect_with(writing).await;
         let writer = writer.map_err(one_line)?;
@@ -122,7 +127,9 @@ async fn open_postgres(url: &str) -> anyhow::Result<Store> {
     let general = pool(POSTGRES_CONNECTIONS).connect_lazy_with(options.clone());
     // The journal retries by itself, so it needs no test of each connection.
     let journal = pool(3).test_before_acquire(false).connect_lazy_with(options);
-    Ok(Store::on(Pools::Postgres { general, journal }, None))
+    let store = Store::on(Pools::Postgres { general, journal }, None);
+    store.adopt_postgres_clock().await.map_err(one_line)?;
+    Ok(store)
 }
 
 /// sqlx's errors repeat their sources, which a chain of causes would print twice.

@@ -48,7 +48,7 @@ impl Store {
         let query = query.bind(player).bind(game.name()).push_some(" AND number < ", before);
         let change = |row: &Row| {
             let (number, room, rating, change) = (row.get(0)?, row.get(1)?, row.get(2)?, row.get(3)?);
-            Ok(RatingChange { game, number, room, rating, change, at: timestamp(row.get(4)?) })
+            Ok(RatingChange { game, number, room, rating, change, created_at: timestamp(row.get(4)?) })
         };
         self.fetch(query.push_bind(" ORDER BY number DESC LIMIT ", limit)).await?.iter().map(change).collect()
     }

@@ -31,7 +31,8 @@ impl Tx {
         match self {
             _ if left == 0 => Ok(0),
             Tx::Sqlite(_) => {
-                let mut changed = 0;
+                // Any failure ends the transaction, so SQLite need not copy each page that it touches, to undo the statement.
+                let (statement, mut changed) = (statement.replacen("INSERT INTO", "INSERT OR FAIL INTO", 1), 0);
                 while let Some(chunk) = CHUNKS.into_iter().find(|chunk| *chunk <= left) {
                     // Not `$n`: SQLite looks each name up in a list, which takes quadratic time.
                     let row = format!("(?{}),", ",?".repeat(width - 1));

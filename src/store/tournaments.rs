@@ -2,12 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use serde::{Serialize, de::DeserializeOwned};
 use uuid::Uuid;
 
 use super::{
     Store, StoreError, Tx,
     append::to_json,
+    names::name_of,
     sql::{Row, Value, sql},
 };
 use crate::{
@@ -30,15 +30,6 @@ fn unknown(_: serde_json::Error) -> StoreError {
     StoreError::Unknown("a tournament".to_owned())
 }
 
-/// A variant's name on the wire, which is also how it is stored.
-fn word(variant: impl Serialize) -> String {
-    to_json(&variant).trim_matches('"').to_owned()
-}
-
-fn from_word<T: DeserializeOwned>(word: &str) -> Result<T, StoreError> {
-    serde_json::from_value(word.into()).map_err(unknown)
-}
-
 /// With no entrants or rounds yet.
 fn head(row: &Row) -> Result<Contest, StoreError> {
     Ok(Contest {
@@ -47,7 +38,7 @@ fn head(row: &Row) -> Result<Contest, StoreError> {
         organiser: row.player(2)?,
         created_at: row.get(5)?,
         settings: serde_json::from_str(row.get(6)?).map_err(unknown)?,
-        status: from_word(row.get(7)?)?,
+        status: row.named(7)?,
         next_round_at: row.get(8)?,
         entrants: Vec::new(),
         rounds: Vec::new(),
@@ -57,7 +48,7 @@ fn head(row: &Row) -> Result<Contest, StoreError> {
 fn entrant(row: &Row) -> Result<Entrant, StoreError> {
     Ok(Entrant {
         player: row.player(0)?,
-        kind: from_word(row.get(3)?)?,
+        kind: row.named(3)?,
         lot: row.get(4)?,
         entered_after: row.get::<i64>(5)? as u32,
         present_after: row.get::<i64>(6)? as u32,
@@ -134,7 +125,7 @@ impl Tx {
         let insert = "INSERT INTO tournaments (id, version, organiser, created_at, changed_at, settings, status, public, chat) \
                       VALUES ($1, $2, $3, $4, $4, $5, $6, $7, $8)";
         let insert = sql(insert).bind(contest.id).bind(contest.version).bind(contest.organiser.id);
-        let insert = insert.bind(contest.created_at).bind(to_json(&contest.settings)).bind(word(contest.status));
+        let insert = insert.bind(contest.created_at).bind(to_json(&contest.settings)).bind(name_of(contest.status));
         self.execute(insert.bind(contest.settings.public).bind(contest.settings.chat)).await.map(drop)
     }
 
@@ -149,7 +140,7 @@ impl Tx {
                       changed_at = $8, wake_at = $9 WHERE id = $1 AND version = $2";
         let wake_at = after.overruled_rooms().next().map(|_| now).or(after.next_round_at);
         let update = sql(update).bind(after.id).bind(before.version).bind(after.version).bind(to_json(&after.settings));
-        let update = update.bind(word(after.status)).bind(after.next_round_at).bind(after.settings.chat);
+        let update = update.bind(name_of(after.status)).bind(after.next_round_at).bind(after.settings.chat);
         if self.execute(update.bind(now).bind(wake_at)).await? == 0 {
             return Ok(false);
         }
@@ -170,7 +161,7 @@ impl Tx {
                 after.id.into(),
                 entrant.player.id.into(),
                 (place as u32).into(),
-                word(entrant.kind).into(),
+                name_of(entrant.kind).into(),
                 entrant.lot.into(),
                 entrant.entered_after.into(),
                 entrant.present_after.into(),

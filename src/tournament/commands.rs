@@ -69,6 +69,18 @@ impl Contest {
         Ok(())
     }
 
+    /// For a player who is deleted. With no organiser, rounds follow by themselves, and what hasn't begun never will.
+    pub fn go_on_without(&mut self, player: Uuid) -> Result<(), Problem> {
+        let is_organiser = player == self.organiser.id;
+        match self.status {
+            TournamentStatus::Finished => return Ok(()),
+            TournamentStatus::Open if is_organiser => self.stop(),
+            _ => self.withdraw(player)?,
+        }
+        self.settings.manual_rounds &= !is_organiser;
+        Ok(())
+    }
+
     /// Begins the first round, or the next if the last is over. While a round is played it does nothing.
     pub fn start(&mut self, round: Option<u32>) -> Result<(), Problem> {
         let begun = self.rounds.len() as u32;

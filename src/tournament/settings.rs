@@ -3,7 +3,7 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    players::checked_name,
+    names::checked_name,
     rules::{Game, GameKind, Setup},
     wire::{Clock, Code, Format, NewTournament, Problem},
 };
@@ -35,7 +35,7 @@ impl Settings {
         if asked.rounds.is_some() && asked.format != Format::Swiss {
             return Err(Code::BadRequest.because("rounds is for a Swiss: in other formats the entrants decide it"));
         }
-        let setup = Setup { game: asked.game, rules: asked.rules.unwrap_or_default(), start: asked.start };
+        let setup = Setup::of(asked.game, asked.rules, asked.start);
         Game::new(&setup)?;
         let usual_show_up_s = match asked.clock {
             Some(Clock::Correspondence { days_per_move }) => days_per_move * DAY_S,

@@ -17,9 +17,9 @@ pub(crate) fn results_sheet(tournament: &Tournament, decimal_comma: bool) -> Vec
     let mut rounds = HashMap::new();
     for pairing in &tournament.pairings {
         for side in 0..2 {
-            let opponent = pairing.players[1 - side].map_or("(bye)".to_owned(), |id| as_text(names[&id]));
+            let opponent = pairing.player_ids[1 - side].map_or("(bye)".to_owned(), |id| as_text(names[&id]));
             let points = if pairing.finished { number(pairing.points[side]) } else { String::new() };
-            rounds.insert((pairing.players[side], pairing.round), [opponent, points]);
+            rounds.insert((pairing.player_ids[side], pairing.round), [opponent, points]);
         }
     }
 

@@ -182,7 +182,7 @@ fn a_knockout_of_any_size_leaves_one_winner() {
         assert_eq!(pairs(contest.pairings()).len(), count - 1);
         assert!(contest.rounds[1..].iter().flatten().all(|tie| tie.second.is_some()), "byes are in round 1");
         let view = contest.view(NOW);
-        assert_eq!(view.pairings.last().unwrap().winner, Some(view.standings[0].player.id));
+        assert_eq!(view.pairings.last().unwrap().winner_id, Some(view.standings[0].player.id));
         assert_eq!((view.standings[0].rank, view.standings[1].rank), (1, 2));
         assert_eq!(total_points(&contest), view.games.len() as f64, "a bye scores nothing");
     }

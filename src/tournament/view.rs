@@ -31,10 +31,10 @@ impl Contest {
                 pairings.push(TournamentPairing {
                     round,
                     board,
-                    players: [Some(pairing.first), pairing.second].map(|index| Some(player(index?).id)),
+                    player_ids: [Some(pairing.first), pairing.second].map(|index| Some(player(index?).id)),
                     points: pairing.half_points(settings).map(points),
                     finished: pairing.is_over(settings),
-                    winner: pairing.winner(settings).map(|index| player(index).id),
+                    winner_id: pairing.winner(settings).map(|index| player(index).id),
                 });
                 games.extend(pairing.games().zip(0..).filter_map(|((seats, leg), index)| {
                     let (players, decider) = (seats.map(|at| player(at).clone()), index == settings.games_per_pairing);

@@ -35,7 +35,7 @@ pub(crate) struct Device {
     pub id: Uuid,
     /// The `User-Agent` that signed in.
     #[schema(required)]
-    pub agent: Option<String>,
+    pub user_agent: Option<String>,
     /// Whether it made this request.
     pub current: bool,
     #[schema(value_type = String, format = DateTime)]

@@ -22,7 +22,7 @@ pub struct ChatLine {
     pub phrase: Option<String>,
     /// When it was said.
     #[schema(value_type = String, format = DateTime)]
-    pub at: Timestamp,
+    pub created_at: Timestamp,
 }
 
 /// Until a game is over, its players and its spectators each talk among themselves.

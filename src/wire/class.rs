@@ -34,7 +34,7 @@ pub(crate) struct SkippedLine {
     /// From 1.
     pub line: u32,
     pub text: String,
-    pub why: Skip,
+    pub reason: Skip,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]

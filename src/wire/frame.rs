@@ -10,6 +10,7 @@ use crate::rules::Seat;
 #[non_exhaustive]
 pub enum Command {
     /// Take my seat if I have one, else the free one. A spectator may send it too.
+    #[non_exhaustive]
     Join {
         #[serde(deserialize_with = "token")]
         token: String,
@@ -17,6 +18,7 @@ pub enum Command {
     /// Follow the game without a seat.
     Watch,
     /// Play a move in the position that `turn` names. Sending it again is safe.
+    #[non_exhaustive]
     Move {
         #[serde(deserialize_with = "turn")]
         turn: i64,
@@ -26,7 +28,6 @@ pub enum Command {
     /// Give up the game.
     Resign,
     /// Call off a game in which not both have moved, or an invitation that nobody has taken.
-    #[serde(alias = "cancel")]
     Abort,
     /// Take the win from an opponent who has been gone for long enough.
     Claim,

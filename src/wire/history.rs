@@ -208,6 +208,6 @@ pub(crate) struct Line {
 
 impl Line {
     pub(crate) fn setup(&self) -> Setup {
-        Setup { game: self.game, rules: self.rules.clone().unwrap_or_default(), start: self.start.clone() }
+        Setup::of(self.game, self.rules.clone(), self.start.clone())
     }
 }

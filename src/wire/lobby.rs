@@ -120,7 +120,7 @@ pub(crate) enum StreamCommand {
     Listen {
         token: String,
         /// The last `cursor` heard before a drop. What has closed or ended since is told too.
-        after: Option<String>,
+        cursor: Option<String>,
     },
     /// Send the lobby now, and whenever it changes. It needs no token.
     WatchLobby,
@@ -138,8 +138,9 @@ pub(crate) enum Notice {
     },
     /// This player has a seat in a game that is being played.
     GameStarted {
-        room: Box<RoomSummary>,
+        room: Uuid,
         seat: Seat,
+        summary: Box<RoomSummary>,
     },
     /// The game waits for this player.
     YourTurn {

@@ -6,6 +6,7 @@ mod chat;
 mod class;
 mod frame;
 mod history;
+mod lenient;
 mod lobby;
 mod player;
 mod problem;

@@ -12,7 +12,7 @@ pub struct Player {
     /// As the player typed it. Two guests may share one.
     pub name: String,
     /// Left out for a guest, and for a built-in bot.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "super::lenient::if_known")]
     pub account: Option<Account>,
 }
 

@@ -43,7 +43,7 @@ pub(crate) struct RatingChange {
     pub rating: i64,
     pub change: i64,
     #[schema(value_type = String, format = DateTime)]
-    pub at: Timestamp,
+    pub created_at: Timestamp,
 }
 
 #[derive(Serialize, ToSchema)]

@@ -12,6 +12,7 @@ use crate::rules::{GameKind, OptionSpec, OptionValue, Options, Seat, Setup, Star
 #[non_exhaustive]
 pub enum Clock {
     /// Each seat has a bank of time, which grows with each of its moves.
+    #[non_exhaustive]
     Live {
         /// The time to begin with.
         #[schema(minimum = 1, maximum = 86400)]
@@ -22,11 +23,24 @@ pub enum Clock {
         increment_s: u32,
     },
     /// Each move has the same number of days.
+    #[non_exhaustive]
     Correspondence {
         /// The time for each move.
         #[schema(minimum = 1, maximum = 30)]
         days_per_move: u32,
     },
+}
+
+impl Clock {
+    /// A bank of time for each seat, and what each move adds to it.
+    pub const fn live(initial_s: u32, increment_s: u32) -> Clock {
+        Clock::Live { initial_s, increment_s }
+    }
+
+    /// The same time for every move.
+    pub const fn correspondence(days_per_move: u32) -> Clock {
+        Clock::Correspondence { days_per_move }
+    }
 }
 
 /// Read first as plain fields, so that a refusal can name the one at fault.
@@ -99,7 +113,7 @@ impl NewRoom {
     }
 
     pub(crate) fn setup(&self) -> Setup {
-        Setup { game: self.game, rules: self.rules.clone().unwrap_or_default(), start: self.start.clone() }
+        Setup::of(self.game, self.rules.clone(), self.start.clone())
     }
 }
 
@@ -147,6 +161,7 @@ pub struct RoomSummary {
 #[non_exhaustive]
 pub struct RoomPage {
     /// The rooms.
+    #[serde(deserialize_with = "super::lenient::known_ones")]
     pub rooms: Vec<RoomSummary>,
     /// The `cursor` of the next page, or null after the last.
     #[schema(required)]

@@ -8,6 +8,7 @@ use crate::rules::{Move, Outcome, Position, Seat, SeatMove, Step};
 /// Where a room is in its life.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Status {
     /// A seat is free.
     Waiting,
@@ -56,7 +57,7 @@ pub struct State {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub secret: Option<Move>,
     /// The offers that stand. Left out when there are none.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty", deserialize_with = "super::lenient::known_ones")]
     pub offers: Vec<Offer>,
     /// What each seat may do now, beside moving, resigning and answering an offer.
     pub may: [Vec<Action>; 2],

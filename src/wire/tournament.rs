@@ -203,14 +203,14 @@ pub(crate) struct TournamentPairing {
     pub round: u32,
     /// From 1. In a knockout, the winners of boards 1 and 2 meet on board 1, and so on.
     pub board: u32,
-    /// Players' ids. The second is null in a bye.
-    pub players: [Option<Uuid>; 2],
+    /// The second is null in a bye.
+    pub player_ids: [Option<Uuid>; 2],
     /// What each has scored in it so far.
     pub points: [f64; 2],
     pub finished: bool,
     /// In a knockout, the player who goes through.
     #[schema(required)]
-    pub winner: Option<Uuid>,
+    pub winner_id: Option<Uuid>,
 }
 
 #[derive(Serialize, ToSchema)]

@@ -11,7 +11,7 @@ fn random_setup(rng: &mut StdRng) -> Setup {
     for spec in setup.game.options() {
         setup = match *spec {
             OptionSpec::Range { name, min, max, .. } => setup.with_rule(name, i64::from(rng.random_range(min..=max))),
-            OptionSpec::Choice { name, choices } => setup.with_rule(name, *choices.iter().choose(rng).unwrap()),
+            OptionSpec::Choice { name, choices, .. } => setup.with_rule(name, *choices.iter().choose(rng).unwrap()),
             _ => unreachable!(),
         };
     }
@@ -51,26 +51,26 @@ fn follow_steps(position: Position, steps: &[Step]) -> Value {
             for step in steps {
                 let mut dropped = Vec::new();
                 match step.clone() {
-                    Step::Lift { seat, hole, count } | Step::Relay { seat, hole, count } => {
+                    Step::Lift { seat, hole, count, .. } | Step::Relay { seat, hole, count, .. } => {
                         assert_eq!((std::mem::take(&mut holes[hole as usize]), hands[seat]), (count, 0));
                         hands[seat] = count;
                     }
-                    Step::Drop { seat, holes } => dropped.extend(holes.into_iter().map(|hole| (seat, hole))),
-                    Step::Ticks { holes } => {
+                    Step::Drop { seat, holes, .. } => dropped.extend(holes.into_iter().map(|hole| (seat, hole))),
+                    Step::Ticks { holes, .. } => {
                         dropped.extend(holes.into_iter().flat_map(|tick| Seat::BOTH.into_iter().zip(tick)))
                     }
-                    Step::Capture { seat, holes: taken, count } => {
+                    Step::Capture { seat, holes: taken, count, .. } => {
                         assert_eq!(
                             taken.iter().map(|hole| std::mem::take(&mut holes[*hole as usize])).sum::<u16>(),
                             count
                         );
                         holes[store(seat)] += count;
                     }
-                    Step::Sweep { seat, count } => {
+                    Step::Sweep { seat, count, .. } => {
                         holes[store(seat) - n..store(seat)].fill(0);
                         holes[store(seat)] += count;
                     }
-                    Step::Round { round, pits, stores, burnt } => {
+                    Step::Round { round, pits, stores, burnt, .. } => {
                         (holes, board.round, board.burnt) = (ring(&pits, stores), Some(round), Some(burnt));
                     }
                     _ => {}
@@ -92,11 +92,11 @@ fn follow_steps(position: Position, steps: &[Step]) -> Value {
             };
             for step in steps {
                 match step {
-                    Step::Place { seat, point } => {
+                    Step::Place { seat, point, .. } => {
                         put(*point, &seat.to_string());
                         board.to_place[*seat] -= 1;
                     }
-                    Step::Slide { seat, from, to } => {
+                    Step::Slide { seat, from, to, .. } => {
                         put(*from, ".");
                         put(*to, &seat.to_string());
                     }

@@ -86,7 +86,7 @@ async fn a_review_finds_the_losing_move_and_is_kept(database: Database) {
     assert_eq!((moves.len() as u64, values.len()), (table.state()["ply"].as_u64().unwrap(), moves.len() + 1));
     assert_eq!((&values[0]["outcome"], &values[moves.len()]["outcome"]), (&json!("win"), &json!("loss")));
     assert_eq!(review["losing_move"], 0);
-    assert_eq!([&moves[0]["move"], &moves[0]["best"], &moves[0]["judgement"]], ["1", "3", "blunder"]);
+    assert_eq!([&moves[0]["move"], &moves[0]["best_move"], &moves[0]["judgement"]], ["1", "3", "blunder"]);
 
     // This one is all estimates, which more time or a warmer solver would change.
     let mut table = server.table(json!({"game": "kalah", "rules": {"pits": 12, "seeds": 12}})).await;

@@ -64,6 +64,7 @@ async fn a_list_becomes_pupils_whose_cards_can_be_reissued(database: Database) {
     let ana = Guest::from_session(&sign_in(&new_code).await.ok());
     let register = || server.post("/accounts", json!({"name": "Ana C", "password": "a long password"})).by(&ana);
     register().await.assert_refused(403, "forbidden", "once the class's tournament is over");
+    server.api("DELETE", "/me").by(&ana).await.assert_refused(403, "forbidden", "once the class's tournament is over");
     cup.ask(&server, "POST", "/start", json!({})).await.ok();
     cup.ask(&server, "POST", "/finish", json!({})).await.ok();
     register().await.ok();

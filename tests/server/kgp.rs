@@ -169,6 +169,7 @@ async fn agents_meet_each_other_and_climb_the_ladder(database: Database) {
 
     assert!(server.command(&["players", "ban", &text(ada)]).await.status.success());
     assert!(server.command(&["players", "ban", &text(bob)]).await.status.success());
+    assert_eq!(server.get("/agents").await.ok()["agents"], json!([]));
     let mut banned = Agent::over_tcp(&server).await.join("Bob", "second").await;
     assert_eq!(banned.line().await.unwrap(), "4 error \"the host has banned this agent\"");
 }

@@ -2,6 +2,7 @@
 
 use futures_util::{StreamExt, future::join_all, stream};
 use serde_json::json;
+use sqlx::{Connection, Executor, SqliteConnection};
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
     net::TcpStream,
@@ -63,6 +64,41 @@ async fn a_flood_is_refused_frame_by_frame_while_others_play() {
         (flooder.ask(json!({"type": "ping"})).await["type"] == "pong").then_some(())
     })
     .await;
+}
+
+#[tokio::test]
+async fn a_server_that_is_behind_refuses_new_rooms_until_it_has_caught_up() {
+    let server = Server::start(&Database::sqlite()).await;
+    let mut tabs = Vec::new();
+    for _ in 0..3 {
+        let table = server.table(json!({"game": "kalah", "rules": {"pits": 12, "seeds": 12}})).await;
+        tabs.push(join_all((0..120).map(|tab| server.join(&table.id, &table.guests[tab % 2]))).await);
+    }
+    let ana = server.guest("Ana").await;
+    let open = async || server.post("/rooms", json!({"game": "kalah"})).by(&ana).await;
+
+    // Every tab sends its room's next move, and they all wait for a database that someone else has locked.
+    let refusal = eventually("a refusal", async || {
+        let mut other = SqliteConnection::connect(&server.database.url).await.unwrap();
+        other.execute("BEGIN IMMEDIATE").await.unwrap();
+        for tab in tabs.iter_mut().flatten() {
+            let legal = &tab.state["legal"][tab.state["to_move"][0].as_u64().unwrap() as usize];
+            tab.send(tab.move_frame(legal[0].as_str().unwrap())).await;
+            tab.send(json!({"type": "ping"})).await;
+        }
+        pause(3000).await;
+        other.close().await.unwrap();
+        let mut refusal = None;
+        for _ in 0..10 {
+            refusal = refusal.or(Some(open().await).filter(|answer| answer.status == 429));
+            pause(100).await;
+        }
+        join_all(tabs.iter_mut().flatten().map(|tab| tab.until(|frame| frame["type"] == "pong"))).await;
+        refusal
+    });
+    refusal.await.assert_refused(429, "rate_limited", "too busy for new games");
+    assert!(tabs.iter().flatten().all(|tab| tab.state["turn"].as_u64() > Some(0)));
+    eventually("a room", async || (open().await.status == 201).then_some(())).await;
 }
 
 /// Asks for exports, which are limited by address, until one is refused.

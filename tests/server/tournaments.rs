@@ -14,6 +14,8 @@ on_both_databases!(
     people_play_a_round_robin_that_the_organiser_corrects,
     no_shows_lose_and_a_knockout_still_finds_a_winner,
     entries_are_checked_and_made_once,
+    no_round_waits_for_a_deleted_player,
+    a_game_that_ends_just_before_the_tournament_counts,
     a_swiss_of_64_bots_finishes_across_three_kills,
 );
 
@@ -200,6 +202,34 @@ async fn entries_are_checked_and_made_once(database: Database) {
         asked[field] = value;
         server.post("/tournaments", asked).by(&ana).await.assert_refused(400, "bad_request", cause);
     }
+}
+
+async fn no_round_waits_for_a_deleted_player(database: Database) {
+    let server = Server::start(&database).await;
+    let (cup, unstarted) =
+        (Cup::create(&server, json!({"manual_rounds": true})).await, Cup::create(&server, json!({})).await);
+    let guests = cup.enter_guests(&server, 4).await;
+    let first = live_games(&cup.start(&server).await);
+    let leaver = &guests[&text(&first[0]["players"][0]["id"])];
+    for player in [leaver, &cup.organiser, &unstarted.organiser] {
+        server.api("DELETE", "/me").by(player).await.ok();
+    }
+    assert!(is_finished(&server.get(&unstarted.path("")).await.ok()));
+    resign(&server, &first[1], 0, &guests).await;
+    let second = live_games(&cup.when(&server, |cup| cup["round"] == 2).await);
+    assert!(second.len() == 1 && !second[0].to_string().contains(&leaver.id), "{second:?}");
+}
+
+async fn a_game_that_ends_just_before_the_tournament_counts(database: Database) {
+    let server = Server::start(&database).await;
+    let cup = Cup::create(&server, json!({})).await;
+    let guests = cup.enter_guests(&server, 4).await;
+    resign(&server, &cup.start(&server).await["games"][0], 0, &guests).await;
+    let end = cup.ask(&server, "POST", "/finish", json!({})).await.ok();
+    assert_eq!(
+        Vec::from_iter(list(&end["games"]).iter().map(|game| &game["result"]["reason"])),
+        ["resignation", "aborted"]
+    );
 }
 
 async fn a_swiss_of_64_bots_finishes_across_three_kills(database: Database) {

@@ -207,8 +207,9 @@ export type Notice =
       type: 'challenge';
     }
   | {
-      room: RoomSummary;
+      room: string;
       seat: Seat;
+      summary: RoomSummary;
       type: 'game_started';
     }
   | {
@@ -239,7 +240,7 @@ export type Notice =
     };
 export type StreamCommand =
   | {
-      after?: string | null;
+      cursor?: string | null;
       token: string;
       type: 'listen';
     }
@@ -331,8 +332,8 @@ export interface Player {
   name: string;
 }
 export interface ChatLine {
-  at: string;
   circle: Circle;
+  created_at: string;
   from: Player;
   id: string;
   phrase: string | null;
@@ -468,17 +469,17 @@ export interface ClassList {
 }
 export interface SkippedLine {
   line: number;
+  reason: Skip;
   text: string;
-  why: Skip;
 }
 export interface Deletion {
   password?: string | null;
 }
 export interface Device {
-  agent: string | null;
   current: boolean;
   id: string;
   signed_in_at: string;
+  user_agent: string | null;
 }
 export interface DeviceKey {
   device_key: string;
@@ -690,8 +691,8 @@ export interface QrText {
   text: string;
 }
 export interface RatingChange {
-  at: string;
   change: number;
+  created_at: string;
   game: GameKind;
   match: string;
   number: number;
@@ -714,7 +715,7 @@ export interface Review {
   values: Valuation[];
 }
 export interface ReviewedMove {
-  best: Move;
+  best_move: Move;
   best_value: Valuation;
   judgement: Judgement;
   move: Move;
@@ -782,10 +783,10 @@ export interface TournamentGame {
 export interface TournamentPairing {
   board: number;
   finished: boolean;
-  players: (string | null)[];
+  player_ids: (string | null)[];
   points: number[];
   round: number;
-  winner: string | null;
+  winner_id: string | null;
 }
 export interface TournamentChange {
   chat?: boolean | null;

@@ -8,6 +8,7 @@ mod tally;
 use std::{sync::Arc, time::Duration};
 
 use anyhow::{Context, ensure};
+use parking_lot::Mutex;
 use tokio::{
     sync::{Semaphore, watch},
     task::JoinSet,
@@ -30,9 +31,10 @@ const SPARE_FILES: u64 = 512;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// The server to load. It keeps every game, so use one with a scratch database
+    /// The server to load. It keeps every game, so use one with a scratch database. Given more than once, each game's
+    /// two players use different ones
     #[arg(long, default_value = "http://127.0.0.1:8080", value_name = "URL")]
-    server: String,
+    server: Vec<String>,
     /// Games of Kalah at once, on two sockets each; a finished one is replaced
     #[arg(long, default_value_t = 100, value_parser = clap::value_parser!(u32).range(..=1_000_000))]
     games: u32,
@@ -65,6 +67,8 @@ struct Run {
     interval: Duration,
     arriving: Semaphore,
     tally: Tally,
+    /// The tokens of every table's players, for tables that are refused guests of their own.
+    pairs: Mutex<Vec<[String; 2]>>,
     stop: CancellationToken,
 }
 
@@ -79,13 +83,21 @@ pub(super) async fn run(args: Args) -> anyhow::Result<()> {
             "this run needs {needed} open files, and the limit is {limit}: raise it with `ulimit -n`"
         );
     }
-    let client = Client::new(&args.server)?;
-    let probe = client.with_patience(Duration::ZERO).public_rooms(None).await;
-    probe.with_context(|| format!("no server is ready at {}", client.address()))?;
+    let clients = connect(&args.server)?;
+    for client in &clients {
+        let probe = client.with_patience(Duration::ZERO).public_rooms(None).await;
+        probe.with_context(|| format!("no server is ready at {}", client.address()))?;
+    }
 
     let (arriving, tally) = (Semaphore::new(ARRIVING), Tally::new());
-    let run = Arc::new(Run { interval: args.interval, arriving, tally, stop: CancellationToken::new() });
-    let mut tasks = start(&args, &client, &run)?;
+    let run = Arc::new(Run {
+        interval: args.interval,
+        arriving,
+        tally,
+        pairs: Mutex::default(),
+        stop: CancellationToken::new(),
+    });
+    let mut tasks = start(&args, &clients, &run)?;
     let measured = tokio::select! {
         () = measure(&args, tables, &run.tally) => Ok(()),
         _ = tokio::signal::ctrl_c() => Ok(()),
@@ -102,27 +114,40 @@ pub(super) async fn run(args: Args) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn start(args: &Args, client: &Client, run: &Arc<Run>) -> anyhow::Result<JoinSet<anyhow::Result<()>>> {
+fn connect(servers: &[String]) -> anyhow::Result<Vec<Client>> {
+    servers.iter().map(|server| Ok(Client::new(server)?)).collect()
+}
+
+/// The servers take turns.
+fn nth(clients: &[Client], index: u32) -> Client {
+    clients[index as usize % clients.len()].clone()
+}
+
+fn start(args: &Args, clients: &[Client], run: &Arc<Run>) -> anyhow::Result<JoinSet<anyhow::Result<()>>> {
     let room = |setup| NewRoom { seat: Some(Seat::First), clock: args.clock, ..NewRoom::new(setup) };
     let kalah = Setup::new(GameKind::Kalah);
     let mut tasks = JoinSet::new();
     let ordinary = Arc::new(room(kalah.clone()));
     for index in 0..args.games {
         let first_slot = Instant::now() + args.interval.mul_f64(f64::from(index) / f64::from(args.games));
-        tasks.spawn(Table::new(Arc::clone(run), Arc::clone(&ordinary), first_slot, None).play(client.clone()));
+        let table = Table::new(Arc::clone(run), Arc::clone(&ordinary), first_slot, None);
+        tasks.spawn(table.play([nth(clients, index), nth(clients, index + 1)]));
     }
     if args.spectators > 0 {
         let (stage, audience) = watch::channel(None);
         // The largest board makes a long game, so that the crowd seldom has to move.
         let long_game = Arc::new(room(kalah.with_rule("pits", 12).with_rule("seeds", 12)));
-        let (table, own_client) =
-            (Table::new(Arc::clone(run), long_game, Instant::now(), Some(stage)), Client::new(&args.server)?);
+        let (table, own) =
+            (Table::new(Arc::clone(run), long_game, Instant::now(), Some(stage)), connect(&args.server)?);
         // On a thread of its own, or these two players would queue behind their crowd in this very program.
         tasks.spawn_blocking(move || {
-            tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(table.play(own_client))
+            tokio::runtime::Builder::new_current_thread()
+                .enable_all()
+                .build()?
+                .block_on(table.play([nth(&own, 0), nth(&own, 1)]))
         });
-        for _ in 0..args.spectators {
-            tasks.spawn(crowd::spectate(Arc::clone(run), client.clone(), audience.clone()));
+        for index in 0..args.spectators {
+            tasks.spawn(crowd::spectate(Arc::clone(run), nth(clients, index), audience.clone()));
         }
     }
     Ok(tasks)

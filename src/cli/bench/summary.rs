@@ -9,7 +9,7 @@ use super::tally::{Count, Timing};
 
 #[derive(Serialize)]
 pub(super) struct Summary {
-    pub seconds: f64,
+    pub duration_s: f64,
     pub offered_per_s: f64,
     pub played_per_s: f64,
     pub latency_ms: BTreeMap<Timing, Latency>,
@@ -53,8 +53,8 @@ impl fmt::Display for Latency {
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Summary { seconds, offered_per_s, played_per_s, .. } = self;
-        write!(f, "Over {seconds:.0} s: {offered_per_s:.0} moves a second offered, {played_per_s:.0} played")?;
+        let Summary { duration_s, offered_per_s, played_per_s, .. } = self;
+        write!(f, "Over {duration_s:.0} s: {offered_per_s:.0} moves a second offered, {played_per_s:.0} played")?;
         for (timing, latency) in &self.latency_ms {
             let label = match timing {
                 Timing::Move => "Move to opponent",

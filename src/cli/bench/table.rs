@@ -38,12 +38,12 @@ impl Table {
         Table { run, new_room, slot, stage }
     }
 
-    pub(super) async fn play(mut self, client: Client) -> anyhow::Result<()> {
-        let (run, mut players, mut has_arrived) = (Arc::clone(&self.run), Vec::new(), false);
+    pub(super) async fn play(mut self, servers: [Client; 2]) -> anyhow::Result<()> {
+        let (run, mut players, mut has_arrived) = (Arc::clone(&self.run), None, false);
         loop {
             let opening = async {
                 let _permit = if has_arrived { None } else { run.arriving.acquire().await.ok() };
-                self.open(&client, &mut players).await
+                self.open(&servers, &mut players).await
             };
             let Some(opened) = run.stop.run_until_cancelled(Box::pin(opening)).await else { return Ok(()) };
             if !std::mem::replace(&mut has_arrived, true) {
@@ -66,15 +66,31 @@ impl Table {
     }
 
     /// A refusal is counted, not waited out. Joining is patient, so that no room is left half taken.
-    async fn open(&self, client: &Client, players: &mut Vec<Client>) -> Result<[Room; 2], Error> {
-        while players.len() < 2 {
-            players.push(client.with_token(&client.with_patience(Duration::ZERO).create_guest(None).await?.token));
-        }
+    async fn open(&self, servers: &[Client; 2], players: &mut Option<[Client; 2]>) -> Result<[Room; 2], Error> {
+        let players = match players {
+            Some(players) => players,
+            None => {
+                let tokens = self.guests(&servers[0].with_patience(Duration::ZERO)).await?;
+                players.insert(Seat::BOTH.map(|seat| servers[seat].with_token(&tokens[seat])))
+            }
+        };
         let began = Instant::now();
         let id = players[0].with_patience(Duration::ZERO).open_room(&self.new_room).await?.id;
         let (first, second) = tokio::try_join!(players[0].join(id), players[1].join(id))?;
         self.run.tally.time(Timing::Opening, began.elapsed());
         Ok([first, second])
+    }
+
+    /// One address may make only so many guests. After that, each plays at several tables.
+    async fn guests(&self, server: &Client) -> Result<[String; 2], Error> {
+        let make = async { Ok([server.create_guest(None).await?.token, server.create_guest(None).await?.token]) };
+        let (made, mut pairs) = (make.await, self.run.pairs.lock());
+        match made {
+            Err(Error::Refused(problem)) if problem.code == Code::RateLimited => {
+                pairs.choose(&mut rand::rng()).cloned().ok_or(Error::Refused(problem))
+            }
+            made => made.inspect(|pair| pairs.push(pair.clone())),
+        }
     }
 
     /// Returns when the game or the run is over.

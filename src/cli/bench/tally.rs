@@ -170,7 +170,7 @@ impl Tally {
         let whole = &self.books.lock().whole;
         let stalled = whole.counts.get(&Count::StalledGames).unwrap_or(&0);
         Summary {
-            seconds: elapsed.as_secs_f64(),
+            duration_s: elapsed.as_secs_f64(),
             offered_per_s,
             played_per_s: whole.moves().saturating_sub(*stalled) as f64 / elapsed.as_secs_f64(),
             latency_ms: whole.latencies(),

@@ -32,7 +32,7 @@ pub(crate) struct ReviewedMove {
     pub mv: Move,
     pub value: Valuation,
     /// The move itself, if none was better.
-    pub best: Move,
+    pub best_move: Move,
     pub best_value: Valuation,
     pub judgement: Judgement,
 }
@@ -60,7 +60,7 @@ impl ReviewedMove {
             ..0.4 => Judgement::Mistake,
             _ => Judgement::Blunder,
         };
-        ReviewedMove { seat, mv, value: played.value, best: best.mv, best_value: best.value, judgement }
+        ReviewedMove { seat, mv, value: played.value, best_move: best.mv, best_value: best.value, judgement }
     }
 
     fn cost(&self) -> f64 {

@@ -72,7 +72,7 @@ impl Level {
     }
 
     /// The most time that it takes over a move, however slow the machine and long its clock.
-    pub const fn patience(self) -> Duration {
+    pub(crate) const fn patience(self) -> Duration {
         Duration::from_millis(match self.0 {
             ..=5 => 400,
             6 | 7 => 1_000,

@@ -103,7 +103,7 @@ impl Tables {
     }
 
     /// Every table whose checksum is wrong. This reads all the files.
-    pub fn damage(&self) -> impl Iterator<Item = TableError> {
+    pub(crate) fn damage(&self) -> impl Iterator<Item = TableError> {
         self.0.keys().filter_map(|id| self.check(*id).err())
     }
 

@@ -12,7 +12,7 @@ use std::collections::HashSet;
 use self::table::Row;
 use super::MOST_ENTRANTS;
 use crate::{
-    players::checked_name,
+    names::checked_name,
     wire::{ClassList, Code, Doubt, ListChoices, Problem, Skip, SkippedLine},
 };
 
@@ -48,9 +48,9 @@ pub(crate) fn read_class_list(bytes: &[u8], choices: &ListChoices) -> Result<Cla
         };
         match name {
             Ok(name) => names.push(name),
-            Err(why) => {
+            Err(reason) => {
                 let text = excerpt(&row.filled().collect::<Vec<_>>().join(", "));
-                skipped.push(SkippedLine { line: row.line, text, why });
+                skipped.push(SkippedLine { line: row.line, text, reason });
             }
         }
     }

@@ -1,7 +1,7 @@
 use std::collections::HashMap;
 
 use crate::{
-    players::is_control,
+    names::is_control,
     wire::{Code, Problem},
 };
 

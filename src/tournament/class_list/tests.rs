@@ -68,7 +68,7 @@ fn every_usual_encoding_gives_the_same_class() {
 fn what_is_left_out_is_shown_with_its_line() {
     let read = read(format!("Class 7B\n\nNo,Name\n,Boys\n1,Ben\n\n2,\n3,{}\nTotal,3\n", "x".repeat(65)));
     assert_eq!(read.names, ["Ben"]);
-    let skipped: Vec<_> = read.skipped.iter().map(|line| (line.line, line.why)).collect();
+    let skipped: Vec<_> = read.skipped.iter().map(|line| (line.line, line.reason)).collect();
     use Skip::*;
     assert_eq!(skipped, [(1, Title), (3, Header), (4, Title), (7, NoName), (8, TooLong), (9, Title)]);
 }

@@ -12,7 +12,8 @@ use super::{
     short_or_long,
 };
 use crate::{
-    support::{Database, Server, Table, eventually, pause},
+    players::text,
+    support::{Database, Server, Table, eventually, melonpit, pause},
     table::{running_clock, stored_result},
 };
 
@@ -124,12 +125,71 @@ async fn presence_and_flags_cross_nodes() {
 }
 
 #[tokio::test]
+#[ignore = "needs Postgres and NATS"]
+async fn chat_challenges_bots_and_lag_cross_nodes() {
+    let nats = Nats::start().await;
+    let nodes = start_nodes(&Database::postgres().await, 2, &["--nats", &nats.url()]).await;
+    await_the_bus(&nodes).await;
+    let (here, there) = (&nodes[0], &nodes[1]);
+
+    let ana = here.guest("Ana").await;
+    let id = here.open_room(&ana, json!({"game": "kalah", "bot": 1})).await;
+    let (mut player, mut spectator) = (there.join(&id, &ana).await, here.watch(&id).await);
+    while player.state["result"].is_null() {
+        if let Some(mv) = player.state["legal"][0][0].as_str() {
+            player.send(player.move_frame(mv)).await;
+        }
+        assert_eq!(player.next_state().await, spectator.next_state().await);
+    }
+    assert_eq!(
+        here.metric("moves_total").await + there.metric("moves_total").await,
+        player.state["ply"].as_f64().unwrap()
+    );
+
+    let bo = here.guest("Bo").await;
+    let mut events = there.listen(&bo, None).await;
+    let wish = json!({"to": bo.id, "game": "watermelon", "seat": 0, "clock": {"initial_s": 600}});
+    here.post("/challenges", wish).by(&ana).await.ok();
+    let accept = format!("/challenges/{}/accept", text(&events.hear("challenge").await["challenge"]["id"]));
+    let id = text(&there.post(&accept, json!({})).by(&bo).await.ok()["room"]);
+    let sockets = [here.join(&id, &ana).await, there.join(&id, &bo).await];
+    let mut table = Table { id, guests: [ana, bo], sockets };
+
+    // The ping that follows a join is answered only when its socket is read.
+    pause(1500).await;
+    here.post(&format!("/rooms/{}/chat", table.id), json!({"text": "Hello"})).by(&table.guests[0]).await.ok();
+    for socket in &mut table.sockets {
+        assert_eq!(socket.hear("chat").await["text"], "Hello");
+    }
+    table.sockets[1].ask(json!({"type": "ping"})).await;
+    pause(3000).await;
+    table.play(0, "a").await;
+    let log = here.database.dump().await;
+    assert!(log.split_once(r#"{"move":[0,"a",["#).unwrap().1.split(']').next().unwrap().ends_with(",1000"));
+}
+
+/// The variables that put a program's clock out, such as by `+40s`.
+fn wrong_clock(by: &str) -> [(&'static str, String); 3] {
+    let faked = std::process::Command::new("faketime").args(["-f", "+0", "printenv", "LD_PRELOAD"]).output().unwrap();
+    let library = String::from_utf8(faked.stdout).unwrap().trim().to_owned();
+    [("LD_PRELOAD", library), ("FAKETIME", by.to_owned()), ("FAKETIME_DONT_FAKE_MONOTONIC", "1".to_owned())]
+}
+
+#[tokio::test]
+#[ignore = "needs Postgres and libfaketime"]
+async fn a_ban_from_a_machine_whose_clock_is_slow_takes_hold() {
+    let server = Server::start(&Database::postgres().await).await;
+    let ana = server.guest("Ana").await;
+    let ban = ["players", "ban", &ana.id, "--database", &server.database.url];
+    assert!(melonpit().args(ban).envs(wrong_clock("-60s")).output().await.unwrap().status.success());
+    eventually("the ban", async || (server.get("/me").by(&ana).await.status == 403).then_some(())).await;
+}
+
+#[tokio::test]
 #[ignore = "needs Postgres and libfaketime"]
 async fn a_node_whose_clock_is_wrong_judges_time_like_the_rest() {
-    let database = Database::postgres().await;
-    let faked = std::process::Command::new("faketime").args(["-f", "+0", "printenv", "LD_PRELOAD"]).output().unwrap();
-    let library = String::from_utf8(faked.stdout).unwrap();
-    let variables = [("LD_PRELOAD", library.trim()), ("FAKETIME", "+40s"), ("FAKETIME_DONT_FAKE_MONOTONIC", "1")];
+    let (database, variables) = (Database::postgres().await, wrong_clock("+40s"));
+    let variables = variables.each_ref().map(|(name, value)| (*name, value.as_str()));
     let (right, ahead) = (Server::start(&database).await, Server::start_in(&database, &[], &variables).await);
     let date = async |node: &Server| {
         node.request("GET", "/healthz").await.headers["date"].to_str().unwrap()[17..24].to_owned()

@@ -3,6 +3,8 @@
 use futures_util::future::join_all;
 use rand::{RngExt, seq::SliceRandom};
 use serde_json::{Value, json};
+use tokio::net::TcpSocket;
+use tokio_tungstenite::{MaybeTlsStream, client_async};
 
 use super::{seeded, short_or_long};
 use crate::{
@@ -82,6 +84,28 @@ async fn spectators_see_each_state_once_and_in_order(database: Database) {
     let (_, last_states): (Value, _) =
         tokio::join!(table.play_out(), join_all((0..short_or_long(60, 200) as u64).map(watch)));
     assert!(last_states.iter().all(|state| state == table.state()));
+}
+
+#[tokio::test]
+async fn a_spectator_who_reads_late_misses_nothing() {
+    let server = Server::start_with(&Database::sqlite(), &["--no-rate-limits", "--heartbeat", "1h"]).await;
+    let mut table = server.table(json!({"game": "kalah"})).await;
+    // With so small a window, the kernels hold about 250 KB, and the rest of 600 states waits in the server.
+    let tcp = TcpSocket::new_v4().unwrap();
+    tcp.set_recv_buffer_size(4096).unwrap();
+    let tcp = MaybeTlsStream::Plain(tcp.connect(server.address).await.unwrap());
+    let (stream, _) = client_async(server.socket_url(&table.id).replacen("http", "ws", 1), tcp).await.unwrap();
+    let mut late = Socket { stream, state: Value::Null, frames: Vec::new(), close_code: None };
+    late.ask(json!({"type": "watch"})).await;
+    for _ in 0..200 {
+        table.play(0, "2").await;
+        table.act(0, json!({"type": "offer", "kind": "takeback"})).await;
+        table.act(1, json!({"type": "accept", "kind": "takeback"})).await;
+    }
+    for seq in 1..=601 {
+        assert_eq!(late.next_state().await["seq"], seq);
+    }
+    assert_eq!(late.ask(json!({"type": "ping"})).await["type"], "pong");
 }
 
 #[tokio::test]

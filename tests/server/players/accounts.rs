@@ -86,7 +86,7 @@ async fn a_revoked_token_stops_working_everywhere(database: Database) {
 
     let devices = here.get("/me/devices").by(&laptop).await.ok()["devices"].clone();
     assert_eq!(
-        [&devices[0]["agent"], &devices[0]["current"], &devices[1]["current"]],
+        [&devices[0]["user_agent"], &devices[0]["current"], &devices[1]["current"]],
         [&json!("Phone/1"), &json!(false), &json!(true)]
     );
     assert_eq!(here.api("DELETE", &format!("/me/devices/{}", text(&devices[0]["id"]))).by(&laptop).await.status, 204);

@@ -65,7 +65,7 @@ async fn a_challenge_leads_to_a_game_and_its_turns(database: Database) {
     assert_eq!(second.ok()["room"], room);
     assert_eq!(here.get("/me/rooms").by(&ana).await.ok()["rooms"].as_array().unwrap().len(), 1);
     let started = events.hear("game_started").await;
-    assert_eq!((&started["room"]["id"], &started["seat"]), (&room, &json!(1)));
+    assert_eq!((&started["room"], &started["seat"]), (&room, &json!(1)));
 
     let mut board = here.join(&text(&room), &ana).await;
     board.ask(board.move_frame("1")).await;
@@ -158,7 +158,7 @@ async fn a_lonely_seeker_is_offered_a_bot(database: Database) {
 
     here.post(&format!("{path}/accept"), json!({})).by(&ana).await.ok();
     let started = events.hear("game_started").await;
-    assert_eq!(started["room"]["players"][1 - started["seat"].as_u64().unwrap() as usize]["name"], "Bot 3");
+    assert_eq!(started["summary"]["players"][1 - started["seat"].as_u64().unwrap() as usize]["name"], "Bot 3");
 }
 
 async fn a_block_keeps_two_players_apart(database: Database) {

@@ -50,7 +50,7 @@ impl Server {
     /// An event stream that has read up to its first cursor.
     pub async fn listen(&self, player: &Guest, after: Option<&Value>) -> Socket {
         let mut socket = self.event_socket().await;
-        socket.send(json!({"type": "listen", "token": player.token, "after": after})).await;
+        socket.send(json!({"type": "listen", "token": player.token, "cursor": after})).await;
         socket.hear("synced").await;
         socket
     }

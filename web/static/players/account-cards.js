@@ -45,7 +45,7 @@ export const devicesCard = () =>
   card(t('devices'), '/me/devices', (/** @type {Wire.DeviceList} */ { devices }, change) =>
     h(
       'ul.list',
-      devices.map(({ id, agent, current, signed_in_at }) =>
+      devices.map(({ id, user_agent: agent, current, signed_in_at }) =>
         item(
           [h('strong', deviceName(agent)), h('small', t('devices.since', { time: formatTime(signed_in_at) }))],
           current

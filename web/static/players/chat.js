@@ -67,7 +67,7 @@ export class Chat {
     if (this.#lines.has(id) || this.#muted.has(from.id)) return;
     const name = h('bdi', from.name);
     const author = isMe(from) ? h('strong', name) : h('button.author', { onclick: () => this.#menu(from) }, name);
-    const at = Date.parse(line.at);
+    const at = Date.parse(line.created_at);
     const shown = h('p', { 'data-from': from.id, 'data-at': at }, author, ' ', mark(from), ' ', h('bdi', words(line)));
     const log = this.#log;
     const atEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 40;

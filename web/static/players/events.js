@@ -66,8 +66,8 @@ function listen(token, stop) {
     } else if (frame.type === 'challenge') learn(frame.challenge);
     else if (frame.type === 'game_started') {
       // What stood before this page opened is no news, and neither is the room that it shows.
-      if (after && !games.has(frame.room.id)) tell(frame.room.id, 'started');
-      games.set(frame.room.id, frame.room);
+      if (after && !games.has(frame.room)) tell(frame.room, 'started');
+      games.set(frame.room, frame.summary);
     } else if (frame.type === 'your_turn' && after) tell(frame.room, 'turn');
     else if (frame.type === 'game_ended') {
       games.delete(frame.room);
@@ -80,7 +80,7 @@ function listen(token, stop) {
   };
   const socket = new Socket(
     '/events/ws',
-    { opened: () => socket.send({ type: 'listen', token, after }), heard },
+    { opened: () => socket.send({ type: 'listen', token, cursor: after }), heard },
     stop.signal,
   );
 }

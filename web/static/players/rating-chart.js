@@ -28,6 +28,6 @@ export function ratingChart(changes) {
       svg('polyline', { points: ratings.map((rating, at) => `${x(at)},${y(rating)}`).join(' ') }),
       svg('circle', { cx: x(changes.length), cy: y(last.rating), r: 4 }),
     ),
-    h('figcaption.row.spread', day(first.at), day(last.at)),
+    h('figcaption.row.spread', day(first.created_at), day(last.created_at)),
   );
 }

@@ -68,7 +68,7 @@ export class Review {
                 name: this.names[moves[lost].seat],
                 number: lost + 1,
                 move: moves[lost].move,
-                best: moves[lost].best,
+                best: moves[lost].best_move,
               }),
             ),
             button(t('review.show'), () => this.#reveal(lost), { icon: 'eye' }),
@@ -111,7 +111,7 @@ export class Review {
     this.#chart?.point(ply);
     const made = this.#review?.moves[ply];
     if (!made || !SIGNS[made.judgement]) return {};
-    const { seat, move, best, judgement } = made;
+    const { seat, move, best_move: best, judgement } = made;
     return {
       marks: [
         { seat, move, text: SIGNS[judgement], tone: judgement },

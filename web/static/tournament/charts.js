@@ -25,8 +25,8 @@ export function crossTable(tournament) {
   /** @type {Map<string, HTMLElement>} */
   const cells = new Map();
   for (const pairing of pairings) {
-    pairing.players.forEach((player, side) => {
-      const opponent = pairing.players[1 - side];
+    pairing.player_ids.forEach((player, side) => {
+      const opponent = pairing.player_ids[1 - side];
       const line = opponent ? lines.get(opponent) : undefined;
       const [own, theirs] = [pairing.points[side], pairing.points[1 - side]];
       const content = [
@@ -74,10 +74,12 @@ export function bracket(tournament) {
   const drawTie = (round, board) => {
     const tie = ties.get(`${round} ${board}`);
     const sides = [0, 1].map((side) => {
-      const player = tie ? tie.players[side] : ties.get(`${round - 1} ${2 * board - 1 + side}`)?.winner;
+      const player = tie ? tie.player_ids[side] : ties.get(`${round - 1} ${2 * board - 1 + side}`)?.winner_id;
       const name = player ? h('bdi', names[player]) : h('span.muted', tie ? t('bye') : '…');
-      const score = tie?.players[1] && h('span', pointsText(tie.points[side]));
-      return player && player === tie?.winner ? h('strong.contender', name, score) : h('span.contender', name, score);
+      const score = tie?.player_ids[1] && h('span', pointsText(tie.points[side]));
+      return player && player === tie?.winner_id
+        ? h('strong.contender', name, score)
+        : h('span.contender', name, score);
     });
     const link = tie && linkOf(tie);
     return h('li', link ? h('a.tie', { href: link }, sides) : h('div.tie', sides));

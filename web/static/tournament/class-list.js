@@ -48,8 +48,8 @@ function preview(following, list, first, back) {
   const names = h('textarea', { rows: 8, required: true, spellcheck: 'false', oninput: count });
   const show = (/** @type {Wire.ClassList} */ { names: found, doubts, skipped }) => {
     names.value = found.join('\n');
-    const lines = skipped.map(({ line, text, why }) =>
-      h('li', t('class.line', { line, why: t(`skip.${why}`) }), ' ', h('bdi', text)),
+    const lines = skipped.map(({ line, text, reason }) =>
+      h('li', t('class.line', { line, why: t(`skip.${reason}`) }), ' ', h('bdi', text)),
     );
     fill(
       remarks,

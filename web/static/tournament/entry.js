@@ -30,9 +30,9 @@ export function waitingText({ status, round, pairings }, { player, rank, points,
   if (status === 'open') return t('entry.ready', { name: player.name });
   const standing = t('entry.standing', { rank, points: pointsText(points) });
   if (status === 'finished') return standing;
-  const pairing = pairings.filter(({ players }) => players.includes(player.id)).pop();
-  const isOut = pairing?.winner && pairing.winner !== player.id;
-  const hasBye = pairing?.round === round && !pairing.players[1];
+  const pairing = pairings.filter(({ player_ids }) => player_ids.includes(player.id)).pop();
+  const isOut = pairing?.winner_id && pairing.winner_id !== player.id;
+  const hasBye = pairing?.round === round && !pairing.player_ids[1];
   return `${standing} ${t(isOut ? 'entry.out' : withdrawn ? 'entry.withdrawn' : hasBye ? 'entry.bye' : 'entry.stay')}`;
 }
 

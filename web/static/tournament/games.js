@@ -30,7 +30,7 @@ export function roundGames(tournament, round, control) {
   });
   const unplayed = tournament.pairings
     .filter((pairing) => pairing.round === round && !boards.has(pairing.board))
-    .map(({ players, points }) => {
+    .map(({ player_ids: players, points }) => {
       const present = players.filter((player) => player !== null).map((player) => names[player]);
       const [who, why] = present.length > 1 ? [versus(present), t('remark.forfeit')] : [h('bdi', present), t('bye')];
       return h(

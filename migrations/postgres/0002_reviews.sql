@@ -1,5 +1,0 @@
--- The engine's review of a finished match, as JSON.
-CREATE TABLE reviews (
-    id UUID PRIMARY KEY,
-    body TEXT NOT NULL
-);

@@ -1,0 +1,20 @@
+//! What any name may be: a player's, a tournament's, or one in an imported record.
+
+pub(crate) const LONGEST_NAME: usize = 64;
+
+/// Whether a character could break a line, or turn the text around it.
+pub(crate) fn is_control(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+}
+
+/// The name as typed, without its outer spaces. None if it is blank.
+pub(crate) fn checked_name(typed: &str) -> Result<Option<&str>, String> {
+    if let Some(control) = typed.chars().find(|c| is_control(*c)) {
+        return Err(format!("a name can't hold the control character U+{:04X}", u32::from(control)));
+    }
+    match typed.trim().chars().count() {
+        0 => Ok(None),
+        1..=LONGEST_NAME => Ok(Some(typed.trim())),
+        length => Err(format!("a name has at most {LONGEST_NAME} characters, not {length}")),
+    }
+}

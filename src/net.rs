@@ -1,0 +1,44 @@
+//! The ports that a server listens on.
+
+use std::{net::SocketAddr, time::Duration};
+
+use anyhow::Context;
+use tokio::net::{TcpListener, TcpSocket};
+
+/// Room for everyone to come back at once after a restart. The kernel may cap it.
+const BACKLOG: u32 = 16_384;
+const SEND_BUFFER: u32 = 128 << 10;
+pub(crate) const DEFAULT_LISTEN: &str = "127.0.0.1:8080";
+
+/// Takes a host's name too, and a port alone for this machine only.
+pub(crate) fn listen_address(text: &str) -> Result<SocketAddr, String> {
+    let text = text.trim();
+    let text = text.parse::<u16>().map_or_else(|_| text.to_owned(), |port| format!("127.0.0.1:{port}"));
+    let found = std::net::ToSocketAddrs::to_socket_addrs(&text).into_iter().flatten().min_by_key(SocketAddr::is_ipv6);
+    found.ok_or_else(|| format!("write an address and a port, such as {DEFAULT_LISTEN}"))
+}
+
+fn cant_listen(address: SocketAddr) -> String {
+    format!("can't listen on {address} (choose another address or port)")
+}
+
+pub(crate) fn bind(address: SocketAddr) -> anyhow::Result<TcpSocket> {
+    let bound = || -> std::io::Result<TcpSocket> {
+        let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+        #[cfg(unix)]
+        socket.set_reuseaddr(true)?;
+        // Connections inherit this: one whose other end takes no data for so long is closed, even in mid-answer.
+        #[cfg(target_os = "linux")]
+        socket2::SockRef::from(&socket).set_tcp_user_timeout(Some(Duration::from_secs(60)))?;
+        // Left alone, the kernel would hold megabytes for each socket that stops reading.
+        socket.set_send_buffer_size(SEND_BUFFER)?;
+        socket.bind(address)?;
+        Ok(socket)
+    };
+    bound().with_context(|| cant_listen(address))
+}
+
+pub(crate) fn listen(socket: TcpSocket) -> anyhow::Result<TcpListener> {
+    let address = socket.local_addr()?;
+    socket.listen(BACKLOG).with_context(|| cant_listen(address))
+}
