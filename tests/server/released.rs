@@ -1,0 +1,92 @@
+//! What a release has promised: its databases still open whole, and its conversations still go as they went.
+//! `tests/fixtures/README.md` describes the files.
+
+use std::collections::HashMap;
+
+use serde_json::Value;
+
+use crate::support::{Database, Server, Socket};
+
+on_both_databases!(protocol_1_is_still_spoken, format_1_opens_whole);
+
+async fn protocol_1_is_still_spoken(database: Database) {
+    replay(&Server::start(&database).await, include_str!("../fixtures/protocol-1.jsonl")).await;
+}
+
+async fn format_1_opens_whole(database: Database) {
+    match database.is_postgres() {
+        true => database.execute(include_str!("../fixtures/format-1.sql")).await,
+        false => std::fs::write(database.path("melonpit.db"), include_bytes!("../fixtures/format-1.db")).unwrap(),
+    }
+    let stored = database.dump().await;
+    for kind in ["open", "sit", "move", "offer", "dismiss", "take_back", "rematch", "credit", "end"] {
+        assert!(stored.contains(&format!("{{\"{kind}\":")), "the fixture has no {kind} event");
+    }
+    let server = Server::start(&database).await;
+    let check = server.command(&["check"]).await;
+    assert!(check.status.success(), "{check:?}");
+    replay(&server, include_str!("../fixtures/format-1.jsonl")).await;
+}
+
+async fn replay(server: &Server, transcript: &str) {
+    let (mut names, mut sockets) = (Names::default(), HashMap::<String, Socket>::new());
+    for (line, number) in transcript.lines().zip(1..) {
+        let step: Value = serde_json::from_str(&names.fill_in(line)).unwrap();
+        let text = |field: &str| step[field].as_str();
+        let (expected, actual) = if let Some((method, path)) = text("call").and_then(|call| call.split_once(' ')) {
+            let mut request = server.api(method, path);
+            if let Some(token) = text("token") {
+                request = request.header("authorization", &format!("Bearer {token}"));
+            }
+            let answer = match &step["body"] {
+                Value::Null => request.await,
+                Value::String(body) => request.body(body.as_str()).await,
+                body => request.json(body.clone()).await,
+            };
+            assert_eq!(step["status"], answer.status, "line {number}: {}", answer.text);
+            (&step["answer"], if answer.json.is_null() { answer.text.into() } else { answer.json })
+        } else if let Some(path) = text("open") {
+            let socket = Socket::try_open(&format!("{}/api/v1{path}", server.url)).await.unwrap();
+            sockets.insert(text("socket").unwrap().to_owned(), socket);
+            continue;
+        } else {
+            let (socket, frame) = (sockets.get_mut(text("socket").unwrap()).unwrap(), &step["receive"]);
+            if frame.is_null() {
+                socket.send(step["send"].clone()).await;
+                continue;
+            }
+            (frame, socket.until(|heard| heard["type"] == frame["type"] || heard["type"] == "error").await)
+        };
+        assert!(names.fit(expected, &actual), "line {number}:\n  was {expected}\n  now {actual}");
+    }
+}
+
+/// What each `<name>` has turned out to be in this run.
+#[derive(Default)]
+struct Names(HashMap<String, String>);
+
+impl Names {
+    fn fill_in(&self, line: &str) -> String {
+        self.0.iter().fold(line.to_owned(), |line, (name, value)| line.replace(name, value))
+    }
+
+    /// An object may have gained fields.
+    fn fit(&mut self, was: &Value, now: &Value) -> bool {
+        match (was, was.as_str()) {
+            (Value::Object(fields), _) => {
+                now.is_object()
+                    && fields.iter().all(|(field, was)| now.get(field).is_some_and(|now| self.fit(was, now)))
+            }
+            (Value::Array(items), _) => now.as_array().is_some_and(|now| {
+                now.len() == items.len() && items.iter().zip(now).all(|(was, now)| self.fit(was, now))
+            }),
+            (_, Some("?")) => true,
+            (_, Some("?number")) => now.is_number(),
+            (_, Some("?string")) => now.is_string(),
+            (_, Some(name)) if name.starts_with('<') => {
+                now.as_str().is_some_and(|now| self.0.entry(name.to_owned()).or_insert_with(|| now.to_owned()) == now)
+            }
+            _ => was == now,
+        }
+    }
+}
