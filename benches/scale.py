@@ -10,10 +10,7 @@ import argparse
 import base64
 import hashlib
 import http.client
-import json
 import sqlite3
-import subprocess
-import tempfile
 import time
 import uuid
 from collections.abc import Callable, Iterator
@@ -21,7 +18,9 @@ from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from pathlib import Path
 from statistics import median
-from urllib.parse import urlsplit
+from threading import Thread
+
+from harness import Load, Server, Summary, latency, memory_mib, psql, scratch_database
 
 BOT = uuid.UUID("00000000-0000-8000-8000-000000000001")
 EPOCH = 1_600_000_000_000
@@ -60,55 +59,33 @@ def nth_id(kind: int, number: int) -> uuid.UUID:
     return uuid.UUID(int=kind << 96 | number)
 
 
-def psql(url: str, script: str) -> str:
-    command = ["psql", "--quiet", "--tuples-only", "--set", "ON_ERROR_STOP=1", url]
-    return subprocess.run(command, input=script, text=True, check=True, stdout=subprocess.PIPE).stdout
+def get(connection: http.client.HTTPConnection, path: str) -> None:
+    connection.request("GET", f"/api/v1{path}", headers={"Authorization": f"Bearer {TOKEN}"})
+    answer = connection.getresponse()
+    text = answer.read()
+    assert answer.status == 200, (path, text)
 
 
-class Server:
-    def __init__(self, program: str, database: str) -> None:
-        self.program = program
-        command = [program, "--listen", "127.0.0.1:0", "--database", database, "--no-rate-limits", "--log", "error"]
-        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
-        assert self.process.stdout
-        self.url = self.process.stdout.readline().split()[-1]
-        self.connection = http.client.HTTPConnection(urlsplit(self.url).netloc)
+def play(server: Server, interval: str, duration: str) -> Summary:
+    return Load(server.program, [server.address], f"--games 50 --interval {interval} --duration {duration}").summary()
 
-    def close(self) -> None:
-        self.process.terminate()
-        self.process.wait()
 
-    def get(self, path: str) -> None:
-        self.connection.request("GET", f"/api/v1{path}", headers={"Authorization": f"Bearer {TOKEN}"})
-        answer = self.connection.getresponse()
-        text = answer.read()
-        assert answer.status == 200, (path, text)
-
-    def play(self, interval: str, duration: str) -> float:
-        """The median latency of a move, in ms."""
-        command = [self.program, "bench", "--server", self.url, "--json", "--games", "50"]
-        command += ["--interval", interval, "--duration", duration]
-        summary = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
-        return float(summary["latency_ms"]["move"]["p50"])
+def move_ms(server: Server) -> float:
+    return float(play(server, "100ms", "2s")["latency_ms"]["move"]["p50"])
 
 
 @contextmanager
 def filled_database(program: str, postgres: str | None, matches: int) -> Iterator[str]:
-    name = f"scale_{uuid.uuid4().hex}"
-    with ExitStack() as stack:
-        file = Path(stack.enter_context(tempfile.TemporaryDirectory())) / name
-        url = urlsplit(postgres)._replace(path=name).geturl() if postgres else f"sqlite://{file}"
-        if postgres:
-            psql(postgres, f"CREATE DATABASE {name}")
-            stack.callback(psql, postgres, f"DROP DATABASE {name} WITH (FORCE)")
-        with closing(Server(program, url)) as server:
-            server.play("20ms", "8s")
+    with scratch_database(postgres) as url:
+        with Server(program, url) as server:
+            play(server, "20ms", "8s")
         token = hashlib.sha256(TOKEN.encode()).hexdigest()
         clone = partial(CLONE.format, matches=matches, players=matches // 50, epoch=EPOCH)
         if postgres:
             script = clone(bot=f"'{BOT}'", token=f"'\\x{token}'") + "VACUUM ANALYZE; CHECKPOINT;"
-            size = int(psql(url, POSTGRES_ID + script + f"SELECT pg_database_size('{name}')"))
+            size = int(psql(url, POSTGRES_ID + script + "SELECT pg_database_size(current_database())"))
         else:
+            file = Path(url.removeprefix("sqlite://"))
             with closing(sqlite3.connect(file)) as connection:
                 connection.create_function("id", 2, lambda kind, number: nth_id(kind, number).bytes)
                 script = clone(bot=f"x'{BOT.hex}'", token=f"x'{token}'")
@@ -136,6 +113,7 @@ def queries(matches: int) -> dict[str, str]:
         "head to head": f"/players/{BOT}/totals?opponent={own}",
         "a profile": f"/players/{other}",
         "a leaderboard": "/leaderboards/kalah",
+        "a leaderboard, deep page": f"/leaderboards/kalah?cursor=1000.1000.{own}",
     }
 
 
@@ -147,7 +125,7 @@ def time_ms(action: Callable[[], object]) -> float:
 
 def start_ms(program: str, url: str) -> float:
     began = time.perf_counter()
-    with closing(Server(program, url)):
+    with Server(program, url):
         return (time.perf_counter() - began) * 1000
 
 
@@ -155,6 +133,26 @@ def compare(name: str, rounds: int, measures: list[Callable[[], float]]) -> floa
     small, large = map(median, zip(*([measure() for measure in measures] for _ in range(rounds)), strict=True))
     print(f"{name:36} {small:8.2f} ms {large:8.2f} ms   x{large / small:.2f}", flush=True)
     return float(large / small)
+
+
+def play_during_export(server: Server) -> None:
+    def download() -> None:
+        connection = http.client.HTTPConnection(server.address)
+        connection.request("GET", "/api/v1/matches/export")
+        answer = connection.getresponse()
+        while chunk := answer.read(1 << 16):
+            lines.append(chunk.count(b"\n"))
+
+    def report() -> None:
+        moves, memory = latency(play(server, "100ms", "5s")), memory_mib(server.process.pid)
+        print(f"{sum(lines):8} matches exported: {memory:.0f} MiB, moves {moves}", flush=True)
+
+    lines: list[int] = []
+    report()
+    export = Thread(target=download)
+    export.start()
+    while export.is_alive():
+        report()
 
 
 def main() -> int:
@@ -167,21 +165,15 @@ def main() -> int:
     with ExitStack() as stack:
         urls = [stack.enter_context(filled_database(args.program, args.postgres, size)) for size in sizes]
         ratios = [compare("start-up", 9, [partial(start_ms, args.program, url) for url in urls])]
-        servers = [stack.enter_context(closing(Server(args.program, url))) for url in urls]
+        servers = [stack.enter_context(Server(args.program, url)) for url in urls]
+        connections = [http.client.HTTPConnection(server.address) for server in servers]
         for name in queries(0):
-            asks = [partial(server.get, queries(size)[name]) for server, size in zip(servers, sizes, strict=True)]
+            asks = [partial(get, one, queries(size)[name]) for one, size in zip(connections, sizes, strict=True)]
             ratios.append(compare(name, 101, [partial(time_ms, ask) for ask in asks]))
-        ratios.append(compare("a move", 3, [partial(server.play, "100ms", "2s") for server in servers]))
-
-        command = [args.program, "export", "--database", urls[1]]
-        export = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-        for _ in range(3):
-            latency = servers[1].play("100ms", "5s")
-            if export.poll() is None:
-                peak = Path(f"/proc/{export.pid}/status").read_text().split("VmHWM:")[1].split()[0]
-                print(f"during an export, which has held at most {peak} KiB: a move takes {latency:.2f} ms")
-        export.kill()
-        export.wait()
+        ratios.append(compare("a move", 3, [partial(move_ms, server) for server in servers]))
+        servers[1].kill()
+        flags = ["--no-rate-limits", "--list-all-matches"]
+        play_during_export(stack.enter_context(Server(args.program, urls[1], flags)))
     return max(ratios) > 2
 
 
