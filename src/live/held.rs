@@ -40,13 +40,15 @@ pub(super) struct Held<'a> {
     loaded: MutexGuard<'a, Option<Box<Loaded>>>,
     /// The player whom an event in flight may seat, and their visit.
     pub(super) newcomer: Option<(Player, u64)>,
+    /// Whether the room was read since the lock was taken.
+    is_fresh: bool,
 }
 
 impl<'a> Held<'a> {
     pub(super) async fn take(rooms: &'a Rooms, table: &'a Arc<Table>) -> Result<Held<'a>, Problem> {
         // In an outage, refuse before joining the queue for the lock.
         rooms.0.journal.outages_until(rooms.now()).await?;
-        let mut held = Held { rooms, table, loaded: table.loaded.lock().await, newcomer: None };
+        let mut held = Held { rooms, table, loaded: table.loaded.lock().await, newcomer: None, is_fresh: false };
         if held.loaded.is_none() {
             Box::pin(held.load()).await?;
         }
@@ -87,7 +89,7 @@ impl<'a> Held<'a> {
         let (store, id) = (&self.rooms.0.store, self.table.id);
         let room = store.room(id).await?.ok_or_else(|| Code::NotFound.because(format!("there is no room {id}")))?;
         let players = store.seated(room.players).await?;
-        *self.loaded = Some(Loaded::new(room, players));
+        (*self.loaded, self.is_fresh) = (Some(Loaded::new(room, players)), true);
         Ok(())
     }
 
@@ -120,7 +122,7 @@ impl<'a> Held<'a> {
         let rooms = self.rooms;
         let outages = rooms.0.journal.outages_until(now).await?;
         // A refusal never reaches the database, so only a look at the head shows that this node is behind.
-        let mut knows_head = !rooms.0.store.is_shared();
+        let mut knows_head = self.is_fresh || !rooms.0.store.is_shared();
         loop {
             let moment = rooms.moment(now.max(self.room().changed_at), &outages);
             let due = self.room().due(moment, grace);

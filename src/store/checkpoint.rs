@@ -8,10 +8,10 @@ use sqlx::{ConnectOptions, SqliteConnection, SqlitePool};
 use super::{Pools, Store, StoreError, in_time, sql::sql};
 
 const LOOK_EVERY: Duration = Duration::from_millis(250);
-/// A longer log folds a page that is often written only once.
-const FOLD_AT_PAGES: i64 = 4000;
+/// A longer log saves writing a page again and again, but its folding holds up the disk for longer.
+const FOLD_AT_PAGES: i64 = 2000;
 /// Where SQLite steps in, if this falls behind or no server is running.
-pub(super) const MOST_PAGES: i64 = 4 * FOLD_AT_PAGES;
+pub(super) const MOST_PAGES: i64 = 8 * FOLD_AT_PAGES;
 const FOLD: &str = "PRAGMA wal_checkpoint(PASSIVE)";
 /// Each pass has only what was written during the one before.
 const PASSES: usize = 3;

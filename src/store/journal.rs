@@ -6,7 +6,7 @@ use std::{sync::Arc, time::Duration};
 
 use tokio::{
     sync::{mpsc, oneshot, watch},
-    task::{JoinHandle, yield_now},
+    task::JoinHandle,
     time::{Instant, sleep, timeout, timeout_at},
 };
 
@@ -24,9 +24,9 @@ const LARGEST_BATCH: usize = 2048;
 /// A commit costs as much as dozens of events, so a busy server lets more of them gather. A quiet one never waits.
 const BUSY_BATCH: usize = 8;
 const GATHERING_STEP: Duration = Duration::from_millis(2);
-/// It waits for more than one step only while events come faster than this.
-const BUSY_GAP: Duration = Duration::from_micros(170);
-const LONGEST_GATHERING: Duration = Duration::from_millis(24);
+/// Past this many events between two beats, which is 6,000 a second, it saves more and waits for several steps.
+const VERY_BUSY: usize = 2400;
+const LONGEST_GATHERING: Duration = Duration::from_millis(20);
 const BEAT_EVERY: Duration = Duration::from_millis(400);
 /// A time can be judged if a beat came at most this long before it: any later outage is under way, not missed.
 const BEAT_COVERS: Millis = SECOND;
@@ -99,19 +99,22 @@ struct Writer {
 impl Writer {
     async fn run(self, mut queue: mpsc::Receiver<Order>) {
         let (mut orders, mut next_beat) = (Vec::new(), Instant::now() + BEAT_EVERY);
+        let (mut since_beat, mut is_very_busy) = (0, false);
         loop {
             if Instant::now() >= next_beat {
+                is_very_busy = std::mem::take(&mut since_beat) > VERY_BUSY;
                 next_beat = Instant::now() + BEAT_EVERY;
                 self.until_it_works(|_| self.beat()).await;
             }
             let Ok(count) = timeout_at(next_beat, queue.recv_many(&mut orders, LARGEST_BATCH)).await else { continue };
-            let (must_stop, taken_at) = (count == 0 || orders.iter().any(Option::is_none), Instant::now());
+            let must_stop = count == 0 || orders.iter().any(Option::is_none);
             self.commit(orders.drain(..).flatten().collect()).await;
             if must_stop {
                 return;
             }
+            since_beat += count;
             if count >= BUSY_BATCH {
-                gather(&queue, taken_at).await;
+                gather(&queue, if is_very_busy { LONGEST_GATHERING } else { GATHERING_STEP }).await;
             }
         }
     }
@@ -198,16 +201,12 @@ impl Writer {
     }
 }
 
-/// Waits while events keep streaming in. The queue was last emptied at `since`.
-async fn gather(queue: &mpsc::Receiver<Order>, since: Instant) {
-    while since.elapsed() < LONGEST_GATHERING {
-        let before = queue.len();
+/// Ends early after two steps with no event: then all who might send one are waiting already.
+async fn gather(queue: &mpsc::Receiver<Order>, longest: Duration) {
+    let (until, mut counts) = (Instant::now() + longest, [usize::MAX; 2]);
+    while Instant::now() < until && counts[0] != queue.len() {
+        counts = [counts[1], queue.len()];
         sleep(GATHERING_STEP).await;
-        // Lets the sockets that woke with the timer add theirs.
-        yield_now().await;
-        if queue.len() == before || BUSY_GAP * (queue.len() as u32) < since.elapsed() {
-            return;
-        }
     }
 }
 

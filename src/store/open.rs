@@ -25,6 +25,9 @@ const CONNECTION_WAIT: Duration = Duration::from_secs(4);
 const SQLITE_READERS: u32 = 4;
 const WRITER_CACHE_KIB: i32 = 8 << 10;
 const POSTGRES_CONNECTIONS: u32 = 8;
+const JOURNAL_CONNECTIONS: u32 = 3;
+/// A connection that was used this lately is not tested, which would double the round trips of a busy node.
+const TRUSTED_FOR: Duration = Duration::from_millis(100);
 
 #[derive(Clone, clap::Args)]
 pub(crate) struct Database {
@@ -123,10 +126,15 @@ async fn open_postgres(url: &str) -> anyhow::Result<Store> {
         ("idle_in_transaction_session_timeout", "2s"),
         ("statement_timeout", "10s"),
     ]);
-    let pool = |size: u32| PgPoolOptions::new().max_connections(size).acquire_timeout(CONNECTION_WAIT);
-    let general = pool(POSTGRES_CONNECTIONS).connect_lazy_with(options.clone());
-    // The journal retries by itself, so it needs no test of each connection.
-    let journal = pool(3).test_before_acquire(false).connect_lazy_with(options);
+    let pool = |size: u32| {
+        let pool =
+            PgPoolOptions::new().max_connections(size).acquire_timeout(CONNECTION_WAIT).test_before_acquire(false);
+        pool.before_acquire(|connection, past| {
+            Box::pin(async move { Ok(past.idle_for < TRUSTED_FOR || connection.ping().await.is_ok()) })
+        })
+        .connect_lazy_with(options.clone())
+    };
+    let (general, journal) = (pool(POSTGRES_CONNECTIONS), pool(JOURNAL_CONNECTIONS));
     let store = Store::on(Pools::Postgres { general, journal }, None);
     store.adopt_postgres_clock().await.map_err(one_line)?;
     Ok(store)

@@ -133,6 +133,8 @@ impl Table {
                 }
             };
             match event {
+                // Thousands of sockets are closing, which is no part of the measurement.
+                _ if run.stop.is_cancelled() => {}
                 Event::State(state) => {
                     if awaited.take_if(|(awaited, turn)| *awaited == seat && *turn < state.turn).is_some() {
                         run.tally.time(timing, self.slot.elapsed());
