@@ -22,7 +22,7 @@ pub(super) const COME_BACK: Duration = Duration::from_secs(5);
 #[derive(Clone, Copy, Debug, clap::Args)]
 #[command(next_help_heading = "Limits")]
 pub(crate) struct LimitOptions {
-    /// Turn off every limit on rates and counts; limits on size stay
+    /// Turn off the limits on rates, connections, spectators and open games; limits on size stay
     #[arg(long, env = "MELONPIT_NO_RATE_LIMITS", value_parser = clap::builder::FalseyValueParser::new())]
     pub no_rate_limits: bool,
     /// The most sockets that may watch one room

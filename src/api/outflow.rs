@@ -7,7 +7,7 @@ use std::{
     net::Shutdown,
     pin::Pin,
     sync::{Arc, Weak},
-    task::{Context, Poll, Waker},
+    task::{Context, Poll, Waker, ready},
     time::Duration,
 };
 
@@ -29,7 +29,7 @@ use crate::live::Outlet;
 
 /// A connection with more than this still to take gets nothing more: it is hung up on, and may come back.
 const LARGEST_BACKLOG: usize = 256 << 10;
-/// For a connection with a backlog to take any of it.
+/// For the kernel to have room again. It says so only once about a third of its buffer has gone.
 const WRITE_WAIT: Duration = Duration::from_secs(10);
 
 pub(super) struct Outflow {
@@ -126,7 +126,7 @@ impl Outlet for Outflow {
     }
 }
 
-/// A connection whose writes go through its [`Outflow`]. Flushing waits until there is no backlog.
+/// A connection whose writes go through its [`Outflow`]. Its own task can wait, so it never adds to a backlog.
 pub(super) struct Connection {
     half: OwnedReadHalf,
     pub(super) outflow: Arc<Outflow>,
@@ -147,7 +147,8 @@ impl AsyncRead for Connection {
 }
 
 impl AsyncWrite for Connection {
-    fn poll_write(self: Pin<&mut Self>, _: &mut Context, bytes: &[u8]) -> Poll<io::Result<usize>> {
+    fn poll_write(mut self: Pin<&mut Self>, context: &mut Context, bytes: &[u8]) -> Poll<io::Result<usize>> {
+        ready!(self.as_mut().poll_flush(context))?;
         Poll::Ready(if self.outflow.write(bytes) { Ok(bytes.len()) } else { Err(ErrorKind::BrokenPipe.into()) })
     }
 
@@ -165,5 +166,33 @@ impl AsyncWrite for Connection {
 
     fn poll_shutdown(self: Pin<&mut Self>, _: &mut Context) -> Poll<io::Result<()>> {
         Poll::Ready(self.outflow.shut(Shutdown::Write))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tokio::{
+        io::{AsyncReadExt, AsyncWriteExt},
+        net::TcpListener,
+    };
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_long_answer_waits_for_its_reader() {
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let mut reader = TcpStream::connect(listener.local_addr().unwrap()).await.unwrap();
+        let stream = listener.accept().await.unwrap().0;
+        socket2::SockRef::from(&stream).set_send_buffer_size(64 << 10).unwrap();
+        let (mut connection, sent) = (Connection::from(stream), vec![7; 8 * LARGEST_BACKLOG]);
+        let write = async {
+            for piece in sent.chunks(4096) {
+                connection.write_all(piece).await?;
+            }
+            connection.flush().await
+        };
+        let mut received = vec![0; sent.len()];
+        tokio::try_join!(write, reader.read_exact(&mut received)).unwrap();
+        assert!(received == sent);
     }
 }

@@ -4,7 +4,7 @@
 use std::{future::ready, mem::take, sync::Arc, time::Duration};
 
 use futures_util::{StreamExt, stream};
-use tokio::time::sleep;
+use tokio::time::{MissedTickBehavior, interval};
 use uuid::Uuid;
 
 use super::{Rooms, Table, held::Held, in_time, sweeper::TENDED_AT_ONCE};
@@ -20,8 +20,10 @@ const ROUNDS_AT_LEISURE: u64 = 3;
 impl Rooms {
     pub(super) async fn keep_up(&self) {
         let mut credited = self.0.journal.outages().last_end();
+        let mut rounds = interval(ROUND);
+        rounds.set_missed_tick_behavior(MissedTickBehavior::Delay);
         for round in 0.. {
-            sleep(ROUND).await;
+            rounds.tick().await;
             if self.0.journal.outages_until(self.now()).await.is_err() {
                 continue;
             }
@@ -50,7 +52,7 @@ impl Rooms {
     }
 
     /// A hint only says to look. The event itself is read from the database, so no secret choice crosses the bus, and
-    /// nothing that the bus says can put a room wrong.
+    /// a false hint can't change a game.
     pub(super) async fn keep_hearing_heads(&self) {
         let in_memory = |(id, seq): (Uuid, u32)| ready(self.table_in_memory(id).map(|_| (id, seq)));
         let read =

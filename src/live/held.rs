@@ -167,7 +167,7 @@ impl<'a> Held<'a> {
         }
         self.rooms.0.bus.publish(HEADS, &(after.id, after.seq));
         if let Event::Sit(seat, id) = entry.event {
-            match self.newcomer.take().filter(|(player, _)| player.id == id) {
+            match self.newcomer.clone().filter(|(player, _)| player.id == id) {
                 Some((player, visit)) => {
                     self.rename(seat, &player);
                     // If it was watching, it gets this state once, after `joined`.
@@ -218,11 +218,15 @@ impl<'a> Held<'a> {
         self.loaded().room = after;
         let (room, now) = (self.room(), self.rooms.now());
         let frame = |viewer| self.state_frame(viewer, now);
+        // Their socket is not counted yet, so they would be shown as gone. They follow the room as they enter.
+        let is_seating = self.newcomer.as_ref().is_some_and(|(player, _)| room.players.contains(&Some(player.id)));
         self.rooms.with_audience(self.table, |audience| {
             if has_begun {
                 audience.attendance.begin_game(room.changed_at);
             }
-            audience.attendance.follow(room, &self.rooms.0.patience);
+            if !is_seating {
+                audience.attendance.follow(room, &self.rooms.0.patience);
+            }
             if !audience.is_empty() {
                 let owner = room.game.secret().map(|secret| secret.seat);
                 let (common, own) = (frame(None), owner.map(|_| frame(owner)));

@@ -54,8 +54,9 @@ impl Rooms {
             for table in tables {
                 self.with_audience(&table, |audience| {
                     audience.is_stirred = false;
-                    let presence = audience.take_presence(now, || outage_end);
-                    audience.send(|_| presence.as_deref());
+                    if let Some(presence) = audience.take_presence(now, || outage_end) {
+                        audience.send(|_| [presence.as_str()]);
+                    }
                     self.tell_nodes(&table, audience);
                 });
                 consume_budget().await;

@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use sqlx::{ConnectOptions, SqliteConnection, SqlitePool};
+use sqlx::SqlitePool;
 
 use super::{Pools, Store, StoreError, in_time, sql::sql};
 
@@ -19,31 +19,32 @@ const PASSES: usize = 3;
 impl Store {
     /// Runs until it is dropped.
     pub(crate) async fn keep_checkpointing(self) {
-        let Pools::Sqlite { writer, .. } = &self.0.pools else { return };
+        let Pools::Sqlite { checkpointer, .. } = &self.0.pools else { return };
+        let mut is_failing = false;
         loop {
-            let Err(error) = self.checkpoint_beside(writer).await;
-            tracing::debug!(%error, "a checkpoint failed");
             tokio::time::sleep(LOOK_EVERY).await;
+            let folded = self.fold_if_long(checkpointer).await;
+            if let (Err(error), false) = (&folded, is_failing) {
+                tracing::warn!(%error, "a checkpoint failed; trying again until it works");
+            }
+            is_failing = folded.is_err();
         }
     }
 
-    async fn checkpoint_beside(&self, writer: &SqlitePool) -> Result<std::convert::Infallible, StoreError> {
-        let mut own = in_time(writer.connect_options().connect()).await?;
-        loop {
-            tokio::time::sleep(LOOK_EVERY).await;
-            if checkpoint(&mut own, "PRAGMA wal_checkpoint(NOOP)").await? >= FOLD_AT_PAGES {
-                for _ in 0..PASSES {
-                    checkpoint(&mut own, FOLD).await?;
-                }
-                // The log starts again only if a commit finds all of it folded, so the last pass is between two.
-                self.execute(sql(FOLD)).await?;
+    async fn fold_if_long(&self, checkpointer: &SqlitePool) -> Result<(), StoreError> {
+        if checkpoint(checkpointer, "PRAGMA wal_checkpoint(NOOP)").await? >= FOLD_AT_PAGES {
+            for _ in 0..PASSES {
+                checkpoint(checkpointer, FOLD).await?;
             }
+            // The log starts again only if a commit finds all of it folded, so the last pass is between two.
+            self.execute(sql(FOLD)).await?;
         }
+        Ok(())
     }
 }
 
 /// Gives the pages in the log.
-async fn checkpoint(connection: &mut SqliteConnection, pragma: &'static str) -> Result<i64, StoreError> {
-    let (_is_busy, pages): (bool, i64) = in_time(sqlx::query_as(pragma).fetch_one(connection)).await?;
+async fn checkpoint(checkpointer: &SqlitePool, pragma: &'static str) -> Result<i64, StoreError> {
+    let (_is_busy, pages): (bool, i64) = in_time(sqlx::query_as(pragma).fetch_one(checkpointer)).await?;
     Ok(pages)
 }

@@ -204,7 +204,7 @@ impl Writer {
 /// Ends early after two steps with no event: then all who might send one are waiting already.
 async fn gather(queue: &mpsc::Receiver<Order>, longest: Duration) {
     let (until, mut counts) = (Instant::now() + longest, [usize::MAX; 2]);
-    while Instant::now() < until && counts[0] != queue.len() {
+    while Instant::now() < until && counts[0] != queue.len() && queue.len() < LARGEST_BATCH {
         counts = [counts[1], queue.len()];
         sleep(GATHERING_STEP).await;
     }

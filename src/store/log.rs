@@ -25,28 +25,27 @@ fn replay(room: Uuid, rows: &[Row]) -> Result<Room, StoreError> {
     Room::replay(room, log).map_err(|error| StoreError::Unreadable { room, cause: error.to_string() })
 }
 
-const EVENTS: &str = "SELECT room, seq, at, body FROM events WHERE room ";
+/// Before and after a list of rooms.
+pub(super) const LOGS: [&str; 2] = ["SELECT room, seq, at, body FROM events WHERE room IN ", " ORDER BY room, seq"];
 
 impl Store {
     pub(crate) async fn room(&self, id: Uuid) -> Result<Option<Room>, StoreError> {
-        let rows = self.fetch(sql(EVENTS).push_bind("= ", id).push(" ORDER BY seq")).await?;
+        let rows = self.0.logs.rows(self, id).await?;
         (!rows.is_empty()).then(|| replay(id, &rows)).transpose()
     }
 
     /// In the order asked for, each with its own verdict.
     pub(crate) async fn rooms(&self, ids: &[Uuid]) -> Result<Vec<Result<Room, StoreError>>, StoreError> {
         let mut logs = HashMap::<Uuid, Vec<Row>>::new();
-        for row in
-            self.fetch(sql(EVENTS).push("IN ").push_list(ids.iter().copied()).push(" ORDER BY room, seq")).await?
-        {
+        for row in self.fetch(sql(LOGS[0]).push_list(ids.iter().copied()).push(LOGS[1])).await? {
             logs.entry(row.get(0)?).or_default().push(row);
         }
         Ok(ids.iter().map(|id| replay(*id, &logs.remove(id).unwrap_or_default())).collect())
     }
 
     pub(crate) async fn events_after(&self, room: Uuid, seq: u32) -> Result<Vec<Entry>, StoreError> {
-        let query = sql(EVENTS).push_bind("= ", room).push_bind(" AND seq > ", seq).push(" ORDER BY seq");
-        self.fetch(query).await?.iter().map(|row| entry(room, row)).collect()
+        let query = sql("SELECT room, seq, at, body FROM events WHERE room = $1 AND seq > $2 ORDER BY seq");
+        self.fetch(query.bind(room).bind(seq)).await?.iter().map(|row| entry(room, row)).collect()
     }
 
     /// The events that stand in any of these places, leaving out those that can't be read. Postgres only.
@@ -57,7 +56,10 @@ impl Store {
         let query = "SELECT event.* FROM unnest($1, $2) AS place (id, seq), \
                      LATERAL (SELECT room, seq, at, body FROM events WHERE room = place.id AND seq = place.seq LIMIT 1) AS event";
         let rows = in_time(sqlx::query(query).bind(ids).bind(seqs).fetch_all(general)).await?;
-        let read = |row: Row| row.get(0).and_then(|room| Ok((room, entry(room, &row)?))).ok();
+        let read = |row: Row| {
+            let read = row.get(0).and_then(|room| Ok((room, entry(room, &row)?)));
+            read.inspect_err(|error| tracing::warn!(%error, "another node's event can't be shown")).ok()
+        };
         Ok(rows.into_iter().map(Row::Postgres).filter_map(read).collect())
     }
 

@@ -15,6 +15,7 @@ mod idempotency;
 mod journal;
 mod lobby;
 mod log;
+mod lookup;
 mod matches;
 mod names;
 mod open;
@@ -54,7 +55,10 @@ use sqlx::{PgPool, Postgres, Sqlite, SqlitePool, Transaction};
 pub(crate) use tournaments::TournamentList;
 use uuid::Uuid;
 
-use self::sql::{Row, Sql};
+use self::{
+    lookup::Lookup,
+    sql::{Row, Sql},
+};
 use crate::{
     time::{Millis, system_now},
     wire::{Code, Problem},
@@ -73,6 +77,9 @@ struct Shared {
     /// All but the journal pass this one by one to get SQLite's writer, so that a move never waits behind a queue.
     turnstile: Option<tokio::sync::Mutex<()>>,
     new_guests: parking_lot::Mutex<Vec<guests::NewGuest>>,
+    logs: Arc<Lookup<Uuid>>,
+    players: Arc<Lookup<Uuid>>,
+    token_owners: Arc<Lookup<Vec<u8>>>,
     /// Keeps a second server off a SQLite file.
     _lock: Option<File>,
 }
@@ -82,6 +89,7 @@ enum Pools {
     Sqlite {
         readers: SqlitePool,
         writer: SqlitePool,
+        checkpointer: SqlitePool,
     },
     /// The journal has its own connections, so that no query can keep a move waiting.
     Postgres {
@@ -103,6 +111,9 @@ pub(crate) enum StoreError {
     Sql(#[from] sqlx::Error),
     #[error("the database gave no answer within {} s", STATEMENT_WAIT.as_secs())]
     Silent,
+    /// Of a statement that served several callers.
+    #[error(transparent)]
+    Shared(Arc<StoreError>),
     #[error("room {room} can't be read: {cause}")]
     Unreadable { room: Uuid, cause: String },
     #[error("the database holds what this version can't read: {0}")]
@@ -114,7 +125,7 @@ impl From<StoreError> for Problem {
         tracing::warn!(%error, "the database failed a request");
         match error {
             StoreError::Unreadable { .. } | StoreError::Unknown(_) => Code::Unavailable.because(error),
-            StoreError::Sql(_) | StoreError::Silent => database_is_down(),
+            StoreError::Sql(_) | StoreError::Silent | StoreError::Shared(_) => database_is_down(),
         }
     }
 }
@@ -203,8 +214,16 @@ impl Store {
 
 impl Shared {
     fn new(pools: Pools, lock: Option<File>) -> Shared {
-        let (clock_offset, new_guests) = Default::default();
-        Shared { pools, clock_offset, turnstile: Some(().into()), new_guests, _lock: lock }
+        Shared {
+            pools,
+            clock_offset: Arc::default(),
+            turnstile: Some(().into()),
+            new_guests: parking_lot::Mutex::default(),
+            logs: Lookup::new(log::LOGS, |row| row.get(0)),
+            players: Lookup::new([players::PLAYERS, ""], |row| row.get(0)),
+            token_owners: Lookup::new([players::TOKEN_OWNERS, ""], |row| row.get(5)),
+            _lock: lock,
+        }
     }
 }
 

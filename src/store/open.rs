@@ -87,11 +87,11 @@ async fn open_sqlite(url: &str, role: Role) -> anyhow::Result<Store> {
             // Or a statement that changes many pages would open and write a temporary file.
             .pragma("temp_store", "memory");
         let pool = || SqlitePoolOptions::new().acquire_timeout(CONNECTION_WAIT).test_before_acquire(false);
-        let writer = pool().max_connections(1).idle_timeout(None).max_lifetime(None).connect_with(writing).await;
-        let writer = writer.map_err(one_line)?;
+        let single = || pool().max_connections(1).idle_timeout(None).max_lifetime(None);
+        let writer = single().connect_with(writing.clone()).await.map_err(one_line)?;
         SQLITE_MIGRATIONS.run(&writer).await.map_err(migration_failure)?;
         let readers = pool().max_connections(SQLITE_READERS).connect_lazy_with(options.read_only(true));
-        Ok(Store::on(Pools::Sqlite { readers, writer }, lock))
+        Ok(Store::on(Pools::Sqlite { readers, writer, checkpointer: single().connect_lazy_with(writing) }, lock))
     };
     open.await.with_context(|| format!("can't open the database {}", path.display()))
 }

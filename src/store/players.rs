@@ -80,6 +80,9 @@ impl Row {
 }
 
 const RECORDS: &str = "SELECT id, name, kind, banned_at IS NOT NULL, created_at FROM players WHERE ";
+pub(super) const PLAYERS: &str = "SELECT id, name, kind FROM players WHERE id IN ";
+pub(super) const TOKEN_OWNERS: &str = "SELECT id, name, kind, banned_at IS NOT NULL, players.created_at, hash \
+                                       FROM tokens JOIN players ON id = player WHERE hash IN ";
 
 fn record(row: &Row) -> Result<PlayerRecord, StoreError> {
     let kind = Kind::named(row.get(2)?)?;
@@ -92,14 +95,18 @@ impl Store {
         &self,
         ids: impl IntoIterator<Item = Uuid>,
     ) -> Result<HashMap<Uuid, Player>, StoreError> {
-        let rows = self.fetch(sql("SELECT id, name, kind FROM players WHERE id IN ").push_list(ids)).await?;
+        let rows = self.fetch(sql(PLAYERS).push_list(ids)).await?;
         rows.iter().map(|row| row.player(0).map(|player| (player.id, player))).collect()
     }
 
     /// Who sits in each seat.
     pub(crate) async fn seated(&self, ids: [Option<Uuid>; 2]) -> Result<[Option<Player>; 2], StoreError> {
-        let mut players = self.players(ids.into_iter().flatten()).await?;
-        Ok(ids.map(|id| players.remove(&id?)))
+        tokio::try_join!(self.sitter(ids[0]), self.sitter(ids[1])).map(Into::into)
+    }
+
+    async fn sitter(&self, id: Option<Uuid>) -> Result<Option<Player>, StoreError> {
+        let Some(id) = id else { return Ok(None) };
+        self.0.players.rows(self, id).await?.first().map(|row| row.player(0)).transpose()
     }
 
     /// None for one who has been deleted, too.
@@ -115,8 +122,7 @@ impl Store {
     }
 
     pub(crate) async fn token_owner(&self, token: &SecretHash) -> Result<Option<PlayerRecord>, StoreError> {
-        let query = sql(RECORDS).push_bind("id = (SELECT player FROM tokens WHERE hash = ", &token[..]).push(")");
-        self.fetch(query).await?.first().map(record).transpose()
+        self.0.token_owners.rows(self, token.to_vec()).await?.first().map(record).transpose()
     }
 
     /// Each token's hash, device and time, newest first.

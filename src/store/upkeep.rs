@@ -46,8 +46,10 @@ impl Store {
     /// Folds SQLite's write-ahead log into the file, so that the file alone is the whole database.
     pub(crate) async fn close(&self) {
         match &self.0.pools {
-            Pools::Sqlite { readers, writer } => {
+            Pools::Sqlite { readers, writer, checkpointer } => {
+                // The last connection to close does the folding.
                 readers.close().await;
+                checkpointer.close().await;
                 writer.close().await;
             }
             Pools::Postgres { general, journal } => {

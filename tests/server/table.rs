@@ -142,6 +142,18 @@ async fn a_game_can_be_claimed_only_from_someone_who_stays_away(database: Databa
 }
 
 #[tokio::test]
+async fn someone_who_takes_the_free_seat_is_never_shown_as_gone() {
+    let server = Server::start(&Database::sqlite()).await;
+    let (ana, bo) = (server.guest("Ana").await, server.guest("Bo").await);
+    let room = json!({"game": "kalah", "clock": {"initial_s": 600, "increment_s": 0}});
+    let id = server.open_room(&ana, room).await;
+    let mut host = server.join(&id, &ana).await;
+    let _guest = server.join(&id, &bo).await;
+    host.until(|frame| frame["connected"] == json!([true, true])).await;
+    assert!(host.frames.iter().all(|frame| frame["claim_in_ms"][0].is_null()), "{:?}", host.frames);
+}
+
+#[tokio::test]
 async fn players_who_drop_and_return_together_see_each_other() {
     let server = Server::start(&Database::sqlite()).await;
     let mut table = server.table(json!({"game": "kalah"})).await;
