@@ -16,7 +16,12 @@ from pathlib import Path
 
 from harness import Load, Server, latency, psql, running, scratch_database
 
-LOADS = {"quiet": "--games 20 --interval 400ms --duration 10s", "busy": "--games 1000 --interval 500ms --duration 25s"}
+LOADS = {
+    "quiet": "--games 20 --interval 400ms --duration 10s",
+    "busy": "--games 1000 --interval 500ms --duration 25s",
+    "full": "--games 2000 --interval 250ms --duration 15s",
+}
+IDLE_GAMES, IDLE_S = 4000, 9
 FAULT_LOAD = "--games 500 --clock 10+5 --duration 12s"
 
 
@@ -40,8 +45,9 @@ def postgres_pids(database: str) -> list[int]:
     return [int(parent), *map(int, psql(database, "SELECT pid FROM pg_stat_activity").split())]
 
 
-def measure(name: str, nodes: Sequence[Server], nats: int) -> None:
-    program, database = nodes[0].program, nodes[0].database
+def measure(name: str, nodes: Sequence[Server], others: dict[str, int]) -> None:
+    """`others` are more processes whose CPU is counted."""
+    program, database, addresses = nodes[0].program, nodes[0].database, [node.address for node in nodes]
 
     def counters() -> dict[str, float]:
         log, commits = psql(database, "SELECT pg_current_wal_lsn() - '0/0', txid_current()").split("|")
@@ -49,17 +55,27 @@ def measure(name: str, nodes: Sequence[Server], nats: int) -> None:
             "moves": sum(node.metric("moves_total") for node in nodes),
             "µs in the nodes": 1e6 * cpu_s([node.process.pid for node in nodes]),
             "µs in Postgres": 1e6 * cpu_s(postgres_pids(database)),
-            "µs in NATS": 1e6 * cpu_s([nats]),
+            **{f"µs in {other}": 1e6 * cpu_s([pid]) for other, pid in others.items()},
             "bytes of log": float(log),
             "commits": float(commits),
         }
 
+    def report(unit: str, count: float, before: dict[str, float], after: dict[str, float]) -> None:
+        shares = (f"{(after[key] - before[key]) / count:.2f} {key}" for key in after if key != "moves")
+        print(f"  for each {unit}:", ", ".join(shares), flush=True)
+
     for label, options in LOADS.items():
-        load = Load(program, [node.address for node in nodes], options)
+        load = Load(program, addresses, options)
         before, summary, after = counters(), load.summary(), counters()
         print(f"{name}, {label}: {summary['played_per_s']:.0f} moves a second, {latency(summary)}")
-    moves = after.pop("moves") - before["moves"]
-    print("  for each move:", ", ".join(f"{(after[key] - before[key]) / moves:.2f} {key}" for key in after), flush=True)
+        report("move", after["moves"] - before["moves"], before, after)
+
+    load = Load(program, addresses, f"--games {IDLE_GAMES} --interval 1000s --duration {IDLE_S + 5}s")
+    time.sleep(3)
+    before = counters()
+    time.sleep(IDLE_S)
+    report("second of an idle game", IDLE_GAMES * IDLE_S, before, counters())
+    load.summary()
 
 
 @contextmanager
@@ -83,10 +99,11 @@ def main(program: str, postgres: str) -> None:
         database, port = stack.enter_context(scratch_database(postgres)), free_port()
         nats = stack.enter_context(running("nats-server", "--addr", "127.0.0.1", "--port", str(port)))
         with Server(program, database) as alone:
-            measure("one node", [alone], nats.pid)
+            measure("one node", [alone], {})
         flags = ["--no-rate-limits", "--nats", f"nats://127.0.0.1:{port}"]
         nodes = [stack.enter_context(Server(program, database, flags)) for _ in range(2)]
-        measure("two nodes", nodes, nats.pid)
+        with Server(program, database, flags) as empty:
+            measure("two nodes", nodes, {"NATS": nats.pid, "a node with no players": empty.process.pid})
 
         with proxy(nodes) as address:
             load = Load(program, [address], FAULT_LOAD)

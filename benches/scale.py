@@ -144,7 +144,7 @@ def play_during_export(server: Server) -> None:
             lines.append(chunk.count(b"\n"))
 
     def report() -> None:
-        moves, memory = latency(play(server, "100ms", "5s")), memory_mib(server.process.pid)
+        moves, memory = latency(play(server, "100ms", "20s")), memory_mib(server.process.pid)
         print(f"{sum(lines):8} matches exported: {memory:.0f} MiB, moves {moves}", flush=True)
 
     lines: list[int] = []

@@ -34,6 +34,11 @@ fn subject(topic: &str) -> String {
     format!("melonpit.{topic}")
 }
 
+/// The client asks before its very first attempt too.
+fn pause_before(attempt: usize) -> Duration {
+    if attempt > 1 { RECONNECT_AFTER } else { Duration::ZERO }
+}
+
 impl BusOptions {
     /// Doesn't wait for NATS, which may come and go.
     pub(crate) async fn connect(&self, is_database_shared: bool) -> anyhow::Result<Bus> {
@@ -51,7 +56,7 @@ impl BusOptions {
             (None, _) => ConnectOptions::new(),
         };
         let options = options.name("melonpit").no_echo().retry_on_initial_connect().ping_interval(PING_EVERY);
-        let options = options.reconnect_delay_callback(|_| RECONNECT_AFTER).event_callback(|event| async move {
+        let options = options.reconnect_delay_callback(pause_before).event_callback(|event| async move {
             match event {
                 Event::Connected => tracing::info!("connected to NATS"),
                 Event::Disconnected => tracing::warn!("NATS is gone; games go on, but other nodes' moves come later"),

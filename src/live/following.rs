@@ -20,10 +20,11 @@ const ROUNDS_AT_LEISURE: u64 = 3;
 impl Rooms {
     pub(super) async fn keep_up(&self) {
         let mut credited = self.0.journal.outages().last_end();
-        let mut rounds = interval(ROUND);
+        let (mut rounds, mut rounds_on_bus) = (interval(ROUND), 0);
         rounds.set_missed_tick_behavior(MissedTickBehavior::Delay);
         for round in 0.. {
             rounds.tick().await;
+            rounds_on_bus = if self.0.bus.is_connected() { rounds_on_bus + 1 } else { 0 };
             if self.0.journal.outages_until(self.now()).await.is_err() {
                 continue;
             }
@@ -32,15 +33,15 @@ impl Rooms {
             if std::mem::replace(&mut credited, last_outage) != last_outage {
                 tables.extend(self.tables().into_iter().filter(|table| !table.audience.lock().is_empty()));
             } else if self.0.store.is_shared() {
-                tables.extend(self.behind(round).await.unwrap_or_default());
+                // Hints were lost just before the bus came back, and other nodes may take a moment longer to join it.
+                tables.extend(self.behind(round, rounds_on_bus > ROUNDS_AT_LEISURE).await.unwrap_or_default());
             }
             let refresh = |table: Arc<Table>| async move { drop(in_time(Held::up_to_date(self, &table)).await) };
             stream::iter(tables).for_each_concurrent(TENDED_AT_ONCE, refresh).await;
         }
     }
 
-    async fn behind(&self, round: u64) -> Result<Vec<Arc<Table>>, StoreError> {
-        let hears_hints = self.0.bus.is_connected();
+    async fn behind(&self, round: u64, hears_hints: bool) -> Result<Vec<Arc<Table>>, StoreError> {
         let is_due = |table: &Arc<Table>| {
             let (audience, (_, lot)) = (table.audience.lock(), table.id.as_u64_pair());
             let is_at_leisure = hears_hints || audience.attendance.here.seats == [true; 2];

@@ -3,7 +3,7 @@
 use uuid::Uuid;
 
 use super::{
-    Store, StoreError,
+    Pools, Store, StoreError,
     sql::{Row, Sql, sql},
 };
 use crate::{
@@ -87,10 +87,18 @@ impl MatchQuery {
     }
 
     /// `k` is the table with the index.
-    fn sql(&self, Walk { player, opponent, only_listed }: Walk, limit: u32) -> Sql {
+    fn sql(&self, Walk { player, opponent, only_listed }: Walk, limit: u32, pools: &Pools) -> Sql {
+        // Left to itself, SQLite looks for the listed ones among all of a player's matches.
+        let index = match (pools, opponent) {
+            (Pools::Sqlite { .. }, Some(_)) => " INDEXED BY participations_by_opponent",
+            (Pools::Sqlite { .. }, None) if only_listed => " INDEXED BY listed_participations",
+            _ => "",
+        };
         let query = match player {
             Some(player) => sql(COLUMNS)
-                .push("FROM participations k CROSS JOIN matches m WHERE m.finished_at = k.finished_at AND m.id = k.id")
+                .push("FROM participations k")
+                .push(index)
+                .push(" CROSS JOIN matches m WHERE m.finished_at = k.finished_at AND m.id = k.id")
                 .push_bind(" AND k.player = ", player)
                 .push_some(" AND k.opponent = ", opponent)
                 .push(if only_listed { " AND k.listed" } else { "" }),
@@ -132,7 +140,7 @@ impl Store {
     pub(crate) async fn matches(&self, query: &MatchQuery, limit: u32) -> Result<Vec<MatchSummary>, StoreError> {
         let mut found = Vec::new();
         for walk in query.walks() {
-            for row in self.fetch(query.sql(walk, limit)).await? {
+            for row in self.fetch(query.sql(walk, limit, &self.0.pools)).await? {
                 found.push(summary(&row)?);
             }
         }
@@ -173,5 +181,31 @@ impl Store {
             GameTotals { game, wins, draws, losses }
         });
         Ok(totals.collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::store::{Database, Role};
+
+    #[tokio::test]
+    async fn sqlite_walks_the_index_that_holds_only_what_is_asked_for() {
+        let folder = tempfile::tempdir().unwrap();
+        let url = format!("sqlite://{}", folder.path().join("plans.db").display());
+        let (store, someone) = (Database::at(url).open(Role::Server).await.unwrap(), Some(Uuid::max()));
+        for (player, opponent, game, index) in [
+            (None, None, None, "listed_matches ("),
+            (None, None, Some(GameKind::Sungka), "listed_matches_by_game"),
+            (someone, None, None, "listed_participations"),
+            (someone, someone, None, "participations_by_opponent"),
+        ] {
+            let (visibility, before) = (Visibility::Listed { and_own: None }, (Millis::MAX, Uuid::nil()));
+            let query = MatchQuery { visibility, player, opponent, ending: None, game, since: None, before };
+            let Sql { text, values } = query.sql(query.walks()[0], 50, &store.0.pools);
+            let plan = store.fetch(Sql { text: format!("EXPLAIN QUERY PLAN {text}").into(), values }).await.unwrap();
+            let first_step: &str = plan[0].get(3).unwrap();
+            assert!(first_step.contains(index), "{first_step}");
+        }
     }
 }
