@@ -101,7 +101,7 @@ def queries(matches: int) -> dict[str, str]:
     return {
         "listed matches": "/matches",
         "listed matches, deep page": f"/matches?cursor={cursor}",
-        "listed draws": "/matches?result=draw",
+        "a result that no match has": "/matches?result=aborted",
         "a game that nobody plays": "/matches?game=sungka",
         "own matches": f"/matches?player={own}",
         "another's matches": f"/matches?player={other}",

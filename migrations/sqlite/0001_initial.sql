@@ -78,6 +78,8 @@ CREATE TABLE matches (
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX listed_matches ON matches (finished_at, id) WHERE listed;
 CREATE INDEX listed_matches_by_game ON matches (game, finished_at, id) WHERE listed;
+CREATE INDEX listed_draws ON matches (finished_at, id) WHERE listed AND winner IS NULL AND reason <> 'aborted';
+CREATE INDEX listed_aborts ON matches (finished_at, id) WHERE listed AND reason = 'aborted';
 
 -- A finished match, once for each player or for its importer. half_points is null if it doesn't count.
 CREATE TABLE participations (

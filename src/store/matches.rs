@@ -194,14 +194,17 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let url = format!("sqlite://{}", folder.path().join("plans.db").display());
         let (store, someone) = (Database::at(url).open(Role::Server).await.unwrap(), Some(Uuid::max()));
-        for (player, opponent, game, index) in [
-            (None, None, None, "listed_matches ("),
-            (None, None, Some(GameKind::Sungka), "listed_matches_by_game"),
-            (someone, None, None, "listed_participations"),
-            (someone, someone, None, "participations_by_opponent"),
+        let (visibility, before) = (Visibility::Listed { and_own: None }, (Millis::MAX, Uuid::nil()));
+        let all =
+            MatchQuery { visibility, player: None, opponent: None, ending: None, game: None, since: None, before };
+        for (query, index) in [
+            (all, "listed_matches ("),
+            (MatchQuery { game: Some(GameKind::Sungka), ..all }, "listed_matches_by_game"),
+            (MatchQuery { ending: Some(Ending::Draw), ..all }, "listed_draws"),
+            (MatchQuery { ending: Some(Ending::Aborted), ..all }, "listed_aborts"),
+            (MatchQuery { player: someone, ..all }, "listed_participations"),
+            (MatchQuery { player: someone, opponent: someone, ..all }, "participations_by_opponent"),
         ] {
-            let (visibility, before) = (Visibility::Listed { and_own: None }, (Millis::MAX, Uuid::nil()));
-            let query = MatchQuery { visibility, player, opponent, ending: None, game, since: None, before };
             let Sql { text, values } = query.sql(query.walks()[0], 50, &store.0.pools);
             let plan = store.fetch(Sql { text: format!("EXPLAIN QUERY PLAN {text}").into(), values }).await.unwrap();
             let first_step: &str = plan[0].get(3).unwrap();
