@@ -94,7 +94,10 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
             Ok(Variant::Watermelon(game)) => serde_json::to_string(&watermelon(&game, &mut tables, deadline)?)?,
             // Answers stay in step with their lines, and one bad line doesn't cost the rest.
             unsolved => {
-                let cause = unsolved.err().map_or_else(|| "Sungka has no solver".to_owned(), |error| error.to_string());
+                let cause = unsolved.err().map_or_else(
+                    || "only Kalah and Watermelon Chess have a solver".to_owned(),
+                    |error| error.to_string(),
+                );
                 refused += 1;
                 eprintln!("line {number}: {cause}");
                 json!(Code::BadRequest.because(cause)).to_string()

@@ -58,8 +58,9 @@ struct Choice {
 
 impl Choice {
     fn ids(&self) -> anyhow::Result<Vec<TableId>> {
-        ensure!(self.game != Some(GameKind::Sungka), "Sungka has no tables");
-        Ok(TableId::all().filter(|id| self.game.is_none_or(|game| id.game() == game)).collect())
+        let ids = Vec::from_iter(TableId::all().filter(|id| self.game.is_none_or(|game| id.game() == game)));
+        ensure!(!ids.is_empty(), "only Kalah and Watermelon Chess have tables");
+        Ok(ids)
     }
 }
 

@@ -61,7 +61,7 @@ pub(super) fn settle(
         return score.map_or(Ok(None), |(_, at)| Err(at.refuse(cause)));
     };
     match (reason, score.map_or(Score::None, |(score, _)| score)) {
-        (Reason::Score | Reason::Capture | Reason::NoProgress | Reason::Repetition, _) => {
+        _ if reason.is_from_board() => {
             Err(at.refuse(format!("the moves don't end the game by {}: some may be missing", reason.name())))
         }
         (Reason::Resignation | Reason::Timeout | Reason::Abandoned, score @ (Score::Draw | Score::None))

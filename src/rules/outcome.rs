@@ -90,6 +90,15 @@ impl Reason {
         }
     }
 
+    /// Whether only moves can end a game so.
+    pub(crate) const fn is_from_board(self) -> bool {
+        use Reason::*;
+        match self {
+            Score | Capture | NoProgress | Repetition => true,
+            Resignation | Timeout | Agreement | Abandoned | Aborted | Forfeit | Adjudication | Other => false,
+        }
+    }
+
     /// The reason with exactly this name.
     pub(crate) fn from_name(name: &str) -> Option<Reason> {
         let name = serde::de::value::StrDeserializer::<serde::de::value::Error>::new(name);

@@ -100,6 +100,6 @@ fn a_bad_line_is_named_and_the_rest_are_answered() {
     ran.assert_failed("line 3: malformed JSON");
     let answers = json_lines(&ran.out);
     assert_eq!([&answers[0]["margin"], &answers[4]["margin"]], [8, 8]);
-    assert_eq!(answers[2], json!({"code": "bad_request", "detail": "Sungka has no solver"}));
+    assert_eq!(answers[2], json!({"code": "bad_request", "detail": "only Kalah and Watermelon Chess have a solver"}));
     assert!(answers[3]["detail"].as_str().unwrap().contains("not \"rule\""));
 }

@@ -50,6 +50,9 @@ impl Spec {
 async fn real_frames_and_answers_fit_the_specs() {
     let server = Server::start(&Database::sqlite()).await;
     let (rest, sockets) = (Spec::of(&server, "openapi").await, Spec::of(&server, "asyncapi").await);
+    let offered = server.get("/games").await.ok();
+    let offered = Value::from_iter(offered["games"].as_array().unwrap().iter().map(|offer| offer["game"].clone()));
+    assert_eq!(offered, rest.0["components"]["schemas"]["GameKind"]["enum"], "GameKind::ALL must list every game");
     let payload = |name: &str| sockets.validator(&sockets.0["channels"]["room"]["messages"][name]["payload"]);
     let (commands, frames) = (payload("Command"), payload("Frame"));
     assert!(

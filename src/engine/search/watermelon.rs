@@ -8,7 +8,7 @@ use crate::engine::{
 use crate::rules::{
     Move, MoveList, Point, Seat,
     watermelon::{
-        Watermelon,
+        FEWEST_PIECES, Watermelon,
         board::{ALL, NEIGHBOURS, captured_groups, points},
     },
 };
@@ -51,7 +51,7 @@ impl Melon<'_> {
 
     #[inline]
     fn is_lost(&self) -> bool {
-        self.owned(self.mover) < 3
+        self.owned(self.mover) < FEWEST_PIECES as i32
     }
 
     /// For the seat to move. None without its table. No capture may have ended the game.
@@ -117,7 +117,7 @@ impl Node for Melon<'_> {
             Move::Sow(_) => unreachable!("a legal Watermelon move names points"),
         }
         if captured != 0 || self.to_place[seat] > 0 {
-            next.steps_left = if Seat::BOTH.map(|seat| next.owned(seat)) == [3, 3] { 30 } else { 100 };
+            next.steps_left = Watermelon::quiet_limit_with(Seat::BOTH.map(|seat| next.owned(seat) as u32));
             next.seen = &[];
         }
         let has_step = |point: Point| NEIGHBOURS[point.index()] & next.empty() != 0;

@@ -7,7 +7,7 @@ use super::{
 };
 
 const PIECES: u8 = 6;
-const FEWEST_PIECES: u32 = 3;
+pub(crate) const FEWEST_PIECES: u32 = 3;
 const FIXED_BOARD: &str = "111.00000.111.0......";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -82,9 +82,13 @@ impl Watermelon {
         (self.quiet_limit() - self.seen.len().saturating_sub(1)) as u8
     }
 
-    /// How many steps in a row may capture nothing before the game is drawn.
     fn quiet_limit(&self) -> usize {
-        if self.pieces.map(u32::count_ones) == [FEWEST_PIECES; 2] { 30 } else { 100 }
+        Watermelon::quiet_limit_with(self.pieces.map(u32::count_ones)).into()
+    }
+
+    /// How many steps in a row may capture nothing before a game with so many pieces is drawn.
+    pub(crate) fn quiet_limit_with(pieces: [u32; 2]) -> u8 {
+        if pieces == [FEWEST_PIECES; 2] { 30 } else { 100 }
     }
 
     /// Gives the turn to `next`, or past it if it has no step, and applies the draw rules.
