@@ -11,7 +11,11 @@ from typing import Any
 from urllib.request import Request, urlopen
 
 from websockets.asyncio.client import connect
-from websockets.exceptions import ConnectionClosed
+from websockets.exceptions import ConnectionClosed, WebSocketException
+
+
+class Refused(Exception):
+    """The server said no, and asking again wouldn't help."""
 
 
 def choose(state: dict[str, Any], seat: int) -> str:
@@ -46,13 +50,16 @@ async def play(link: str, token: str | None) -> object:
                     await asyncio.sleep(frame.get("retry_after_ms", 1000) / 1000)
                     break
                 elif frame["type"] == "error" and frame["code"] != "stale_turn":
-                    sys.exit(frame["detail"])
+                    raise Refused(frame["detail"])
         except ConnectionClosed:
             continue
     return None
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 2:
+    if len(sys.argv) < 2 or "/r/" not in sys.argv[1]:
         sys.exit(__doc__)
-    print(json.dumps(asyncio.run(play(sys.argv[1], sys.argv[2] if len(sys.argv) > 2 else None))))
+    try:
+        print(json.dumps(asyncio.run(play(sys.argv[1], sys.argv[2] if len(sys.argv) > 2 else None))))
+    except (Refused, OSError, ValueError, WebSocketException) as error:
+        sys.exit(f"{sys.argv[1]}: {error}")

@@ -10,9 +10,9 @@ import sys
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
-from bot import play
+from bot import Refused, play
 from websockets.asyncio.client import connect
-from websockets.exceptions import ConnectionClosed
+from websockets.exceptions import ConnectionClosed, WebSocketException
 
 
 def post(url: str, token: str) -> None:
@@ -53,7 +53,7 @@ async def serve(server: str, token: str, tournaments: list[str]) -> None:
                 elif frame["type"] == "error" and frame["code"] in ("unavailable", "rate_limited"):
                     break
                 elif frame["type"] == "error":
-                    sys.exit(frame["detail"])
+                    raise Refused(frame["detail"])
         except (ConnectionClosed, OSError):
             pass
         await asyncio.sleep(1)
@@ -64,5 +64,5 @@ if __name__ == "__main__":
         sys.exit(__doc__)
     try:
         asyncio.run(serve(sys.argv[1].rstrip("/"), os.environ["MELONPIT_TOKEN"], sys.argv[2:]))
-    except OSError as error:
+    except (Refused, OSError, ValueError, WebSocketException) as error:
         sys.exit(f"{sys.argv[1]}: {error}")

@@ -53,8 +53,9 @@ pub(super) async fn run(args: Args) -> anyhow::Result<()> {
 }
 
 fn start_logging(filter: &str, format: LogFormat) -> anyhow::Result<()> {
-    // At their most detailed, libraries log whole frames, and with them tokens.
-    let filter = EnvFilter::try_new(format!("{filter},tungstenite=warn,tokio_tungstenite=warn,sqlx=error"));
+    // At their most detailed, libraries log whole frames, and with them tokens. NATS's reports each try to connect.
+    let libraries = "tungstenite=warn,tokio_tungstenite=warn,sqlx=error,async_nats=warn";
+    let filter = EnvFilter::try_new(format!("{filter},{libraries}"));
     let filter = filter.map_err(|error| anyhow::anyhow!("bad --log: {error}"))?;
     let logs =
         tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).log_internal_errors(false);

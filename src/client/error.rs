@@ -45,7 +45,12 @@ impl Error {
         while let Some(source) = error.source() {
             error = source;
         }
-        Error::Unreachable(error.to_string())
+        Error::Unreachable(match error.to_string() {
+            cause if cause.starts_with("invalid peer certificate") => {
+                format!("its certificate is not trusted; SSL_CERT_FILE can name one that is ({cause})")
+            }
+            cause => cause,
+        })
     }
 
     /// An HTTP refusal, from the server or from a proxy in front of it.

@@ -3,7 +3,7 @@
 use uuid::Uuid;
 
 use super::{History, export::BATCH};
-use crate::{room::Room, store::StoreError};
+use crate::{room::Room, store::StoreError, wire::Player};
 
 impl History {
     /// Tells `report` of each fault, and counts the rooms.
@@ -34,11 +34,20 @@ impl History {
                 !self.store.is_unfinished(id).await? && self.store.events_after(id, room.seq).await?.is_empty();
             return Ok(is_lost.then(|| format!("room {id} is unfinished by its log, but not by the index")));
         };
-        let logged = room.is_match().then(|| (room.terms.setup.game, room.players, room.result, room.moves().count()));
-        let indexed = self.store.match_summary(finished_at, id).await?.map(|summary| {
-            let players = summary.players.map(|player| player.map(|player| player.id));
-            (summary.game, players, Some(summary.result), summary.ply as usize)
-        });
-        Ok((logged != indexed).then(|| format!("room {id} replays to {logged:?}, but the index has {indexed:?}")))
+        let fault = match (room.is_match(), self.store.match_summary(finished_at, id).await?) {
+            (false, None) => return Ok(None),
+            (false, Some(_)) => "it as a match, though nobody joined",
+            (true, None) => "no such match",
+            (true, Some(indexed)) if indexed.game != room.terms.setup.game => "another game",
+            (true, Some(indexed)) if Some(indexed.result) != room.result => "another result",
+            (true, Some(indexed)) if indexed.ply as usize != room.moves().count() => "another number of moves",
+            (true, Some(indexed)) if indexed.players.each_ref().map(id_of) != room.players => "other players",
+            (true, Some(_)) => return Ok(None),
+        };
+        Ok(Some(format!("room {id} replays, but the index has {fault}")))
     }
+}
+
+fn id_of(player: &Option<Player>) -> Option<Uuid> {
+    player.as_ref().map(|player| player.id)
 }

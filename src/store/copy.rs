@@ -70,7 +70,10 @@ impl Store {
         let in_use = "SELECT EXISTS (SELECT 1 FROM players WHERE kind <> 'builtin'), EXISTS (SELECT 1 FROM heartbeat WHERE at > $1)";
         let in_use = tx.fetch(sql(in_use).bind(target.now() - 2 * SECOND)).await?.remove(0);
         ensure!(!in_use.get::<bool>(0)?, "the Postgres database already has players; give it an empty one");
-        ensure!(!in_use.get::<bool>(1)?, "a server is running on the Postgres database; stop it first");
+        ensure!(
+            !in_use.get::<bool>(1)?,
+            "a server has just been using the Postgres database: stop it, and try again in a few seconds"
+        );
 
         let mut copied = 0;
         for (table, columns) in &self.tables_in(&mut tx).await? {

@@ -103,7 +103,9 @@ fn lock_beside(database: &Path) -> anyhow::Result<File> {
     let lock = File::options().create(true).append(true).open(database.with_added_extension("lock"))?;
     match lock.try_lock() {
         Ok(()) => Ok(lock),
-        Err(TryLockError::WouldBlock) => bail!("another server is using it; several servers need Postgres"),
+        Err(TryLockError::WouldBlock) => {
+            bail!("another server is using it: stop that one first, since only Postgres can be shared")
+        }
         Err(TryLockError::Error(error)) => Err(error.into()),
     }
 }
@@ -140,9 +142,11 @@ async fn open_postgres(url: &str) -> anyhow::Result<Store> {
     Ok(store)
 }
 
-/// sqlx's errors repeat their sources, which a chain of causes would print twice.
+/// sqlx's errors repeat their sources, which a chain of causes would print twice. Those from Postgres end with a line
+/// number in its own source.
 fn one_line(error: impl std::fmt::Display) -> anyhow::Error {
-    anyhow!("{error}")
+    let text = error.to_string();
+    anyhow!("{}", text.rsplit_once(" at line ").map_or(text.as_str(), |(cause, _)| cause))
 }
 
 fn migration_failure(error: MigrateError) -> anyhow::Error {

@@ -18,7 +18,7 @@ async fn the_python_bot_finishes_each_game_across_a_crash() {
         let bot = |arguments: &[&str]| {
             let mut command = Command::new("python3");
             command.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/bot.py")).args(arguments).env("no_proxy", "*");
-            command.stdout(Stdio::piped()).kill_on_drop(true).spawn().unwrap().wait_with_output()
+            command.stdout(Stdio::piped()).stderr(Stdio::piped()).kill_on_drop(true).spawn().unwrap().wait_with_output()
         };
         let guest_bot = bot(&[&link]);
         let mut watcher = server.watch(&id).await;
@@ -35,5 +35,8 @@ async fn the_python_bot_finishes_each_game_across_a_crash() {
         for output in [first, second] {
             assert_eq!(serde_json::from_slice::<Value>(&output.stdout).unwrap(), stored["result"]);
         }
+        let latecomer = bot(&[&link]).await.unwrap();
+        let complaint = String::from_utf8(latecomer.stderr).unwrap();
+        assert!(!latecomer.status.success() && complaint.lines().count() == 1, "{complaint}");
     }
 }

@@ -60,7 +60,7 @@ async fn a_quiet_game_lives_behind_nginx_with_tls_and_a_base_path() {
     let (site, certificate) = (format!("https://{address}/games"), folder.join("fullchain.pem"));
 
     let distrustful = play(&server, &["kalah", "--server", &site]).output().await.unwrap();
-    assert!(String::from_utf8_lossy(&distrustful.stderr).contains("certificate"), "{distrustful:?}");
+    assert!(String::from_utf8_lossy(&distrustful.stderr).contains("SSL_CERT_FILE"), "{distrustful:?}");
 
     let terminal = |arguments: &[&str]| Terminal::run(play(&server, arguments).env("SSL_CERT_FILE", &certificate));
     let mut ana = terminal(&["kalah", "--seat", "0", "--name", "Ana", "--server", &site]);

@@ -38,6 +38,14 @@ async fn a_start_that_fails_says_why_in_one_line() {
     }
 }
 
+#[tokio::test]
+#[ignore = "needs Postgres"]
+async fn a_missing_postgres_database_is_named() {
+    let database = Database::postgres().await;
+    let error = failure(&database, &["--database", &format!("{}_missing", database.url)]).await;
+    assert!(error.trim_end().ends_with("_missing\" does not exist"), "{error}");
+}
+
 async fn a_newer_database_stops_the_start(database: Database) {
     Server::start(&database).await.terminate().await;
     database.execute("UPDATE _sqlx_migrations SET version = 9999 WHERE version = 1").await;
@@ -96,7 +104,8 @@ async fn check_finds_what_disagrees(database: Database) {
     let checked = server.command(&["check"]).await;
     let report = String::from_utf8(checked.stdout).unwrap();
     assert_eq!((checked.status.code(), report.lines().count()), (Some(1), 3), "{report}");
-    for ((line, id), cause) in report.lines().zip(&ids).zip(["the index has", "illegal move", "needs a newer Melonpit"])
+    for ((line, id), cause) in
+        report.lines().zip(&ids).zip(["another result", "illegal move", "needs a newer Melonpit"])
     {
         assert!(line.contains(id) && line.contains(cause), "{line}");
     }

@@ -25,6 +25,8 @@ use crate::{
 
 /// How many tables or spectators arrive at once, so that the run doesn't begin with a stampede.
 const ARRIVING: usize = 64;
+/// For a server that was started a moment ago.
+const START_WAIT: Duration = Duration::from_secs(3);
 /// Files for the HTTP connections and the program itself.
 #[cfg(unix)]
 const SPARE_FILES: u64 = 512;
@@ -85,7 +87,7 @@ pub(super) async fn run(args: Args) -> anyhow::Result<()> {
     }
     let clients = connect(&args.server)?;
     for client in &clients {
-        let probe = client.with_patience(Duration::ZERO).public_rooms(None).await;
+        let probe = client.with_patience(START_WAIT).public_rooms(None).await;
         probe.with_context(|| format!("no server is ready at {}", client.address()))?;
     }
 
