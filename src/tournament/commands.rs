@@ -58,13 +58,15 @@ impl Contest {
         Ok(())
     }
 
-    /// Before the start the entry is struck out. Later, results stand, and so does a game in progress.
+    /// Before the start the entry is struck out, but not a pupil's, whose card must work if they come late. Later,
+    /// results stand, and so does a game in progress.
     pub fn withdraw(&mut self, player: Uuid) -> Result<(), Problem> {
         self.require_unfinished()?;
-        match (self.entrant(player), self.status) {
-            (None, _) => {}
-            (Some(index), TournamentStatus::Open) => drop(self.entrants.remove(index)),
-            (Some(index), _) => self.entrants[index].withdrawn = true,
+        let Some(index) = self.entrant(player) else { return Ok(()) };
+        if self.status == TournamentStatus::Open && self.entrants[index].kind != EntrantKind::Pupil {
+            self.entrants.remove(index);
+        } else {
+            self.entrants[index].withdrawn = true;
         }
         Ok(())
     }
@@ -95,8 +97,8 @@ impl Contest {
             _ => {}
         }
         if self.status == TournamentStatus::Open {
-            if self.entrants.len() < 2 {
-                return refuse(format!("a tournament needs two entrants, and this has {}", self.entrants.len()));
+            if let present @ ..2 = self.present().len() {
+                return refuse(format!("a tournament needs two entrants, and this has {present}"));
             }
             if self.settings.format == Format::Swiss {
                 self.settings.rounds = Some(pairing::planned_rounds(self) as u32);

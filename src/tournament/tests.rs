@@ -23,13 +23,18 @@ struct Trial {
 
 impl Trial {
     fn start(format: &str, count: usize, more: serde_json::Value) -> Trial {
+        let mut trial = Trial::open(format, count, more);
+        trial.begin(None);
+        trial
+    }
+
+    fn open(format: &str, count: usize, more: serde_json::Value) -> Trial {
         let mut asked = json!({"name": "Cup", "game": "kalah", "format": format, "break_s": 0});
         asked.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
         let settings = Settings::new(serde_json::from_value(asked).unwrap()).unwrap();
         let contest = Contest::new(Player::guest(Uuid::nil(), "Host".into()), settings, NOW);
         let mut trial = Trial { contest, lots: StdRng::seed_from_u64(count as u64) };
         (0..count).for_each(|_| trial.enter());
-        trial.begin(None);
         trial
     }
 
@@ -306,4 +311,34 @@ fn the_results_sheet_keeps_names_as_text() {
                     1,\"Peña;'@x, \"\"王\"\"\",2,0.5,0.5,0.25,0,1,0,no,'=1+1,0.5\r\n";
     assert_eq!(sheet(false), expected);
     assert!(sheet(true).contains("\r\n1;'=1+1;1;0,5;0,5;0,25;"));
+}
+
+#[test]
+fn the_results_sheet_tells_namesakes_apart() {
+    let mut trial = Trial::start("round_robin", 2, json!({}));
+    trial.contest.entrants.iter_mut().for_each(|entrant| entrant.player.name = "Ana".into());
+    trial.end_games(|seats| Outcome::win(if seats[0] == 1 { Seat::First } else { Seat::Second }, Reason::Score));
+    let sheet = String::from_utf8(results_sheet(&trial.contest.view(NOW), false)).unwrap();
+    assert!(sheet.contains("\r\n1,Ana (2),2,1,") && sheet.ends_with(",Ana (2),0\r\n"), "{sheet}");
+}
+
+#[test]
+fn a_pupil_who_is_away_at_the_start_can_be_brought_back() {
+    for format in ["round_robin", "swiss", "knockout"] {
+        let mut trial = Trial::open(format, 6, json!({}));
+        trial.contest.entrants[..5].iter_mut().for_each(|entrant| entrant.kind = EntrantKind::Pupil);
+        let pupils = Vec::from_iter(trial.contest.entrants.iter().map(|entrant| entrant.player.clone()));
+        (1..6).for_each(|index| trial.withdraw(index));
+        assert_eq!(trial.contest.entrants.len(), 5, "only a person is struck out");
+        assert!(trial.contest.start(None).unwrap_err().detail.ends_with("this has 1"));
+
+        (1..4).for_each(|index| trial.contest.enter(pupils[index].clone(), EntrantKind::Pupil, 0).unwrap());
+        trial.begin(None);
+        assert!(trial.contest.live_games().all(|(_, seats, _)| !seats.contains(&4)));
+        trial.contest.enter(pupils[4].clone(), EntrantKind::Pupil, 0).unwrap();
+        let contest = trial.play_out();
+        let has_played =
+            contest.pairings().flat_map(Pairing::games).any(|(seats, leg)| seats.contains(&4) && leg.room.is_some());
+        assert!(has_played || format == "knockout");
+    }
 }

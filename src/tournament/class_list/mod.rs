@@ -26,17 +26,20 @@ pub(crate) fn read_class_list(bytes: &[u8], choices: &ListChoices) -> Result<Cla
         return Err(too_many(rows.len()));
     }
     let is_one_line = choices.columns.is_none() && stand_on_end(&mut rows);
+    strip_numbering(&mut rows, 0);
     let layout = layout::find(&rows);
     let width = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
     let columns = match &choices.columns {
         Some(chosen) => chosen_columns(chosen, width)?,
         None => layout.columns,
     };
+    if columns[0] > 0 {
+        strip_numbering(&mut rows, columns[0]);
+    }
 
     let header = layout.header.map(|index| &rows[index]);
     let is_given_first =
         header.is_some_and(|header| words::heading(header.cell(columns[0])) == Some(words::Heading::Given));
-    let is_numbered = 2 * rows.iter().filter(|row| unnumbered(row.cell(columns[0])).is_some()).count() > rows.len();
     let (mut names, mut skipped) = (Vec::new(), Vec::new());
     for (index, row) in rows.iter().enumerate() {
         let name = if header.is_some_and(|header| header.cells == row.cells) {
@@ -44,7 +47,7 @@ pub(crate) fn read_class_list(bytes: &[u8], choices: &ListChoices) -> Result<Cla
         } else if index < layout.body {
             Err(Skip::Title)
         } else {
-            name_in(row, &columns, is_numbered, is_given_first)
+            name_in(row, &columns, is_given_first)
         };
         match name {
             Ok(name) => names.push(name),
@@ -108,22 +111,32 @@ fn chosen_columns(chosen: &str, width: usize) -> Result<Vec<usize>, Problem> {
     })
 }
 
-fn name_in(row: &Row, columns: &[usize], is_numbered: bool, is_given_first: bool) -> Result<String, Skip> {
+fn name_in(row: &Row, columns: &[usize], is_given_first: bool) -> Result<String, Skip> {
     let mut parts: Vec<&str> = columns.iter().map(|&column| row.cell(column)).filter(|cell| !cell.is_empty()).collect();
     let is_chinese = parts.iter().all(|part| words::is_chinese(part));
     if is_chinese && is_given_first {
         parts.reverse();
     }
     let name = parts.join(if is_chinese { "" } else { " " });
-    let name = unnumbered(&name).filter(|_| is_numbered).unwrap_or(&name);
     let is_total = row.filled().next().is_some_and(|cell| cell.eq_ignore_ascii_case("total"));
-    if is_total || (parts.len() == 1 && words::is_title(name)) {
+    if is_total || (parts.len() == 1 && words::is_title(&name)) {
         return Err(Skip::Title);
     }
     if !name.contains(char::is_alphanumeric) {
         return Err(Skip::NoName);
     }
-    checked_name(name).map_err(|_| Skip::TooLong)?.map(str::to_owned).ok_or(Skip::NoName)
+    checked_name(&name).map_err(|_| Skip::TooLong)?.map(str::to_owned).ok_or(Skip::NoName)
+}
+
+/// Only if most of the column's items are numbered: a lone "50 Cent" is a name.
+fn strip_numbering(rows: &mut [Row], column: usize) {
+    let items = || rows.iter().map(|row| row.cell(column)).filter(|cell| !words::is_title(cell));
+    let numbered = items().filter_map(unnumbered).filter(|rest| !rest.is_empty());
+    if 2 * numbered.count() > items().count() {
+        for cell in rows.iter_mut().filter_map(|row| row.cells.get_mut(column)) {
+            *cell = unnumbered(cell).unwrap_or(cell).to_owned();
+        }
+    }
 }
 
 /// What follows the "12." or the bullet of a list's item.

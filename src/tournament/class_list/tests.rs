@@ -27,6 +27,8 @@ fn every_usual_layout_gives_the_same_class_with_no_doubt() {
         ("```csv\n", "FIRST LAST\n"),
         ("", "N. FIRST LAST\n"),
         ("", "• FIRST LAST\n"),
+        ("", "N) FIRST LAST\tF\n"),
+        ("Section,Name\n", "7B,N. FIRST LAST\n"),
         ("", "\"FIRST LAST\",\n"),
         ("", "N\tFIRST LAST\tF\n"),
         ("Name\n", "FIRST LAST\n"),
@@ -82,6 +84,15 @@ fn two_unheaded_columns_are_a_doubt_that_a_choice_settles() {
     let chosen = choose("2,1").unwrap();
     assert_eq!((chosen.names, chosen.doubts), (CLASS.map(String::from).to_vec(), vec![]));
     assert_eq!(choose("3").unwrap_err().detail, "columns must be one to three numbers from 1 to 2, not \"3\"");
+}
+
+#[test]
+fn numbering_hides_no_part_of_a_name() {
+    let read_pairs = read("1. Cruz, Juan\n2. Reyes, Ana\n3. 王小明\n4. Santos, Mark");
+    assert_eq!(read_pairs.names, ["Cruz Juan", "Reyes Ana", "王小明", "Santos Mark"]);
+    assert_eq!(read_pairs.doubts, [Doubt::Columns]);
+    let grouped = read("BOYS\n1. Juan Cruz\n2. Mark Santos\nGIRLS\n1. Ana Reyes\nTotal: 3");
+    assert_eq!(grouped.names, ["Juan Cruz", "Mark Santos", "Ana Reyes"]);
 }
 
 #[test]
