@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import jsQR from 'jsqr';
-import { NETWORK_NOISE, PHONE, expect, expectAccessible, press, test } from './support.js';
+import { NETWORK_NOISE, PHONE, expect, expectAccessible, play, press, test } from './support.js';
 
 const LIST = 'Grade 7 Sampaguita\n\nSurname\tFirst name\nPeña\tJosé\nCruz\tAna\n\t\nCruz\tAna\n\t=1+1\n';
 const NAMES = ['José Peña', 'Ana Cruz (1)', 'Ana Cruz (2)', '=1+1'];
@@ -73,8 +73,21 @@ test('a class goes from a pasted list to final standings', async ({ server, visi
 
   await link(teacher, 'Back to the tournament');
   await expect(column(teacher, '.badge')).toHaveText(Array(4).fill('signed in'));
+
+  // A pupil who is withdrawn before the start stays on the list, and is brought back.
+  await press(teacher, 'Withdraw José Peña');
+  await expect(teacher.getByRole('dialog')).toContainText('They stay on the list');
+  await press(teacher, 'Withdraw');
+  await expect(pupils[0].getByText('You have been withdrawn.')).toBeVisible();
+  await expect(teacher.locator('.progress')).toHaveText('3 players have entered.');
+  await press(teacher, 'Bring José Peña back');
+  await expect(pupils[0].getByText('You are in, José Peña')).toBeVisible();
+
   const projector = await visit(`${teacher.url()}/boards`);
-  await press(teacher, 'Start round 1');
+  await expect(projector.getByRole('button', { name: /^Start round/ })).toHaveCount(0);
+  await link(teacher, 'All boards');
+  await teacher.locator('.projector').getByRole('button', { name: 'Start round 1' }).click();
+  await link(teacher, '7B cup');
   for (const pupil of pupils) await expect(pupil).toHaveURL(/\/r\//);
   await expect(projector.locator('.wall .board')).toHaveCount(2);
   await Promise.all(pupils.map(playByItself));
@@ -92,6 +105,9 @@ test('a class goes from a pasted list to final standings', async ({ server, visi
   await expect(teacher.locator('.fixture .tally').first()).toHaveText('0 – 0');
   const { standings, games } = await server.api('GET', api);
   expect(games.map(({ result }) => result.reason)).toEqual(['score', 'score', 'aborted', 'score']);
+  // The second seat is drawn above the board.
+  const lastBoard = projector.locator('.wall li').last().locator('.seat .tally');
+  await expect(lastBoard).toHaveText({ 0: ['0', '1'], 1: ['1', '0'], null: ['½', '½'] }[games[3].result.winner]);
   const points = standings.map(({ points }) => String(points).replace(/^0\.5|\.5/, '½'));
   await expect(column(pupils[0], '.points')).toHaveText(points);
   await expect(column(pupils[0], 'bdi')).toHaveText(standings.map(({ number }) => NAMES[number - 1]));
@@ -105,12 +121,7 @@ test('a class goes from a pasted list to final standings', async ({ server, visi
 
 test('a guest enters a knockout by its link, and the bracket shows who went through', async ({ server, visit }) => {
   const { token } = await server.api('POST', '/guests', {});
-  const { id } = await server.api(
-    'POST',
-    '/tournaments',
-    { name: 'Cup', game: 'watermelon', format: 'knockout' },
-    token,
-  );
+  const { id } = await server.api('POST', '/tournaments', { name: 'Cup', game: 'kalah', format: 'knockout' }, token);
   const guest = await visit(`/t/${id}`, PHONE);
   await guest.getByLabel('Your name').fill('Lea');
   await press(guest, 'Enter the tournament');
@@ -121,6 +132,9 @@ test('a guest enters a knockout by its link, and the bracket shows who went thro
   await expect(guest).toHaveURL(new RegExp(`/r/${game.id}$`));
 
   const winner = game.players.findIndex(({ name }) => name === 'Lea');
+  // The lot decides whether Lea has to move before she waits.
+  if (winner === 0) await play(guest, '1');
+  await expect(guest.locator('.status')).toContainText('They lose unless they move within 1 minute.');
   await server.api('PUT', `/tournaments/${id}/games/${game.id}/result`, { winner }, token);
   await guest.getByLabel('Bracket').check();
   await expect(guest.locator('.bracket strong bdi')).toHaveText(['Lea']);

@@ -3,11 +3,11 @@ import { loadBoard } from '../boards/index.js';
 import { fill, h, refill } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
-import { setTitle } from '../lib/router.js';
+import { loadPart, setTitle } from '../lib/router.js';
 import { Socket } from '../lib/socket.js';
 import { Following } from '../tournament/follow.js';
 import { standingsTable } from '../tournament/standings.js';
-import { entrantNames, progressLine, scoreText } from '../tournament/words.js';
+import { entrantNames, progressLine, seatPoints } from '../tournament/words.js';
 import { button } from '../ui/controls.js';
 import { seatMark } from '../ui/players.js';
 import { shareBox } from '../ui/share.js';
@@ -23,12 +23,14 @@ export async function render({ params, signal }) {
   const following = await Following.start(params.id, signal);
   const { id, name } = following.tournament;
   setTitle(name);
-  const [wall, standings] = [h('ul.wall'), h('div.card')];
+  const organiser = following.isOrganiser ? await loadPart(() => import('../tournament/organiser.js')) : null;
+  const [start, wall, standings] = [h('div.slot'), h('ul.wall'), h('div.card')];
   /** @type {Map<string, ReturnType<typeof liveBoard>>} */
   const boards = new Map();
   signal.addEventListener('abort', () => boards.forEach((board) => board.close()));
   following.watch(() => {
     const { tournament } = following;
+    refill(start, [tournament.round, following.canStartRound], () => organiser?.startButton(following));
     refill(standings, tournament.version, () => standingsTable(tournament, { brief: true }));
     if (!tournament.round)
       return refill(wall, 'invitation', () => h('li.card', shareBox(tournament.closed ? '/card' : `/t/${id}`)));
@@ -41,7 +43,7 @@ export async function render({ params, signal }) {
     const elements = games.map((game) => {
       const board = boards.get(game.id) ?? liveBoard(tournament.game, game, names);
       boards.set(game.id, board);
-      fill(board.score, game.result && scoreText(game.result));
+      board.scores.forEach((score, seat) => fill(score, game.result && seatPoints(game.result, seat)));
       return board.element;
     });
     refill(wall, [...boards.keys()], () => elements);
@@ -60,7 +62,7 @@ export async function render({ params, signal }) {
       'header.row.spread',
       h('h1', h('a', { href: href(`/t/${id}`) }, h('bdi', name))),
       progressLine(following),
-      enlarge,
+      h('div.row', start, enlarge),
     ),
     wall,
     standings,
@@ -87,8 +89,8 @@ function shownGames({ games }) {
 function liveBoard(kind, game, entrants) {
   const [watching, hearing] = [new AbortController(), new AbortController()];
   const names = game.players.map(({ id }) => entrants[id]);
-  const [stage, score] = [h('div.pane', { inert: true }), h('strong.tally')];
-  const seats = names.map((name, seat) => h('span.seat', seatMark(seat), h('bdi', name)));
+  const [stage, scores] = [h('div.pane', { inert: true }), names.map(() => h('strong.tally'))];
+  const seats = names.map((name, seat) => h('span.seat', seatMark(seat), h('bdi', name), scores[seat]));
   loadBoard(kind, { signal: watching.signal }).then((board) => {
     stage.append(board.element);
     const heard = (/** @type {Wire.Frame} */ frame) => {
@@ -111,12 +113,5 @@ function liveBoard(kind, game, entrants) {
     );
   });
   const close = () => [watching, hearing].forEach((controller) => controller.abort());
-  return {
-    score,
-    close,
-    element: h(
-      'li',
-      h('a.card', { href: href(`/r/${game.id}`) }, seats[1], stage, h('div.row.spread', seats[0], score)),
-    ),
-  };
+  return { scores, close, element: h('li', h('a.card', { href: href(`/r/${game.id}`) }, seats[1], stage, seats[0])) };
 }

@@ -24,7 +24,8 @@ export const styles = ['board', 'table'];
 
 /**
  * What a panel beside the board is given: `room.match`, `.seat`, `.state`, `.send` and `.listen`.
- * @typedef {{ room: Room, signal: AbortSignal }} RoomContext
+ * `explain` takes what to ask, at each change, for a line that stands under the board in place of the last move.
+ * @typedef {{ room: Room, signal: AbortSignal, explain: (ask: () => string | undefined) => void }} RoomContext
  */
 
 /** Even on a running clock, a move is worth this long to see. */
@@ -60,6 +61,8 @@ class RoomPage {
   #heard;
   /** @type {Wire.State | undefined} */
   #shown;
+  /** @type {(() => string | undefined) | undefined} */
+  #explanation;
 
   /**
    * @param {Wire.Match} match
@@ -102,7 +105,12 @@ class RoomPage {
         this.#moves.element,
       ),
     );
-    mountParts(roomPanels, side, { room, signal });
+    /** @type {RoomContext['explain']} */
+    const explain = (ask) => {
+      this.#explanation = ask;
+      this.#update(false);
+    };
+    mountParts(roomPanels, side, { room, signal, explain });
     table.element.append(this.#link);
     this.element = h('div.play', table.element, side);
   }
@@ -145,7 +153,9 @@ class RoomPage {
         : state.status === 'waiting'
           ? t('room.waiting')
           : undefined,
-      detail: secret ? t('move.secret', { pit: secret.move }) : racing ? t('turn.race.how') : undefined,
+      detail:
+        this.#explanation?.() ??
+        (secret ? t('move.secret', { pit: secret.move }) : racing ? t('turn.race.how') : undefined),
       shown: () => this.#settle(state),
     };
     // Watching a move must not cost the time of whoever answers it.

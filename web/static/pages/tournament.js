@@ -32,12 +32,12 @@ export async function render({ params, signal }) {
     await saveFile(await request('GET', `${following.path}/results.csv`, { query }), `${name}.csv`);
   };
   following.watch(() => {
-    const { tournament, mine, myGame } = following;
-    const { status, round, between_rounds, closed, standings } = tournament;
+    const { tournament, mine, myGame, canStartRound } = following;
+    const { status, round, closed, standings } = tournament;
     refill(badge, status, () => statusBadge(tournament));
     refill(entry, [status, round, closed, mine, myGame], () => entryCard(following));
     const hasPupils = standings.some(({ kind }) => kind === 'pupil');
-    refill(desk, [status, round, between_rounds, Math.min(standings.length, 2), hasPupils, !mine], () =>
+    refill(desk, [status, round, canStartRound, !standings.length, hasPupils, !mine], () =>
       organiser?.organiserCard(following),
     );
     refill(links, round > 0, () => [

@@ -69,7 +69,7 @@ export function crossTable(tournament) {
 export function bracket(tournament) {
   const [names, linkOf] = [entrantNames(tournament), gameLinks(tournament)];
   const ties = new Map(tournament.pairings.map((pairing) => [`${pairing.round} ${pairing.board}`, pairing]));
-  const depth = Math.ceil(Math.log2(tournament.standings.length));
+  const depth = 1 + Math.ceil(Math.log2(tournament.pairings.filter(({ round }) => round === 1).length));
   /** @type {(round: number, board: number) => HTMLElement} */
   const drawTie = (round, board) => {
     const tie = ties.get(`${round} ${board}`);

@@ -27,7 +27,7 @@ export function goToBoard({ myGame, signal }) {
  * @type {(tournament: Wire.Tournament, mine: Wire.Placing) => string}
  */
 export function waitingText({ status, round, pairings }, { player, rank, points, withdrawn }) {
-  if (status === 'open') return t('entry.ready', { name: player.name });
+  if (status === 'open') return withdrawn ? t('entry.withdrawn') : t('entry.ready', { name: player.name });
   const standing = t('entry.standing', { rank, points: pointsText(points) });
   if (status === 'finished') return standing;
   const pairing = pairings.filter(({ player_ids }) => player_ids.includes(player.id)).pop();

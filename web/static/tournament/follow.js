@@ -53,6 +53,16 @@ export class Following {
     return this.tournament.organiser.id === session.get()?.player.id;
   }
 
+  get canStartRound() {
+    const { status, between_rounds } = this.tournament;
+    return between_rounds || (status === 'open' && this.playerCount > 1);
+  }
+
+  /** The entrants who have not withdrawn. */
+  get playerCount() {
+    return this.tournament.standings.filter(({ withdrawn }) => !withdrawn).length;
+  }
+
   /** The reader's line in the standings. */
   get mine() {
     const me = session.get()?.player.id;

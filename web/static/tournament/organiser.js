@@ -14,11 +14,20 @@ export const strings = ['organiser'];
 
 const BOT_LEVELS = [1, 2, 3, 4, 5, 6, 7, 8];
 
+/**
+ * The button that starts the next round, if one can be started.
+ * @param {Following} following
+ */
+export function startButton(following) {
+  const round = following.tournament.round + 1;
+  const start = () => following.act('POST', '/start', { query: { round } });
+  return following.canStartRound && button(t('organiser.start', { round }), start, { kind: 'primary' });
+}
+
 /** @param {Following} following */
 export function organiserCard(following) {
-  const { id, status, round, format, between_rounds, standings, game, rules } = following.tournament;
+  const { id, status, format, standings, game, rules } = following.tournament;
   const takesEntries = status === 'open' || (status === 'running' && format !== 'knockout');
-  const start = () => following.act('POST', '/start', { query: { round: round + 1 } });
   const stop = async () => {
     if (await confirmAction(t('organiser.stop'), t('organiser.stop.asks'), t('organiser.stop')))
       await following.act('POST', '/finish');
@@ -32,8 +41,7 @@ export function organiserCard(following) {
     );
   const settings = () => openDialog(t('settings'), h('div', toggle('manual_rounds'), toggle('closed'), toggle('chat')));
   const controls = [
-    ((status === 'open' && standings.length > 1) || between_rounds) &&
-      button(t('organiser.start', { round: round + 1 }), start, { kind: 'primary' }),
+    startButton(following),
     takesEntries && [
       button(t('organiser.class'), () => openClassDialog(following), {
         kind: standings.length ? undefined : 'primary',
@@ -91,10 +99,11 @@ async function chooseAgent(following) {
  * The button beside a line of the standings.
  * @type {(following: Following, placing: Wire.Placing, name: string) => HTMLElement}
  */
-export function entrantControl(following, { player, withdrawn }, name) {
+export function entrantControl(following, { player, kind, withdrawn }, name) {
   const bringBack = () => following.act('POST', '/entrants', { body: { player: player.id } });
   const withdraw = async () => {
-    const text = t(`leave.${following.tournament.status}`);
+    const { status } = following.tournament;
+    const text = t(status === 'open' && kind === 'pupil' ? 'organiser.withdraw.pupil' : `leave.${status}`);
     if (await confirmAction(t('organiser.withdraw', { name }), text, t('entry.leave')))
       await following.act('DELETE', `/entrants/${player.id}`);
   };

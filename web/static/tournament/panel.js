@@ -8,10 +8,10 @@ import { loadPart, navigate } from '../lib/router.js';
 const LINGER_MS = 4000;
 
 /** @param {import('../pages/room.js').RoomContext} context */
-export async function render({ room, signal }) {
+export async function render({ room, signal, explain }) {
   const { id, tournament } = room.match;
   if (!tournament) return null;
-  const [{ Following }, { goToBoard, takenTo, waitingText }, { progressLine }] = await Promise.all([
+  const [{ Following }, { goToBoard, takenTo, waitingText }, { limitText, progressLine }] = await Promise.all([
     import('./follow.js'),
     import('./entry.js'),
     import('./words.js'),
@@ -30,6 +30,18 @@ export async function render({ room, signal }) {
     else fill(news, myGame ? t('panel.next') : mine && waitingText(following.tournament, mine));
     if (isPlaying && myGame?.id !== id) timer ||= setTimeout(leave, LINGER_MS);
   });
+  explain(() =>
+    awaitsAbsentee(room) ? t('panel.absent', { time: limitText(following.tournament.show_up_s) }) : undefined,
+  );
   const title = h('h2', h('a', { href: page }, h('bdi', following.tournament.name)));
   return h('section.card.stack.tight', title, progressLine(following), news);
+}
+
+/**
+ * Whether the reader waits for an opponent who is not connected and has yet to move.
+ * @param {import('../room/room.js').Room} room
+ */
+function awaitsAbsentee({ seat, state, presence, moves }) {
+  if (seat === null || !state?.to_move.length || state.to_move.includes(seat)) return false;
+  return presence?.connected[1 - seat] === false && moves.every((made) => made.seat === seat);
 }

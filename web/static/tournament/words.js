@@ -12,6 +12,19 @@ const TICK_MS = 250;
  */
 export const pointsText = (points) => (points % 1 ? `${Math.floor(points) || ''}½` : String(points));
 
+/** @type {(count: number, unit: string) => string} */
+const unitText = (count, unit) => count.toLocaleString(locale, { style: 'unit', unit, unitDisplay: 'long' });
+
+/**
+ * A time limit, in the largest unit that gives it exactly.
+ * @param {number} seconds
+ */
+export function limitText(seconds) {
+  const units = Object.entries({ day: 86400, hour: 3600, minute: 60 });
+  const [unit, length] = units.find(([, length]) => seconds % length === 0) ?? ['second', 1];
+  return unitText(seconds / length, unit);
+}
+
 /** @param {number} value */
 export const numberText = (value) => value.toLocaleString(locale);
 
@@ -30,11 +43,17 @@ export function entrantNames({ standings }) {
   );
 }
 
-/** @param {Wire.Outcome} result */
-export function scoreText({ winner, reason }) {
-  if (reason === 'aborted') return '0 – 0';
-  return winner === null ? '½ – ½' : `${1 - winner} – ${winner}`;
+/**
+ * What a game scored for one of its seats.
+ * @type {(result: Wire.Outcome, seat: number) => string}
+ */
+export function seatPoints({ winner, reason }, seat) {
+  if (reason === 'aborted') return '0';
+  return pointsText(winner === null ? 0.5 : Number(winner === seat));
 }
+
+/** @param {Wire.Outcome} result */
+export const scoreText = (result) => `${seatPoints(result, 0)} – ${seatPoints(result, 1)}`;
 
 /** @param {{ status: Wire.TournamentStatus }} tournament */
 export const statusBadge = ({ status }) =>
@@ -56,9 +75,9 @@ export function tournamentItem(tournament) {
 }
 
 /** @param {import('./follow.js').Following} following */
-function progressText({ tournament, secondsToNextRound: seconds }) {
+function progressText({ tournament, playerCount, secondsToNextRound: seconds }) {
   const { status, round, rounds, standings } = tournament;
-  if (status === 'open') return t('progress.open', { count: standings.length });
+  if (status === 'open') return t('progress.open', { count: playerCount });
   if (status === 'finished') {
     const names = entrantNames(tournament);
     const winners = standings
@@ -72,8 +91,7 @@ function progressText({ tournament, secondsToNextRound: seconds }) {
   if (seconds !== null) {
     const [count, unit] =
       seconds > 7200 ? [seconds / 3600, 'hour'] : seconds > 120 ? [seconds / 60, 'minute'] : [seconds, 'second'];
-    const time = Math.round(count).toLocaleString(locale, { style: 'unit', unit, unitDisplay: 'long' });
-    return t('progress.break', { round: round + 1, time });
+    return t('progress.break', { round: round + 1, time: unitText(Math.round(count), unit) });
   }
   if (tournament.between_rounds) return t('progress.waiting', { round: round + 1 });
   return t('progress.round', { round, rounds, count: tournament.games.filter(({ result }) => !result).length });

@@ -28,6 +28,8 @@ export default {
   'organiser.add': 'Idagdag',
   'organiser.added': 'Naisali na si {name}.',
   'organiser.withdraw': 'Iatras si {name}',
+  'organiser.withdraw.pupil':
+    'Mananatili siya sa listahan at gagana pa ang card niya, pero wala siyang laro. Pindutin ang arrow sa tabi ng pangalan niya para ibalik siya.',
   'organiser.return': 'Ibalik si {name}',
   'organiser.stop': 'Tapusin ang torneo',
   'organiser.stop.asks': 'Magiging pinal ang kasalukuyang ranggo, at ititigil ang mga larong hindi pa tapos.',

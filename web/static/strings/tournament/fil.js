@@ -76,6 +76,7 @@ export default {
   'leave.open': 'Aalisin ang pangalan sa listahan.',
   'leave.running': 'Mananatili ang mga resulta at ang kasalukuyang laro. Wala nang susunod na laro.',
   'panel.next': 'Handa na ang susunod mong laro.',
+  'panel.absent': 'Wala pa ang kalaban mo. Talo siya kung hindi titira sa loob ng {time}.',
   'panel.decider': 'Ito ang pampasyang laro. Berde ang aabante kapag tabla.',
   'results.download': 'Mga resulta (CSV)',
   'boards.title': 'Lahat ng board',

@@ -73,6 +73,7 @@ export default {
   'leave.open': '将从名单中移除。',
   'leave.running': '已有成绩和正在进行的对局仍然有效，之后不再安排对局。',
   'panel.next': '你的下一局已就绪。',
+  'panel.absent': '对手还没来。{time}内不走第一步，对手将被判负。',
   'panel.decider': '本局为决胜局，和棋则绿方晋级。',
   'results.download': '成绩表（CSV）',
   'boards.title': '全部棋盘',
