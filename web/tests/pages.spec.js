@@ -67,7 +67,11 @@ test('history is filtered and totalled, and a match is replayed, linked, exporte
 
   await press(ana, 'Close');
   const record = await download('Save the record');
+  await linked.setViewportSize(PHONE.viewport);
+  await goTo(linked, '/history?game=kalah');
+  await expect(linked.getByLabel('Result')).toBeVisible();
   await goTo(linked, '/history');
+  await expect(linked.getByLabel('Result')).toBeHidden();
   await press(linked, 'Import a game');
   linked.allowed = NETWORK_NOISE;
   await linked.getByLabel('Or paste one').fill('not a record');

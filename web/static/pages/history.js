@@ -15,6 +15,8 @@ export const strings = ['history'];
 export const styles = ['history'];
 
 const EVERYONE = 'all';
+/** On a narrower screen, open filters would push the games out of sight. */
+const WIDE = '(min-width: 621px)';
 
 /**
  * The moment that a day begins here, some days on.
@@ -33,7 +35,9 @@ export async function render({ query, signal }) {
   const chosen = Object.fromEntries(
     ['player', 'opponent', 'game', 'result', 'since', 'until'].map((name) => [name, query.get(name) ?? '']),
   );
-  chosen.player ||= me?.id ?? EVERYONE;
+  const usualPlayer = me?.id ?? EVERYONE;
+  chosen.player ||= usualPlayer;
+  const isFiltered = Object.entries(chosen).some(([name, value]) => value !== (name === 'player' ? usualPlayer : ''));
   const [totals, matches, personal] = [h('div'), h('div.card'), h('div.slot')];
   /**
    * Everyone whose name has been seen, to choose an opponent from.
@@ -112,12 +116,17 @@ export async function render({ query, signal }) {
     ),
     totals,
     h(
-      'div.filters',
-      choose('player', whose),
-      choose('game', [any, ...GAMES.map((game) => [game, t(`game.${game}`)])]),
-      personal,
-      date('since'),
-      date('until'),
+      'details',
+      { open: isFiltered || matchMedia(WIDE).matches },
+      h('summary', t('history.filters')),
+      h(
+        'div.filters',
+        choose('player', whose),
+        choose('game', [any, ...GAMES.map((game) => [game, t(`game.${game}`)])]),
+        personal,
+        date('since'),
+        date('until'),
+      ),
     ),
     matches,
   );

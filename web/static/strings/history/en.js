@@ -1,4 +1,5 @@
 export default {
+  'history.filters': 'Filters',
   'history.player': 'Whose',
   'history.mine': 'Mine',
   'history.everyone': 'Everyone’s',

@@ -1,4 +1,5 @@
 export default {
+  'history.filters': 'Mga filter',
   'history.player': 'Kanino',
   'history.mine': 'Akin',
   'history.everyone': 'Sa lahat',

@@ -1,4 +1,5 @@
 export default {
+  'history.filters': '筛选',
   'history.player': '范围',
   'history.mine': '我的',
   'history.everyone': '所有人的',
