@@ -46,7 +46,11 @@ export function t(key, values = {}) {
     return key;
   }
   const text = typeof entry === 'string' ? entry : (entry[plurals.select(Number(values.count))] ?? entry.other);
-  return text.replace(/\{(\w+)\}/g, (_, name) => isolate(String(values[name])));
+  return text.replace(/\{(\w+)\}(\.?)/g, (_, name, stop) => {
+    const value = String(values[name]);
+    // The ellipsis of a shortened name ends the sentence too.
+    return isolate(value) + (value.endsWith('…') ? '' : stop);
+  });
 }
 
 /**

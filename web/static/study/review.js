@@ -27,6 +27,7 @@ export class Review {
   constructor(match, names, seek, signal) {
     this.names = names;
     this.seek = seek;
+    this.hasLoser = match.result?.winner != null;
     const progress = h('small', { role: 'status' });
     const ask = async () => {
       progress.textContent = t('review.working');
@@ -60,7 +61,7 @@ export class Review {
     };
     const summary =
       lost == null
-        ? h('p', t('review.noLoss'))
+        ? h('p', t(this.hasLoser ? 'review.noLoss' : 'review.noLoser'))
         : [
             h(
               'p',

@@ -29,6 +29,10 @@ export function narrate(company, moves, steps) {
   });
   const relays = steps.filter(({ step }) => step === 'relay').length;
   if (relays) said.push(t('told.relays', { count: relays }));
+  // A race runs on until a hand must choose again or both have stopped.
+  const lastStop = steps.some(({ step }) => step === 'again')
+    ? null
+    : steps.filter(({ step }) => step === 'stop').pop();
   for (const step of steps) {
     if (step.step === 'capture') said.push(about(company, 'told.capture', step.seat, { count: step.count }));
     else if (step.step === 'remove')
@@ -40,6 +44,7 @@ export function narrate(company, moves, steps) {
       );
     else if (step.step === 'sweep') said.push(about(company, 'told.sweep', step.seat, { count: step.count }));
     else if (step.step === 'again') said.push(about(company, `told.again.${company.game}`, step.seat));
+    else if (step === lastStop) said.push(t('told.race.over'));
     else if (step.step === 'stop' || step.step === 'pass') said.push(about(company, `told.${step.step}`, step.seat));
     else if (step.step === 'round') {
       const count = step.burnt.flat().length;

@@ -37,6 +37,7 @@ export default {
   'review.chart': 'The chances: {first} above the line, {second} below.',
   'review.lost': '{name} lost it at move {number}, with {move}. Better was {best}.',
   'review.noLoss': 'No single move lost this game.',
+  'review.noLoser': 'Nobody lost this game.',
   'review.show': 'Show it on the board',
   'review.better': 'Better',
   'review.played': '{name} played {move}, {judgement}. Better was {best}.',

@@ -37,6 +37,7 @@ export default {
   'review.chart': 'Ang tsansa: si {first} sa itaas ng guhit, si {second} sa ibaba.',
   'review.lost': 'Natalo si {name} sa ika-{number} tira, sa {move}. Mas mainam ang {best}.',
   'review.noLoss': 'Walang iisang tirang ikinatalo sa larong ito.',
+  'review.noLoser': 'Walang natalo sa larong ito.',
   'review.show': 'Ipakita sa board',
   'review.better': 'Mas mainam',
   'review.played': 'Tinira ni {name} ang {move}, {judgement}. Mas mainam ang {best}.',

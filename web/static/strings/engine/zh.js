@@ -37,6 +37,7 @@ export default {
   'review.chart': '胜率走势：线上方为 {first} 占优，下方为 {second} 占优。',
   'review.lost': '{name} 输在第 {number} 步的 {move}，应走 {best}。',
   'review.noLoss': '本局没有哪一步是决定性的败着。',
+  'review.noLoser': '本局未分胜负。',
   'review.show': '在棋盘上查看',
   'review.better': '更好',
   'review.played': '{name} 走了 {move}，是{judgement}。应走 {best}。',

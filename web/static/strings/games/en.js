@@ -8,7 +8,7 @@ export default {
   'rule.seeds.sungka.n': { one: '{count} shell each', other: '{count} shells each' },
   'rule.rounds.n': { one: '{count} round', other: 'Up to {count} rounds' },
   'rule.capture.always': 'Always capture',
-  'rule.capture.needs_opposite': 'Capture needs a full pit opposite',
+  'rule.capture.needs_opposite': 'No capture opposite an empty pit',
   'rule.capture.after_lap': 'Capture only after passing your store',
   'rule.opening.longest': 'Race, last to stop goes first',
   'rule.opening.first_stopped': 'Race, first to stop goes first',
