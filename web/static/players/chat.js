@@ -53,6 +53,8 @@ export class Chat {
     this.element.hidden = mode === 'off';
     for (const line of lines) this.add(line);
     refill(this.#controls, mode, () => [mode === 'on' && this.#typing(), this.#phrases(phrases, mode === 'phrases')]);
+    // A failure to send is old news once the server answers again.
+    this.#controls.querySelector('.error')?.replaceChildren();
     this.showCircle();
   }
 
