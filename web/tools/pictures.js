@@ -24,8 +24,9 @@ try {
       .masthead { position: static }`,
   });
   await page.setViewportSize({ width: 1200, height: 630 });
-  for (const game of ['kalah', 'sungka', 'watermelon']) {
-    await page.locator(`input[value=${game}]`).evaluate((input) => /** @type {HTMLElement} */ (input).click());
+  for (const choice of await page.locator('.games input').all()) {
+    const game = await choice.getAttribute('value');
+    await choice.evaluate((input) => /** @type {HTMLElement} */ (input).click());
     await page.waitForTimeout(500);
     await page.screenshot({ path: target(`preview-${game}.jpg`), quality: 80 });
   }
