@@ -31,16 +31,16 @@ impl Contest {
     /// Enters a player, or takes back one who withdrew. Entering twice is the same as once.
     pub fn enter(&mut self, player: Player, kind: EntrantKind, lot: i64) -> Result<(), Problem> {
         self.require_unfinished()?;
-        let begun = self.rounds.len() as u32;
-        if let Some(index) = self.entrant(player.id) {
+        let (begun, known) = (self.rounds.len() as u32, self.entrant(player.id));
+        if self.has_missed_draw(known) {
+            return Err(Code::Forbidden.because("a knockout takes no entries once its bracket is drawn"));
+        }
+        if let Some(index) = known {
             let entrant = &mut self.entrants[index];
             if entrant.withdrawn {
                 (entrant.withdrawn, entrant.present_after) = (false, begun);
             }
             return Ok(());
-        }
-        if self.settings.format == Format::Knockout && begun > 0 {
-            return Err(Code::Forbidden.because("a knockout takes no entries once its bracket is drawn"));
         }
         let most = self.settings.most_entrants();
         if self.entrants.len() >= most {

@@ -172,6 +172,12 @@ impl Contest {
         self.entrants.iter().position(|entrant| entrant.player.id == player)
     }
 
+    /// Whether a knockout's bracket has been drawn without this entrant, or without a newcomer.
+    pub fn has_missed_draw(&self, entrant: Option<usize>) -> bool {
+        let holds = |tie: &Pairing| entrant.is_some_and(|index| tie.first == index || tie.second == entrant);
+        self.settings.format == Format::Knockout && self.rounds.first().is_some_and(|ties| !ties.iter().any(holds))
+    }
+
     pub fn is_round_over(&self) -> bool {
         self.rounds.last().into_iter().flatten().all(|pairing| pairing.is_over(&self.settings))
     }

@@ -335,10 +335,14 @@ fn a_pupil_who_is_away_at_the_start_can_be_brought_back() {
         (1..4).for_each(|index| trial.contest.enter(pupils[index].clone(), EntrantKind::Pupil, 0).unwrap());
         trial.begin(None);
         assert!(trial.contest.live_games().all(|(_, seats, _)| !seats.contains(&4)));
-        trial.contest.enter(pupils[4].clone(), EntrantKind::Pupil, 0).unwrap();
+        let return_of_last = trial.contest.enter(pupils[4].clone(), EntrantKind::Pupil, 0);
         let contest = trial.play_out();
         let has_played =
             contest.pairings().flat_map(Pairing::games).any(|(seats, leg)| seats.contains(&4) && leg.room.is_some());
-        assert!(has_played || format == "knockout");
+        assert_eq!([return_of_last.is_ok(), has_played], [format != "knockout"; 2]);
+        if format == "knockout" {
+            let view = contest.view(NOW);
+            assert_eq!((view.rounds, view.standings[4].number, view.standings[4].rank), (2, 5, 5));
+        }
     }
 }
