@@ -219,7 +219,8 @@ impl<'a> Held<'a> {
         let (room, now) = (self.room(), self.rooms.now());
         let frame = |viewer| self.state_frame(viewer, now);
         // Their socket is not counted yet, so they would be shown as gone. They follow the room as they enter.
-        let is_seating = self.newcomer.as_ref().is_some_and(|(player, _)| room.players.contains(&Some(player.id)));
+        let is_seated = |(player, _): &(Player, u64)| room.seat_of(player.id).is_some();
+        let is_seating = matches!(news, News::Committed) && self.newcomer.as_ref().is_some_and(is_seated);
         self.rooms.with_audience(self.table, |audience| {
             if has_begun {
                 audience.attendance.begin_game(room.changed_at);

@@ -170,7 +170,8 @@ impl Tx {
         });
         let upsert = "INSERT INTO tournament_entrants (tournament, player, place, kind, lot, entered_after, present_after, withdrawn) \
                       {rows} ON CONFLICT (tournament, player) DO UPDATE \
-                      SET place = excluded.place, present_after = excluded.present_after, withdrawn = excluded.withdrawn";
+                      SET place = excluded.place, entered_after = excluded.entered_after, \
+                      present_after = excluded.present_after, withdrawn = excluded.withdrawn";
         self.execute_rows(upsert, rows.collect()).await.map(drop)
     }
 

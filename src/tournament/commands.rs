@@ -103,6 +103,7 @@ impl Contest {
             if self.settings.format == Format::Swiss {
                 self.settings.rounds = Some(pairing::planned_rounds(self) as u32);
             }
+            self.entrants.iter_mut().for_each(|entrant| entrant.entered_after = entrant.withdrawn.into());
             self.status = TournamentStatus::Running;
         }
         self.begin_round();

@@ -34,7 +34,7 @@ pub(crate) struct Entrant {
     pub kind: EntrantKind,
     /// A random number, which settles whatever is drawn by lot.
     pub lot: i64,
-    /// How many rounds had begun when they first entered.
+    /// How many rounds had begun when they first entered. One for a pupil who was withdrawn at the start.
     pub entered_after: u32,
     /// How many rounds had begun when they last entered.
     pub present_after: u32,
@@ -174,8 +174,8 @@ impl Contest {
 
     /// Whether a knockout's bracket has been drawn without this entrant, or without a newcomer.
     pub fn has_missed_draw(&self, entrant: Option<usize>) -> bool {
-        let holds = |tie: &Pairing| entrant.is_some_and(|index| tie.first == index || tie.second == entrant);
-        self.settings.format == Format::Knockout && self.rounds.first().is_some_and(|ties| !ties.iter().any(holds))
+        let is_drawn = self.settings.format == Format::Knockout && !self.rounds.is_empty();
+        is_drawn && entrant.is_none_or(|index| self.entrants[index].entered_after > 0)
     }
 
     pub fn is_round_over(&self) -> bool {

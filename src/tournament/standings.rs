@@ -34,7 +34,7 @@ pub(super) fn standings(contest: &Contest) -> Vec<Placing> {
     for ((entrant, own), number) in contest.entrants.iter().zip(&tallies).zip(1..) {
         let breaks: Vec<f64> = tie_breaks(format).iter().map(|&kind| tie_break(kind, own, &tallies)).collect();
         let merit = match format {
-            Format::Knockout if entrant.withdrawn && contest.has_missed_draw(Some(number as usize - 1)) => vec![-1.0],
+            Format::Knockout if contest.has_missed_draw(Some(number as usize - 1)) => vec![-1.0],
             Format::Knockout => vec![own.ties_won.into(), f64::from(!own.is_out)],
             _ => [&[own.points], breaks.as_slice()].concat(),
         };

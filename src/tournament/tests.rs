@@ -334,7 +334,8 @@ fn a_pupil_who_is_away_at_the_start_can_be_brought_back() {
 
         (1..4).for_each(|index| trial.contest.enter(pupils[index].clone(), EntrantKind::Pupil, 0).unwrap());
         trial.begin(None);
-        assert!(trial.contest.live_games().all(|(_, seats, _)| !seats.contains(&4)));
+        assert!(trial.contest.pairings().all(|pairing| pairing.first != 4 && pairing.second != Some(4)));
+        assert!(format != "round_robin" || trial.contest.view(NOW).rounds == 3);
         let return_of_last = trial.contest.enter(pupils[4].clone(), EntrantKind::Pupil, 0);
         let contest = trial.play_out();
         let has_played =

@@ -134,7 +134,7 @@ test('a guest enters a knockout by its link, and the bracket shows who went thro
   const winner = game.players.findIndex(({ name }) => name === 'Lea');
   // The lot decides whether Lea has to move before she waits.
   if (winner === 0) await play(guest, '1');
-  await expect(guest.locator('.status')).toContainText('They lose unless they move within 1 minute.');
+  await expect(guest.locator('.status')).toContainText('They have 1 minute for their first move');
   await server.api('PUT', `/tournaments/${id}/games/${game.id}/result`, { winner }, token);
   await guest.getByLabel('Bracket').check();
   await expect(guest.locator('.bracket strong bdi')).toHaveText(['Lea']);

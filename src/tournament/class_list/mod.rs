@@ -130,9 +130,9 @@ fn name_in(row: &Row, columns: &[usize], is_given_first: bool) -> Result<String,
 
 /// Only if most of the column's items are numbered: a lone "50 Cent" is a name.
 fn strip_numbering(rows: &mut [Row], column: usize) {
-    let items = || rows.iter().map(|row| row.cell(column)).filter(|cell| !words::is_title(cell));
-    let numbered = items().filter_map(unnumbered).filter(|rest| !rest.is_empty());
-    if 2 * numbered.count() > items().count() {
+    let is_item = |cell: &&str| !words::is_title(cell) && unnumbered(cell) != Some("");
+    let items = || rows.iter().map(|row| row.cell(column)).filter(is_item);
+    if 2 * items().filter_map(unnumbered).count() > items().count() {
         for cell in rows.iter_mut().filter_map(|row| row.cells.get_mut(column)) {
             *cell = unnumbered(cell).unwrap_or(cell).to_owned();
         }

@@ -93,6 +93,7 @@ fn numbering_hides_no_part_of_a_name() {
     assert_eq!(read_pairs.doubts, [Doubt::Columns]);
     let grouped = read("BOYS\n1. Juan Cruz\n2. Mark Santos\nGIRLS\n1. Ana Reyes\nTotal: 3");
     assert_eq!(grouped.names, ["Juan Cruz", "Mark Santos", "Ana Reyes"]);
+    assert_eq!(read("1. Juan Cruz\n2. Ana Reyes\n3.\n4.\n5.").names, ["Juan Cruz", "Ana Reyes"]);
 }
 
 #[test]

@@ -2,8 +2,7 @@ use super::{past::Past, starters};
 use crate::tournament::{Contest, Pairing};
 
 pub(super) fn planned_rounds(contest: &Contest) -> usize {
-    let places = contest.rounds.first().map_or_else(|| contest.present().len(), |ties| 2 * ties.len());
-    places.next_power_of_two().ilog2() as usize
+    starters(contest).len().next_power_of_two().ilog2() as usize
 }
 
 pub(super) fn next_round(contest: &Contest) -> Vec<Pairing> {
@@ -11,8 +10,7 @@ pub(super) fn next_round(contest: &Contest) -> Vec<Pairing> {
     let places: Vec<Option<usize>> = match contest.rounds.last() {
         Some(round) => round.iter().map(|tie| tie.winner(&contest.settings)).collect(),
         None => {
-            let mut seeds = starters(contest);
-            seeds.retain(|&index| !contest.entrants[index].withdrawn);
+            let seeds = starters(contest);
             bracket(seeds.len().next_power_of_two()).into_iter().map(|seed| seeds.get(seed).copied()).collect()
         }
     };

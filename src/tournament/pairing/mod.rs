@@ -34,7 +34,10 @@ pub(super) fn next_round(contest: &Contest) -> Vec<Pairing> {
 /// Those who were there at the start, in the order that the lot gave them.
 fn starters(contest: &Contest) -> Vec<usize> {
     let entrants = &contest.entrants;
-    let mut starters: Vec<usize> = (0..entrants.len()).filter(|&index| entrants[index].entered_after == 0).collect();
+    let mut starters = match contest.rounds.is_empty() {
+        true => contest.present(),
+        false => (0..entrants.len()).filter(|&index| entrants[index].entered_after == 0).collect(),
+    };
     starters.sort_by_key(|&index| entrants[index].lot);
     starters
 }

@@ -40,6 +40,10 @@ impl Past {
         past
     }
 
+    pub fn has_been_paired(&self, index: usize) -> bool {
+        self.byes[index] > 0 || !self.opponents[index].is_empty()
+    }
+
     pub fn meetings(&self, a: usize, b: usize) -> usize {
         self.opponents[a].iter().filter(|&&opponent| opponent == b).count()
     }

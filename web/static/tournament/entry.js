@@ -55,7 +55,7 @@ export function entryCard(following) {
     const isOwnEntry = mine.kind !== 'pupil' && (!tournament.closed || isOrganiser);
     const mayChange = tournament.status !== 'finished' && (isOwnEntry || (mine.withdrawn && !tournament.closed));
     const change = mine.withdrawn
-      ? button(t('entry.return'), enter, { kind: 'primary' })
+      ? following.mayReturn(mine.player.id) && button(t('entry.return'), enter, { kind: 'primary' })
       : button(t('entry.leave'), leave, { kind: 'quiet' });
     return h('div.card.row.spread', h('p', waitingText(tournament, mine)), mayChange && change);
   }

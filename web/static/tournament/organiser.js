@@ -97,7 +97,7 @@ async function chooseAgent(following) {
 
 /**
  * The button beside a line of the standings.
- * @type {(following: Following, placing: Wire.Placing, name: string) => HTMLElement}
+ * @type {(following: Following, placing: Wire.Placing, name: string) => HTMLElement | false}
  */
 export function entrantControl(following, { player, kind, withdrawn }, name) {
   const bringBack = () => following.act('POST', '/entrants', { body: { player: player.id } });
@@ -108,7 +108,7 @@ export function entrantControl(following, { player, kind, withdrawn }, name) {
       await following.act('DELETE', `/entrants/${player.id}`);
   };
   return withdrawn
-    ? iconButton('undo', t('organiser.return', { name }), bringBack)
+    ? following.mayReturn(player.id) && iconButton('undo', t('organiser.return', { name }), bringBack)
     : iconButton('close', t('organiser.withdraw', { name }), withdraw);
 }
 

@@ -29,7 +29,7 @@ export default {
   'organiser.added': '{name} has been entered.',
   'organiser.withdraw': 'Withdraw {name}',
   'organiser.withdraw.pupil':
-    'They stay on the list and keep their card, but get no games. The arrow beside their name brings them back.',
+    'They stay on the list and keep their card, but get no games. The arrow beside their name brings them back, until a knockout is drawn.',
   'organiser.return': 'Bring {name} back',
   'organiser.stop': 'End the tournament',
   'organiser.stop.asks': 'The standings become final as they are, and games in progress are called off.',

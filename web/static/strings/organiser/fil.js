@@ -29,7 +29,7 @@ export default {
   'organiser.added': 'Naisali na si {name}.',
   'organiser.withdraw': 'Iatras si {name}',
   'organiser.withdraw.pupil':
-    'Mananatili siya sa listahan at gagana pa ang card niya, pero wala siyang laro. Pindutin ang arrow sa tabi ng pangalan niya para ibalik siya.',
+    'Mananatili siya sa listahan at gagana pa ang card niya, pero wala siyang laro. Pindutin ang arrow sa tabi ng pangalan niya para ibalik siya. Sa knockout, bago lang magsimula.',
   'organiser.return': 'Ibalik si {name}',
   'organiser.stop': 'Tapusin ang torneo',
   'organiser.stop.asks': 'Magiging pinal ang kasalukuyang ranggo, at ititigil ang mga larong hindi pa tapos.',

@@ -28,7 +28,8 @@ export default {
   'organiser.add': '添加',
   'organiser.added': '已添加 {name}。',
   'organiser.withdraw': '让 {name} 退赛',
-  'organiser.withdraw.pupil': '该学生仍留在名单上，登录卡仍然有效，但不会被安排对局。点名字旁的箭头可恢复参赛。',
+  'organiser.withdraw.pupil':
+    '该学生仍留在名单上，登录卡仍然有效，但不会被安排对局。点名字旁的箭头可恢复参赛（淘汰赛须在抽签前）。',
   'organiser.return': '让 {name} 重新参赛',
   'organiser.stop': '结束比赛',
   'organiser.stop.asks': '当前排名即为最终排名，进行中的对局将被取消。',

@@ -79,7 +79,7 @@ export default {
   'leave.open': 'The entry is struck off the list.',
   'leave.running': 'Results so far stand, and so does a game in progress. No more games are played.',
   'panel.next': 'Your next game is ready.',
-  'panel.absent': 'Your opponent is not here. They lose unless they move within {time}.',
+  'panel.absent': 'Your opponent is not here. They have {time} for their first move, or they lose.',
   'panel.decider': 'This game decides the tie. A draw sends Green through.',
   'results.download': 'Results (CSV)',
   'boards.title': 'All boards',
