@@ -48,7 +48,9 @@ impl Rooms {
             !audience.is_empty() && (!is_at_leisure || lot % ROUNDS_AT_LEISURE == round % ROUNDS_AT_LEISURE)
         };
         let head = |table: Arc<Table>| Some((table.id, table.loaded.try_lock().ok()?.as_ref()?.room.seq + 1));
-        let next_places = Vec::from_iter(self.tables().into_iter().filter(is_due).filter_map(head));
+        let mut next_places = Vec::from_iter(self.tables().into_iter().filter(is_due).filter_map(head));
+        // In the index's order, most lookups find their page still in the cache.
+        next_places.sort_unstable();
         Ok(self.0.store.events_at(&next_places).await?.into_iter().map(|(id, _)| self.table(id)).collect())
     }
 

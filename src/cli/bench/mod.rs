@@ -130,8 +130,10 @@ fn start(args: &Args, clients: &[Client], run: &Arc<Run>) -> anyhow::Result<Join
     let kalah = Setup::new(GameKind::Kalah);
     let mut tasks = JoinSet::new();
     let ordinary = Arc::new(room(kalah.clone()));
+    // Read once: this loop takes a while, and its last tables would otherwise share their slots with the first.
+    let began = Instant::now();
     for index in 0..args.games {
-        let first_slot = Instant::now() + args.interval.mul_f64(f64::from(index) / f64::from(args.games));
+        let first_slot = began + args.interval.mul_f64(f64::from(index) / f64::from(args.games));
         let table = Table::new(Arc::clone(run), Arc::clone(&ordinary), first_slot, None);
         tasks.spawn(table.play([nth(clients, index), nth(clients, index + 1)]));
     }
