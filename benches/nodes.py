@@ -21,7 +21,7 @@ LOADS = {
     "busy": "--games 1000 --interval 500ms --duration 25s",
     "full": "--games 2000 --interval 250ms --duration 15s",
 }
-IDLE_GAMES, IDLE_S = 4000, 9
+IDLE_GAMES, IDLE_S = 4000, 24
 FAULT_LOAD = "--games 500 --clock 10+5 --duration 12s"
 
 
@@ -70,7 +70,9 @@ def measure(name: str, nodes: Sequence[Server], others: dict[str, int]) -> None:
         print(f"{name}, {label}: {summary['played_per_s']:.0f} moves a second, {latency(summary)}")
         report("move", after["moves"] - before["moves"], before, after)
 
-    load = Load(program, addresses, f"--games {IDLE_GAMES} --interval 1000s --duration {IDLE_S + 5}s")
+    load = Load(program, addresses, f"--games {IDLE_GAMES} --interval 1000s --duration {IDLE_S + 10}s")
+    # Or the upkeep that the loads above have earned would be counted here.
+    psql(database, "VACUUM ANALYZE; CHECKPOINT;")
     time.sleep(3)
     before = counters()
     time.sleep(IDLE_S)
