@@ -3,9 +3,10 @@
 use uuid::Uuid;
 
 use super::{
-    Once, StoreError, Tx,
-    idempotency::KeyedAnswer,
-    results::Summary,
+    Once, Pools, Store, StoreError, Tx,
+    idempotency::{self, KeyedAnswer},
+    results::{Summary, results},
+    rows::{Bulk, execute_as_one},
     sql::{Value, sql},
 };
 use crate::{
@@ -91,7 +92,68 @@ fn listing(room: &Room, moment: Moment) -> Option<Effect> {
     room.wake_at(moment).map(|wake_at| Effect::List { public: room.terms.public, players: room.players, wake_at })
 }
 
-const INSERT_EVENTS: &str = "INSERT INTO events (room, seq, at, body) {rows} ON CONFLICT DO NOTHING";
+/// The primary key is the compare-and-set of each room's head.
+fn events(appends: &[&Append]) -> Bulk {
+    Bulk::new("INSERT INTO events (room, seq, at, body) {rows}", appends.iter().map(|append| append.event_row()))
+}
+
+fn keys(appends: &[&Append]) -> Bulk {
+    idempotency::keys(appends.iter().filter_map(|append| append.keyed.as_deref()))
+}
+
+fn finished<'a>(appends: &[&'a Append]) -> Vec<&'a Summary> {
+    let summaries = appends.iter().filter_map(|append| match append.effect.as_deref()? {
+        Effect::Finish(summary) => Some(summary),
+        _ => None,
+    });
+    summaries.collect()
+}
+
+/// All that follows from the events but ratings, which have to be read first.
+fn effects(appends: &[&Append]) -> Vec<Bulk> {
+    let (mut listed, mut opened) = (Vec::new(), Vec::new());
+    for append in appends {
+        match append.effect.as_deref() {
+            Some(&Effect::List { public, players: [first, second], wake_at }) => {
+                listed.push([append.room.into(), public.into(), first.into(), second.into(), wake_at.into()]);
+            }
+            Some(Effect::Open(opening)) => opened.push(opening),
+            Some(Effect::Finish(_)) | None => {}
+        }
+    }
+    let list = "INSERT INTO rooms (id, public, player0, player1, wake_at) {rows} ON CONFLICT (id) DO UPDATE \
+                SET player0 = excluded.player0, player1 = excluded.player1, wake_at = excluded.wake_at";
+    let mut writes = vec![Bulk::new(list, listed)];
+    writes.extend(results(&finished(appends)));
+    if !opened.is_empty() {
+        writes.push(events(&opened));
+        writes.extend(effects(&opened));
+    }
+    writes
+}
+
+impl Store {
+    /// Commits them all, or none if any of the places or keys is taken.
+    pub(super) async fn append_all(&self, appends: &[&Append]) -> Result<bool, StoreError> {
+        // A statement that commits by itself is one round trip, where a transaction is up to nine.
+        if let Pools::Postgres { general, .. } = &self.0.pools
+            && !finished(appends).iter().any(|summary| summary.terms.rated)
+        {
+            return match execute_as_one(general, [events(appends), keys(appends)].into_iter().chain(effects(appends)))
+                .await
+            {
+                Err(StoreError::Sql(sqlx::Error::Database(error))) if error.is_unique_violation() => Ok(false),
+                outcome => outcome.map(|_| true),
+            };
+        }
+        let mut tx = self.begin().await?;
+        if !tx.insert_events(appends).await? {
+            return Ok(false);
+        }
+        tx.write_effects(appends).await?;
+        tx.commit().await.map(|()| true)
+    }
+}
 
 impl Tx {
     /// Writes the events of rooms that nobody else knows yet, as part of a larger change.
@@ -101,13 +163,9 @@ impl Tx {
         self.write_effects(&appends).await
     }
 
-    /// False if any of the places or keys is taken. The primary key is the compare-and-set of each room's head.
+    /// False if any of the places or keys is taken.
     pub(super) async fn insert_events(&mut self, appends: &[&Append]) -> Result<bool, StoreError> {
-        if !self.insert_keys(appends.iter().filter_map(|append| append.keyed.as_deref())).await? {
-            return Ok(false);
-        }
-        let rows = appends.iter().map(|append| append.event_row()).collect();
-        Ok(self.execute_rows(INSERT_EVENTS, rows).await? == appends.len() as u64)
+        Ok(self.insert_unless_taken(keys(appends)).await? && self.insert_unless_taken(events(appends)).await?)
     }
 
     /// Whether the event in this place is this very one, from a commit whose answer was lost.
@@ -118,26 +176,9 @@ impl Tx {
 
     /// For events that this transaction has inserted.
     pub(super) async fn write_effects(&mut self, appends: &[&Append]) -> Result<(), StoreError> {
-        let (mut listed, mut finished, mut opened) = (Vec::new(), Vec::new(), Vec::new());
-        for append in appends {
-            match append.effect.as_deref() {
-                None => {}
-                Some(&Effect::List { public, players: [first, second], wake_at }) => {
-                    listed.push([append.room.into(), public.into(), first.into(), second.into(), wake_at.into()]);
-                }
-                Some(Effect::Finish(summary)) => finished.push(summary),
-                Some(Effect::Open(opening)) => opened.push(opening.clone()),
-            }
+        for write in effects(appends) {
+            self.execute_bulk(write).await?;
         }
-        let list = "INSERT INTO rooms (id, public, player0, player1, wake_at) {rows} ON CONFLICT (id) DO UPDATE \
-                    SET player0 = excluded.player0, player1 = excluded.player1, wake_at = excluded.wake_at";
-        self.execute_rows::<5>(list, listed).await?;
-        if !finished.is_empty() {
-            self.write_results(&finished).await?;
-        }
-        if !opened.is_empty() {
-            Box::pin(self.append_new(&opened)).await?;
-        }
-        Ok(())
+        Box::pin(self.write_ratings(&finished(appends))).await
     }
 }

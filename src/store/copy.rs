@@ -8,6 +8,7 @@ use sha2::{Digest, Sha256};
 
 use super::{
     Pools, Store, StoreError, Tx,
+    rows::Bulk,
     sql::{Row, Sql, Value, sql},
 };
 use crate::time::SECOND;
@@ -91,8 +92,8 @@ impl Store {
                 for row in batch {
                     values.extend(written.add(&Row::Sqlite(row?), columns)?);
                 }
-                tx.execute_values(&format!("INSERT INTO \"{table}\" ({names}) {{rows}}"), columns.len(), values)
-                    .await?;
+                let statement = format!("INSERT INTO \"{table}\" ({names}) {{rows}}").into();
+                tx.execute_bulk(Bulk { statement, width: columns.len(), values }).await?;
                 report(CopyProgress { verb: "Copying", table, done: written.rows, rows });
             }
 

@@ -24,6 +24,7 @@ impl Store {
         }
         Ok(())
     }
+
     /// Records that commits work now, and any gap since they last did. Returns the time of the beat, and the outages
     /// if the last of them no longer ends at `known_end`. Each statement stands alone, so a frozen node holds no lock.
     pub(super) async fn beat(&self, known_end: Option<Millis>) -> Result<(Millis, Option<Outages>), StoreError> {

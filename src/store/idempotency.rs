@@ -6,6 +6,7 @@ use uuid::Uuid;
 use super::{
     Store, StoreError, Tx,
     append::to_json,
+    rows::Bulk,
     sql::{Row, Sql, sql},
 };
 use crate::{
@@ -32,6 +33,7 @@ impl Once {
     pub(super) fn with_answer(&self, answer: &impl Serialize, at: Millis) -> KeyedAnswer {
         KeyedAnswer { once: self.clone(), answer: to_json(answer), at }
     }
+
     fn lookup(&self) -> Sql {
         let query = sql("SELECT request_hash, answer FROM idempotency_keys WHERE player = $1 AND key = $2");
         query.bind(self.player).bind(self.key.as_str())
@@ -61,31 +63,25 @@ impl Tx {
     where
         T: Serialize + DeserializeOwned,
     {
-        match self.insert_keys([&once.with_answer(answer, now)]).await? {
+        match self.insert_unless_taken(keys([&once.with_answer(answer, now)])).await? {
             true => Ok(None),
             false => once.earlier_answer(&self.fetch(once.lookup()).await?),
         }
     }
+}
 
-    /// False if any of the keys is taken.
-    pub(super) async fn insert_keys(
-        &mut self,
-        keys: impl IntoIterator<Item = &KeyedAnswer>,
-    ) -> Result<bool, StoreError> {
-        let mut keys = Vec::from_iter(keys);
-        // The one order in which all nodes lock them.
-        keys.sort_unstable_by_key(|keyed| (keyed.once.player, &keyed.once.key));
-        let rows = keys.iter().map(|KeyedAnswer { once, answer, at }| {
-            [
-                once.player.into(),
-                once.key.as_str().into(),
-                once.request_hash[..].into(),
-                answer.as_str().into(),
-                (*at).into(),
-            ]
-        });
-        let insert = "INSERT INTO idempotency_keys (player, key, request_hash, answer, created_at) {rows} \
-                      ON CONFLICT DO NOTHING";
-        Ok(self.execute_rows(insert, rows.collect()).await? == keys.len() as u64)
-    }
+pub(super) fn keys<'a>(keys: impl IntoIterator<Item = &'a KeyedAnswer>) -> Bulk {
+    let mut keys = Vec::from_iter(keys);
+    // The one order in which all nodes lock them.
+    keys.sort_unstable_by_key(|keyed| (keyed.once.player, &keyed.once.key));
+    let rows = keys.into_iter().map(|KeyedAnswer { once, answer, at }| {
+        [
+            once.player.into(),
+            once.key.as_str().into(),
+            once.request_hash[..].into(),
+            answer.as_str().into(),
+            (*at).into(),
+        ]
+    });
+    Bulk::new("INSERT INTO idempotency_keys (player, key, request_hash, answer, created_at) {rows}", rows)
 }

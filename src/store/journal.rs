@@ -155,13 +155,10 @@ impl Writer {
     }
 
     async fn write(&self, appends: &[&Append], is_retry: bool) -> Result<Vec<bool>, StoreError> {
-        let mut tx = self.store.begin().await?;
-        if tx.insert_events(appends).await? {
-            tx.write_effects(appends).await?;
-            return tx.commit().await.map(|()| vec![true; appends.len()]);
+        if self.store.append_all(appends).await? {
+            return Ok(vec![true; appends.len()]);
         }
         // Some place is taken, by another node or by an earlier try of this batch. Find out which.
-        drop(tx);
         let (mut tx, mut stored, mut inserted) = (self.store.begin().await?, Vec::new(), Vec::new());
         for append in appends {
             let is_new = tx.insert_events(&[append]).await?;

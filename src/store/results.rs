@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use uuid::Uuid;
 
-use super::{StoreError, Tx, append::to_json, sql::Value};
+use super::{append::to_json, rows::Bulk, sql::Value};
 use crate::{
     room::{Room, Terms},
     rules::{Outcome, Seat},
@@ -78,36 +78,35 @@ impl Summary {
     }
 }
 
-impl Tx {
-    pub(super) async fn write_results(&mut self, finished: &[&Summary]) -> Result<(), StoreError> {
-        let ids = finished.iter().map(|summary| [summary.id.into()]).collect();
-        self.execute_rows("DELETE FROM rooms WHERE id IN ({rows})", ids).await?;
+/// All but the ratings.
+pub(super) fn results(finished: &[&Summary]) -> [Bulk; 4] {
+    let matches = || finished.iter().filter(|summary| summary.is_match);
+    [
+        Bulk::new("DELETE FROM rooms WHERE id IN ({rows})", finished.iter().map(|summary| [summary.id.into()])),
+        Bulk::new(
+            "INSERT INTO matches (finished_at, id, game, listed, player0, player1, winner, reason, ply, imported) {rows}",
+            matches().map(|summary| summary.match_row()),
+        ),
+        Bulk::new(
+            "INSERT INTO participations (player, finished_at, id, opponent, game, half_points, listed) {rows}",
+            matches().flat_map(|summary| summary.participation_rows()),
+        ),
+        totals(finished),
+    ]
+}
 
-        let matches = || finished.iter().filter(|summary| summary.is_match);
-        let insert = "INSERT INTO matches (finished_at, id, game, listed, player0, player1, winner, reason, ply, imported) {rows}";
-        self.execute_rows(insert, matches().map(|summary| summary.match_row()).collect()).await?;
-        let insert = "INSERT INTO participations (player, finished_at, id, opponent, game, half_points, listed) {rows}";
-        self.execute_rows(insert, matches().flat_map(|summary| summary.participation_rows()).collect()).await?;
-        self.add_to_totals(finished).await?;
-        if finished.iter().any(|summary| summary.terms.rated) {
-            Box::pin(self.write_ratings(finished)).await?;
+fn totals(finished: &[&Summary]) -> Bulk {
+    // Each row once, and in the one order in which all nodes lock them.
+    let mut counts = BTreeMap::<(Uuid, &str, u8), u32>::new();
+    for (summary, seat) in finished.iter().flat_map(|summary| Seat::BOTH.map(|seat| (summary, seat))) {
+        if let (Some(player), Some(half_points)) = (summary.players[seat], summary.outcome.half_points(seat)) {
+            *counts.entry((player, summary.terms.setup.game.name(), half_points)).or_default() += 1;
         }
-        Ok(())
     }
-
-    async fn add_to_totals(&mut self, finished: &[&Summary]) -> Result<(), StoreError> {
-        // Each row once, and in the one order in which all nodes lock them.
-        let mut counts = BTreeMap::<(Uuid, &str, u8), u32>::new();
-        for (summary, seat) in finished.iter().flat_map(|summary| Seat::BOTH.map(|seat| (summary, seat))) {
-            if let (Some(player), Some(half_points)) = (summary.players[seat], summary.outcome.half_points(seat)) {
-                *counts.entry((player, summary.terms.setup.game.name(), half_points)).or_default() += 1;
-            }
-        }
-        let rows = counts
-            .into_iter()
-            .map(|((player, game, half_points), count)| [player.into(), game.into(), half_points.into(), count.into()]);
-        let upsert = "INSERT INTO totals (player, game, half_points, matches) {rows} \
-                      ON CONFLICT (player, game, half_points) DO UPDATE SET matches = totals.matches + excluded.matches";
-        self.execute_rows(upsert, rows.collect()).await.map(drop)
-    }
+    let rows = counts
+        .into_iter()
+        .map(|((player, game, half_points), count)| [player.into(), game.into(), half_points.into(), count.into()]);
+    let upsert = "INSERT INTO totals (player, game, half_points, matches) {rows} \
+                  ON CONFLICT (player, game, half_points) DO UPDATE SET matches = totals.matches + excluded.matches";
+    Bulk::new(upsert, rows)
 }

@@ -155,10 +155,10 @@ impl Drop for SmallDisk {
     }
 }
 
-/// Stands before Postgres, and can hang up on whoever sends the next COMMIT, which it still delivers.
+/// Stands before Postgres, and can hang up on whoever sends the next commit, which it still delivers.
 pub struct CuttingProxy {
     pub database: Database,
-    /// How long the next COMMIT is held back, if it is to be cut.
+    /// How long the next commit is held back, if it is to be cut.
     next_cut: Arc<Mutex<Option<u64>>>,
     _accepting: JoinSet<()>,
 }
@@ -186,6 +186,11 @@ impl CuttingProxy {
     }
 }
 
+/// The end of a transaction, or moves, which usually commit in the statement that carries them.
+fn is_commit(sent: &[u8]) -> bool {
+    sent.ends_with(b"COMMIT\0") || String::from_utf8_lossy(sent).contains(r#"{"move":"#)
+}
+
 async fn relay(mut client: TcpStream, mut postgres: TcpStream, next_cut: Arc<Mutex<Option<u64>>>) -> Option<()> {
     let (mut up, mut down) = (vec![0; 1 << 16], vec![0; 1 << 16]);
     client.set_nodelay(true).and(postgres.set_nodelay(true)).ok()?;
@@ -194,7 +199,7 @@ async fn relay(mut client: TcpStream, mut postgres: TcpStream, next_cut: Arc<Mut
             read = postgres.read(&mut down) => client.write_all(&down[..read.ok().filter(|size| *size > 0)?]).await.ok()?,
             read = client.read(&mut up) => {
                 let sent = &up[..read.ok().filter(|size| *size > 0)?];
-                let cut = sent.ends_with(b"COMMIT\0").then(|| next_cut.lock().unwrap().take()).flatten();
+                let cut = is_commit(sent).then(|| next_cut.lock().unwrap().take()).flatten();
                 if let Some(held_back_ms) = cut {
                     drop(client);
                     pause(held_back_ms).await;
