@@ -103,11 +103,18 @@ def queries(matches: int) -> dict[str, str]:
         "listed matches, deep page": f"/matches?cursor={cursor}",
         "a result that no match has": "/matches?result=aborted",
         "a game that nobody plays": "/matches?game=sungka",
+        "draws in that game": "/matches?game=sungka&result=draw",
+        "draws in Kalah": "/matches?game=kalah&result=draw",
         "own matches": f"/matches?player={own}",
         "another's matches": f"/matches?player={other}",
         "the bot's matches": f"/matches?player={BOT}",
         "the bot's matches, deep page": f"/matches?player={BOT}&cursor={cursor}",
         "the bot's matches with one player": f"/matches?player={BOT}&opponent={own}",
+        "the bot's losses": f"/matches?player={BOT}&result=loss",
+        "the bot's losses, deep page": f"/matches?player={BOT}&result=loss&cursor={cursor}",
+        "the bot's Kalah": f"/matches?player={BOT}&game=kalah",
+        "a game that the bot never plays": f"/matches?player={BOT}&game=sungka",
+        "a result that the bot never has": f"/matches?player={BOT}&result=aborted",
         "one match": f"/matches/{nth_id(1, matches // 2 + 1)}",
         "the bot's totals": f"/players/{BOT}/totals",
         "head to head": f"/players/{BOT}/totals?opponent={own}",
@@ -133,6 +140,13 @@ def compare(name: str, rounds: int, measures: list[Callable[[], float]]) -> floa
     small, large = map(median, zip(*([measure() for measure in measures] for _ in range(rounds)), strict=True))
     print(f"{name:36} {small:8.2f} ms {large:8.2f} ms   x{large / small:.2f}", flush=True)
     return float(large / small)
+
+
+def compare_queries(servers: list[Server], sizes: list[int]) -> Iterator[float]:
+    connections = [http.client.HTTPConnection(server.address) for server in servers]
+    for name in queries(0):
+        asks = [partial(get, one, queries(size)[name]) for one, size in zip(connections, sizes, strict=True)]
+        yield compare(name, 101, [partial(time_ms, ask) for ask in asks])
 
 
 def play_during_export(server: Server) -> None:
@@ -165,15 +179,13 @@ def main() -> int:
     with ExitStack() as stack:
         urls = [stack.enter_context(filled_database(args.program, args.postgres, size)) for size in sizes]
         ratios = [compare("start-up", 9, [partial(start_ms, args.program, url) for url in urls])]
-        servers = [stack.enter_context(Server(args.program, url)) for url in urls]
-        connections = [http.client.HTTPConnection(server.address) for server in servers]
-        for name in queries(0):
-            asks = [partial(get, one, queries(size)[name]) for one, size in zip(connections, sizes, strict=True)]
-            ratios.append(compare(name, 101, [partial(time_ms, ask) for ask in asks]))
-        ratios.append(compare("a move", 3, [partial(move_ms, server) for server in servers]))
-        servers[1].kill()
-        flags = ["--no-rate-limits", "--list-all-matches"]
-        play_during_export(stack.enter_context(Server(args.program, urls[1], flags)))
+        for flags in (["--no-rate-limits"], ["--no-rate-limits", "--list-all-matches"]):
+            print("With", *flags)
+            with Server(args.program, urls[0], flags) as small, Server(args.program, urls[1], flags) as large:
+                ratios += compare_queries([small, large], sizes)
+        with Server(args.program, urls[0], flags) as small, Server(args.program, urls[1], flags) as large:
+            ratios.append(compare("a move", 3, [partial(move_ms, server) for server in (small, large)]))
+            play_during_export(large)
     return max(ratios) > 2
 
 

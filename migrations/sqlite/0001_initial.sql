@@ -77,9 +77,8 @@ CREATE TABLE matches (
     PRIMARY KEY (finished_at, id)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX listed_matches ON matches (finished_at, id) WHERE listed;
-CREATE INDEX listed_matches_by_game ON matches (game, finished_at, id) WHERE listed;
-CREATE INDEX listed_draws ON matches (finished_at, id) WHERE listed AND winner IS NULL AND reason <> 'aborted';
-CREATE INDEX listed_aborts ON matches (finished_at, id) WHERE listed AND reason = 'aborted';
+CREATE INDEX matches_by_result ON matches
+    (game, (CASE WHEN reason = 'aborted' THEN -1 WHEN winner IS NULL THEN 1 ELSE 2 END), listed, finished_at, id);
 
 -- A finished match, once for each player or for its importer. half_points is null if it doesn't count.
 CREATE TABLE participations (
@@ -94,6 +93,8 @@ CREATE TABLE participations (
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX listed_participations ON participations (player, finished_at, id) WHERE listed;
 CREATE INDEX participations_by_opponent ON participations (player, opponent, finished_at, id, game, half_points);
+CREATE INDEX participations_by_result ON participations
+    (player, game, (coalesce(half_points, CASE WHEN opponent IS NULL THEN -2 ELSE -1 END)), listed, finished_at, id);
 
 -- A bot may have played millions, so these are counted as they happen.
 CREATE TABLE totals (

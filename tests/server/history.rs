@@ -1,11 +1,13 @@
 //! Lists, totals, positions, exports and imports.
 
+use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 use serde_json::{Value, json};
 
 use crate::support::{Database, Guest, Server, pause};
 
 on_both_databases!(
     matches_are_filtered_and_counted,
+    a_filter_picks_from_the_whole_list,
     pages_stay_put_while_matches_are_added,
     unfinished_games_are_listed,
     a_match_is_replayed_exported_and_imported,
@@ -95,6 +97,51 @@ async fn matches_are_filtered_and_counted(database: Database) {
     drop(server);
     pause(200).await;
     assert_eq!(listed(&Server::start_with(&database, &["--list-all-matches"]).await, None, "").await.len(), 5);
+}
+
+async fn a_filter_picks_from_the_whole_list(database: Database) {
+    let (server, mut rng) = (Server::start_with(&database, &["--no-rate-limits"]).await, StdRng::seed_from_u64(1));
+    let guests = [server.guest("Ana").await, server.guest("Bo").await, server.guest("Cy").await];
+    for ending in ["resign", "draw", "abort"].repeat(10) {
+        // The two moves before a draw are legal only in Kalah.
+        let game = if ending == "draw" { "kalah" } else { ["kalah", "sungka", "watermelon"].choose(&mut rng).unwrap() };
+        let room = json!({"game": game, "public": rng.random_bool(0.5)});
+        let seated = Vec::from_iter(guests.sample(&mut rng, 2));
+        let id = finished(&server, [seated[0], seated[1]], room, ending).await;
+        let (record, importer) = (server.get(&format!("/matches/{id}/record")).await.text, guests.choose(&mut rng));
+        server.api("POST", "/matches/import").body(record).by(importer.unwrap()).await.ok();
+    }
+    let [ana, bo, _] = &guests;
+    let ending = |found: &Value, player: &str| match &found["result"] {
+        result if result["reason"] == "aborted" => "aborted",
+        result if result["winner"].is_null() => "draw",
+        _ if found["imported"].is_object() => "",
+        result if found["players"][result["winner"].as_u64().unwrap() as usize]["id"] == player => "win",
+        _ => "loss",
+    };
+    for (caller, player, opponent) in
+        [(bo, "", ""), (ana, &ana.id, ""), (bo, &ana.id, ""), (ana, &ana.id, &bo.id), (&guests[2], &ana.id, &bo.id)]
+    {
+        let path = format!("/matches?player={player}&opponent={opponent}");
+        let whole = server.get(&format!("{path}&limit=100")).by(caller).await.ok()["matches"].clone();
+        assert!(!ids(&whole).is_empty());
+        for game in ["", "kalah", "sungka", "watermelon"] {
+            for result in ["", "draw", "aborted", "win", "loss"].into_iter().take(if player.is_empty() { 3 } else { 5 })
+            {
+                let expected = (whole.as_array().unwrap().iter())
+                    .filter(|found| game.is_empty() || found["game"] == game)
+                    .filter(|found| result.is_empty() || ending(found, player) == result);
+                let (mut seen, mut cursor) = (Vec::new(), json!(""));
+                while let Some(from) = cursor.as_str() {
+                    let query = format!("{path}&game={game}&result={result}&limit=4&cursor={from}");
+                    let page = server.get(&query).by(caller).await.ok();
+                    seen.extend(ids(&page["matches"]));
+                    cursor = page["next"].clone();
+                }
+                assert_eq!(seen, ids(&expected.cloned().collect()), "{path} {game} {result}");
+            }
+        }
+    }
 }
 
 async fn pages_stay_put_while_matches_are_added(database: Database) {

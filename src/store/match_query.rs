@@ -1,0 +1,206 @@
+//! A search of the finished matches, as walks down indexes that hold little else than what it asks for.
+
+use uuid::Uuid;
+
+use super::{Pools, sql::Sql};
+use crate::{rules::GameKind, time::Millis};
+
+/// Which matches a caller may find.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Visibility {
+    All,
+    /// The listed ones, and this player's own.
+    Listed {
+        and_own: Option<Uuid>,
+    },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Ending {
+    Win,
+    Loss,
+    Draw,
+    Aborted,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct MatchQuery {
+    pub visibility: Visibility,
+    pub player: Option<Uuid>,
+    /// This, a win and a loss need `player`.
+    pub opponent: Option<Uuid>,
+    pub ending: Option<Ending>,
+    pub game: Option<GameKind>,
+    pub since: Option<Millis>,
+    /// Only matches that sort before this time and id.
+    pub before: (Millis, Uuid),
+}
+
+/// The part of the matches that one index holds in order.
+#[derive(Clone, Copy)]
+pub(super) struct Walk {
+    player: Option<Uuid>,
+    opponent: Option<Uuid>,
+    only_listed: bool,
+    slice: Option<Slice>,
+}
+
+/// One run of `matches_by_result` or `participations_by_result`.
+#[derive(Clone, Copy)]
+struct Slice {
+    game: GameKind,
+    result: Filed,
+    listed: bool,
+}
+
+/// How those indexes file a result. Without a player, any decided match is a win.
+#[derive(Clone, Copy)]
+enum Filed {
+    Imported = -2,
+    Aborted = -1,
+    Loss = 0,
+    Draw = 1,
+    Win = 2,
+}
+
+// A database uses an index on an expression only where a query repeats it.
+const MATCH_RESULT: &str = " AND CASE WHEN m.reason = 'aborted' THEN -1 WHEN m.winner IS NULL THEN 1 ELSE 2 END = ";
+const PLAYER_RESULT: &str = " AND coalesce(k.half_points, CASE WHEN k.opponent IS NULL THEN -2 ELSE -1 END) = ";
+
+impl MatchQuery {
+    /// The walks that together cover what the caller asks for and may see.
+    pub(super) fn walks(&self) -> Vec<Walk> {
+        self.visible_parts().into_iter().flat_map(|walk| self.narrow(walk)).collect()
+    }
+
+    fn visible_parts(&self) -> Vec<Walk> {
+        let all = Walk { player: self.player, opponent: self.opponent, only_listed: false, slice: None };
+        let listed = Walk { only_listed: true, ..all };
+        match self.visibility {
+            Visibility::All => vec![all],
+            Visibility::Listed { and_own: None } => vec![listed],
+            Visibility::Listed { and_own: own } if own == self.player || own == self.opponent => vec![all],
+            Visibility::Listed { and_own: own } if self.player.is_none() => vec![listed, Walk { player: own, ..all }],
+            Visibility::Listed { and_own: own } if self.opponent.is_none() => {
+                vec![listed, Walk { opponent: own, ..all }]
+            }
+            Visibility::Listed { .. } => vec![listed],
+        }
+    }
+
+    /// A rare game or result would make one walk read on and on, so each slice that could hold it gets its own.
+    fn narrow(&self, walk: Walk) -> Vec<Walk> {
+        if walk.opponent.is_some() || (self.game.is_none() && self.ending.is_none()) {
+            return vec![walk];
+        }
+        let results: &[Filed] = match self.ending {
+            None => &[Filed::Win, Filed::Loss, Filed::Draw, Filed::Aborted, Filed::Imported],
+            Some(Ending::Win) => &[Filed::Win],
+            Some(Ending::Loss) => &[Filed::Loss],
+            Some(Ending::Draw) => &[Filed::Draw, Filed::Imported],
+            Some(Ending::Aborted) => &[Filed::Aborted, Filed::Imported],
+        };
+        let listings: &[bool] = if walk.only_listed { &[true] } else { &[true, false] };
+        let mut walks = Vec::new();
+        for &game in GameKind::ALL.iter().filter(|game| self.game.is_none_or(|wanted| wanted == **game)) {
+            for &result in results {
+                if walk.player.is_some() || !matches!(result, Filed::Loss | Filed::Imported) {
+                    walks.extend(
+                        listings.iter().map(|&listed| Walk { slice: Some(Slice { game, result, listed }), ..walk }),
+                    );
+                }
+            }
+        }
+        walks
+    }
+
+    /// Ends a `SELECT` of columns of `m`. With a player, `k` is the table with the index.
+    pub(super) fn sql(&self, select: Sql, walk: Walk, limit: u32, pools: &Pools) -> Sql {
+        let index = if matches!(pools, Pools::Sqlite { .. }) { walk.sqlite_index() } else { "" };
+        let query = match walk.player {
+            Some(player) => select
+                .push("FROM participations k")
+                .push(index)
+                .push(" CROSS JOIN matches m WHERE m.finished_at = k.finished_at AND m.id = k.id")
+                .push_bind(" AND k.player = ", player)
+                .push_some(" AND k.opponent = ", walk.opponent),
+            None => select.push("FROM matches m").push(index).push(" WHERE TRUE"),
+        };
+        let (table, result) = if walk.player.is_some() { ("k", PLAYER_RESULT) } else { ("m", MATCH_RESULT) };
+        let and = |query: Sql, column| query.push(" AND ").push(table).push(column);
+        let mut query = match walk.slice {
+            Some(slice) => and(query.push_bind(result, slice.result as i64), ".listed").push_bind(" = ", slice.listed),
+            None if walk.only_listed => and(query, ".listed"),
+            None => query,
+        };
+        if let Some(game) = walk.slice.map(|slice| slice.game).or(self.game) {
+            query = and(query, ".game").push_bind(" = ", game.name());
+        }
+        if let Some(since) = self.since {
+            query = and(query, ".finished_at").push_bind(" >= ", since);
+        }
+        let [before, order] = match walk.player {
+            Some(_) => [" AND (k.finished_at, k.id) < (", " ORDER BY k.finished_at DESC, k.id DESC LIMIT "],
+            None => [" AND (m.finished_at, m.id) < (", " ORDER BY m.finished_at DESC, m.id DESC LIMIT "],
+        };
+        query
+            .push(match self.ending {
+                None => "",
+                Some(Ending::Win) => " AND k.half_points = 2",
+                Some(Ending::Loss) => " AND k.half_points = 0",
+                Some(Ending::Draw) => " AND m.winner IS NULL AND m.reason <> 'aborted'",
+                Some(Ending::Aborted) => " AND m.reason = 'aborted'",
+            })
+            .push_bind(before, self.before.0)
+            .push_bind(", ", self.before.1)
+            .push(")")
+            .push_bind(order, limit)
+    }
+}
+
+impl Walk {
+    /// Left to itself, SQLite looks among all of a player's matches.
+    fn sqlite_index(self) -> &'static str {
+        match self {
+            Walk { opponent: Some(_), .. } => " INDEXED BY participations_by_opponent",
+            Walk { player: Some(_), slice: Some(_), .. } => " INDEXED BY participations_by_result",
+            Walk { player: Some(_), only_listed: true, .. } => " INDEXED BY listed_participations",
+            Walk { slice: Some(_), .. } => " INDEXED BY matches_by_result",
+            _ => "",
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::store::{Database, Role, sql::sql};
+
+    #[tokio::test]
+    async fn sqlite_walks_the_index_that_holds_only_what_is_asked_for() {
+        let folder = tempfile::tempdir().unwrap();
+        let url = format!("sqlite://{}", folder.path().join("plans.db").display());
+        let (store, someone) = (Database::at(url).open(Role::Server).await.unwrap(), Some(Uuid::max()));
+        let (visibility, before) = (Visibility::Listed { and_own: None }, (Millis::MAX, Uuid::nil()));
+        let all =
+            MatchQuery { visibility, player: None, opponent: None, ending: None, game: None, since: None, before };
+        let (sungka, draw) = (Some(GameKind::Sungka), Some(Ending::Draw));
+        let by_match = "matches_by_result (game=? AND <expr>=? AND listed=? AND (finished_at,id)<(?,?))";
+        let by_player =
+            "participations_by_result (player=? AND game=? AND <expr>=? AND listed=? AND (finished_at,id)<(?,?))";
+        for (query, index) in [
+            (all, "listed_matches ("),
+            (MatchQuery { game: sungka, ..all }, by_match),
+            (MatchQuery { ending: draw, visibility: Visibility::All, ..all }, by_match),
+            (MatchQuery { player: someone, ..all }, "listed_participations"),
+            (MatchQuery { player: someone, ending: Some(Ending::Loss), ..all }, by_player),
+            (MatchQuery { player: someone, game: sungka, ending: draw, ..all }, by_player),
+            (MatchQuery { player: someone, opponent: someone, ..all }, "participations_by_opponent"),
+        ] {
+            let explain = query.sql(sql("EXPLAIN QUERY PLAN SELECT m.ply "), query.walks()[0], 50, &store.0.pools);
+            let plan = store.fetch(explain).await.unwrap();
+            let steps: Vec<&str> = plan.iter().map(|step| step.get(3).unwrap()).collect();
+            assert!(steps[0].contains(index) && !steps.concat().contains("TEMP B-TREE"), "{steps:?}");
+        }
+    }
+}
