@@ -168,6 +168,23 @@ async fn chat_challenges_bots_and_lag_cross_nodes() {
     assert!(log.split_once(r#"{"move":[0,"a",["#).unwrap().1.split(']').next().unwrap().ends_with(",1000"));
 }
 
+#[tokio::test]
+#[ignore = "needs Postgres"]
+async fn a_stream_hears_the_end_of_a_short_game_on_another_node() {
+    let nodes = start_nodes(&Database::postgres().await, 2, &[]).await;
+    let (here, there) = (&nodes[0], &nodes[1]);
+    let (ana, bo) = (here.guest("Ana").await, here.guest("Bo").await);
+    let mut events = here.listen(&bo, None).await;
+    // Until its node has looked once, and found no game.
+    pause(1500).await;
+    let challenge = here.post("/challenges", json!({"to": bo.id, "game": "kalah"})).by(&ana).await.ok();
+    let accept = format!("/challenges/{}/accept", text(&challenge["id"]));
+    let id = text(&here.post(&accept, json!({})).by(&bo).await.ok()["room"]);
+    assert_eq!(events.hear("game_started").await["room"], id);
+    let end = there.join(&id, &ana).await.ask(json!({"type": "abort"})).await;
+    assert_eq!(events.hear("game_ended").await["result"], end["result"]);
+}
+
 /// The variables that put a program's clock out, such as by `+40s`.
 fn wrong_clock(by: &str) -> [(&'static str, String); 3] {
     let faked = std::process::Command::new("faketime").args(["-f", "+0", "printenv", "LD_PRELOAD"]).output().unwrap();
