@@ -38,7 +38,7 @@ pub(crate) struct MatchQuery {
 
 /// The part of the matches that one index holds in order.
 #[derive(Clone, Copy)]
-pub(super) struct Walk {
+struct Walk {
     player: Option<Uuid>,
     opponent: Option<Uuid>,
     only_listed: bool,
@@ -68,11 +68,20 @@ const MATCH_RESULT: &str = " AND CASE WHEN m.reason = 'aborted' THEN -1 WHEN m.w
 const PLAYER_RESULT: &str = " AND coalesce(k.half_points, CASE WHEN k.opponent IS NULL THEN -2 ELSE -1 END) = ";
 
 impl MatchQuery {
-    /// The walks that together cover what the caller asks for and may see.
-    pub(super) fn walks(&self) -> Vec<Walk> {
-        self.visible_parts().into_iter().flat_map(|walk| self.narrow(walk)).collect()
+    /// Ends a `SELECT` of columns of `m`, the matches. They come newest first.
+    pub(super) fn sql(&self, select: Sql, limit: u32, pools: &Pools) -> Sql {
+        let mut query = select.push("FROM (");
+        for (index, walk) in self.visible_parts().into_iter().flat_map(|walk| self.narrow(walk)).enumerate() {
+            let union = if index == 0 { "" } else { " UNION " };
+            query = self.walk(query.push(union).push("SELECT * FROM ("), walk, limit, pools).push(") AS walk");
+        }
+        query
+            .push_bind(" ORDER BY 1 DESC, 2 DESC LIMIT ", limit)
+            .push(") AS page CROSS JOIN matches m WHERE m.finished_at = page.finished_at AND m.id = page.id")
+            .push(" ORDER BY page.finished_at DESC, page.id DESC")
     }
 
+    /// The walks that together cover what the caller may see.
     fn visible_parts(&self) -> Vec<Walk> {
         let all = Walk { player: self.player, opponent: self.opponent, only_listed: false, slice: None };
         let listed = Walk { only_listed: true, ..all };
@@ -114,8 +123,9 @@ impl MatchQuery {
         walks
     }
 
-    /// Ends a `SELECT` of columns of `m`. With a player, `k` is the table with the index.
-    pub(super) fn sql(&self, select: Sql, walk: Walk, limit: u32, pools: &Pools) -> Sql {
+    /// Appends the query for one walk's keys. With a player, `k` is the table with the index.
+    fn walk(&self, query: Sql, walk: Walk, limit: u32, pools: &Pools) -> Sql {
+        let select = query.push("SELECT m.finished_at, m.id ");
         let index = if matches!(pools, Pools::Sqlite { .. }) { walk.sqlite_index() } else { "" };
         let query = match walk.player {
             Some(player) => select
@@ -197,10 +207,10 @@ mod tests {
             (MatchQuery { player: someone, game: sungka, ending: draw, ..all }, by_player),
             (MatchQuery { player: someone, opponent: someone, ..all }, "participations_by_opponent"),
         ] {
-            let explain = query.sql(sql("EXPLAIN QUERY PLAN SELECT m.ply "), query.walks()[0], 50, &store.0.pools);
-            let plan = store.fetch(explain).await.unwrap();
-            let steps: Vec<&str> = plan.iter().map(|step| step.get(3).unwrap()).collect();
-            assert!(steps[0].contains(index) && !steps.concat().contains("TEMP B-TREE"), "{steps:?}");
+            let plan =
+                store.fetch(query.sql(sql("EXPLAIN QUERY PLAN SELECT m.ply "), 50, &store.0.pools)).await.unwrap();
+            let plan = Vec::from_iter(plan.iter().map(|step| step.get::<&str>(3).unwrap())).join("\n");
+            assert!(plan.contains(index) && !plan.contains("SCAN m") && !plan.contains("SCAN k"), "{plan}");
         }
     }
 }

@@ -33,16 +33,7 @@ fn summary(row: &Row) -> Result<MatchSummary, StoreError> {
 impl Store {
     /// Newest first.
     pub(crate) async fn matches(&self, query: &MatchQuery, limit: u32) -> Result<Vec<MatchSummary>, StoreError> {
-        let mut found = Vec::new();
-        for walk in query.walks() {
-            for row in self.fetch(query.sql(sql(COLUMNS), walk, limit, &self.0.pools)).await? {
-                found.push(summary(&row)?);
-            }
-        }
-        found.sort_by_key(|summary| std::cmp::Reverse((summary.finished_at, summary.id)));
-        found.dedup_by_key(|summary| summary.id);
-        found.truncate(limit as usize);
-        Ok(found)
+        self.fetch(query.sql(sql(COLUMNS), limit, &self.0.pools)).await?.iter().map(summary).collect()
     }
 
     /// The index's entry for one match.
