@@ -134,7 +134,7 @@ impl Writer {
         if batch.is_empty() {
             return;
         }
-        // Nodes that take their locks in one order can't deadlock.
+        // Nodes that take rooms in one order can't deadlock over them.
         batch.sort_unstable_by_key(|(append, _)| append.room);
         let (appends, started) = (batch.iter().map(|(append, _)| append).collect::<Vec<_>>(), Instant::now());
         match self.until_it_works(|is_retry| self.write(&appends, is_retry)).await {

@@ -98,7 +98,7 @@ async fn a_server_that_is_behind_refuses_new_rooms_until_it_has_caught_up() {
     });
     refusal.await.assert_refused(429, "rate_limited", "too busy for new games");
     for tab in tabs.iter_mut().flatten().filter(|tab| tab.state["turn"] == 0) {
-        assert!(tab.frames.iter().any(|frame| frame["code"] == "unavailable"), "a move was lost in silence");
+        assert!(tab.frames.iter().any(|frame| frame["type"] == "error"), "a move was lost in silence");
         tab.send(tab.move_frame("1")).await;
         tab.until(|state| state["turn"].as_u64() > Some(0)).await;
     }

@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use serde_json::json;
 use sqlx::{Connection, SqliteConnection};
 
 use super::{
@@ -94,4 +95,19 @@ async fn a_commit_lands_but_its_answer_is_lost() {
     }
     assert!(server.metric("failed_commits_total").await > 0.0);
     crowd.assert_nothing_was_lost(&server).await;
+}
+
+#[tokio::test]
+#[ignore = "needs Postgres"]
+async fn a_rated_result_whose_answer_is_lost_counts_once() {
+    let proxy = CuttingProxy::before(&Database::postgres().await).await;
+    let server = Server::start(&proxy.database).await;
+    let players = [server.account("Ana").await, server.account("Bo").await];
+    for (held_back_ms, games) in [(0, 1), (400, 2)] {
+        let mut table = server.table_for(players.clone(), json!({"game": "kalah", "rated": true})).await;
+        tokio::join!(proxy.cut_a_commit(held_back_ms), table.act(1, json!({"type": "resign"})));
+        assert_eq!(server.get(&format!("/players/{}", players[0].id)).await.ok()["ratings"][0]["games"], games);
+        assert_eq!(server.get(&format!("/players/{}/totals", players[0].id)).await.ok()["games"][0]["wins"], games);
+    }
+    assert!(server.metric("failed_commits_total").await > 0.0);
 }

@@ -201,9 +201,12 @@ async fn relay(mut client: TcpStream, mut postgres: TcpStream, next_cut: Arc<Mut
                 let sent = &up[..read.ok().filter(|size| *size > 0)?];
                 let cut = is_commit(sent).then(|| next_cut.lock().unwrap().take()).flatten();
                 if let Some(held_back_ms) = cut {
+                    // Postgres holds the rows' locks while it waits for the end: a Sync message, or the last of COMMIT.
+                    let (start, end) = sent.split_at(sent.len() - 5);
+                    postgres.write_all(start).await.ok()?;
                     drop(client);
                     pause(held_back_ms).await;
-                    postgres.write_all(sent).await.ok()?;
+                    postgres.write_all(end).await.ok()?;
                     return postgres.read_u8().await.ok().map(drop);
                 }
                 postgres.write_all(sent).await.ok()?;
