@@ -63,9 +63,20 @@ enum Filed {
     Win = 2,
 }
 
+impl From<Ending> for Filed {
+    fn from(ending: Ending) -> Filed {
+        match ending {
+            Ending::Win => Filed::Win,
+            Ending::Loss => Filed::Loss,
+            Ending::Draw => Filed::Draw,
+            Ending::Aborted => Filed::Aborted,
+        }
+    }
+}
+
 // A database uses an index on an expression only where a query repeats it.
-const MATCH_RESULT: &str = " AND CASE WHEN m.reason = 'aborted' THEN -1 WHEN m.winner IS NULL THEN 1 ELSE 2 END = ";
-const PLAYER_RESULT: &str = " AND coalesce(k.half_points, CASE WHEN k.opponent IS NULL THEN -2 ELSE -1 END) = ";
+const MATCH_RESULT: &str = "CASE WHEN reason = 'aborted' THEN -1 WHEN winner IS NULL THEN 1 ELSE 2 END";
+const PLAYER_RESULT: &str = "coalesce(half_points, CASE WHEN opponent IS NULL THEN -2 ELSE -1 END)";
 
 impl MatchQuery {
     /// Ends a `SELECT` of columns of `m`, the matches. They come newest first.
@@ -102,17 +113,16 @@ impl MatchQuery {
         if walk.opponent.is_some() || (self.game.is_none() && self.ending.is_none()) {
             return vec![walk];
         }
-        let results: &[Filed] = match self.ending {
-            None => &[Filed::Win, Filed::Loss, Filed::Draw, Filed::Aborted, Filed::Imported],
-            Some(Ending::Win) => &[Filed::Win],
-            Some(Ending::Loss) => &[Filed::Loss],
-            Some(Ending::Draw) => &[Filed::Draw, Filed::Imported],
-            Some(Ending::Aborted) => &[Filed::Aborted, Filed::Imported],
+        let results = match self.ending.map(Filed::from) {
+            None => vec![Filed::Win, Filed::Loss, Filed::Draw, Filed::Aborted, Filed::Imported],
+            // An importer has neither won nor lost.
+            Some(result @ (Filed::Win | Filed::Loss)) => vec![result],
+            Some(result) => vec![result, Filed::Imported],
         };
         let listings: &[bool] = if walk.only_listed { &[true] } else { &[true, false] };
         let mut walks = Vec::new();
         for &game in GameKind::ALL.iter().filter(|game| self.game.is_none_or(|wanted| wanted == **game)) {
-            for &result in results {
+            for &result in &results {
                 if walk.player.is_some() || !matches!(result, Filed::Loss | Filed::Imported) {
                     walks.extend(
                         listings.iter().map(|&listed| Walk { slice: Some(Slice { game, result, listed }), ..walk }),
@@ -123,48 +133,34 @@ impl MatchQuery {
         walks
     }
 
-    /// Appends the query for one walk's keys. With a player, `k` is the table with the index.
+    /// Appends the query for one walk's keys. It has no join, of which Postgres would expect one row, and so read and
+    /// sort all rather than stop at the limit.
     fn walk(&self, query: Sql, walk: Walk, limit: u32, pools: &Pools) -> Sql {
-        let select = query.push("SELECT m.finished_at, m.id ");
-        let index = if matches!(pools, Pools::Sqlite { .. }) { walk.sqlite_index() } else { "" };
-        let query = match walk.player {
-            Some(player) => select
-                .push("FROM participations k")
-                .push(index)
-                .push(" CROSS JOIN matches m WHERE m.finished_at = k.finished_at AND m.id = k.id")
-                .push_bind(" AND k.player = ", player)
-                .push_some(" AND k.opponent = ", walk.opponent),
-            None => select.push("FROM matches m").push(index).push(" WHERE TRUE"),
-        };
-        let (table, result) = if walk.player.is_some() { ("k", PLAYER_RESULT) } else { ("m", MATCH_RESULT) };
-        let and = |query: Sql, column| query.push(" AND ").push(table).push(column);
-        let mut query = match walk.slice {
-            Some(slice) => and(query.push_bind(result, slice.result as i64), ".listed").push_bind(" = ", slice.listed),
-            None if walk.only_listed => and(query, ".listed"),
-            None => query,
-        };
-        if let Some(game) = walk.slice.map(|slice| slice.game).or(self.game) {
-            query = and(query, ".game").push_bind(" = ", game.name());
-        }
-        if let Some(since) = self.since {
-            query = and(query, ".finished_at").push_bind(" >= ", since);
-        }
-        let [before, order] = match walk.player {
-            Some(_) => [" AND (k.finished_at, k.id) < (", " ORDER BY k.finished_at DESC, k.id DESC LIMIT "],
-            None => [" AND (m.finished_at, m.id) < (", " ORDER BY m.finished_at DESC, m.id DESC LIMIT "],
-        };
-        query
-            .push(match self.ending {
-                None => "",
-                Some(Ending::Win) => " AND k.half_points = 2",
-                Some(Ending::Loss) => " AND k.half_points = 0",
-                Some(Ending::Draw) => " AND m.winner IS NULL AND m.reason <> 'aborted'",
-                Some(Ending::Aborted) => " AND m.reason = 'aborted'",
-            })
-            .push_bind(before, self.before.0)
+        let (table, result) =
+            if walk.player.is_some() { ("participations k", PLAYER_RESULT) } else { ("matches k", MATCH_RESULT) };
+        let mut query = query
+            .push("SELECT finished_at, id FROM ")
+            .push(table)
+            .push(if matches!(pools, Pools::Sqlite { .. }) { walk.sqlite_index() } else { "" })
+            .push_bind(" WHERE (finished_at, id) < (", self.before.0)
             .push_bind(", ", self.before.1)
             .push(")")
-            .push_bind(order, limit)
+            .push_some(" AND finished_at >= ", self.since)
+            .push_some(" AND player = ", walk.player)
+            .push_some(" AND opponent = ", walk.opponent)
+            .push_some(" AND game = ", walk.slice.map(|slice| slice.game).or(self.game).map(GameKind::name))
+            .push_some(" AND listed = ", walk.slice.map(|slice| slice.listed))
+            .push(if walk.only_listed && walk.slice.is_none() { " AND listed" } else { "" });
+        let wanted = self.ending.map(Filed::from);
+        if let Some(filed) = walk.slice.map(|slice| slice.result).or(wanted) {
+            query = query.push(" AND ").push(result).push_bind(" = ", filed as i64);
+            if let (Filed::Imported, Some(wanted)) = (filed, wanted) {
+                query = query.push(" AND (SELECT ").push(MATCH_RESULT);
+                query =
+                    query.push_bind(" FROM matches WHERE finished_at = k.finished_at AND id = k.id) = ", wanted as i64);
+            }
+        }
+        query.push_bind(" ORDER BY finished_at DESC, id DESC LIMIT ", limit)
     }
 }
 
