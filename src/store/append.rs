@@ -135,7 +135,7 @@ fn effects(appends: &[&Append]) -> Vec<Bulk> {
 impl Store {
     /// Commits them all, or none if any of the places or keys is taken.
     pub(super) async fn append_all(&self, appends: &[&Append]) -> Result<bool, StoreError> {
-        // A statement that commits by itself is one round trip, where a transaction is up to nine.
+        // A statement that commits by itself saves up to eight round trips.
         if let Pools::Postgres { general, .. } = &self.0.pools
             && !finished(appends).iter().any(|summary| summary.terms.rated)
         {
