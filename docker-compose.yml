@@ -1,4 +1,4 @@
-# Melonpit on Postgres, at http://localhost:8080. docs/hosting.md lists what can be set in a .env file.
+# Melonpit on Postgres, at http://localhost:8080. docs/hosts/hosting.md lists what can be set in a .env file.
 name: melonpit
 
 services:
@@ -48,7 +48,7 @@ services:
       timeout: 5s
       retries: 30
 
-  # In place of `melonpit`: `docker compose up -d proxy` gives two nodes at http://localhost:8090. See docs/nodes.md.
+  # In place of `melonpit`: `docker compose up -d proxy` gives two nodes at http://localhost:8090. See docs/hosts/nodes.md.
   node-1: &node
     <<: *melonpit
     profiles: [nodes]

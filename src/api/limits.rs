@@ -1,4 +1,4 @@
-//! Limits on rates and counts, by player first and by address only loosely. `docs/limits.md` lists them.
+//! Limits on rates and counts, by player first and by address only loosely. `docs/hosts/limits.md` lists them.
 
 use std::{
     collections::HashMap,

@@ -1,4 +1,4 @@
-//! The text record of a match: tags, then moves, in the manner of PGN. Pure. `docs/records.md` gives the format.
+//! The text record of a match, in the manner of PGN. Pure. `docs/programmers/records.md` gives the format.
 
 mod decode;
 mod lex;

@@ -1,4 +1,4 @@
-//! Solved positions, kept in files. `docs/solving.md` describes the format.
+//! Solved positions, kept in files. `docs/programmers/solving.md` describes the format.
 
 mod file;
 pub(crate) mod kalah;
