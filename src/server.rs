@@ -21,23 +21,28 @@ use tokio::{
 };
 
 use crate::{
-    analysis::Analyses,
-    api::{self, App, LimitOptions, Limits, Services, Site},
-    arbiter::Arbiter,
-    bots::{Bots, TableOptions},
-    bus::BusOptions,
-    chat::Chat,
-    history::History,
-    kgp::{Agents, KgpOptions},
-    live::Rooms,
-    lobby::{Listeners, Lobby},
-    metrics::Metrics,
-    net::{DEFAULT_LISTEN, bind, listen, listen_address},
-    players::Players,
-    policy::Policy,
-    room::Patience,
+    api,
+    api::{App, LimitOptions, Limits, Services},
+    config::{Policy, site::Site},
+    domain::room::Patience,
+    services::{
+        analysis::Analyses,
+        bots::{Bots, TableOptions},
+        chat::Chat,
+        history::History,
+        kgp::{Agents, KgpOptions},
+        lobby::{Listeners, Lobby},
+        players::Players,
+        rooms::Rooms,
+        tournaments::Arbiter,
+    },
     store::{Database, Journal, Role, Store},
-    time::{Millis, parse_length},
+    support::{
+        bus::BusOptions,
+        metrics::Metrics,
+        net::{DEFAULT_LISTEN, bind, listen, listen_address},
+        time::{Millis, parse_length},
+    },
 };
 
 /// How long connections get to finish, and how long stopping takes at most.

@@ -2,11 +2,11 @@
 //! their private parsers and spares each run a build of the web and database libraries.
 
 #[allow(unused, reason = "the server uses the rest")]
-#[path = "../../src/names.rs"]
-mod names;
-#[allow(unused, reason = "the server uses the rest")]
-#[path = "../../src/record/mod.rs"]
-mod record;
+#[path = "../../src/domain"]
+mod domain {
+    pub mod names;
+    pub mod record;
+}
 #[allow(unused, reason = "the server uses the rest")]
 #[path = "../../src/rules/mod.rs"]
 mod rules;
@@ -14,6 +14,7 @@ mod rules;
 #[path = "../../src/wire/mod.rs"]
 mod wire;
 
+use domain::record;
 use rules::{Game, GameKind, Move, Position, Seat, Setup};
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::json;

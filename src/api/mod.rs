@@ -1,28 +1,7 @@
 //! REST and WebSocket. A handler parses, calls and maps errors; it decides nothing.
 
-mod accounts;
-mod analysis;
-mod bot_accounts;
-mod chat;
-mod entrants;
-mod error;
-mod event_socket;
-mod extract;
-mod front;
-mod kgp;
-mod limits;
-mod lobby;
-mod matches;
-mod outflow;
-mod players;
-mod probes;
-mod profiles;
-mod room_socket;
-mod rooms;
-mod site;
-mod socket;
-mod specs;
-mod tournaments;
+mod routes;
+mod transport;
 mod web;
 
 use std::{sync::Arc, time::Duration};
@@ -31,17 +10,31 @@ use axum::{
     Router,
     http::{Method, StatusCode, header},
 };
-pub(crate) use front::accept_connections;
-pub(crate) use kgp::accept_agents;
-pub(crate) use limits::{LimitOptions, Limits};
-pub(crate) use site::Site;
+pub(crate) use routes::kgp::accept_agents;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use tower_http::cors::{AllowHeaders, AllowMethods, AllowOrigin, CorsLayer};
+pub(crate) use transport::{
+    limits::{LimitOptions, Limits},
+    listener::accept_connections,
+};
 use utoipa_axum::router::OpenApiRouter;
 
+use self::{
+    routes::{
+        accounts, analysis, bot_accounts, chat, entrants, history, kgp, lobby, players, probes, profiles, rooms, specs,
+        tournaments,
+    },
+    transport::error,
+};
 use crate::{
-    analysis::Analyses, arbiter::Arbiter, bus::Bus, chat::Chat, history::History, kgp::Agents, live::Rooms,
-    lobby::Lobby, metrics::Metrics, players::Players, policy::Policy, store::Store, wire::Code,
+    config::{Policy, site::Site},
+    services::{
+        analysis::Analyses, chat::Chat, history::History, kgp::Agents, lobby::Lobby, players::Players, rooms::Rooms,
+        tournaments::Arbiter,
+    },
+    store::Store,
+    support::{bus::Bus, metrics::Metrics},
+    wire::Code,
 };
 
 const API: &str = "/api/v1";
@@ -81,7 +74,7 @@ fn documented_routes() -> OpenApiRouter<App> {
         lobby::routes(),
         chat::routes(),
         rooms::routes(),
-        matches::routes(),
+        history::routes(),
         analysis::routes(),
         tournaments::routes(),
         entrants::routes(),

@@ -10,9 +10,9 @@ use anyhow::{Context, ensure};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
 use crate::{
-    history::History,
-    net::{DEFAULT_LISTEN, listen_address},
+    services::history::History,
     store::{Database, Role},
+    support::net::{DEFAULT_LISTEN, listen_address},
 };
 
 const HEALTH_WAIT: Duration = Duration::from_secs(4);

@@ -1,7 +1,7 @@
 //! `melonpit players`: the host's say over players. It is safe beside a running server.
 
 use crate::{
-    players::Players,
+    services::players::Players,
     store::{Database, Role},
 };
 

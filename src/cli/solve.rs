@@ -13,7 +13,6 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::{
-    bots::TableOptions,
     engine::{
         Tables,
         solve::{
@@ -28,8 +27,11 @@ use crate::{
         },
     },
     rules::{Game, Move, Seat, Setup, Variant, kalah::Kalah, watermelon::Watermelon},
-    thinking::cores,
-    time::{Millis, parse_length},
+    services::bots::TableOptions,
+    support::{
+        time::{Millis, parse_length},
+        worker_pool::cores,
+    },
     wire::Code,
 };
 

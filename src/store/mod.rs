@@ -1,35 +1,8 @@
 //! All SQL, behind methods named for what they mean. Each file adds its own to [`Store`] and [`Tx`].
 
-mod accounts;
-mod agents;
-mod append;
-mod blocks;
-mod cards;
-mod challenges;
-mod chat;
-mod checkpoint;
-mod copy;
-mod guests;
-mod heartbeat;
-mod idempotency;
+mod db;
 mod journal;
-mod lobby;
-mod log;
-mod lookup;
-mod match_query;
-mod matches;
-mod names;
-mod open;
-mod players;
-mod ratings;
-mod results;
-mod reviews;
-mod rooms;
-mod rows;
-mod sightings;
-mod sql;
-mod tournaments;
-mod upkeep;
+mod queries;
 
 use std::{
     fs::File,
@@ -40,28 +13,37 @@ use std::{
     time::Duration,
 };
 
-pub(crate) use accounts::Login;
-pub(crate) use agents::AgentSeek;
-pub(crate) use append::Append;
-pub(crate) use challenges::Seek;
-pub(crate) use chat::Said;
-pub(crate) use copy::CopyProgress;
-pub(crate) use idempotency::Once;
-pub(crate) use journal::{Journal, Receipt};
-pub(crate) use match_query::{Ending, MatchQuery, Visibility};
-pub(crate) use open::{Database, Role};
-pub(crate) use players::{Kind, PlayerRecord, SecretHash};
-pub(crate) use rooms::RoomList;
+pub(crate) use db::{
+    copy::CopyProgress,
+    open::{Database, Role},
+};
+pub(crate) use journal::{
+    append::Append,
+    writer::{Journal, Receipt},
+};
+pub(crate) use queries::{
+    accounts::Login,
+    challenges::Seek,
+    chat::Said,
+    history_search::{Ending, MatchQuery, Visibility},
+    idempotency::Once,
+    kgp::AgentSeek,
+    players::{Kind, PlayerRecord, SecretHash},
+    rooms::RoomList,
+    tournaments::TournamentList,
+};
 use sqlx::{PgPool, Postgres, Sqlite, SqlitePool, Transaction};
-pub(crate) use tournaments::TournamentList;
 use uuid::Uuid;
 
 use self::{
-    lookup::Lookup,
-    sql::{Row, Sql},
+    db::{
+        batched_reads::Lookup,
+        sql::{Row, Sql},
+    },
+    queries::{events, guests, players},
 };
 use crate::{
-    time::{Millis, system_now},
+    support::time::{Millis, system_now},
     wire::{Code, Problem},
 };
 
@@ -220,7 +202,7 @@ impl Shared {
             clock_offset: Arc::default(),
             turnstile: Some(().into()),
             new_guests: parking_lot::Mutex::default(),
-            logs: Lookup::new(log::LOGS, |row| row.get(0)),
+            logs: Lookup::new(events::LOGS, |row| row.get(0)),
             players: Lookup::new([players::PLAYERS, ""], |row| row.get(0)),
             token_owners: Lookup::new([players::TOKEN_OWNERS, ""], |row| row.get(5)),
             _lock: lock,

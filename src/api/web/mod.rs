@@ -23,7 +23,7 @@ use self::{
 };
 use super::{
     App,
-    extract::{Address, Body, Path},
+    transport::extract::{Address, Body, Path},
 };
 use crate::wire::{Code, Problem, QrText, SiteInfo};
 

@@ -20,7 +20,7 @@ use self::{table::Table, tally::Tally};
 use crate::{
     client::{Client, Clock, NewRoom},
     rules::{GameKind, Seat, Setup},
-    time::parse_length,
+    support::time::parse_length,
 };
 
 /// How many tables or spectators arrive at once, so that the run doesn't begin with a stampede.

@@ -1,0 +1,61 @@
+//! The bots that an account owns.
+
+use axum::{Json, extract::State, http::StatusCode};
+use utoipa_axum::{router::OpenApiRouter, routes};
+
+use crate::{
+    api::{
+        App,
+        transport::extract::{Address, Body, Caller, Id},
+    },
+    wire::{BotList, NewBot, Problem, Session},
+};
+
+pub(in crate::api) fn routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new()
+        .routes(routes!(add_bot, list_bots))
+        .routes(routes!(delete_bot))
+        .routes(routes!(replace_bot_token, revoke_bot_token))
+}
+
+/// Make an account for a program, and get its token.
+#[utoipa::path(post, path = "/me/bots", tag = "bots", request_body = NewBot, security(("token" = [])), responses((status = 201, body = Session)))]
+async fn add_bot(
+    State(app): State<App>,
+    address: Address,
+    caller: Caller,
+    Body(new): Body<NewBot>,
+) -> Result<(StatusCode, Json<Session>), Problem> {
+    app.policy.admit_registration()?;
+    app.limits.registrations.admit(&address)?;
+    Ok((StatusCode::CREATED, Json(app.players.add_bot(&caller, &new.name).await?)))
+}
+
+/// The caller's bots.
+#[utoipa::path(get, path = "/me/bots", tag = "bots", security(("token" = [])), responses((status = 200, body = BotList)))]
+async fn list_bots(State(app): State<App>, caller: Caller) -> Result<Json<BotList>, Problem> {
+    Ok(Json(BotList { bots: app.store.bots_of(caller.player.id).await? }))
+}
+
+/// Delete a bot. Its matches stay, as those of "Anonymous".
+#[utoipa::path(delete, path = "/me/bots/{id}", tag = "bots", params(("id" = uuid::Uuid, Path)), security(("token" = [])), responses((status = 204)))]
+async fn delete_bot(State(app): State<App>, caller: Caller, Id(id): Id) -> Result<StatusCode, Problem> {
+    app.players.check_owns(caller.player.id, id).await?;
+    app.arbiter.delete_player(&app.players, id).await.map(|()| StatusCode::NO_CONTENT)
+}
+
+/// Give a bot a new token, in place of any that it has.
+#[utoipa::path(post, path = "/me/bots/{id}/token", tag = "bots", params(("id" = uuid::Uuid, Path)), security(("token" = [])), responses((status = 201, body = Session)))]
+async fn replace_bot_token(
+    State(app): State<App>,
+    caller: Caller,
+    Id(id): Id,
+) -> Result<(StatusCode, Json<Session>), Problem> {
+    Ok((StatusCode::CREATED, Json(app.players.replace_bot_token(caller.player.id, id).await?)))
+}
+
+/// Revoke a bot's token.
+#[utoipa::path(delete, path = "/me/bots/{id}/token", tag = "bots", params(("id" = uuid::Uuid, Path)), security(("token" = [])), responses((status = 204)))]
+async fn revoke_bot_token(State(app): State<App>, caller: Caller, Id(id): Id) -> Result<StatusCode, Problem> {
+    app.players.revoke_bot_token(caller.player.id, id).await.map(|()| StatusCode::NO_CONTENT)
+}

@@ -1,0 +1,136 @@
+//! History: lists, matches, positions, records and totals.
+
+use axum::{
+    Json,
+    extract::State,
+    http::{StatusCode, header},
+    response::IntoResponse,
+};
+use serde::Deserialize;
+use utoipa::IntoParams;
+use utoipa_axum::{router::OpenApiRouter, routes};
+use uuid::Uuid;
+
+use crate::{
+    api::{
+        App,
+        transport::extract::{Address, Body, Caller, Id, Path, Query, RawBody},
+    },
+    domain::{
+        record,
+        replay::{every_standing, standing_after},
+    },
+    store::Visibility,
+    wire::{Code, Line, Match, MatchFilter, MatchPage, Problem, Replay, Standing, Totals},
+};
+
+pub(in crate::api) fn routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new()
+        .routes(routes!(list_matches))
+        .routes(routes!(export_matches))
+        .routes(routes!(import_match))
+        .routes(routes!(get_match))
+        .routes(routes!(get_record))
+        .routes(routes!(list_positions))
+        .routes(routes!(get_position))
+        .routes(routes!(play_line))
+        .routes(routes!(get_totals))
+}
+
+fn visibility(app: &App, caller: Option<Caller>) -> Visibility {
+    match app.lists_all_matches {
+        true => Visibility::All,
+        false => Visibility::Listed { and_own: caller.map(|caller| caller.player.id) },
+    }
+}
+
+/// Finished matches, newest first: those that are public or rated, and the caller's own.
+#[utoipa::path(get, path = "/matches", tag = "history", params(MatchFilter), security((), ("token" = [])), responses((status = 200, body = MatchPage)))]
+async fn list_matches(
+    State(app): State<App>,
+    caller: Option<Caller>,
+    Query(filter): Query<MatchFilter>,
+) -> Result<Json<MatchPage>, Problem> {
+    app.history.matches(&filter, visibility(&app, caller)).await.map(Json)
+}
+
+/// The same matches in full, streamed one to a line.
+#[utoipa::path(
+    get, path = "/matches/export", tag = "history", params(MatchFilter), security((), ("token" = [])),
+    responses((status = 200, description = "Each line is a `Match`.", body = String, content_type = "application/x-ndjson")),
+)]
+async fn export_matches(
+    State(app): State<App>,
+    address: Address,
+    caller: Option<Caller>,
+    Query(filter): Query<MatchFilter>,
+) -> Result<impl IntoResponse, Problem> {
+    app.limits.exports.admit(&address)?;
+    let lines = app.history.export(&filter, visibility(&app, caller))?;
+    Ok(([(header::CONTENT_TYPE, "application/x-ndjson")], axum::body::Body::from_stream(lines)))
+}
+
+/// Store a text record as a match that counts in nobody's totals. Every move is checked.
+#[utoipa::path(
+    post, path = "/matches/import", tag = "history", security(("token" = [])),
+    request_body(content = String, content_type = "text/plain"), responses((status = 201, body = Match)),
+)]
+async fn import_match(
+    State(app): State<App>,
+    caller: Caller,
+    RawBody(text): RawBody,
+) -> Result<(StatusCode, Json<Match>), Problem> {
+    app.limits.new_rooms.admit(&caller.player.id)?;
+    Ok((StatusCode::CREATED, Json(app.history.import(&text, caller.player.id).await?)))
+}
+
+/// One match, move by move, finished or not.
+#[utoipa::path(get, path = "/matches/{id}", tag = "history", params(("id" = Uuid, Path)), responses((status = 200, body = Match)))]
+async fn get_match(State(app): State<App>, Id(id): Id) -> Result<Json<Match>, Problem> {
+    app.history.one_match(id).await.map(Json)
+}
+
+/// A match as a text record.
+#[utoipa::path(get, path = "/matches/{id}/record", tag = "history", params(("id" = Uuid, Path)), responses((status = 200, body = String, content_type = "text/plain")))]
+async fn get_record(State(app): State<App>, Id(id): Id) -> Result<String, Problem> {
+    Ok(record::write(&app.history.one_match(id).await?))
+}
+
+/// Every position of a match.
+#[utoipa::path(get, path = "/matches/{id}/positions", tag = "history", params(("id" = Uuid, Path)), responses((status = 200, body = Replay)))]
+async fn list_positions(State(app): State<App>, Id(id): Id) -> Result<Json<Replay>, Problem> {
+    let played = app.history.one_match(id).await?;
+    Ok(Json(Replay { positions: every_standing(&played.setup(), &played.moves)? }))
+}
+
+/// The position after `ply` moves of a match.
+#[utoipa::path(get, path = "/matches/{id}/positions/{ply}", tag = "history", params(("id" = Uuid, Path), ("ply" = u32, Path)), responses((status = 200, body = Standing)))]
+async fn get_position(State(app): State<App>, Path((id, ply)): Path<(Uuid, usize)>) -> Result<Json<Standing>, Problem> {
+    let played = app.history.one_match(id).await?;
+    let too_far = || Code::NotFound.because(format!("the match has {} moves, not {ply}", played.moves.len()));
+    standing_after(&played.setup(), played.moves.get(..ply).ok_or_else(too_far)?).map(Json)
+}
+
+/// The position after any moves from any setup. Nothing is stored.
+#[utoipa::path(post, path = "/positions", tag = "history", request_body = Line, responses((status = 200, body = Standing)))]
+async fn play_line(Body(line): Body<Line>) -> Result<Json<Standing>, Problem> {
+    standing_after(&line.setup(), &line.moves).map(Json)
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+#[serde(deny_unknown_fields)]
+struct Against {
+    /// Count only the games against this player.
+    opponent: Option<Uuid>,
+}
+
+/// A player's wins, draws and losses in each game, unlisted matches included.
+#[utoipa::path(get, path = "/players/{id}/totals", tag = "history", params(("id" = Uuid, Path), Against), responses((status = 200, body = Totals)))]
+async fn get_totals(
+    State(app): State<App>,
+    Id(id): Id,
+    Query(against): Query<Against>,
+) -> Result<Json<Totals>, Problem> {
+    app.history.totals(id, against.opponent).await.map(Json)
+}

@@ -1,0 +1,115 @@
+//! The lobby, quick pairing and challenges.
+
+use axum::{Json, extract::State, http::StatusCode};
+use utoipa_axum::{router::OpenApiRouter, routes};
+use uuid::Uuid;
+
+use super::event_socket;
+use crate::{
+    api::{
+        App,
+        transport::{
+            extract::{Body, Caller, Id, IdempotencyKey},
+            limits::admit_new_room,
+        },
+    },
+    rules::Setup,
+    store::Once,
+    wire::{Challenge, ChallengeList, ChallengeStatus, LobbyView, NewChallenge, NewSeek, Problem, Wish},
+};
+
+pub(in crate::api) fn routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new()
+        .routes(routes!(get_lobby))
+        .routes(routes!(seek))
+        .routes(routes!(challenge, list_challenges))
+        .routes(routes!(get_challenge, dismiss_challenge))
+        .routes(routes!(accept_challenge))
+        .routes(routes!(event_socket::connect_to_events))
+}
+
+/// The open games, and how many wait for quick pairing. The event stream sends the same, live.
+#[utoipa::path(get, path = "/lobby", tag = "lobby", responses((status = 200, body = LobbyView)))]
+async fn get_lobby(State(app): State<App>) -> Result<Json<LobbyView>, Problem> {
+    Ok(Json(app.lobby.view().await?))
+}
+
+/// Ask for quick pairing, in place of any earlier seek. It lasts while the caller's event stream is open, and up to
+/// 20 s more.
+#[utoipa::path(
+    post, path = "/seeks", tag = "lobby", request_body = NewSeek, security(("token" = [])),
+    params(("Idempotency-Key" = Option<String>, Header, nullable = false, description = "A repeat within a day gets the same seek.")),
+    responses((status = 201, body = Challenge)),
+)]
+async fn seek(
+    State(app): State<App>,
+    caller: Caller,
+    key: IdempotencyKey,
+    Body(new): Body<NewSeek>,
+) -> Result<(StatusCode, Json<Challenge>), Problem> {
+    let wish = Wish { setup: Setup::new(new.game).resolved()?, clock: new.clock, rated: new.rated, seat: None };
+    propose(&app, &caller, None, wish, key.scoped(&caller, &new)).await
+}
+
+/// Challenge a player, in place of any earlier challenge to them.
+#[utoipa::path(
+    post, path = "/challenges", tag = "lobby", request_body = NewChallenge, security(("token" = [])),
+    params(("Idempotency-Key" = Option<String>, Header, nullable = false, description = "A repeat within a day gets the same challenge.")),
+    responses((status = 201, body = Challenge)),
+)]
+async fn challenge(
+    State(app): State<App>,
+    caller: Caller,
+    key: IdempotencyKey,
+    Body(new): Body<NewChallenge>,
+) -> Result<(StatusCode, Json<Challenge>), Problem> {
+    let once = key.scoped(&caller, &new);
+    let setup = Setup::of(new.game, new.rules, new.start).resolved()?;
+    propose(&app, &caller, Some(new.to), Wish { setup, clock: new.clock, rated: new.rated, seat: new.seat }, once).await
+}
+
+async fn propose(
+    app: &App,
+    caller: &Caller,
+    to: Option<Uuid>,
+    wish: Wish,
+    once: Option<Once>,
+) -> Result<(StatusCode, Json<Challenge>), Problem> {
+    if let Some(earlier) = app.store.earlier_answer(once.as_ref()).await? {
+        return Ok((StatusCode::CREATED, Json(app.lobby.challenge(caller.player.id, earlier).await?)));
+    }
+    admit_new_room(app, caller.player.id).await?;
+    let mut target = None;
+    if let Some(to) = to {
+        app.limits.challenges.admit(&(caller.player.id, to))?;
+        target = Some(app.players.record(to).await?);
+    }
+    Ok((StatusCode::CREATED, Json(app.lobby.propose(&caller.player, target, wish, once.as_ref()).await?)))
+}
+
+/// The open challenges from and to the caller, and their seek.
+#[utoipa::path(get, path = "/challenges", tag = "lobby", security(("token" = [])), responses((status = 200, body = ChallengeList)))]
+async fn list_challenges(State(app): State<App>, caller: Caller) -> Result<Json<ChallengeList>, Problem> {
+    Ok(Json(ChallengeList { challenges: app.lobby.challenges(caller.player.id).await? }))
+}
+
+/// One of the caller's challenges or seeks, until a day after it has closed.
+#[utoipa::path(get, path = "/challenges/{id}", tag = "lobby", params(("id" = Uuid, Path)), security(("token" = [])), responses((status = 200, body = Challenge)))]
+async fn get_challenge(State(app): State<App>, caller: Caller, Id(id): Id) -> Result<Json<Challenge>, Problem> {
+    app.lobby.challenge(caller.player.id, id).await.map(Json)
+}
+
+/// Cancel one's own challenge or seek, or decline another's. If a game had begun first, the answer has its `room`.
+#[utoipa::path(delete, path = "/challenges/{id}", tag = "lobby", params(("id" = Uuid, Path)), security(("token" = [])), responses((status = 200, body = Challenge)))]
+async fn dismiss_challenge(State(app): State<App>, caller: Caller, Id(id): Id) -> Result<Json<Challenge>, Problem> {
+    app.lobby.dismiss(caller.player.id, id).await.map(Json)
+}
+
+/// Accept a challenge, or the bot that one's own seek offers. Sending it again is safe.
+#[utoipa::path(post, path = "/challenges/{id}/accept", tag = "lobby", params(("id" = Uuid, Path)), security(("token" = [])), responses((status = 200, body = Challenge)))]
+async fn accept_challenge(State(app): State<App>, caller: Caller, Id(id): Id) -> Result<Json<Challenge>, Problem> {
+    if app.lobby.challenge(caller.player.id, id).await?.status == ChallengeStatus::Open {
+        admit_new_room(&app, caller.player.id).await?;
+    }
+    app.lobby.accept(caller.player.id, id).await.map(Json)
+}

@@ -1,0 +1,168 @@
+//! Making, following and running tournaments.
+
+use axum::{
+    Json,
+    extract::State,
+    http::{StatusCode, header},
+    response::{IntoResponse, Response},
+};
+use utoipa_axum::{router::OpenApiRouter, routes};
+use uuid::Uuid;
+
+use crate::{
+    api::{
+        App,
+        transport::{
+            extract::{Body, Caller, Id, IdempotencyKey, Paging, Path, Query},
+            limits::COME_BACK,
+        },
+    },
+    domain::tournament::{Contest, results_sheet},
+    store::TournamentList,
+    wire::{
+        NewTournament, Problem, RoundToStart, Ruling, SheetStyle, Tournament, TournamentChange, TournamentPage,
+        TournamentSummary, TournamentWait,
+    },
+};
+
+pub(in crate::api) fn routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new()
+        .routes(routes!(create_tournament, list_public_tournaments))
+        .routes(routes!(list_my_tournaments))
+        .routes(routes!(get_tournament, change_tournament))
+        .routes(routes!(start_round))
+        .routes(routes!(finish_tournament))
+        .routes(routes!(rule_on_game))
+        .routes(routes!(get_results_sheet))
+}
+
+/// Create a tournament, with the caller as its organiser.
+#[utoipa::path(
+    post, path = "/tournaments", tag = "tournaments", request_body = NewTournament, security(("token" = [])),
+    params(("Idempotency-Key" = Option<String>, Header, nullable = false, description = "A repeat within a day gets the same tournament.")),
+    responses((status = 201, body = TournamentSummary)),
+)]
+async fn create_tournament(
+    State(app): State<App>,
+    caller: Caller,
+    key: IdempotencyKey,
+    Body(asked): Body<NewTournament>,
+) -> Result<(StatusCode, Json<TournamentSummary>), Problem> {
+    let (once, organiser) = (key.scoped(&caller, &asked), caller.player.clone());
+    if let Some(earlier) = app.store.earlier_answer(once.as_ref()).await? {
+        return Ok((StatusCode::CREATED, Json(earlier)));
+    }
+    app.limits.new_rooms.admit(&organiser.id)?;
+    if let Some(most) = app.limits.open_tournaments
+        && app.store.count_unfinished_tournaments(organiser.id).await? >= most
+    {
+        return Err(Problem::rate_limited(format!("you have {most} unfinished tournaments: end one first"), COME_BACK));
+    }
+    Ok((StatusCode::CREATED, Json(app.arbiter.create(organiser, asked, once.as_ref()).await?)))
+}
+
+/// The public tournaments.
+#[utoipa::path(get, path = "/tournaments", tag = "tournaments", params(Paging), responses((status = 200, body = TournamentPage)))]
+async fn list_public_tournaments(
+    State(app): State<App>,
+    Query(page): Query<Paging>,
+) -> Result<Json<TournamentPage>, Problem> {
+    app.arbiter.list(TournamentList::Public, page.limit, page.cursor.as_deref()).await.map(Json)
+}
+
+/// The tournaments that the caller organises or has entered.
+#[utoipa::path(get, path = "/me/tournaments", tag = "tournaments", params(Paging), security(("token" = [])), responses((status = 200, body = TournamentPage)))]
+async fn list_my_tournaments(
+    State(app): State<App>,
+    caller: Caller,
+    Query(page): Query<Paging>,
+) -> Result<Json<TournamentPage>, Problem> {
+    app.arbiter.list(TournamentList::Of(caller.player.id), page.limit, page.cursor.as_deref()).await.map(Json)
+}
+
+/// A tournament's standings, pairings and games: now, or after their next change.
+#[utoipa::path(
+    get, path = "/tournaments/{id}", tag = "tournaments", params(("id" = Uuid, Path), TournamentWait),
+    responses((status = 200, body = Tournament), (status = 204, description = "No change yet: ask again.")),
+)]
+async fn get_tournament(
+    State(app): State<App>,
+    Id(id): Id,
+    Query(wait): Query<TournamentWait>,
+) -> Result<Response, Problem> {
+    if let Some(after) = wait.after
+        && app.stopping.run_until_cancelled(app.arbiter.wait_for_change(id, after)).await.transpose()? != Some(true)
+    {
+        return Ok(StatusCode::NO_CONTENT.into_response());
+    }
+    Ok(Json(app.arbiter.view(id).await?).into_response())
+}
+
+/// Carries out the organiser's command, and answers with the tournament.
+async fn command(
+    app: App,
+    id: Uuid,
+    caller: Caller,
+    command: impl Fn(&mut Contest) -> Result<(), Problem>,
+) -> Result<Json<Tournament>, Problem> {
+    app.arbiter.command(id, caller.player.id, command).await?;
+    app.arbiter.view(id).await.map(Json)
+}
+
+/// Change how it is run. For the organiser.
+#[utoipa::path(patch, path = "/tournaments/{id}", tag = "tournaments", params(("id" = Uuid, Path)), request_body = TournamentChange, security(("token" = [])), responses((status = 200, body = Tournament)))]
+async fn change_tournament(
+    State(app): State<App>,
+    caller: Caller,
+    Id(id): Id,
+    Body(change): Body<TournamentChange>,
+) -> Result<Json<Tournament>, Problem> {
+    command(app, id, caller, |contest| {
+        contest.adjust(&change);
+        Ok(())
+    })
+    .await
+}
+
+/// Begin the first round, or the next once the last is over. For the organiser.
+#[utoipa::path(post, path = "/tournaments/{id}/start", tag = "tournaments", params(("id" = Uuid, Path), RoundToStart), security(("token" = [])), responses((status = 200, body = Tournament)))]
+async fn start_round(
+    State(app): State<App>,
+    caller: Caller,
+    Id(id): Id,
+    Query(asked): Query<RoundToStart>,
+) -> Result<Json<Tournament>, Problem> {
+    command(app, id, caller, |contest| contest.start(asked.round)).await
+}
+
+/// End it now, with the standings as they are. Games in progress are aborted. For the organiser.
+#[utoipa::path(post, path = "/tournaments/{id}/finish", tag = "tournaments", params(("id" = Uuid, Path)), security(("token" = [])), responses((status = 200, body = Tournament)))]
+async fn finish_tournament(State(app): State<App>, caller: Caller, Id(id): Id) -> Result<Json<Tournament>, Problem> {
+    app.arbiter.finish(id, caller.player.id).await?;
+    app.arbiter.view(id).await.map(Json)
+}
+
+/// Set or correct a game's result. For the organiser.
+#[utoipa::path(put, path = "/tournaments/{id}/games/{room}/result", tag = "tournaments", params(("id" = Uuid, Path), ("room" = Uuid, Path)), request_body = Ruling, security(("token" = [])), responses((status = 200, body = Tournament)))]
+async fn rule_on_game(
+    State(app): State<App>,
+    caller: Caller,
+    Path((id, game)): Path<(Uuid, Uuid)>,
+    Body(ruling): Body<Ruling>,
+) -> Result<Json<Tournament>, Problem> {
+    command(app, id, caller, |contest| contest.rule(game, ruling)).await
+}
+
+/// The standings and each round's results, for a spreadsheet.
+#[utoipa::path(get, path = "/tournaments/{id}/results.csv", tag = "tournaments", params(("id" = Uuid, Path), SheetStyle), responses((status = 200, content_type = "text/csv", body = String)))]
+async fn get_results_sheet(
+    State(app): State<App>,
+    Id(id): Id,
+    Query(style): Query<SheetStyle>,
+) -> Result<impl IntoResponse, Problem> {
+    let headers = [
+        (header::CONTENT_TYPE, "text/csv; charset=utf-8"),
+        (header::CONTENT_DISPOSITION, "attachment; filename=\"results.csv\""),
+    ];
+    Ok((headers, results_sheet(&app.arbiter.view(id).await?, style.decimal_comma)))
+}

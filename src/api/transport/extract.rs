@@ -1,0 +1,209 @@
+//! What handlers take from a request. Each refuses with a problem that names the cause.
+
+use std::{net::IpAddr, ops::Deref, sync::Arc, time::Duration};
+
+use axum::{
+    body::Bytes,
+    extract::{FromRequest, FromRequestParts, OptionalFromRequestParts, RawPathParams, Request},
+    http::{StatusCode, header, request::Parts},
+    response::{IntoResponse, Response},
+};
+use futures_util::StreamExt;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use sha2::{Digest, Sha256};
+use utoipa::IntoParams;
+use uuid::Uuid;
+
+use super::error::with_status;
+use crate::{
+    api::App,
+    services::players::Identity,
+    store::Once,
+    wire::{Code, Problem},
+};
+
+const LARGEST_BODY: usize = 256 << 10;
+/// A body that is too large is still read this far, so that its sender gets to hear the refusal.
+const MOST_DISCARDED: usize = 64 << 20;
+const BODY_WAIT: Duration = Duration::from_secs(20);
+const LONGEST_KEY: usize = 255;
+
+/// Where the request comes from, after any trusted proxies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Address(pub IpAddr);
+
+impl FromRequestParts<App> for Address {
+    type Rejection = std::convert::Infallible;
+
+    async fn from_request_parts(parts: &mut Parts, _: &App) -> Result<Address, Self::Rejection> {
+        Ok(*parts.extensions.get().expect("the front door gives every request its address"))
+    }
+}
+
+/// The owner of the request's token. As an `Option` it lets no token pass, but never a bad one.
+pub(crate) struct Caller(pub Arc<Identity>);
+
+impl Deref for Caller {
+    type Target = Identity;
+
+    fn deref(&self) -> &Identity {
+        &self.0
+    }
+}
+
+impl OptionalFromRequestParts<App> for Caller {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Option<Caller>, Problem> {
+        let Some(header) = parts.headers.get(header::AUTHORIZATION) else { return Ok(None) };
+        let (scheme, token) = header.to_str().ok().and_then(|text| text.split_once(' ')).unwrap_or_default();
+        if !scheme.eq_ignore_ascii_case("bearer") {
+            return Err(Code::Unauthorized.because("the Authorization header must be `Bearer TOKEN`"));
+        }
+        let identity = app.players.identify(token).await?;
+        app.limits.player_requests.admit(&identity.player.id)?;
+        Ok(Some(Caller(identity)))
+    }
+}
+
+impl FromRequestParts<App> for Caller {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Caller, Problem> {
+        let caller = <Caller as OptionalFromRequestParts<App>>::from_request_parts(parts, app).await?;
+        caller.ok_or_else(|| Code::Unauthorized.because("send `Authorization: Bearer TOKEN`; POST /guests gives one"))
+    }
+}
+
+/// The path's `{id}`.
+pub(crate) struct Id(pub Uuid);
+
+impl FromRequestParts<App> for Id {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Id, Problem> {
+        let params = RawPathParams::from_request_parts(parts, app).await.ok();
+        let text = params.iter().flatten().find(|(name, _)| *name == "id").map_or("", |(_, text)| text);
+        text.trim().parse().map(Id).map_err(|_| Code::NotFound.because(format!("{text:?} is not an id: ids are UUIDs")))
+    }
+}
+
+/// All of the path's parameters.
+pub(crate) struct Path<T>(pub T);
+
+impl<T: DeserializeOwned + Send> FromRequestParts<App> for Path<T> {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Path<T>, Problem> {
+        let path = <axum::extract::Path<T> as FromRequestParts<App>>::from_request_parts(parts, app).await;
+        path.map(|path| Path(path.0)).map_err(|error| Code::NotFound.because(error.body_text()))
+    }
+}
+
+/// The query string. A blank value is the same as none.
+pub(crate) struct Query<T>(pub T);
+
+impl<T: DeserializeOwned> FromRequestParts<App> for Query<T> {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, _: &App) -> Result<Query<T>, Problem> {
+        let pairs = form_urlencoded::parse(parts.uri.query().unwrap_or_default().as_bytes());
+        let given = pairs.map(|(name, value)| (name, value.trim().to_owned())).filter(|(_, value)| !value.is_empty());
+        let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(given).finish();
+        let reader = serde_urlencoded::Deserializer::new(form_urlencoded::parse(query.as_bytes()));
+        serde_path_to_error::deserialize(reader).map(Query).map_err(|error| Code::BadRequest.because(error))
+    }
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+#[serde(deny_unknown_fields)]
+pub(in crate::api) struct Paging {
+    /// 50 if left out.
+    #[param(minimum = 1, maximum = 200)]
+    pub limit: Option<u32>,
+    /// The `next` of the page before.
+    pub cursor: Option<String>,
+}
+
+/// The body as it came, within the limits of size and time.
+pub(crate) struct RawBody(pub Bytes);
+
+impl FromRequest<App> for RawBody {
+    type Rejection = Response;
+
+    async fn from_request(request: Request, _: &App) -> Result<RawBody, Response> {
+        let (mut chunks, mut body, mut size) = (request.into_body().into_data_stream(), Vec::new(), 0);
+        let read = tokio::time::timeout(BODY_WAIT, async {
+            while let Some(chunk) = chunks.next().await.transpose()?.filter(|_| size <= MOST_DISCARDED) {
+                size += chunk.len();
+                body.extend_from_slice(if size <= LARGEST_BODY { &chunk } else { &[] });
+            }
+            Ok::<(), axum::Error>(())
+        });
+        let (status, cause) = match read.await {
+            _ if size > LARGEST_BODY => (
+                StatusCode::PAYLOAD_TOO_LARGE,
+                format!("the body is too large: the limit is {} KiB", LARGEST_BODY >> 10),
+            ),
+            Ok(Ok(())) => return Ok(RawBody(body.into())),
+            Ok(Err(_)) => (StatusCode::BAD_REQUEST, "the body was cut short".to_owned()),
+            Err(_) => (StatusCode::REQUEST_TIMEOUT, format!("the body took over {} s to arrive", BODY_WAIT.as_secs())),
+        };
+        Err(with_status(status, Code::BadRequest.because(cause)))
+    }
+}
+
+/// A JSON object, whatever the `Content-Type` says. No body at all is the same as `{}`.
+pub(crate) struct Body<T>(pub T);
+
+impl<T: DeserializeOwned> FromRequest<App> for Body<T> {
+    type Rejection = Response;
+
+    async fn from_request(request: Request, app: &App) -> Result<Body<T>, Response> {
+        let RawBody(bytes) = RawBody::from_request(request, app).await?;
+        let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).trim_ascii();
+        read_object(if json.is_empty() { b"{}" } else { json }).map(Body).map_err(IntoResponse::into_response)
+    }
+}
+
+/// Reads a body or a frame.
+pub(in crate::api) fn read_object<T: DeserializeOwned>(json: &[u8]) -> Result<T, Problem> {
+    // serde would take a struct's fields from an array, too.
+    let is_object = json.trim_ascii_start().starts_with(b"{");
+    if let (true, Ok(value)) = (is_object, serde_json::from_slice(json)) {
+        return Ok(value);
+    }
+    let cause = match serde_json::from_slice::<serde::de::IgnoredAny>(json) {
+        Err(error) => format!("malformed JSON: {error}"),
+        Ok(_) if !is_object => "expected a JSON object".to_owned(),
+        Ok(_) => match serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_slice(json)) {
+            Ok(value) => return Ok(value),
+            Err(error) => error.to_string(),
+        },
+    };
+    Err(Code::BadRequest.because(cause))
+}
+
+/// The `Idempotency-Key` header, if there is one.
+pub(crate) struct IdempotencyKey(Option<(String, String)>);
+
+impl FromRequestParts<App> for IdempotencyKey {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, _: &App) -> Result<IdempotencyKey, Problem> {
+        let Some(header) = parts.headers.get("idempotency-key") else { return Ok(IdempotencyKey(None)) };
+        let key = header.to_str().ok().filter(|key| (1..=LONGEST_KEY).contains(&key.len()));
+        let refusal = || Code::BadRequest.because(format!("an Idempotency-Key is 1 to {LONGEST_KEY} ASCII characters"));
+        Ok(IdempotencyKey(Some((key.ok_or_else(refusal)?.to_owned(), parts.uri.path().to_owned()))))
+    }
+}
+
+impl IdempotencyKey {
+    /// Ties the key to its caller, and to the path and body that it came with.
+    pub(crate) fn scoped(self, caller: &Caller, body: &impl Serialize) -> Option<Once> {
+        let (key, path) = self.0?;
+        let request = serde_json::to_vec(&(path, body)).expect("a request is plain data");
+        Some(Once { player: caller.player.id, key, request_hash: Sha256::digest(request).into() })
+    }
+}

@@ -1,0 +1,129 @@
+//! The front door: connections, and all that is done to every request before and after its route.
+
+use std::{convert::Infallible, net::IpAddr, sync::Arc, time::Duration};
+
+use axum::{
+    Router,
+    body::Body,
+    extract::Request,
+    http::{HeaderValue, Method, Uri, header},
+    response::{IntoResponse, Redirect, Response},
+};
+use hyper::{body::Incoming, server::conn::http1, service::service_fn};
+use hyper_util::rt::{TokioIo, TokioTimer};
+use tokio::net::{TcpListener, TcpStream};
+use tower::ServiceExt;
+
+use super::{extract::Address, limits::Slot};
+use crate::{
+    api::App,
+    wire::{Code, Problem},
+};
+
+/// For a request's head to arrive, and for a kept connection to be used again.
+const HEAD_WAIT: Duration = Duration::from_secs(20);
+const LARGEST_HEAD: usize = 32 << 10;
+/// A connection over its address's limit stays only long enough to be told so.
+const REFUSAL_WAIT: Duration = Duration::from_secs(1);
+const PROBES: [&str; 3] = ["/healthz", "/readyz", "/metrics"];
+
+/// A connection's share of its address's limit. A socket keeps it after the upgrade.
+#[derive(Clone)]
+pub(in crate::api) struct Admission(pub(in crate::api) Option<Arc<Slot<Address>>>);
+
+/// Runs until it is dropped. Its connections outlive it, until the server stops.
+pub(crate) async fn accept_connections(app: App, listener: TcpListener) {
+    let router = crate::api::router(app.clone());
+    let serve = |stream, peer| drop(app.tasks.spawn(serve_connection(app.clone(), router.clone(), stream, peer)));
+    accept_each(listener, serve).await;
+}
+
+pub(in crate::api) async fn accept_each(listener: TcpListener, serve: impl Fn(TcpStream, IpAddr)) {
+    loop {
+        match listener.accept().await {
+            Ok((stream, peer)) => serve(stream, peer.ip()),
+            Err(error) if error.kind() == std::io::ErrorKind::ConnectionAborted => {}
+            Err(error) => {
+                tracing::error!(%error, "can't accept a connection; is the open-file limit too low?");
+                tokio::time::sleep(Duration::from_millis(500)).await;
+            }
+        }
+    }
+}
+
+async fn serve_connection(app: App, router: Router, stream: TcpStream, peer: IpAddr) {
+    stream.set_nodelay(true).ok();
+    // A proxy's connections are many people's, and their sockets are counted one by one.
+    let slot = (!app.site.is_proxy(peer)).then(|| app.limits.address_connections.admit(Address::of(peer)));
+    let admission = slot.transpose().map(|slot| Admission(slot.map(Arc::new)));
+    let mut builder = http1::Builder::new();
+    builder.timer(TokioTimer::new()).max_buf_size(LARGEST_HEAD).keep_alive(admission.is_ok());
+    builder.header_read_timeout(if admission.is_ok() { HEAD_WAIT } else { REFUSAL_WAIT });
+    let service = service_fn(|request| {
+        let (app, router, admission) = (app.clone(), router.clone(), admission.clone());
+        async move { Ok::<_, Infallible>(answer(&app, router, request, peer, admission).await) }
+    });
+    let mut connection = std::pin::pin!(builder.serve_connection(TokioIo::new(stream), service).with_upgrades());
+    if app.stopping.run_until_cancelled(connection.as_mut()).await.is_none() {
+        connection.as_mut().graceful_shutdown();
+        connection.await.ok();
+    }
+}
+
+async fn answer(
+    app: &App,
+    router: Router,
+    request: Request<Incoming>,
+    peer: IpAddr,
+    admission: Result<Admission, Problem>,
+) -> Response {
+    let mut request = request.map(Body::new);
+    let address = Address::of(app.site.client_address(peer, request.headers()));
+    let mut response = match admit(app, &mut request, address, admission) {
+        Ok(None) => router.oneshot(request).await.into_response(),
+        Ok(Some(redirect)) => redirect.into_response(),
+        Err(problem) => problem.into_response(),
+    };
+    let status = response.status().as_u16();
+    app.metrics.responses.get_or_create(&[("status", status)]).inc();
+    app.metrics.rate_limited.inc_by((status == 429).into());
+    if status != 101 {
+        let headers = response.headers_mut();
+        headers.entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
+        headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+        // A room's id is its invitation, and must not travel in a referrer.
+        headers.insert(header::REFERRER_POLICY, HeaderValue::from_static("no-referrer"));
+    }
+    response
+}
+
+/// Applies the rules for every request, and takes the base path off it.
+fn admit(
+    app: &App,
+    request: &mut Request,
+    address: Address,
+    admission: Result<Admission, Problem>,
+) -> Result<Option<Redirect>, Problem> {
+    let base = app.site.base_path.as_str();
+    let target = request.uri().path_and_query().map_or("/", |target| target.as_str());
+    match target.strip_prefix(base) {
+        _ if base.is_empty() || PROBES.contains(&target) => {}
+        Some(rest) if rest.starts_with('/') => *request.uri_mut() = Uri::try_from(rest).unwrap_or_default(),
+        Some(query) if query.is_empty() || query.starts_with('?') => {
+            return Ok(Some(Redirect::temporary(&format!("{base}/{query}"))));
+        }
+        _ if target == "/" => return Ok(Some(Redirect::temporary(&format!("{base}/")))),
+        _ => return Err(Code::NotFound.because(format!("this server answers under {base}/"))),
+    }
+    if PROBES.contains(&request.uri().path()) {
+        return Ok(None);
+    }
+    request.extensions_mut().insert(admission?);
+    request.extensions_mut().insert(address);
+    app.limits.address_requests.admit(&address)?;
+    // A browser keeps other sites from reading answers, but not from opening sockets or posting forms.
+    if !matches!(*request.method(), Method::GET | Method::HEAD) || request.headers().contains_key(header::UPGRADE) {
+        app.site.check_origin(request.headers())?;
+    }
+    Ok(None)
+}

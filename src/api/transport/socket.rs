@@ -1,0 +1,210 @@
+//! A WebSocket with the manners that every socket here needs: limits on size and waiting, heartbeats, and a close
+//! that lets the last frame arrive.
+
+use std::{sync::Arc, time::Duration};
+
+use axum::{body::Body, extract::Request, response::Response};
+use futures_util::{SinkExt, StreamExt};
+use hyper_util::rt::TokioIo;
+use tokio::{
+    io::{AsyncReadExt, AsyncWriteExt},
+    net::TcpStream,
+    time::{Instant, sleep, timeout},
+};
+use tokio_tungstenite::{
+    WebSocketStream,
+    tungstenite::{
+        Bytes, Error, Message, Utf8Bytes,
+        handshake::server::create_response_with_body,
+        protocol::{CloseFrame, Role, WebSocketConfig, frame::coding::CloseCode},
+    },
+};
+
+use super::{extract::Address, listener::Admission, socket_writer::Connection};
+use crate::{
+    api::App,
+    services::rooms::Outlet,
+    wire::{Code, Problem},
+};
+
+/// A larger frame is not even read, and closes its socket.
+const LARGEST_READ: usize = 64 << 10;
+/// After a ping, or a pong that nobody asked for, so that a flood of them takes no time from others.
+const CONTROL_PAUSE: Duration = Duration::from_millis(5);
+const CLOSE_WAIT: Duration = Duration::from_secs(1);
+
+pub(crate) struct Socket {
+    stream: WebSocketStream<Connection>,
+    /// What the last ping carried, which only a true answer can repeat, and when it left.
+    ping: Option<(u32, Instant)>,
+    /// Heartbeats since anything was heard.
+    silent_beats: u8,
+}
+
+pub(crate) enum Heard {
+    Text(Utf8Bytes),
+    Binary,
+    /// The answer to the last ping, after this long.
+    Pong(Duration),
+}
+
+/// Why a socket ends.
+pub(crate) enum Ending {
+    /// The other end has closed it, or is gone.
+    Gone,
+    /// It doesn't read, or doesn't answer pings.
+    Slow,
+    Restarting,
+    /// All has been said.
+    Done,
+    /// It is told why, and closed.
+    Refused(Problem),
+    TooLarge,
+}
+
+/// Answers the handshake, and gives the socket to `run` in a task that a stopping server waits for.
+pub(crate) fn upgrade<F>(
+    app: App,
+    mut request: Request,
+    run: impl FnOnce(App, Socket) -> F + Send + 'static,
+) -> Result<Response, Problem>
+where
+    F: Future<Output = ()> + Send,
+{
+    let response = create_response_with_body(&request, Body::empty);
+    let response = response.map_err(|error| Code::BadRequest.because(format!("this route is a WebSocket: {error}")))?;
+    let slot = match (request.extensions_mut().remove(), request.extensions().get::<Address>()) {
+        (Some(Admission(None)), Some(address)) => Some(app.limits.address_connections.admit(*address)?.into()),
+        (admission, _) => admission.and_then(|Admission(slot)| slot),
+    };
+    let upgrading = hyper::upgrade::on(request);
+    app.tasks.clone().spawn(async move {
+        let Some(socket) = Box::pin(Socket::after(upgrading)).await else { return };
+        let sockets = app.metrics.sockets.clone();
+        sockets.inc();
+        run(app, socket).await;
+        sockets.dec();
+        drop(slot);
+    });
+    Ok(response)
+}
+
+impl Socket {
+    async fn after(upgrading: hyper::upgrade::OnUpgrade) -> Option<Socket> {
+        // The bare stream spares each socket a box, and the HTTP buffer that would be kept with it.
+        let parts = upgrading.await.ok()?.downcast::<TokioIo<TcpStream>>().ok()?;
+        let config = WebSocketConfig::default()
+            .read_buffer_size(256)
+            .write_buffer_size(4096)
+            .max_message_size(Some(LARGEST_READ))
+            .max_frame_size(Some(LARGEST_READ));
+        let (stream, unread) = (Connection::from(parts.io.into_inner()), parts.read_buf.to_vec());
+        let stream = WebSocketStream::from_partially_read(stream, unread, Role::Server, Some(config)).await;
+        Some(Socket { stream, ping: None, silent_beats: 0 })
+    }
+
+    /// A way for a room to write to this socket.
+    pub(crate) fn outlet(&self) -> Arc<dyn Outlet> {
+        self.stream.get_ref().outflow.clone()
+    }
+
+    fn lost(&self) -> Ending {
+        if self.stream.get_ref().outflow.was_too_slow() { Ending::Slow } else { Ending::Gone }
+    }
+
+    /// Safe to cancel.
+    pub(crate) async fn hear(&mut self) -> Result<Heard, Ending> {
+        loop {
+            let message = self.stream.next().await.ok_or_else(|| self.lost())?;
+            self.silent_beats = 0;
+            match message {
+                Ok(Message::Text(text)) => return Ok(Heard::Text(text)),
+                Ok(Message::Binary(_)) => return Ok(Heard::Binary),
+                Ok(Message::Pong(echo)) => {
+                    if let Some((_, sent)) = self.ping.take_if(|(nonce, _)| *echo == nonce.to_be_bytes()) {
+                        return Ok(Heard::Pong(sent.elapsed()));
+                    }
+                    Box::pin(sleep(CONTROL_PAUSE)).await;
+                }
+                // Each ping is owed a pong, and those must not pile up unsent.
+                Ok(Message::Ping(_)) => {
+                    self.send([]).await?;
+                    Box::pin(sleep(CONTROL_PAUSE)).await;
+                }
+                Ok(Message::Close(_)) => return self.send([]).await.and(Err(Ending::Gone)),
+                Ok(Message::Frame(_)) => {}
+                Err(Error::Capacity(_)) => return Err(Ending::TooLarge),
+                Err(Error::Utf8(_)) => {
+                    return Err(Ending::Refused(Code::BadRequest.because("a text frame must be UTF-8")));
+                }
+                Err(_) => return Err(self.lost()),
+            }
+        }
+    }
+
+    /// Sends the frames in as few writes as they fit in.
+    pub(crate) async fn send(&mut self, frames: impl IntoIterator<Item = Utf8Bytes>) -> Result<(), Ending> {
+        self.write(frames.into_iter().map(Message::Text)).await
+    }
+
+    async fn write(&mut self, messages: impl IntoIterator<Item = Message>) -> Result<(), Ending> {
+        for message in messages {
+            self.stream.feed(message).await.map_err(|_| self.lost())?;
+        }
+        self.stream.flush().await.map_err(|_| self.lost())
+    }
+
+    pub(crate) async fn ping(&mut self) -> Result<(), Ending> {
+        let nonce: u32 = rand::random();
+        self.ping = Some((nonce, Instant::now()));
+        self.write([Message::Ping(Bytes::copy_from_slice(&nonce.to_be_bytes()))]).await
+    }
+
+    /// Call it once in each heartbeat interval. It keeps proxies from timing out, and ends a socket that has let two
+    /// pings go unanswered.
+    pub(crate) async fn beat(&mut self) -> Result<(), Ending> {
+        self.silent_beats += 1;
+        if self.silent_beats > 2 { Err(Ending::Slow) } else { self.ping().await }
+    }
+
+    /// `farewell` is the last frame, for those endings that have someone to tell.
+    pub(crate) async fn close(&mut self, app: &App, ending: &Ending, farewell: Option<Utf8Bytes>) {
+        let (code, reason) = match ending {
+            Ending::Gone => return,
+            Ending::Slow => (CloseCode::Again, "too slow: connect again"),
+            Ending::Restarting => (CloseCode::Restart, "restarting: connect again"),
+            Ending::Done => (CloseCode::Normal, "goodbye"),
+            Ending::Refused(_) => (CloseCode::Policy, "refused"),
+            Ending::TooLarge => (CloseCode::Size, "the frame is too large"),
+        };
+        app.metrics.slow_sockets.inc_by(matches!(ending, Ending::Slow).into());
+        let close = Message::Close(Some(CloseFrame { code, reason: reason.into() }));
+        let closed = timeout(CLOSE_WAIT, async {
+            self.write(farewell.map(Message::Text).into_iter().chain([close])).await.ok()?;
+            // Closing with bytes unread resets the connection, which can destroy what was just sent.
+            let (stream, mut discarded) = (self.stream.get_mut(), vec![0; 16 << 10]);
+            stream.shutdown().await.ok()?;
+            while stream.read(&mut discarded).await.ok()? > 0 {}
+            Some(())
+        });
+        closed.await.ok();
+    }
+}
+
+impl Ending {
+    /// What the other end is told, if it did something wrong.
+    pub(crate) fn problem(&self) -> Option<Problem> {
+        match self {
+            Ending::Refused(problem) => Some(problem.clone()),
+            Ending::TooLarge => Some(too_large()),
+            _ => None,
+        }
+    }
+}
+
+/// The largest frame that is parsed.
+pub(crate) const LARGEST_FRAME: usize = 8 << 10;
+
+pub(crate) fn too_large() -> Problem {
+    Code::BadRequest.because(format!("the frame is too large: the limit is {} KiB", LARGEST_FRAME >> 10))
+}

@@ -1,0 +1,198 @@
+//! The writing half of a WebSocket's connection, which its own task and its room share. A write goes straight to the
+//! kernel, and only what that doesn't take waits here.
+
+use std::{
+    collections::VecDeque,
+    io::{self, ErrorKind},
+    net::Shutdown,
+    pin::Pin,
+    sync::{Arc, Weak},
+    task::{Context, Poll, Waker, ready},
+    time::Duration,
+};
+
+use parking_lot::Mutex;
+use tokio::{
+    io::{AsyncRead, AsyncWrite, ReadBuf},
+    net::{
+        TcpStream,
+        tcp::{OwnedReadHalf, OwnedWriteHalf},
+    },
+    time::timeout,
+};
+use tokio_tungstenite::tungstenite::protocol::frame::{
+    FrameHeader,
+    coding::{Data, OpCode},
+};
+
+use crate::services::rooms::Outlet;
+
+/// A connection with more than this still to take gets nothing more: it is hung up on, and may come back.
+const LARGEST_BACKLOG: usize = 256 << 10;
+/// For the kernel to have room again. It says so only once about a third of its buffer has gone.
+const WRITE_WAIT: Duration = Duration::from_secs(10);
+
+pub(in crate::api) struct Outflow {
+    half: OwnedWriteHalf,
+    backlog: Mutex<Backlog>,
+    me: Weak<Outflow>,
+}
+
+#[derive(Default)]
+struct Backlog {
+    /// While there are any, a task is writing them out.
+    bytes: VecDeque<u8>,
+    waiting_for_none: Option<Waker>,
+    end: Option<End>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum End {
+    Broken,
+    TooSlow,
+}
+
+impl Outflow {
+    pub(in crate::api) fn was_too_slow(&self) -> bool {
+        self.backlog.lock().end == Some(End::TooSlow)
+    }
+
+    /// Takes all of the bytes or none, so that frames from two writers never mix.
+    fn write(&self, bytes: &[u8]) -> bool {
+        let mut backlog = self.backlog.lock();
+        match backlog.bytes.len() {
+            _ if backlog.end.is_some() || bytes.is_empty() => {}
+            0 => match self.try_write(bytes) {
+                Ok(written) if written == bytes.len() => {}
+                Ok(written) => {
+                    backlog.bytes.extend(&bytes[written..]);
+                    tokio::spawn(self.me.upgrade().expect("it is in use").write_out());
+                }
+                Err(_) => self.end(&mut backlog, End::Broken),
+            },
+            1..LARGEST_BACKLOG => backlog.bytes.extend(bytes),
+            _ => self.end(&mut backlog, End::TooSlow),
+        }
+        backlog.end.is_none()
+    }
+
+    fn try_write(&self, bytes: &[u8]) -> io::Result<usize> {
+        self.half
+            .try_write(bytes)
+            .or_else(|error| if error.kind() == ErrorKind::WouldBlock { Ok(0) } else { Err(error) })
+    }
+
+    async fn write_out(self: Arc<Outflow>) {
+        loop {
+            let is_writable = timeout(WRITE_WAIT, self.half.writable()).await.is_ok();
+            let mut backlog = self.backlog.lock();
+            match self.try_write(backlog.bytes.as_slices().0) {
+                Ok(0) if !is_writable => self.end(&mut backlog, End::TooSlow),
+                Ok(written) => drop(backlog.bytes.drain(..written)),
+                Err(_) => self.end(&mut backlog, End::Broken),
+            }
+            if backlog.bytes.is_empty() || backlog.end.is_some() {
+                backlog.bytes = VecDeque::new();
+                return backlog.waiting_for_none.take().into_iter().for_each(Waker::wake);
+            }
+        }
+    }
+
+    /// The connection's own task finds out when it reads.
+    fn end(&self, backlog: &mut Backlog, end: End) {
+        backlog.end.get_or_insert(end);
+        self.shut(Shutdown::Both).ok();
+    }
+
+    fn shut(&self, how: Shutdown) -> io::Result<()> {
+        socket2::SockRef::from(self.half.as_ref()).shutdown(how)
+    }
+}
+
+impl Outlet for Outflow {
+    fn deliver(&self, frames: &[&str]) -> bool {
+        const LONGEST_HEADER: usize = 10;
+        let header = FrameHeader { opcode: OpCode::Data(Data::Text), ..FrameHeader::default() };
+        let mut bytes = Vec::with_capacity(frames.iter().map(|frame| LONGEST_HEADER + frame.len()).sum());
+        for frame in frames {
+            header.format(frame.len() as u64, &mut bytes).expect("a Vec takes any bytes");
+            bytes.extend_from_slice(frame.as_bytes());
+        }
+        self.write(&bytes)
+    }
+
+    fn hang_up(&self) {
+        self.end(&mut self.backlog.lock(), End::TooSlow);
+    }
+}
+
+/// A connection whose writes go through its [`Outflow`]. Its own task can wait, so it never adds to a backlog.
+pub(in crate::api) struct Connection {
+    half: OwnedReadHalf,
+    pub(in crate::api) outflow: Arc<Outflow>,
+}
+
+impl From<TcpStream> for Connection {
+    fn from(stream: TcpStream) -> Connection {
+        let (reading, half) = stream.into_split();
+        let outflow = Arc::new_cyclic(|me| Outflow { half, backlog: Mutex::default(), me: me.clone() });
+        Connection { half: reading, outflow }
+    }
+}
+
+impl AsyncRead for Connection {
+    fn poll_read(mut self: Pin<&mut Self>, context: &mut Context, buffer: &mut ReadBuf) -> Poll<io::Result<()>> {
+        Pin::new(&mut self.half).poll_read(context, buffer)
+    }
+}
+
+impl AsyncWrite for Connection {
+    fn poll_write(mut self: Pin<&mut Self>, context: &mut Context, bytes: &[u8]) -> Poll<io::Result<usize>> {
+        ready!(self.as_mut().poll_flush(context))?;
+        Poll::Ready(if self.outflow.write(bytes) { Ok(bytes.len()) } else { Err(ErrorKind::BrokenPipe.into()) })
+    }
+
+    fn poll_flush(self: Pin<&mut Self>, context: &mut Context) -> Poll<io::Result<()>> {
+        let mut backlog = self.outflow.backlog.lock();
+        if backlog.end.is_some() {
+            return Poll::Ready(Err(ErrorKind::BrokenPipe.into()));
+        }
+        if backlog.bytes.is_empty() {
+            return Poll::Ready(Ok(()));
+        }
+        backlog.waiting_for_none = Some(context.waker().clone());
+        Poll::Pending
+    }
+
+    fn poll_shutdown(self: Pin<&mut Self>, _: &mut Context) -> Poll<io::Result<()>> {
+        Poll::Ready(self.outflow.shut(Shutdown::Write))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tokio::{
+        io::{AsyncReadExt, AsyncWriteExt},
+        net::TcpListener,
+    };
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_long_answer_waits_for_its_reader() {
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let mut reader = TcpStream::connect(listener.local_addr().unwrap()).await.unwrap();
+        let stream = listener.accept().await.unwrap().0;
+        socket2::SockRef::from(&stream).set_send_buffer_size(64 << 10).unwrap();
+        let (mut connection, sent) = (Connection::from(stream), vec![7; 8 * LARGEST_BACKLOG]);
+        let write = async {
+            for piece in sent.chunks(4096) {
+                connection.write_all(piece).await?;
+            }
+            connection.flush().await
+        };
+        let mut received = vec![0; sent.len()];
+        tokio::try_join!(write, reader.read_exact(&mut received)).unwrap();
+        assert!(received == sent);
+    }
+}

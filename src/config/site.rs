@@ -1,0 +1,112 @@
+//! Where the server stands on the web: its address and path, the proxies before it, and the pages that may call it.
+
+use std::net::{IpAddr, SocketAddr};
+
+use axum::http::{HeaderMap, Uri, header};
+use ipnet::IpNet;
+
+use crate::wire::{Code, Problem};
+
+#[derive(Clone, Debug, clap::Args)]
+#[command(next_help_heading = "On the web")]
+pub(crate) struct Site {
+    /// Serve everything under this path, such as /games
+    #[arg(long, env = "MELONPIT_BASE_PATH", default_value = "", hide_default_value = true, value_name = "PATH", value_parser = base_path)]
+    pub base_path: String,
+    /// The address that players use, for links, QR codes and previews, such as https://example.org/games
+    #[arg(long, env = "MELONPIT_PUBLIC_URL", default_value = "", hide_default_value = true, value_name = "URL", value_parser = web_address)]
+    public_url: String,
+    /// Addresses or networks whose X-Forwarded-For is believed, with commas between
+    #[arg(long, env = "MELONPIT_TRUSTED_PROXIES", value_delimiter = ',', value_name = "NETWORKS", value_parser = network)]
+    trusted_proxies: Vec<Option<IpNet>>,
+    /// Other sites whose pages may call this server, with commas between, or *
+    #[arg(long, env = "MELONPIT_ALLOWED_ORIGINS", value_delimiter = ',', value_name = "ORIGINS", value_parser = origin)]
+    allowed_origins: Vec<String>,
+}
+
+/// Empty, or with a slash before and none after.
+fn base_path(text: &str) -> Result<String, String> {
+    let segments = text.trim().split('/').filter(|segment| !segment.is_empty());
+    let is_plain = |segment: &str| {
+        !segment.starts_with('.') && segment.chars().all(|c| c.is_ascii_alphanumeric() || "-._~".contains(c))
+    };
+    let checked = segments.map(|segment| is_plain(segment).then(|| format!("/{segment}")));
+    checked.collect::<Option<_>>().ok_or_else(|| "a path has only ASCII letters, digits and / - . _ ~".to_owned())
+}
+
+/// With no slash at its end, and no port that a browser would leave out.
+fn web_address(text: &str) -> Result<String, String> {
+    if text.trim().is_empty() {
+        return Ok(String::new());
+    }
+    let url = reqwest::Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    let url = url.ok_or("write it like https://example.org")?;
+    Ok(url.origin().ascii_serialization() + &base_path(url.path())?)
+}
+
+fn origin(text: &str) -> Result<String, String> {
+    if text.trim() == "*" { Ok("*".to_owned()) } else { web_address(text).map(|url| origin_of(&url).to_owned()) }
+}
+
+fn origin_of(url: &str) -> &str {
+    url.match_indices('/').nth(2).map_or(url, |(path, _)| &url[..path])
+}
+
+fn network(text: &str) -> Result<Option<IpNet>, String> {
+    let text = text.trim();
+    let network = text.parse().or_else(|_| text.parse::<IpAddr>().map(IpNet::from));
+    let network = (!text.is_empty()).then_some(network).transpose();
+    network.map_err(|_| "write an address such as 127.0.0.1, or a network such as 172.16.0.0/12".to_owned())
+}
+
+impl Site {
+    /// With the base path, whether or not the host wrote it there too.
+    pub(crate) fn public_url(&self) -> Option<String> {
+        let url = Some(self.public_url.as_str()).filter(|url| !url.is_empty())?;
+        Some(if url == origin_of(url) { format!("{url}{}", self.base_path) } else { url.to_owned() })
+    }
+
+    pub(crate) fn is_proxy(&self, ip: IpAddr) -> bool {
+        self.trusted_proxies.iter().flatten().any(|network| network.contains(&ip.to_canonical()))
+    }
+
+    /// The nearest address that is not a trusted proxy's. Whatever stands further left, anyone could have written.
+    pub(crate) fn client_address(&self, peer: IpAddr, headers: &HeaderMap) -> IpAddr {
+        let lines = headers.get_all("x-forwarded-for").into_iter().rev();
+        let mut hops = lines.flat_map(|line| line.to_str().unwrap_or_default().rsplit(',')).map(str::trim);
+        let mut client = peer;
+        while self.is_proxy(client) {
+            let hop = hops.next().unwrap_or_default();
+            let Ok(before) = hop.parse().or_else(|_| hop.parse().map(|hop: SocketAddr| hop.ip())) else { break };
+            client = before;
+        }
+        client
+    }
+
+    pub(crate) fn has_allowed_origins(&self) -> bool {
+        !self.allowed_origins.is_empty()
+    }
+
+    pub(crate) fn lists_origin(&self, origin: &[u8]) -> bool {
+        self.allowed_origins.iter().any(|allowed| allowed == "*" || allowed.as_bytes().eq_ignore_ascii_case(origin))
+    }
+
+    /// Refuses a request that a page of some other site has made. Programs send no `Origin`, and pass.
+    pub(crate) fn check_origin(&self, headers: &HeaderMap) -> Result<(), Problem> {
+        let Some(origin) = headers.get(header::ORIGIN) else { return Ok(()) };
+        let uri = Uri::try_from(origin.as_bytes()).ok().filter(|uri| uri.scheme().is_some());
+        let host = headers.get(header::HOST).and_then(|host| host.to_str().ok()).unwrap_or_default();
+        // A proxy's `$host` drops the port.
+        let is_own = uri
+            .as_ref()
+            .and_then(Uri::authority)
+            .is_some_and(|from| from == host || from.host().eq_ignore_ascii_case(host));
+        let is_public = !self.public_url.is_empty() && origin == origin_of(&self.public_url);
+        if is_own || is_public || self.lists_origin(origin.as_bytes()) {
+            return Ok(());
+        }
+        Err(Code::Forbidden.because(format!(
+            "pages from {origin:?} may not call this server; its host can set --public-url or --allowed-origins"
+        )))
+    }
+}

@@ -1,0 +1,9 @@
+//! The state of rooms and tournaments, and the logic that changes it. Pure: no flags, I/O, clock or randomness.
+
+pub(crate) mod class_list;
+pub(crate) mod names;
+pub(crate) mod ratings;
+pub(crate) mod record;
+pub(crate) mod replay;
+pub(crate) mod room;
+pub(crate) mod tournament;

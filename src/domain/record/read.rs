@@ -1,0 +1,125 @@
+//! A record as a match, with every move checked.
+
+use serde_json::json;
+
+use super::{
+    Placed, Record, RecordError,
+    decode::decode,
+    lex::{self, Parts},
+    result::{self, Score},
+    start,
+};
+use crate::{
+    domain::names::checked_name,
+    rules::{Game, GameKind, IllegalMove, Seat, SeatMove, Setup},
+    wire::{Clock, Imported},
+};
+
+pub(crate) fn read(bytes: &[u8]) -> Result<Record, RecordError> {
+    let parts = lex::split(&decode(bytes)?)?;
+    let (setup, mut game) = read_setup(&parts)?;
+    let (words, last_score) = match parts.words.split_last() {
+        Some((last, words)) if Score::parse(&last.text).is_some() => (words, Some(last)),
+        _ => (&parts.words[..], None),
+    };
+    let moves = words.iter().map(|word| play(&mut game, word)).collect::<Result<_, _>>()?;
+    if let (Some(secret), Some(last)) = (game.secret(), words.last()) {
+        let missing = secret.seat.other();
+        return Err(last.refuse(format!("both seats choose at once here, and seat {missing}'s choice is missing")));
+    }
+    let text = |names: &[&str]| names.iter().find_map(|name| tag(&parts, name)).map(read_text).transpose();
+    Ok(Record {
+        setup,
+        clock: tag(&parts, "clock").map(read_clock).transpose()?.flatten(),
+        moves,
+        result: result::settle(game.outcome(), [tag(&parts, "result"), last_score], tag(&parts, "reason"))?,
+        imported: Imported { names: [text(&["first", "white"])?, text(&["second", "black"])?], date: text(&["date"])? },
+    })
+}
+
+/// A blank tag is the same as none.
+fn tag<'a>(parts: &'a Parts, name: &str) -> Option<&'a Placed> {
+    parts.tags.get(name).filter(|tag| !tag.text.trim().is_empty())
+}
+
+/// Checks the setup again as each tag adds to it, so that a refusal names that tag's line.
+fn read_setup(parts: &Parts) -> Result<(Setup, Game), RecordError> {
+    let missing = || RecordError::at(1, "the record names no game: begin it with a tag such as [Game \"Kalah\"]");
+    let mut latest = tag(parts, "game").ok_or_else(missing)?;
+    let kind: GameKind = latest.text.parse().map_err(|error| latest.refuse(error))?;
+    let mut setup = Setup::new(kind);
+    let mut set_rule = |at: &Placed, name: &str, value: &str| {
+        if setup.rules.insert(name.trim().to_lowercase(), value.into()).is_some() {
+            return Err(at.refuse(format!("the option {} is given twice", name.trim())));
+        }
+        setup.resolved().map(drop).map_err(|error| at.refuse(error))
+    };
+    if let Some(rules) = tag(parts, "rules") {
+        for rule in rules.text.split([',', ';']).filter(|rule| !rule.trim().is_empty()) {
+            let malformed = || rules.refuse("rules are written \"pits=6, seeds=4\"");
+            let (name, value) = rule.split_once(['=', ':']).ok_or_else(malformed)?;
+            set_rule(rules, name, value)?;
+        }
+    }
+    for option in kind.options() {
+        if let Some(own_tag) = tag(parts, option.name()) {
+            set_rule(own_tag, option.name(), &own_tag.text)?;
+        }
+    }
+    let to_move = tag(parts, "tomove").map(|tag| read_seat(&tag.text, tag).map(|seat| (seat, tag))).transpose()?;
+    if let Some(position) = tag(parts, "start") {
+        let seat = to_move.map_or(Seat::First, |(seat, _)| seat);
+        setup.start = Some(start::read(kind, &position.text, seat).map_err(|cause| position.refuse(cause))?);
+        latest = position;
+    } else if let Some((Seat::Second, tag)) = to_move {
+        return Err(tag.refuse("seat 1 can move first only from a Start position"));
+    }
+    setup.resolved().and_then(|resolved| Ok((resolved, Game::new(&setup)?))).map_err(|error| latest.refuse(error))
+}
+
+fn read_seat(text: &str, at: &Placed) -> Result<Seat, RecordError> {
+    match text.trim().to_lowercase().as_str() {
+        "0" | "first" => Ok(Seat::First),
+        "1" | "second" => Ok(Seat::Second),
+        _ => Err(at.refuse(format!("a seat is 0 or 1, not {text:?}"))),
+    }
+}
+
+fn play(game: &mut Game, word: &Placed) -> Result<SeatMove, RecordError> {
+    if Score::parse(&word.text).is_some() {
+        return Err(word.refuse(format!("the result {} must come last", word.text)));
+    }
+    let (seat, text) = match word.text.split_once(':') {
+        Some((seat, text)) => (read_seat(seat, word)?, text),
+        None => (game.to_move().next().unwrap_or(Seat::First), word.text.as_str()),
+    };
+    let mv = text.parse().map_err(|error| word.refuse(error))?;
+    game.play(seat, mv).map_err(|error| match error {
+        IllegalMove::GameOver => word.refuse(format!("the game is over before the move {mv}")),
+        _ => word.refuse(format!("seat {seat} can't play {mv}: {error}")),
+    })?;
+    Ok(SeatMove { seat, mv })
+}
+
+/// A date gets the checks of a name, since both are shown as written.
+fn read_text(tag: &Placed) -> Result<String, RecordError> {
+    checked_name(&tag.text).map(|text| text.unwrap_or_default().to_owned()).map_err(|cause| tag.refuse(cause))
+}
+
+fn read_clock(tag: &Placed) -> Result<Option<Clock>, RecordError> {
+    let text = tag.text.to_lowercase().replace(char::is_whitespace, "");
+    if text == "-" || text == "none" {
+        return Ok(None);
+    }
+    let malformed = |_| tag.refuse("a clock is seconds plus increment, such as \"300+3\", or \"2 days\"");
+    let number = |digits: &str| digits.parse::<u32>().map_err(malformed);
+    let fields = match text.strip_suffix("days").or(text.strip_suffix("day")) {
+        Some(days) => json!({ "days_per_move": number(days)? }),
+        None => {
+            let (initial, increment) = text.split_once('+').unwrap_or((&text, "0"));
+            json!({ "initial_s": number(initial)?, "increment_s": number(increment)? })
+        }
+    };
+    // Through the wire's own type, which holds the limits.
+    serde_json::from_value(fields).map(Some).map_err(|error| tag.refuse(error))
+}

@@ -1,0 +1,89 @@
+//! What a room's log holds. This is a stored format: a variant or field may be added, but never changed.
+
+use serde::{Deserialize, Serialize};
+use uuid::Uuid;
+
+use crate::{
+    rules::{Move, Outcome, Seat, Setup},
+    support::time::Millis,
+    wire::{Clock, Imported, OfferKind},
+};
+
+/// Rises if a ruling ever changes, so that old matches can keep the old one.
+pub(super) const RULES_VERSION: u32 = 1;
+
+/// One event in its place in the log.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Entry {
+    pub seq: u32,
+    pub at: Millis,
+    pub event: Event,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Event {
+    /// Always the first.
+    Open(Box<Terms>),
+    Sit(Seat, Uuid),
+    /// With each seat's lag in milliseconds, which it is forgiven on the turn that follows.
+    Move(Seat, Move, [u16; 2]),
+    Offer(Seat, OfferKind),
+    /// The offer was declined or withdrawn.
+    Dismiss(OfferKind),
+    /// Undoes this seat's last move, and all after it.
+    TakeBack(Seat),
+    /// The room of the next game, which opens in the same commit.
+    Rematch(Uuid),
+    /// The running clocks get back this much of an outage.
+    Credit(Millis),
+    /// A result that doesn't come from the board.
+    End(Outcome),
+}
+
+/// All that is settled when a room opens.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Terms {
+    pub version: u32,
+    /// With every option spelled out.
+    pub setup: Setup,
+    /// Who is seated from the start.
+    pub players: [Option<Uuid>; 2],
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub clock: Option<Clock>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub public: bool,
+    /// No takebacks, and the result moves ratings.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub rated: bool,
+    /// No abort, takeback or rematch.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tournament: Option<Uuid>,
+    /// A seat that is waited for this long without ever having moved has abandoned the game.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub show_up_s: Option<u32>,
+    /// Each seat's points from the games before this rematch.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub series: Option<[f32; 2]>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub imported: Option<Imported>,
+}
+
+impl Terms {
+    /// An unlisted, untimed, friendly game of a resolved setup.
+    pub(crate) fn new(setup: Setup, players: [Option<Uuid>; 2]) -> Terms {
+        Terms {
+            version: RULES_VERSION,
+            setup,
+            players,
+            clock: None,
+            public: false,
+            rated: false,
+            tournament: None,
+            show_up_s: None,
+            series: None,
+            imported: None,
+        }
+    }
+}

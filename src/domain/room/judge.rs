@@ -1,0 +1,202 @@
+//! What a player's command comes to: an event, nothing at all, or a refusal.
+
+use uuid::Uuid;
+
+use super::{Event, Room, Terms, new_room_id, offers::MOST_UNACCEPTED};
+use crate::{
+    rules::{Move, Outcome, Reason, Seat, SeatMove},
+    support::time::{Millis, SECOND},
+    wire::{Code, Command, OfferKind, Problem, Status},
+};
+
+/// What a judgement needs beside the log.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Circumstances {
+    pub now: Millis,
+    pub lag_ms: [u16; 2],
+    /// How long until each seat may claim the game; None while its opponent is there, or if it never may.
+    pub claim_in: [Option<Millis>; 2],
+}
+
+/// Why a seat may not abort or offer. Every state asks, so this costs nothing until it is shown.
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+pub(super) enum Objection {
+    #[error("the game has not begun: a seat is still free")]
+    Waiting,
+    #[error("the game is over")]
+    Over,
+    #[error("a rematch follows a game that was played here and is over")]
+    NothingToRepeat,
+    #[error("a rematch is already agreed")]
+    Rematched,
+    #[error("both seats have moved: resign, or offer a draw")]
+    UnderWay,
+    #[error("a draw can be offered once both seats have moved")]
+    NotUnderWay,
+    #[error("a tournament game has no abort, takeback or rematch")]
+    Tournament,
+    #[error("a rated game has no takebacks")]
+    Rated,
+    #[error("you have no move to take back; a choice in the Sungka race can't be")]
+    NothingToTakeBack,
+    #[error("the other seat's offer is waiting for your answer")]
+    Unanswered,
+    #[error("you have already asked in this position")]
+    AskedThisTurn,
+    #[error("you have asked {MOST_UNACCEPTED} times, and may not ask again in this room")]
+    AskedTooOften,
+}
+
+impl From<Objection> for Problem {
+    fn from(objection: Objection) -> Problem {
+        match objection {
+            Objection::Waiting | Objection::Over => Code::NotPlaying,
+            _ => Code::Forbidden,
+        }
+        .because(objection)
+    }
+}
+
+impl Room {
+    /// The seat that a joining player has, or can take.
+    pub(crate) fn seat_for(&self, player: Uuid) -> Result<Seat, Problem> {
+        let free = Seat::BOTH.into_iter().find(|seat| self.players[*seat].is_none());
+        match (self.seat_of(player), free) {
+            (Some(own), _) => Ok(own),
+            (None, None) => Err(Code::RoomFull.because("both seats are taken; you can watch")),
+            (None, Some(free)) if self.status() == Status::Waiting => Ok(free),
+            (None, Some(_)) => Err(Code::NotPlaying.because("this room is closed; you can watch")),
+        }
+    }
+
+    /// None for a command that has already had its effect.
+    pub(crate) fn judge(&self, seat: Seat, command: &Command, given: Circumstances) -> Result<Option<Event>, Problem> {
+        let event = match *command {
+            Command::Move { turn, ref mv } => return self.judge_move(seat, turn, mv, given.lag_ms),
+            Command::Resign => {
+                self.check_playing().map(|()| Event::End(Outcome::win(seat.other(), Reason::Resignation)))?
+            }
+            Command::Abort => self.check_abort().map(|()| Event::End(Outcome::no_winner(Reason::Aborted)))?,
+            Command::Claim => self.judge_claim(seat, given.claim_in[seat])?,
+            Command::Offer { kind } => match self.offerer(kind) {
+                Some(offerer) if offerer == seat => return Ok(None),
+                Some(offerer) if kind != OfferKind::Takeback => acceptance(offerer, kind, given.now),
+                _ => self.check_offer(seat, kind).map(|()| Event::Offer(seat, kind))?,
+            },
+            Command::Accept { kind } => {
+                self.check_stands(seat.other(), kind).map(|()| acceptance(seat.other(), kind, given.now))?
+            }
+            Command::Decline { kind } => self.check_stands(seat.other(), kind).map(|()| Event::Dismiss(kind))?,
+            Command::Withdraw { kind } => self.check_stands(seat, kind).map(|()| Event::Dismiss(kind))?,
+            _ => return Err(Code::BadRequest.because("this command is not one for a seat")),
+        };
+        Ok(Some(event))
+    }
+
+    fn judge_move(&self, seat: Seat, turn: i64, text: &str, lag_ms: [u16; 2]) -> Result<Option<Event>, Problem> {
+        let parsed = text.parse::<Move>();
+        let from_that_turn = &self.played[self.played.partition_point(|played| i64::from(played.turn) < turn)..];
+        let mut in_that_turn = from_that_turn.iter().take_while(|played| i64::from(played.turn) == turn);
+        if parsed.as_ref().is_ok_and(|&mv| in_that_turn.any(|played| played.mv == SeatMove { seat, mv })) {
+            return Ok(None);
+        }
+        if turn != i64::from(self.turn) {
+            return Err(Code::StaleTurn.because(format!("the move is for turn {turn}, but it is turn {}", self.turn)));
+        }
+        self.check_playing()?;
+        if self.game.secret().is_some_and(|secret| secret.seat == seat) {
+            return Err(Code::NotYourTurn.because("your choice is in, and can't be changed"));
+        }
+        if !self.game.is_to_move(seat) {
+            return Err(Code::NotYourTurn.because("it is not your turn"));
+        }
+        let mv = parsed?;
+        self.game.check(seat, mv)?;
+        Ok(Some(Event::Move(seat, mv, lag_ms)))
+    }
+
+    fn judge_claim(&self, seat: Seat, claim_in: Option<Millis>) -> Result<Event, Problem> {
+        self.check_playing()?;
+        Err(Code::Forbidden.because(match claim_in {
+            Some(..=0) => return Ok(Event::End(self.left_by(seat.other()))),
+            Some(wait) => format!("your opponent has {} s more to come back", (wait + SECOND - 1) / SECOND),
+            None => "a game can be claimed only while the opponent is gone, and not by correspondence".to_owned(),
+        }))
+    }
+
+    fn check_playing(&self) -> Result<(), Objection> {
+        match self.status() {
+            Status::Waiting => Err(Objection::Waiting),
+            Status::Playing => Ok(()),
+            Status::Finished => Err(Objection::Over),
+        }
+    }
+
+    fn check_stands(&self, offerer: Seat, kind: OfferKind) -> Result<(), Problem> {
+        if self.offerer(kind) == Some(offerer) {
+            return Ok(());
+        }
+        if kind != OfferKind::Rematch {
+            self.check_playing()?;
+        }
+        Err(Code::Forbidden.because(format!("seat {offerer} has no such offer standing")))
+    }
+
+    pub(super) fn check_abort(&self) -> Result<(), Objection> {
+        first_objection([
+            (self.result.is_some(), Objection::Over),
+            (self.terms.tournament.is_some(), Objection::Tournament),
+            (self.has_moved == [true; 2], Objection::UnderWay),
+        ])
+    }
+
+    pub(super) fn check_offer(&self, seat: Seat, kind: OfferKind) -> Result<(), Objection> {
+        let in_tournament = (self.terms.tournament.is_some(), Objection::Tournament);
+        let asked_this_turn = (self.offers.was_made_this_turn(seat, kind), Objection::AskedThisTurn);
+        match kind {
+            OfferKind::Draw => {
+                self.check_playing()?;
+                first_objection([(self.has_moved != [true; 2], Objection::NotUnderWay), asked_this_turn])?;
+            }
+            OfferKind::Takeback => {
+                self.check_playing()?;
+                let has_no_move = (self.takeback_point(seat).is_none(), Objection::NothingToTakeBack);
+                first_objection([in_tournament, (self.terms.rated, Objection::Rated), has_no_move, asked_this_turn])?;
+            }
+            OfferKind::Rematch => first_objection([
+                (self.result.is_none() || self.players.contains(&None), Objection::NothingToRepeat),
+                in_tournament,
+                (self.rematch.is_some(), Objection::Rematched),
+            ])?,
+        }
+        first_objection([
+            (self.offerer(kind).is_some(), Objection::Unanswered),
+            (self.offers.is_spent(seat, kind), Objection::AskedTooOften),
+        ])
+    }
+
+    /// The same game with the seats swapped, and the score carried on.
+    pub(crate) fn rematch_terms(&self) -> Terms {
+        let ([first, second], [first_points, second_points]) = (self.players, self.series());
+        Terms { players: [second, first], series: Some([second_points, first_points]), ..Terms::clone(&self.terms) }
+    }
+
+    /// Each seat's points in this game and the ones that it is a rematch of.
+    pub(super) fn series(&self) -> [f32; 2] {
+        let before = self.terms.series.unwrap_or_default();
+        let gained = |seat: Seat| self.result.and_then(|result| result.half_points(seat)).unwrap_or(0);
+        Seat::BOTH.map(|seat| before[seat] + f32::from(gained(seat)) / 2.0)
+    }
+}
+
+fn first_objection<const N: usize>(checks: [(bool, Objection); N]) -> Result<(), Objection> {
+    checks.into_iter().find(|(holds, _)| *holds).map_or(Ok(()), |(_, objection)| Err(objection))
+}
+
+fn acceptance(offerer: Seat, kind: OfferKind, now: Millis) -> Event {
+    match kind {
+        OfferKind::Draw => Event::End(Outcome::no_winner(Reason::Agreement)),
+        OfferKind::Takeback => Event::TakeBack(offerer),
+        OfferKind::Rematch => Event::Rematch(new_room_id(now)),
+    }
+}

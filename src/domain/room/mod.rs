@@ -1,0 +1,248 @@
+//! One match, as a pure state machine. A command is judged and becomes an event ([`judge`]), so does the passing of
+//! time ([`deadline`]), and the state is a fold over the events.
+
+mod clock;
+mod event;
+mod id;
+mod judge;
+mod offers;
+#[cfg(test)]
+mod tests;
+mod timeouts;
+mod view;
+
+use std::sync::Arc;
+
+use arrayvec::ArrayVec;
+pub(crate) use clock::MOST_LAG_MS;
+pub(crate) use event::{Entry, Event, Terms};
+pub(crate) use id::{BOT_LEVELS, bot_copy_id, bot_id, bot_level, checked_bot_level, new_room_id};
+pub(crate) use judge::Circumstances;
+pub(crate) use timeouts::{FLAG_GRACE, Moment, Outages, Patience};
+use uuid::Uuid;
+
+use self::{clock::Clocks, event::RULES_VERSION, offers::Offers};
+use crate::{
+    rules::{Game, IllegalMove, Outcome, Seat, SeatMove, SetupError, Step},
+    support::time::Millis,
+    wire::{OfferKind, Status},
+};
+
+/// Change it only by [`Room::apply`].
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Room {
+    pub id: Uuid,
+    pub terms: Arc<Terms>,
+    pub seq: u32,
+    pub turn: u32,
+    pub players: [Option<Uuid>; 2],
+    /// It holds any secret choice.
+    pub game: Game,
+    pub result: Option<Outcome>,
+    pub opened_at: Millis,
+    pub finished_at: Option<Millis>,
+    /// The time of the last event. No later event is earlier.
+    pub changed_at: Millis,
+    /// Since when the room has waited for a player or a move.
+    idle_since: Millis,
+    /// Every move that was ever accepted, so that any resend is known.
+    played: Vec<Played>,
+    has_moved: [bool; 2],
+    last: ArrayVec<SeatMove, 2>,
+    steps: Vec<Step>,
+    clocks: Option<Clocks>,
+    offers: Offers,
+    rematch: Option<Uuid>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Played {
+    turn: u32,
+    mv: SeatMove,
+    in_race: bool,
+    taken_back: bool,
+}
+
+/// Why a log can't be folded into a room.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum BadLog {
+    #[error("it was played by rules version {0}, which needs a newer Melonpit")]
+    NewerRules(u32),
+    #[error("its setup is refused: {0}")]
+    Setup(#[from] SetupError),
+    #[error("event {0} is an illegal move: {1}")]
+    Illegal(u32, IllegalMove),
+    #[error("event {0} is missing")]
+    Missing(u32),
+    #[error("event {0} can't follow those before it")]
+    OutOfPlace(u32),
+}
+
+impl Room {
+    /// The room after its first event.
+    pub(crate) fn open(id: Uuid, terms: Terms, at: Millis) -> Result<Room, BadLog> {
+        if terms.version > RULES_VERSION {
+            return Err(BadLog::NewerRules(terms.version));
+        }
+        Ok(Room {
+            id,
+            seq: 0,
+            turn: 0,
+            players: terms.players,
+            game: Game::new(&terms.setup)?,
+            result: None,
+            opened_at: at,
+            finished_at: None,
+            changed_at: at,
+            idle_since: at,
+            played: Vec::new(),
+            has_moved: [false; 2],
+            last: ArrayVec::new(),
+            steps: Vec::new(),
+            clocks: terms.clock.filter(|_| terms.imported.is_none()).map(Clocks::new),
+            offers: Offers::default(),
+            rematch: None,
+            terms: Arc::new(terms),
+        })
+    }
+
+    pub(crate) fn replay(id: Uuid, log: impl IntoIterator<Item = Entry>) -> Result<Room, BadLog> {
+        let mut log = log.into_iter();
+        let Some(Entry { seq: 0, at, event: Event::Open(terms) }) = log.next() else { return Err(BadLog::Missing(0)) };
+        let mut room = Room::open(id, *terms, at)?;
+        log.try_for_each(|entry| room.apply(&entry))?;
+        Ok(room)
+    }
+
+    pub(crate) fn status(&self) -> Status {
+        match self.result {
+            Some(_) => Status::Finished,
+            None if !self.is_match() => Status::Waiting,
+            None => Status::Playing,
+        }
+    }
+
+    /// An invitation that nobody has taken is no match.
+    pub(crate) fn is_match(&self) -> bool {
+        !self.players.contains(&None) || self.terms.imported.is_some()
+    }
+
+    pub(crate) fn seat_of(&self, player: Uuid) -> Option<Seat> {
+        Seat::BOTH.into_iter().find(|seat| self.players[*seat] == Some(player))
+    }
+
+    /// The level of the built-in bot that holds this seat.
+    pub(crate) fn bot_in(&self, seat: Seat) -> Option<u8> {
+        self.players[seat].and_then(bot_level)
+    }
+
+    pub(crate) fn waits_for(&self, seat: Seat) -> bool {
+        self.status() == Status::Playing && self.game.is_to_move(seat)
+    }
+
+    /// The moves that stand and that everyone may see.
+    pub(crate) fn moves(&self) -> impl Iterator<Item = SeatMove> {
+        let shown = self.played.len() - usize::from(self.game.secret().is_some());
+        self.played[..shown].iter().filter(|played| !played.taken_back).map(|played| played.mv)
+    }
+
+    /// Gives an event the next place in the log.
+    pub(crate) fn entry(&self, event: Event, now: Millis) -> Entry {
+        Entry { seq: self.seq + 1, at: now.max(self.changed_at), event }
+    }
+
+    pub(crate) fn apply(&mut self, entry: &Entry) -> Result<(), BadLog> {
+        let Entry { seq, at, ref event } = *entry;
+        if seq != self.seq + 1 {
+            return Err(BadLog::Missing(self.seq + 1));
+        }
+        match (event, self.status()) {
+            (&Event::Sit(seat, player), Status::Waiting) if self.players[seat].is_none() => {
+                (self.players[seat], self.idle_since) = (Some(player), at);
+            }
+            (&Event::Move(seat, mv, lag), Status::Playing) => {
+                self.play(SeatMove { seat, mv }, lag, at).map_err(|error| BadLog::Illegal(seq, error))?;
+            }
+            (&Event::Offer(seat, kind), _) => self.offers.make(seat, kind),
+            (&Event::Dismiss(kind), _) => self.offers.dismiss(kind),
+            (&Event::TakeBack(seat), Status::Playing) => {
+                let first_undone = self.takeback_point(seat).ok_or(BadLog::OutOfPlace(seq))?;
+                self.take_back(first_undone, at)?;
+            }
+            (&Event::Rematch(room), Status::Finished) => {
+                self.offers.accept(OfferKind::Rematch);
+                self.rematch = Some(room);
+            }
+            (&Event::Credit(outage), Status::Playing) => {
+                self.clocks.iter_mut().for_each(|clocks| clocks.credit(outage))
+            }
+            (&Event::End(outcome), Status::Waiting | Status::Playing) => self.finish(outcome, at),
+            _ => return Err(BadLog::OutOfPlace(seq)),
+        }
+        (self.seq, self.changed_at) = (seq, at);
+        Ok(())
+    }
+
+    fn play(&mut self, mv: SeatMove, lag_ms: [u16; 2], at: Millis) -> Result<(), IllegalMove> {
+        let (turn, in_race) = (self.turn, self.game.is_racing());
+        let changed_position = self.play_on_board(mv)?;
+        self.played.push(Played { turn, mv, in_race, taken_back: false });
+        (self.has_moved[mv.seat], self.idle_since) = (true, at);
+        self.offers.lapse();
+        if let Some(clocks) = &mut self.clocks {
+            clocks.press(mv.seat, at);
+        }
+        if changed_position {
+            self.turn += 1;
+            // Seats that choose at once get one allowance, so that their flags can fall together.
+            let lag_ms = self.game.to_move().map(|seat| lag_ms[seat]).max().unwrap_or(0);
+            self.start_clocks(at + clock::allowance(&self.steps, lag_ms));
+        }
+        if let Some(outcome) = self.game.outcome() {
+            self.finish(outcome, at);
+        }
+        Ok(())
+    }
+
+    /// False for a choice that stays secret.
+    fn play_on_board(&mut self, mv: SeatMove) -> Result<bool, IllegalMove> {
+        let revealed = self.game.secret();
+        let steps = self.game.play_with_steps(mv.seat, mv.mv)?;
+        let is_shown = self.game.secret().is_none();
+        if is_shown {
+            (self.last, self.steps) = (revealed.into_iter().chain([mv]).collect(), steps);
+        }
+        Ok(is_shown)
+    }
+
+    /// The index in `played` of the seat's last move, unless that was part of a race.
+    fn takeback_point(&self, seat: Seat) -> Option<usize> {
+        let last = self.played.iter().rposition(|played| !played.taken_back && played.mv.seat == seat);
+        last.filter(|index| !self.played[*index].in_race)
+    }
+
+    fn take_back(&mut self, first_undone: usize, at: Millis) -> Result<(), BadLog> {
+        self.played[first_undone..].iter_mut().for_each(|played| played.taken_back = true);
+        (self.game, self.last, self.steps) = (Game::new(&self.terms.setup)?, ArrayVec::new(), Vec::new());
+        for mv in self.moves().collect::<Vec<_>>() {
+            self.play_on_board(mv).map_err(|error| BadLog::Illegal(self.seq + 1, error))?;
+        }
+        (self.turn, self.idle_since) = (self.turn + 1, at);
+        self.offers.accept(OfferKind::Takeback);
+        self.offers.lapse();
+        self.clocks.iter_mut().for_each(|clocks| clocks.stop(at));
+        self.start_clocks(at);
+        Ok(())
+    }
+
+    fn start_clocks(&mut self, from: Millis) {
+        let Some(clocks) = &mut self.clocks else { return };
+        self.game.to_move().filter(|seat| self.has_moved[*seat]).for_each(|seat| clocks.start(seat, from));
+    }
+
+    fn finish(&mut self, outcome: Outcome, at: Millis) {
+        (self.result, self.finished_at) = (Some(outcome), Some(at));
+        self.offers.lapse();
+        self.clocks.iter_mut().for_each(|clocks| clocks.stop(at));
+    }
+}

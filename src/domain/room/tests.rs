@@ -1,0 +1,276 @@
+use proptest::{prelude::*, test_runner::RngSeed};
+use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IteratorRandom};
+use serde_json::{Value, from_value, json};
+
+use super::*;
+use crate::{
+    rules::{GameKind, Setup},
+    support::time::{DAY, SECOND},
+    wire::{Code, Command},
+};
+
+const PATIENCE: Patience = Patience { expire_invitations: 7 * DAY, expire_games: 30 * DAY, claim_after: 120 * SECOND };
+
+/// A room with its log and its own time.
+struct Played {
+    room: Room,
+    log: Vec<Entry>,
+    now: Millis,
+    outages: Outages,
+    lag_ms: [u16; 2],
+}
+
+impl Played {
+    fn new(room: Value) -> Played {
+        let setup = from_value::<Setup>(room.clone()).unwrap().resolved().unwrap();
+        let players = [1, 2].map(|id| Some(Uuid::from_u128(id)));
+        let terms = Terms { clock: from_value(room["clock"].clone()).unwrap(), ..Terms::new(setup, players) };
+        let log = vec![Entry { seq: 0, at: 0, event: Event::Open(Box::new(terms.clone())) }];
+        Played {
+            room: Room::open(Uuid::nil(), terms, 0).unwrap(),
+            log,
+            now: 0,
+            outages: Outages::default(),
+            lag_ms: [0; 2],
+        }
+    }
+
+    fn moment(&self) -> Moment<'_> {
+        Moment { now: self.now, outages: &self.outages, patience: &PATIENCE }
+    }
+
+    fn append(&mut self, event: Event) {
+        self.log.push(self.room.entry(event, self.now));
+        self.room.apply(self.log.last().unwrap()).unwrap();
+    }
+
+    fn wait(&mut self, time: Millis) -> &mut Played {
+        self.now += time;
+        while let Some(event) = self.room.due(self.moment(), 0) {
+            self.append(event);
+        }
+        self
+    }
+
+    fn go_down_for(&mut self, time: Millis) -> &mut Played {
+        self.outages.0.push(self.now..self.now + time);
+        self.wait(time)
+    }
+
+    fn try_send(&mut self, seat: usize, command: Value) -> Result<(), Code> {
+        let (command, given): (Command, _) =
+            (from_value(command).unwrap(), Circumstances { now: self.now, lag_ms: self.lag_ms, ..Default::default() });
+        let event = self.room.judge(Seat::BOTH[seat], &command, given).map_err(|problem| problem.code)?;
+        event.into_iter().for_each(|event| self.append(event));
+        Ok(())
+    }
+
+    fn play(&mut self, seat: usize, mv: &str) -> &mut Played {
+        self.try_send(seat, json!({"type": "move", "turn": self.room.turn, "move": mv})).unwrap();
+        self
+    }
+
+    fn say(&mut self, seat: usize, verb: &str, kind: &str) -> Result<(), Code> {
+        self.try_send(seat, json!({"type": verb, "kind": kind}))
+    }
+
+    fn state(&self) -> Value {
+        json!(self.room.state(None, [None, None], self.now))
+    }
+}
+
+fn timed_kalah() -> Played {
+    let mut game = Played::new(json!({"game": "kalah", "clock": {"initial_s": 10, "increment_s": 2}}));
+    game.wait(DAY).play(0, "1").wait(DAY).play(1, "1");
+    game
+}
+
+#[test]
+fn a_clock_runs_after_its_own_first_move_and_its_allowance() {
+    let mut game = timed_kalah();
+    // A lift and four drops, at 60 ms each.
+    assert_eq!(
+        json!([game.state()["clocks_ms"], game.state()["allowance_ms"]]),
+        json!([[12_000, 12_000], [300, null]])
+    );
+    game.lag_ms = [0, 5000];
+    game.wait(3300).play(0, "6");
+    assert_eq!(
+        json!([game.state()["clocks_ms"], game.state()["allowance_ms"]]),
+        json!([[11_000, 12_000], [null, 1300]])
+    );
+    assert_eq!(game.wait(13_300).state()["result"], Value::Null);
+    assert_eq!(game.wait(1).state()["result"], json!({"winner": 0, "reason": "timeout"}));
+    assert_eq!(game.wait(DAY).state()["clocks_ms"], json!([11_000, 0]));
+}
+
+#[test]
+fn each_outage_is_credited_once() {
+    let mut game = timed_kalah();
+    game.wait(1300).go_down_for(DAY).wait(1000);
+    game.say(1, "offer", "draw").unwrap();
+    game.go_down_for(5000).go_down_for(7000).wait(1000);
+    assert_eq!(game.state()["clocks_ms"], json!([9000, 12_000]));
+}
+
+#[test]
+fn correspondence_gives_the_same_days_for_each_move() {
+    let mut game = Played::new(json!({"game": "watermelon", "clock": {"days_per_move": 3}}));
+    game.play(0, "a").play(1, "b").wait(2 * DAY).play(0, "c");
+    assert_eq!(game.state()["clocks_ms"], json!([3 * DAY, 3 * DAY]));
+    assert_eq!(game.room.claim_wait(Seat::First, &PATIENCE), None);
+    assert_eq!(game.wait(3 * DAY + SECOND).state()["result"], json!({"winner": 0, "reason": "timeout"}));
+}
+
+#[test]
+fn two_flags_that_fall_together_abort_the_game() {
+    let mut game = Played::new(json!({"game": "sungka", "clock": {"initial_s": 5}}));
+    game.lag_ms = [20, 300];
+    assert_eq!(game.play(0, "1").wait(900).play(1, "1").state()["to_move"], json!([0, 1]));
+    assert_eq!(game.wait(60 * SECOND).state()["result"], json!({"winner": null, "reason": "aborted"}));
+}
+
+#[test]
+fn a_forgotten_game_expires_but_not_by_an_outage() {
+    let mut game = Played::new(json!({"game": "kalah"}));
+    assert_eq!(game.play(0, "1").wait(30 * DAY).state()["result"], json!({"winner": null, "reason": "aborted"}));
+    let mut game = Played::new(json!({"game": "kalah"}));
+    assert_eq!(game.play(0, "1").play(1, "1").wait(29 * DAY).go_down_for(90 * DAY).state()["result"], Value::Null);
+    assert_eq!(game.wait(DAY).state()["result"], json!({"winner": 1, "reason": "abandoned"}));
+}
+
+#[test]
+fn a_takeback_undoes_one_move_of_an_extra_turn_and_all_after_it() {
+    let mut game = Played::new(json!({"game": "kalah"}));
+    let before = game.play(0, "3").state();
+    game.play(0, "1").play(1, "3").play(1, "1");
+    game.say(0, "offer", "takeback").unwrap();
+    game.say(1, "accept", "takeback").unwrap();
+    let after = game.state();
+    assert_eq!(
+        json!([after["position"], after["to_move"], after["ply"], after["turn"]]),
+        json!([before["position"], [0], 1, 5])
+    );
+    // The move that was taken back is still known as a resend, and is not played again.
+    game.try_send(0, json!({"type": "move", "turn": 1, "move": "1"})).unwrap();
+    assert_eq!(game.state(), after);
+}
+
+#[test]
+fn a_takeback_never_reaches_into_the_race() {
+    let mut game = Played::new(json!({"game": "sungka"}));
+    while game.room.game.is_racing() {
+        game.play_any();
+        assert_eq!([0, 1].map(|seat| game.say(seat, "offer", "takeback")), [Err(Code::Forbidden); 2]);
+    }
+    let mover = game.play_any();
+    assert_eq!(game.say(1 - mover, "offer", "takeback"), Err(Code::Forbidden));
+    assert_eq!(game.say(mover, "offer", "takeback"), Ok(()));
+}
+
+impl Played {
+    fn play_any(&mut self) -> usize {
+        let seat = self.room.game.to_move().next().unwrap();
+        self.play(seat as usize, &self.room.game.legal(seat).next().unwrap().to_string());
+        seat as usize
+    }
+}
+
+#[test]
+fn offers_lapse_and_cannot_pester() {
+    let mut game = Played::new(json!({"game": "watermelon"}));
+    assert_eq!(game.say(0, "offer", "draw"), Err(Code::Forbidden));
+    game.play(0, "a").play(1, "b");
+    for _ in 0..3 {
+        game.say(0, "offer", "draw").unwrap();
+        assert_eq!(game.say(0, "accept", "draw"), Err(Code::Forbidden));
+        game.say(1, "decline", "draw").unwrap();
+        assert_eq!(game.say(0, "offer", "draw"), Err(Code::Forbidden));
+        game.play_any();
+    }
+    assert_eq!(game.say(0, "offer", "draw"), Err(Code::Forbidden));
+    game.say(1, "offer", "draw").unwrap();
+    game.play_any();
+    assert_eq!(game.say(0, "accept", "draw"), Err(Code::Forbidden));
+    game.say(1, "offer", "draw").unwrap();
+    game.say(0, "offer", "draw").unwrap();
+    assert_eq!(game.state()["result"], json!({"winner": null, "reason": "agreement"}));
+}
+
+#[test]
+fn a_log_that_does_not_add_up_is_refused() {
+    let mut game = Played::new(json!({"game": "kalah"}));
+    game.play(0, "1").play(1, "1");
+    let refusal = |change: fn(&mut Vec<Entry>)| {
+        let mut log = game.log.clone();
+        change(&mut log);
+        Room::replay(Uuid::nil(), log).unwrap_err().to_string()
+    };
+    assert_eq!(refusal(Vec::clear), "event 0 is missing");
+    assert_eq!(refusal(|log| drop(log.remove(1))), "event 1 is missing");
+    assert_eq!(
+        refusal(|log| log[2].event = log[1].event.clone()),
+        "event 2 is an illegal move: it is not seat 0's turn"
+    );
+    assert_eq!(refusal(|log| log[2].event = log[0].event.clone()), "event 2 can't follow those before it");
+    let from_the_future = |log: &mut Vec<Entry>| {
+        if let Event::Open(terms) = &mut log[0].event {
+            terms.version += 1;
+        }
+    };
+    assert!(refusal(from_the_future).contains("needs a newer Melonpit"));
+}
+
+/// Random commands, good and bad, with waits and outages between. `see` gets the room before and after each step.
+fn live_a_life(seed: u64, mut see: impl FnMut(&Room, &Played)) -> Played {
+    let rng = &mut StdRng::seed_from_u64(seed);
+    let clock =
+        [Value::Null, json!({"initial_s": 20, "increment_s": 1}), json!({"days_per_move": 1})].into_iter().choose(rng);
+    let mut game = Played::new(json!({"game": GameKind::ALL.iter().choose(rng), "clock": clock}));
+    for _ in 0..150 {
+        let (before, seat) = (game.room.clone(), rng.random_range(0..2));
+        game.lag_ms = rng.random();
+        let mv = game.room.game.legal(Seat::BOTH[seat]).choose(rng).map_or("1".to_owned(), |mv| mv.to_string());
+        let verb = ["offer", "offer", "accept", "decline", "withdraw"].into_iter().choose(rng).unwrap();
+        let kind = ["draw", "takeback", "takeback", "takeback", "rematch"].into_iter().choose(rng).unwrap();
+        match rng.random_range(0..20) {
+            0 => drop(game.go_down_for(rng.random_range(2000..60_000))),
+            1..5 => drop(game.wait(rng.random_range(0..4000))),
+            5..10 => drop(game.say(seat, verb, kind)),
+            _ => drop(game.try_send(seat, json!({"type": "move", "turn": game.room.turn, "move": mv}))),
+        }
+        see(&before, &game);
+    }
+    game
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn a_replayed_log_equals_the_live_state(seed: u64) {
+        let game = live_a_life(seed, |_, _| ());
+        let stored = game.log.iter().map(|entry| Entry { event: from_value(json!(entry.event)).unwrap(), ..*entry });
+        prop_assert_eq!(Room::replay(Uuid::nil(), stored).unwrap(), game.room);
+    }
+
+    #[test]
+    fn the_turn_rises_exactly_when_the_moves_change(seed: u64) {
+        live_a_life(seed, |before, Played { room, .. }| {
+            assert_eq!(room.turn, before.turn + u32::from(!before.moves().eq(room.moves())));
+        });
+    }
+
+    #[test]
+    fn a_stored_wake_is_never_late(seed: u64) {
+        let mut stored = 0;
+        live_a_life(seed, |before, game| {
+            if game.now >= stored || game.room.may_wake_sooner_than(before) {
+                stored = game.room.wake_at(game.moment()).unwrap_or(Millis::MAX);
+            }
+            // A nearly empty clock may sleep through its flag by half a second.
+            let just_before = Moment { now: stored.saturating_sub(502).clamp(game.now, 400 * DAY), ..game.moment() };
+            assert_eq!(game.room.due(just_before, FLAG_GRACE), None);
+        });
+    }
+}

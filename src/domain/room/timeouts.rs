@@ -1,0 +1,137 @@
+//! What time does to a room: flags, expiry, and the outages that are charged to nobody.
+
+use std::ops::Range;
+
+use super::{Event, Room};
+use crate::{
+    rules::{Outcome, Reason, Seat},
+    support::time::{Millis, SECOND, parse_length},
+    wire::{Clock, Status},
+};
+
+/// A flag waits this long, so that it doesn't beat a timely move that is still queued.
+pub(crate) const FLAG_GRACE: Millis = 200;
+/// A bot that hasn't acted by then has lost its thread, as in a restart.
+const BOT_NUDGE: Millis = 2 * SECOND;
+/// Keeps a nearly empty clock that stands still from waking its room without pause.
+const SHORTEST_SLEEP: Millis = 500;
+
+/// How long a room waits for people.
+#[derive(Clone, Copy, Debug, clap::Args)]
+#[command(next_help_heading = "Waiting for players")]
+pub(crate) struct Patience {
+    /// An invitation that nobody takes is cancelled after this long
+    #[arg(long, env = "MELONPIT_EXPIRE_INVITATIONS", default_value = "7d", value_name = "TIME", value_parser = parse_length)]
+    pub expire_invitations: Millis,
+    /// A game with no clock running ends after this long without a move
+    #[arg(long, env = "MELONPIT_EXPIRE_GAMES", default_value = "30d", value_name = "TIME", value_parser = parse_length)]
+    pub expire_games: Millis,
+    /// A timed game may be claimed when the opponent has been gone this long; an untimed one, five times as long
+    #[arg(long, env = "MELONPIT_CLAIM_AFTER", default_value = "2m", value_name = "TIME", value_parser = parse_length)]
+    pub claim_after: Millis,
+}
+
+/// The times at which no node could take a move, in order.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Outages(pub Vec<Range<Millis>>);
+
+impl Outages {
+    fn within(&self, from: Millis, to: Millis) -> Millis {
+        let since = self.0.iter().rev().take_while(|outage| outage.end > from);
+        since.map(|outage| (outage.end.min(to) - outage.start.max(from)).max(0)).sum()
+    }
+
+    pub(crate) fn last_end(&self) -> Option<Millis> {
+        self.0.last().map(|outage| outage.end)
+    }
+}
+
+/// A time, and all that is needed to judge it.
+#[derive(Clone, Copy)]
+pub(crate) struct Moment<'a> {
+    pub now: Millis,
+    pub outages: &'a Outages,
+    pub patience: &'a Patience,
+}
+
+impl Room {
+    /// The event that time has made due, if any. Ask again after applying it.
+    pub(crate) fn due(&self, moment: Moment, grace: Millis) -> Option<Event> {
+        let Some(clocks) = self.clocks.filter(|clocks| clocks.is_running()) else {
+            return self.expiry(moment).filter(|(at, _)| *at <= moment.now).map(|(_, outcome)| Event::End(outcome));
+        };
+        let outage = moment.outages.within(self.changed_at, moment.now);
+        if outage > 0 {
+            return Some(Event::Credit(outage));
+        }
+        let deadlines = Seat::BOTH.map(|seat| clocks.deadline(seat).unwrap_or(Millis::MAX));
+        let first = if deadlines[0] <= deadlines[1] { Seat::First } else { Seat::Second };
+        (deadlines[first] + grace < moment.now).then(|| match deadlines[0] == deadlines[1] {
+            true => Event::End(Outcome::no_winner(Reason::Aborted)),
+            false => Event::End(Outcome::win(first.other(), Reason::Timeout)),
+        })
+    }
+
+    /// When and how the room ends if nobody comes or moves, and no clock runs.
+    fn expiry(&self, moment: Moment) -> Option<(Millis, Outcome)> {
+        let newcomer_is_awaited = self.game.to_move().any(|seat| !self.has_moved[seat]);
+        let show_up = self.terms.show_up_s.filter(|_| newcomer_is_awaited).map(|wait| Millis::from(wait) * SECOND);
+        let wait = match self.status() {
+            Status::Waiting => moment.patience.expire_invitations,
+            Status::Playing => show_up.unwrap_or(moment.patience.expire_games),
+            Status::Finished => return None,
+        };
+        let outcome = match Seat::BOTH.map(|seat| self.waits_for(seat)) {
+            [true, false] => self.left_by(Seat::First),
+            [false, true] => self.left_by(Seat::Second),
+            _ => Outcome::no_winner(Reason::Aborted),
+        };
+        Some((self.idle_since + wait + moment.outages.within(self.idle_since, moment.now), outcome))
+    }
+
+    /// The result if this seat never comes back. Nobody loses a friendly game that hadn't got going.
+    pub(super) fn left_by(&self, seat: Seat) -> Outcome {
+        match self.has_moved == [true; 2] || self.terms.show_up_s.is_some() {
+            true => Outcome::win(seat.other(), Reason::Abandoned),
+            false => Outcome::no_winner(Reason::Aborted),
+        }
+    }
+
+    /// How long this seat's opponent must be gone before it may claim the game. None if it never may.
+    pub(crate) fn claim_wait(&self, seat: Seat, patience: &Patience) -> Option<Millis> {
+        let has_time_to_show_up = self.terms.show_up_s.is_some() && !self.has_moved[seat.other()];
+        if self.status() != Status::Playing || self.bot_in(seat.other()).is_some() || has_time_to_show_up {
+            return None;
+        }
+        match self.terms.clock {
+            Some(Clock::Live { .. }) => Some(patience.claim_after),
+            Some(Clock::Correspondence { .. }) => None,
+            None => Some(5 * patience.claim_after),
+        }
+    }
+
+    /// The room needs no attention before this time, whatever events follow, but for those of
+    /// [`Room::may_wake_sooner_than`]. So most moves don't have to store it.
+    pub(crate) fn wake_at(&self, moment: Moment) -> Option<Millis> {
+        let (expiry, _) = self.expiry(moment)?;
+        let running = self.clocks.filter(|clocks| clocks.is_running());
+        let flags = running.iter().flat_map(|clocks| {
+            // Not the deadline itself: the next turn's allowance may be shorter than what is left of this one's.
+            let soonest = |seat: Seat| moment.now + clocks.left(seat, moment.now).max(SHORTEST_SLEEP);
+            Seat::BOTH.map(|seat| soonest(seat).min(clocks.deadline(seat).unwrap_or(Millis::MAX)) + FLAG_GRACE + 1)
+        });
+        let bot = self.waits_for_a_bot().then_some(moment.now + BOT_NUDGE);
+        Some(flags.min().unwrap_or(expiry).min(bot.unwrap_or(Millis::MAX)))
+    }
+
+    /// Whether the one event since `before` may have brought [`Room::wake_at`] forward.
+    pub(crate) fn may_wake_sooner_than(&self, before: &Room) -> bool {
+        let is_timed = self.clocks.is_some() || self.terms.show_up_s.is_some();
+        self.status() != before.status() || (is_timed && before.has_moved != [true; 2]) || self.waits_for_a_bot()
+    }
+
+    fn waits_for_a_bot(&self) -> bool {
+        let is_asked = |seat: Seat| self.offers.standing().any(|offer| offer.seat != seat);
+        Seat::BOTH.into_iter().any(|seat| self.bot_in(seat).is_some() && (self.waits_for(seat) || is_asked(seat)))
+    }
+}

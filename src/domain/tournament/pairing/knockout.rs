@@ -1,0 +1,31 @@
+use super::{past::Past, starters};
+use crate::domain::tournament::{Contest, Pairing};
+
+pub(super) fn planned_rounds(contest: &Contest) -> usize {
+    starters(contest).len().next_power_of_two().ilog2() as usize
+}
+
+pub(super) fn next_round(contest: &Contest) -> Vec<Pairing> {
+    let past = Past::of(contest);
+    let places: Vec<Option<usize>> = match contest.rounds.last() {
+        Some(round) => round.iter().map(|tie| tie.winner(&contest.settings)).collect(),
+        None => {
+            let seeds = starters(contest);
+            bracket(seeds.len().next_power_of_two()).into_iter().map(|seed| seeds.get(seed).copied()).collect()
+        }
+    };
+    let tie = |places: &[Option<usize>]| match *places {
+        [Some(a), Some(b)] => Some(past.seated(contest, a, b)),
+        [Some(alone), None] => Some(Pairing::of(alone, None)),
+        _ => None,
+    };
+    places.chunks(2).filter_map(tie).collect()
+}
+
+/// The seed at each place of a full bracket. The last seeds, which are the byes, lie as far apart as they can.
+fn bracket(size: usize) -> Vec<usize> {
+    match size {
+        ..=1 => vec![0],
+        _ => bracket(size / 2).into_iter().flat_map(|seed| [seed, size - 1 - seed]).collect(),
+    }
+}

@@ -1,0 +1,101 @@
+//! How a tournament moves on by itself.
+
+use std::collections::HashMap;
+
+use uuid::Uuid;
+
+use super::{Contest, Leg, pairing};
+use crate::{
+    domain::room::new_room_id,
+    rules::{Outcome, Reason, Seat},
+    support::time::{Millis, SECOND},
+    wire::{EntrantKind, Format, TournamentStatus},
+};
+
+impl Contest {
+    /// Takes in how these rooms ended.
+    pub fn record(&mut self, results: &HashMap<Uuid, Outcome>) {
+        for leg in self.rounds.iter_mut().flatten().flat_map(|pairing| &mut pairing.legs) {
+            if let Some(room) = leg.live_room() {
+                leg.played = results.get(&room).copied();
+            }
+        }
+    }
+
+    /// Does all that is due: further games of a pairing, a break, the next round, or the end.
+    pub fn advance(&mut self, now: Millis) {
+        while self.status == TournamentStatus::Running {
+            self.open_games(now);
+            if !self.is_round_over() {
+                self.next_round_at = None;
+                return;
+            }
+            self.withdraw_absentees();
+            if self.rounds.len() >= pairing::planned_rounds(self) {
+                return self.finish();
+            }
+            if self.settings.manual_rounds {
+                self.next_round_at = None;
+                return;
+            }
+            let after_break = now + self.pause();
+            if now < *self.next_round_at.get_or_insert(after_break) {
+                return;
+            }
+            self.begin_round();
+        }
+    }
+
+    pub(super) fn begin_round(&mut self) {
+        self.rounds.push(pairing::next_round(self));
+        self.next_round_at = None;
+    }
+
+    pub(super) fn finish(&mut self) {
+        (self.status, self.next_round_at) = (TournamentStatus::Finished, None);
+    }
+
+    fn open_games(&mut self, now: Millis) {
+        for pairing in self.rounds.last_mut().into_iter().flatten() {
+            while let Some(seats) = pairing.seats(pairing.legs.len()).filter(|_| pairing.needs_leg(&self.settings)) {
+                let walkover = match seats.map(|index| self.entrants[index].withdrawn) {
+                    [false, false] => None,
+                    [false, true] => Some(Outcome::win(Seat::First, Reason::Forfeit)),
+                    [true, false] => Some(Outcome::win(Seat::Second, Reason::Forfeit)),
+                    [true, true] => Some(Outcome::no_winner(Reason::Aborted)),
+                };
+                pairing.legs.push(Leg {
+                    room: walkover.is_none().then(|| new_room_id(now)),
+                    played: walkover,
+                    ruling: None,
+                });
+            }
+        }
+    }
+
+    /// Only people need a break, and only after a round in which something was played.
+    fn pause(&self) -> Millis {
+        let is_person = |index: usize| matches!(self.entrants[index].kind, EntrantKind::Person | EntrantKind::Pupil);
+        let mut legs = self.rounds.last().into_iter().flatten().flat_map(|pairing| &pairing.legs);
+        match legs.any(|leg| leg.room.is_some()) && self.present().into_iter().any(is_person) {
+            true => Millis::from(self.settings.break_s) * SECOND,
+            false => 0,
+        }
+    }
+
+    /// A Swiss stops pairing someone who has abandoned every game of two rounds running, since each such
+    /// round leaves an opponent idle. They may enter again.
+    fn withdraw_absentees(&mut self) {
+        let (Format::Swiss, [.., before, last]) = (self.settings.format, self.rounds.as_slice()) else { return };
+        let mut abandoned = vec![0; self.entrants.len()];
+        for (seats, leg) in before.iter().chain(last).flat_map(|pairing| pairing.games()) {
+            if let Some(Outcome { winner: Some(winner), reason: Reason::Abandoned }) = leg.result() {
+                abandoned[seats[winner.other()]] += 1;
+            }
+        }
+        for (entrant, games) in self.entrants.iter_mut().zip(abandoned) {
+            let was_due_at_both = entrant.present_after as usize + 2 <= self.rounds.len();
+            entrant.withdrawn |= was_due_at_both && games == 2 * self.settings.games_per_pairing;
+        }
+    }
+}

@@ -1,0 +1,90 @@
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    domain::names::checked_name,
+    rules::{Game, GameKind, Setup},
+    wire::{Clock, Code, Format, NewTournament, Problem},
+};
+
+const DAY_S: u32 = 86_400;
+
+/// What the organiser chose, checked and with the defaults filled in. It is stored as JSON.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Settings {
+    pub name: String,
+    pub format: Format,
+    pub setup: Setup,
+    pub clock: Option<Clock>,
+    /// A Swiss's number of rounds. If none was chosen, it is set at the start.
+    pub rounds: Option<u32>,
+    pub games_per_pairing: u32,
+    pub manual_rounds: bool,
+    pub break_s: u32,
+    pub show_up_s: u32,
+    pub public: bool,
+    pub closed: bool,
+    pub chat: bool,
+}
+
+impl Settings {
+    pub fn new(asked: NewTournament) -> Result<Settings, Problem> {
+        let name = checked_name(&asked.name).map_err(|cause| Code::BadRequest.because(cause))?;
+        let name = name.ok_or_else(|| Code::BadRequest.because("a tournament needs a name"))?.to_owned();
+        if asked.rounds.is_some() && asked.format != Format::Swiss {
+            return Err(Code::BadRequest.because("rounds is for a Swiss: in other formats the entrants decide it"));
+        }
+        let setup = Setup::of(asked.game, asked.rules, asked.start);
+        Game::new(&setup)?;
+        let usual_show_up_s = match asked.clock {
+            Some(Clock::Correspondence { days_per_move }) => days_per_move * DAY_S,
+            _ => 60,
+        };
+        Ok(Settings {
+            name,
+            format: asked.format,
+            setup: setup.resolved()?,
+            clock: asked.clock,
+            rounds: asked.rounds.map(|rounds| within("rounds", rounds, 1..=30)).transpose()?,
+            games_per_pairing: within("games_per_pairing", asked.games_per_pairing.unwrap_or(1), 1..=2)?,
+            manual_rounds: asked.manual_rounds,
+            break_s: within("break_s", asked.break_s.unwrap_or(10), 0..=7 * DAY_S)?,
+            show_up_s: within("show_up_s", asked.show_up_s.unwrap_or(usual_show_up_s), 1..=30 * DAY_S)?,
+            public: asked.public,
+            closed: asked.closed,
+            chat: asked.chat.unwrap_or(true),
+        })
+    }
+
+    pub fn check_for_agents(&self) -> Result<(), Problem> {
+        if self.setup.game != GameKind::Kalah || self.setup.rules["capture"] != "needs_opposite".into() {
+            return Err(Code::BadRequest.because("agents play only Kalah with the capture rule needs_opposite"));
+        }
+        // An agent can't decline or withdraw, so no game may hold it for long.
+        match self.clock {
+            Some(Clock::Live { initial_s: ..=3600, increment_s: ..=60 }) if self.show_up_s <= 600 => Ok(()),
+            _ => Err(Code::BadRequest
+                .because("agents need a clock of at most 60 minutes plus 60 s, and show_up_s of at most 600")),
+        }
+    }
+
+    /// A round robin's games grow with the square of its entrants.
+    pub fn most_entrants(&self) -> usize {
+        match self.format {
+            Format::RoundRobin => 100,
+            Format::Swiss | Format::Knockout => super::MOST_ENTRANTS,
+        }
+    }
+}
+
+fn within(name: &str, value: u32, range: RangeInclusive<u32>) -> Result<u32, Problem> {
+    match range.contains(&value) {
+        true => Ok(value),
+        false => Err(Code::BadRequest.because(format!(
+            "{name} must be from {} to {}, not {value}",
+            range.start(),
+            range.end()
+        ))),
+    }
+}

@@ -1,0 +1,71 @@
+use super::{
+    Contest, pairing,
+    standings::{points, standings, tie_breaks},
+};
+use crate::{
+    support::time::{Millis, timestamp},
+    wire::{Tournament, TournamentGame, TournamentPairing, TournamentStatus, TournamentSummary},
+};
+
+impl Contest {
+    /// It needs neither entrants nor rounds to be loaded.
+    pub fn summary(&self) -> TournamentSummary {
+        TournamentSummary {
+            id: self.id,
+            name: self.settings.name.clone(),
+            organiser: self.organiser.clone(),
+            format: self.settings.format,
+            game: self.settings.setup.game,
+            clock: self.settings.clock,
+            status: self.status,
+            created_at: timestamp(self.created_at),
+        }
+    }
+
+    pub fn view(&self, now: Millis) -> Tournament {
+        let settings = &self.settings;
+        let player = |index: usize| &self.entrants[index].player;
+        let (mut pairings, mut games) = (Vec::new(), Vec::new());
+        for (boards, round) in self.rounds.iter().zip(1..) {
+            for (pairing, board) in boards.iter().zip(1..) {
+                pairings.push(TournamentPairing {
+                    round,
+                    board,
+                    player_ids: [Some(pairing.first), pairing.second].map(|index| Some(player(index?).id)),
+                    points: pairing.half_points(settings).map(points),
+                    finished: pairing.is_over(settings),
+                    winner_id: pairing.winner(settings).map(|index| player(index).id),
+                });
+                games.extend(pairing.games().zip(0..).filter_map(|((seats, leg), index)| {
+                    let (players, decider) = (seats.map(|at| player(at).clone()), index == settings.games_per_pairing);
+                    Some(TournamentGame { id: leg.room?, round, board, players, result: leg.result(), decider })
+                }));
+            }
+        }
+        let rounds = match self.status {
+            TournamentStatus::Finished => self.rounds.len(),
+            _ => pairing::planned_rounds(self),
+        };
+        Tournament {
+            summary: self.summary(),
+            version: self.version,
+            rules: settings.setup.rules.clone(),
+            start: settings.setup.start.clone(),
+            games_per_pairing: settings.games_per_pairing,
+            manual_rounds: settings.manual_rounds,
+            break_s: settings.break_s,
+            show_up_s: settings.show_up_s,
+            public: settings.public,
+            closed: settings.closed,
+            chat: settings.chat,
+            round: self.rounds.len() as u32,
+            rounds: rounds as u32,
+            between_rounds: self.status == TournamentStatus::Running && self.is_round_over(),
+            next_round_in_ms: self.next_round_at.map(|at| (at - now).max(0) as u64),
+            tie_breaks: tie_breaks(settings.format).to_vec(),
+            standings: standings(self),
+            pairings,
+            games,
+        }
+    }
+}

@@ -1,0 +1,25 @@
+//! Who may ask the engine about a position.
+
+use uuid::Uuid;
+
+use super::Analyses;
+use crate::{
+    domain::room::Room,
+    wire::{Code, Problem},
+};
+
+impl Analyses {
+    /// Every analysis and review passes here first. A caller with no token can't be told from anyone else.
+    pub(super) async fn admit(&self, caller: Option<Uuid>) -> Result<(), Problem> {
+        if self.policy.no_analysis {
+            return Err(Code::Forbidden.because("the host has turned analysis off"));
+        }
+        let Some(player) = caller else { return Ok(()) };
+        let playing: Vec<Uuid> = self.store.game_heads(&[player]).await?.iter().map(|head| head.room).collect();
+        let counts = |room: Room| room.result.is_none() && (room.terms.rated || room.terms.tournament.is_some());
+        if !playing.is_empty() && self.store.rooms(&playing).await?.into_iter().flatten().any(counts) {
+            return Err(Code::Forbidden.because("analysis is off for you until your rated or tournament game is over"));
+        }
+        Ok(())
+    }
+}

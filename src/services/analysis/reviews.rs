@@ -1,0 +1,60 @@
+//! A match is reviewed once, when someone first asks.
+
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use futures_util::{
+    FutureExt,
+    future::{BoxFuture, Shared},
+};
+use uuid::Uuid;
+
+use super::{Analyses, in_time};
+use crate::{
+    domain::replay::every_game,
+    engine::{Analyst, Review},
+    rules::{Seat, SeatMove},
+    wire::{Code, Problem},
+};
+
+const REVIEW_TIME: Duration = Duration::from_secs(6);
+
+/// All who ask for one review wait for the same work.
+pub(super) type UnderWay = Shared<BoxFuture<'static, Result<Review, Problem>>>;
+
+impl Analyses {
+    pub(crate) async fn review(self: &Arc<Self>, id: Uuid, caller: Option<Uuid>) -> Result<Review, Problem> {
+        self.admit(caller).await?;
+        let under_way = self.reviews_under_way.lock().entry(id).or_insert_with(|| self.begin_review(id)).clone();
+        in_time(under_way).await
+    }
+
+    /// It goes on if its caller leaves, and is stored for their return.
+    fn begin_review(self: &Arc<Self>, id: Uuid) -> UnderWay {
+        let analyses = self.clone();
+        let task = tokio::spawn(async move {
+            let review = analyses.stored_or_new_review(id).await;
+            analyses.reviews_under_way.lock().remove(&id);
+            review
+        });
+        task.map(|ended| ended.unwrap_or_else(|_| Err(Code::Unavailable.because("the review failed")))).boxed().shared()
+    }
+
+    async fn stored_or_new_review(&self, id: Uuid) -> Result<Review, Problem> {
+        if let Some(review) = self.store.review(id).await? {
+            return Ok(review);
+        }
+        let room = self.store.room(id).await?;
+        let room = room.ok_or_else(|| Code::NotFound.because(format!("there is no match {id}")))?;
+        let result = room.result.ok_or_else(|| Code::Forbidden.because("a match is reviewed once it is over"))?;
+        let moves: Vec<SeatMove> = room.moves().collect();
+        let (games, loser) = (every_game(&room.terms.setup, &moves)?, result.winner.map(Seat::other));
+        let review = move |analyst: &mut Analyst| analyst.review(&games, &moves, loser, Instant::now() + REVIEW_TIME);
+        let review = self.for_reviews.run(Instant::now(), review).await?;
+        self.store.add_review(id, &review).await?;
+        // Another node may have stored its own first.
+        Ok(self.store.review(id).await?.unwrap_or(review))
+    }
+}

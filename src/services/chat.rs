@@ -1,0 +1,140 @@
+//! Talk in rooms. It is stored beside the log, not in it, and reaches sockets in frames of its own.
+
+use std::{collections::HashMap, time::Duration};
+
+use futures_util::{FutureExt, StreamExt};
+use parking_lot::Mutex;
+use uuid::Uuid;
+
+use crate::{
+    domain::{names::is_control, room::Room},
+    rules::Seat,
+    services::rooms::Rooms,
+    store::{Said, Store},
+    support::{
+        bus::Bus,
+        time::{Millis, SECOND, timestamp},
+    },
+    wire::{ChatLine, ChatMode, Circle, Code, Frame, NewChatLine, Player, Problem, RoomChat},
+};
+
+/// Each by its name, and in English for clients that don't know it.
+const PHRASES: [(&str, &str); 10] = [
+    ("hello", "Hello!"),
+    ("good_luck", "Good luck!"),
+    ("nice_move", "Nice move!"),
+    ("oops", "Oops!"),
+    ("one_moment", "One moment, please."),
+    ("bad_connection", "My connection is poor."),
+    ("good_game", "Good game!"),
+    ("thanks", "Thank you!"),
+    ("again", "One more?"),
+    ("goodbye", "I have to go. Bye!"),
+];
+const LONGEST_LINE: usize = 500;
+const HISTORY: u32 = 100;
+const TOPIC: &str = "chat";
+const RELAY_EVERY: Duration = Duration::from_millis(400);
+/// Longer than a line takes from its timestamp to its commit. One that is later still is in the history.
+const RELAY_OVERLAP: Millis = 3 * SECOND;
+
+pub(crate) struct Chat {
+    store: Store,
+    rooms: Rooms,
+    bus: Bus,
+    mode: ChatMode,
+    /// With several nodes: the recent lines that this one has passed to its sockets, and their times.
+    delivered: Mutex<HashMap<Uuid, Millis>>,
+}
+
+fn circle_of(seat: Option<Seat>) -> Circle {
+    if seat.is_some() { Circle::Players } else { Circle::Spectators }
+}
+
+/// The text, and the name of the phrase if it is one.
+fn words(new: NewChatLine, mode: ChatMode) -> Result<(String, Option<String>), Problem> {
+    match (new.text, new.phrase, mode) {
+        (.., ChatMode::Off) => Err(Code::Forbidden.because("chat is turned off here")),
+        (Some(_), None, ChatMode::Phrases) => Err(Code::Forbidden.because("only the ready phrases may be sent here")),
+        (None, Some(name), _) => match PHRASES.iter().find(|(known, _)| *known == name) {
+            Some((_, english)) => Ok(((*english).to_owned(), Some(name))),
+            None => Err(Code::BadRequest.because(format!("{name:?} is not one of the room's phrases"))),
+        },
+        (Some(typed), None, _) => {
+            let text = typed.replace(is_control, " ").trim().to_owned();
+            match text.chars().count() {
+                1..=LONGEST_LINE => Ok((text, None)),
+                length => {
+                    Err(Code::BadRequest.because(format!("a line has 1 to {LONGEST_LINE} characters, not {length}")))
+                }
+            }
+        }
+        _ => Err(Code::BadRequest.because("send either text or phrase")),
+    }
+}
+
+impl Chat {
+    pub(crate) fn new(store: Store, rooms: Rooms, bus: Bus, mode: ChatMode) -> Chat {
+        Chat { store, rooms, bus, mode, delivered: Mutex::default() }
+    }
+
+    /// An organiser can turn chat off, but not on against the host.
+    async fn mode_in(&self, room: &Room) -> Result<ChatMode, Problem> {
+        Ok(match room.terms.tournament {
+            Some(tournament) if self.store.is_chat_off_in(tournament).await? => ChatMode::Off,
+            _ => self.mode,
+        })
+    }
+
+    pub(crate) async fn say(&self, id: Uuid, author: &Player, new: NewChatLine) -> Result<ChatLine, Problem> {
+        let room = self.rooms.room(id).await?;
+        let (text, phrase) = words(new, self.mode_in(&room).await?)?;
+        let circle = if room.result.is_some() { Circle::Everyone } else { circle_of(room.seat_of(author.id)) };
+        let muted_by = self.store.seats_muting(room.players, author.id).await?;
+        let (from, at) = (author.clone(), timestamp(self.store.now()));
+        let said = Said {
+            room: id,
+            line: ChatLine { id: Uuid::new_v4(), from, circle, text, phrase, created_at: at },
+            muted_by,
+        };
+        self.store.add_chat(&said).await?;
+        self.deliver(&said);
+        self.bus.publish(TOPIC, &());
+        Ok(said.line)
+    }
+
+    pub(crate) async fn history(&self, id: Uuid, reader: Option<Uuid>) -> Result<RoomChat, Problem> {
+        let room = self.rooms.room(id).await?;
+        let (mode, circle) = (self.mode_in(&room).await?, circle_of(reader.and_then(|reader| room.seat_of(reader))));
+        let said = match mode {
+            ChatMode::Off => Vec::new(),
+            _ => self.store.chat_in(id, circle, reader, HISTORY).await?,
+        };
+        let lines = said.into_iter().rev().map(|said| said.line).collect();
+        Ok(RoomChat { mode, phrases: PHRASES.map(|(name, _)| name).into(), lines })
+    }
+
+    fn deliver(&self, Said { room, line, muted_by }: &Said) {
+        if self.store.is_shared() && self.delivered.lock().insert(line.id, line.created_at.as_millisecond()).is_some() {
+            return;
+        }
+        self.rooms.tell(*room, &Frame::Chat(Box::new(line.clone())), |seat| {
+            [Circle::Everyone, circle_of(seat)].contains(&line.circle) && !seat.is_some_and(|seat| muted_by[seat])
+        });
+    }
+
+    /// Passes on what is said through other nodes. Runs until it is dropped, if there can be any.
+    pub(crate) async fn relay(&self) {
+        let (mut checked_at, mut hints) = (self.store.now(), self.bus.subscribe::<()>(TOPIC));
+        while self.store.is_shared() {
+            tokio::time::sleep(RELAY_EVERY / 10).await;
+            tokio::time::timeout(RELAY_EVERY, hints.next()).await.ok();
+            while hints.next().now_or_never().is_some() {}
+            let (since, now) = (checked_at - RELAY_OVERLAP, self.store.now());
+            let Ok(recent) = self.store.chat_since(since).await else { continue };
+            recent.iter().for_each(|said| self.deliver(said));
+            self.delivered.lock().retain(|_, at| *at > since - RELAY_OVERLAP);
+            checked_at = now;
+        }
+    }
+}

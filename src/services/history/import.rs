@@ -1,0 +1,39 @@
+//! A text record becomes a log like any other, with nobody in its seats.
+
+use uuid::Uuid;
+
+use super::History;
+use crate::{
+    domain::{
+        record,
+        room::{Event, Room, Terms, new_room_id},
+    },
+    rules::{Outcome, Reason},
+    store::Append,
+    wire::{Code, Match, Problem},
+};
+
+impl History {
+    pub(crate) async fn import(&self, text: &[u8], importer: Uuid) -> Result<Match, Problem> {
+        let record = record::read(text).map_err(|error| Code::BadRequest.because(error))?;
+        let terms =
+            Terms { clock: record.clock, imported: Some(record.imported), ..Terms::new(record.setup, [None; 2]) };
+        let (now, refuse) = (self.store.now(), |error| Code::BadRequest.because(error));
+        let mut room = Room::open(new_room_id(now), terms, now).map_err(refuse)?;
+
+        let moves = record.moves.iter().map(|played| Event::Move(played.seat, played.mv, [0; 2]));
+        let end = Event::End(record.result.unwrap_or(Outcome::no_winner(Reason::Aborted)));
+        let mut entries = Vec::new();
+        for event in moves.chain([end]) {
+            if room.result.is_none() {
+                let entry = room.entry(event, now);
+                room.apply(&entry).map_err(refuse)?;
+                entries.push(entry);
+            }
+        }
+        let mut tx = self.store.begin().await?;
+        tx.append_new(&Append::import(&room, &entries, importer)).await?;
+        tx.commit().await?;
+        Ok(room.to_match([None, None]))
+    }
+}

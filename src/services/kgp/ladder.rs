@@ -1,0 +1,98 @@
+//! Glicko-2 for the agents that have a token, from their free play with each other and with the built-in bots.
+
+use std::time::Duration;
+
+use skillratings::{
+    Outcomes,
+    glicko2::{Glicko2Config, Glicko2Rating, glicko2},
+};
+use uuid::Uuid;
+
+use super::Agents;
+use crate::{
+    domain::room::{Room, bot_level},
+    rules::{Reason, Seat},
+    store::{StoreError, Tx},
+    support::paging::{bad_cursor, cut_page, page_size},
+    wire::{FreePlay, Ladder, Problem},
+};
+
+const RATE_EVERY: Duration = Duration::from_secs(1);
+const RATED_AT_ONCE: u32 = 500;
+
+/// The built-in bots are the ladder's fixed points.
+fn bot_rating(level: u8) -> Glicko2Rating {
+    Glicko2Rating { rating: 600.0 + 200.0 * f64::from(level), deviation: 60.0, ..Glicko2Rating::new() }
+}
+
+/// For seat 0. A flag, or a seat that never moved, tells of a server that died and not of the agent.
+fn rated_outcome(room: &Room) -> Option<Outcomes> {
+    let result = room.result?;
+    let have_both_moved = Seat::BOTH.iter().all(|&seat| room.moves().any(|played| played.seat == seat));
+    let outcome = match result.winner {
+        Some(Seat::First) => Outcomes::WIN,
+        Some(Seat::Second) => Outcomes::LOSS,
+        None => Outcomes::DRAW,
+    };
+    match result.reason {
+        Reason::Score | Reason::Forfeit => Some(outcome),
+        Reason::Abandoned if have_both_moved => Some(outcome),
+        _ => None,
+    }
+}
+
+async fn rate(tx: &mut Tx, players: [Uuid; 2], outcome: Outcomes) -> Result<(), StoreError> {
+    let mut ratings = players.map(|player| bot_level(player).map(bot_rating));
+    // Locks are taken in order of id.
+    for seat in if players[0] < players[1] { [0, 1] } else { [1, 0] } {
+        ratings[seat] = ratings[seat].or(tx.lock_agent_rating(players[seat]).await?);
+    }
+    if let [Some(first), Some(second)] = ratings {
+        let (first, second) = glicko2(&first, &second, &outcome, &Glicko2Config::new());
+        tx.rate_agent(players[0], first).await?;
+        tx.rate_agent(players[1], second).await?;
+    }
+    Ok(())
+}
+
+impl Agents {
+    /// Runs until it is dropped.
+    pub(crate) async fn keep_ladder(self) {
+        loop {
+            tokio::time::sleep(RATE_EVERY).await;
+            // Whatever fails is still there next time.
+            self.rate_finished_games().await.ok();
+        }
+    }
+
+    async fn rate_finished_games(&self) -> Result<(), StoreError> {
+        let ids = self.store.unrated_agent_games(RATED_AT_ONCE).await?;
+        if ids.is_empty() {
+            return Ok(());
+        }
+        for room in self.store.rooms(&ids).await?.into_iter().flatten() {
+            let mut tx = self.store.begin().await?;
+            if tx.take_agent_game(room.id).await?
+                && let ([Some(first), Some(second)], Some(outcome)) = (room.players, rated_outcome(&room))
+            {
+                rate(&mut tx, [first, second], outcome).await?;
+            }
+            tx.commit().await?;
+        }
+        Ok(())
+    }
+
+    pub(crate) async fn ladder(&self, limit: Option<u32>, cursor: Option<&str>) -> Result<Ladder, Problem> {
+        let (size, options) = (page_size(limit)?, &self.options);
+        let skip = cursor.map_or(Ok(0), str::parse::<u32>).map_err(|_| bad_cursor())?;
+        let mut agents = self.store.ladder(skip, size + 1).await?;
+        let next = cut_page(&mut agents, size, |_| (skip + size).to_string());
+        let freeplay = FreePlay {
+            pits: options.kgp_pits,
+            seeds: options.kgp_seeds,
+            move_s: self.move_time().as_secs_f64(),
+            tcp_port: options.kgp_listen.map(|address| address.port()),
+        };
+        Ok(Ladder { agents, next, freeplay })
+    }
+}

@@ -1,0 +1,59 @@
+//! Who an agent says that it is.
+
+use sha2::{Digest, Sha256};
+use uuid::Uuid;
+
+use crate::{
+    domain::names::{LONGEST_NAME, is_control},
+    store::{Kind, SecretHash, Store, StoreError},
+    wire::Player,
+};
+
+const LONGEST_DETAIL: usize = 200;
+
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct Profile {
+    name: String,
+    authors: String,
+    description: String,
+    token: Option<SecretHash>,
+}
+
+/// Clients can't be expected to act on a refusal, so text that wouldn't do is made to fit.
+fn fitted(text: &str, longest: usize) -> String {
+    text.replace(is_control, " ").trim().chars().take(longest).collect::<String>().trim_end().to_owned()
+}
+
+impl Profile {
+    /// An option that means nothing here is ignored.
+    pub fn set(&mut self, option: &str, value: &str) {
+        match option.to_lowercase().as_str() {
+            "info:name" => self.name = fitted(value, LONGEST_NAME),
+            "info:authors" | "info:author" => self.authors = fitted(value, LONGEST_DETAIL),
+            "info:description" => self.description = fitted(value, LONGEST_DETAIL),
+            "auth:token" => self.token = (!value.is_empty()).then(|| Sha256::digest(value).into()),
+            _ => {}
+        }
+    }
+
+    pub fn has_token(&self) -> bool {
+        self.token.is_some()
+    }
+
+    /// With no token an agent is a new player, unless it was `earlier` on this connection.
+    pub async fn sign_in(&self, store: &Store, earlier: Option<Uuid>) -> Result<Player, StoreError> {
+        let name = Some(self.name.as_str()).filter(|name| !name.is_empty());
+        let made_up_name = format!("Agent {}", rand::random_range(1000..10_000));
+        if let Some(token) = &self.token {
+            return store.agent_with_token(token, name, &made_up_name, [&self.authors, &self.description]).await;
+        }
+        let player = Player::guest(earlier.unwrap_or_else(Uuid::new_v4), name.map_or(made_up_name, str::to_owned));
+        let mut tx = store.begin().await?;
+        match earlier {
+            Some(id) => tx.set_player(id, &player.name, Kind::Agent).await?,
+            None => tx.add_player(&player, Kind::Agent, store.now()).await?,
+        }
+        tx.commit().await?;
+        Ok(player)
+    }
+}

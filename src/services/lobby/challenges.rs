@@ -1,0 +1,157 @@
+//! Making and answering challenges and seeks.
+
+use uuid::Uuid;
+
+use super::{Lobby, matchmaker::SEEK_LIFE};
+use crate::{
+    domain::{
+        ratings,
+        room::{Terms, bot_id},
+    },
+    rules::Seat,
+    store::{Kind, Once, PlayerRecord},
+    support::time::{DAY, Millis, SECOND, timestamp},
+    wire::{Account, Challenge, ChallengeStatus, Clock, Code, Player, Problem, Wish},
+};
+
+const LIVE_LIFE: Millis = 600 * SECOND;
+const SLOW_LIFE: Millis = 7 * DAY;
+const MOST_OPEN: usize = 100;
+/// The most that a list, or a stream that resumes, tells of.
+pub(super) const MOST_LISTED: u32 = 200;
+
+impl Lobby {
+    /// Challenges `target`, or with none, seeks a game. It replaces the maker's earlier one to the same.
+    pub(crate) async fn propose(
+        &self,
+        maker: &Player,
+        target: Option<PlayerRecord>,
+        wish: Wish,
+        once: Option<&Once>,
+    ) -> Result<Challenge, Problem> {
+        self.check_target(maker, target.as_ref()).await?;
+        let (from, to) = (maker.clone(), target.map(|target| target.player));
+        if wish.rated {
+            ratings::check_terms(&wish.setup, to.iter().chain([maker]))?;
+        }
+        let rating = self.store.ratings([maker.id]).await?.remove(&(maker.id, wish.setup.game)).unwrap_or_default();
+        let life = match (&to, wish.clock) {
+            (None, _) => SEEK_LIFE,
+            (_, Some(Clock::Live { .. })) => LIVE_LIFE,
+            _ => SLOW_LIFE,
+        };
+
+        let mut tx = self.store.begin().await?;
+        tx.lock_players(&[maker.id]).await?;
+        let (id, status, now) = (Uuid::new_v4(), ChallengeStatus::Open, self.store.now());
+        let new = Challenge { id, from, to, wish, status, bot: None, room: None, created_at: timestamp(now) };
+        if let Some(once) = once
+            && let Some(earlier) = tx.answer_once(once, &id, now).await?
+        {
+            drop(tx);
+            return self.challenge(maker.id, earlier).await;
+        }
+        tx.cancel_challenge_to(maker.id, new.to.as_ref().map(|to| to.id), now).await?;
+        if tx.count_open_challenges(maker.id).await? >= MOST_OPEN {
+            return Err(Code::Forbidden.because(format!("you have {MOST_OPEN} open challenges: cancel one first")));
+        }
+        tx.add_challenge(&new, rating.shown(), life).await?;
+        tx.commit().await?;
+        self.listeners.tell_of_challenges();
+        if new.to.is_none() {
+            self.has_new_seek.notify_one();
+        }
+        Ok(new)
+    }
+
+    async fn check_target(&self, maker: &Player, target: Option<&PlayerRecord>) -> Result<(), Problem> {
+        let Some(PlayerRecord { player, kind, is_banned, .. }) = target else {
+            return match maker.account {
+                Some(Account::Bot) => Err(Code::Forbidden.because("quick pairing is for people; a bot may challenge")),
+                _ => Ok(()),
+            };
+        };
+        if player.id == maker.id {
+            Err(Code::BadRequest.because("you can't challenge yourself"))
+        } else if *kind == Kind::Builtin {
+            Err(Code::BadRequest.because("a built-in bot needs no challenge: POST /rooms with `bot`"))
+        } else if *is_banned || self.store.are_kept_apart(maker.id, player.id).await? {
+            Err(Code::Forbidden.because(format!("{} can't be challenged by you", player.name)))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// The open ones from or to this player.
+    pub(crate) async fn challenges(&self, player: Uuid) -> Result<Vec<Challenge>, Problem> {
+        Ok(self.store.challenges_of(player, Millis::MAX, MOST_LISTED).await?)
+    }
+
+    /// Only its two players can see a challenge.
+    pub(crate) async fn challenge(&self, player: Uuid, id: Uuid) -> Result<Challenge, Problem> {
+        let is_own = |found: &Challenge| found.to.iter().chain([&found.from]).any(|party| party.id == player);
+        let found = self.store.challenge(id).await?.filter(is_own);
+        found.ok_or_else(|| Code::NotFound.because(format!("you have no challenge {id}")))
+    }
+
+    /// The challenged player accepts the game, or a seeker the bot on offer. Doing so again changes nothing.
+    pub(crate) async fn accept(&self, player: Uuid, id: Uuid) -> Result<Challenge, Problem> {
+        let Challenge { from, to, wish, bot, .. } = self.challenge(player, id).await?;
+        match (to, bot) {
+            (Some(to), _) if to.id == player => self.start_game(&[id], [from.id, to.id], &wish).await?,
+            (Some(_), _) => return Err(Code::Forbidden.because("only the player who is challenged can accept")),
+            (None, Some(level)) => {
+                self.start_game(&[id], [player, bot_id(level)], &Wish { rated: false, ..wish }).await?
+            }
+            (None, None) => return Err(Code::Forbidden.because("no bot is on offer yet")),
+        }
+        let challenge = self.challenge(player, id).await?;
+        let refusal = match challenge.status {
+            ChallengeStatus::Accepted => return Ok(challenge),
+            ChallengeStatus::Declined => "the challenge was declined",
+            ChallengeStatus::Cancelled => "the challenge was cancelled",
+            ChallengeStatus::Open | ChallengeStatus::Expired => "the challenge has expired",
+        };
+        Err(Code::NotPlaying.because(refusal))
+    }
+
+    /// Its maker cancels it, or its target declines it. One that is closed already is given as it stands.
+    pub(crate) async fn dismiss(&self, player: Uuid, id: Uuid) -> Result<Challenge, Problem> {
+        let is_maker = self.challenge(player, id).await?.from.id == player;
+        let status = if is_maker { ChallengeStatus::Cancelled } else { ChallengeStatus::Declined };
+        let mut tx = self.store.begin().await?;
+        tx.close_challenge(id, status, None, self.store.now()).await?;
+        tx.commit().await?;
+        self.listeners.tell_of_challenges();
+        self.challenge(player, id).await
+    }
+
+    /// Opens a room in the commit that closes these challenges, or does nothing if any is closed already. The first
+    /// player is the one whose wish it is.
+    pub(super) async fn start_game(&self, challenges: &[Uuid], players: [Uuid; 2], wish: &Wish) -> Result<(), Problem> {
+        let [maker, other] = players.map(Some);
+        let maker_is_first = wish.seat.map_or_else(rand::random, |seat| seat == Seat::First);
+        let terms = Terms::new(wish.setup.clone(), if maker_is_first { [maker, other] } else { [other, maker] });
+        let room = self.rooms.draft(Terms { clock: wish.clock, rated: wish.rated, ..terms })?;
+
+        let mut tx = self.store.begin().await?;
+        tx.lock_players(&players).await?;
+        let now = self.store.now();
+        for id in challenges {
+            if !tx.close_challenge(*id, ChallengeStatus::Accepted, Some(room.id), now).await? {
+                return Ok(());
+            }
+        }
+        // Someone who sits down to a game is no longer looking for one.
+        if !matches!(wish.clock, Some(Clock::Correspondence { .. })) {
+            for player in players {
+                tx.cancel_challenge_to(player, None, now).await?;
+            }
+        }
+        self.rooms.open_in(&mut tx, std::slice::from_ref(&room)).await?;
+        tx.commit().await?;
+        self.rooms.announce(&room);
+        self.listeners.tell_of_challenges();
+        Ok(())
+    }
+}

@@ -1,0 +1,53 @@
+//! The loop that pairs seeks, offers bots and lets challenges expire.
+
+use super::{
+    Lobby, next_round,
+    pairing::{bot_for, pair},
+};
+use crate::{
+    store::Seek,
+    support::time::{Millis, SECOND},
+    wire::Problem,
+};
+
+/// A seek outlives its maker's event stream by this long at most, so that nobody is paired with one who has left.
+pub(super) const SEEK_LIFE: Millis = 20 * SECOND;
+const RENEW_AFTER: Millis = 5 * SECOND;
+const OFFER_BOT_AFTER: Millis = 10 * SECOND;
+/// The longest waiting that are looked at in one round.
+pub(super) const SEEKS_AT_ONCE: u32 = 2000;
+
+impl Lobby {
+    pub(super) async fn keep_pairing(&self) {
+        loop {
+            next_round(&self.has_new_seek).await;
+            // What can't be done now is tried again in the next round.
+            self.pair_seeks().await.ok();
+        }
+    }
+
+    async fn pair_seeks(&self) -> Result<(), Problem> {
+        let store = &self.store;
+        let Ok(mut seeks) = store.open_seeks(SEEKS_AT_ONCE).await else { return Ok(()) };
+        let now = store.now();
+        let is_due = |seek: &Seek| seek.expires_at < now + SEEK_LIFE - RENEW_AFTER && self.listeners.has(seek.maker);
+        let renewed: Vec<_> = seeks.iter().filter(|seek| is_due(seek)).map(|seek| seek.id).collect();
+        if !renewed.is_empty() {
+            store.renew_seeks(renewed, now + SEEK_LIFE).await?;
+        }
+        store.expire_challenges().await?;
+
+        seeks.retain(|seek| seek.expires_at > now);
+        if seeks.len() > 1 {
+            let blocks = store.blocks_among_seekers().await?;
+            for [one, other] in pair(&seeks, |blocker, blocked| blocks.contains(&(blocker, blocked)), now) {
+                self.start_game(&[one.id, other.id], [one.maker, other.maker], &one.wish).await?;
+            }
+        }
+        seeks.retain(|seek| !seek.has_bot_offer && seek.created_at + OFFER_BOT_AFTER <= now);
+        for seek in seeks {
+            store.offer_bot(seek.id, bot_for(seek.rating)).await?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,159 @@
+//! One player's events. None is stored as such: a stream tells how the player's challenges and games differ from what
+//! it last told, so a move costs no write, and any node can resume it from a time alone.
+
+use std::collections::HashMap;
+
+use tokio::sync::mpsc;
+use uuid::Uuid;
+
+use super::{
+    Listeners, Lobby, OVERLAP,
+    challenges::MOST_LISTED,
+    listeners::{Glance, Heads, Hint},
+};
+use crate::{
+    domain::room::Room,
+    store::{Store, StoreError},
+    support::time::Millis,
+    wire::{ChallengeStatus, Code, Notice, Problem},
+};
+
+pub(crate) struct EventStream {
+    store: Store,
+    listeners: Listeners,
+    player: Uuid,
+    hints: mpsc::Receiver<Hint>,
+    games: HashMap<Uuid, Glance>,
+    challenges: HashMap<Uuid, (ChallengeStatus, Option<u8>)>,
+    /// Challenges that closed before this need no telling.
+    closed_after: Millis,
+    notices: Vec<Notice>,
+}
+
+/// Something that a stream has yet to look into.
+pub(crate) struct Pending(Hint);
+
+impl Lobby {
+    /// Opens a stream, and gives its first notices. `after` is the last cursor of an earlier one.
+    pub(crate) async fn listen(
+        &self,
+        player: Uuid,
+        after: Option<&str>,
+    ) -> Result<(EventStream, Vec<Notice>), Problem> {
+        let after = after.map(str::parse::<Millis>).transpose();
+        let after = after.map_err(|_| Code::BadRequest.because("the cursor is not that of a `synced` frame"))?;
+        let now = self.store.now();
+        let mut stream = EventStream {
+            store: self.store.clone(),
+            listeners: self.listeners.clone(),
+            player,
+            hints: self.listeners.add(player),
+            games: HashMap::new(),
+            challenges: HashMap::new(),
+            closed_after: after.map_or(now, |after| after.clamp(0, now) - OVERLAP),
+            notices: Vec::new(),
+        };
+        if after.is_some() {
+            let ended = self.store.games_ended(player, stream.closed_after, MOST_LISTED).await?;
+            let rooms = self.store.rooms(&ended).await?.into_iter().flatten().rev();
+            stream
+                .notices
+                .extend(rooms.filter_map(|room| Some(Notice::GameEnded { room: room.id, result: room.result? })));
+        }
+        stream.read_challenges().await?;
+        let heads = self.store.game_heads(&[player]).await?;
+        stream.compare(heads.iter().map(|head| (head.room, head.seq)).collect()).await?;
+        let notices = stream.synced(now);
+        Ok((stream, notices))
+    }
+}
+
+impl EventStream {
+    /// Safe to cancel. None once the stream has been dropped for falling behind.
+    pub(crate) async fn wait(&mut self) -> Option<Pending> {
+        self.hints.recv().await.map(Pending)
+    }
+
+    /// What there is to tell, which may be nothing. After an error the stream must be closed, and resumed.
+    pub(crate) async fn look_into(&mut self, Pending(hint): Pending) -> Result<Vec<Notice>, StoreError> {
+        let now = self.store.now();
+        match hint {
+            Hint::Game(glance) if self.games.contains_key(&glance.room) => self.see(glance),
+            Hint::Game(Glance { room, result: None, .. }) => self.read_games(&[room]).await?,
+            Hint::Game(_) => {}
+            Hint::Heads(heads) => self.compare(heads).await?,
+            Hint::Challenges => self.read_challenges().await?,
+        }
+        Ok(match (self.notices.is_empty(), self.hints.is_empty()) {
+            (false, true) => self.synced(now),
+            // The cursor must not pass what is still waiting.
+            _ => std::mem::take(&mut self.notices),
+        })
+    }
+
+    fn synced(&mut self, now: Millis) -> Vec<Notice> {
+        self.notices.push(Notice::Synced { cursor: now.to_string() });
+        std::mem::take(&mut self.notices)
+    }
+
+    async fn read_challenges(&mut self) -> Result<(), StoreError> {
+        let now = self.store.now();
+        let challenges = self.store.challenges_of(self.player, self.closed_after, MOST_LISTED).await?;
+        let told = std::mem::take(&mut self.challenges);
+        for challenge in challenges.into_iter().rev() {
+            let state = (challenge.status, challenge.bot);
+            self.challenges.insert(challenge.id, state);
+            if told.get(&challenge.id) != Some(&state) {
+                self.notices.push(Notice::Challenge { challenge: Box::new(challenge) });
+            }
+        }
+        self.closed_after = self.closed_after.max(now - OVERLAP);
+        Ok(())
+    }
+
+    /// Reads the games that are new, have moved on, or are no longer being played.
+    async fn compare(&mut self, heads: Heads) -> Result<(), StoreError> {
+        let heads: HashMap<Uuid, u32> = heads.into_iter().collect();
+        let ahead = heads.iter().filter(|(id, seq)| self.games.get(id).is_none_or(|told| told.seq < **seq));
+        let gone = self.games.keys().filter(|id| !heads.contains_key(id));
+        let mut changed: Vec<Uuid> = ahead.map(|(id, _)| id).chain(gone).copied().collect();
+        changed.sort_unstable();
+        if changed.is_empty() { Ok(()) } else { self.read_games(&changed).await }
+    }
+
+    async fn read_games(&mut self, ids: &[Uuid]) -> Result<(), StoreError> {
+        // One room that can't be read must not hide the others.
+        let rooms: Vec<Room> = self.store.rooms(ids).await?.into_iter().flatten().collect();
+        for room in rooms {
+            let Some(seat) = room.seat_of(self.player) else { continue };
+            if !self.games.contains_key(&room.id) && room.result.is_none() {
+                let summary = room.summary(self.store.seated(room.players).await?);
+                self.notices.push(Notice::GameStarted { room: summary.id, seat, summary: Box::new(summary) });
+            }
+            self.see(Glance::at(&room, seat));
+        }
+        Ok(())
+    }
+
+    fn see(&mut self, glance: Glance) {
+        let (Glance { room, turn, .. }, told) = (glance, self.games.get(&glance.room).copied());
+        if told.is_some_and(|told| told.seq >= glance.seq) {
+            return;
+        }
+        if let Some(result) = glance.result {
+            self.games.remove(&room);
+            return self.notices.push(Notice::GameEnded { room, result });
+        }
+        if glance.is_my_turn && told.is_none_or(|told| !told.is_my_turn || told.turn != turn) {
+            self.notices.push(Notice::YourTurn { room, turn });
+        }
+        self.games.insert(room, glance);
+    }
+}
+
+impl Drop for EventStream {
+    fn drop(&mut self) {
+        self.hints.close();
+        self.listeners.tidy(self.player);
+    }
+}

@@ -1,0 +1,11 @@
+//! What the server does, one module for each feature. Handlers call these, and these call the store.
+
+pub(crate) mod analysis;
+pub(crate) mod bots;
+pub(crate) mod chat;
+pub(crate) mod history;
+pub(crate) mod kgp;
+pub(crate) mod lobby;
+pub(crate) mod players;
+pub(crate) mod rooms;
+pub(crate) mod tournaments;

@@ -1,0 +1,189 @@
+//! Who is calling: guests, accounts and bots, and the tokens that act as them.
+
+mod accounts;
+mod blocks;
+mod bot_accounts;
+mod deletion;
+mod devices;
+mod export;
+mod moderation;
+mod name;
+mod password;
+mod profiles;
+mod secret;
+
+use std::{
+    collections::HashMap,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+    time::Duration,
+};
+
+pub(crate) use accounts::Claim;
+pub(crate) use name::made_up_name;
+use parking_lot::Mutex;
+pub(crate) use secret::{code_hash, new_code, new_token, token_hash};
+use uuid::Uuid;
+
+use self::{
+    name::{account_name, name_key},
+    password::Passwords,
+};
+use crate::{
+    domain::names::checked_name,
+    store::{Kind, PlayerRecord, SecretHash, Store, Tx},
+    support::time::{Millis, SECOND},
+    wire::{Code, Player, Problem, Session},
+};
+
+/// When this many tokens are remembered, those not in use are forgotten.
+const REMEMBERED_TOKENS: usize = 100_000;
+const CHANGES_EVERY: Duration = Duration::from_millis(500);
+/// Longer than a change can take from its timestamp to its commit.
+const CHANGES_OVERLAP: Millis = 15 * SECOND;
+
+/// A token that was good when it was last checked.
+pub(crate) struct Identity {
+    pub player: Player,
+    pub kind: Kind,
+    pub token: SecretHash,
+    /// The player has changed since, so the token must be checked again.
+    is_stale: AtomicBool,
+}
+
+pub(crate) struct Players {
+    store: Store,
+    known: Mutex<HashMap<SecretHash, Arc<Identity>>>,
+    passwords: Passwords,
+}
+
+fn bad_name(cause: String) -> Problem {
+    Code::BadRequest.because(cause)
+}
+
+fn name_taken(name: &str) -> Problem {
+    Code::NameTaken.because(format!("the name {name:?} belongs to an account: choose another, or sign in"))
+}
+
+fn no_player(id: Uuid) -> Problem {
+    Code::NotFound.because(format!("there is no player {id}"))
+}
+
+fn check_not_banned(record: &PlayerRecord) -> Result<(), Problem> {
+    if record.is_banned { Err(Code::Forbidden.because("the host has banned this player")) } else { Ok(()) }
+}
+
+impl Players {
+    pub(crate) fn new(store: Store) -> Players {
+        Players { store, known: Mutex::default(), passwords: Passwords::new() }
+    }
+
+    pub(crate) async fn record(&self, id: Uuid) -> Result<PlayerRecord, Problem> {
+        self.store.player_record(id).await?.ok_or_else(|| no_player(id))
+    }
+
+    /// A guest may share a name with any other guest, but may not take an account's.
+    async fn guest_name(&self, typed: Option<&str>) -> Result<String, Problem> {
+        let Some(name) = checked_name(typed.unwrap_or_default()).map_err(bad_name)? else { return Ok(made_up_name()) };
+        match self.store.login(&name_key(name)).await? {
+            Some(_) => Err(name_taken(name)),
+            None => Ok(name.to_owned()),
+        }
+    }
+
+    pub(crate) async fn add_guest(&self, name: Option<&str>) -> Result<Session, Problem> {
+        let player = Player::guest(Uuid::new_v4(), self.guest_name(name).await?);
+        let token = new_token();
+        self.store.add_guest(player.clone(), token_hash(&token)).await?;
+        self.remember(player.clone(), Kind::Guest, token_hash(&token));
+        Ok(Session { token, player, device_key: None })
+    }
+
+    /// Begins a change to a player, which [`Players::commit_change`] ends.
+    async fn begin_change(&self, id: Uuid) -> Result<(Tx, Kind), Problem> {
+        let mut tx = self.store.begin().await?;
+        let kind = tx.touch_player(id, self.store.now()).await?.ok_or_else(|| no_player(id))?;
+        Ok((tx, kind))
+    }
+
+    async fn commit_change(&self, tx: Tx, id: Uuid) -> Result<(), Problem> {
+        tx.commit().await?;
+        self.forget(|player| player == id);
+        Ok(())
+    }
+
+    pub(crate) async fn identify(&self, token: &str) -> Result<Arc<Identity>, Problem> {
+        self.identify_by_hash(token_hash(token)).await
+    }
+
+    /// For a socket that stays open: refuses a token that has been revoked since.
+    pub(crate) async fn confirm(&self, identity: &mut Arc<Identity>) -> Result<(), Problem> {
+        if identity.is_stale.load(Relaxed) {
+            *identity = Box::pin(self.identify_by_hash(identity.token)).await?;
+        }
+        Ok(())
+    }
+
+    async fn identify_by_hash(&self, token: SecretHash) -> Result<Arc<Identity>, Problem> {
+        if let Some(identity) = self.known.lock().get(&token) {
+            return Ok(identity.clone());
+        }
+        let owner = self.store.token_owner(&token).await?;
+        let owner = owner.ok_or_else(|| Code::Unauthorized.because("the token is not known here"))?;
+        check_not_banned(&owner)?;
+        Ok(self.remember(owner.player, owner.kind, token))
+    }
+
+    fn remember(&self, player: Player, kind: Kind, token: SecretHash) -> Arc<Identity> {
+        let mut known = self.known.lock();
+        if known.len() >= REMEMBERED_TOKENS && known.len() == known.capacity() {
+            known.retain(|_, identity| Arc::strong_count(identity) > 1);
+        }
+        known.entry(token).or_insert_with(|| Arc::new(Identity { player, kind, token, is_stale: false.into() })).clone()
+    }
+
+    /// Has these players' tokens checked again. Call it after a change that sets their `changed_at`: other processes
+    /// notice by themselves, within a second.
+    pub(crate) fn forget(&self, is_changed: impl Fn(Uuid) -> bool) {
+        let mut known = self.known.lock();
+        let changed = known.extract_if(|_, identity| is_changed(identity.player.id));
+        changed.for_each(|(_, identity)| identity.is_stale.store(true, Relaxed));
+    }
+
+    /// Runs until it is dropped.
+    pub(crate) async fn follow_changes(&self) {
+        let mut checked_at = self.store.now();
+        loop {
+            tokio::time::sleep(CHANGES_EVERY).await;
+            let now = self.store.now();
+            let Ok(changed) = self.store.players_changed_since(checked_at - CHANGES_OVERLAP).await else { continue };
+            if !changed.is_empty() {
+                self.forget(|player| changed.contains(&player));
+            }
+            checked_at = now;
+        }
+    }
+
+    pub(crate) async fn rename_self(&self, caller: &Identity, typed: &str) -> Result<Player, Problem> {
+        if caller.kind == Kind::Pupil && typed != caller.player.name {
+            return Err(Code::Forbidden.because("a pupil keeps the name on the class list"));
+        }
+        self.rename(&caller.player, typed).await
+    }
+
+    pub(crate) async fn rename(&self, player: &Player, typed: &str) -> Result<Player, Problem> {
+        let name = match player.account {
+            None => self.guest_name(Some(typed)).await?,
+            Some(_) => account_name(typed).map_err(bad_name)?.0.to_owned(),
+        };
+        let (mut tx, kind) = self.begin_change(player.id).await?;
+        if !tx.set_name_key(player.id, &name_key(&name)).await? {
+            return Err(name_taken(&name));
+        }
+        tx.set_player(player.id, &name, kind).await?;
+        self.commit_change(tx, player.id).await?;
+        Ok(Player { name, ..player.clone() })
+    }
+}

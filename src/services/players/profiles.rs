@@ -1,0 +1,74 @@
+//! What anyone may see of players: profiles, rating histories and leaderboards.
+
+use uuid::Uuid;
+
+use super::{Players, name_key};
+use crate::{
+    rules::GameKind,
+    support::{
+        paging::{bad_cursor, cut_page, page_size},
+        time::timestamp,
+    },
+    wire::{Account, Leader, Leaderboard, Player, Problem, Profile, RatingHistory},
+};
+
+/// The rank, standing and id of the last leader on a page. Carrying the rank spares counting those above.
+fn read_leader_cursor(cursor: &str) -> Option<(u32, i64, Uuid)> {
+    let mut parts = cursor.splitn(3, '.');
+    Some((parts.next()?.parse().ok()?, parts.next()?.parse().ok()?, parts.next()?.parse().ok()?))
+}
+
+impl Players {
+    pub(crate) async fn profile(&self, id: Uuid) -> Result<Profile, Problem> {
+        let (record, ratings, now) = (self.record(id).await?, self.store.ratings([id]).await?, self.store.now());
+        Ok(Profile {
+            player: record.player,
+            ratings: GameKind::ALL.iter().filter_map(|&game| Some(ratings.get(&(id, game))?.view(game, now))).collect(),
+            owner: self.store.owner_of(id).await?,
+            banned: record.is_banned,
+            created_at: timestamp(record.created_at),
+        })
+    }
+
+    pub(crate) async fn search(
+        &self,
+        name: &str,
+        account: Option<Account>,
+        limit: Option<u32>,
+    ) -> Result<Vec<Player>, Problem> {
+        Ok(self.store.accounts_beginning(&name_key(name), account, page_size(limit)?).await?)
+    }
+
+    pub(crate) async fn rating_history(
+        &self,
+        id: Uuid,
+        game: GameKind,
+        limit: Option<u32>,
+        cursor: Option<&str>,
+    ) -> Result<RatingHistory, Problem> {
+        let before = cursor.map(str::parse).transpose().map_err(|_| bad_cursor())?;
+        self.record(id).await?;
+        let changes = self.store.rating_changes(id, game, before, page_size(limit)?).await?;
+        let next = changes.last().filter(|last| last.number > 1).map(|last| last.number.to_string());
+        Ok(RatingHistory { changes, next })
+    }
+
+    pub(crate) async fn leaderboard(
+        &self,
+        game: GameKind,
+        board: Account,
+        limit: Option<u32>,
+        cursor: Option<&str>,
+    ) -> Result<Leaderboard, Problem> {
+        let top = Some((0, i64::MAX, Uuid::max()));
+        let (above, standing, id) = cursor.map_or(top, read_leader_cursor).ok_or_else(bad_cursor)?;
+        let (size, above, now) = (page_size(limit)?, i64::from(above), self.store.now());
+        let mut found = self.store.leaders(game, board, (standing, id), size + 1).await?;
+        let next = cut_page(&mut found, size, |(player, rating)| {
+            format!("{}.{}.{}", above + i64::from(size), rating.standing(), player.id)
+        });
+        let ranked = (above + 1..).zip(found);
+        let leaders = ranked.map(|(rank, (player, rating))| Leader { rank, player, rating: rating.view(game, now) });
+        Ok(Leaderboard { leaders: leaders.collect(), next })
+    }
+}

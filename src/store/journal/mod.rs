@@ -1,0 +1,6 @@
+//! The one writer of rooms' events.
+
+pub(super) mod append;
+pub(super) mod heartbeat;
+pub(super) mod results;
+pub(super) mod writer;

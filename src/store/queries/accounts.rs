@@ -1,0 +1,123 @@
+//! Accounts: their names, passwords and bots, and what a ban or a deletion does to every table.
+
+use uuid::Uuid;
+
+use super::ratings::BOARD_OF_PLAYER;
+use crate::{
+    store::{Kind, Store, StoreError, Tx, db::sql::sql},
+    support::time::Millis,
+    wire::{Account, OwnedBot, Player},
+};
+
+/// What signs an account in.
+pub(crate) struct Login {
+    pub player: Uuid,
+    /// None for a bot.
+    pub password_hash: Option<String>,
+}
+
+impl Store {
+    pub(crate) async fn login(&self, name_key: &str) -> Result<Option<Login>, StoreError> {
+        let rows = self.fetch(sql("SELECT player, password_hash FROM accounts WHERE name_key = $1").bind(name_key));
+        rows.await?.first().map(|row| Ok(Login { player: row.get(0)?, password_hash: row.get(1)? })).transpose()
+    }
+
+    pub(crate) async fn password_hash(&self, player: Uuid) -> Result<Option<String>, StoreError> {
+        let rows = self.fetch(sql("SELECT password_hash FROM accounts WHERE player = $1").bind(player)).await?;
+        rows.first().map_or(Ok(None), |row| row.get(0))
+    }
+
+    /// In the order of their keys.
+    pub(crate) async fn accounts_beginning(
+        &self,
+        key: &str,
+        account: Option<Account>,
+        limit: u32,
+    ) -> Result<Vec<Player>, StoreError> {
+        let query = "SELECT id, name, kind FROM accounts JOIN players ON id = player \
+                     WHERE name_key >= $1 AND name_key < $2 AND banned_at IS NULL";
+        let query = sql(query).bind(key).bind(format!("{key}{}", char::MAX)).push(match account {
+            None => "",
+            Some(Account::Person) => " AND owner IS NULL",
+            Some(Account::Bot) => " AND owner IS NOT NULL",
+        });
+        self.fetch(query.push_bind(" ORDER BY name_key LIMIT ", limit)).await?.iter().map(|row| row.player(0)).collect()
+    }
+
+    pub(crate) async fn bots_of(&self, owner: Uuid) -> Result<Vec<OwnedBot>, StoreError> {
+        let query = "SELECT id, name, kind, EXISTS (SELECT 1 FROM tokens WHERE tokens.player = id) \
+                     FROM accounts JOIN players ON id = player WHERE owner = $1 ORDER BY created_at";
+        let rows = self.fetch(sql(query).bind(owner)).await?;
+        rows.iter().map(|row| Ok(OwnedBot { player: row.player(0)?, has_token: row.get(3)? })).collect()
+    }
+
+    pub(crate) async fn owner_of(&self, bot: Uuid) -> Result<Option<Player>, StoreError> {
+        let query = sql("SELECT id, name, kind FROM accounts JOIN players ON id = owner WHERE player = $1");
+        self.fetch(query.bind(bot)).await?.first().map(|row| row.player(0)).transpose()
+    }
+}
+
+impl Tx {
+    /// False if the name is taken.
+    pub(crate) async fn add_account(
+        &mut self,
+        login: &Login,
+        name_key: &str,
+        owner: Option<Uuid>,
+    ) -> Result<bool, StoreError> {
+        let insert = "INSERT INTO accounts (player, name_key, password_hash, owner) VALUES ($1, $2, $3, $4) \
+                      ON CONFLICT DO NOTHING";
+        let insert = sql(insert).bind(login.player).bind(name_key).bind(login.password_hash.as_deref()).bind(owner);
+        Ok(self.execute(insert).await? == 1)
+    }
+
+    /// False if the name is another's, and then the transaction must be dropped.
+    pub(crate) async fn set_name_key(&mut self, player: Uuid, name_key: &str) -> Result<bool, StoreError> {
+        let update = sql("UPDATE accounts SET name_key = $1 WHERE player = $2").bind(name_key).bind(player);
+        match self.execute(update).await {
+            Err(StoreError::Sql(sqlx::Error::Database(error))) if error.is_unique_violation() => Ok(false),
+            updated => updated.map(|_| true),
+        }
+    }
+
+    /// Whether a password that was checked before this transaction is still the account's.
+    pub(crate) async fn has_password(&mut self, player: Uuid, hash: &str) -> Result<bool, StoreError> {
+        let query = sql("SELECT 1 FROM accounts WHERE player = $1 AND password_hash = $2");
+        Ok(!self.fetch(query.bind(player).bind(hash)).await?.is_empty())
+    }
+
+    pub(crate) async fn set_password(&mut self, player: Uuid, hash: &str) -> Result<(), StoreError> {
+        let update = sql("UPDATE accounts SET password_hash = $1 WHERE player = $2");
+        self.execute(update.bind(hash).bind(player)).await.map(drop)
+    }
+
+    pub(crate) async fn count_bots(&mut self, owner: Uuid) -> Result<usize, StoreError> {
+        Ok(self.fetch(sql("SELECT 1 FROM accounts WHERE owner = $1").bind(owner)).await?.len())
+    }
+
+    pub(crate) async fn set_ban(&mut self, player: Uuid, is_banned: bool, now: Millis) -> Result<(), StoreError> {
+        let update = sql("UPDATE players SET banned_at = $1 WHERE id = $2");
+        self.execute(update.bind(is_banned.then_some(now)).bind(player)).await?;
+        let update = sql("UPDATE ratings SET board = (SELECT ").push(BOARD_OF_PLAYER);
+        self.execute(update.push(" FROM players WHERE id = $1) WHERE player = $1").bind(player)).await?;
+        self.cancel_challenges_of(player, now).await
+    }
+
+    /// Leaves only a row with this name, and the matches that it played.
+    pub(crate) async fn erase_player(&mut self, player: Uuid, name: &str, now: Millis) -> Result<(), StoreError> {
+        self.set_player(player, name, Kind::Deleted).await?;
+        self.revoke_tokens(player, None).await?;
+        self.cancel_challenges_of(player, now).await?;
+        for delete in [
+            "DELETE FROM accounts WHERE player = $1",
+            "DELETE FROM ratings WHERE player = $1",
+            "DELETE FROM rating_changes WHERE player = $1",
+            "DELETE FROM blocks WHERE player = $1",
+            "DELETE FROM chat WHERE author = $1",
+            "DELETE FROM idempotency_keys WHERE player = $1",
+        ] {
+            self.execute(sql(delete).bind(player)).await?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,63 @@
+//! Who has muted or blocked whom.
+
+use std::collections::HashSet;
+
+use uuid::Uuid;
+
+use crate::{
+    store::{Store, StoreError, db::sql::sql},
+    wire::{Block, BlockLevel},
+};
+
+impl Store {
+    pub(crate) async fn blocks(&self, player: Uuid) -> Result<Vec<Block>, StoreError> {
+        let query = "SELECT id, name, kind, only_chat FROM blocks JOIN players ON id = other WHERE player = $1 \
+                     ORDER BY name, id";
+        let level = |only_chat| if only_chat { BlockLevel::Mute } else { BlockLevel::Block };
+        let rows = self.fetch(sql(query).bind(player)).await?;
+        rows.iter().map(|row| Ok(Block { player: row.player(0)?, level: level(row.get(3)?) })).collect()
+    }
+
+    /// False if the player has `most` others already.
+    pub(crate) async fn set_block(
+        &self,
+        player: Uuid,
+        other: Uuid,
+        level: BlockLevel,
+        most: u32,
+    ) -> Result<bool, StoreError> {
+        let upsert = "INSERT INTO blocks (player, other, only_chat) SELECT $1, $2, $3 \
+                      WHERE (SELECT count(*) FROM blocks WHERE player = $1 AND other <> $2) < $4 \
+                      ON CONFLICT (player, other) DO UPDATE SET only_chat = excluded.only_chat";
+        Ok(self.execute(sql(upsert).bind(player).bind(other).bind(level == BlockLevel::Mute).bind(most)).await? == 1)
+    }
+
+    pub(crate) async fn remove_block(&self, player: Uuid, other: Uuid) -> Result<(), StoreError> {
+        self.execute(sql("DELETE FROM blocks WHERE player = $1 AND other = $2").bind(player).bind(other))
+            .await
+            .map(drop)
+    }
+
+    /// Whether either has blocked the other.
+    pub(crate) async fn are_kept_apart(&self, one: Uuid, other: Uuid) -> Result<bool, StoreError> {
+        let query = "SELECT 1 FROM blocks WHERE NOT only_chat \
+                     AND ((player = $1 AND other = $2) OR (player = $2 AND other = $1))";
+        Ok(!self.fetch(sql(query).bind(one).bind(other)).await?.is_empty())
+    }
+
+    /// Each blocker and blocked among those with an open seek.
+    pub(crate) async fn blocks_among_seekers(&self) -> Result<HashSet<(Uuid, Uuid)>, StoreError> {
+        let query = "WITH seekers AS (SELECT maker FROM challenges WHERE status = 'open' AND target IS NULL) \
+                     SELECT player, other FROM blocks WHERE NOT only_chat \
+                     AND player IN (SELECT maker FROM seekers) AND other IN (SELECT maker FROM seekers)";
+        self.fetch(sql(query)).await?.iter().map(|row| Ok((row.get(0)?, row.get(1)?))).collect()
+    }
+
+    /// For each seat, whether its player has muted or blocked `author`.
+    pub(crate) async fn seats_muting(&self, seats: [Option<Uuid>; 2], author: Uuid) -> Result<[bool; 2], StoreError> {
+        let query = sql("SELECT player FROM blocks WHERE other = $1 AND player IN ").bind(author);
+        let rows = self.fetch(query.push_list(seats.into_iter().flatten())).await?;
+        let muting = rows.iter().map(|row| row.get(0)).collect::<Result<Vec<Option<Uuid>>, _>>()?;
+        Ok(seats.map(|player| muting.contains(&player)))
+    }
+}

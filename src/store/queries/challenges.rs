@@ -1,0 +1,183 @@
+//! Challenges and seeks. Each leaves `open` once, by a compare-and-set.
+
+use uuid::Uuid;
+
+use crate::{
+    store::{
+        Store, StoreError, Tx,
+        db::{
+            enums::name_of,
+            sql::{Row, sql},
+        },
+        journal::append::to_json,
+    },
+    support::time::{Millis, timestamp},
+    wire::{Challenge, ChallengeStatus, Wish},
+};
+
+/// An open seek, as pairing sees it.
+#[derive(Clone, Debug)]
+pub(crate) struct Seek {
+    pub id: Uuid,
+    pub maker: Uuid,
+    pub wish: Wish,
+    pub rating: i64,
+    pub has_bot_offer: bool,
+    pub created_at: Millis,
+    pub expires_at: Millis,
+}
+
+/// One state of one challenge, and whom it concerns.
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) struct ChallengeChange {
+    id: Uuid,
+    status: ChallengeStatus,
+    bot: Option<i64>,
+    pub players: [Option<Uuid>; 2],
+}
+
+const CHALLENGES: &str = "SELECT c.id, c.wish, c.status, c.bot, c.room, c.created_at, \
+    m.id, m.name, m.kind, t.id, t.name, t.kind \
+    FROM challenges c JOIN players m ON m.id = c.maker LEFT JOIN players t ON t.id = c.target WHERE ";
+const CANCEL: &str = "UPDATE challenges SET status = 'cancelled', changed_at = $1 WHERE status = 'open' AND ";
+
+fn wish(row: &Row) -> Result<Wish, StoreError> {
+    serde_json::from_str(row.get(1)?).map_err(|_| StoreError::Unknown("a challenge's game".to_owned()))
+}
+
+fn challenge(row: &Row) -> Result<Challenge, StoreError> {
+    Ok(Challenge {
+        id: row.get(0)?,
+        wish: wish(row)?,
+        status: row.named(2)?,
+        bot: row.get::<Option<i64>>(3)?.map(|level| level as u8),
+        room: row.get(4)?,
+        created_at: timestamp(row.get(5)?),
+        from: row.player(6)?,
+        to: row.player_if_any(9)?,
+    })
+}
+
+impl Store {
+    pub(crate) async fn challenge(&self, id: Uuid) -> Result<Option<Challenge>, StoreError> {
+        self.fetch(sql(CHALLENGES).push_bind("c.id = ", id)).await?.first().map(challenge).transpose()
+    }
+
+    /// Those from or to a player that are open, or were closed after a time. The latest changed come first.
+    pub(crate) async fn challenges_of(
+        &self,
+        player: Uuid,
+        closed_after: Millis,
+        limit: u32,
+    ) -> Result<Vec<Challenge>, StoreError> {
+        let query = sql(CHALLENGES).push(
+            "(c.maker = $1 OR c.target = $1) AND (c.status = 'open' OR c.changed_at > $2) \
+             ORDER BY c.changed_at DESC LIMIT $3",
+        );
+        self.fetch(query.bind(player).bind(closed_after).bind(limit)).await?.iter().map(challenge).collect()
+    }
+
+    pub(crate) async fn challenge_changes(&self, since: Millis) -> Result<Vec<ChallengeChange>, StoreError> {
+        let query = sql("SELECT id, status, bot, maker, target FROM challenges WHERE changed_at > $1").bind(since);
+        let change = |row: &Row| {
+            let players = [row.get(3)?, row.get(4)?];
+            Ok(ChallengeChange { id: row.get(0)?, status: row.named(1)?, bot: row.get(2)?, players })
+        };
+        self.fetch(query).await?.iter().map(change).collect()
+    }
+
+    /// Oldest first.
+    pub(crate) async fn open_seeks(&self, limit: u32) -> Result<Vec<Seek>, StoreError> {
+        let query = "SELECT id, wish, maker, rating, bot IS NOT NULL, created_at, expires_at FROM challenges \
+                     WHERE status = 'open' AND target IS NULL ORDER BY created_at LIMIT $1";
+        let seek = |row: &Row| {
+            let (id, wish, maker, rating) = (row.get(0)?, wish(row)?, row.get(2)?, row.get(3)?);
+            Ok(Seek {
+                id,
+                wish,
+                maker,
+                rating,
+                has_bot_offer: row.get(4)?,
+                created_at: row.get(5)?,
+                expires_at: row.get(6)?,
+            })
+        };
+        self.fetch(sql(query).bind(limit)).await?.iter().map(seek).collect()
+    }
+
+    pub(crate) async fn renew_seeks(&self, ids: Vec<Uuid>, expires_at: Millis) -> Result<(), StoreError> {
+        let update = sql("UPDATE challenges SET expires_at = $1 WHERE id IN ").bind(expires_at);
+        self.execute(update.push_list(ids)).await.map(drop)
+    }
+
+    pub(crate) async fn offer_bot(&self, seek: Uuid, level: u8) -> Result<(), StoreError> {
+        let update = sql("UPDATE challenges SET bot = $1, changed_at = $2 WHERE id = $3 AND status = 'open'");
+        self.execute(update.bind(level).bind(self.now()).bind(seek)).await.map(drop)
+    }
+
+    /// It looks first, so that a quiet server writes nothing.
+    pub(crate) async fn expire_challenges(&self) -> Result<(), StoreError> {
+        const DUE: &str = " WHERE status = 'open' AND expires_at <= $1";
+        if !self.fetch(sql("SELECT 1 FROM challenges").push(DUE).push(" LIMIT 1").bind(self.now())).await?.is_empty() {
+            let update = sql("UPDATE challenges SET status = 'expired', changed_at = $1").push(DUE);
+            self.execute(update.bind(self.now())).await?;
+        }
+        Ok(())
+    }
+
+    pub(in crate::store) async fn prune_challenges(&self, before: Millis) -> Result<(), StoreError> {
+        let delete = sql("DELETE FROM challenges WHERE changed_at < $1 AND status <> 'open'");
+        self.execute(delete.bind(before)).await.map(drop)
+    }
+}
+
+impl Tx {
+    /// Makes changes to these players' challenges wait for each other.
+    pub(crate) async fn lock_players(&mut self, ids: &[Uuid]) -> Result<(), StoreError> {
+        if let Tx::Postgres(_) = self {
+            let query = sql("SELECT 1 FROM players WHERE kind <> 'builtin' AND id IN ").push_list(ids.iter().copied());
+            self.fetch(query.push(" ORDER BY id FOR UPDATE")).await?;
+        }
+        Ok(())
+    }
+
+    pub(crate) async fn add_challenge(&mut self, new: &Challenge, rating: i64, life: Millis) -> Result<(), StoreError> {
+        let insert = "INSERT INTO challenges (id, maker, target, wish, rating, status, created_at, changed_at, expires_at) \
+                      VALUES ($1, $2, $3, $4, $5, 'open', $6, $6, $6 + $7)";
+        let insert = sql(insert).bind(new.id).bind(new.from.id).bind(new.to.as_ref().map(|to| to.id));
+        let insert = insert.bind(to_json(&new.wish)).bind(rating).bind(new.created_at.as_millisecond()).bind(life);
+        self.execute(insert).await.map(drop)
+    }
+
+    pub(crate) async fn count_open_challenges(&mut self, maker: Uuid) -> Result<usize, StoreError> {
+        Ok(self.fetch(sql("SELECT 1 FROM challenges WHERE maker = $1 AND status = 'open'").bind(maker)).await?.len())
+    }
+
+    /// False if it is no longer open.
+    pub(crate) async fn close_challenge(
+        &mut self,
+        id: Uuid,
+        status: ChallengeStatus,
+        room: Option<Uuid>,
+        now: Millis,
+    ) -> Result<bool, StoreError> {
+        let update = "UPDATE challenges SET status = $1, room = $2, changed_at = $3 \
+                      WHERE id = $4 AND status = 'open' AND expires_at > $3";
+        Ok(self.execute(sql(update).bind(name_of(status)).bind(room).bind(now).bind(id)).await? == 1)
+    }
+
+    /// Cancels the maker's challenge to this target, or with none, their seek.
+    pub(crate) async fn cancel_challenge_to(
+        &mut self,
+        maker: Uuid,
+        target: Option<Uuid>,
+        now: Millis,
+    ) -> Result<(), StoreError> {
+        let update = sql(CANCEL).push("maker = $2 AND target IS NOT DISTINCT FROM $3");
+        self.execute(update.bind(now).bind(maker).bind(target)).await.map(drop)
+    }
+
+    pub(in crate::store) async fn cancel_challenges_of(&mut self, player: Uuid, now: Millis) -> Result<(), StoreError> {
+        self.execute(sql(CANCEL).push("(maker = $2 OR target = $2)").bind(now).bind(player)).await.map(drop)
+    }
+}

@@ -1,0 +1,85 @@
+//! What was said in rooms.
+
+use uuid::Uuid;
+
+use crate::{
+    store::{
+        Store, StoreError,
+        db::{
+            enums::name_of,
+            sql::{Row, Sql, sql},
+        },
+    },
+    support::time::{Millis, timestamp},
+    wire::{ChatLine, Circle},
+};
+
+/// A line, and where it goes.
+pub(crate) struct Said {
+    pub room: Uuid,
+    pub line: ChatLine,
+    /// The seats that had muted its author.
+    pub muted_by: [bool; 2],
+}
+
+const LINES: &str = "SELECT room, chat.id, at, circle, text, phrase, muted0, muted1, author, name, kind \
+                     FROM chat JOIN players ON players.id = author WHERE ";
+
+fn said(row: &Row) -> Result<Said, StoreError> {
+    let (id, at, circle) = (row.get(1)?, timestamp(row.get(2)?), row.named(3)?);
+    let line = ChatLine { id, created_at: at, circle, text: row.get(4)?, phrase: row.get(5)?, from: row.player(8)? };
+    Ok(Said { room: row.get(0)?, line, muted_by: [row.get(6)?, row.get(7)?] })
+}
+
+impl Store {
+    pub(crate) async fn add_chat(&self, Said { room, line, muted_by }: &Said) -> Result<(), StoreError> {
+        let insert = "INSERT INTO chat (room, at, id, author, circle, text, phrase, muted0, muted1) \
+                      VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)";
+        let insert = sql(insert).bind(*room).bind(line.created_at.as_millisecond()).bind(line.id).bind(line.from.id);
+        let insert = insert.bind(name_of(line.circle)).bind(line.text.as_str()).bind(line.phrase.as_deref());
+        self.execute(insert.bind(muted_by[0]).bind(muted_by[1])).await.map(drop)
+    }
+
+    /// What a circle hears, without those whom the reader has muted. Newest first.
+    pub(crate) async fn chat_in(
+        &self,
+        room: Uuid,
+        circle: Circle,
+        reader: Option<Uuid>,
+        limit: u32,
+    ) -> Result<Vec<Said>, StoreError> {
+        let query = sql(LINES).push(
+            "room = $1 AND circle IN ($2, 'everyone') \
+             AND NOT EXISTS (SELECT 1 FROM blocks WHERE player = $3 AND other = author) ORDER BY at DESC LIMIT $4",
+        );
+        self.lines(query.bind(room).bind(name_of(circle)).bind(reader).bind(limit)).await
+    }
+
+    /// In every room, oldest first.
+    pub(crate) async fn chat_since(&self, since: Millis) -> Result<Vec<Said>, StoreError> {
+        self.lines(sql(LINES).push("at > $1 ORDER BY at").bind(since)).await
+    }
+
+    /// Oldest first, from after a time and id.
+    pub(crate) async fn chat_by(
+        &self,
+        author: Uuid,
+        after: (Millis, Uuid),
+        limit: u32,
+    ) -> Result<Vec<Said>, StoreError> {
+        let query = sql(LINES).push("author = $1 AND (at, chat.id) > ($2, $3) ORDER BY at, chat.id LIMIT $4");
+        self.lines(query.bind(author).bind(after.0).bind(after.1).bind(limit)).await
+    }
+
+    pub(crate) async fn is_chat_off_in(&self, tournament: Uuid) -> Result<bool, StoreError> {
+        Ok(!self.fetch(sql("SELECT 1 FROM tournaments WHERE id = $1 AND NOT chat").bind(tournament)).await?.is_empty())
+    }
+
+    pub(in crate::store) async fn prune_chat(&self, before: Millis) -> Result<(), StoreError> {
+        self.execute(sql("DELETE FROM chat WHERE at < $1").bind(before)).await.map(drop)
+    }
+
+    async fn lines(&self, query: Sql) -> Result<Vec<Said>, StoreError> {
+        self.fetch(query).await?.iter().map(said).collect()
+    }
+}

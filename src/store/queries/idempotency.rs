@@ -1,0 +1,89 @@
+//! `Idempotency-Key`: an answer is stored in the commit that earns it.
+
+use serde::{Serialize, de::DeserializeOwned};
+use uuid::Uuid;
+
+use crate::{
+    store::{
+        Store, StoreError, Tx,
+        db::{
+            bulk::Bulk,
+            sql::{Row, Sql, sql},
+        },
+        journal::append::to_json,
+    },
+    support::time::Millis,
+    wire::{Code, Problem},
+};
+
+/// One caller's key, and the request that came with it.
+#[derive(Clone, Debug)]
+pub(crate) struct Once {
+    pub player: Uuid,
+    pub key: String,
+    pub request_hash: [u8; 32],
+}
+
+#[derive(Clone, Debug)]
+pub(in crate::store) struct KeyedAnswer {
+    once: Once,
+    answer: String,
+    at: Millis,
+}
+
+impl Once {
+    pub(in crate::store) fn with_answer(&self, answer: &impl Serialize, at: Millis) -> KeyedAnswer {
+        KeyedAnswer { once: self.clone(), answer: to_json(answer), at }
+    }
+
+    fn lookup(&self) -> Sql {
+        let query = sql("SELECT request_hash, answer FROM idempotency_keys WHERE player = $1 AND key = $2");
+        query.bind(self.player).bind(self.key.as_str())
+    }
+
+    fn earlier_answer<T: DeserializeOwned>(&self, rows: &[Row]) -> Result<Option<T>, Problem> {
+        let Some(row) = rows.first() else { return Ok(None) };
+        if row.get::<&[u8]>(0)? != self.request_hash {
+            return Err(Code::BadRequest.because("this Idempotency-Key was used for a different request"));
+        }
+        Ok(Some(serde_json::from_str(row.get(1)?).map_err(|_| StoreError::Unknown("a stored answer".to_owned()))?))
+    }
+}
+
+impl Store {
+    /// The answer that this request got before. Ask this before any limit, which a repeat must not meet.
+    pub(crate) async fn earlier_answer<T: DeserializeOwned>(&self, once: Option<&Once>) -> Result<Option<T>, Problem> {
+        let Some(once) = once else { return Ok(None) };
+        once.earlier_answer(&self.fetch(once.lookup()).await?)
+    }
+}
+
+impl Tx {
+    /// Stores `answer` under the key. If a racing copy of the request got there first, returns its answer instead,
+    /// and the caller drops this transaction.
+    pub(crate) async fn answer_once<T>(&mut self, once: &Once, answer: &T, now: Millis) -> Result<Option<T>, Problem>
+    where
+        T: Serialize + DeserializeOwned,
+    {
+        match self.insert_unless_taken(keys([&once.with_answer(answer, now)])).await? {
+            true => Ok(None),
+            false => once.earlier_answer(&self.fetch(once.lookup()).await?),
+        }
+    }
+}
+
+pub(in crate::store) fn keys<'a>(keys: impl IntoIterator<Item = &'a KeyedAnswer>) -> Bulk {
+    let mut keys = Vec::from_iter(keys);
+    // The one order in which all nodes lock them.
+    keys.sort_unstable_by_key(|keyed| (keyed.once.player, &keyed.once.key));
+    let rows = keys.into_iter().map(|KeyedAnswer { once, answer, at }| {
+        [
+            once.player.into(),
+            once.key.as_str().into(),
+            once.request_hash[..].into(),
+            answer.as_str().into(),
+            (*at).into(),
+        ]
+    });
+    Bulk::new("INSERT INTO idempotency_keys (player, key, request_hash, answer, created_at) {rows}", rows)
+}

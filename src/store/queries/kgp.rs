@@ -1,0 +1,165 @@
+//! Agents of the Kalah Game Protocol: who they are, who waits for a game, and their ladder.
+
+use skillratings::glicko2::Glicko2Rating;
+use uuid::Uuid;
+
+use crate::{
+    domain::ratings::PROVISIONAL_ABOVE,
+    store::{
+        Kind, SecretHash, Store, StoreError, Tx,
+        db::sql::{Row, sql},
+    },
+    support::time::{Millis, SECOND},
+    wire::{Agent, Player},
+};
+
+/// A seek this long past its end was left by a process that died.
+const STALE_SEEK: Millis = 60 * SECOND;
+
+/// A connection that waits for a game.
+#[derive(Clone, Copy)]
+pub(crate) struct AgentSeek {
+    pub id: Uuid,
+    pub player: Uuid,
+    pub expires_at: Millis,
+}
+
+fn first_id(rows: &[Row]) -> Result<Option<Uuid>, StoreError> {
+    rows.first().map_or(Ok(None), |row| row.get(0))
+}
+
+impl Store {
+    /// The id of the agent with this token, who is new if the token is. It takes the name and details given.
+    pub(crate) async fn agent_with_token(
+        &self,
+        token: &SecretHash,
+        name: Option<&str>,
+        made_up_name: &str,
+        [authors, description]: [&str; 2],
+    ) -> Result<Player, StoreError> {
+        let (new, unrated, now) = (Uuid::new_v4(), Glicko2Rating::new(), self.now());
+        let upsert = "INSERT INTO agents (player, token_hash, authors, description, rating, deviation, volatility, games) \
+                      VALUES ($1, $2, $3, $4, $5, $6, $7, 0) ON CONFLICT (token_hash) \
+                      DO UPDATE SET authors = excluded.authors, description = excluded.description RETURNING player";
+        let upsert = sql(upsert).bind(new).bind(&token[..]).bind(authors).bind(description);
+        let upsert = upsert.bind(unrated.rating).bind(unrated.deviation).bind(unrated.volatility);
+        let mut tx = self.begin().await?;
+        let id = first_id(&tx.fetch(upsert).await?)?.unwrap_or(new);
+        let mut player = Player::guest(id, name.unwrap_or(made_up_name).to_owned());
+        if id == new {
+            tx.add_player(&player, Kind::Agent, now).await?;
+        }
+        let rename = sql("UPDATE players SET name = COALESCE($1, name) WHERE id = $2 RETURNING name");
+        if let Some(row) = tx.fetch(rename.bind(name).bind(id)).await?.first() {
+            player.name = row.get(0)?;
+        }
+        tx.commit().await?;
+        Ok(player)
+    }
+
+    /// Only one that has a token.
+    pub(crate) async fn agent(&self, id: Uuid) -> Result<Option<Player>, StoreError> {
+        let rows =
+            self.fetch(sql("SELECT name FROM agents JOIN players ON id = player WHERE id = $1").bind(id)).await?;
+        rows.first().map(|row| Ok(Player::guest(id, row.get(0)?))).transpose()
+    }
+
+    /// Best first, by the rating that each very likely has at least.
+    pub(crate) async fn ladder(&self, skip: u32, limit: u32) -> Result<Vec<Agent>, StoreError> {
+        let query = "SELECT p.id, name, authors, description, rating, deviation, games, \
+                     (SELECT id FROM rooms WHERE public AND (player0 = p.id OR player1 = p.id) ORDER BY id DESC LIMIT 1) \
+                     FROM (SELECT * FROM agents WHERE (SELECT banned_at FROM players WHERE id = player) IS NULL \
+                           ORDER BY rating - 2 * deviation DESC, player LIMIT $1 OFFSET $2) AS page \
+                     JOIN players p ON p.id = player ORDER BY rating - 2 * deviation DESC, player";
+        let rows = self.fetch(sql(query).bind(limit).bind(skip)).await?;
+        let agent = |(row, place): (&Row, u32)| {
+            Ok(Agent {
+                rank: skip.saturating_add(place),
+                player: Player::guest(row.get(0)?, row.get(1)?),
+                authors: row.get(2)?,
+                description: row.get(3)?,
+                rating: row.get::<f64>(4)?.round() as i32,
+                provisional: row.get::<f64>(5)? > PROVISIONAL_ABOVE,
+                games: row.get::<i64>(6)? as u64,
+                room: row.get(7)?,
+            })
+        };
+        rows.iter().zip(1..).map(agent).collect()
+    }
+
+    /// None unless the player is in a tournament that is running and has moved since `since`. Then, their game in it.
+    pub(crate) async fn engagement(&self, player: Uuid, since: Millis) -> Result<Option<Option<Uuid>>, StoreError> {
+        let query = "SELECT room, 0 AS urgency FROM rooms JOIN tournament_boards ON room = id WHERE player0 = $1 OR player1 = $1 \
+                     UNION ALL SELECT NULL, 1 FROM tournament_entrants JOIN tournaments ON id = tournament \
+                     WHERE player = $1 AND NOT withdrawn AND status = 'running' AND changed_at > $2 ORDER BY 2, 1 LIMIT 1";
+        self.fetch(sql(query).bind(player).bind(since)).await?.first().map(|row| row.get(0)).transpose()
+    }
+
+    pub(crate) async fn post_agent_seek(&self, seek: AgentSeek) -> Result<(), StoreError> {
+        let mut tx = self.begin().await?;
+        tx.execute(sql("DELETE FROM agent_seeks WHERE expires_at < $1").bind(self.now() - STALE_SEEK)).await?;
+        let insert = sql("INSERT INTO agent_seeks (id, player, expires_at) VALUES ($1, $2, $3)");
+        tx.execute(insert.bind(seek.id).bind(seek.player).bind(seek.expires_at)).await?;
+        tx.commit().await
+    }
+
+    /// Removes a seek, and gives the room that it had been found.
+    pub(crate) async fn end_agent_seek(&self, id: Uuid) -> Result<Option<Uuid>, StoreError> {
+        let mut tx = self.begin().await?;
+        let room = first_id(&tx.fetch(sql("DELETE FROM agent_seeks WHERE id = $1 RETURNING room").bind(id)).await?)?;
+        tx.commit().await?;
+        Ok(room)
+    }
+
+    /// Whether someone has taken the seek up, or it is gone.
+    pub(crate) async fn is_agent_seek_settled(&self, id: Uuid) -> Result<bool, StoreError> {
+        Ok(self.fetch(sql("SELECT 1 FROM agent_seeks WHERE id = $1 AND room IS NULL").bind(id)).await?.is_empty())
+    }
+
+    /// Another agent that has waited longer. Only the younger seek takes up the older, so two never take each other's.
+    pub(crate) async fn older_agent_seek(&self, own: AgentSeek) -> Result<Option<AgentSeek>, StoreError> {
+        let query = "SELECT id, player, expires_at FROM agent_seeks WHERE room IS NULL AND player <> $1 AND expires_at > $2 \
+                     AND (expires_at, id) < ($3, $4) ORDER BY expires_at, id LIMIT 1";
+        let rows = self.fetch(sql(query).bind(own.player).bind(self.now()).bind(own.expires_at).bind(own.id)).await?;
+        rows.first()
+            .map(|row| Ok(AgentSeek { id: row.get(0)?, player: row.get(1)?, expires_at: row.get(2)? }))
+            .transpose()
+    }
+
+    pub(crate) async fn unrated_agent_games(&self, limit: u32) -> Result<Vec<Uuid>, StoreError> {
+        let query = "SELECT room FROM agent_games WHERE NOT EXISTS (SELECT 1 FROM rooms WHERE id = room) ORDER BY room LIMIT $1";
+        self.fetch(sql(query).bind(limit)).await?.iter().map(|row| row.get(0)).collect()
+    }
+}
+
+impl Tx {
+    /// Gives each of these seeks the room. False if one has another by now, and then the transaction must be dropped.
+    pub(crate) async fn seat_agents(&mut self, seeks: &[Uuid], room: Uuid) -> Result<bool, StoreError> {
+        for &seek in seeks {
+            let update = sql("UPDATE agent_seeks SET room = $1 WHERE id = $2 AND room IS NULL");
+            if self.execute(update.bind(room).bind(seek)).await? == 0 {
+                return Ok(false);
+            }
+        }
+        Ok(self.execute(sql("INSERT INTO agent_games (room) VALUES ($1)").bind(room)).await? == 1)
+    }
+
+    /// False if the game has been rated already.
+    pub(crate) async fn take_agent_game(&mut self, room: Uuid) -> Result<bool, StoreError> {
+        Ok(self.execute(sql("DELETE FROM agent_games WHERE room = $1").bind(room)).await? == 1)
+    }
+
+    /// Locks the agent's rating until the commit. None for a player with no token.
+    pub(crate) async fn lock_agent_rating(&mut self, player: Uuid) -> Result<Option<Glicko2Rating>, StoreError> {
+        let lock = sql("UPDATE agents SET games = games WHERE player = $1 RETURNING rating, deviation, volatility");
+        let rating =
+            |row: &Row| Ok(Glicko2Rating { rating: row.get(0)?, deviation: row.get(1)?, volatility: row.get(2)? });
+        self.fetch(lock.bind(player)).await?.first().map(rating).transpose()
+    }
+
+    pub(crate) async fn rate_agent(&mut self, player: Uuid, new: Glicko2Rating) -> Result<(), StoreError> {
+        let update =
+            "UPDATE agents SET rating = $2, deviation = $3, volatility = $4, games = games + 1 WHERE player = $1";
+        self.execute(sql(update).bind(player).bind(new.rating).bind(new.deviation).bind(new.volatility)).await.map(drop)
+    }
+}

@@ -1,0 +1,50 @@
+//! What the lobby and the event streams ask of the indexes of rooms and matches.
+
+use uuid::Uuid;
+
+use crate::{
+    store::{
+        Store, StoreError,
+        db::sql::{Row, sql},
+    },
+    support::time::Millis,
+};
+
+/// How far a game that is being played has got.
+pub(crate) struct GameHead {
+    pub room: Uuid,
+    pub seq: u32,
+    pub players: [Uuid; 2],
+}
+
+impl Store {
+    /// The public rooms with a free seat, newest first.
+    pub(crate) async fn open_games(&self, limit: u32) -> Result<Vec<Uuid>, StoreError> {
+        let query = "SELECT id FROM rooms WHERE public AND (player0 IS NULL) <> (player1 IS NULL) \
+                     ORDER BY id DESC LIMIT $1";
+        self.fetch(sql(query).bind(limit)).await?.iter().map(|row| row.get(0)).collect()
+    }
+
+    /// The games that any of these players is playing, in the order of their ids.
+    pub(crate) async fn game_heads(&self, players: &[Uuid]) -> Result<Vec<GameHead>, StoreError> {
+        let query = sql("SELECT id, (SELECT max(seq) FROM events WHERE room = rooms.id), player0, player1 FROM rooms")
+            .push(" WHERE (player0 IN ")
+            .push_list(players.iter().copied())
+            .push(" AND player1 IS NOT NULL) OR (player1 IN ")
+            .push_list(players.iter().copied())
+            .push(" AND player0 IS NOT NULL)");
+        let head = |row: &Row| {
+            Ok(GameHead { room: row.get(0)?, seq: row.get::<i64>(1)? as u32, players: [row.get(2)?, row.get(3)?] })
+        };
+        let mut heads = self.fetch(query).await?.iter().map(head).collect::<Result<Vec<_>, StoreError>>()?;
+        heads.sort_unstable_by_key(|head| head.room);
+        Ok(heads)
+    }
+
+    /// Newest first.
+    pub(crate) async fn games_ended(&self, player: Uuid, after: Millis, limit: u32) -> Result<Vec<Uuid>, StoreError> {
+        let query = "SELECT id FROM participations WHERE player = $1 AND finished_at > $2 AND opponent IS NOT NULL \
+                     ORDER BY finished_at DESC LIMIT $3";
+        self.fetch(sql(query).bind(player).bind(after).bind(limit)).await?.iter().map(|row| row.get(0)).collect()
+    }
+}

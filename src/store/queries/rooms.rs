@@ -1,0 +1,53 @@
+//! The index of unfinished rooms.
+
+use uuid::Uuid;
+
+use crate::{
+    store::{Store, StoreError, db::sql::sql},
+    support::time::Millis,
+};
+
+#[derive(Clone, Copy)]
+pub(crate) enum RoomList {
+    Public,
+    Of(Uuid),
+}
+
+impl Store {
+    /// Newest first.
+    pub(crate) async fn unfinished(
+        &self,
+        list: RoomList,
+        before: Option<Uuid>,
+        limit: u32,
+    ) -> Result<Vec<Uuid>, StoreError> {
+        let query = sql("SELECT id FROM rooms WHERE ");
+        let query = match list {
+            RoomList::Public => query.push("public"),
+            RoomList::Of(player) => query.push("(player0 = $1 OR player1 = $1)").bind(player),
+        };
+        let query = query.push_some(" AND id < ", before).push_bind(" ORDER BY id DESC LIMIT ", limit);
+        self.fetch(query).await?.iter().map(|row| row.get(0)).collect()
+    }
+
+    pub(crate) async fn is_unfinished(&self, id: Uuid) -> Result<bool, StoreError> {
+        Ok(!self.fetch(sql("SELECT 1 FROM rooms WHERE id = $1").bind(id)).await?.is_empty())
+    }
+
+    /// The rooms that need attention, most overdue first, each with its stored time.
+    pub(crate) async fn rooms_to_wake(&self, now: Millis, limit: u32) -> Result<Vec<(Uuid, Millis)>, StoreError> {
+        let query = sql("SELECT id, wake_at FROM rooms WHERE wake_at <= $1 ORDER BY wake_at LIMIT $2");
+        self.fetch(query.bind(now).bind(limit)).await?.iter().map(|row| Ok((row.get(0)?, row.get(1)?))).collect()
+    }
+
+    /// Moves each room's time from the old to the new, unless an event has set another since.
+    pub(crate) async fn let_sleep(&self, mut rooms: Vec<(Uuid, Millis, Millis)>) -> Result<(), StoreError> {
+        rooms.sort_unstable();
+        let rows = rooms.into_iter().map(|(id, old, new)| [id.into(), old.into(), new.into()]).collect();
+        let update = "WITH sleep (id, old, new) AS ({rows}) UPDATE rooms SET wake_at = sleep.new FROM sleep \
+                      WHERE rooms.id = sleep.id AND rooms.wake_at + 0 = sleep.old";
+        let mut tx = self.begin().await?;
+        tx.execute_rows(update, rows).await?;
+        tx.commit().await
+    }
+}

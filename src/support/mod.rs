@@ -1,0 +1,8 @@
+//! Small tools that several layers share.
+
+pub(crate) mod bus;
+pub(crate) mod metrics;
+pub(crate) mod net;
+pub(crate) mod paging;
+pub(crate) mod time;
+pub(crate) mod worker_pool;
