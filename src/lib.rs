@@ -6,6 +6,8 @@
 //! A program written against these keeps working with every later release. The `utoipa` traits are no part of that
 //! promise: they are there to generate the API's description.
 
+#![warn(missing_docs)]
+
 mod api;
 mod cli;
 pub mod client;

@@ -150,30 +150,48 @@ impl SeatMove {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum IllegalMove {
+    /// The game has a result.
     #[error("the game is over")]
     GameOver,
+    /// The game doesn't wait for this seat.
     #[error("it is not seat {0}'s turn")]
     NotToMove(Seat),
+    /// The text is no move of any game. It holds the first 20 characters.
     #[error("{0:?} is not a move: write a pit such as \"3\", a point such as \"u\", or a step such as \"u-q\"")]
     Unreadable(String),
+    /// A Watermelon move was played in a mancala.
     #[error("\"{0}\" is not a pit's number")]
     NotAPit(Move),
+    /// The pit is outside the row.
     #[error("there is no pit {pit}: a row has pits 1 to {pits}")]
-    NoSuchPit { pit: u8, pits: usize },
+    NoSuchPit {
+        /// The pit that was named.
+        pit: u8,
+        /// How many pits a row has.
+        pits: usize,
+    },
+    /// The pit has nothing to sow.
     #[error("pit {0} is empty")]
     EmptyPit(u8),
+    /// The pit is out of play in this round of Sungka.
     #[error("pit {0} is burnt")]
     BurntPit(u8),
+    /// The letter names no point of the board.
     #[error("there is no point {0}: the points are a to u")]
     NoSuchPoint(char),
+    /// The seat must place a piece, and the move is not a placement.
     #[error("you still have a piece to place: name one empty point, such as \"u\"")]
     MustPlace,
+    /// The seat must move a piece, and the move is not a slide.
     #[error("all pieces are placed: name a step, such as \"u-q\"")]
     MustSlide,
+    /// A piece already stands on the point.
     #[error("{0} is occupied")]
     Occupied(Point),
+    /// The seat has no piece on the point.
     #[error("you have no piece on {0}")]
     NotYourPiece(Point),
+    /// No line joins the two points.
     #[error("{0} and {1} are not joined")]
     NotJoined(Point, Point),
 }

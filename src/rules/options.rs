@@ -60,11 +60,22 @@ pub type Options = BTreeMap<String, OptionValue>;
 pub enum OptionSpec {
     /// A whole number from `min` to `max`.
     #[non_exhaustive]
-    Range { name: &'static str, min: u8, max: u8, default: u8 },
+    Range {
+        /// The option's key in `rules`.
+        name: &'static str,
+        /// The smallest value.
+        min: u8,
+        /// The largest value.
+        max: u8,
+        /// The value when none is given.
+        default: u8,
+    },
     /// One of `choices`. The first is the default.
     #[non_exhaustive]
     Choice {
+        /// The option's key in `rules`.
         name: &'static str,
+        /// The values that it may take.
         #[schema(value_type = Vec<String>)]
         choices: &'static [&'static str],
     },

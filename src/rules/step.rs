@@ -14,55 +14,115 @@ use super::Seat;
 pub enum Step {
     /// The seat takes the `count` seeds of the pit it chose into its hand.
     #[non_exhaustive]
-    Lift { seat: Seat, hole: u8, count: u16 },
+    Lift {
+        /// Who sows.
+        seat: Seat,
+        /// The hole that is emptied.
+        hole: u8,
+        /// How many seeds it held.
+        count: u16,
+    },
     /// The seat takes up the pit in which its last shell fell.
     #[non_exhaustive]
-    Relay { seat: Seat, hole: u8, count: u16 },
+    Relay {
+        /// Who sows.
+        seat: Seat,
+        /// The hole that is emptied.
+        hole: u8,
+        /// How many shells it held.
+        count: u16,
+    },
     /// The seat drops one seed in each of these holes.
     #[non_exhaustive]
     Drop {
+        /// Who sows.
         seat: Seat,
+        /// In the order sown.
         #[schema(value_type = Vec<u16>)]
         holes: Vec<u8>,
     },
     /// Both hands drop together: each pair is one tick of the race, by seat.
     #[non_exhaustive]
     Ticks {
+        /// For each tick, the hole that each seat drops a shell in.
         #[schema(value_type = Vec<Vec<u16>>)]
         holes: Vec<[u8; 2]>,
     },
     /// The seat banks the `count` seeds in these holes.
     #[non_exhaustive]
     Capture {
+        /// Who captures.
         seat: Seat,
+        /// The holes that are emptied.
         #[schema(value_type = Vec<u16>)]
         holes: Vec<u8>,
+        /// How many seeds they held in all.
         count: u16,
     },
     /// The game is over, and the `count` seeds left in the seat's row go to its store.
     #[non_exhaustive]
-    Sweep { seat: Seat, count: u16 },
+    Sweep {
+        /// Whose row is emptied.
+        seat: Seat,
+        /// How many seeds it held.
+        count: u16,
+    },
     /// The seat's last seed fell in its store, and it chooses again.
     #[non_exhaustive]
-    Again { seat: Seat },
+    Again {
+        /// Who chooses again.
+        seat: Seat,
+    },
     /// The seat is out of the race.
     #[non_exhaustive]
-    Stop { seat: Seat },
+    Stop {
+        /// Who stops.
+        seat: Seat,
+    },
     /// The seat has no move and is passed over.
     #[non_exhaustive]
-    Pass { seat: Seat },
+    Pass {
+        /// Who is passed over.
+        seat: Seat,
+    },
     /// A new round begins from this board.
     #[non_exhaustive]
-    Round { round: u8, pits: [Vec<u16>; 2], stores: [u16; 2], burnt: [Vec<u16>; 2] },
+    Round {
+        /// The new round's number, counted from 1.
+        round: u8,
+        /// Each seat's row, from its pit 1.
+        pits: [Vec<u16>; 2],
+        /// The shells in each seat's store.
+        stores: [u16; 2],
+        /// Each seat's pits that are out of play this round.
+        burnt: [Vec<u16>; 2],
+    },
     /// The seat puts a new piece on the point.
     #[non_exhaustive]
-    Place { seat: Seat, point: char },
+    Place {
+        /// Whose piece it is.
+        seat: Seat,
+        /// The point's letter.
+        point: char,
+    },
     /// The seat moves a piece.
     #[non_exhaustive]
-    Slide { seat: Seat, from: char, to: char },
-    /// A captured group of this seat's pieces leaves the board. `points` holds their letters.
+    Slide {
+        /// Whose piece it is.
+        seat: Seat,
+        /// The letter of the point that it leaves.
+        from: char,
+        /// The letter of the point that it reaches.
+        to: char,
+    },
+    /// A captured group of this seat's pieces leaves the board.
     #[non_exhaustive]
-    Remove { seat: Seat, points: String },
+    Remove {
+        /// Who loses the pieces.
+        seat: Seat,
+        /// The letters of the points that they stood on.
+        points: String,
+    },
     /// A step that a newer server knows and this program doesn't.
     #[serde(other)]
     Other,

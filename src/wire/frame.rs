@@ -12,6 +12,7 @@ pub enum Command {
     /// Take my seat if I have one, else the free one. A spectator may send it too.
     #[non_exhaustive]
     Join {
+        /// The player's token.
         #[serde(deserialize_with = "token")]
         token: String,
     },
@@ -20,8 +21,10 @@ pub enum Command {
     /// Play a move in the position that `turn` names. Sending it again is safe.
     #[non_exhaustive]
     Move {
+        /// The `turn` of the state that the move answers.
         #[serde(deserialize_with = "turn")]
         turn: i64,
+        /// The move as text, such as `3` or `u-q`.
         #[serde(rename = "move", deserialize_with = "move_text")]
         mv: String,
     },
@@ -32,13 +35,25 @@ pub enum Command {
     /// Take the win from an opponent who has been gone for long enough.
     Claim,
     /// Make an offer. One that crosses the same offer of a draw or a rematch accepts it.
-    Offer { kind: OfferKind },
+    Offer {
+        /// What is proposed.
+        kind: OfferKind,
+    },
     /// Accept the other seat's offer.
-    Accept { kind: OfferKind },
+    Accept {
+        /// Which offer.
+        kind: OfferKind,
+    },
     /// Decline the other seat's offer.
-    Decline { kind: OfferKind },
+    Decline {
+        /// Which offer.
+        kind: OfferKind,
+    },
     /// Withdraw my own offer.
-    Withdraw { kind: OfferKind },
+    Withdraw {
+        /// Which offer.
+        kind: OfferKind,
+    },
     /// Ask for a `pong`. It is for browsers, which can't see WebSocket pings.
     Ping,
 }
