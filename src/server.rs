@@ -21,27 +21,24 @@ use tokio::{
 };
 
 use crate::{
-    api,
-    api::{App, LimitOptions, Limits, Services},
-    config::{Policy, site::Site},
-    domain::room::Patience,
+    api::{self, App, Limits, Services},
+    config::Flags,
     services::{
         analysis::Analyses,
-        bots::{Bots, TableOptions},
+        bots::{Bots, open_tables},
         chat::Chat,
         history::History,
-        kgp::{Agents, KgpOptions},
+        kgp::Agents,
         lobby::{Listeners, Lobby},
         players::Players,
         rooms::Rooms,
-        tournaments::Arbiter,
+        tournaments::Tournaments,
     },
-    store::{Database, Journal, Role, Store},
+    store::{Journal, Role, Store},
     support::{
-        bus::BusOptions,
+        bus::Bus,
         metrics::Metrics,
-        net::{DEFAULT_LISTEN, bind, listen, listen_address},
-        time::{Millis, parse_length},
+        net::{bind, listen},
     },
 };
 
@@ -53,36 +50,6 @@ const PRUNE_EVERY: Duration = Duration::from_secs(3600);
 /// How to serve: the flags and variables of `melonpit serve`.
 #[derive(Clone)]
 pub struct Config(pub(crate) Flags);
-
-#[derive(Clone, Parser)]
-#[command(name = "melonpit", about = None, long_about = None)]
-pub(crate) struct Flags {
-    /// The address to listen on. 0.0.0.0:8080 lets other machines in
-    #[arg(long, env = "MELONPIT_LISTEN", default_value = DEFAULT_LISTEN, value_name = "ADDRESS", value_parser = listen_address)]
-    listen: SocketAddr,
-    #[command(flatten)]
-    database: Database,
-    #[command(flatten)]
-    tables: TableOptions,
-    #[command(flatten)]
-    bus: BusOptions,
-    /// List every finished match, not only public and rated ones
-    #[arg(long, env = "MELONPIT_LIST_ALL_MATCHES", value_parser = clap::builder::FalseyValueParser::new())]
-    list_all_matches: bool,
-    /// How often a quiet socket is pinged. Keep it under any proxy's idle timeout
-    #[arg(long, env = "MELONPIT_HEARTBEAT", default_value = "15s", value_name = "TIME", value_parser = parse_length)]
-    heartbeat: Millis,
-    #[command(flatten)]
-    pub(crate) site: Site,
-    #[command(flatten)]
-    policy: Policy,
-    #[command(flatten)]
-    limits: LimitOptions,
-    #[command(flatten)]
-    patience: Patience,
-    #[command(flatten)]
-    kgp: KgpOptions,
-}
 
 /// Why a server can't start, in one line.
 #[derive(Debug, thiserror::Error)]
@@ -116,21 +83,21 @@ impl Server {
         let socket = bind(config.listen)?;
         let (mut kgp, kgp_socket) = (config.kgp, config.kgp.kgp_listen.map(bind).transpose()?);
         kgp.kgp_listen = kgp_socket.as_ref().map(TcpSocket::local_addr).transpose()?;
-        let (store, metrics) = (config.database.open(Role::Server).await?, Metrics::new());
-        let bus = config.bus.connect(store.is_shared()).await?;
+        let (store, metrics) = (Store::open(&config.database.url(), Role::Server).await?, Metrics::new());
+        let bus = Bus::connect(config.nats.as_deref(), store.is_shared()).await?;
         let journal = Journal::start(&store, metrics.clone()).await;
         let journal = journal.map_err(|error| anyhow!("can't write to the database: {error}"))?;
-        let rooms = Rooms::new(store.clone(), journal, bus.clone(), config.patience, metrics.clone());
+        let rooms = Rooms::new(store.clone(), journal, bus.clone(), config.timeouts.into(), metrics.clone());
         let listeners = Listeners::new(bus.clone());
-        let tables = config.tables.open_for_serving();
-        let arbiter = Arbiter::new(store.clone(), rooms.clone());
-        rooms.set_observers(vec![Box::new(listeners.clone()), Box::new(Bots::start(&tables)?), arbiter.observer()]);
+        let tables = open_tables(&config.tables.dir);
+        let tournaments = Tournaments::new(store.clone(), rooms.clone());
+        rooms.set_observers(vec![Box::new(listeners.clone()), Box::new(Bots::start(&tables)?), tournaments.observer()]);
         let app = Arc::new(Services {
             lobby: Lobby::new(store.clone(), rooms.clone(), listeners),
             chat: Chat::new(store.clone(), rooms.clone(), bus.clone(), config.policy.chat),
             policy: config.policy,
             bus,
-            arbiter,
+            tournaments,
             agents: Agents::new(store.clone(), rooms.clone(), kgp),
             rooms,
             players: Players::new(store.clone()),
@@ -150,7 +117,7 @@ impl Server {
         let (address, mut background) = (listener.local_addr()?, JoinSet::new());
         background.spawn(api::accept_connections(app.clone(), listener));
         background.spawn(app.rooms.clone().sweep());
-        background.spawn(app.arbiter.clone().sweep());
+        background.spawn(app.tournaments.clone().sweep());
         background.spawn(app.agents.clone().keep_ladder());
         if let Some(socket) = kgp_socket {
             tracing::info!("agents connect to {}", socket.local_addr()?);

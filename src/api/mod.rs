@@ -13,10 +13,7 @@ use axum::{
 pub(crate) use routes::kgp::accept_agents;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use tower_http::cors::{AllowHeaders, AllowMethods, AllowOrigin, CorsLayer};
-pub(crate) use transport::{
-    limits::{LimitOptions, Limits},
-    listener::accept_connections,
-};
+pub(crate) use transport::{limits::Limits, listener::accept_connections};
 use utoipa_axum::router::OpenApiRouter;
 
 use self::{
@@ -27,10 +24,10 @@ use self::{
     transport::error,
 };
 use crate::{
-    config::{Policy, site::Site},
+    config::{Policy, Site},
     services::{
         analysis::Analyses, chat::Chat, history::History, kgp::Agents, lobby::Lobby, players::Players, rooms::Rooms,
-        tournaments::Arbiter,
+        tournaments::Tournaments,
     },
     store::Store,
     support::{bus::Bus, metrics::Metrics},
@@ -52,7 +49,7 @@ pub(crate) struct Services {
     pub policy: Policy,
     pub history: History,
     pub analyses: Arc<Analyses>,
-    pub arbiter: Arbiter,
+    pub tournaments: Tournaments,
     pub agents: Agents,
     pub limits: Limits,
     pub metrics: Metrics,

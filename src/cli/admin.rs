@@ -10,9 +10,9 @@ use anyhow::{Context, ensure};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
 use crate::{
+    config::{DEFAULT_LISTEN, DatabaseOptions, listen_address},
     services::history::History,
-    store::{Database, Role},
-    support::net::{DEFAULT_LISTEN, listen_address},
+    store::{Role, Store},
 };
 
 const HEALTH_WAIT: Duration = Duration::from_secs(4);
@@ -20,11 +20,11 @@ const HEALTH_WAIT: Duration = Duration::from_secs(4);
 #[derive(clap::Args)]
 pub(super) struct Stored {
     #[command(flatten)]
-    database: Database,
+    database: DatabaseOptions,
 }
 
 pub(super) async fn export(args: Stored) -> anyhow::Result<()> {
-    let (history, mut skipped) = (History::new(args.database.open(Role::Command).await?), 0);
+    let (history, mut skipped) = (History::new(Store::open(&args.database.url(), Role::Command).await?), 0);
     let skip = |error| {
         eprintln!("{error}");
         skipped += 1;
@@ -35,7 +35,7 @@ pub(super) async fn export(args: Stored) -> anyhow::Result<()> {
 }
 
 pub(super) async fn check(args: Stored) -> anyhow::Result<()> {
-    let (history, mut faults) = (History::new(args.database.open(Role::Command).await?), 0);
+    let (history, mut faults) = (History::new(Store::open(&args.database.url(), Role::Command).await?), 0);
     let report = |fault| {
         println!("{fault}");
         faults += 1;
@@ -51,11 +51,11 @@ pub(super) struct Backup {
     /// The file to write. To restore, stop the server and give it this file
     file: PathBuf,
     #[command(flatten)]
-    database: Database,
+    database: DatabaseOptions,
 }
 
 pub(super) async fn backup(args: Backup) -> anyhow::Result<()> {
-    args.database.open(Role::Command).await?.back_up(&args.file).await?;
+    Store::open(&args.database.url(), Role::Command).await?.back_up(&args.file).await?;
     println!("Wrote {}", args.file.display());
     Ok(())
 }

@@ -10,13 +10,13 @@ use anyhow::{Context, bail, ensure};
 use indicatif::ProgressBar;
 
 use crate::{
+    config::TableOptions,
     engine::{
         Tables,
         arena::{Entrant, Table, Tally},
         tables::TableId,
     },
     rules::{Game, GameKind, Seat, Setup},
-    services::bots::TableOptions,
 };
 
 #[derive(clap::Args)]

@@ -2,7 +2,10 @@
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::store::{CopyProgress, Database, Role};
+use crate::{
+    config::DatabaseOptions,
+    store::{CopyProgress, Role, Store},
+};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -16,8 +19,8 @@ pub(super) struct Args {
 
 pub(super) async fn run(Args { from, to }: Args) -> anyhow::Result<()> {
     anyhow::ensure!(to.trim().to_lowercase().starts_with("postgres"), "--to must be a postgres:// URL");
-    let source = Database::at(from).open(Role::SoleReader).await?;
-    let target = Database::at(to).open(Role::Command).await?;
+    let source = Store::open(&DatabaseOptions::at(from).url(), Role::SoleReader).await?;
+    let target = Store::open(&DatabaseOptions::at(to).url(), Role::Command).await?;
     let bar =
         ProgressBar::new(0).with_style(ProgressStyle::with_template("{msg:32} {wide_bar} {human_pos}/{human_len}")?);
     let report = |CopyProgress { verb, table, done, rows }: CopyProgress| {

@@ -1,8 +1,9 @@
 //! `melonpit players`: the host's say over players. It is safe beside a running server.
 
 use crate::{
+    config::DatabaseOptions,
     services::players::Players,
-    store::{Database, Role},
+    store::{Role, Store},
 };
 
 const MOST_FOUND: u32 = 200;
@@ -19,13 +20,13 @@ enum Action {
     Find {
         text: String,
         #[command(flatten)]
-        database: Database,
+        database: DatabaseOptions,
     },
     /// Make an account, even with registration closed, and print its password
     Add {
         name: String,
         #[command(flatten)]
-        database: Database,
+        database: DatabaseOptions,
     },
     /// Give an account a new password, print it, and sign its devices out
     ResetPassword(Who),
@@ -46,7 +47,7 @@ struct Who {
     /// An account's name, or any player's id
     player: String,
     #[command(flatten)]
-    database: Database,
+    database: DatabaseOptions,
 }
 
 pub(super) async fn run(Args { action }: Args) -> anyhow::Result<()> {
@@ -56,7 +57,7 @@ pub(super) async fn run(Args { action }: Args) -> anyhow::Result<()> {
             &who.database
         }
     };
-    let store = database.open(Role::Command).await?;
+    let store = Store::open(&database.url(), Role::Command).await?;
     let players = Players::new(store.clone());
     match &action {
         Action::Find { text, .. } => {

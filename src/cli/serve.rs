@@ -7,7 +7,10 @@ use std::{
 
 use tracing_subscriber::EnvFilter;
 
-use crate::server::{Config, Flags, Server};
+use crate::{
+    config::Flags,
+    server::{Config, Server},
+};
 
 /// With fewer open files than this, the limit is likelier than the machine to be what caps the players.
 const ENOUGH_FILES: u64 = 20_000;

@@ -13,6 +13,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::{
+    config::{TableOptions, parse_length},
     engine::{
         Tables,
         solve::{
@@ -27,11 +28,7 @@ use crate::{
         },
     },
     rules::{Game, Move, Seat, Setup, Variant, kalah::Kalah, watermelon::Watermelon},
-    services::bots::TableOptions,
-    support::{
-        time::{Millis, parse_length},
-        worker_pool::cores,
-    },
+    support::{time::Millis, worker_pool::cores},
     wire::Code,
 };
 

@@ -10,12 +10,12 @@ use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::{
+    config::TableOptions,
     engine::{
         Tables,
         tables::{TableId, Workshop, kalah, watermelon},
     },
     rules::GameKind,
-    services::bots::TableOptions,
 };
 
 #[derive(clap::Args)]

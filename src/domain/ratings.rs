@@ -68,7 +68,7 @@ impl Rating {
 }
 
 /// Whether these players may have a rated game of this resolved setup.
-pub(crate) fn check_terms<'a>(setup: &Setup, players: impl IntoIterator<Item = &'a Player>) -> Result<(), Problem> {
+pub(crate) fn check_settings<'a>(setup: &Setup, players: impl IntoIterator<Item = &'a Player>) -> Result<(), Problem> {
     if *setup != Setup::new(setup.game).resolved()? {
         return Err(Code::BadRequest.because("a rated game has the default rules and the usual start"));
     }

@@ -10,7 +10,7 @@ use crate::{
     domain::{names::is_control, room::Room},
     rules::Seat,
     services::rooms::Rooms,
-    store::{Said, Store},
+    store::{ChatRow, Store},
     support::{
         bus::Bus,
         time::{Millis, SECOND, timestamp},
@@ -80,7 +80,7 @@ impl Chat {
 
     /// An organiser can turn chat off, but not on against the host.
     async fn mode_in(&self, room: &Room) -> Result<ChatMode, Problem> {
-        Ok(match room.terms.tournament {
+        Ok(match room.settings.tournament {
             Some(tournament) if self.store.is_chat_off_in(tournament).await? => ChatMode::Off,
             _ => self.mode,
         })
@@ -92,7 +92,7 @@ impl Chat {
         let circle = if room.result.is_some() { Circle::Everyone } else { circle_of(room.seat_of(author.id)) };
         let muted_by = self.store.seats_muting(room.players, author.id).await?;
         let (from, at) = (author.clone(), timestamp(self.store.now()));
-        let said = Said {
+        let said = ChatRow {
             room: id,
             line: ChatLine { id: Uuid::new_v4(), from, circle, text, phrase, created_at: at },
             muted_by,
@@ -114,7 +114,7 @@ impl Chat {
         Ok(RoomChat { mode, phrases: PHRASES.map(|(name, _)| name).into(), lines })
     }
 
-    fn deliver(&self, Said { room, line, muted_by }: &Said) {
+    fn deliver(&self, ChatRow { room, line, muted_by }: &ChatRow) {
         if self.store.is_shared() && self.delivered.lock().insert(line.id, line.created_at.as_millisecond()).is_some() {
             return;
         }

@@ -13,10 +13,7 @@ use std::{
     time::Duration,
 };
 
-pub(crate) use db::{
-    copy::CopyProgress,
-    open::{Database, Role},
-};
+pub(crate) use db::{copy::CopyProgress, open::Role};
 pub(crate) use journal::{
     append::Append,
     writer::{Journal, Receipt},
@@ -24,11 +21,11 @@ pub(crate) use journal::{
 pub(crate) use queries::{
     accounts::Login,
     challenges::Seek,
-    chat::Said,
+    chat::ChatRow,
     history_search::{Ending, MatchQuery, Visibility},
-    idempotency::Once,
+    idempotency::IdempotencyClaim,
     kgp::AgentSeek,
-    players::{Kind, PlayerRecord, SecretHash},
+    players::{PlayerKind, PlayerRecord, SecretHash},
     rooms::RoomList,
     tournaments::TournamentList,
 };

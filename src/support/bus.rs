@@ -14,13 +14,6 @@ const QUEUE: usize = 16_384;
 const RECONNECT_AFTER: Duration = Duration::from_millis(250);
 const PING_EVERY: Duration = Duration::from_secs(5);
 
-#[derive(Clone, clap::Args)]
-pub(crate) struct BusOptions {
-    /// nats://HOST:PORT, or several with commas: lets the nodes on one Postgres hear each other at once
-    #[arg(long, env = "MELONPIT_NATS", hide_env_values = true, value_name = "URL")]
-    nats: Option<String>,
-}
-
 #[derive(Clone, Default)]
 pub(crate) struct Bus(Option<Link>);
 
@@ -39,10 +32,10 @@ fn pause_before(attempt: usize) -> Duration {
     if attempt > 1 { RECONNECT_AFTER } else { Duration::ZERO }
 }
 
-impl BusOptions {
+impl Bus {
     /// Doesn't wait for NATS, which may come and go.
-    pub(crate) async fn connect(&self, is_database_shared: bool) -> anyhow::Result<Bus> {
-        let Some(urls) = self.nats.as_deref().map(str::trim).filter(|urls| !urls.is_empty()) else {
+    pub(crate) async fn connect(urls: Option<&str>, is_database_shared: bool) -> anyhow::Result<Bus> {
+        let Some(urls) = urls.map(str::trim).filter(|urls| !urls.is_empty()) else {
             return Ok(Bus(None));
         };
         anyhow::ensure!(is_database_shared, "--nats needs a Postgres database: a SQLite file has only one server");
@@ -73,9 +66,7 @@ impl BusOptions {
         });
         Ok(Bus(Some(Link { client, queue })))
     }
-}
 
-impl Bus {
     pub(crate) fn exists(&self) -> bool {
         self.0.is_some()
     }

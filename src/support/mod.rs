@@ -1,6 +1,7 @@
 //! Small tools that several layers share.
 
 pub(crate) mod bus;
+pub(crate) mod id;
 pub(crate) mod metrics;
 pub(crate) mod net;
 pub(crate) mod paging;

@@ -8,15 +8,6 @@ use tokio::net::{TcpListener, TcpSocket};
 /// Room for everyone to come back at once after a restart. The kernel may cap it.
 const BACKLOG: u32 = 16_384;
 const SEND_BUFFER: u32 = 128 << 10;
-pub(crate) const DEFAULT_LISTEN: &str = "127.0.0.1:8080";
-
-/// Takes a host's name too, and a port alone for this machine only.
-pub(crate) fn listen_address(text: &str) -> Result<SocketAddr, String> {
-    let text = text.trim();
-    let text = text.parse::<u16>().map_or_else(|_| text.to_owned(), |port| format!("127.0.0.1:{port}"));
-    let found = std::net::ToSocketAddrs::to_socket_addrs(&text).into_iter().flatten().min_by_key(SocketAddr::is_ipv6);
-    found.ok_or_else(|| format!("write an address and a port, such as {DEFAULT_LISTEN}"))
-}
 
 fn cant_listen(address: SocketAddr) -> String {
     format!("can't listen on {address} (choose another address or port)")

@@ -18,11 +18,3 @@ pub(crate) fn system_now() -> Millis {
 pub(crate) fn timestamp(at: Millis) -> Timestamp {
     Timestamp::from_millisecond(at).unwrap_or(Timestamp::UNIX_EPOCH)
 }
-
-/// Reads a length of time from a flag: `90s`, `5m`, `7d`.
-pub(crate) fn parse_length(text: &str) -> Result<Millis, String> {
-    let length = text.trim().parse::<jiff::Span>().ok();
-    let length = length.and_then(|span| span.to_duration(jiff::SpanRelativeTo::days_are_24_hours()).ok());
-    let millis = length.map(|length| length.as_millis()).filter(|millis| (1..=i128::from(365 * DAY)).contains(millis));
-    millis.map(|millis| millis as Millis).ok_or_else(|| "write a time such as 90s, 5m or 7d, up to 365d".to_owned())
-}

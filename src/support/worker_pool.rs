@@ -18,23 +18,23 @@ use crate::wire::{Code, Problem};
 #[cfg(target_os = "linux")]
 const NICENESS: i32 = 10;
 
-type Job<Desk> = Box<dyn FnOnce(&mut Desk) + Send>;
+type Job<WorkerState> = Box<dyn FnOnce(&mut WorkerState) + Send>;
 
-/// Each thread has a `Desk` of its own, which it keeps from job to job. Dropping the pool ends the threads.
-pub(crate) struct Pool<Desk> {
-    shared: Arc<Shared<Desk>>,
+/// Each thread has a `WorkerState` of its own, which it keeps from job to job. Dropping the pool ends the threads.
+pub(crate) struct WorkerPool<WorkerState> {
+    shared: Arc<Shared<WorkerState>>,
     threads: usize,
     most_waiting: usize,
 }
 
-struct Shared<Desk> {
-    queue: Mutex<Queue<Desk>>,
+struct Shared<WorkerState> {
+    queue: Mutex<Queue<WorkerState>>,
     stirred: Condvar,
 }
 
-struct Queue<Desk> {
+struct Queue<WorkerState> {
     /// By when they are due, then by their arrival.
-    jobs: BTreeMap<(Instant, u64), Job<Desk>>,
+    jobs: BTreeMap<(Instant, u64), Job<WorkerState>>,
     arrivals: u64,
     is_closed: bool,
 }
@@ -47,15 +47,15 @@ pub(crate) fn too_busy() -> Problem {
     Problem::rate_limited("the engine is busy", Duration::from_secs(2))
 }
 
-impl<Desk: 'static> Pool<Desk> {
+impl<WorkerState: 'static> WorkerPool<WorkerState> {
     pub(crate) fn start(
         name: &str,
         threads: usize,
         most_waiting: usize,
-        new_desk: impl Fn() -> Desk + Clone + Send + 'static,
-    ) -> std::io::Result<Pool<Desk>> {
+        new_desk: impl Fn() -> WorkerState + Clone + Send + 'static,
+    ) -> std::io::Result<WorkerPool<WorkerState>> {
         let queue = Mutex::new(Queue { jobs: BTreeMap::new(), arrivals: 0, is_closed: false });
-        let pool = Pool { shared: Arc::new(Shared { queue, stirred: Condvar::new() }), threads, most_waiting };
+        let pool = WorkerPool { shared: Arc::new(Shared { queue, stirred: Condvar::new() }), threads, most_waiting };
         for _ in 0..threads {
             let (shared, new_desk) = (pool.shared.clone(), new_desk.clone());
             thread::Builder::new().name(name.to_owned()).spawn(move || shared.work(new_desk))?;
@@ -72,10 +72,10 @@ impl<Desk: 'static> Pool<Desk> {
     pub(crate) async fn run<T: Send + 'static>(
         &self,
         due: Instant,
-        job: impl FnOnce(&mut Desk) -> T + Send + 'static,
+        job: impl FnOnce(&mut WorkerState) -> T + Send + 'static,
     ) -> Result<T, Problem> {
         let (reply, answer) = oneshot::channel();
-        let job = move |desk: &mut Desk| {
+        let job = move |desk: &mut WorkerState| {
             if !reply.is_closed() {
                 reply.send(job(desk)).ok();
             }
@@ -84,7 +84,7 @@ impl<Desk: 'static> Pool<Desk> {
         answer.await.map_err(|_| Code::Unavailable.because("the engine failed at this"))
     }
 
-    fn enqueue(&self, due: Instant, job: Job<Desk>) -> Result<(), Problem> {
+    fn enqueue(&self, due: Instant, job: Job<WorkerState>) -> Result<(), Problem> {
         let mut queue = self.shared.queue.lock();
         if queue.jobs.len() >= self.most_waiting {
             return Err(too_busy());
@@ -97,7 +97,7 @@ impl<Desk: 'static> Pool<Desk> {
     }
 }
 
-impl<Desk> Drop for Pool<Desk> {
+impl<WorkerState> Drop for WorkerPool<WorkerState> {
     fn drop(&mut self) {
         self.shared.queue.lock().is_closed = true;
         self.shared.stirred.notify_all();
@@ -110,8 +110,8 @@ pub(crate) fn lower_priority() {
     rustix::process::nice(NICENESS).ok();
 }
 
-impl<Desk> Shared<Desk> {
-    fn work(&self, new_desk: impl Fn() -> Desk) {
+impl<WorkerState> Shared<WorkerState> {
+    fn work(&self, new_desk: impl Fn() -> WorkerState) {
         lower_priority();
         let mut desk = new_desk();
         while let Some(job) = self.next_job() {
@@ -121,7 +121,7 @@ impl<Desk> Shared<Desk> {
         }
     }
 
-    fn next_job(&self) -> Option<Job<Desk>> {
+    fn next_job(&self) -> Option<Job<WorkerState>> {
         let mut queue = self.queue.lock();
         self.stirred.wait_while(&mut queue, |queue| queue.jobs.is_empty() && !queue.is_closed);
         queue.jobs.pop_first().filter(|_| !queue.is_closed).map(|(_, job)| job)
@@ -136,7 +136,7 @@ mod tests {
 
     #[tokio::test]
     async fn urgent_jobs_go_first_and_a_full_queue_refuses() {
-        let pool = Pool::start("test", 1, 2, Vec::new).unwrap();
+        let pool = WorkerPool::start("test", 1, 2, Vec::new).unwrap();
         let (now, (release, gate), (started, has_started)) =
             (Instant::now(), std::sync::mpsc::channel(), oneshot::channel());
         let mut blocker = Box::pin(pool.run(now, move |_| (started.send(()), gate.recv())));
@@ -158,7 +158,7 @@ mod tests {
 
     #[tokio::test]
     async fn a_panic_costs_only_its_own_job() {
-        let pool = Pool::start("test", 1, 2, || 7).unwrap();
+        let pool = WorkerPool::start("test", 1, 2, || 7).unwrap();
         let failed = pool.run(Instant::now(), |desk| assert_eq!(std::mem::take(desk), 0)).await;
         assert_eq!(failed.unwrap_err().code, Code::Unavailable);
         assert_eq!(pool.run(Instant::now(), |desk| *desk).await, Ok(7));

@@ -112,7 +112,7 @@ async fn export_me(State(app): State<App>, address: Address, caller: Caller) -> 
 async fn delete_me(State(app): State<App>, caller: Caller, Body(proof): Body<Deletion>) -> Result<StatusCode, Problem> {
     admit_own_guess(&app, &caller)?;
     for player in app.players.allow_deletion(&caller, proof.password.as_deref()).await? {
-        app.arbiter.delete_player(&app.players, player).await?;
+        app.tournaments.delete_player(&app.players, player).await?;
     }
     Ok(StatusCode::NO_CONTENT)
 }

@@ -41,7 +41,7 @@ async fn list_bots(State(app): State<App>, caller: Caller) -> Result<Json<BotLis
 #[utoipa::path(delete, path = "/me/bots/{id}", tag = "bots", params(("id" = uuid::Uuid, Path)), security(("token" = [])), responses((status = 204)))]
 async fn delete_bot(State(app): State<App>, caller: Caller, Id(id): Id) -> Result<StatusCode, Problem> {
     app.players.check_owns(caller.player.id, id).await?;
-    app.arbiter.delete_player(&app.players, id).await.map(|()| StatusCode::NO_CONTENT)
+    app.tournaments.delete_player(&app.players, id).await.map(|()| StatusCode::NO_CONTENT)
 }
 
 /// Give a bot a new token, in place of any that it has.

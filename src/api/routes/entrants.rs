@@ -35,12 +35,12 @@ async fn enter_tournament(
     key: IdempotencyKey,
     Body(asked): Body<NewEntrant>,
 ) -> Result<(StatusCode, Json<Entered>), Problem> {
-    let once = key.scoped(&caller, &asked);
-    if let Some(earlier) = app.store.earlier_answer(once.as_ref()).await? {
+    let claim = key.scoped(&caller, &asked);
+    if let Some(earlier) = app.store.earlier_answer(claim.as_ref()).await? {
         return Ok((StatusCode::CREATED, Json(earlier)));
     }
     app.limits.entrants.admit(&caller.player.id)?;
-    Ok((StatusCode::CREATED, Json(app.arbiter.enter(id, &caller, &asked, once.as_ref()).await?)))
+    Ok((StatusCode::CREATED, Json(app.tournaments.enter(id, &caller, &asked, claim.as_ref()).await?)))
 }
 
 /// Withdraw oneself, or as the organiser anyone. Results stand, and so does a game in progress.
@@ -50,7 +50,7 @@ async fn withdraw_entrant(
     caller: Caller,
     Path((id, player)): Path<(Uuid, Uuid)>,
 ) -> Result<StatusCode, Problem> {
-    app.arbiter.withdraw(id, caller.player.id, player).await.map(|()| StatusCode::NO_CONTENT)
+    app.tournaments.withdraw(id, caller.player.id, player).await.map(|()| StatusCode::NO_CONTENT)
 }
 
 /// Read the names from a text or CSV file, as it was saved. Nothing is created or kept.
@@ -79,12 +79,15 @@ async fn enter_pupils(
     key: IdempotencyKey,
     Body(asked): Body<NewPupils>,
 ) -> Result<(StatusCode, Json<Pupils>), Problem> {
-    let once = key.scoped(&caller, &asked);
-    if let Some(earlier) = app.store.earlier_answer(once.as_ref()).await? {
+    let claim = key.scoped(&caller, &asked);
+    if let Some(earlier) = app.store.earlier_answer(claim.as_ref()).await? {
         return Ok((StatusCode::CREATED, Json(earlier)));
     }
     asked.names.iter().take(MOST_ENTRANTS).try_for_each(|_| app.limits.entrants.admit(&caller.player.id))?;
-    Ok((StatusCode::CREATED, Json(app.arbiter.enter_pupils(id, caller.player.id, &asked.names, once.as_ref()).await?)))
+    Ok((
+        StatusCode::CREATED,
+        Json(app.tournaments.enter_pupils(id, caller.player.id, &asked.names, claim.as_ref()).await?),
+    ))
 }
 
 /// Issue or reissue pupils' cards. For the organiser.
@@ -95,6 +98,6 @@ async fn issue_cards(
     Id(id): Id,
     Body(asked): Body<NewCards>,
 ) -> Result<(StatusCode, Json<Cards>), Problem> {
-    let cards = app.arbiter.issue_cards(&app.players, id, caller.player.id, &asked.players).await?;
+    let cards = app.tournaments.issue_cards(&app.players, id, caller.player.id, &asked.players).await?;
     Ok((StatusCode::CREATED, Json(cards)))
 }

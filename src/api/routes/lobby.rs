@@ -14,7 +14,7 @@ use crate::{
         },
     },
     rules::Setup,
-    store::Once,
+    store::IdempotencyClaim,
     wire::{Challenge, ChallengeList, ChallengeStatus, LobbyView, NewChallenge, NewSeek, Problem, Wish},
 };
 
@@ -63,9 +63,10 @@ async fn challenge(
     key: IdempotencyKey,
     Body(new): Body<NewChallenge>,
 ) -> Result<(StatusCode, Json<Challenge>), Problem> {
-    let once = key.scoped(&caller, &new);
+    let claim = key.scoped(&caller, &new);
     let setup = Setup::of(new.game, new.rules, new.start).resolved()?;
-    propose(&app, &caller, Some(new.to), Wish { setup, clock: new.clock, rated: new.rated, seat: new.seat }, once).await
+    propose(&app, &caller, Some(new.to), Wish { setup, clock: new.clock, rated: new.rated, seat: new.seat }, claim)
+        .await
 }
 
 async fn propose(
@@ -73,9 +74,9 @@ async fn propose(
     caller: &Caller,
     to: Option<Uuid>,
     wish: Wish,
-    once: Option<Once>,
+    claim: Option<IdempotencyClaim>,
 ) -> Result<(StatusCode, Json<Challenge>), Problem> {
-    if let Some(earlier) = app.store.earlier_answer(once.as_ref()).await? {
+    if let Some(earlier) = app.store.earlier_answer(claim.as_ref()).await? {
         return Ok((StatusCode::CREATED, Json(app.lobby.challenge(caller.player.id, earlier).await?)));
     }
     admit_new_room(app, caller.player.id).await?;
@@ -84,7 +85,7 @@ async fn propose(
         app.limits.challenges.admit(&(caller.player.id, to))?;
         target = Some(app.players.record(to).await?);
     }
-    Ok((StatusCode::CREATED, Json(app.lobby.propose(&caller.player, target, wish, once.as_ref()).await?)))
+    Ok((StatusCode::CREATED, Json(app.lobby.propose(&caller.player, target, wish, claim.as_ref()).await?)))
 }
 
 /// The open challenges from and to the caller, and their seek.

@@ -40,7 +40,7 @@ pub(in crate::api) async fn connect_to_room(
     request: Request,
 ) -> Result<Response, Problem> {
     upgrade(app, request, move |app, socket| {
-        let (visit, rate) = (app.rooms.visit(room, socket.outlet()), app.limits.frames());
+        let (visit, rate) = (app.rooms.visit(room, socket.sink()), app.limits.frames());
         // Boxed, so that it isn't kept both as an argument and as a variable of the task.
         Box::new(Connection { app, socket, visit, player: None, rate, next_is_free: false, flooded: 0 }).run()
     })

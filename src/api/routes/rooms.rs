@@ -45,13 +45,13 @@ async fn open_room(
     key: IdempotencyKey,
     Body(wanted): Body<NewRoom>,
 ) -> Result<(StatusCode, Json<OpenedRoom>), Problem> {
-    let (terms, seat, players) = app.lobby.seat_maker(&caller.player, &wanted).await?;
-    let once = key.scoped(&caller, &wanted);
-    if let Some(earlier) = app.store.earlier_answer(once.as_ref()).await? {
+    let (settings, seat, players) = app.lobby.seat_maker(&caller.player, &wanted).await?;
+    let claim = key.scoped(&caller, &wanted);
+    if let Some(earlier) = app.store.earlier_answer(claim.as_ref()).await? {
         return Ok((StatusCode::CREATED, Json(earlier)));
     }
     admit_new_room(&app, caller.player.id).await?;
-    Ok((StatusCode::CREATED, Json(app.rooms.open(terms, seat, players, once.as_ref()).await?)))
+    Ok((StatusCode::CREATED, Json(app.rooms.open(settings, seat, players, claim.as_ref()).await?)))
 }
 
 /// The public rooms that wait for a player or are being played.

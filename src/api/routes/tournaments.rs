@@ -17,7 +17,7 @@ use crate::{
             limits::COME_BACK,
         },
     },
-    domain::tournament::{Contest, results_sheet},
+    domain::tournament::{TournamentState, results_sheet},
     store::TournamentList,
     wire::{
         NewTournament, Problem, RoundToStart, Ruling, SheetStyle, Tournament, TournamentChange, TournamentPage,
@@ -48,8 +48,8 @@ async fn create_tournament(
     key: IdempotencyKey,
     Body(asked): Body<NewTournament>,
 ) -> Result<(StatusCode, Json<TournamentSummary>), Problem> {
-    let (once, organiser) = (key.scoped(&caller, &asked), caller.player.clone());
-    if let Some(earlier) = app.store.earlier_answer(once.as_ref()).await? {
+    let (claim, organiser) = (key.scoped(&caller, &asked), caller.player.clone());
+    if let Some(earlier) = app.store.earlier_answer(claim.as_ref()).await? {
         return Ok((StatusCode::CREATED, Json(earlier)));
     }
     app.limits.new_rooms.admit(&organiser.id)?;
@@ -58,7 +58,7 @@ async fn create_tournament(
     {
         return Err(Problem::rate_limited(format!("you have {most} unfinished tournaments: end one first"), COME_BACK));
     }
-    Ok((StatusCode::CREATED, Json(app.arbiter.create(organiser, asked, once.as_ref()).await?)))
+    Ok((StatusCode::CREATED, Json(app.tournaments.create(organiser, asked, claim.as_ref()).await?)))
 }
 
 /// The public tournaments.
@@ -67,7 +67,7 @@ async fn list_public_tournaments(
     State(app): State<App>,
     Query(page): Query<Paging>,
 ) -> Result<Json<TournamentPage>, Problem> {
-    app.arbiter.list(TournamentList::Public, page.limit, page.cursor.as_deref()).await.map(Json)
+    app.tournaments.list(TournamentList::Public, page.limit, page.cursor.as_deref()).await.map(Json)
 }
 
 /// The tournaments that the caller organises or has entered.
@@ -77,7 +77,7 @@ async fn list_my_tournaments(
     caller: Caller,
     Query(page): Query<Paging>,
 ) -> Result<Json<TournamentPage>, Problem> {
-    app.arbiter.list(TournamentList::Of(caller.player.id), page.limit, page.cursor.as_deref()).await.map(Json)
+    app.tournaments.list(TournamentList::Of(caller.player.id), page.limit, page.cursor.as_deref()).await.map(Json)
 }
 
 /// A tournament's standings, pairings and games: now, or after their next change.
@@ -91,11 +91,11 @@ async fn get_tournament(
     Query(wait): Query<TournamentWait>,
 ) -> Result<Response, Problem> {
     if let Some(after) = wait.after
-        && app.stopping.run_until_cancelled(app.arbiter.wait_for_change(id, after)).await.transpose()? != Some(true)
+        && app.stopping.run_until_cancelled(app.tournaments.wait_for_change(id, after)).await.transpose()? != Some(true)
     {
         return Ok(StatusCode::NO_CONTENT.into_response());
     }
-    Ok(Json(app.arbiter.view(id).await?).into_response())
+    Ok(Json(app.tournaments.view(id).await?).into_response())
 }
 
 /// Carries out the organiser's command, and answers with the tournament.
@@ -103,10 +103,10 @@ async fn command(
     app: App,
     id: Uuid,
     caller: Caller,
-    command: impl Fn(&mut Contest) -> Result<(), Problem>,
+    command: impl Fn(&mut TournamentState) -> Result<(), Problem>,
 ) -> Result<Json<Tournament>, Problem> {
-    app.arbiter.command(id, caller.player.id, command).await?;
-    app.arbiter.view(id).await.map(Json)
+    app.tournaments.command(id, caller.player.id, command).await?;
+    app.tournaments.view(id).await.map(Json)
 }
 
 /// Change how it is run. For the organiser.
@@ -117,8 +117,8 @@ async fn change_tournament(
     Id(id): Id,
     Body(change): Body<TournamentChange>,
 ) -> Result<Json<Tournament>, Problem> {
-    command(app, id, caller, |contest| {
-        contest.adjust(&change);
+    command(app, id, caller, |tournament| {
+        tournament.adjust(&change);
         Ok(())
     })
     .await
@@ -132,14 +132,14 @@ async fn start_round(
     Id(id): Id,
     Query(asked): Query<RoundToStart>,
 ) -> Result<Json<Tournament>, Problem> {
-    command(app, id, caller, |contest| contest.start(asked.round)).await
+    command(app, id, caller, |tournament| tournament.start(asked.round)).await
 }
 
 /// End it now, with the standings as they are. Games in progress are aborted. For the organiser.
 #[utoipa::path(post, path = "/tournaments/{id}/finish", tag = "tournaments", params(("id" = Uuid, Path)), security(("token" = [])), responses((status = 200, body = Tournament)))]
 async fn finish_tournament(State(app): State<App>, caller: Caller, Id(id): Id) -> Result<Json<Tournament>, Problem> {
-    app.arbiter.finish(id, caller.player.id).await?;
-    app.arbiter.view(id).await.map(Json)
+    app.tournaments.finish(id, caller.player.id).await?;
+    app.tournaments.view(id).await.map(Json)
 }
 
 /// Set or correct a game's result. For the organiser.
@@ -150,7 +150,7 @@ async fn rule_on_game(
     Path((id, game)): Path<(Uuid, Uuid)>,
     Body(ruling): Body<Ruling>,
 ) -> Result<Json<Tournament>, Problem> {
-    command(app, id, caller, |contest| contest.rule(game, ruling)).await
+    command(app, id, caller, |tournament| tournament.rule(game, ruling)).await
 }
 
 /// The standings and each round's results, for a spreadsheet.
@@ -164,5 +164,5 @@ async fn get_results_sheet(
         (header::CONTENT_TYPE, "text/csv; charset=utf-8"),
         (header::CONTENT_DISPOSITION, "attachment; filename=\"results.csv\""),
     ];
-    Ok((headers, results_sheet(&app.arbiter.view(id).await?, style.decimal_comma)))
+    Ok((headers, results_sheet(&app.tournaments.view(id).await?, style.decimal_comma)))
 }

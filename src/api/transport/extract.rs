@@ -18,7 +18,7 @@ use super::error::with_status;
 use crate::{
     api::App,
     services::players::Identity,
-    store::Once,
+    store::IdempotencyClaim,
     wire::{Code, Problem},
 };
 
@@ -201,9 +201,9 @@ impl FromRequestParts<App> for IdempotencyKey {
 
 impl IdempotencyKey {
     /// Ties the key to its caller, and to the path and body that it came with.
-    pub(crate) fn scoped(self, caller: &Caller, body: &impl Serialize) -> Option<Once> {
+    pub(crate) fn scoped(self, caller: &Caller, body: &impl Serialize) -> Option<IdempotencyClaim> {
         let (key, path) = self.0?;
         let request = serde_json::to_vec(&(path, body)).expect("a request is plain data");
-        Some(Once { player: caller.player.id, key, request_hash: Sha256::digest(request).into() })
+        Some(IdempotencyClaim { player: caller.player.id, key, request_hash: Sha256::digest(request).into() })
     }
 }

@@ -16,6 +16,7 @@ use uuid::Uuid;
 use super::extract::Address;
 use crate::{
     api::{App, routes::accounts::Guesser},
+    config::LimitOptions,
     rules::Seat,
     store::RoomList,
     wire::Problem,
@@ -23,20 +24,6 @@ use crate::{
 
 /// When to come back after a limit that only others' leaving lifts.
 pub(in crate::api) const COME_BACK: Duration = Duration::from_secs(5);
-
-#[derive(Clone, Copy, Debug, clap::Args)]
-#[command(next_help_heading = "Limits")]
-pub(crate) struct LimitOptions {
-    /// Turn off the limits on rates, connections, spectators and open games; limits on size stay
-    #[arg(long, env = "MELONPIT_NO_RATE_LIMITS", value_parser = clap::builder::FalseyValueParser::new())]
-    pub no_rate_limits: bool,
-    /// The most sockets that may watch one room
-    #[arg(long, env = "MELONPIT_MAX_SPECTATORS", default_value_t = 10_000, value_name = "COUNT")]
-    max_spectators: usize,
-    /// The most unfinished games with which a player may open another
-    #[arg(long, env = "MELONPIT_MAX_OPEN_ROOMS", default_value_t = 100, value_name = "COUNT")]
-    max_open_rooms: u32,
-}
 
 pub(crate) struct Limits {
     is_on: bool,

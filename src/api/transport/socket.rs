@@ -23,7 +23,7 @@ use tokio_tungstenite::{
 use super::{extract::Address, listener::Admission, socket_writer::Connection};
 use crate::{
     api::App,
-    services::rooms::Outlet,
+    services::rooms::FrameSink,
     wire::{Code, Problem},
 };
 
@@ -104,7 +104,7 @@ impl Socket {
     }
 
     /// A way for a room to write to this socket.
-    pub(crate) fn outlet(&self) -> Arc<dyn Outlet> {
+    pub(crate) fn sink(&self) -> Arc<dyn FrameSink> {
         self.stream.get_ref().outflow.clone()
     }
 

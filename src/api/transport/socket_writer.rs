@@ -25,7 +25,7 @@ use tokio_tungstenite::tungstenite::protocol::frame::{
     coding::{Data, OpCode},
 };
 
-use crate::services::rooms::Outlet;
+use crate::services::rooms::FrameSink;
 
 /// A connection with more than this still to take gets nothing more: it is hung up on, and may come back.
 const LARGEST_BACKLOG: usize = 256 << 10;
@@ -109,7 +109,7 @@ impl Outflow {
     }
 }
 
-impl Outlet for Outflow {
+impl FrameSink for Outflow {
     fn deliver(&self, frames: &[&str]) -> bool {
         const LONGEST_HEADER: usize = 10;
         let header = FrameHeader { opcode: OpCode::Data(Data::Text), ..FrameHeader::default() };

@@ -19,8 +19,8 @@ use tokio_util::sync::CancellationToken;
 use self::{table::Table, tally::Tally};
 use crate::{
     client::{Client, Clock, NewRoom},
+    config::parse_length,
     rules::{GameKind, Seat, Setup},
-    support::time::parse_length,
 };
 
 /// How many tables or spectators arrive at once, so that the run doesn't begin with a stampede.

@@ -24,7 +24,7 @@ pub(crate) struct Entry {
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Event {
     /// Always the first.
-    Open(Box<Terms>),
+    Open(Box<RoomSettings>),
     Sit(Seat, Uuid),
     /// With each seat's lag in milliseconds, which it is forgiven on the turn that follows.
     Move(Seat, Move, [u16; 2]),
@@ -44,7 +44,7 @@ pub(crate) enum Event {
 /// All that is settled when a room opens.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Terms {
+pub(crate) struct RoomSettings {
     pub version: u32,
     /// With every option spelled out.
     pub setup: Setup,
@@ -70,10 +70,10 @@ pub(crate) struct Terms {
     pub imported: Option<Imported>,
 }
 
-impl Terms {
+impl RoomSettings {
     /// An unlisted, untimed, friendly game of a resolved setup.
-    pub(crate) fn new(setup: Setup, players: [Option<Uuid>; 2]) -> Terms {
-        Terms {
+    pub(crate) fn new(setup: Setup, players: [Option<Uuid>; 2]) -> RoomSettings {
+        RoomSettings {
             version: RULES_VERSION,
             setup,
             players,

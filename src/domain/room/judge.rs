@@ -2,7 +2,7 @@
 
 use uuid::Uuid;
 
-use super::{Event, Room, Terms, new_room_id, offers::MOST_UNACCEPTED};
+use super::{Event, Room, RoomSettings, offers::MOST_UNACCEPTED};
 use crate::{
     rules::{Move, Outcome, Reason, Seat, SeatMove},
     support::time::{Millis, SECOND},
@@ -12,7 +12,8 @@ use crate::{
 /// What a judgement needs beside the log.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Circumstances {
-    pub now: Millis,
+    /// The id for the next room, should the command agree a rematch.
+    pub rematch_id: Uuid,
     pub lag_ms: [u16; 2],
     /// How long until each seat may claim the game; None while its opponent is there, or if it never may.
     pub claim_in: [Option<Millis>; 2],
@@ -80,11 +81,11 @@ impl Room {
             Command::Claim => self.judge_claim(seat, given.claim_in[seat])?,
             Command::Offer { kind } => match self.offerer(kind) {
                 Some(offerer) if offerer == seat => return Ok(None),
-                Some(offerer) if kind != OfferKind::Takeback => acceptance(offerer, kind, given.now),
+                Some(offerer) if kind != OfferKind::Takeback => acceptance(offerer, kind, given.rematch_id),
                 _ => self.check_offer(seat, kind).map(|()| Event::Offer(seat, kind))?,
             },
             Command::Accept { kind } => {
-                self.check_stands(seat.other(), kind).map(|()| acceptance(seat.other(), kind, given.now))?
+                self.check_stands(seat.other(), kind).map(|()| acceptance(seat.other(), kind, given.rematch_id))?
             }
             Command::Decline { kind } => self.check_stands(seat.other(), kind).map(|()| Event::Dismiss(kind))?,
             Command::Withdraw { kind } => self.check_stands(seat, kind).map(|()| Event::Dismiss(kind))?,
@@ -145,13 +146,13 @@ impl Room {
     pub(super) fn check_abort(&self) -> Result<(), Objection> {
         first_objection([
             (self.result.is_some(), Objection::Over),
-            (self.terms.tournament.is_some(), Objection::Tournament),
+            (self.settings.tournament.is_some(), Objection::Tournament),
             (self.has_moved == [true; 2], Objection::UnderWay),
         ])
     }
 
     pub(super) fn check_offer(&self, seat: Seat, kind: OfferKind) -> Result<(), Objection> {
-        let in_tournament = (self.terms.tournament.is_some(), Objection::Tournament);
+        let in_tournament = (self.settings.tournament.is_some(), Objection::Tournament);
         let asked_this_turn = (self.offers.was_made_this_turn(seat, kind), Objection::AskedThisTurn);
         match kind {
             OfferKind::Draw => {
@@ -161,7 +162,12 @@ impl Room {
             OfferKind::Takeback => {
                 self.check_playing()?;
                 let has_no_move = (self.takeback_point(seat).is_none(), Objection::NothingToTakeBack);
-                first_objection([in_tournament, (self.terms.rated, Objection::Rated), has_no_move, asked_this_turn])?;
+                first_objection([
+                    in_tournament,
+                    (self.settings.rated, Objection::Rated),
+                    has_no_move,
+                    asked_this_turn,
+                ])?;
             }
             OfferKind::Rematch => first_objection([
                 (self.result.is_none() || self.players.contains(&None), Objection::NothingToRepeat),
@@ -176,14 +182,18 @@ impl Room {
     }
 
     /// The same game with the seats swapped, and the score carried on.
-    pub(crate) fn rematch_terms(&self) -> Terms {
+    pub(crate) fn rematch_settings(&self) -> RoomSettings {
         let ([first, second], [first_points, second_points]) = (self.players, self.series());
-        Terms { players: [second, first], series: Some([second_points, first_points]), ..Terms::clone(&self.terms) }
+        RoomSettings {
+            players: [second, first],
+            series: Some([second_points, first_points]),
+            ..RoomSettings::clone(&self.settings)
+        }
     }
 
     /// Each seat's points in this game and the ones that it is a rematch of.
     pub(super) fn series(&self) -> [f32; 2] {
-        let before = self.terms.series.unwrap_or_default();
+        let before = self.settings.series.unwrap_or_default();
         let gained = |seat: Seat| self.result.and_then(|result| result.half_points(seat)).unwrap_or(0);
         Seat::BOTH.map(|seat| before[seat] + f32::from(gained(seat)) / 2.0)
     }
@@ -193,10 +203,10 @@ fn first_objection<const N: usize>(checks: [(bool, Objection); N]) -> Result<(),
     checks.into_iter().find(|(holds, _)| *holds).map_or(Ok(()), |(_, objection)| Err(objection))
 }
 
-fn acceptance(offerer: Seat, kind: OfferKind, now: Millis) -> Event {
+fn acceptance(offerer: Seat, kind: OfferKind, rematch_id: Uuid) -> Event {
     match kind {
         OfferKind::Draw => Event::End(Outcome::no_winner(Reason::Agreement)),
         OfferKind::Takeback => Event::TakeBack(offerer),
-        OfferKind::Rematch => Event::Rematch(new_room_id(now)),
+        OfferKind::Rematch => Event::Rematch(rematch_id),
     }
 }

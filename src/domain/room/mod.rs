@@ -3,7 +3,6 @@
 
 mod clock;
 mod event;
-mod id;
 mod judge;
 mod offers;
 #[cfg(test)]
@@ -15,14 +14,14 @@ use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 pub(crate) use clock::MOST_LAG_MS;
-pub(crate) use event::{Entry, Event, Terms};
-pub(crate) use id::{BOT_LEVELS, bot_copy_id, bot_id, bot_level, checked_bot_level, new_room_id};
+pub(crate) use event::{Entry, Event, RoomSettings};
 pub(crate) use judge::Circumstances;
-pub(crate) use timeouts::{FLAG_GRACE, Moment, Outages, Patience};
+pub(crate) use timeouts::{FLAG_GRACE, Moment, Outages, RoomTimeouts};
 use uuid::Uuid;
 
 use self::{clock::Clocks, event::RULES_VERSION, offers::Offers};
 use crate::{
+    domain::bots::bot_level,
     rules::{Game, IllegalMove, Outcome, Seat, SeatMove, SetupError, Step},
     support::time::Millis,
     wire::{OfferKind, Status},
@@ -32,7 +31,7 @@ use crate::{
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Room {
     pub id: Uuid,
-    pub terms: Arc<Terms>,
+    pub settings: Arc<RoomSettings>,
     pub seq: u32,
     pub turn: u32,
     pub players: [Option<Uuid>; 2],
@@ -80,16 +79,16 @@ pub(crate) enum BadLog {
 
 impl Room {
     /// The room after its first event.
-    pub(crate) fn open(id: Uuid, terms: Terms, at: Millis) -> Result<Room, BadLog> {
-        if terms.version > RULES_VERSION {
-            return Err(BadLog::NewerRules(terms.version));
+    pub(crate) fn open(id: Uuid, settings: RoomSettings, at: Millis) -> Result<Room, BadLog> {
+        if settings.version > RULES_VERSION {
+            return Err(BadLog::NewerRules(settings.version));
         }
         Ok(Room {
             id,
             seq: 0,
             turn: 0,
-            players: terms.players,
-            game: Game::new(&terms.setup)?,
+            players: settings.players,
+            game: Game::new(&settings.setup)?,
             result: None,
             opened_at: at,
             finished_at: None,
@@ -99,17 +98,19 @@ impl Room {
             has_moved: [false; 2],
             last: ArrayVec::new(),
             steps: Vec::new(),
-            clocks: terms.clock.filter(|_| terms.imported.is_none()).map(Clocks::new),
+            clocks: settings.clock.filter(|_| settings.imported.is_none()).map(Clocks::new),
             offers: Offers::default(),
             rematch: None,
-            terms: Arc::new(terms),
+            settings: Arc::new(settings),
         })
     }
 
     pub(crate) fn replay(id: Uuid, log: impl IntoIterator<Item = Entry>) -> Result<Room, BadLog> {
         let mut log = log.into_iter();
-        let Some(Entry { seq: 0, at, event: Event::Open(terms) }) = log.next() else { return Err(BadLog::Missing(0)) };
-        let mut room = Room::open(id, *terms, at)?;
+        let Some(Entry { seq: 0, at, event: Event::Open(settings) }) = log.next() else {
+            return Err(BadLog::Missing(0));
+        };
+        let mut room = Room::open(id, *settings, at)?;
         log.try_for_each(|entry| room.apply(&entry))?;
         Ok(room)
     }
@@ -124,7 +125,7 @@ impl Room {
 
     /// An invitation that nobody has taken is no match.
     pub(crate) fn is_match(&self) -> bool {
-        !self.players.contains(&None) || self.terms.imported.is_some()
+        !self.players.contains(&None) || self.settings.imported.is_some()
     }
 
     pub(crate) fn seat_of(&self, player: Uuid) -> Option<Seat> {
@@ -223,7 +224,7 @@ impl Room {
 
     fn take_back(&mut self, first_undone: usize, at: Millis) -> Result<(), BadLog> {
         self.played[first_undone..].iter_mut().for_each(|played| played.taken_back = true);
-        (self.game, self.last, self.steps) = (Game::new(&self.terms.setup)?, ArrayVec::new(), Vec::new());
+        (self.game, self.last, self.steps) = (Game::new(&self.settings.setup)?, ArrayVec::new(), Vec::new());
         for mv in self.moves().collect::<Vec<_>>() {
             self.play_on_board(mv).map_err(|error| BadLog::Illegal(self.seq + 1, error))?;
         }

@@ -9,7 +9,8 @@ use crate::{
     wire::{Code, Command},
 };
 
-const PATIENCE: Patience = Patience { expire_invitations: 7 * DAY, expire_games: 30 * DAY, claim_after: 120 * SECOND };
+const TIMEOUTS: RoomTimeouts =
+    RoomTimeouts { expire_invitations: 7 * DAY, expire_games: 30 * DAY, claim_after: 120 * SECOND };
 
 /// A room with its log and its own time.
 struct Played {
@@ -24,10 +25,11 @@ impl Played {
     fn new(room: Value) -> Played {
         let setup = from_value::<Setup>(room.clone()).unwrap().resolved().unwrap();
         let players = [1, 2].map(|id| Some(Uuid::from_u128(id)));
-        let terms = Terms { clock: from_value(room["clock"].clone()).unwrap(), ..Terms::new(setup, players) };
-        let log = vec![Entry { seq: 0, at: 0, event: Event::Open(Box::new(terms.clone())) }];
+        let settings =
+            RoomSettings { clock: from_value(room["clock"].clone()).unwrap(), ..RoomSettings::new(setup, players) };
+        let log = vec![Entry { seq: 0, at: 0, event: Event::Open(Box::new(settings.clone())) }];
         Played {
-            room: Room::open(Uuid::nil(), terms, 0).unwrap(),
+            room: Room::open(Uuid::nil(), settings, 0).unwrap(),
             log,
             now: 0,
             outages: Outages::default(),
@@ -36,7 +38,7 @@ impl Played {
     }
 
     fn moment(&self) -> Moment<'_> {
-        Moment { now: self.now, outages: &self.outages, patience: &PATIENCE }
+        Moment { now: self.now, outages: &self.outages, timeouts: &TIMEOUTS }
     }
 
     fn append(&mut self, event: Event) {
@@ -59,7 +61,7 @@ impl Played {
 
     fn try_send(&mut self, seat: usize, command: Value) -> Result<(), Code> {
         let (command, given): (Command, _) =
-            (from_value(command).unwrap(), Circumstances { now: self.now, lag_ms: self.lag_ms, ..Default::default() });
+            (from_value(command).unwrap(), Circumstances { lag_ms: self.lag_ms, ..Default::default() });
         let event = self.room.judge(Seat::BOTH[seat], &command, given).map_err(|problem| problem.code)?;
         event.into_iter().for_each(|event| self.append(event));
         Ok(())
@@ -118,7 +120,7 @@ fn correspondence_gives_the_same_days_for_each_move() {
     let mut game = Played::new(json!({"game": "watermelon", "clock": {"days_per_move": 3}}));
     game.play(0, "a").play(1, "b").wait(2 * DAY).play(0, "c");
     assert_eq!(game.state()["clocks_ms"], json!([3 * DAY, 3 * DAY]));
-    assert_eq!(game.room.claim_wait(Seat::First, &PATIENCE), None);
+    assert_eq!(game.room.claim_wait(Seat::First, &TIMEOUTS), None);
     assert_eq!(game.wait(3 * DAY + SECOND).state()["result"], json!({"winner": 0, "reason": "timeout"}));
 }
 
@@ -214,8 +216,8 @@ fn a_log_that_does_not_add_up_is_refused() {
     );
     assert_eq!(refusal(|log| log[2].event = log[0].event.clone()), "event 2 can't follow those before it");
     let from_the_future = |log: &mut Vec<Entry>| {
-        if let Event::Open(terms) = &mut log[0].event {
-            terms.version += 1;
+        if let Event::Open(settings) = &mut log[0].event {
+            settings.version += 1;
         }
     };
     assert!(refusal(from_the_future).contains("needs a newer Melonpit"));

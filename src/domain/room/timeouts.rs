@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{Event, Room};
 use crate::{
     rules::{Outcome, Reason, Seat},
-    support::time::{Millis, SECOND, parse_length},
+    support::time::{Millis, SECOND},
     wire::{Clock, Status},
 };
 
@@ -17,17 +17,13 @@ const BOT_NUDGE: Millis = 2 * SECOND;
 const SHORTEST_SLEEP: Millis = 500;
 
 /// How long a room waits for people.
-#[derive(Clone, Copy, Debug, clap::Args)]
-#[command(next_help_heading = "Waiting for players")]
-pub(crate) struct Patience {
-    /// An invitation that nobody takes is cancelled after this long
-    #[arg(long, env = "MELONPIT_EXPIRE_INVITATIONS", default_value = "7d", value_name = "TIME", value_parser = parse_length)]
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct RoomTimeouts {
+    /// For the second seat to be taken.
     pub expire_invitations: Millis,
-    /// A game with no clock running ends after this long without a move
-    #[arg(long, env = "MELONPIT_EXPIRE_GAMES", default_value = "30d", value_name = "TIME", value_parser = parse_length)]
+    /// For a move, while no clock runs.
     pub expire_games: Millis,
-    /// A timed game may be claimed when the opponent has been gone this long; an untimed one, five times as long
-    #[arg(long, env = "MELONPIT_CLAIM_AFTER", default_value = "2m", value_name = "TIME", value_parser = parse_length)]
+    /// For a player who has left a timed game, before the other may claim it.
     pub claim_after: Millis,
 }
 
@@ -51,7 +47,7 @@ impl Outages {
 pub(crate) struct Moment<'a> {
     pub now: Millis,
     pub outages: &'a Outages,
-    pub patience: &'a Patience,
+    pub timeouts: &'a RoomTimeouts,
 }
 
 impl Room {
@@ -75,10 +71,10 @@ impl Room {
     /// When and how the room ends if nobody comes or moves, and no clock runs.
     fn expiry(&self, moment: Moment) -> Option<(Millis, Outcome)> {
         let newcomer_is_awaited = self.game.to_move().any(|seat| !self.has_moved[seat]);
-        let show_up = self.terms.show_up_s.filter(|_| newcomer_is_awaited).map(|wait| Millis::from(wait) * SECOND);
+        let show_up = self.settings.show_up_s.filter(|_| newcomer_is_awaited).map(|wait| Millis::from(wait) * SECOND);
         let wait = match self.status() {
-            Status::Waiting => moment.patience.expire_invitations,
-            Status::Playing => show_up.unwrap_or(moment.patience.expire_games),
+            Status::Waiting => moment.timeouts.expire_invitations,
+            Status::Playing => show_up.unwrap_or(moment.timeouts.expire_games),
             Status::Finished => return None,
         };
         let outcome = match Seat::BOTH.map(|seat| self.waits_for(seat)) {
@@ -91,22 +87,22 @@ impl Room {
 
     /// The result if this seat never comes back. Nobody loses a friendly game that hadn't got going.
     pub(super) fn left_by(&self, seat: Seat) -> Outcome {
-        match self.has_moved == [true; 2] || self.terms.show_up_s.is_some() {
+        match self.has_moved == [true; 2] || self.settings.show_up_s.is_some() {
             true => Outcome::win(seat.other(), Reason::Abandoned),
             false => Outcome::no_winner(Reason::Aborted),
         }
     }
 
     /// How long this seat's opponent must be gone before it may claim the game. None if it never may.
-    pub(crate) fn claim_wait(&self, seat: Seat, patience: &Patience) -> Option<Millis> {
-        let has_time_to_show_up = self.terms.show_up_s.is_some() && !self.has_moved[seat.other()];
+    pub(crate) fn claim_wait(&self, seat: Seat, timeouts: &RoomTimeouts) -> Option<Millis> {
+        let has_time_to_show_up = self.settings.show_up_s.is_some() && !self.has_moved[seat.other()];
         if self.status() != Status::Playing || self.bot_in(seat.other()).is_some() || has_time_to_show_up {
             return None;
         }
-        match self.terms.clock {
-            Some(Clock::Live { .. }) => Some(patience.claim_after),
+        match self.settings.clock {
+            Some(Clock::Live { .. }) => Some(timeouts.claim_after),
             Some(Clock::Correspondence { .. }) => None,
-            None => Some(5 * patience.claim_after),
+            None => Some(5 * timeouts.claim_after),
         }
     }
 
@@ -126,7 +122,7 @@ impl Room {
 
     /// Whether the one event since `before` may have brought [`Room::wake_at`] forward.
     pub(crate) fn may_wake_sooner_than(&self, before: &Room) -> bool {
-        let is_timed = self.clocks.is_some() || self.terms.show_up_s.is_some();
+        let is_timed = self.clocks.is_some() || self.settings.show_up_s.is_some();
         self.status() != before.status() || (is_timed && before.has_moved != [true; 2]) || self.waits_for_a_bot()
     }
 

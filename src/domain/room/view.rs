@@ -31,7 +31,7 @@ impl Room {
             secret: self.game.secret().filter(|secret| Some(secret.seat) == viewer).map(|secret| secret.mv),
             offers: self.offers.standing().collect(),
             may: Seat::BOTH.map(|seat| self.actions(seat)),
-            series: self.terms.series.map(|_| self.series()),
+            series: self.settings.series.map(|_| self.series()),
             rematch: self.rematch,
         }
     }
@@ -57,21 +57,21 @@ impl Room {
     }
 
     pub(crate) fn to_match(&self, players: [Option<Player>; 2]) -> Match {
-        let terms = &self.terms;
+        let settings = &self.settings;
         Match {
             id: self.id,
-            game: terms.setup.game,
-            rules: terms.setup.rules.clone(),
-            start: terms.setup.start.clone(),
-            clock: terms.clock,
-            public: terms.public,
-            rated: terms.rated,
-            tournament: terms.tournament,
+            game: settings.setup.game,
+            rules: settings.setup.rules.clone(),
+            start: settings.setup.start.clone(),
+            clock: settings.clock,
+            public: settings.public,
+            rated: settings.rated,
+            tournament: settings.tournament,
             players,
             moves: self.moves().collect(),
             status: self.status(),
             result: self.result,
-            imported: terms.imported.clone(),
+            imported: settings.imported.clone(),
             created_at: timestamp(self.opened_at),
             finished_at: self.finished_at.map(timestamp),
         }
@@ -80,11 +80,11 @@ impl Room {
     pub(crate) fn summary(&self, players: [Option<Player>; 2]) -> RoomSummary {
         RoomSummary {
             id: self.id,
-            game: self.terms.setup.game,
-            rules: self.terms.setup.rules.clone(),
-            clock: self.terms.clock,
-            public: self.terms.public,
-            rated: self.terms.rated,
+            game: self.settings.setup.game,
+            rules: self.settings.setup.rules.clone(),
+            clock: self.settings.clock,
+            public: self.settings.public,
+            rated: self.settings.rated,
             players,
             status: self.status(),
             to_move: self.to_move(),

@@ -1,9 +1,9 @@
-//! What organisers and entrants do to a tournament. Each must be followed by [`Contest::advance`], and a
+//! What organisers and entrants do to a tournament. Each must be followed by [`TournamentState::advance`], and a
 //! refusal leaves it unfit to store.
 
 use uuid::Uuid;
 
-use super::{Contest, Entrant, pairing};
+use super::{Entrant, TournamentState, pairing};
 use crate::{
     rules::{Outcome, Reason, Seat},
     wire::{Code, EntrantKind, Format, Player, Problem, Ruling, TournamentChange, TournamentStatus},
@@ -13,7 +13,7 @@ fn refuse<T>(why: impl ToString) -> Result<T, Problem> {
     Err(Code::BadRequest.because(why))
 }
 
-impl Contest {
+impl TournamentState {
     pub fn require_organiser(&self, caller: Uuid) -> Result<(), Problem> {
         match caller == self.organiser.id {
             true => Ok(()),

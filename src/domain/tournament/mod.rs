@@ -1,4 +1,4 @@
-//! Tournaments. A [`Contest`] is a plain value with no I/O, which `arbiter` loads, changes and stores.
+//! Tournaments. A [`TournamentState`] is a plain value with no I/O, which the service loads, changes and stores.
 
 mod commands;
 mod model;
@@ -11,8 +11,8 @@ mod standings;
 mod tests;
 mod view;
 
-pub(crate) use model::{Contest, Entrant, Leg, Pairing};
-pub(crate) use settings::Settings;
+pub(crate) use model::{Entrant, Leg, Pairing, TournamentState};
+pub(crate) use settings::TournamentSettings;
 pub(crate) use sheet::results_sheet;
 
 pub(crate) const MOST_ENTRANTS: usize = 1000;

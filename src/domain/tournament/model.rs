@@ -5,21 +5,20 @@ use std::collections::HashSet;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use super::Settings;
+use super::TournamentSettings;
 use crate::{
-    domain::room::new_room_id,
     rules::{Outcome, Seat},
-    support::time::Millis,
+    support::{id::new_sortable_id, time::Millis},
     wire::{EntrantKind, Format, Player, TournamentStatus},
 };
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Contest {
+pub(crate) struct TournamentState {
     pub id: Uuid,
     pub version: u32,
     pub organiser: Player,
     pub created_at: Millis,
-    pub settings: Settings,
+    pub settings: TournamentSettings,
     pub status: TournamentStatus,
     /// Set during a break.
     pub next_round_at: Option<Millis>,
@@ -107,7 +106,7 @@ impl Pairing {
     }
 
     /// What `first` and `second` have scored, a bye included.
-    pub fn half_points(&self, settings: &Settings) -> [u32; 2] {
+    pub fn half_points(&self, settings: &TournamentSettings) -> [u32; 2] {
         match (self.second, settings.format) {
             (None, Format::Swiss) => [2 * settings.games_per_pairing, 0],
             _ => self.half_points_in(self.legs.len()),
@@ -115,7 +114,7 @@ impl Pairing {
     }
 
     /// Whether a game is due to begin: one of the usual number, or the decider of a level knockout tie.
-    pub fn needs_leg(&self, settings: &Settings) -> bool {
+    pub fn needs_leg(&self, settings: &TournamentSettings) -> bool {
         if self.second.is_none() || self.legs.iter().any(|leg| leg.result().is_none()) {
             return false;
         }
@@ -124,12 +123,12 @@ impl Pairing {
         self.legs.len() < usual || (settings.format == Format::Knockout && self.legs.len() == usual && first == second)
     }
 
-    pub fn is_over(&self, settings: &Settings) -> bool {
+    pub fn is_over(&self, settings: &TournamentSettings) -> bool {
         self.legs.iter().all(|leg| leg.result().is_some()) && !self.needs_leg(settings)
     }
 
     /// Who goes through from a knockout tie that is over.
-    pub fn winner(&self, settings: &Settings) -> Option<usize> {
+    pub fn winner(&self, settings: &TournamentSettings) -> Option<usize> {
         if settings.format != Format::Knockout || !self.is_over(settings) {
             return None;
         }
@@ -144,10 +143,10 @@ impl Pairing {
     }
 }
 
-impl Contest {
-    pub fn new(organiser: Player, settings: Settings, now: Millis) -> Contest {
-        Contest {
-            id: new_room_id(now),
+impl TournamentState {
+    pub fn new(organiser: Player, settings: TournamentSettings, now: Millis) -> TournamentState {
+        TournamentState {
+            id: new_sortable_id(now),
             version: 0,
             organiser,
             created_at: now,

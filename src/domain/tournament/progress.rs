@@ -4,15 +4,17 @@ use std::collections::HashMap;
 
 use uuid::Uuid;
 
-use super::{Contest, Leg, pairing};
+use super::{Leg, TournamentState, pairing};
 use crate::{
-    domain::room::new_room_id,
     rules::{Outcome, Reason, Seat},
-    support::time::{Millis, SECOND},
+    support::{
+        id::new_sortable_id,
+        time::{Millis, SECOND},
+    },
     wire::{EntrantKind, Format, TournamentStatus},
 };
 
-impl Contest {
+impl TournamentState {
     /// Takes in how these rooms ended.
     pub fn record(&mut self, results: &HashMap<Uuid, Outcome>) {
         for leg in self.rounds.iter_mut().flatten().flat_map(|pairing| &mut pairing.legs) {
@@ -65,7 +67,7 @@ impl Contest {
                     [true, true] => Some(Outcome::no_winner(Reason::Aborted)),
                 };
                 pairing.legs.push(Leg {
-                    room: walkover.is_none().then(|| new_room_id(now)),
+                    room: walkover.is_none().then(|| new_sortable_id(now)),
                     played: walkover,
                     ruling: None,
                 });

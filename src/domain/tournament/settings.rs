@@ -12,7 +12,7 @@ const DAY_S: u32 = 86_400;
 
 /// What the organiser chose, checked and with the defaults filled in. It is stored as JSON.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Settings {
+pub(crate) struct TournamentSettings {
     pub name: String,
     pub format: Format,
     pub setup: Setup,
@@ -28,8 +28,8 @@ pub(crate) struct Settings {
     pub chat: bool,
 }
 
-impl Settings {
-    pub fn new(asked: NewTournament) -> Result<Settings, Problem> {
+impl TournamentSettings {
+    pub fn new(asked: NewTournament) -> Result<TournamentSettings, Problem> {
         let name = checked_name(&asked.name).map_err(|cause| Code::BadRequest.because(cause))?;
         let name = name.ok_or_else(|| Code::BadRequest.because("a tournament needs a name"))?.to_owned();
         if asked.rounds.is_some() && asked.format != Format::Swiss {
@@ -41,7 +41,7 @@ impl Settings {
             Some(Clock::Correspondence { days_per_move }) => days_per_move * DAY_S,
             _ => 60,
         };
-        Ok(Settings {
+        Ok(TournamentSettings {
             name,
             format: asked.format,
             setup: setup.resolved()?,

@@ -1,4 +1,4 @@
-use super::Contest;
+use super::TournamentState;
 use crate::{
     rules::Seat,
     wire::{Format, Placing, TieBreak},
@@ -27,14 +27,14 @@ struct Tally {
 }
 
 /// Every entrant, best first, and equals in order of entry.
-pub(super) fn standings(contest: &Contest) -> Vec<Placing> {
-    let tallies = tally(contest);
-    let format = contest.settings.format;
+pub(super) fn standings(tournament: &TournamentState) -> Vec<Placing> {
+    let tallies = tally(tournament);
+    let format = tournament.settings.format;
     let mut lines: Vec<(Vec<f64>, Placing)> = Vec::new();
-    for ((entrant, own), number) in contest.entrants.iter().zip(&tallies).zip(1..) {
+    for ((entrant, own), number) in tournament.entrants.iter().zip(&tallies).zip(1..) {
         let breaks: Vec<f64> = tie_breaks(format).iter().map(|&kind| tie_break(kind, own, &tallies)).collect();
         let merit = match format {
-            Format::Knockout if contest.has_missed_draw(Some(number as usize - 1)) => vec![-1.0],
+            Format::Knockout if tournament.has_missed_draw(Some(number as usize - 1)) => vec![-1.0],
             Format::Knockout => vec![own.ties_won.into(), f64::from(!own.is_out)],
             _ => [&[own.points], breaks.as_slice()].concat(),
         };
@@ -65,10 +65,11 @@ pub(super) fn points(half_points: u32) -> f64 {
     f64::from(half_points) / 2.0
 }
 
-fn tally(contest: &Contest) -> Vec<Tally> {
-    let mut tallies = vec![Tally::default(); contest.entrants.len()];
-    for pairing in contest.pairings() {
-        let (scored, winner) = (pairing.half_points(&contest.settings).map(points), pairing.winner(&contest.settings));
+fn tally(tournament: &TournamentState) -> Vec<Tally> {
+    let mut tallies = vec![Tally::default(); tournament.entrants.len()];
+    for pairing in tournament.pairings() {
+        let (scored, winner) =
+            (pairing.half_points(&tournament.settings).map(points), pairing.winner(&tournament.settings));
         let sides = [(Some(pairing.first), pairing.second), (pairing.second, Some(pairing.first))];
         for ((index, opponent), scored) in sides.into_iter().zip(scored) {
             let Some(index) = index else { continue };

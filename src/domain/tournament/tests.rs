@@ -17,7 +17,7 @@ const FIRST_WINS: Outcome = Outcome::win(Seat::First, Reason::Score);
 const DRAW: Outcome = Outcome::no_winner(Reason::Score);
 
 struct Trial {
-    contest: Contest,
+    tournament: TournamentState,
     lots: StdRng,
 }
 
@@ -31,46 +31,46 @@ impl Trial {
     fn open(format: &str, count: usize, more: serde_json::Value) -> Trial {
         let mut asked = json!({"name": "Cup", "game": "kalah", "format": format, "break_s": 0});
         asked.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
-        let settings = Settings::new(serde_json::from_value(asked).unwrap()).unwrap();
-        let contest = Contest::new(Player::guest(Uuid::nil(), "Host".into()), settings, NOW);
-        let mut trial = Trial { contest, lots: StdRng::seed_from_u64(count as u64) };
+        let settings = TournamentSettings::new(serde_json::from_value(asked).unwrap()).unwrap();
+        let tournament = TournamentState::new(Player::guest(Uuid::nil(), "Host".into()), settings, NOW);
+        let mut trial = Trial { tournament, lots: StdRng::seed_from_u64(count as u64) };
         (0..count).for_each(|_| trial.enter());
         trial
     }
 
     fn begin(&mut self, round: Option<u32>) {
-        self.contest.start(round).unwrap();
-        self.contest.advance(NOW);
+        self.tournament.start(round).unwrap();
+        self.tournament.advance(NOW);
     }
 
     fn enter(&mut self) {
-        let player = Player::guest(Uuid::new_v4(), self.contest.entrants.len().to_string());
-        self.contest.enter(player, EntrantKind::Person, self.lots.random()).unwrap();
+        let player = Player::guest(Uuid::new_v4(), self.tournament.entrants.len().to_string());
+        self.tournament.enter(player, EntrantKind::Person, self.lots.random()).unwrap();
     }
 
     fn withdraw(&mut self, index: usize) {
-        self.contest.withdraw(self.contest.entrants[index].player.id).unwrap();
+        self.tournament.withdraw(self.tournament.entrants[index].player.id).unwrap();
     }
 
     /// Ends every game in progress, given its entrants by seat.
     fn end_games(&mut self, mut result: impl FnMut([usize; 2]) -> Outcome) {
-        let results = self.contest.live_games().map(|(room, seats, _)| (room, result(seats))).collect();
-        self.contest.record(&results);
-        self.contest.advance(NOW);
+        let results = self.tournament.live_games().map(|(room, seats, _)| (room, result(seats))).collect();
+        self.tournament.record(&results);
+        self.tournament.advance(NOW);
     }
 
     fn end_games_by_lot(&mut self) {
-        let busy: Vec<usize> = self.contest.live_games().flat_map(|(_, seats, _)| seats).collect();
+        let busy: Vec<usize> = self.tournament.live_games().flat_map(|(_, seats, _)| seats).collect();
         assert_eq!(busy.iter().collect::<HashSet<_>>().len(), busy.len(), "someone is at two boards");
         let results = [FIRST_WINS, FIRST_WINS, Outcome::win(Seat::Second, Reason::Score), DRAW];
         let mut lots = StdRng::seed_from_u64(self.lots.random());
         self.end_games(|_| results[lots.random_range(..results.len())]);
     }
 
-    fn play_out(mut self) -> Contest {
+    fn play_out(mut self) -> TournamentState {
         for _ in 0..1000 {
-            if self.contest.status == TournamentStatus::Finished {
-                return self.contest;
+            if self.tournament.status == TournamentStatus::Finished {
+                return self.tournament;
             }
             self.end_games_by_lot();
         }
@@ -78,10 +78,10 @@ impl Trial {
     }
 
     fn rule(&mut self, round: usize, winner: Option<Seat>) -> Result<(), String> {
-        let (mut ruled, room) = (self.contest.clone(), self.contest.rounds[round][0].legs[0].room.unwrap());
+        let (mut ruled, room) = (self.tournament.clone(), self.tournament.rounds[round][0].legs[0].room.unwrap());
         ruled.rule(room, Ruling { winner, aborted: false }).map_err(|problem| problem.detail)?;
         ruled.advance(NOW);
-        self.contest = ruled;
+        self.tournament = ruled;
         Ok(())
     }
 }
@@ -94,51 +94,51 @@ fn distinct(pairs: &[(usize, usize)]) -> usize {
     pairs.iter().collect::<HashSet<_>>().len()
 }
 
-fn worst_seat_balance(contest: &Contest) -> i32 {
-    let mut balance = vec![0i32; contest.entrants.len()];
-    for (seats, _) in contest.pairings().flat_map(Pairing::games) {
+fn worst_seat_balance(tournament: &TournamentState) -> i32 {
+    let mut balance = vec![0i32; tournament.entrants.len()];
+    for (seats, _) in tournament.pairings().flat_map(Pairing::games) {
         balance[seats[0]] += 1;
         balance[seats[1]] -= 1;
     }
     balance.into_iter().map(i32::abs).max().unwrap()
 }
 
-fn total_points(contest: &Contest) -> f64 {
-    contest.view(NOW).standings.iter().map(|placing| placing.points).sum()
+fn total_points(tournament: &TournamentState) -> f64 {
+    tournament.view(NOW).standings.iter().map(|placing| placing.points).sum()
 }
 
-fn assert_everyone_is_in_each_round(contest: &Contest) {
-    for round in &contest.rounds {
+fn assert_everyone_is_in_each_round(tournament: &TournamentState) {
+    for round in &tournament.rounds {
         let mut seen: Vec<usize> = round.iter().flat_map(|p| [Some(p.first), p.second]).flatten().collect();
         seen.sort_unstable();
-        assert_eq!(seen, Vec::from_iter(0..contest.entrants.len()));
+        assert_eq!(seen, Vec::from_iter(0..tournament.entrants.len()));
     }
 }
 
 #[test]
 fn a_round_robin_of_any_size_has_everyone_meet_once_in_balanced_seats() {
     for (count, games) in (2..=64).flat_map(|count| [(count, 1), (count, 2)]) {
-        let contest = Trial::start("round_robin", count, json!({"games_per_pairing": games})).play_out();
-        let (met, expected) = (pairs(contest.pairings()), count * (count - 1) / 2);
-        assert_eq!((met.len(), distinct(&met), contest.rounds.len()), (expected, expected, count - 1 + count % 2));
-        assert_everyone_is_in_each_round(&contest);
-        assert_eq!(worst_seat_balance(&contest), i32::from(games == 1 && count % 2 == 0));
-        assert_eq!(total_points(&contest), (expected * games) as f64, "a bye scores nothing");
+        let tournament = Trial::start("round_robin", count, json!({"games_per_pairing": games})).play_out();
+        let (met, expected) = (pairs(tournament.pairings()), count * (count - 1) / 2);
+        assert_eq!((met.len(), distinct(&met), tournament.rounds.len()), (expected, expected, count - 1 + count % 2));
+        assert_everyone_is_in_each_round(&tournament);
+        assert_eq!(worst_seat_balance(&tournament), i32::from(games == 1 && count % 2 == 0));
+        assert_eq!(total_points(&tournament), (expected * games) as f64, "a bye scores nothing");
     }
 }
 
 #[test]
 fn a_swiss_of_any_size_repeats_no_pairing_or_bye_and_balances_seats() {
     for count in 2..=64 {
-        let contest = Trial::start("swiss", count, json!({})).play_out();
-        let met = pairs(contest.pairings());
+        let tournament = Trial::start("swiss", count, json!({})).play_out();
+        let met = pairs(tournament.pairings());
         assert_eq!(distinct(&met), met.len(), "{count}");
-        let byes: HashSet<usize> = contest.pairings().filter(|p| p.second.is_none()).map(|p| p.first).collect();
-        assert_eq!(byes.len(), contest.rounds.len() * (count % 2));
-        assert_everyone_is_in_each_round(&contest);
-        assert!(worst_seat_balance(&contest) <= if count > 6 { 2 } else { 3 }, "{count}");
-        assert_eq!(total_points(&contest), (met.len() + byes.len()) as f64, "a bye scores a point");
-        assert!(1 << contest.rounds.len() >= count);
+        let byes: HashSet<usize> = tournament.pairings().filter(|p| p.second.is_none()).map(|p| p.first).collect();
+        assert_eq!(byes.len(), tournament.rounds.len() * (count % 2));
+        assert_everyone_is_in_each_round(&tournament);
+        assert!(worst_seat_balance(&tournament) <= if count > 6 { 2 } else { 3 }, "{count}");
+        assert_eq!(total_points(&tournament), (met.len() + byes.len()) as f64, "a bye scores a point");
+        assert!(1 << tournament.rounds.len() >= count);
     }
 }
 
@@ -155,10 +155,10 @@ fn fewest_repeats(free: &[Option<usize>], met: &[(usize, usize)]) -> usize {
 #[test]
 fn a_long_swiss_repeats_only_when_nothing_else_is_possible() {
     for count in 2..=10 {
-        let contest = Trial::start("swiss", count, json!({"rounds": 12})).play_out();
+        let tournament = Trial::start("swiss", count, json!({"rounds": 12})).play_out();
         let field: Vec<_> = (0..count.next_multiple_of(2)).map(|index| (index < count).then_some(index)).collect();
-        for (index, round) in contest.rounds.iter().enumerate() {
-            let met = pairs(contest.rounds[..index].iter().flatten());
+        for (index, round) in tournament.rounds.iter().enumerate() {
+            let met = pairs(tournament.rounds[..index].iter().flatten());
             let repeats = pairs(round).iter().map(|pair| met.iter().filter(|old| *old == pair).count()).sum::<usize>();
             assert_eq!(repeats, fewest_repeats(&field, &met), "{count} entrants, round {index}");
         }
@@ -170,7 +170,7 @@ fn a_swiss_pairs_equal_scores_and_leaves_one_winner() {
     let mut trial = Trial::start("swiss", 64, json!({}));
     (0..6).for_each(|_| trial.end_games(|[a, b]| Outcome::win(Seat::BOTH[usize::from(b < a)], Reason::Score)));
     let mut by_points = HashMap::new();
-    trial.contest.view(NOW).standings.iter().for_each(|p| *by_points.entry(p.points as usize).or_insert(0) += 1);
+    trial.tournament.view(NOW).standings.iter().for_each(|p| *by_points.entry(p.points as usize).or_insert(0) += 1);
     assert_eq!((by_points[&6], by_points[&5], by_points[&0]), (1, 6, 1));
 }
 
@@ -183,13 +183,13 @@ fn a_swiss_of_500_repeats_no_pairing() {
 #[test]
 fn a_knockout_of_any_size_leaves_one_winner() {
     for (count, games) in (2..=64).flat_map(|count| [(count, 1), (count, 2)]) {
-        let contest = Trial::start("knockout", count, json!({"games_per_pairing": games})).play_out();
-        assert_eq!(pairs(contest.pairings()).len(), count - 1);
-        assert!(contest.rounds[1..].iter().flatten().all(|tie| tie.second.is_some()), "byes are in round 1");
-        let view = contest.view(NOW);
+        let tournament = Trial::start("knockout", count, json!({"games_per_pairing": games})).play_out();
+        assert_eq!(pairs(tournament.pairings()).len(), count - 1);
+        assert!(tournament.rounds[1..].iter().flatten().all(|tie| tie.second.is_some()), "byes are in round 1");
+        let view = tournament.view(NOW);
         assert_eq!(view.pairings.last().unwrap().winner_id, Some(view.standings[0].player.id));
         assert_eq!((view.standings[0].rank, view.standings[1].rank), (1, 2));
-        assert_eq!(total_points(&contest), view.games.len() as f64, "a bye scores nothing");
+        assert_eq!(total_points(&tournament), view.games.len() as f64, "a bye scores nothing");
     }
 }
 
@@ -199,7 +199,7 @@ fn a_drawn_or_aborted_decider_sends_its_second_seat_through() {
         let mut trial = Trial::start("knockout", 2, json!({}));
         trial.end_games(|_| DRAW);
         trial.end_games(|_| decider);
-        let view = trial.contest.view(NOW);
+        let view = trial.tournament.view(NOW);
         assert_eq!((view.games[0].decider, view.games[1].decider), (false, true));
         assert_eq!(view.games[0].players[0], view.games[1].players[1]);
         assert_eq!(view.standings[0].player, view.games[1].players[seat]);
@@ -216,10 +216,10 @@ fn comings_and_goings_never_stall_a_tournament_or_seat_the_withdrawn() {
             trial.end_games_by_lot();
             trial.enter();
         }
-        let contest = trial.play_out();
-        let later = contest.rounds[1..].iter().flatten().flat_map(Pairing::games);
+        let tournament = trial.play_out();
+        let later = tournament.rounds[1..].iter().flatten().flat_map(Pairing::games);
         assert!(later.filter(|(seats, _)| seats.iter().any(|&index| index < 2)).all(|(_, leg)| leg.room.is_none()));
-        let met = pairs(contest.pairings());
+        let met = pairs(tournament.pairings());
         assert!(format == "knockout" || met.iter().any(|pair| pair.1 == count), "the late entrant plays");
         if format == "round_robin" {
             assert_eq!((met.len(), distinct(&met)), (count * (count + 1) / 2, count * (count + 1) / 2));
@@ -241,7 +241,7 @@ fn tie_breaks_match_a_table_worked_out_by_hand() {
         let mut trial = Trial::start(format, 4, json!({}));
         let result = |seats| Outcome::win(Seat::BOTH[usize::from(!beats.contains(&seats))], Reason::Score);
         (0..3).for_each(|_| trial.end_games(result));
-        for (placing, (name, tie_breaks)) in trial.contest.view(NOW).standings.iter().zip(expected) {
+        for (placing, (name, tie_breaks)) in trial.tournament.view(NOW).standings.iter().zip(expected) {
             assert_eq!((placing.player.name.as_str(), placing.tie_breaks.as_slice()), (name, tie_breaks.as_slice()));
         }
     }
@@ -252,18 +252,18 @@ fn a_break_is_for_people_only_and_a_manual_round_waits() {
     let mut trial = Trial::start("round_robin", 4, json!({"break_s": 10}));
     trial.end_games_by_lot();
     for (seconds, rounds) in [(9, 1), (10, 2)] {
-        trial.contest.advance(NOW + seconds * 1000);
-        assert_eq!(trial.contest.rounds.len(), rounds);
+        trial.tournament.advance(NOW + seconds * 1000);
+        assert_eq!(trial.tournament.rounds.len(), rounds);
     }
-    trial.contest.entrants.iter_mut().for_each(|entrant| entrant.kind = EntrantKind::Bot);
+    trial.tournament.entrants.iter_mut().for_each(|entrant| entrant.kind = EntrantKind::Bot);
     trial.end_games_by_lot();
-    assert_eq!(trial.contest.rounds.len(), 3);
+    assert_eq!(trial.tournament.rounds.len(), 3);
 
     let mut trial = Trial::start("round_robin", 4, json!({"manual_rounds": true}));
     trial.end_games_by_lot();
     for (round, rounds) in [(1, 1), (2, 2), (2, 2)] {
         trial.begin(Some(round));
-        assert_eq!(trial.contest.rounds.len(), rounds);
+        assert_eq!(trial.tournament.rounds.len(), rounds);
     }
 }
 
@@ -275,9 +275,9 @@ fn a_swiss_withdraws_whoever_misses_two_rounds_until_they_enter_again() {
             Some(absent) => Outcome::win(Seat::BOTH[absent].other(), Reason::Abandoned),
             None => DRAW,
         });
-        assert_eq!(trial.contest.entrants[0].withdrawn, withdrawn);
-        trial.contest.enter(trial.contest.entrants[0].player.clone(), EntrantKind::Person, 0).unwrap();
-        trial.contest.advance(NOW);
+        assert_eq!(trial.tournament.entrants[0].withdrawn, withdrawn);
+        trial.tournament.enter(trial.tournament.entrants[0].player.clone(), EntrantKind::Person, 0).unwrap();
+        trial.tournament.advance(NOW);
         trial.begin(None);
     }
 }
@@ -285,12 +285,12 @@ fn a_swiss_withdraws_whoever_misses_two_rounds_until_they_enter_again() {
 #[test]
 fn a_knockout_result_can_be_corrected_until_the_next_round_rests_on_it() {
     let mut trial = Trial::start("knockout", 4, json!({"manual_rounds": true}));
-    let late = trial.contest.enter(Player::guest(Uuid::new_v4(), "Late".into()), EntrantKind::Person, 0);
+    let late = trial.tournament.enter(Player::guest(Uuid::new_v4(), "Late".into()), EntrantKind::Person, 0);
     assert!(late.unwrap_err().detail.contains("bracket is drawn"));
     trial.end_games(|_| FIRST_WINS);
     trial.rule(0, Some(Seat::Second)).unwrap();
     trial.begin(None);
-    let (promoted, last) = (trial.contest.rounds[0][0].second.unwrap(), &trial.contest.rounds[1][0]);
+    let (promoted, last) = (trial.tournament.rounds[0][0].second.unwrap(), &trial.tournament.rounds[1][0]);
     assert!(last.seats(0).unwrap().contains(&promoted));
     assert!(trial.rule(0, Some(Seat::First)).unwrap_err().contains("who went through from round 1"));
     trial.end_games(|_| FIRST_WINS);
@@ -301,10 +301,10 @@ fn a_knockout_result_can_be_corrected_until_the_next_round_rests_on_it() {
 #[test]
 fn the_results_sheet_keeps_names_as_text() {
     let mut trial = Trial::start("round_robin", 2, json!({}));
-    trial.contest.entrants[0].player.name = "=1+1".into();
-    trial.contest.entrants[1].player.name = "Peña;@x, \"王\"".into();
+    trial.tournament.entrants[0].player.name = "=1+1".into();
+    trial.tournament.entrants[1].player.name = "Peña;@x, \"王\"".into();
     trial.end_games(|_| DRAW);
-    let sheet = |comma| String::from_utf8(results_sheet(&trial.contest.view(NOW), comma)).unwrap();
+    let sheet = |comma| String::from_utf8(results_sheet(&trial.tournament.view(NOW), comma)).unwrap();
     let expected = "\u{feff}Rank,Name,Entry number,Points,Head to head,Sonneborn-Berger,Wins,Draws,Losses,Withdrawn,\
                     Round 1 opponent,Round 1 points\r\n\
                     1,'=1+1,1,0.5,0.5,0.25,0,1,0,no,\"Peña;'@x, \"\"王\"\"\",0.5\r\n\
@@ -316,9 +316,9 @@ fn the_results_sheet_keeps_names_as_text() {
 #[test]
 fn the_results_sheet_tells_namesakes_apart() {
     let mut trial = Trial::start("round_robin", 2, json!({}));
-    trial.contest.entrants.iter_mut().for_each(|entrant| entrant.player.name = "Ana".into());
+    trial.tournament.entrants.iter_mut().for_each(|entrant| entrant.player.name = "Ana".into());
     trial.end_games(|seats| Outcome::win(if seats[0] == 1 { Seat::First } else { Seat::Second }, Reason::Score));
-    let sheet = String::from_utf8(results_sheet(&trial.contest.view(NOW), false)).unwrap();
+    let sheet = String::from_utf8(results_sheet(&trial.tournament.view(NOW), false)).unwrap();
     assert!(sheet.contains("\r\n1,Ana (2),2,1,") && sheet.ends_with(",Ana (2),0\r\n"), "{sheet}");
 }
 
@@ -326,23 +326,23 @@ fn the_results_sheet_tells_namesakes_apart() {
 fn a_pupil_who_is_away_at_the_start_can_be_brought_back() {
     for format in ["round_robin", "swiss", "knockout"] {
         let mut trial = Trial::open(format, 6, json!({}));
-        trial.contest.entrants[..5].iter_mut().for_each(|entrant| entrant.kind = EntrantKind::Pupil);
-        let pupils = Vec::from_iter(trial.contest.entrants.iter().map(|entrant| entrant.player.clone()));
+        trial.tournament.entrants[..5].iter_mut().for_each(|entrant| entrant.kind = EntrantKind::Pupil);
+        let pupils = Vec::from_iter(trial.tournament.entrants.iter().map(|entrant| entrant.player.clone()));
         (1..6).for_each(|index| trial.withdraw(index));
-        assert_eq!(trial.contest.entrants.len(), 5, "only a person is struck out");
-        assert!(trial.contest.start(None).unwrap_err().detail.ends_with("this has 1"));
+        assert_eq!(trial.tournament.entrants.len(), 5, "only a person is struck out");
+        assert!(trial.tournament.start(None).unwrap_err().detail.ends_with("this has 1"));
 
-        (1..4).for_each(|index| trial.contest.enter(pupils[index].clone(), EntrantKind::Pupil, 0).unwrap());
+        (1..4).for_each(|index| trial.tournament.enter(pupils[index].clone(), EntrantKind::Pupil, 0).unwrap());
         trial.begin(None);
-        assert!(trial.contest.pairings().all(|pairing| pairing.first != 4 && pairing.second != Some(4)));
-        assert!(format != "round_robin" || trial.contest.view(NOW).rounds == 3);
-        let return_of_last = trial.contest.enter(pupils[4].clone(), EntrantKind::Pupil, 0);
-        let contest = trial.play_out();
+        assert!(trial.tournament.pairings().all(|pairing| pairing.first != 4 && pairing.second != Some(4)));
+        assert!(format != "round_robin" || trial.tournament.view(NOW).rounds == 3);
+        let return_of_last = trial.tournament.enter(pupils[4].clone(), EntrantKind::Pupil, 0);
+        let tournament = trial.play_out();
         let has_played =
-            contest.pairings().flat_map(Pairing::games).any(|(seats, leg)| seats.contains(&4) && leg.room.is_some());
+            tournament.pairings().flat_map(Pairing::games).any(|(seats, leg)| seats.contains(&4) && leg.room.is_some());
         assert_eq!([return_of_last.is_ok(), has_played], [format != "knockout"; 2]);
         if format == "knockout" {
-            let view = contest.view(NOW);
+            let view = tournament.view(NOW);
             assert_eq!((view.rounds, view.standings[4].number, view.standings[4].rank), (2, 5, 5));
         }
     }

@@ -1,5 +1,5 @@
 use super::{
-    Contest, pairing,
+    TournamentState, pairing,
     standings::{points, standings, tie_breaks},
 };
 use crate::{
@@ -7,7 +7,7 @@ use crate::{
     wire::{Tournament, TournamentGame, TournamentPairing, TournamentStatus, TournamentSummary},
 };
 
-impl Contest {
+impl TournamentState {
     /// It needs neither entrants nor rounds to be loaded.
     pub fn summary(&self) -> TournamentSummary {
         TournamentSummary {

@@ -16,7 +16,7 @@ impl Analyses {
         }
         let Some(player) = caller else { return Ok(()) };
         let playing: Vec<Uuid> = self.store.game_heads(&[player]).await?.iter().map(|head| head.room).collect();
-        let counts = |room: Room| room.result.is_none() && (room.terms.rated || room.terms.tournament.is_some());
+        let counts = |room: Room| room.result.is_none() && (room.settings.rated || room.settings.tournament.is_some());
         if !playing.is_empty() && self.store.rooms(&playing).await?.into_iter().flatten().any(counts) {
             return Err(Code::Forbidden.because("analysis is off for you until your rated or tournament game is over"));
         }

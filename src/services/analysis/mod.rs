@@ -20,7 +20,7 @@ use crate::{
     engine::{Analysis, Analyst, Tables},
     rules::GameKind,
     store::Store,
-    support::worker_pool::{Pool, cores, too_busy},
+    support::worker_pool::{WorkerPool, cores, too_busy},
     wire::{Line, Problem, Puzzle},
 };
 
@@ -34,8 +34,8 @@ pub(crate) struct Analyses {
     policy: Policy,
     store: Store,
     /// Reviews take longer, so they queue apart.
-    for_positions: Pool<Analyst>,
-    for_reviews: Pool<Analyst>,
+    for_positions: WorkerPool<Analyst>,
+    for_reviews: WorkerPool<Analyst>,
     reviews_under_way: Mutex<HashMap<Uuid, reviews::UnderWay>>,
     recent_puzzles: Mutex<HashMap<(GameKind, PuzzleId), Puzzle>>,
 }
@@ -48,7 +48,7 @@ impl Analyses {
     pub(crate) fn start(policy: Policy, store: Store, tables: &Tables) -> std::io::Result<Arc<Analyses>> {
         let pool = |name| {
             let tables = tables.clone();
-            Pool::start(name, (cores() / 4).clamp(1, 4), MOST_WAITING, move || Analyst::new(&tables))
+            WorkerPool::start(name, (cores() / 4).clamp(1, 4), MOST_WAITING, move || Analyst::new(&tables))
         };
         Ok(Arc::new(Analyses {
             policy,

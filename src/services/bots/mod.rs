@@ -11,7 +11,7 @@ use std::{
 };
 
 use parking_lot::Mutex;
-pub(crate) use tables::TableOptions;
+pub(crate) use tables::open_tables;
 use uuid::Uuid;
 
 use crate::{
@@ -19,7 +19,7 @@ use crate::{
     engine::{Analyst, Bot, Level, Tables},
     rules::{Game, Seat},
     services::rooms::{News, Observer, Rooms},
-    support::worker_pool::{Pool, cores},
+    support::worker_pool::{WorkerPool, cores},
     wire::{Command, OfferKind, Problem},
 };
 
@@ -35,18 +35,18 @@ const LONG_GAME: usize = 40;
 pub(crate) struct Bots(Arc<Shared>);
 
 struct Shared {
-    pool: Pool<Desk>,
-    under_way: Mutex<HashSet<Errand>>,
+    pool: WorkerPool<WorkerState>,
+    under_way: Mutex<HashSet<BotJob>>,
 }
 
-struct Desk {
+struct WorkerState {
     analyst: Analyst,
     bots: HashMap<Level, Bot>,
 }
 
 /// One thing that a room waits for a bot to do.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Errand {
+struct BotJob {
     room: Uuid,
     seat: Seat,
     turn: u32,
@@ -57,9 +57,9 @@ struct Errand {
 impl Bots {
     pub(crate) fn start(tables: &Tables) -> std::io::Result<Bots> {
         let tables = tables.clone();
-        let new_desk = move || Desk { analyst: Analyst::new(&tables), bots: HashMap::new() };
+        let new_desk = move || WorkerState { analyst: Analyst::new(&tables), bots: HashMap::new() };
         // One core is always left to the server.
-        let pool = Pool::start("bots", (cores() - 1).clamp(1, MOST_THREADS), MOST_WAITING, new_desk)?;
+        let pool = WorkerPool::start("bots", (cores() - 1).clamp(1, MOST_THREADS), MOST_WAITING, new_desk)?;
         Ok(Bots(Arc::new(Shared { pool, under_way: Mutex::default() })))
     }
 }
@@ -71,12 +71,12 @@ impl Observer for Bots {
             // The node that committed an event sees to what follows it, and this one need not think of the last move.
             if matches!(news, News::CaughtUp) {
                 let turn = room.turn.wrapping_sub(1);
-                self.0.under_way.lock().remove(&Errand { room: room.id, seat, turn, offer: None });
+                self.0.under_way.lock().remove(&BotJob { room: room.id, seat, turn, offer: None });
                 continue;
             }
             let kinds = [OfferKind::Takeback, OfferKind::Draw, OfferKind::Rematch];
             let offer = kinds.into_iter().find(|kind| room.offerer(*kind) == Some(seat.other()));
-            let errand = Errand { room: room.id, seat, turn: room.turn, offer };
+            let errand = BotJob { room: room.id, seat, turn: room.turn, offer };
             if (offer.is_some() || room.waits_for(seat)) && self.0.under_way.lock().insert(errand) {
                 let view = View {
                     game: room.game.without_secret(),
@@ -100,7 +100,7 @@ struct View {
 }
 
 impl Shared {
-    async fn run(self: Arc<Shared>, rooms: Rooms, errand: Errand, view: View) {
+    async fn run(self: Arc<Shared>, rooms: Rooms, errand: BotJob, view: View) {
         let outcome = match errand.offer {
             Some(kind) => self.answer(&rooms, errand, kind, view).await,
             None => self.play(&rooms, errand, view).await,
@@ -112,10 +112,10 @@ impl Shared {
         }
     }
 
-    async fn play(self: &Arc<Shared>, rooms: &Rooms, errand: Errand, view: View) -> Result<(), Problem> {
-        let (Errand { room, seat, turn, .. }, View { game, level, time, .. }, bots) = (errand, view, self.clone());
+    async fn play(self: &Arc<Shared>, rooms: &Rooms, errand: BotJob, view: View) -> Result<(), Problem> {
+        let (BotJob { room, seat, turn, .. }, View { game, level, time, .. }, bots) = (errand, view, self.clone());
         let plan = timing::Plan::new(level, time, self.pool.backlog(), Instant::now());
-        let think = move |desk: &mut Desk| {
+        let think = move |desk: &mut WorkerState| {
             bots.under_way.lock().get(&errand)?;
             let bot = desk.bots.entry(level).or_insert_with(|| Bot::new(level, desk.analyst.tables(), rand::random()));
             bot.choose(&game, seat, Some(plan.time_at(Instant::now())))
@@ -125,8 +125,8 @@ impl Shared {
     }
 
     /// A bot grants any takeback and rematch, and a draw when it stands worse, or no better in a long game.
-    async fn answer(&self, rooms: &Rooms, errand: Errand, kind: OfferKind, view: View) -> Result<(), Problem> {
-        let weigh = move |desk: &mut Desk| {
+    async fn answer(&self, rooms: &Rooms, errand: BotJob, kind: OfferKind, view: View) -> Result<(), Problem> {
+        let weigh = move |desk: &mut WorkerState| {
             let value = desk.analyst.analyse(&view.game, DRAW_NODES, Instant::now() + DRAW_TIME).value;
             value.for_seat(errand.seat).score <= if view.is_long { 0.55 } else { 0.35 }
         };

@@ -17,7 +17,7 @@ const UNHURRIED_MOVES: u32 = 3;
 /// None without a clock.
 pub(super) fn share_of_clock(room: &Room, seat: Seat, now: Millis) -> Option<Duration> {
     let spare = (room.time_left(seat, now)? - RESERVE).max(0);
-    let increment = match room.terms.clock {
+    let increment = match room.settings.clock {
         Some(Clock::Live { increment_s, .. }) => Millis::from(increment_s) * 1000,
         _ => 0,
     };

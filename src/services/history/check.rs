@@ -38,7 +38,7 @@ impl History {
             (false, None) => return Ok(None),
             (false, Some(_)) => "it as a match, though nobody joined",
             (true, None) => "no such match",
-            (true, Some(indexed)) if indexed.game != room.terms.setup.game => "another game",
+            (true, Some(indexed)) if indexed.game != room.settings.setup.game => "another game",
             (true, Some(indexed)) if Some(indexed.result) != room.result => "another result",
             (true, Some(indexed)) if indexed.ply as usize != room.moves().count() => "another number of moves",
             (true, Some(indexed)) if indexed.players.each_ref().map(id_of) != room.players => "other players",

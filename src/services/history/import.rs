@@ -6,20 +6,24 @@ use super::History;
 use crate::{
     domain::{
         record,
-        room::{Event, Room, Terms, new_room_id},
+        room::{Event, Room, RoomSettings},
     },
     rules::{Outcome, Reason},
     store::Append,
+    support::id::new_sortable_id,
     wire::{Code, Match, Problem},
 };
 
 impl History {
     pub(crate) async fn import(&self, text: &[u8], importer: Uuid) -> Result<Match, Problem> {
         let record = record::read(text).map_err(|error| Code::BadRequest.because(error))?;
-        let terms =
-            Terms { clock: record.clock, imported: Some(record.imported), ..Terms::new(record.setup, [None; 2]) };
+        let settings = RoomSettings {
+            clock: record.clock,
+            imported: Some(record.imported),
+            ..RoomSettings::new(record.setup, [None; 2])
+        };
         let (now, refuse) = (self.store.now(), |error| Code::BadRequest.because(error));
-        let mut room = Room::open(new_room_id(now), terms, now).map_err(refuse)?;
+        let mut room = Room::open(new_sortable_id(now), settings, now).map_err(refuse)?;
 
         let moves = record.moves.iter().map(|played| Event::Move(played.seat, played.mv, [0; 2]));
         let end = Event::End(record.result.unwrap_or(Outcome::no_winner(Reason::Aborted)));

@@ -4,7 +4,7 @@ use uuid::Uuid;
 
 use super::Agents;
 use crate::{
-    domain::room::{Terms, bot_id},
+    domain::{bots::bot_id, room::RoomSettings},
     rules::{GameKind, Setup},
     store::AgentSeek,
     support::time::{Millis, SECOND},
@@ -53,11 +53,11 @@ impl Agents {
         // A session always moves in time, so these end only a game whose server has died.
         let increment_s = self.move_time().as_secs() as u32 + 1;
         let ample_s = 2 * increment_s + 20;
-        let room = self.rooms.draft(Terms {
+        let room = self.rooms.draft(RoomSettings {
             clock: Some(Clock::Live { initial_s: ample_s, increment_s }),
             show_up_s: Some(ample_s),
             public: true,
-            ..Terms::new(setup.resolved()?, players.map(Some))
+            ..RoomSettings::new(setup.resolved()?, players.map(Some))
         })?;
         let mut tx = self.store.begin().await?;
         if tx.seat_agents(seeks, room.id).await? {

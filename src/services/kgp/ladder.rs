@@ -10,7 +10,7 @@ use uuid::Uuid;
 
 use super::Agents;
 use crate::{
-    domain::room::{Room, bot_level},
+    domain::{bots::bot_level, room::Room},
     rules::{Reason, Seat},
     store::{StoreError, Tx},
     support::paging::{bad_cursor, cut_page, page_size},

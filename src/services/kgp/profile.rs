@@ -5,7 +5,7 @@ use uuid::Uuid;
 
 use crate::{
     domain::names::{LONGEST_NAME, is_control},
-    store::{Kind, SecretHash, Store, StoreError},
+    store::{PlayerKind, SecretHash, Store, StoreError},
     wire::Player,
 };
 
@@ -50,8 +50,8 @@ impl Profile {
         let player = Player::guest(earlier.unwrap_or_else(Uuid::new_v4), name.map_or(made_up_name, str::to_owned));
         let mut tx = store.begin().await?;
         match earlier {
-            Some(id) => tx.set_player(id, &player.name, Kind::Agent).await?,
-            None => tx.add_player(&player, Kind::Agent, store.now()).await?,
+            Some(id) => tx.set_player(id, &player.name, PlayerKind::Agent).await?,
+            None => tx.add_player(&player, PlayerKind::Agent, store.now()).await?,
         }
         tx.commit().await?;
         Ok(player)

@@ -15,7 +15,7 @@ use super::{
     turn::{Request, Seated},
 };
 use crate::{
-    domain::room::BOT_LEVELS,
+    domain::bots::BOT_LEVELS,
     rules::{Outcome, Position, Reason},
     store::AgentSeek,
     support::time::{Millis, SECOND},

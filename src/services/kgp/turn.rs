@@ -10,7 +10,7 @@ use uuid::Uuid;
 use super::Agents;
 use crate::{
     rules::{Move, Outcome, Reason, Seat},
-    services::rooms::{Outlet, Visit},
+    services::rooms::{FrameSink, Visit},
     wire::{Code, Command, Frame, Player, Problem, State},
 };
 
@@ -22,7 +22,7 @@ const MOST_UNREAD: usize = 256;
 /// None once the room has given up on the agent.
 struct Mailbox(Mutex<Option<mpsc::Sender<String>>>);
 
-impl Outlet for Mailbox {
+impl FrameSink for Mailbox {
     fn deliver(&self, frames: &[&str]) -> bool {
         let mut sender = self.0.lock();
         sender.take_if(|sender| frames.iter().any(|&frame| sender.try_send(frame.to_owned()).is_err()));
@@ -66,8 +66,8 @@ impl Seated {
         let mut visit = agents.rooms.visit(id, Arc::new(Mailbox(Some(sender).into())));
         visit.enter(Some(player)).await?;
         let opponent = agents.rooms.state(id, None).await?.players[seat.other()].take();
-        let show_up = room.terms.show_up_s.map_or(Duration::MAX, |seconds| Duration::from_secs(seconds.into()));
-        let (is_free_play, move_time) = (room.terms.tournament.is_none(), agents.move_time().min(show_up / 2));
+        let show_up = room.settings.show_up_s.map_or(Duration::MAX, |seconds| Duration::from_secs(seconds.into()));
+        let (is_free_play, move_time) = (room.settings.tournament.is_none(), agents.move_time().min(show_up / 2));
         Ok((Seated { room: id, seat, is_free_play, visit, frames, move_time, asked: None }, opponent))
     }
 

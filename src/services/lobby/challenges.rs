@@ -4,12 +4,9 @@ use uuid::Uuid;
 
 use super::{Lobby, matchmaker::SEEK_LIFE};
 use crate::{
-    domain::{
-        ratings,
-        room::{Terms, bot_id},
-    },
+    domain::{bots::bot_id, ratings, room::RoomSettings},
     rules::Seat,
-    store::{Kind, Once, PlayerRecord},
+    store::{IdempotencyClaim, PlayerKind, PlayerRecord},
     support::time::{DAY, Millis, SECOND, timestamp},
     wire::{Account, Challenge, ChallengeStatus, Clock, Code, Player, Problem, Wish},
 };
@@ -27,12 +24,12 @@ impl Lobby {
         maker: &Player,
         target: Option<PlayerRecord>,
         wish: Wish,
-        once: Option<&Once>,
+        claim: Option<&IdempotencyClaim>,
     ) -> Result<Challenge, Problem> {
         self.check_target(maker, target.as_ref()).await?;
         let (from, to) = (maker.clone(), target.map(|target| target.player));
         if wish.rated {
-            ratings::check_terms(&wish.setup, to.iter().chain([maker]))?;
+            ratings::check_settings(&wish.setup, to.iter().chain([maker]))?;
         }
         let rating = self.store.ratings([maker.id]).await?.remove(&(maker.id, wish.setup.game)).unwrap_or_default();
         let life = match (&to, wish.clock) {
@@ -45,8 +42,8 @@ impl Lobby {
         tx.lock_players(&[maker.id]).await?;
         let (id, status, now) = (Uuid::new_v4(), ChallengeStatus::Open, self.store.now());
         let new = Challenge { id, from, to, wish, status, bot: None, room: None, created_at: timestamp(now) };
-        if let Some(once) = once
-            && let Some(earlier) = tx.answer_once(once, &id, now).await?
+        if let Some(claim) = claim
+            && let Some(earlier) = tx.answer_once(claim, &id, now).await?
         {
             drop(tx);
             return self.challenge(maker.id, earlier).await;
@@ -73,7 +70,7 @@ impl Lobby {
         };
         if player.id == maker.id {
             Err(Code::BadRequest.because("you can't challenge yourself"))
-        } else if *kind == Kind::Builtin {
+        } else if *kind == PlayerKind::Builtin {
             Err(Code::BadRequest.because("a built-in bot needs no challenge: POST /rooms with `bot`"))
         } else if *is_banned || self.store.are_kept_apart(maker.id, player.id).await? {
             Err(Code::Forbidden.because(format!("{} can't be challenged by you", player.name)))
@@ -131,8 +128,9 @@ impl Lobby {
     pub(super) async fn start_game(&self, challenges: &[Uuid], players: [Uuid; 2], wish: &Wish) -> Result<(), Problem> {
         let [maker, other] = players.map(Some);
         let maker_is_first = wish.seat.map_or_else(rand::random, |seat| seat == Seat::First);
-        let terms = Terms::new(wish.setup.clone(), if maker_is_first { [maker, other] } else { [other, maker] });
-        let room = self.rooms.draft(Terms { clock: wish.clock, rated: wish.rated, ..terms })?;
+        let settings =
+            RoomSettings::new(wish.setup.clone(), if maker_is_first { [maker, other] } else { [other, maker] });
+        let room = self.rooms.draft(RoomSettings { clock: wish.clock, rated: wish.rated, ..settings })?;
 
         let mut tx = self.store.begin().await?;
         tx.lock_players(&players).await?;

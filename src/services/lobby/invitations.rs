@@ -3,8 +3,9 @@
 use super::Lobby;
 use crate::{
     domain::{
+        bots::{bot_id, checked_bot_level},
         ratings,
-        room::{Terms, bot_id, checked_bot_level},
+        room::RoomSettings,
     },
     rules::Seat,
     wire::{NewRoom, Player, Problem},
@@ -16,7 +17,7 @@ impl Lobby {
         &self,
         maker: &Player,
         wanted: &NewRoom,
-    ) -> Result<(Terms, Seat, [Option<Player>; 2]), Problem> {
+    ) -> Result<(RoomSettings, Seat, [Option<Player>; 2]), Problem> {
         let seat = wanted.seat.unwrap_or_else(|| Seat::BOTH[usize::from(rand::random::<bool>())]);
         let mut players = [None, None];
         players[seat] = Some(maker.clone());
@@ -26,10 +27,10 @@ impl Lobby {
         }
         let ids = players.each_ref().map(|player| player.as_ref().map(|player| player.id));
         let NewRoom { clock, public, rated, .. } = *wanted;
-        let terms = Terms { clock, public, rated, ..Terms::new(wanted.setup().resolved()?, ids) };
+        let settings = RoomSettings { clock, public, rated, ..RoomSettings::new(wanted.setup().resolved()?, ids) };
         if rated {
-            ratings::check_terms(&terms.setup, players.iter().flatten())?;
+            ratings::check_settings(&settings.setup, players.iter().flatten())?;
         }
-        Ok((terms, seat, players))
+        Ok((settings, seat, players))
     }
 }

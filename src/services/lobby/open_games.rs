@@ -25,7 +25,7 @@ impl Lobby {
     pub(crate) async fn view(&self) -> Result<LobbyView, StoreError> {
         let (store, now) = (&self.store, self.store.now());
         let is_stale = |room: &Room| {
-            matches!(room.terms.clock, Some(Clock::Live { .. })) && room.opened_at + LIVE_GAME_SHOWN_FOR < now
+            matches!(room.settings.clock, Some(Clock::Live { .. })) && room.opened_at + LIVE_GAME_SHOWN_FOR < now
         };
         let mut rooms = Vec::new();
         for ids in store.open_games(MOST_LOOKED_AT).await?.chunks(MOST_GAMES) {
@@ -41,7 +41,7 @@ impl Lobby {
         let (players, ratings) = (store.players(makers.clone()).await?, store.ratings(makers).await?);
         let games = rooms.iter().map(|room| OpenGame {
             room: room.summary(room.players.map(|id| players.get(&id?).cloned())),
-            rating: room.players.iter().find_map(|id| Some(ratings.get(&((*id)?, room.terms.setup.game))?.shown())),
+            rating: room.players.iter().find_map(|id| Some(ratings.get(&((*id)?, room.settings.setup.game))?.shown())),
         });
         let games = games.collect();
 

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use uuid::Uuid;
 
 use crate::{
-    domain::room::BOT_LEVELS,
+    domain::bots::BOT_LEVELS,
     rules::GameKind,
     store::Seek,
     support::time::{Millis, SECOND},

@@ -4,7 +4,7 @@ use uuid::Uuid;
 
 use super::{Identity, Players, account_name, bad_name, name_key, name_taken, password::device_key, token_hash};
 use crate::{
-    store::{Kind, Login, Tx},
+    store::{Login, PlayerKind, Tx},
     wire::{Code, Player, Problem, Session},
 };
 
@@ -55,24 +55,24 @@ impl Players {
         let (mut tx, player) = match guest {
             Some(guest) => {
                 let (mut tx, kind) = self.begin_change(guest.id).await?;
-                if matches!(kind, Kind::Account | Kind::Bot) {
+                if matches!(kind, PlayerKind::Account | PlayerKind::Bot) {
                     return Err(
                         Code::Forbidden.because("this token is an account's already: send none to make another")
                     );
                 }
                 // Otherwise whoever glimpsed a card could take its place for good, under any name.
-                if kind == Kind::Pupil && tx.has_card_in_play(guest.id).await? {
+                if kind == PlayerKind::Pupil && tx.has_card_in_play(guest.id).await? {
                     return Err(
                         Code::Forbidden.because("a pupil can make an account once the class's tournament is over")
                     );
                 }
-                tx.set_player(guest.id, name, Kind::Account).await?;
+                tx.set_player(guest.id, name, PlayerKind::Account).await?;
                 tx.revoke_tokens(guest.id, None).await?;
                 (tx, guest.id)
             }
             None => {
                 let (mut tx, new) = (self.store.begin().await?, Player::guest(Uuid::new_v4(), name.to_owned()));
-                tx.add_player(&new, Kind::Account, self.store.now()).await?;
+                tx.add_player(&new, PlayerKind::Account, self.store.now()).await?;
                 (tx, new.id)
             }
         };

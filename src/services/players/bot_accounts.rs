@@ -4,7 +4,7 @@ use uuid::Uuid;
 
 use super::{Identity, Players, account_name, bad_name, name_taken};
 use crate::{
-    store::{Kind, Login, Tx},
+    store::{Login, PlayerKind, Tx},
     wire::{Code, Player, Problem, Session},
 };
 
@@ -12,7 +12,7 @@ const MOST_BOTS: usize = 100;
 
 impl Players {
     pub(crate) async fn add_bot(&self, owner: &Identity, name: &str) -> Result<Session, Problem> {
-        if owner.kind != Kind::Account {
+        if owner.kind != PlayerKind::Account {
             return Err(Code::Forbidden.because("only a person's account can own a bot; POST /accounts makes one"));
         }
         let (name, key) = account_name(name).map_err(bad_name)?;
@@ -21,7 +21,7 @@ impl Players {
             return Err(Code::Forbidden.because(format!("you have {MOST_BOTS} bots: delete one first")));
         }
         let bot = Player::guest(Uuid::new_v4(), name.to_owned());
-        tx.add_player(&bot, Kind::Bot, self.store.now()).await?;
+        tx.add_player(&bot, PlayerKind::Bot, self.store.now()).await?;
         if !tx.add_account(&Login { player: bot.id, password_hash: None }, &key, Some(owner.player.id)).await? {
             return Err(name_taken(name));
         }

@@ -5,7 +5,7 @@ use uuid::Uuid;
 use super::{Identity, Players, name::ANONYMOUS};
 use crate::{
     services::rooms::Rooms,
-    store::{Kind, RoomList},
+    store::{PlayerKind, RoomList},
     wire::{Code, Command, Problem},
 };
 
@@ -14,11 +14,13 @@ impl Players {
     pub(crate) async fn allow_deletion(&self, caller: &Identity, password: Option<&str>) -> Result<Vec<Uuid>, Problem> {
         let id = caller.player.id;
         match (caller.kind, password) {
-            (Kind::Bot, _) => return Err(Code::Forbidden.because("only its owner can delete a bot")),
-            (Kind::Account, None) => return Err(Code::BadRequest.because("deleting an account needs its password")),
-            (Kind::Account, Some(password)) => drop(self.confirm_password(id, password).await?),
+            (PlayerKind::Bot, _) => return Err(Code::Forbidden.because("only its owner can delete a bot")),
+            (PlayerKind::Account, None) => {
+                return Err(Code::BadRequest.because("deleting an account needs its password"));
+            }
+            (PlayerKind::Account, Some(password)) => drop(self.confirm_password(id, password).await?),
             // Otherwise whoever glimpsed a card could put its pupil out for good.
-            (Kind::Pupil, _) if self.store.begin().await?.has_card_in_play(id).await? => {
+            (PlayerKind::Pupil, _) if self.store.begin().await?.has_card_in_play(id).await? => {
                 return Err(Code::Forbidden.because("a pupil can be deleted once the class's tournament is over"));
             }
             _ => {}

@@ -4,7 +4,7 @@ use uuid::Uuid;
 
 use super::{Identity, Players, code_hash, new_code, new_token, token_hash};
 use crate::{
-    store::{Kind, Tx},
+    store::{PlayerKind, Tx},
     support::time::{Millis, SECOND, timestamp},
     wire::{Code, Device, Problem, Session, SignInCode},
 };
@@ -47,7 +47,7 @@ impl Players {
     }
 
     pub(crate) async fn new_sign_in_code(&self, caller: &Identity) -> Result<SignInCode, Problem> {
-        if caller.kind == Kind::Bot {
+        if caller.kind == PlayerKind::Bot {
             return Err(Code::Forbidden.because("a bot's token comes only from its owner"));
         }
         let (code, expires_at) = (new_code(), self.store.now() + CODE_LIFE);

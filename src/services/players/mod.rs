@@ -33,7 +33,7 @@ use self::{
 };
 use crate::{
     domain::names::checked_name,
-    store::{Kind, PlayerRecord, SecretHash, Store, Tx},
+    store::{PlayerKind, PlayerRecord, SecretHash, Store, Tx},
     support::time::{Millis, SECOND},
     wire::{Code, Player, Problem, Session},
 };
@@ -47,7 +47,7 @@ const CHANGES_OVERLAP: Millis = 15 * SECOND;
 /// A token that was good when it was last checked.
 pub(crate) struct Identity {
     pub player: Player,
-    pub kind: Kind,
+    pub kind: PlayerKind,
     pub token: SecretHash,
     /// The player has changed since, so the token must be checked again.
     is_stale: AtomicBool,
@@ -97,12 +97,12 @@ impl Players {
         let player = Player::guest(Uuid::new_v4(), self.guest_name(name).await?);
         let token = new_token();
         self.store.add_guest(player.clone(), token_hash(&token)).await?;
-        self.remember(player.clone(), Kind::Guest, token_hash(&token));
+        self.remember(player.clone(), PlayerKind::Guest, token_hash(&token));
         Ok(Session { token, player, device_key: None })
     }
 
     /// Begins a change to a player, which [`Players::commit_change`] ends.
-    async fn begin_change(&self, id: Uuid) -> Result<(Tx, Kind), Problem> {
+    async fn begin_change(&self, id: Uuid) -> Result<(Tx, PlayerKind), Problem> {
         let mut tx = self.store.begin().await?;
         let kind = tx.touch_player(id, self.store.now()).await?.ok_or_else(|| no_player(id))?;
         Ok((tx, kind))
@@ -136,7 +136,7 @@ impl Players {
         Ok(self.remember(owner.player, owner.kind, token))
     }
 
-    fn remember(&self, player: Player, kind: Kind, token: SecretHash) -> Arc<Identity> {
+    fn remember(&self, player: Player, kind: PlayerKind, token: SecretHash) -> Arc<Identity> {
         let mut known = self.known.lock();
         if known.len() >= REMEMBERED_TOKENS && known.len() == known.capacity() {
             known.retain(|_, identity| Arc::strong_count(identity) > 1);
@@ -167,7 +167,7 @@ impl Players {
     }
 
     pub(crate) async fn rename_self(&self, caller: &Identity, typed: &str) -> Result<Player, Problem> {
-        if caller.kind == Kind::Pupil && typed != caller.player.name {
+        if caller.kind == PlayerKind::Pupil && typed != caller.player.name {
             return Err(Code::Forbidden.because("a pupil keeps the name on the class list"));
         }
         self.rename(&caller.player, typed).await

@@ -2,7 +2,7 @@
 
 use super::{Players, name_key, new_code};
 use crate::{
-    store::{Kind, PlayerRecord},
+    store::{PlayerKind, PlayerRecord},
     wire::{Code, Problem},
 };
 
@@ -33,7 +33,7 @@ impl Players {
         &self,
         PlayerRecord { player, kind, .. }: &PlayerRecord,
     ) -> Result<String, Problem> {
-        if *kind != Kind::Account {
+        if *kind != PlayerKind::Account {
             return Err(Code::BadRequest.because(format!("{} is a {}, and has no password", player.name, kind.name())));
         }
         let password = made_up_password();

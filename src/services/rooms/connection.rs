@@ -10,7 +10,7 @@ use uuid::Uuid;
 use super::{
     Rooms, Table, in_time,
     locked_room::Held,
-    subscribers::{Outlet, encode},
+    subscribers::{FrameSink, encode},
 };
 use crate::{
     domain::{
@@ -27,13 +27,13 @@ pub(crate) struct Visit {
     table: Arc<Table>,
     id: u64,
     seat: Option<Seat>,
-    outlet: Arc<dyn Outlet>,
+    sink: Arc<dyn FrameSink>,
     is_timed: bool,
     has_entered: bool,
 }
 
 impl Rooms {
-    pub(crate) fn visit(&self, room: Uuid, outlet: Arc<dyn Outlet>) -> Visit {
+    pub(crate) fn visit(&self, room: Uuid, sink: Arc<dyn FrameSink>) -> Visit {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let id = NEXT_ID.fetch_add(1, Relaxed);
         Visit {
@@ -41,7 +41,7 @@ impl Rooms {
             table: self.table(room),
             id,
             seat: None,
-            outlet,
+            sink,
             is_timed: false,
             has_entered: false,
         }
@@ -49,10 +49,10 @@ impl Rooms {
 
     /// Whether a player may take a free seat. An unlisted friendly game asks the database nothing.
     async fn check_welcome(&self, room: &Room, newcomer: &Player) -> Result<(), Problem> {
-        if room.terms.rated {
+        if room.settings.rated {
             ratings::check_player(newcomer)?;
         }
-        let maker = room.players.into_iter().flatten().next().filter(|_| room.terms.public);
+        let maker = room.players.into_iter().flatten().next().filter(|_| room.settings.public);
         match maker {
             Some(maker) if Box::pin(self.0.store.are_kept_apart(maker, newcomer.id)).await? => {
                 Err(Code::Forbidden.because("this seat is not open to you; you can watch"))
@@ -110,14 +110,14 @@ impl Visit {
         let (now, outage_end) = (rooms.now(), rooms.0.journal.outages().last_end());
         let (joined, state) = (encode(&Frame::Joined { seat }), held.state_frame(seat, now));
         rooms.with_audience(table, |audience| {
-            audience.attendance.follow(held.room(), &rooms.0.patience);
+            audience.attendance.follow(held.room(), &rooms.0.timeouts);
             audience.remove(self.id);
-            audience.add(self.id, seat, self.outlet.clone(), &rooms.0.gallery);
+            audience.add(self.id, seat, self.sink.clone(), &rooms.0.gallery);
             audience.recount(|| now);
             let presence = encode(&Frame::Presence(audience.attendance.presence_for_newcomer(now, outage_end)));
-            self.outlet.deliver(&[&joined, &state, &presence]);
+            self.sink.deliver(&[&joined, &state, &presence]);
         });
-        (self.seat, self.is_timed, self.has_entered) = (seat, held.room().terms.clock.is_some(), true);
+        (self.seat, self.is_timed, self.has_entered) = (seat, held.room().settings.clock.is_some(), true);
         Ok(())
     }
 
@@ -132,7 +132,7 @@ impl Visit {
             let mut held = Held::take(&self.rooms, &self.table).await?;
             let is_new = held.obey(seat, command, received).await?;
             if !is_new {
-                self.outlet.deliver(&[&held.state_frame(Some(seat), self.rooms.now())]);
+                self.sink.deliver(&[&held.state_frame(Some(seat), self.rooms.now())]);
             }
             Ok(is_new)
         })

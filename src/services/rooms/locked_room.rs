@@ -11,7 +11,7 @@ use crate::{
     domain::room::{Circumstances, Entry, Event, FLAG_GRACE, Moment, Room},
     rules::Seat,
     store::{Append, Receipt, StoreError, database_is_down},
-    support::time::Millis,
+    support::{id::new_sortable_id, time::Millis},
     wire::{Code, Command, Frame, Player, Problem, State, Status},
 };
 
@@ -106,7 +106,11 @@ impl<'a> Held<'a> {
                 Command::Claim => audience.attendance.claim_in(received, rooms.0.journal.outages().last_end()),
                 _ => [None; 2],
             };
-            room.judge(seat, command, Circumstances { now: received, lag_ms: audience.lag_ms, claim_in })
+            room.judge(
+                seat,
+                command,
+                Circumstances { rematch_id: new_sortable_id(received), lag_ms: audience.lag_ms, claim_in },
+            )
         })
         .await
     }
@@ -148,7 +152,7 @@ impl<'a> Held<'a> {
         let (entry, mut after) = (before.entry(event, moment.now), before.clone());
         after.apply(&entry).map_err(|error| self.unreadable(error))?;
         let rematch = match entry.event {
-            Event::Rematch(id) => Some(Room::open(id, after.rematch_terms(), entry.at).map(Box::new)),
+            Event::Rematch(id) => Some(Room::open(id, after.rematch_settings(), entry.at).map(Box::new)),
             _ => None,
         };
         let rematch = rematch.transpose().map_err(|error| self.unreadable(error))?;
@@ -226,7 +230,7 @@ impl<'a> Held<'a> {
                 audience.attendance.begin_game(room.changed_at);
             }
             if !is_seating {
-                audience.attendance.follow(room, &self.rooms.0.patience);
+                audience.attendance.follow(room, &self.rooms.0.timeouts);
             }
             if !audience.is_empty() {
                 let owner = room.game.secret().map(|secret| secret.seat);

@@ -21,7 +21,7 @@ use std::{
 
 pub(crate) use connection::Visit;
 use parking_lot::Mutex;
-pub(crate) use subscribers::{Outlet, encode};
+pub(crate) use subscribers::{FrameSink, encode};
 use uuid::Uuid;
 
 use self::{
@@ -31,10 +31,10 @@ use self::{
     subscribers::Audience,
 };
 use crate::{
-    domain::room::{Event, Moment, Outages, Patience, Room, Terms, new_room_id},
+    domain::room::{Event, Moment, Outages, Room, RoomSettings, RoomTimeouts},
     rules::{Outcome, Seat},
-    store::{Append, Journal, Once, Store, Tx, database_is_down},
-    support::{bus::Bus, metrics::Metrics, time::Millis},
+    store::{Append, IdempotencyClaim, Journal, Store, Tx, database_is_down},
+    support::{bus::Bus, id::new_sortable_id, metrics::Metrics, time::Millis},
     wire::{Code, Command, OpenedRoom, Player, Problem, State},
 };
 
@@ -68,7 +68,7 @@ struct Shared {
     bus: Bus,
     /// Tells this process's hints from those of other nodes.
     node: u64,
-    patience: Patience,
+    timeouts: RoomTimeouts,
     metrics: Metrics,
     gallery: Gallery,
     strain: Strain,
@@ -93,14 +93,14 @@ async fn in_time<T>(command: impl Future<Output = Result<T, Problem>>) -> Result
 }
 
 impl Rooms {
-    pub(crate) fn new(store: Store, journal: Journal, bus: Bus, patience: Patience, metrics: Metrics) -> Rooms {
+    pub(crate) fn new(store: Store, journal: Journal, bus: Bus, timeouts: RoomTimeouts, metrics: Metrics) -> Rooms {
         let (gallery, strain, observers, tables, unsettled, stirred) = Default::default();
         Rooms(Arc::new(Shared {
             store,
             journal,
             bus,
             node: rand::random(),
-            patience,
+            timeouts,
             metrics,
             gallery,
             strain,
@@ -133,26 +133,26 @@ impl Rooms {
     }
 
     /// A room that is stored nowhere yet.
-    pub(crate) fn draft(&self, terms: Terms) -> Result<Room, Problem> {
+    pub(crate) fn draft(&self, settings: RoomSettings) -> Result<Room, Problem> {
         let now = self.now();
-        Room::open(new_room_id(now), terms, now).map_err(|error| Code::BadRequest.because(error))
+        Room::open(new_sortable_id(now), settings, now).map_err(|error| Code::BadRequest.because(error))
     }
 
     /// Opens a room for the player in `seat`. A repeat of a request with a key gets the first one's room.
     pub(crate) async fn open(
         &self,
-        terms: Terms,
+        settings: RoomSettings,
         seat: Seat,
         players: [Option<Player>; 2],
-        once: Option<&Once>,
+        claim: Option<&IdempotencyClaim>,
     ) -> Result<OpenedRoom, Problem> {
-        let room = self.draft(terms)?;
+        let room = self.draft(settings)?;
         let opened = OpenedRoom { id: room.id, seat };
         in_time(async {
             let outages = self.0.journal.outages_until(room.opened_at).await?;
-            let opening = Append::opening(&room, self.moment(room.opened_at, &outages)).answering(once, &opened);
+            let opening = Append::opening(&room, self.moment(room.opened_at, &outages)).answering(claim, &opened);
             if !self.0.journal.append(opening)?.await.map_err(|_| database_is_down())? {
-                return self.0.store.earlier_answer(once).await?.ok_or_else(database_is_down);
+                return self.0.store.earlier_answer(claim).await?.ok_or_else(database_is_down);
             }
             self.announce(&room);
             if let Ok(mut loaded) = self.table(room.id).loaded.try_lock() {
@@ -213,7 +213,7 @@ impl Rooms {
     }
 
     fn moment<'a>(&'a self, now: Millis, outages: &'a Outages) -> Moment<'a> {
-        Moment { now, outages, patience: &self.0.patience }
+        Moment { now, outages, timeouts: &self.0.timeouts }
     }
 
     fn notify(&self, room: &Room, news: News) {

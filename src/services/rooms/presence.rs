@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    domain::room::{Patience, Room},
+    domain::room::{Room, RoomTimeouts},
     rules::Seat,
     support::time::{Millis, SECOND},
     wire::Presence,
@@ -63,8 +63,8 @@ impl Attendance {
         (self.left_at, self.recorded_at) = ([now; 2], [now; 2]);
     }
 
-    pub(super) fn follow(&mut self, room: &Room, patience: &Patience) {
-        self.claim_waits = Seat::BOTH.map(|seat| room.claim_wait(seat, patience));
+    pub(super) fn follow(&mut self, room: &Room, timeouts: &RoomTimeouts) {
+        self.claim_waits = Seat::BOTH.map(|seat| room.claim_wait(seat, timeouts));
         self.bots = Seat::BOTH.map(|seat| room.bot_in(seat).is_some());
     }
 

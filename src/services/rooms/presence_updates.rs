@@ -90,16 +90,16 @@ impl Rooms {
     async fn keep_recording(&self) {
         while self.0.store.is_shared() {
             sleep(RECORD_EVERY).await;
-            let (now, tables, mut sightings) = (self.now(), self.tables(), Vec::new());
+            let (now, tables, mut last_seen) = (self.now(), self.tables(), Vec::new());
             for table in &tables {
                 self.with_audience(table, |audience| {
                     audience.attendance.forget_silent_nodes(now);
                     self.tell_nodes(table, audience);
                     let sighting = |seat| Some((table.id, seat, audience.attendance.take_sighting(seat, now)?));
-                    sightings.extend(Seat::BOTH.into_iter().filter_map(sighting));
+                    last_seen.extend(Seat::BOTH.into_iter().filter_map(sighting));
                 });
             }
-            if !sightings.is_empty() && self.0.store.record_sightings(sightings).await.is_err() {
+            if !last_seen.is_empty() && self.0.store.record_last_seen(last_seen).await.is_err() {
                 tables.iter().for_each(|table| table.audience.lock().attendance.forget_recording());
             }
         }
@@ -107,7 +107,7 @@ impl Rooms {
 
     /// Before a claim is judged: the opponent may be on a node whose hints don't arrive.
     pub(super) async fn read_sightings(&self, table: &Arc<Table>) -> Result<(), StoreError> {
-        for (seat, at) in self.0.store.sightings(table.id).await? {
+        for (seat, at) in self.0.store.last_seen(table.id).await? {
             self.with_audience(table, |audience| audience.attendance.was_seen(seat, at));
         }
         Ok(())

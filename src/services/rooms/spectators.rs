@@ -13,7 +13,7 @@ use tokio::{
     task::coop::consume_budget,
 };
 
-use super::subscribers::Outlet;
+use super::subscribers::FrameSink;
 use crate::support::worker_pool::lower_priority;
 
 /// More than this are a crowd.
@@ -44,12 +44,12 @@ impl Gallery {
 }
 
 pub(super) enum Spectators {
-    Few(BTreeMap<u64, Arc<dyn Outlet>>),
+    Few(BTreeMap<u64, Arc<dyn FrameSink>>),
     Crowd(BTreeMap<u64, Place>, mpsc::Sender<Order>),
 }
 
 /// Emptied when its spectator leaves or takes a seat, so that frames still queued for the crowd pass them by.
-type Place = Arc<Mutex<Option<Arc<dyn Outlet>>>>;
+type Place = Arc<Mutex<Option<Arc<dyn FrameSink>>>>;
 
 pub(super) enum Order {
     Add(u64, Place),
@@ -71,17 +71,17 @@ impl Spectators {
         }
     }
 
-    pub(super) fn add(&mut self, id: u64, outlet: Arc<dyn Outlet>, gallery: &Gallery) {
+    pub(super) fn add(&mut self, id: u64, sink: Arc<dyn FrameSink>, gallery: &Gallery) {
         match self {
-            Spectators::Few(outlets) if outlets.len() < FEW => drop(outlets.insert(id, outlet)),
+            Spectators::Few(outlets) if outlets.len() < FEW => drop(outlets.insert(id, sink)),
             Spectators::Few(outlets) => {
                 let (outlets, (orders, queue)) = (std::mem::take(outlets), mpsc::channel(ORDERS));
                 gallery.runtime().spawn(serve_crowd(queue));
                 *self = Spectators::Crowd(BTreeMap::new(), orders);
-                outlets.into_iter().chain([(id, outlet)]).for_each(|(id, outlet)| self.add(id, outlet, gallery));
+                outlets.into_iter().chain([(id, sink)]).for_each(|(id, sink)| self.add(id, sink, gallery));
             }
             Spectators::Crowd(places, _) => {
-                let place = Place::new(Some(outlet).into());
+                let place = Place::new(Some(sink).into());
                 places.insert(id, place.clone());
                 self.order(Order::Add(id, place));
             }
@@ -102,7 +102,7 @@ impl Spectators {
 
     pub(super) fn send(&mut self, frames: &[&str]) {
         match self {
-            Spectators::Few(outlets) => outlets.retain(|_, outlet| outlet.deliver(frames)),
+            Spectators::Few(outlets) => outlets.retain(|_, sink| sink.deliver(frames)),
             Spectators::Crowd(..) => frames.iter().for_each(|&frame| self.order(Order::Send(frame.to_owned()))),
         }
     }
@@ -110,7 +110,7 @@ impl Spectators {
     fn order(&mut self, order: Order) {
         let Spectators::Crowd(places, orders) = self else { return };
         if places.is_empty() || orders.try_send(order).is_err() {
-            places.values().filter_map(|place| place.lock().take()).for_each(|outlet| outlet.hang_up());
+            places.values().filter_map(|place| place.lock().take()).for_each(|sink| sink.hang_up());
             *self = Spectators::default();
         }
     }
@@ -140,7 +140,7 @@ async fn deliver_to_all(places: &BTreeMap<u64, Place>, frames: &[&str]) {
         return;
     }
     for place in places.values() {
-        place.lock().take_if(|outlet| !outlet.deliver(frames));
+        place.lock().take_if(|sink| !sink.deliver(frames));
         consume_budget().await;
     }
 }

@@ -18,7 +18,7 @@ pub(crate) fn encode(frame: &Frame) -> String {
 
 /// Where a room puts one connection's frames. Whoever changes the room calls it, which spares each frame a queue and
 /// the waking of another task.
-pub(crate) trait Outlet: Send + Sync {
+pub(crate) trait FrameSink: Send + Sync {
     /// Never waits. False if the connection is gone, or so far behind that it has been hung up on.
     fn deliver(&self, frames: &[&str]) -> bool;
     fn hang_up(&self);
@@ -27,7 +27,7 @@ pub(crate) trait Outlet: Send + Sync {
 struct Seated {
     id: u64,
     seat: Seat,
-    outlet: Arc<dyn Outlet>,
+    sink: Arc<dyn FrameSink>,
 }
 
 #[derive(Default)]
@@ -51,10 +51,10 @@ impl Audience {
         self.players.is_empty() && self.spectators.count() == 0
     }
 
-    pub(super) fn add(&mut self, id: u64, seat: Option<Seat>, outlet: Arc<dyn Outlet>, gallery: &Gallery) {
+    pub(super) fn add(&mut self, id: u64, seat: Option<Seat>, sink: Arc<dyn FrameSink>, gallery: &Gallery) {
         match seat {
-            Some(seat) => self.players.push(Seated { id, seat, outlet }),
-            None => self.spectators.add(id, outlet, gallery),
+            Some(seat) => self.players.push(Seated { id, seat, sink }),
+            None => self.spectators.add(id, sink, gallery),
         }
     }
 
@@ -79,7 +79,7 @@ impl Audience {
         F: IntoIterator<Item = &'a str>,
     {
         let frames_for = |seat| ArrayVec::<&str, 2>::from_iter(frames_for(seat));
-        self.players.retain(|player| player.outlet.deliver(&frames_for(Some(player.seat))));
+        self.players.retain(|player| player.sink.deliver(&frames_for(Some(player.seat))));
         self.spectators.send(&frames_for(None));
     }
 

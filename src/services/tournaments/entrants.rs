@@ -4,57 +4,59 @@ use std::collections::HashSet;
 
 use uuid::Uuid;
 
-use super::Arbiter;
+use super::Tournaments;
 use crate::{
     domain::{
+        bots::{bot_copy_id, checked_bot_level},
         names::checked_name,
-        room::{bot_copy_id, checked_bot_level},
-        tournament::Contest,
+        tournament::TournamentState,
     },
     services::players::{Identity, Players, code_hash, new_code},
-    store::{Kind, Once, TournamentList},
+    store::{IdempotencyClaim, PlayerKind, TournamentList},
     support::time::{DAY, Millis},
     wire::{Card, Cards, Code, Entered, EntrantKind, NewEntrant, Player, Problem, Pupils, TournamentStatus},
 };
 
 const CARD_LIFE: Millis = 30 * DAY;
 
-impl Arbiter {
+impl Tournaments {
     pub(crate) async fn enter(
         &self,
         id: Uuid,
         caller: &Identity,
         asked: &NewEntrant,
-        once: Option<&Once>,
+        claim: Option<&IdempotencyClaim>,
     ) -> Result<Entered, Problem> {
         let agent = match asked.player {
             Some(player) => self.0.store.agent(player).await?,
             None => None,
         };
-        self.change(id, once, |contest| {
-            let is_organiser = contest.require_organiser(caller.player.id);
+        self.change(id, claim, |tournament| {
+            let is_organiser = tournament.require_organiser(caller.player.id);
             let (player, kind) = match (asked.bot, asked.player) {
-                (None, None) if contest.settings.closed && is_organiser.is_err() => {
+                (None, None) if tournament.settings.closed && is_organiser.is_err() => {
                     return Err(Code::Forbidden.because("only the organiser enters players in this tournament"));
                 }
-                (None, None) if caller.kind == Kind::Bot => (caller.player.clone(), EntrantKind::Bot),
+                (None, None) if caller.kind == PlayerKind::Bot => (caller.player.clone(), EntrantKind::Bot),
                 (None, None) => (caller.player.clone(), EntrantKind::Person),
-                (Some(level), None) => is_organiser.and_then(|()| another_bot(contest, level))?,
-                (None, Some(player)) => is_organiser.and_then(|()| named_entrant(contest, player, agent.as_ref()))?,
+                (Some(level), None) => is_organiser.and_then(|()| another_bot(tournament, level))?,
+                (None, Some(player)) => {
+                    is_organiser.and_then(|()| named_entrant(tournament, player, agent.as_ref()))?
+                }
                 (Some(_), Some(_)) => return Err(Code::BadRequest.because("give either bot or player, not both")),
             };
-            contest.enter(player.clone(), kind, rand::random())?;
+            tournament.enter(player.clone(), kind, rand::random())?;
             Ok(Entered { player })
         })
         .await
     }
 
     pub(crate) async fn withdraw(&self, id: Uuid, caller: Uuid, player: Uuid) -> Result<(), Problem> {
-        self.change(id, None, |contest| {
+        self.change(id, None, |tournament| {
             if caller != player {
-                contest.require_organiser(caller)?;
+                tournament.require_organiser(caller)?;
             }
-            contest.withdraw(player)
+            tournament.withdraw(player)
         })
         .await
     }
@@ -62,8 +64,8 @@ impl Arbiter {
     /// Takes a player out of their tournaments first, so that no round waits for them.
     pub(crate) async fn delete_player(&self, players: &Players, player: Uuid) -> Result<(), Problem> {
         let theirs = self.0.store.tournaments(TournamentList::Of(player), None, u32::MAX).await?;
-        for tournament in theirs.iter().filter(|tournament| tournament.status != TournamentStatus::Finished) {
-            self.change(tournament.id, None, |contest| contest.go_on_without(player)).await?;
+        for summary in theirs.iter().filter(|summary| summary.status != TournamentStatus::Finished) {
+            self.change(summary.id, None, |tournament| tournament.go_on_without(player)).await?;
         }
         players.erase(&self.0.rooms, player).await
     }
@@ -74,16 +76,16 @@ impl Arbiter {
         id: Uuid,
         caller: Uuid,
         names: &[String],
-        once: Option<&Once>,
+        claim: Option<&IdempotencyClaim>,
     ) -> Result<Pupils, Problem> {
-        self.change(id, once, |contest| {
-            contest.require_organiser(caller)?;
+        self.change(id, claim, |tournament| {
+            tournament.require_organiser(caller)?;
             let mut players = Vec::new();
             for (typed, number) in names.iter().zip(1..) {
                 let name = checked_name(typed).and_then(|name| name.ok_or_else(|| "it is blank".to_owned()));
                 let name = name.map_err(|cause| Code::BadRequest.because(format!("name {number}: {cause}")))?;
                 let player = Player::guest(Uuid::new_v4(), name.to_owned());
-                contest.enter(player.clone(), EntrantKind::Pupil, rand::random())?;
+                tournament.enter(player.clone(), EntrantKind::Pupil, rand::random())?;
                 players.push(player);
             }
             Ok(Pupils { players })
@@ -98,9 +100,9 @@ impl Arbiter {
         caller: Uuid,
         wanted: &HashSet<Uuid>,
     ) -> Result<Cards, Problem> {
-        let (store, contest) = (&self.0.store, self.load(id).await?);
-        contest.require_organiser(caller)?;
-        let pupils = contest.entrants.into_iter().filter(|entrant| entrant.kind == EntrantKind::Pupil);
+        let (store, tournament) = (&self.0.store, self.load(id).await?);
+        tournament.require_organiser(caller)?;
+        let pupils = tournament.entrants.into_iter().filter(|entrant| entrant.kind == EntrantKind::Pupil);
         let pupils = pupils.map(|entrant| entrant.player).filter(|player| wanted.contains(&player.id));
         let cards: Vec<Card> = pupils.map(|player| Card { player, code: new_code() }).collect();
         if cards.len() < wanted.len() {
@@ -120,20 +122,24 @@ impl Arbiter {
 }
 
 /// The first copy of this level that has not been entered.
-fn another_bot(contest: &Contest, level: i64) -> Result<(Player, EntrantKind), Problem> {
+fn another_bot(tournament: &TournamentState, level: i64) -> Result<(Player, EntrantKind), Problem> {
     let level = checked_bot_level(level)?;
-    let entered: HashSet<Uuid> = contest.entrants.iter().map(|entrant| entrant.player.id).collect();
+    let entered: HashSet<Uuid> = tournament.entrants.iter().map(|entrant| entrant.player.id).collect();
     let copy = (0..=u16::MAX).find(|&copy| !entered.contains(&bot_copy_id(level, copy))).expect("fewer may enter");
     let name = if copy == 0 { format!("Bot {level}") } else { format!("Bot {level} ({})", copy + 1) };
     Ok((Player::guest(bot_copy_id(level, copy), name), EntrantKind::Bot))
 }
 
 /// An organiser can't enter just anyone: only an entrant who withdrew, or an agent, which has no way to enter itself.
-fn named_entrant(contest: &Contest, player: Uuid, agent: Option<&Player>) -> Result<(Player, EntrantKind), Problem> {
-    if let Some(entrant) = contest.entrant(player).map(|index| &contest.entrants[index]) {
+fn named_entrant(
+    tournament: &TournamentState,
+    player: Uuid,
+    agent: Option<&Player>,
+) -> Result<(Player, EntrantKind), Problem> {
+    if let Some(entrant) = tournament.entrant(player).map(|index| &tournament.entrants[index]) {
         return Ok((entrant.player.clone(), entrant.kind));
     }
     let agent = agent.ok_or_else(|| Code::NotFound.because(format!("{player} is no agent, and has not entered")))?;
-    contest.settings.check_for_agents()?;
+    tournament.settings.check_for_agents()?;
     Ok((agent.clone(), EntrantKind::Agent))
 }

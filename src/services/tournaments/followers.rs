@@ -6,7 +6,7 @@ use parking_lot::Mutex;
 use tokio::{sync::watch, time::sleep};
 use uuid::Uuid;
 
-use super::{Arbiter, no_such_tournament};
+use super::{Tournaments, no_such_tournament};
 use crate::wire::Problem;
 
 /// Under the idle timeout of proxies, and of our own page.
@@ -37,7 +37,7 @@ impl Followers {
     }
 }
 
-impl Arbiter {
+impl Tournaments {
     /// False if the version has not passed `after` in good time.
     pub(crate) async fn wait_for_change(&self, id: Uuid, after: u32) -> Result<bool, Problem> {
         let mut latest = self.0.followers.follow(id);

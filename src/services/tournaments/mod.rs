@@ -15,11 +15,12 @@ use uuid::Uuid;
 use self::followers::Followers;
 use crate::{
     domain::{
-        room::{Room, Terms, bot_level},
-        tournament::{Contest, Settings},
+        bots::bot_level,
+        room::{Room, RoomSettings},
+        tournament::{TournamentSettings, TournamentState},
     },
     services::rooms::Rooms,
-    store::{Kind, Once, Store, TournamentList, Tx, database_is_down},
+    store::{IdempotencyClaim, PlayerKind, Store, TournamentList, Tx, database_is_down},
     support::{
         paging::{cut_page, page_size, read_cursor, write_cursor},
         time::Millis,
@@ -33,7 +34,7 @@ const TURNS: usize = 64;
 const ENDED_AT_ONCE: usize = 32;
 
 #[derive(Clone)]
-pub(crate) struct Arbiter(Arc<Shared>);
+pub(crate) struct Tournaments(Arc<Shared>);
 
 struct Shared {
     store: Store,
@@ -44,26 +45,26 @@ struct Shared {
     game_ended: Arc<Notify>,
 }
 
-impl Arbiter {
-    pub(crate) fn new(store: Store, rooms: Rooms) -> Arbiter {
+impl Tournaments {
+    pub(crate) fn new(store: Store, rooms: Rooms) -> Tournaments {
         let (turns, (followers, game_ended)) = (std::array::from_fn(|_| Mutex::new(())), Default::default());
-        Arbiter(Arc::new(Shared { store, rooms, turns, followers, game_ended }))
+        Tournaments(Arc::new(Shared { store, rooms, turns, followers, game_ended }))
     }
 
     pub(crate) async fn create(
         &self,
         organiser: Player,
         asked: NewTournament,
-        once: Option<&Once>,
+        claim: Option<&IdempotencyClaim>,
     ) -> Result<TournamentSummary, Problem> {
-        let contest = Contest::new(organiser, Settings::new(asked)?, self.0.store.now());
+        let tournament = TournamentState::new(organiser, TournamentSettings::new(asked)?, self.0.store.now());
         let mut tx = self.0.store.begin().await?;
-        if let Some(earlier) = self.answer_once(&mut tx, once, &contest.summary()).await? {
+        if let Some(earlier) = self.answer_once(&mut tx, claim, &tournament.summary()).await? {
             return Ok(earlier);
         }
-        tx.add_tournament(&contest).await?;
+        tx.add_tournament(&tournament).await?;
         tx.commit().await?;
-        Ok(contest.summary())
+        Ok(tournament.summary())
     }
 
     pub(crate) async fn view(&self, id: Uuid) -> Result<Tournament, Problem> {
@@ -86,33 +87,34 @@ impl Arbiter {
         &self,
         id: Uuid,
         caller: Uuid,
-        command: impl Fn(&mut Contest) -> Result<(), Problem>,
+        command: impl Fn(&mut TournamentState) -> Result<(), Problem>,
     ) -> Result<(), Problem> {
-        self.change(id, None, |contest| contest.require_organiser(caller).and_then(|()| command(contest))).await
+        self.change(id, None, |tournament| tournament.require_organiser(caller).and_then(|()| command(tournament)))
+            .await
     }
 
     /// Ends it early. A game that has just ended counts, though the sweeper has not yet taken it in.
     pub(crate) async fn finish(&self, id: Uuid, caller: Uuid) -> Result<(), Problem> {
-        let contest = self.load(id).await?;
-        contest.require_organiser(caller)?;
-        let results = self.results_of(&Vec::from_iter(contest.live_rooms())).await?;
-        self.change(id, None, |contest| {
-            contest.record(&results);
-            contest.stop();
+        let tournament = self.load(id).await?;
+        tournament.require_organiser(caller)?;
+        let results = self.results_of(&Vec::from_iter(tournament.live_rooms())).await?;
+        self.change(id, None, |tournament| {
+            tournament.record(&results);
+            tournament.stop();
             Ok(())
         })
         .await
     }
 
-    async fn load(&self, id: Uuid) -> Result<Contest, Problem> {
+    async fn load(&self, id: Uuid) -> Result<TournamentState, Problem> {
         self.0.store.tournament(id).await?.ok_or_else(|| no_such_tournament(id))
     }
 
     async fn change<T: Serialize + DeserializeOwned>(
         &self,
         id: Uuid,
-        once: Option<&Once>,
-        decide: impl Fn(&mut Contest) -> Result<T, Problem>,
+        claim: Option<&IdempotencyClaim>,
+        decide: impl Fn(&mut TournamentState) -> Result<T, Problem>,
     ) -> Result<T, Problem> {
         let Shared { store, rooms, turns, followers, .. } = &*self.0;
         let _turn = turns[id.as_u128() as usize % TURNS].lock().await;
@@ -126,14 +128,14 @@ impl Arbiter {
                 after
             });
             let mut after = advanced.await.map_err(|_| Code::Unavailable.because("the round could not be paired"))?;
-            if after != before || once.is_some() {
+            if after != before || claim.is_some() {
                 after.version += 1;
                 let opened = new_rooms(&before, &after, store.now())?;
                 let mut tx = store.begin().await?;
                 if !tx.update_tournament(&before, &after, now).await? {
                     continue;
                 }
-                if let Some(earlier) = self.answer_once(&mut tx, once, &answer).await? {
+                if let Some(earlier) = self.answer_once(&mut tx, claim, &answer).await? {
                     return Ok(earlier);
                 }
                 tx.add_players_if_new(new_players(&before, &after), now).await?;
@@ -150,12 +152,17 @@ impl Arbiter {
         Err(database_is_down())
     }
 
-    async fn answer_once<T>(&self, tx: &mut Tx, once: Option<&Once>, answer: &T) -> Result<Option<T>, Problem>
+    async fn answer_once<T>(
+        &self,
+        tx: &mut Tx,
+        claim: Option<&IdempotencyClaim>,
+        answer: &T,
+    ) -> Result<Option<T>, Problem>
     where
         T: Serialize + DeserializeOwned,
     {
-        let Some(once) = once else { return Ok(None) };
-        tx.answer_once(once, answer, self.0.store.now()).await
+        let Some(claim) = claim else { return Ok(None) };
+        tx.answer_once(claim, answer, self.0.store.now()).await
     }
 }
 
@@ -163,29 +170,29 @@ fn no_such_tournament(id: Uuid) -> Problem {
     Code::NotFound.because(format!("there is no tournament {id}"))
 }
 
-fn new_rooms(before: &Contest, after: &Contest, now: Millis) -> Result<Vec<Room>, Problem> {
+fn new_rooms(before: &TournamentState, after: &TournamentState, now: Millis) -> Result<Vec<Room>, Problem> {
     let (known, settings) = (before.live_rooms(), &after.settings);
     let open = |(id, seats): (Uuid, [usize; 2])| {
         let players = seats.map(|index| after.entrants[index].player.id);
-        let terms = Terms {
+        let room_settings = RoomSettings {
             clock: settings.clock,
             public: settings.public,
             tournament: Some(after.id),
             // Built-in bots always come, though in a large field they may have to queue.
             show_up_s: players.iter().any(|&player| bot_level(player).is_none()).then_some(settings.show_up_s),
-            ..Terms::new(settings.setup.clone(), players.map(Some))
+            ..RoomSettings::new(settings.setup.clone(), players.map(Some))
         };
-        Room::open(id, terms, now).map_err(|error| Code::BadRequest.because(error))
+        Room::open(id, room_settings, now).map_err(|error| Code::BadRequest.because(error))
     };
     after.live_games().map(|(id, seats, _)| (id, seats)).filter(|(id, _)| !known.contains(id)).map(open).collect()
 }
 
 /// The entrants who may come into being with their entry: pupils, and copies of a built-in bot.
-fn new_players<'a>(before: &Contest, after: &'a Contest) -> Vec<(&'a Player, Kind)> {
+fn new_players<'a>(before: &TournamentState, after: &'a TournamentState) -> Vec<(&'a Player, PlayerKind)> {
     let added = after.entrants.iter().skip(before.entrants.len());
     let new = added.filter_map(|entrant| match entrant.kind {
-        EntrantKind::Pupil => Some((&entrant.player, Kind::Pupil)),
-        _ => bot_level(entrant.player.id).map(|_| (&entrant.player, Kind::Builtin)),
+        EntrantKind::Pupil => Some((&entrant.player, PlayerKind::Pupil)),
+        _ => bot_level(entrant.player.id).map(|_| (&entrant.player, PlayerKind::Builtin)),
     });
     new.collect()
 }

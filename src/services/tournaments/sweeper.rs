@@ -10,7 +10,7 @@ use tokio::{
 };
 use uuid::Uuid;
 
-use super::Arbiter;
+use super::Tournaments;
 use crate::{
     domain::room::Room,
     rules::Outcome,
@@ -28,13 +28,13 @@ struct GameEnded(Arc<Notify>);
 
 impl Observer for GameEnded {
     fn notice(&self, _: &Rooms, room: &Room, news: News) {
-        if room.terms.tournament.is_some() && room.result.is_some() && matches!(news, News::Committed) {
+        if room.settings.tournament.is_some() && room.result.is_some() && matches!(news, News::Committed) {
             self.0.notify_one();
         }
     }
 }
 
-impl Arbiter {
+impl Tournaments {
     pub(crate) fn observer(&self) -> Box<dyn Observer> {
         Box::new(GameEnded(self.0.game_ended.clone()))
     }
@@ -62,8 +62,8 @@ impl Arbiter {
 
     async fn tend(&self, id: Uuid, ended: Vec<Uuid>) -> Result<(), Problem> {
         let results = self.results_of(&ended).await?;
-        self.change(id, None, |contest| {
-            contest.record(&results);
+        self.change(id, None, |tournament| {
+            tournament.record(&results);
             Ok(())
         })
         .await

@@ -20,7 +20,6 @@ use crate::store::{Pools, Store, in_time};
 static SQLITE_MIGRATIONS: Migrator = sqlx::migrate!("migrations/sqlite");
 static POSTGRES_MIGRATIONS: Migrator = sqlx::migrate!("migrations/postgres");
 
-const DEFAULT_URL: &str = "sqlite://melonpit.db";
 const CONNECTION_WAIT: Duration = Duration::from_secs(4);
 const SQLITE_READERS: u32 = 4;
 const WRITER_CACHE_KIB: i32 = 8 << 10;
@@ -28,13 +27,6 @@ const POSTGRES_CONNECTIONS: u32 = 8;
 const JOURNAL_CONNECTIONS: u32 = 3;
 /// A connection that was used this lately is not tested, which would double the round trips of a busy node.
 const TRUSTED_FOR: Duration = Duration::from_millis(100);
-
-#[derive(Clone, clap::Args)]
-pub(crate) struct Database {
-    /// sqlite://FILE or postgres://USER:PASSWORD@HOST/NAME. DATABASE_URL works too [default: sqlite://melonpit.db]
-    #[arg(long = "database", env = "MELONPIT_DATABASE", hide_env_values = true, value_name = "URL")]
-    url: Option<String>,
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Role {
@@ -46,14 +38,8 @@ pub(crate) enum Role {
     Command,
 }
 
-impl Database {
-    pub(crate) fn at(url: String) -> Database {
-        Database { url: Some(url) }
-    }
-
-    pub(crate) async fn open(&self, role: Role) -> anyhow::Result<Store> {
-        let given = [self.url.clone(), std::env::var("DATABASE_URL").ok()];
-        let url = given.iter().flatten().map(|url| url.trim()).find(|url| !url.is_empty()).unwrap_or(DEFAULT_URL);
+impl Store {
+    pub(crate) async fn open(url: &str, role: Role) -> anyhow::Result<Store> {
         let (scheme, rest) = url.split_once(':').unwrap_or_default();
         match scheme.to_ascii_lowercase().as_str() {
             "sqlite" => open_sqlite(&format!("sqlite:{rest}"), role).await,

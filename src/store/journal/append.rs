@@ -4,9 +4,9 @@ use uuid::Uuid;
 
 use super::results::{Summary, results};
 use crate::{
-    domain::room::{Entry, Event, Moment, Room, Terms},
+    domain::room::{Entry, Event, Moment, Room, RoomSettings},
     store::{
-        Once, Pools, Store, StoreError, Tx,
+        IdempotencyClaim, Pools, Store, StoreError, Tx,
         db::{
             bulk::{Bulk, execute_as_one},
             sql::{Value, sql},
@@ -55,7 +55,7 @@ impl Append {
     }
 
     fn first_event(room: &Room) -> Append {
-        let event = Event::Open(Box::new(Terms::clone(&room.terms)));
+        let event = Event::Open(Box::new(RoomSettings::clone(&room.settings)));
         Append::plain(room.id, &Entry { seq: 0, at: room.opened_at, event })
     }
 
@@ -65,8 +65,8 @@ impl Append {
     }
 
     /// Stores `answer` under a request's key in the same commit.
-    pub(crate) fn answering(self, once: Option<&Once>, answer: &impl serde::Serialize) -> Append {
-        Append { keyed: once.map(|once| Box::new(once.with_answer(answer, self.at))), ..self }
+    pub(crate) fn answering(self, claim: Option<&IdempotencyClaim>, answer: &impl serde::Serialize) -> Append {
+        Append { keyed: claim.map(|claim| Box::new(claim.with_answer(answer, self.at))), ..self }
     }
 
     /// The event that leads from `before` to `after`. `rematch` is the room that it opens.
@@ -91,7 +91,7 @@ impl Append {
 }
 
 fn listing(room: &Room, moment: Moment) -> Option<Effect> {
-    room.wake_at(moment).map(|wake_at| Effect::List { public: room.terms.public, players: room.players, wake_at })
+    room.wake_at(moment).map(|wake_at| Effect::List { public: room.settings.public, players: room.players, wake_at })
 }
 
 /// The primary key is the compare-and-set of each room's head.
@@ -139,7 +139,7 @@ impl Store {
     pub(in crate::store) async fn append_all(&self, appends: &[&Append]) -> Result<bool, StoreError> {
         // A statement that commits by itself saves up to eight round trips.
         if let Pools::Postgres { general, .. } = &self.0.pools
-            && !finished(appends).iter().any(|summary| summary.terms.rated)
+            && !finished(appends).iter().any(|summary| summary.settings.rated)
         {
             return match execute_as_one(general, [events(appends), keys(appends)].into_iter().chain(effects(appends)))
                 .await

@@ -6,7 +6,7 @@ use uuid::Uuid;
 
 use super::append::to_json;
 use crate::{
-    domain::room::{Room, Terms},
+    domain::room::{Room, RoomSettings},
     rules::{Outcome, Seat},
     store::db::{bulk::Bulk, sql::Value},
     support::time::Millis,
@@ -16,7 +16,7 @@ use crate::{
 #[derive(Clone, Debug)]
 pub(crate) struct Summary {
     pub id: Uuid,
-    pub terms: Arc<Terms>,
+    pub settings: Arc<RoomSettings>,
     pub players: [Option<Uuid>; 2],
     pub outcome: Outcome,
     pub ply: u32,
@@ -27,11 +27,11 @@ pub(crate) struct Summary {
 
 impl Summary {
     pub(in crate::store) fn of(room: &Room) -> Option<Summary> {
-        let (terms, ply) = (room.terms.clone(), room.moves().count() as u32);
+        let (settings, ply) = (room.settings.clone(), room.moves().count() as u32);
         let (outcome, at) = room.result.zip(room.finished_at)?;
         Some(Summary {
             id: room.id,
-            terms,
+            settings,
             players: room.players,
             outcome,
             ply,
@@ -42,15 +42,15 @@ impl Summary {
     }
 
     fn is_listed(&self) -> bool {
-        self.terms.public || self.terms.rated
+        self.settings.public || self.settings.rated
     }
 
     fn match_row(&self) -> [Value; 10] {
-        let imported = self.terms.imported.as_ref().map(to_json);
+        let imported = self.settings.imported.as_ref().map(to_json);
         [
             self.at.into(),
             self.id.into(),
-            self.terms.setup.game.name().into(),
+            self.settings.setup.game.name().into(),
             self.is_listed().into(),
             self.players[0].into(),
             self.players[1].into(),
@@ -65,7 +65,7 @@ impl Summary {
         let seated =
             Seat::BOTH.map(|seat| (self.players[seat], self.players[seat.other()], self.outcome.half_points(seat)));
         seated.into_iter().chain([(self.importer, None, None)]).filter_map(|(player, opponent, half_points)| {
-            let game = self.terms.setup.game.name();
+            let game = self.settings.setup.game.name();
             Some([
                 player?.into(),
                 self.at.into(),
@@ -101,7 +101,7 @@ fn totals(finished: &[&Summary]) -> Bulk {
     let mut counts = BTreeMap::<(Uuid, &str, u8), u32>::new();
     for (summary, seat) in finished.iter().flat_map(|summary| Seat::BOTH.map(|seat| (summary, seat))) {
         if let (Some(player), Some(half_points)) = (summary.players[seat], summary.outcome.half_points(seat)) {
-            *counts.entry((player, summary.terms.setup.game.name(), half_points)).or_default() += 1;
+            *counts.entry((player, summary.settings.setup.game.name(), half_points)).or_default() += 1;
         }
     }
     let rows = counts

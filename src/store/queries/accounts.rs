@@ -4,7 +4,7 @@ use uuid::Uuid;
 
 use super::ratings::BOARD_OF_PLAYER;
 use crate::{
-    store::{Kind, Store, StoreError, Tx, db::sql::sql},
+    store::{PlayerKind, Store, StoreError, Tx, db::sql::sql},
     support::time::Millis,
     wire::{Account, OwnedBot, Player},
 };
@@ -105,7 +105,7 @@ impl Tx {
 
     /// Leaves only a row with this name, and the matches that it played.
     pub(crate) async fn erase_player(&mut self, player: Uuid, name: &str, now: Millis) -> Result<(), StoreError> {
-        self.set_player(player, name, Kind::Deleted).await?;
+        self.set_player(player, name, PlayerKind::Deleted).await?;
         self.revoke_tokens(player, None).await?;
         self.cancel_challenges_of(player, now).await?;
         for delete in [

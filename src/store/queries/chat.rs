@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// A line, and where it goes.
-pub(crate) struct Said {
+pub(crate) struct ChatRow {
     pub room: Uuid,
     pub line: ChatLine,
     /// The seats that had muted its author.
@@ -25,14 +25,14 @@ pub(crate) struct Said {
 const LINES: &str = "SELECT room, chat.id, at, circle, text, phrase, muted0, muted1, author, name, kind \
                      FROM chat JOIN players ON players.id = author WHERE ";
 
-fn said(row: &Row) -> Result<Said, StoreError> {
+fn said(row: &Row) -> Result<ChatRow, StoreError> {
     let (id, at, circle) = (row.get(1)?, timestamp(row.get(2)?), row.named(3)?);
     let line = ChatLine { id, created_at: at, circle, text: row.get(4)?, phrase: row.get(5)?, from: row.player(8)? };
-    Ok(Said { room: row.get(0)?, line, muted_by: [row.get(6)?, row.get(7)?] })
+    Ok(ChatRow { room: row.get(0)?, line, muted_by: [row.get(6)?, row.get(7)?] })
 }
 
 impl Store {
-    pub(crate) async fn add_chat(&self, Said { room, line, muted_by }: &Said) -> Result<(), StoreError> {
+    pub(crate) async fn add_chat(&self, ChatRow { room, line, muted_by }: &ChatRow) -> Result<(), StoreError> {
         let insert = "INSERT INTO chat (room, at, id, author, circle, text, phrase, muted0, muted1) \
                       VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)";
         let insert = sql(insert).bind(*room).bind(line.created_at.as_millisecond()).bind(line.id).bind(line.from.id);
@@ -47,7 +47,7 @@ impl Store {
         circle: Circle,
         reader: Option<Uuid>,
         limit: u32,
-    ) -> Result<Vec<Said>, StoreError> {
+    ) -> Result<Vec<ChatRow>, StoreError> {
         let query = sql(LINES).push(
             "room = $1 AND circle IN ($2, 'everyone') \
              AND NOT EXISTS (SELECT 1 FROM blocks WHERE player = $3 AND other = author) ORDER BY at DESC LIMIT $4",
@@ -56,7 +56,7 @@ impl Store {
     }
 
     /// In every room, oldest first.
-    pub(crate) async fn chat_since(&self, since: Millis) -> Result<Vec<Said>, StoreError> {
+    pub(crate) async fn chat_since(&self, since: Millis) -> Result<Vec<ChatRow>, StoreError> {
         self.lines(sql(LINES).push("at > $1 ORDER BY at").bind(since)).await
     }
 
@@ -66,7 +66,7 @@ impl Store {
         author: Uuid,
         after: (Millis, Uuid),
         limit: u32,
-    ) -> Result<Vec<Said>, StoreError> {
+    ) -> Result<Vec<ChatRow>, StoreError> {
         let query = sql(LINES).push("author = $1 AND (at, chat.id) > ($2, $3) ORDER BY at, chat.id LIMIT $4");
         self.lines(query.bind(author).bind(after.0).bind(after.1).bind(limit)).await
     }
@@ -79,7 +79,7 @@ impl Store {
         self.execute(sql("DELETE FROM chat WHERE at < $1").bind(before)).await.map(drop)
     }
 
-    async fn lines(&self, query: Sql) -> Result<Vec<Said>, StoreError> {
+    async fn lines(&self, query: Sql) -> Result<Vec<ChatRow>, StoreError> {
         self.fetch(query).await?.iter().map(said).collect()
     }
 }

@@ -3,7 +3,7 @@
 use tokio::sync::oneshot;
 
 use crate::{
-    store::{Kind, SecretHash, Store, StoreError, database_is_down},
+    store::{PlayerKind, SecretHash, Store, StoreError, database_is_down},
     wire::{Player, Problem},
 };
 
@@ -32,7 +32,7 @@ impl Store {
     async fn add_waiting_guests(&self) -> Result<(), StoreError> {
         let tx = self.begin().await;
         let guests = std::mem::take(&mut *self.0.new_guests.lock());
-        let (mut tx, now, kind) = (tx?, self.now(), Kind::Guest.name());
+        let (mut tx, now, kind) = (tx?, self.now(), PlayerKind::Guest.name());
         let players = guests
             .iter()
             .map(|NewGuest { player, .. }| [player.id.into(), player.name.as_str().into(), kind.into(), now.into()]);

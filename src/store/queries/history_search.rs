@@ -183,13 +183,13 @@ impl Walk {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::store::{Database, Role, db::sql::sql};
+    use crate::store::{Role, Store, db::sql::sql};
 
     #[tokio::test]
     async fn sqlite_walks_the_index_that_holds_only_what_is_asked_for() {
         let folder = tempfile::tempdir().unwrap();
         let url = format!("sqlite://{}", folder.path().join("plans.db").display());
-        let (store, someone) = (Database::at(url).open(Role::Server).await.unwrap(), Some(Uuid::max()));
+        let (store, someone) = (Store::open(&url, Role::Server).await.unwrap(), Some(Uuid::max()));
         let (visibility, before) = (Visibility::Listed { and_own: None }, (Millis::MAX, Uuid::nil()));
         let all =
             MatchQuery { visibility, player: None, opponent: None, ending: None, game: None, since: None, before };

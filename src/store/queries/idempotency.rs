@@ -18,7 +18,7 @@ use crate::{
 
 /// One caller's key, and the request that came with it.
 #[derive(Clone, Debug)]
-pub(crate) struct Once {
+pub(crate) struct IdempotencyClaim {
     pub player: Uuid,
     pub key: String,
     pub request_hash: [u8; 32],
@@ -26,14 +26,14 @@ pub(crate) struct Once {
 
 #[derive(Clone, Debug)]
 pub(in crate::store) struct KeyedAnswer {
-    once: Once,
+    claim: IdempotencyClaim,
     answer: String,
     at: Millis,
 }
 
-impl Once {
+impl IdempotencyClaim {
     pub(in crate::store) fn with_answer(&self, answer: &impl Serialize, at: Millis) -> KeyedAnswer {
-        KeyedAnswer { once: self.clone(), answer: to_json(answer), at }
+        KeyedAnswer { claim: self.clone(), answer: to_json(answer), at }
     }
 
     fn lookup(&self) -> Sql {
@@ -52,22 +52,30 @@ impl Once {
 
 impl Store {
     /// The answer that this request got before. Ask this before any limit, which a repeat must not meet.
-    pub(crate) async fn earlier_answer<T: DeserializeOwned>(&self, once: Option<&Once>) -> Result<Option<T>, Problem> {
-        let Some(once) = once else { return Ok(None) };
-        once.earlier_answer(&self.fetch(once.lookup()).await?)
+    pub(crate) async fn earlier_answer<T: DeserializeOwned>(
+        &self,
+        claim: Option<&IdempotencyClaim>,
+    ) -> Result<Option<T>, Problem> {
+        let Some(claim) = claim else { return Ok(None) };
+        claim.earlier_answer(&self.fetch(claim.lookup()).await?)
     }
 }
 
 impl Tx {
     /// Stores `answer` under the key. If a racing copy of the request got there first, returns its answer instead,
     /// and the caller drops this transaction.
-    pub(crate) async fn answer_once<T>(&mut self, once: &Once, answer: &T, now: Millis) -> Result<Option<T>, Problem>
+    pub(crate) async fn answer_once<T>(
+        &mut self,
+        claim: &IdempotencyClaim,
+        answer: &T,
+        now: Millis,
+    ) -> Result<Option<T>, Problem>
     where
         T: Serialize + DeserializeOwned,
     {
-        match self.insert_unless_taken(keys([&once.with_answer(answer, now)])).await? {
+        match self.insert_unless_taken(keys([&claim.with_answer(answer, now)])).await? {
             true => Ok(None),
-            false => once.earlier_answer(&self.fetch(once.lookup()).await?),
+            false => claim.earlier_answer(&self.fetch(claim.lookup()).await?),
         }
     }
 }
@@ -75,12 +83,12 @@ impl Tx {
 pub(in crate::store) fn keys<'a>(keys: impl IntoIterator<Item = &'a KeyedAnswer>) -> Bulk {
     let mut keys = Vec::from_iter(keys);
     // The one order in which all nodes lock them.
-    keys.sort_unstable_by_key(|keyed| (keyed.once.player, &keyed.once.key));
-    let rows = keys.into_iter().map(|KeyedAnswer { once, answer, at }| {
+    keys.sort_unstable_by_key(|keyed| (keyed.claim.player, &keyed.claim.key));
+    let rows = keys.into_iter().map(|KeyedAnswer { claim, answer, at }| {
         [
-            once.player.into(),
-            once.key.as_str().into(),
-            once.request_hash[..].into(),
+            claim.player.into(),
+            claim.key.as_str().into(),
+            claim.request_hash[..].into(),
             answer.as_str().into(),
             (*at).into(),
         ]

@@ -6,7 +6,7 @@ use uuid::Uuid;
 use crate::{
     domain::ratings::PROVISIONAL_ABOVE,
     store::{
-        Kind, SecretHash, Store, StoreError, Tx,
+        PlayerKind, SecretHash, Store, StoreError, Tx,
         db::sql::{Row, sql},
     },
     support::time::{Millis, SECOND},
@@ -47,7 +47,7 @@ impl Store {
         let id = first_id(&tx.fetch(upsert).await?)?.unwrap_or(new);
         let mut player = Player::guest(id, name.unwrap_or(made_up_name).to_owned());
         if id == new {
-            tx.add_player(&player, Kind::Agent, now).await?;
+            tx.add_player(&player, PlayerKind::Agent, now).await?;
         }
         let rename = sql("UPDATE players SET name = COALESCE($1, name) WHERE id = $2 RETURNING name");
         if let Some(row) = tx.fetch(rename.bind(name).bind(id)).await?.first() {

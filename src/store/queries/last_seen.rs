@@ -9,9 +9,9 @@ use crate::{
 };
 
 impl Store {
-    pub(crate) async fn record_sightings(&self, mut sightings: Vec<(Uuid, Seat, Millis)>) -> Result<(), StoreError> {
-        sightings.sort_unstable();
-        let rows = sightings.into_iter().map(|(room, seat, at)| [room.into(), u8::from(seat).into(), at.into()]);
+    pub(crate) async fn record_last_seen(&self, mut last_seen: Vec<(Uuid, Seat, Millis)>) -> Result<(), StoreError> {
+        last_seen.sort_unstable();
+        let rows = last_seen.into_iter().map(|(room, seat, at)| [room.into(), u8::from(seat).into(), at.into()]);
         let upsert = "INSERT INTO sightings (room, seat, at) {rows} \
                       ON CONFLICT (room, seat) DO UPDATE SET at = excluded.at WHERE sightings.at < excluded.at";
         let mut tx = self.begin().await?;
@@ -19,7 +19,7 @@ impl Store {
         tx.commit().await
     }
 
-    pub(crate) async fn sightings(&self, room: Uuid) -> Result<Vec<(Seat, Millis)>, StoreError> {
+    pub(crate) async fn last_seen(&self, room: Uuid) -> Result<Vec<(Seat, Millis)>, StoreError> {
         let rows = self.fetch(sql("SELECT seat = 1, at FROM sightings WHERE room = $1").bind(room)).await?;
         rows.iter().map(|row| Ok((Seat::BOTH[usize::from(row.get::<bool>(0)?)], row.get(1)?))).collect()
     }

@@ -18,7 +18,7 @@ pub(crate) type SecretHash = [u8; 32];
 
 /// What a player is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum PlayerKind {
     Guest,
     /// A level of the built-in bot.
     Builtin,
@@ -33,23 +33,23 @@ pub(crate) enum Kind {
     Deleted,
 }
 
-impl Kind {
-    const NAMES: &[(Kind, &str)] = &[
-        (Kind::Guest, "guest"),
-        (Kind::Builtin, "builtin"),
-        (Kind::Pupil, "pupil"),
-        (Kind::Agent, "agent"),
-        (Kind::Account, "account"),
-        (Kind::Bot, "bot"),
-        (Kind::Deleted, "deleted"),
+impl PlayerKind {
+    const NAMES: &[(PlayerKind, &str)] = &[
+        (PlayerKind::Guest, "guest"),
+        (PlayerKind::Builtin, "builtin"),
+        (PlayerKind::Pupil, "pupil"),
+        (PlayerKind::Agent, "agent"),
+        (PlayerKind::Account, "account"),
+        (PlayerKind::Bot, "bot"),
+        (PlayerKind::Deleted, "deleted"),
     ];
 
     pub(crate) fn name(self) -> &'static str {
-        Kind::NAMES.iter().find(|(kind, _)| *kind == self).expect("every kind has a name").1
+        PlayerKind::NAMES.iter().find(|(kind, _)| *kind == self).expect("every kind has a name").1
     }
 
-    fn named(name: &str) -> Result<Kind, StoreError> {
-        let known = Kind::NAMES.iter().find(|(_, known)| *known == name);
+    fn named(name: &str) -> Result<PlayerKind, StoreError> {
+        let known = PlayerKind::NAMES.iter().find(|(_, known)| *known == name);
         known.map(|(kind, _)| *kind).ok_or_else(|| StoreError::Unknown(format!("a player of the kind {name:?}")))
     }
 }
@@ -57,7 +57,7 @@ impl Kind {
 /// All that the `players` table says of one.
 pub(crate) struct PlayerRecord {
     pub player: Player,
-    pub kind: Kind,
+    pub kind: PlayerKind,
     pub is_banned: bool,
     pub created_at: Millis,
 }
@@ -65,9 +65,9 @@ pub(crate) struct PlayerRecord {
 impl Row {
     /// Reads a player's id, name and kind, from `first` on.
     pub(in crate::store) fn player(&self, first: usize) -> Result<Player, StoreError> {
-        let account = match Kind::named(self.get(first + 2)?)? {
-            Kind::Account => Some(Account::Person),
-            Kind::Bot => Some(Account::Bot),
+        let account = match PlayerKind::named(self.get(first + 2)?)? {
+            PlayerKind::Account => Some(Account::Person),
+            PlayerKind::Bot => Some(Account::Bot),
             _ => None,
         };
         Ok(Player { id: self.get(first)?, name: self.get(first + 1)?, account })
@@ -85,7 +85,7 @@ pub(in crate::store) const TOKEN_OWNERS: &str = "SELECT id, name, kind, banned_a
                                        FROM tokens JOIN players ON id = player WHERE hash IN ";
 
 fn record(row: &Row) -> Result<PlayerRecord, StoreError> {
-    let kind = Kind::named(row.get(2)?)?;
+    let kind = PlayerKind::named(row.get(2)?)?;
     Ok(PlayerRecord { player: row.player(0)?, kind, is_banned: row.get(3)?, created_at: row.get(4)? })
 }
 
@@ -150,28 +150,33 @@ impl Store {
 }
 
 impl Tx {
-    pub(crate) async fn add_player(&mut self, player: &Player, kind: Kind, now: Millis) -> Result<(), StoreError> {
+    pub(crate) async fn add_player(
+        &mut self,
+        player: &Player,
+        kind: PlayerKind,
+        now: Millis,
+    ) -> Result<(), StoreError> {
         let insert = sql("INSERT INTO players (id, name, kind, created_at) VALUES ($1, $2, $3, $4)");
         self.execute(insert.bind(player.id).bind(player.name.as_str()).bind(kind.name()).bind(now)).await.map(drop)
     }
 
     /// Keeps other changes to this player waiting until the commit, and has every process check their tokens again.
-    pub(crate) async fn touch_player(&mut self, id: Uuid, now: Millis) -> Result<Option<Kind>, StoreError> {
+    pub(crate) async fn touch_player(&mut self, id: Uuid, now: Millis) -> Result<Option<PlayerKind>, StoreError> {
         let update = sql("UPDATE players SET changed_at = $1 WHERE id = $2 AND kind <> 'deleted' RETURNING kind");
-        self.fetch(update.bind(now).bind(id)).await?.first().map(|row| Kind::named(row.get(0)?)).transpose()
+        self.fetch(update.bind(now).bind(id)).await?.first().map(|row| PlayerKind::named(row.get(0)?)).transpose()
     }
 
-    pub(crate) async fn set_player(&mut self, id: Uuid, name: &str, kind: Kind) -> Result<(), StoreError> {
+    pub(crate) async fn set_player(&mut self, id: Uuid, name: &str, kind: PlayerKind) -> Result<(), StoreError> {
         let update = sql("UPDATE players SET name = $1, kind = $2 WHERE id = $3");
         self.execute(update.bind(name).bind(kind.name()).bind(id)).await.map(drop)
     }
 
     pub(crate) async fn add_players_if_new(
         &mut self,
-        players: Vec<(&Player, Kind)>,
+        players: Vec<(&Player, PlayerKind)>,
         now: Millis,
     ) -> Result<(), StoreError> {
-        let row = |(player, kind): (&Player, Kind)| {
+        let row = |(player, kind): (&Player, PlayerKind)| {
             [player.id.into(), player.name.as_str().into(), kind.name().into(), now.into()]
         };
         let insert = "INSERT INTO players (id, name, kind, created_at) {rows} ON CONFLICT DO NOTHING";

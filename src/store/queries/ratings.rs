@@ -65,7 +65,8 @@ impl Store {
             ", id, name, kind FROM ratings CROSS JOIN players WHERE id = player AND game = $1 AND board = $2 \
              AND games > 0 AND (standing, player) < ($3, $4) ORDER BY standing DESC, player DESC LIMIT $5",
         );
-        let board = if board == Account::Bot { crate::store::Kind::Bot } else { crate::store::Kind::Account };
+        let board =
+            if board == Account::Bot { crate::store::PlayerKind::Bot } else { crate::store::PlayerKind::Account };
         let rows = self.fetch(query.bind(game.name()).bind(board.name()).bind(below.0).bind(below.1).bind(limit));
         rows.await?.iter().map(|row| Ok((row.player(5)?, rating(row)?))).collect()
     }
@@ -74,8 +75,8 @@ impl Store {
 impl Tx {
     /// Part of the commit of these rooms' last events, so it happens exactly once.
     pub(in crate::store) async fn write_ratings(&mut self, finished: &[&Summary]) -> Result<(), StoreError> {
-        let rated = finished.iter().filter(|summary| summary.terms.rated).filter_map(|summary| {
-            let game = summary.terms.setup.game.name();
+        let rated = finished.iter().filter(|summary| summary.settings.rated).filter_map(|summary| {
+            let game = summary.settings.setup.game.name();
             let keys = [(summary.players[0]?, game), (summary.players[1]?, game)];
             Some((summary, keys, summary.outcome.half_points(Seat::First)?))
         });

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use uuid::Uuid;
 
 use crate::{
-    domain::tournament::{Contest, Entrant},
+    domain::tournament::{Entrant, TournamentState},
     store::{
         Store, StoreError, Tx,
         db::{
@@ -33,8 +33,8 @@ fn unknown(_: serde_json::Error) -> StoreError {
 }
 
 /// With no entrants or rounds yet.
-fn head(row: &Row) -> Result<Contest, StoreError> {
-    Ok(Contest {
+fn head(row: &Row) -> Result<TournamentState, StoreError> {
+    Ok(TournamentState {
         id: row.get(0)?,
         version: row.get::<i64>(1)? as u32,
         organiser: row.player(2)?,
@@ -61,21 +61,21 @@ fn entrant(row: &Row) -> Result<Entrant, StoreError> {
 
 impl Store {
     /// As it stood at one moment.
-    pub(crate) async fn tournament(&self, id: Uuid) -> Result<Option<Contest>, StoreError> {
+    pub(crate) async fn tournament(&self, id: Uuid) -> Result<Option<TournamentState>, StoreError> {
         let rounds = "SELECT pairings FROM tournament_rounds WHERE tournament = $1 ORDER BY round";
         let entrants = "SELECT e.player, name, p.kind, e.kind, lot, entered_after, present_after, withdrawn, used \
                         FROM tournament_entrants e JOIN players p ON p.id = e.player \
                         LEFT JOIN cards c ON c.player = e.player WHERE e.tournament = $1 ORDER BY place";
         loop {
             let heads = self.fetch(sql(HEADS).push_bind("t.id = ", id)).await?;
-            let Some(mut contest) = heads.first().map(head).transpose()? else { return Ok(None) };
+            let Some(mut tournament) = heads.first().map(head).transpose()? else { return Ok(None) };
             let (rounds, entrants) =
                 tokio::try_join!(self.fetch(sql(rounds).bind(id)), self.fetch(sql(entrants).bind(id)))?;
-            if self.tournament_versions([id]).await? == [(id, contest.version)] {
+            if self.tournament_versions([id]).await? == [(id, tournament.version)] {
                 let round = |row: &Row| serde_json::from_str(row.get(0)?).map_err(unknown);
-                contest.rounds = rounds.iter().map(round).collect::<Result<_, _>>()?;
-                contest.entrants = entrants.iter().map(entrant).collect::<Result<_, _>>()?;
-                return Ok(Some(contest));
+                tournament.rounds = rounds.iter().map(round).collect::<Result<_, _>>()?;
+                tournament.entrants = entrants.iter().map(entrant).collect::<Result<_, _>>()?;
+                return Ok(Some(tournament));
             }
         }
     }
@@ -123,19 +123,20 @@ impl Store {
 }
 
 impl Tx {
-    pub(crate) async fn add_tournament(&mut self, contest: &Contest) -> Result<(), StoreError> {
+    pub(crate) async fn add_tournament(&mut self, tournament: &TournamentState) -> Result<(), StoreError> {
         let insert = "INSERT INTO tournaments (id, version, organiser, created_at, changed_at, settings, status, public, chat) \
                       VALUES ($1, $2, $3, $4, $4, $5, $6, $7, $8)";
-        let insert = sql(insert).bind(contest.id).bind(contest.version).bind(contest.organiser.id);
-        let insert = insert.bind(contest.created_at).bind(to_json(&contest.settings)).bind(name_of(contest.status));
-        self.execute(insert.bind(contest.settings.public).bind(contest.settings.chat)).await.map(drop)
+        let insert = sql(insert).bind(tournament.id).bind(tournament.version).bind(tournament.organiser.id);
+        let insert =
+            insert.bind(tournament.created_at).bind(to_json(&tournament.settings)).bind(name_of(tournament.status));
+        self.execute(insert.bind(tournament.settings.public).bind(tournament.settings.chat)).await.map(drop)
     }
 
     /// False, with nothing written, if the stored tournament is no longer `before`.
     pub(crate) async fn update_tournament(
         &mut self,
-        before: &Contest,
-        after: &Contest,
+        before: &TournamentState,
+        after: &TournamentState,
         now: Millis,
     ) -> Result<bool, StoreError> {
         let update = "UPDATE tournaments SET version = $3, settings = $4, status = $5, next_round_at = $6, chat = $7, \
@@ -151,7 +152,7 @@ impl Tx {
         Ok(true)
     }
 
-    async fn update_entrants(&mut self, before: &Contest, after: &Contest) -> Result<(), StoreError> {
+    async fn update_entrants(&mut self, before: &TournamentState, after: &TournamentState) -> Result<(), StoreError> {
         let kept: HashSet<Uuid> = after.entrants.iter().map(|entrant| entrant.player.id).collect();
         for player in before.entrants.iter().map(|entrant| entrant.player.id).filter(|id| !kept.contains(id)) {
             let delete = sql("DELETE FROM tournament_entrants WHERE tournament = $1 AND player = $2");
@@ -177,7 +178,7 @@ impl Tx {
         self.execute_rows(upsert, rows.collect()).await.map(drop)
     }
 
-    async fn update_rounds(&mut self, before: &Contest, after: &Contest) -> Result<(), StoreError> {
+    async fn update_rounds(&mut self, before: &TournamentState, after: &TournamentState) -> Result<(), StoreError> {
         for (index, pairings) in after.rounds.iter().enumerate() {
             let statement = match before.rounds.get(index) {
                 Some(old) if old == pairings => continue,

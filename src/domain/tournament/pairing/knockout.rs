@@ -1,21 +1,21 @@
 use super::{past::Past, starters};
-use crate::domain::tournament::{Contest, Pairing};
+use crate::domain::tournament::{Pairing, TournamentState};
 
-pub(super) fn planned_rounds(contest: &Contest) -> usize {
-    starters(contest).len().next_power_of_two().ilog2() as usize
+pub(super) fn planned_rounds(tournament: &TournamentState) -> usize {
+    starters(tournament).len().next_power_of_two().ilog2() as usize
 }
 
-pub(super) fn next_round(contest: &Contest) -> Vec<Pairing> {
-    let past = Past::of(contest);
-    let places: Vec<Option<usize>> = match contest.rounds.last() {
-        Some(round) => round.iter().map(|tie| tie.winner(&contest.settings)).collect(),
+pub(super) fn next_round(tournament: &TournamentState) -> Vec<Pairing> {
+    let past = Past::of(tournament);
+    let places: Vec<Option<usize>> = match tournament.rounds.last() {
+        Some(round) => round.iter().map(|tie| tie.winner(&tournament.settings)).collect(),
         None => {
-            let seeds = starters(contest);
+            let seeds = starters(tournament);
             bracket(seeds.len().next_power_of_two()).into_iter().map(|seed| seeds.get(seed).copied()).collect()
         }
     };
     let tie = |places: &[Option<usize>]| match *places {
-        [Some(a), Some(b)] => Some(past.seated(contest, a, b)),
+        [Some(a), Some(b)] => Some(past.seated(tournament, a, b)),
         [Some(alone), None] => Some(Pairing::of(alone, None)),
         _ => None,
     };

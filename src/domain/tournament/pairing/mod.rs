@@ -9,33 +9,33 @@ use std::convert::Infallible;
 
 use rustworkx_core::{max_weight_matching::max_weight_matching, petgraph::graph::UnGraph};
 
-use super::{Contest, Pairing};
+use super::{Pairing, TournamentState};
 use crate::wire::Format;
 
 /// How many rounds the tournament will have, if nobody else comes or goes. While it is more than have
 /// begun, [`next_round`] has pairings to give.
-pub(super) fn planned_rounds(contest: &Contest) -> usize {
-    match contest.settings.format {
-        Format::RoundRobin => round_robin::planned_rounds(contest),
-        Format::Swiss => swiss::planned_rounds(contest),
-        Format::Knockout => knockout::planned_rounds(contest),
+pub(super) fn planned_rounds(tournament: &TournamentState) -> usize {
+    match tournament.settings.format {
+        Format::RoundRobin => round_robin::planned_rounds(tournament),
+        Format::Swiss => swiss::planned_rounds(tournament),
+        Format::Knockout => knockout::planned_rounds(tournament),
     }
 }
 
 /// The next round, by board, with no games yet. The round before must be over.
-pub(super) fn next_round(contest: &Contest) -> Vec<Pairing> {
-    match contest.settings.format {
-        Format::RoundRobin => round_robin::next_round(contest),
-        Format::Swiss => swiss::next_round(contest),
-        Format::Knockout => knockout::next_round(contest),
+pub(super) fn next_round(tournament: &TournamentState) -> Vec<Pairing> {
+    match tournament.settings.format {
+        Format::RoundRobin => round_robin::next_round(tournament),
+        Format::Swiss => swiss::next_round(tournament),
+        Format::Knockout => knockout::next_round(tournament),
     }
 }
 
 /// Those who were there at the start, in the order that the lot gave them.
-fn starters(contest: &Contest) -> Vec<usize> {
-    let entrants = &contest.entrants;
-    let mut starters = match contest.rounds.is_empty() {
-        true => contest.present(),
+fn starters(tournament: &TournamentState) -> Vec<usize> {
+    let entrants = &tournament.entrants;
+    let mut starters = match tournament.rounds.is_empty() {
+        true => tournament.present(),
         false => (0..entrants.len()).filter(|&index| entrants[index].entered_after == 0).collect(),
     };
     starters.sort_by_key(|&index| entrants[index].lot);

@@ -1,4 +1,4 @@
-use crate::domain::tournament::{Contest, Pairing};
+use crate::domain::tournament::{Pairing, TournamentState};
 
 /// What the earlier rounds mean for the next, by entrant.
 pub(super) struct Past {
@@ -11,8 +11,8 @@ pub(super) struct Past {
 }
 
 impl Past {
-    pub fn of(contest: &Contest) -> Past {
-        let count = contest.entrants.len();
+    pub fn of(tournament: &TournamentState) -> Past {
+        let count = tournament.entrants.len();
         let mut past = Past {
             half_points: vec![0; count],
             byes: vec![0; count],
@@ -20,8 +20,8 @@ impl Past {
             began_last_pairing: vec![false; count],
             opponents: vec![Vec::new(); count],
         };
-        for pairing in contest.pairings() {
-            let (first, scored) = (pairing.first, pairing.half_points(&contest.settings));
+        for pairing in tournament.pairings() {
+            let (first, scored) = (pairing.first, pairing.half_points(&tournament.settings));
             past.half_points[first] += scored[0];
             let Some(second) = pairing.second else {
                 past.byes[first] += 1;
@@ -49,13 +49,13 @@ impl Past {
     }
 
     /// Seat 0 goes to whoever has had it less, then to whoever didn't have it last, then by lot.
-    pub fn seated(&self, contest: &Contest, a: usize, b: usize) -> Pairing {
-        let claim = |index: usize| (self.seat_balance[index], self.began_last_pairing[index], lot(contest, index));
+    pub fn seated(&self, tournament: &TournamentState, a: usize, b: usize) -> Pairing {
+        let claim = |index: usize| (self.seat_balance[index], self.began_last_pairing[index], lot(tournament, index));
         if claim(a) <= claim(b) { Pairing::of(a, Some(b)) } else { Pairing::of(b, Some(a)) }
     }
 }
 
 /// The entrant's lot for the next round: other bits of it each time, so that luck doesn't last.
-pub(super) fn lot(contest: &Contest, index: usize) -> i64 {
-    contest.entrants[index].lot.rotate_left(11 * (contest.rounds.len() as u32 + 1))
+pub(super) fn lot(tournament: &TournamentState, index: usize) -> i64 {
+    tournament.entrants[index].lot.rotate_left(11 * (tournament.rounds.len() as u32 + 1))
 }

@@ -1,20 +1,20 @@
 use super::{cheapest_matching, past::Past, starters};
-use crate::domain::tournament::{Contest, Pairing};
+use crate::domain::tournament::{Pairing, TournamentState};
 
-pub(super) fn planned_rounds(contest: &Contest) -> usize {
-    let past = Past::of(contest);
-    let count = field(contest, &past).len();
-    if starters(contest).len() == count {
+pub(super) fn planned_rounds(tournament: &TournamentState) -> usize {
+    let past = Past::of(tournament);
+    let count = field(tournament, &past).len();
+    if starters(tournament).len() == count {
         return if count < 2 { 0 } else { count.next_multiple_of(2) - 1 };
     }
-    contest.rounds.len() + unmet(contest, &past).iter().map(Vec::len).max().unwrap_or(0)
+    tournament.rounds.len() + unmet(tournament, &past).iter().map(Vec::len).max().unwrap_or(0)
 }
 
-pub(super) fn next_round(contest: &Contest) -> Vec<Pairing> {
-    let (starters, past) = (starters(contest), Past::of(contest));
-    let mut round = match starters.len() == field(contest, &past).len() {
-        true => circle(&starters, contest.rounds.len()),
-        false => catching_up(contest, &past),
+pub(super) fn next_round(tournament: &TournamentState) -> Vec<Pairing> {
+    let (starters, past) = (starters(tournament), Past::of(tournament));
+    let mut round = match starters.len() == field(tournament, &past).len() {
+        true => circle(&starters, tournament.rounds.len()),
+        false => catching_up(tournament, &past),
     };
     round.sort_by_key(|pairing| pairing.second.is_none());
     round
@@ -36,27 +36,28 @@ fn circle(players: &[usize], round: usize) -> Vec<Pairing> {
 
 /// After a late entry no fixed table fits. Those with the most games left are paired first, as they
 /// decide how long the tournament lasts.
-fn catching_up(contest: &Contest, past: &Past) -> Vec<Pairing> {
-    let unmet = unmet(contest, past);
-    let games_behind = |index: usize| (contest.entrants.len() - unmet[index].len()) as i128;
+fn catching_up(tournament: &TournamentState, past: &Past) -> Vec<Pairing> {
+    let unmet = unmet(tournament, past);
+    let games_behind = |index: usize| (tournament.entrants.len() - unmet[index].len()) as i128;
     let candidates = unmet.iter().enumerate().flat_map(|(a, others)| {
         others.iter().filter(move |&&b| a < b).map(move |&b| (a, b, games_behind(a) + games_behind(b)))
     });
     let pairs = cheapest_matching(candidates);
-    let resting = contest.present().into_iter().filter(|&index| pairs.iter().all(|&(a, b)| a != index && b != index));
-    let games = pairs.iter().map(|&(a, b)| past.seated(contest, a, b));
+    let resting =
+        tournament.present().into_iter().filter(|&index| pairs.iter().all(|&(a, b)| a != index && b != index));
+    let games = pairs.iter().map(|&(a, b)| past.seated(tournament, a, b));
     games.chain(resting.map(|index| Pairing::of(index, None))).collect()
 }
 
 /// Those who must all meet. Nobody is owed a win over someone who withdrew before their first round.
-fn field(contest: &Contest, past: &Past) -> Vec<usize> {
-    let is_in = |&index: &usize| !contest.entrants[index].withdrawn || past.has_been_paired(index);
-    (0..contest.entrants.len()).filter(is_in).collect()
+fn field(tournament: &TournamentState, past: &Past) -> Vec<usize> {
+    let is_in = |&index: &usize| !tournament.entrants[index].withdrawn || past.has_been_paired(index);
+    (0..tournament.entrants.len()).filter(is_in).collect()
 }
 
 /// By entrant.
-fn unmet(contest: &Contest, past: &Past) -> Vec<Vec<usize>> {
-    let (field, mut unmet) = (field(contest, past), vec![Vec::new(); contest.entrants.len()]);
+fn unmet(tournament: &TournamentState, past: &Past) -> Vec<Vec<usize>> {
+    let (field, mut unmet) = (field(tournament, past), vec![Vec::new(); tournament.entrants.len()]);
     for &a in &field {
         unmet[a] = field.iter().copied().filter(|&b| a != b && past.meetings(a, b) == 0).collect();
     }

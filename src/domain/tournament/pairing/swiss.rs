@@ -6,7 +6,7 @@ use super::{
     cheapest_matching,
     past::{Past, lot},
 };
-use crate::domain::tournament::{Contest, Pairing};
+use crate::domain::tournament::{Pairing, TournamentState};
 
 const REPEAT: i128 = 1 << 96;
 const SECOND_BYE: i128 = 1 << 80;
@@ -22,20 +22,20 @@ const SAME_SEAT_DUE: i128 = 1;
 /// How many places down the standings an opponent is first looked for. It keeps a large field quick.
 const NEAR: usize = 32;
 
-pub(super) fn planned_rounds(contest: &Contest) -> usize {
-    let count = contest.present().len();
-    if count < 2 && !contest.rounds.is_empty() {
-        return contest.rounds.len();
+pub(super) fn planned_rounds(tournament: &TournamentState) -> usize {
+    let count = tournament.present().len();
+    if count < 2 && !tournament.rounds.is_empty() {
+        return tournament.rounds.len();
     }
     let to_find_a_winner = count.next_power_of_two().ilog2() as usize;
     let all_play_all = count.next_multiple_of(2).saturating_sub(1);
-    contest.settings.rounds.map_or(to_find_a_winner.max(3).min(all_play_all), |rounds| rounds as usize)
+    tournament.settings.rounds.map_or(to_find_a_winner.max(3).min(all_play_all), |rounds| rounds as usize)
 }
 
-pub(super) fn next_round(contest: &Contest) -> Vec<Pairing> {
-    let past = Past::of(contest);
-    let mut ranked = contest.present();
-    ranked.sort_by_key(|&index| (Reverse(past.half_points[index]), lot(contest, index)));
+pub(super) fn next_round(tournament: &TournamentState) -> Vec<Pairing> {
+    let past = Past::of(tournament);
+    let mut ranked = tournament.present();
+    ranked.sort_by_key(|&index| (Reverse(past.half_points[index]), lot(tournament, index)));
     // In an odd field, the place after the last is the bye.
     let places = ranked.len().next_multiple_of(2);
     let cost = |high: usize, low: usize| match ranked.get(low) {
@@ -53,7 +53,7 @@ pub(super) fn next_round(contest: &Contest) -> Vec<Pairing> {
         reach *= 4;
     };
     let pairing = |(high, low): (usize, usize)| match ranked.get(low) {
-        Some(&low) => past.seated(contest, ranked[high], low),
+        Some(&low) => past.seated(tournament, ranked[high], low),
         None => Pairing::of(ranked[high], None),
     };
     let mut round: Vec<Pairing> = pairs.into_iter().map(pairing).collect();

@@ -1,11 +1,8 @@
-//! Ids that say something of themselves.
+//! The ids of the built-in bots, from which their level can be read.
 
 use uuid::Uuid;
 
-use crate::{
-    support::time::Millis,
-    wire::{Code, Problem},
-};
+use crate::wire::{Code, Problem};
 
 /// The first bytes of every built-in bot's id. No random id has them: its version is never 8.
 const BOT_PREFIX: [u8; 8] = [0, 0, 0, 0, 0, 0, 0x80, 0];
@@ -16,12 +13,6 @@ pub(crate) fn checked_bot_level(level: i64) -> Result<u8, Problem> {
     let refusal =
         || Code::BadRequest.because(format!("bot must be a level from 1 to {}, not {level}", BOT_LEVELS.end()));
     u8::try_from(level).ok().filter(|level| BOT_LEVELS.contains(level)).ok_or_else(refusal)
-}
-
-/// The time comes first, so that live rooms lie together on disk. The other 74 bits are all random, which
-/// `Uuid::now_v7` doesn't promise: the id is the invitation.
-pub(crate) fn new_room_id(now: Millis) -> Uuid {
-    uuid::Builder::from_unix_timestamp_millis(now as u64, &rand::random()).into_uuid()
 }
 
 /// The player that stands for a built-in bot level.
