@@ -16,18 +16,23 @@ use crate::{
     config::{TableOptions, parse_length},
     engine::{
         Tables,
-        solve::{
-            Verdict,
-            kalah::{Limit, Solver},
-            watermelon::{Value as Solved, move_values},
+        games::{
+            kalah::{
+                solver::{Limit, Solver},
+                tables::Shape,
+            },
+            watermelon::{
+                tables::{Class, compute},
+                values::{Value as Solved, move_values},
+            },
         },
-        tables::{
-            TableId,
-            kalah::Shape,
-            watermelon::{Class, compute},
-        },
+        solve::Verdict,
+        tables::TableId,
     },
-    rules::{Game, Move, Seat, Setup, Variant, kalah::Kalah, watermelon::Watermelon},
+    rules::{
+        Game, Move, Seat, Setup, Variant,
+        games::{kalah::Kalah, watermelon::Watermelon},
+    },
     support::{time::Millis, worker_pool::cores},
     wire::Code,
 };

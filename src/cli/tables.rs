@@ -13,7 +13,8 @@ use crate::{
     config::TableOptions,
     engine::{
         Tables,
-        tables::{TableId, Workshop, kalah, watermelon},
+        games::{kalah::tables as kalah, watermelon::tables as watermelon},
+        tables::{TableId, Workshop},
     },
     rules::GameKind,
 };

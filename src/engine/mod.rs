@@ -3,6 +3,7 @@
 mod analyst;
 pub(crate) mod arena;
 mod bot;
+pub(crate) mod games;
 pub(crate) mod puzzle;
 mod search;
 pub(crate) mod solve;

@@ -6,10 +6,8 @@ use utoipa::ToSchema;
 use super::{
     IllegalMove, Move, MoveList, OptionSpec, Outcome, Position, Seat, SeatMove, Setup, SetupError, Start, Step, Trace,
     Untraced,
-    kalah::Kalah,
+    games::{kalah::Kalah, sungka::Sungka, watermelon::Watermelon},
     options::{Resolved, canonical},
-    sungka::Sungka,
-    watermelon::Watermelon,
 };
 
 /// Which game is played. The set may grow.

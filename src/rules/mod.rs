@@ -13,8 +13,7 @@
 //! ```
 
 mod game;
-pub(crate) mod kalah;
-pub(crate) mod mancala;
+pub(crate) mod games;
 mod moves;
 mod options;
 mod outcome;
@@ -22,8 +21,6 @@ mod position;
 mod seat;
 mod setup;
 mod step;
-pub(crate) mod sungka;
-pub(crate) mod watermelon;
 
 pub use game::{Game, GameKind};
 pub(crate) use game::{Rules, Variant};

@@ -12,14 +12,20 @@ pub(crate) use value::Valuation;
 
 use super::{
     Tables,
-    search::{self, Effort, Estimate, Node, SURE, SungkaRound, UNIT, equilibrium::Equilibrium, watermelon::Melon},
-    solve::{
-        Verdict,
-        kalah::{Limit, Margin, Solver},
-        watermelon::{Value as Solved, may_repeat, move_values_in_play},
+    games::{
+        kalah::solver::{Limit, Margin, Solver},
+        watermelon::{
+            node::Melon,
+            values::{Value as Solved, may_repeat, move_values_in_play},
+        },
     },
+    search::{self, Effort, Estimate, Node, SURE, SungkaRound, UNIT, equilibrium::Equilibrium},
+    solve::Verdict,
 };
-use crate::rules::{Game, Move, Seat, Variant, kalah::Kalah, watermelon::Watermelon};
+use crate::rules::{
+    Game, Move, Seat, Variant,
+    games::{kalah::Kalah, watermelon::Watermelon},
+};
 
 const MEMORY: usize = 64 << 20;
 /// The Kalah solver gets this many nodes for each one of the search, since it settles what the search only guesses.

@@ -16,10 +16,10 @@ pub struct NoSuchLevel(u8);
 
 /// How a level plays one game.
 #[derive(Clone, Copy)]
-pub(super) struct Style {
-    pub(super) effort: Effort,
+pub(crate) struct Style {
+    pub(crate) effort: Effort,
     /// The scale of its misjudgement of each move, as a score.
-    pub(super) whim: f64,
+    pub(crate) whim: f64,
 }
 
 /// For each level: its depth, the most nodes it searches, and its misjudgement in seeds.
@@ -80,7 +80,7 @@ impl Level {
         })
     }
 
-    pub(super) fn style(self, game: GameKind) -> Style {
+    pub(crate) fn style(self, game: GameKind) -> Style {
         let ladder = match game {
             GameKind::Kalah => &KALAH,
             GameKind::Sungka => &SUNGKA,

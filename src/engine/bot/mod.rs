@@ -1,18 +1,17 @@
 //! The built-in players.
 
-mod kalah;
-mod level;
+pub(super) mod level;
 mod race;
-mod watermelon;
 
 use std::time::{Duration, Instant};
 
 pub use level::{Level, NoSuchLevel};
 use rand::{RngExt, SeedableRng};
 
-use self::{kalah::Prover, level::Style, race::Racer};
+use self::{level::Style, race::Racer};
 use super::{
     Dice, Tables,
+    games::{kalah::bot::Prover, watermelon::bot as watermelon},
     search::{self, Node, Turn, with_node},
 };
 use crate::rules::{Game, Move, Seat, Variant};
@@ -82,12 +81,12 @@ impl Bot {
 }
 
 /// The moves as this style sees them, its choice first.
-fn rank(node: &impl Node, seat: Seat, Style { effort, whim }: Style, dice: &mut Dice) -> Vec<Move> {
+pub(super) fn rank(node: &impl Node, seat: Seat, Style { effort, whim }: Style, dice: &mut Dice) -> Vec<Move> {
     search::rank(node, seat, effort, |_| (whim * gumbel(dice)) as i32)
 }
 
 /// Added to each score, this noise makes a move's chance fall exponentially with what it gives away: small slips are
 /// common and gross ones rare.
-fn gumbel(dice: &mut Dice) -> f64 {
+pub(super) fn gumbel(dice: &mut Dice) -> f64 {
     -(-dice.random_range(1e-9..1.0f64).ln()).ln()
 }

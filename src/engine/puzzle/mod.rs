@@ -1,21 +1,22 @@
 //! Positions in which one move wins and the rest don't. A puzzle follows from its game, difficulty and number alone,
 //! whatever tables there are, so nothing has to be stored.
 
-mod mancala;
 #[cfg(test)]
 mod tests;
-mod watermelon;
 
 use std::ops::RangeInclusive;
 
 use rand::SeedableRng;
 
-use super::{Dice, Tables};
+use super::{
+    Dice, Tables,
+    games::{mancala::puzzles as mancala, watermelon::puzzles as watermelon},
+};
 use crate::rules::{Game, GameKind, Move, Seat, SeatMove, Setup};
 
 pub(crate) const DIFFICULTIES: RangeInclusive<u8> = 1..=5;
 /// With fewer moves to choose from, a guess would do.
-const FEWEST_CHOICES: usize = 3;
+pub(super) const FEWEST_CHOICES: usize = 3;
 const MOST_SOLVER_MOVES: usize = 6;
 
 pub(crate) struct Puzzle {
@@ -25,7 +26,7 @@ pub(crate) struct Puzzle {
 }
 
 /// What finds and proves one game's puzzles.
-trait Setter {
+pub(super) trait Setter {
     /// A position in which [`Setter::only_win`] has a move, if this try finds one.
     fn propose(&mut self, difficulty: u8, dice: &mut Dice) -> Option<Game>;
     /// The move that is proved to win, if all others are proved not to.

@@ -1,14 +1,12 @@
 //! Alpha-beta search of any game, to a horizon. It is for the positions that no table or proof settles.
 
 pub(crate) mod equilibrium;
-mod mancala;
 mod tree;
-pub(crate) mod watermelon;
 
 use std::{cmp::Reverse, collections::BinaryHeap, time::Instant};
 
-pub(crate) use self::mancala::SungkaRound;
 use self::tree::Tree;
+pub(crate) use super::games::mancala::node::SungkaRound;
 use crate::rules::{Move, MoveList, Seat};
 
 /// One seed, in a score.
@@ -67,7 +65,7 @@ macro_rules! with_node {
                 $body
             }
             $crate::rules::Variant::Watermelon(game) => {
-                let $node = &$crate::engine::search::watermelon::Melon::of(game);
+                let $node = &$crate::engine::games::watermelon::node::Melon::of(game);
                 $body
             }
         }
@@ -205,7 +203,7 @@ pub(crate) fn pairs<N: Node>(node: &N, seat: Seat) -> Vec<N> {
 }
 
 #[inline]
-fn mix(hash: u64, word: u64) -> u64 {
+pub(crate) fn mix(hash: u64, word: u64) -> u64 {
     let product = u128::from(hash ^ word ^ 0x2d35_8dcc_aa6c_78a5) * 0x9e37_79b9_7f4a_7c15;
     product as u64 ^ (product >> 64) as u64
 }

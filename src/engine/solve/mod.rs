@@ -1,8 +1,5 @@
 //! Exact answers.
 
-pub(crate) mod kalah;
-pub(crate) mod watermelon;
-
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 

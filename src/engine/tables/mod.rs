@@ -1,8 +1,6 @@
 //! Solved positions, kept in files. `docs/programmers/solving.md` describes the format.
 
 mod file;
-pub(crate) mod kalah;
-pub(crate) mod watermelon;
 
 use std::{
     collections::BTreeMap,
@@ -13,7 +11,11 @@ use std::{
 
 pub(crate) use file::Workshop;
 
-use self::{file::Table, watermelon::Material};
+use self::file::Table;
+use super::games::{
+    kalah::tables as kalah,
+    watermelon::tables::{self as watermelon, Material},
+};
 use crate::rules::{GameKind, Position};
 
 /// What one file holds. Each table depends only on earlier ones.
@@ -143,14 +145,19 @@ pub(crate) enum Flaw {
 
 impl Flaw {
     /// Seat 0 is to move in `position`.
-    fn entry(position: &Position, stored: impl ToString, judge: &'static str, expected: impl ToString) -> Flaw {
+    pub(crate) fn entry(
+        position: &Position,
+        stored: impl ToString,
+        judge: &'static str,
+        expected: impl ToString,
+    ) -> Flaw {
         let position = serde_json::to_string(position).expect("a position is plain data");
         Flaw::Entry { position, stored: stored.to_string(), judge, expected: expected.to_string() }
     }
 }
 
 /// Lets threads write to scattered entries.
-fn shared(entries: &mut [u8]) -> &[AtomicU8] {
+pub(crate) fn shared(entries: &mut [u8]) -> &[AtomicU8] {
     // SAFETY: the two types have one layout, and the borrow is exclusive.
     unsafe { &*(std::ptr::from_mut(entries) as *const [AtomicU8]) }
 }

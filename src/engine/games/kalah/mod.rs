@@ -1,0 +1,3 @@
+pub(crate) mod bot;
+pub(crate) mod solver;
+pub(crate) mod tables;
