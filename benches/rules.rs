@@ -15,7 +15,9 @@ const GAMES: u64 = 20;
 /// The same random games on every run.
 fn random_games(start: &Game) -> Vec<Vec<SeatMove>> {
     let play_out = |seed| {
-        let (mut game, mut rng, mut moves) = (start.clone(), StdRng::seed_from_u64(seed), Vec::new());
+        let mut game = start.clone();
+        let mut rng = StdRng::seed_from_u64(seed);
+        let mut moves = Vec::new();
         while game.outcome().is_none() {
             let seat = game.to_move().next().expect("the game isn't over");
             let mv = game.legal(seat).choose(&mut rng).expect("the seat is to move");
@@ -55,7 +57,8 @@ fn state_after(game: &mut Game, played: SeatMove) -> State {
 fn each_game(criterion: &mut Criterion) {
     for &kind in GameKind::ALL {
         let start = Game::new(&Setup::new(kind)).expect("the usual setup is valid");
-        let (games, mut states) = (random_games(&start), Vec::new());
+        let games = random_games(&start);
+        let mut states = Vec::new();
         replay(&start, &games, |game, played| states.push(state_after(game, played)));
 
         let mut group = criterion.benchmark_group(kind.name());

@@ -42,7 +42,8 @@ pub fn moves(bytes: &[u8]) {
         let mut game = Game::new(&Setup::new(kind)).unwrap();
         for (&mv, seat) in moves.iter().flat_map(|mv| Seat::BOTH.map(|seat| (mv, seat))) {
             assert_eq!(mv.to_string().parse(), Ok(mv));
-            let (before, is_legal) = (game.clone(), game.legal(seat).any(|legal| legal == mv));
+            let before = game.clone();
+            let is_legal = game.legal(seat).any(|legal| legal == mv);
             assert_eq!(game.play_with_steps(seat, mv).is_ok(), is_legal);
             assert!(is_legal || game == before);
         }

@@ -5,6 +5,7 @@ mod arena;
 mod bench;
 mod clock;
 mod copy;
+mod games;
 mod play;
 mod players;
 mod serve;
@@ -36,7 +37,7 @@ enum Command {
     Players(players::Args),
     /// Build or verify the tables that make bots and analysis exact
     Tables(tables::Args),
-    /// Find the exact value of Kalah and Watermelon Chess positions
+    #[command(about = solve::about())]
     Solve(solve::Args),
     /// Play bots against each other, and print how much stronger each is
     Arena(arena::Args),

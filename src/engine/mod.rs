@@ -1,17 +1,30 @@
 //! Solvers, their tables, and what is built on them. Pure CPU work over [`crate::rules`].
+//!
+//! All that is particular to a game is in its folder of `games/`, behind the trait in `game_engine.rs`.
 
-mod analyst;
+pub(crate) mod analysis;
 pub(crate) mod arena;
 mod bot;
-pub(crate) mod games;
+pub(crate) mod catalog;
+mod game_engine;
+mod games;
+mod level;
 pub(crate) mod puzzle;
+pub(crate) mod review;
+mod rng;
 mod search;
-pub(crate) mod solve;
+pub(crate) mod solution;
+mod solver;
 pub(crate) mod tables;
+mod valuation;
+mod verdict;
 
-pub(crate) use analyst::{Analysis, Analyst, Review};
-pub use bot::{Bot, Level, NoSuchLevel};
+pub(crate) use analysis::{Analysis, Analyst};
+pub use bot::Bot;
+pub use level::{Level, NoSuchLevel};
+pub(crate) use review::Review;
+use rng::Rng;
+pub(crate) use solver::GameSolver;
 pub use tables::{TableError, Tables};
-
-/// A generator whose numbers for a seed are the same on every machine and in every release.
-type Dice = rand::rngs::Xoshiro256PlusPlus;
+pub(crate) use valuation::Valuation;
+pub(crate) use verdict::Verdict;

@@ -1,4 +1,4 @@
-//! The three games. Pure: no I/O, clock or randomness.
+//! The rules of the games. Pure: no I/O, clock or randomness.
 //!
 //! ```
 //! use melonpit::rules::{Game, GameKind, Seat, Setup};
@@ -14,22 +14,31 @@
 
 mod game;
 pub(crate) mod games;
+mod kind;
 mod moves;
 mod options;
 mod outcome;
 mod position;
 mod seat;
 mod setup;
+mod setup_error;
+mod start;
 mod step;
+mod traits;
 
-pub use game::{Game, GameKind};
-pub(crate) use game::{Rules, Variant};
+pub use game::Game;
+pub use games::GameKind;
+pub(crate) use games::Variant;
 pub(crate) use moves::MoveList;
 pub use moves::{IllegalMove, Move, Point, SeatMove};
+pub(crate) use options::ResolvedOptions;
 pub use options::{OptionSpec, OptionValue, Options};
 pub use outcome::{Outcome, Reason};
 pub use position::{MancalaPosition, Position, WatermelonPosition};
 pub use seat::Seat;
-pub use setup::{Setup, SetupError, Start};
+pub use setup::Setup;
+pub use setup_error::SetupError;
+pub use start::Start;
 pub use step::Step;
 pub(crate) use step::{Trace, Untraced};
+pub(crate) use traits::Rules;

@@ -90,7 +90,8 @@ impl FromStr for Move {
             None => Err(unreadable()),
         };
         let mut letters = text.chars();
-        let (first, last) = (letters.next().ok_or_else(unreadable)?, letters.next_back());
+        let first = letters.next().ok_or_else(unreadable)?;
+        let last = letters.next_back();
         match (last, letters.as_str().trim()) {
             (None, _) => Ok(Move::Place(point(first)?)),
             (Some(last), "" | "-" | "–" | "—" | "−") => Ok(Move::Slide(point(first)?, point(last)?)),

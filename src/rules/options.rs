@@ -3,7 +3,7 @@ use std::{collections::BTreeMap, fmt};
 use serde::{Deserialize, Deserializer, Serialize, de};
 use utoipa::ToSchema;
 
-use super::{GameKind, SetupError};
+use super::SetupError;
 
 /// The value of one rule option: a number or a named choice.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
@@ -89,6 +89,13 @@ impl OptionSpec {
         }
     }
 
+    fn default_value(&self) -> OptionValue {
+        match *self {
+            OptionSpec::Range { default, .. } => i64::from(default).into(),
+            OptionSpec::Choice { choices, .. } => choices[0].into(),
+        }
+    }
+
     /// The value in its one canonical spelling, or the default if none is given.
     fn resolve(&self, given: Option<&OptionValue>) -> Result<OptionValue, SetupError> {
         let refuse = |allowed: String, value: &OptionValue| {
@@ -99,12 +106,11 @@ impl OptionSpec {
             SetupError(format!("{} must be {allowed}, not {shown}", self.name()))
         };
         match (*self, given) {
-            (OptionSpec::Range { default, .. }, None) => Ok(i64::from(default).into()),
+            (_, None) => Ok(self.default_value()),
             (OptionSpec::Range { min, max, .. }, Some(value)) => match value {
                 OptionValue::Number(number) if (min.into()..=max.into()).contains(number) => Ok(value.clone()),
                 _ => Err(refuse(format!("a number from {min} to {max}"), value)),
             },
-            (OptionSpec::Choice { choices, .. }, None) => Ok(choices[0].into()),
             (OptionSpec::Choice { choices, .. }, Some(value)) => {
                 let choice = canonical(&value.to_string());
                 if choices.contains(&choice.as_str()) {
@@ -123,11 +129,10 @@ pub(super) fn canonical(name: &str) -> String {
 }
 
 /// Every option of one game, checked, with the defaults filled in.
-pub(crate) struct Resolved(pub(super) Options);
+pub(crate) struct ResolvedOptions(pub(super) Options);
 
-impl Resolved {
-    pub(super) fn new(game: GameKind, given: &Options) -> Result<Resolved, SetupError> {
-        let specs = game.options();
+impl ResolvedOptions {
+    pub(super) fn new(game: &str, specs: &[OptionSpec], given: &Options) -> Result<ResolvedOptions, SetupError> {
         let mut named = BTreeMap::new();
         for (name, value) in given {
             let Some(spec) = specs.iter().find(|spec| spec.name() == canonical(name)) else {
@@ -139,7 +144,11 @@ impl Resolved {
             }
         }
         let resolve = |spec: &OptionSpec| Ok((spec.name().to_owned(), spec.resolve(named.get(spec.name()).copied())?));
-        specs.iter().map(resolve).collect::<Result<_, _>>().map(Resolved)
+        specs.iter().map(resolve).collect::<Result<_, _>>().map(ResolvedOptions)
+    }
+
+    pub(super) fn defaults(specs: &[OptionSpec]) -> ResolvedOptions {
+        ResolvedOptions(specs.iter().map(|spec| (spec.name().to_owned(), spec.default_value())).collect())
     }
 
     pub(super) fn number(&self, name: &str) -> u8 {

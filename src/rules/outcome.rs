@@ -39,7 +39,7 @@ impl Outcome {
     }
 }
 
-/// Why a game ended. The first four come from the board, the rest from the table. The set may grow.
+/// Why a game ended. The first four come from the rules, the rest from the players or the server. The set may grow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]

@@ -6,13 +6,13 @@ use utoipa::ToSchema;
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum Position {
-    /// Kalah or Sungka.
+    /// A mancala, such as Kalah or Sungka.
     Mancala(MancalaPosition),
     /// Watermelon Chess.
     Watermelon(WatermelonPosition),
 }
 
-/// A Kalah or Sungka board. Every pair is by seat.
+/// A mancala board. Every pair is by seat.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]
 pub struct MancalaPosition {

@@ -1,9 +1,11 @@
-use serde::{Deserialize, Deserializer, Serialize, de::DeserializeOwned};
+use serde::{Deserialize, Deserializer, Serialize};
 use utoipa::ToSchema;
 
-use super::{Game, GameKind, OptionValue, Options, Position, Seat, options::Resolved};
+use super::{
+    GameKind, OptionValue, Options, Position, ResolvedOptions, Rules, Seat, SetupError, Start, Variant, games::dispatch,
+};
 
-/// A game, its options and where it starts, as asked for. [`Game::new`] checks it.
+/// A game, its options and where it starts, as asked for. It is checked when a game is made from it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]
 pub struct Setup {
@@ -27,6 +29,7 @@ impl Setup {
     pub(crate) fn of(game: GameKind, rules: Option<Options>, start: Option<Start>) -> Setup {
         Setup { game, rules: rules.unwrap_or_default(), start }
     }
+
     /// The game with its default rules and usual start.
     pub fn new(game: GameKind) -> Setup {
         Setup { game, rules: Options::new(), start: None }
@@ -48,46 +51,20 @@ impl Setup {
 
     /// The same setup, checked, with every option spelled out and the start position in full.
     pub fn resolved(&self) -> Result<Setup, SetupError> {
-        let rules = Resolved::new(self.game, &self.rules)?.0;
+        let rules = self.options()?.0;
         let start = match &self.start {
-            Some(start) => Some(Start::new(&Game::new(self)?.position(), start.seat)),
+            Some(start) => Some(Start::new(&dispatch!(self.variant()?, game => game.position()), start.seat)),
             None => None,
         };
         Ok(Setup { game: self.game, rules, start })
     }
-}
 
-/// A position to start from.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Start {
-    /// Its shape depends on the game, so it is read only once the game is known.
-    #[schema(value_type = Position)]
-    position: serde_json::Value,
-    /// The seat to move.
-    pub seat: Seat,
-}
-
-impl Start {
-    fn new(position: &Position, seat: Seat) -> Start {
-        Start { position: serde_json::to_value(position).expect("a position is plain data"), seat }
+    fn options(&self) -> Result<ResolvedOptions, SetupError> {
+        ResolvedOptions::new(self.game.name(), self.game.options(), &self.rules)
     }
 
-    pub(super) fn position<P: DeserializeOwned>(&self) -> Result<P, SetupError> {
-        if !self.position.is_object() {
-            return Err(SetupError::start("it must be an object"));
-        }
-        serde_path_to_error::deserialize(&self.position).map_err(SetupError::start)
-    }
-}
-
-/// Why a setup can't be played. The message names the option or the fault in the position.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct SetupError(pub(super) String);
-
-impl SetupError {
-    pub(super) fn start(cause: impl std::fmt::Display) -> SetupError {
-        SetupError(format!("start position: {cause}"))
+    /// The game's state before its first move.
+    pub(super) fn variant(&self) -> Result<Variant, SetupError> {
+        Variant::new(self.game, &self.options()?, self.start.as_ref())
     }
 }

@@ -67,7 +67,8 @@ fn in_the_race_a_bot_mixes_its_pits_and_ignores_the_secret() {
 
 #[test]
 fn level_8_never_lets_a_small_mancala_win_or_draw_slip() {
-    let (mut random, mut bot) = (StdRng::seed_from_u64(1), bot(8, 1));
+    let mut random = StdRng::seed_from_u64(1);
+    let mut bot = bot(8, 1);
     for setup in [
         json!({"game": "kalah", "rules": {"pits": 3, "seeds": 3}}),
         json!({"game": "kalah", "rules": {"pits": 4, "seeds": 2, "capture": "needs_opposite"}}),
@@ -85,7 +86,8 @@ fn level_8_never_lets_a_small_mancala_win_or_draw_slip() {
 
 #[test]
 fn with_tables_level_8_gets_all_that_a_watermelon_position_is_worth() {
-    let (tables, mut random) = (Tables::open(&*SMALL_TABLES).unwrap(), StdRng::seed_from_u64(1));
+    let tables = Tables::open(&*SMALL_TABLES).unwrap();
+    let mut random = StdRng::seed_from_u64(1);
     let setup = |number| {
         let (pieces, to_place) = if number % 4 == 0 { ("01", [3, 3]) } else { ("00001111", [0, 0]) };
         let mut board: Vec<char> = format!("{pieces:.<21}").chars().collect();
@@ -95,7 +97,9 @@ fn with_tables_level_8_gets_all_that_a_watermelon_position_is_worth() {
     };
     let setups: Vec<Value> = (0..16).map(setup).collect();
     let input: String = setups.iter().map(|setup| format!("{setup}\n")).collect();
-    let (mut perfect, mut rival, mut swindles) = (Bot::new(Level::TOP, &tables, 1), bot(3, 1), 0);
+    let mut perfect = Bot::new(Level::TOP, &tables, 1);
+    let mut rival = bot(3, 1);
+    let mut swindles = 0;
     for (setup, answer) in setups.into_iter().zip(json_lines(&run("solve -", &SMALL_TABLES, &input).ok())) {
         let own = if answer["outcome"] == "loss" { Seat::Second } else { Seat::First };
         let (winner, _) = play_out(game(setup.clone()), |game, seat| {

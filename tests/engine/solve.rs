@@ -15,7 +15,8 @@ fn solve(flags: &str, tables: &Path, setups: &[Value]) -> Vec<Value> {
 
 /// What needs no more than [`SMALL_TABLES`] and a moment.
 fn is_quick(vector: &Value) -> bool {
-    let (setup, position) = (&vector["setup"], &vector["setup"]["start"]["position"]);
+    let setup = &vector["setup"];
+    let position = &setup["start"]["position"];
     match position["board"].as_str() {
         Some(board) => {
             position["to_place"] == json!([0, 0]) && ['0', '1'].iter().all(|seat| board.matches(*seat).count() <= 4)

@@ -33,7 +33,8 @@ pub fn run(command: &str, tables: &Path, input: &str) -> Ran {
     let mut program = Command::new(env!("CARGO_BIN_EXE_melonpit"));
     program.env_clear().args(command.split(' ')).arg("--tables").arg(tables);
     let mut child = program.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    let (mut stdin, input) = (child.stdin.take().unwrap(), input.to_owned());
+    let mut stdin = child.stdin.take().unwrap();
+    let input = input.to_owned();
     std::thread::spawn(move || stdin.write_all(input.as_bytes()));
     let output = child.wait_with_output().unwrap();
     let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());

@@ -34,7 +34,8 @@ fn rewrite(path: &Path, change: impl FnOnce(&mut Vec<u8>)) {
 #[test]
 fn a_damaged_table_is_refused_by_name_and_is_all_that_is_rebuilt() {
     let dir = tempfile::tempdir().unwrap();
-    let (dir, path) = (dir.path(), dir.path().join("watermelon-3v3.table"));
+    let dir = dir.path();
+    let path = dir.join("watermelon-3v3.table");
     run("tables verify", dir, "").assert_failed("there are no tables");
     run(BUILD, dir, "").ok();
     let sound = fs::read(&path).unwrap();

@@ -24,7 +24,8 @@ fn play_out(seed: u64, mut see: impl FnMut(&Game, &[Step], &Game)) -> Game {
     let mut game = Game::new(&random_setup(rng)).unwrap();
     for _ in 0..MOST_MOVES {
         let Some(seat) = game.to_move().choose(rng) else { break };
-        let (before, mv) = (game.clone(), game.legal(seat).choose(rng).expect("a seat that is to move has a move"));
+        let before = game.clone();
+        let mv = game.legal(seat).choose(rng).expect("a seat that is to move has a move");
         let steps = game.play_with_steps(seat, mv).unwrap();
         let mut untraced = before.clone();
         untraced.play(seat, mv).unwrap();
@@ -46,7 +47,8 @@ fn follow_steps(position: Position, steps: &[Step]) -> Value {
             let n = board.pits[0].len();
             let ring =
                 |pits: &[Vec<u16>; 2], stores: [u16; 2]| [&pits[0][..], &stores[..1], &pits[1], &stores[1..]].concat();
-            let (mut holes, mut hands) = (ring(&board.pits, board.stores), board.in_hand.unwrap_or_default());
+            let mut holes = ring(&board.pits, board.stores);
+            let mut hands = board.in_hand.unwrap_or_default();
             let store = |seat: Seat| [n, 2 * n + 1][seat];
             for step in steps {
                 let mut dropped = Vec::new();
@@ -71,7 +73,9 @@ fn follow_steps(position: Position, steps: &[Step]) -> Value {
                         holes[store(seat)] += count;
                     }
                     Step::Round { round, pits, stores, burnt, .. } => {
-                        (holes, board.round, board.burnt) = (ring(&pits, stores), Some(round), Some(burnt));
+                        holes = ring(&pits, stores);
+                        board.round = Some(round);
+                        board.burnt = Some(burnt);
                     }
                     _ => {}
                 }

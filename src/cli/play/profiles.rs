@@ -114,7 +114,8 @@ impl Profiles {
 
     pub(super) fn remember(&mut self, session: Session) -> anyhow::Result<Profile> {
         let path = self.folder.join(format!("{}.json", session.player.id));
-        let (server, folder) = (server_key(&self.client), self.folder.clone());
+        let server = server_key(&self.client);
+        let folder = self.folder.clone();
         let profile = Profile { server, saved_at: Timestamp::now(), session, folder };
         write(&path, &profile).with_context(|| format!("can't save the player in {}", path.display()))?;
         self.known.retain(|known| known.session.player.id != profile.session.player.id);

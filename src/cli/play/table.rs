@@ -79,11 +79,13 @@ impl<'a> Table<'a> {
 
     /// Runs until the player leaves, or until a rematch is agreed, whose room it gives.
     async fn follow(&mut self, lines: &mut mpsc::Receiver<String>) -> anyhow::Result<Option<Uuid>> {
-        let (is_watching, earlier_rematch) = (self.room.seat().is_none(), self.state.rematch);
+        let is_watching = self.room.seat().is_none();
+        let earlier_rematch = self.state.rematch;
         let mut ticks = interval(Duration::from_millis(250));
         ticks.set_missed_tick_behavior(MissedTickBehavior::Skip);
         // What is typed ahead waits for the answer to the command before, so that it meets the new position.
-        let (mut is_reading, mut awaits_answer) = (true, false);
+        let mut is_reading = true;
+        let mut awaits_answer = false;
         self.screen.prompt(&self.view().prompt());
         while !(is_watching && self.state.result.is_some()) {
             tokio::select! {
@@ -134,7 +136,8 @@ impl<'a> Table<'a> {
         match event {
             Event::State(state) => {
                 let before = std::mem::replace(&mut self.state, state);
-                (self.received_at, self.in_trouble) = (Instant::now(), false);
+                self.received_at = Instant::now();
+                self.in_trouble = false;
                 self.show_change(&before);
             }
             Event::Presence(presence) => return self.show_presence(presence),
@@ -152,7 +155,8 @@ impl<'a> Table<'a> {
                 self.in_trouble = false;
                 self.screen.say("Connected again.");
                 if state.seq == self.state.seq {
-                    (self.state, self.received_at) = (state, Instant::now());
+                    self.state = state;
+                    self.received_at = Instant::now();
                 }
             }
         }
@@ -164,7 +168,8 @@ impl<'a> Table<'a> {
             // The new board says who has come.
             self.presence.iter_mut().for_each(|presence| presence.connected = [true; 2]);
         }
-        let (view, state) = (self.view(), &self.state);
+        let view = self.view();
+        let state = &self.state;
         if state.ply < before.ply {
             self.screen.say("The takeback is agreed.");
         }
@@ -184,7 +189,8 @@ impl<'a> Table<'a> {
 
     fn show_presence(&mut self, now: Presence) -> bool {
         let before = self.presence.replace(now.clone());
-        let (view, mut lines) = (self.view(), Vec::new());
+        let view = self.view();
+        let mut lines = Vec::new();
         for seat in Seat::BOTH.into_iter().filter(|seat| Some(*seat) != view.me && self.state.status == Status::Playing)
         {
             let was_here = before.as_ref().is_none_or(|before| before.connected[seat]);

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::rules::{GameKind, Position, Seat, Start};
+use crate::rules::{Game, GameKind, Position, Seat, Setup, Start};
 
 pub(super) fn write(position: &Position) -> String {
     match position {
@@ -19,9 +19,10 @@ pub(super) fn write(position: &Position) -> String {
 
 /// Reads the shape only. Whether the position can be played from is for the rules to say.
 pub(super) fn read(game: GameKind, text: &str, seat: Seat) -> Result<Start, String> {
-    let (position, example) = match game {
-        GameKind::Kalah | GameKind::Sungka => (mancala(text), "4 4 4 4 4 4 (0) / 4 4 4 4 4 4 (0)"),
-        GameKind::Watermelon => (watermelon(text), "0.1.................. 5/5"),
+    let usual = Game::new(&Setup::new(game)).expect("the default options are valid");
+    let (position, example) = match usual.position() {
+        Position::Mancala(_) => (mancala(text), "4 4 4 4 4 4 (0) / 4 4 4 4 4 4 (0)"),
+        Position::Watermelon(_) => (watermelon(text), "0.1.................. 5/5"),
     };
     let position = position.ok_or_else(|| format!("a start position of {} looks like \"{example}\"", game.title()))?;
     serde_json::from_value(json!({ "position": position, "seat": seat })).map_err(|error| error.to_string())
@@ -29,9 +30,10 @@ pub(super) fn read(game: GameKind, text: &str, seat: Seat) -> Result<Start, Stri
 
 fn mancala(text: &str) -> Option<serde_json::Value> {
     let (first, second) = text.split_once('/')?;
-    let (first, second) = (numbers(first)?, numbers(second)?);
-    let (first, second) = (first.split_last()?, second.split_last()?);
-    Some(json!({ "pits": [first.1, second.1], "stores": [first.0, second.0] }))
+    let mut rows = [numbers(first)?, numbers(second)?];
+    // A row's last number is its store.
+    let stores = [rows[0].pop()?, rows[1].pop()?];
+    Some(json!({ "pits": rows, "stores": stores }))
 }
 
 fn watermelon(text: &str) -> Option<serde_json::Value> {

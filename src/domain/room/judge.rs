@@ -38,7 +38,7 @@ pub(super) enum Objection {
     Tournament,
     #[error("a rated game has no takebacks")]
     Rated,
-    #[error("you have no move to take back; a choice in the Sungka race can't be")]
+    #[error("you have no move to take back; a choice in the opening race can't be")]
     NothingToTakeBack,
     #[error("the other seat's offer is waiting for your answer")]
     Unanswered,

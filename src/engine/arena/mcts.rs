@@ -1,67 +1,67 @@
-//! A plain Monte Carlo tree search (UCT with random playouts), as a yardstick that owes nothing to the bots' search.
+//! A plain Monte Carlo tree search (UCT with random playouts), as a baseline that shares no code with the bots' search.
 
 use rand::{RngExt, seq::SliceRandom};
 
 use crate::{
-    engine::{Dice, solve::Verdict},
+    engine::{Rng, Verdict},
     rules::{Game, Move, Seat},
 };
 
 const PLAYOUTS: usize = 1_000;
 
-struct Branch {
+struct Edge {
     seat: Seat,
     mv: Move,
     visits: f64,
     /// What `seat` scored in the playouts through here.
     points: f64,
-    branches: Vec<Branch>,
+    edges: Vec<Edge>,
 }
 
 /// Where both seats choose at once, the tree has this seat choose first.
-pub(super) fn choose(game: &Game, seat: Seat, dice: &mut Dice) -> Move {
+pub(super) fn choose(game: &Game, seat: Seat, rng: &mut Rng) -> Move {
     let game = game.without_secret();
-    let mut branches = sprout(&game, seat, dice);
+    let mut edges = expand(&game, seat, rng);
     for playout in 0..PLAYOUTS {
-        descend(&mut branches, playout as f64, &mut game.clone(), dice);
+        descend(&mut edges, playout as f64, &mut game.clone(), rng);
     }
-    branches.iter().max_by(|a, b| a.visits.total_cmp(&b.visits)).expect("the seat is to move").mv
+    edges.iter().max_by(|a, b| a.visits.total_cmp(&b.visits)).expect("the seat is to move").mv
 }
 
-fn sprout(game: &Game, seat: Seat, dice: &mut Dice) -> Vec<Branch> {
-    let branch = |mv| Branch { seat, mv, visits: 0.0, points: 0.0, branches: Vec::new() };
-    let mut branches: Vec<Branch> = game.legal(seat).map(branch).collect();
-    branches.shuffle(dice);
-    branches
+fn expand(game: &Game, seat: Seat, rng: &mut Rng) -> Vec<Edge> {
+    let edge = |mv| Edge { seat, mv, visits: 0.0, points: 0.0, edges: Vec::new() };
+    let mut edges: Vec<Edge> = game.legal(seat).map(edge).collect();
+    edges.shuffle(rng);
+    edges
 }
 
 /// Plays `game` to its end, by the tree as far as that goes.
-fn descend(branches: &mut [Branch], visits: f64, game: &mut Game, dice: &mut Dice) {
+fn descend(edges: &mut [Edge], visits: f64, game: &mut Game, rng: &mut Rng) {
     let exploration = 2.0 * visits.ln();
-    let bound = |branch: &Branch| match branch.visits {
+    let bound = |edge: &Edge| match edge.visits {
         0.0 => f64::INFINITY,
-        visits => branch.points / visits + (exploration / visits).sqrt(),
+        visits => edge.points / visits + (exploration / visits).sqrt(),
     };
-    let branch = branches.iter_mut().max_by(|a, b| bound(a).total_cmp(&bound(b))).expect("the game is not over");
-    game.play_unchecked(branch.seat, branch.mv);
+    let edge = edges.iter_mut().max_by(|a, b| bound(a).total_cmp(&bound(b))).expect("the game is not over");
+    game.play_unchecked(edge.seat, edge.mv);
     let next = game.to_move().next();
     match next {
-        Some(seat) if branch.visits > 0.0 => {
-            if branch.branches.is_empty() {
-                branch.branches = sprout(game, seat, dice);
+        Some(seat) if edge.visits > 0.0 => {
+            if edge.edges.is_empty() {
+                edge.edges = expand(game, seat, rng);
             }
-            descend(&mut branch.branches, branch.visits, game, dice);
+            descend(&mut edge.edges, edge.visits, game, rng);
         }
-        _ => play_out(game, dice),
+        _ => play_out(game, rng),
     }
-    branch.visits += 1.0;
-    branch.points += Verdict::for_seat(branch.seat, game.outcome().expect("it was played out")).points();
+    edge.visits += 1.0;
+    edge.points += Verdict::for_seat(edge.seat, game.outcome().expect("it was played out")).points();
 }
 
-fn play_out(game: &mut Game, dice: &mut Dice) {
+fn play_out(game: &mut Game, rng: &mut Rng) {
     while let Some(seat) = Seat::BOTH.into_iter().find(|seat| game.is_to_move(*seat)) {
         let mut moves = game.legal(seat);
-        let mv = moves.nth(dice.random_range(0..moves.len())).expect("a seat that is to move has a move");
+        let mv = moves.nth(rng.random_range(0..moves.len())).expect("a seat that is to move has a move");
         game.play_unchecked(seat, mv);
     }
 }

@@ -6,7 +6,7 @@ use std::{fmt, str::FromStr};
 
 use rand::{RngExt, SeedableRng};
 
-use super::{Bot, Dice, Level, Tables, solve::Verdict};
+use super::{Bot, Level, Rng, Tables, Verdict};
 use crate::rules::{Game, Move, Seat};
 
 /// Who plays in the arena.
@@ -42,29 +42,33 @@ impl fmt::Display for Entrant {
 }
 
 /// Two entrants, ready to play game after game on one thread.
-pub(crate) struct Table<'a> {
+pub(crate) struct Pairing<'a> {
     start: &'a Game,
     players: [(Entrant, Option<Bot>); 2],
 }
 
-impl<'a> Table<'a> {
-    pub(crate) fn new(start: &'a Game, entrants: [Entrant; 2], tables: &Tables) -> Table<'a> {
+impl<'a> Pairing<'a> {
+    pub(crate) fn new(start: &'a Game, entrants: [Entrant; 2], tables: &Tables) -> Pairing<'a> {
         let players = entrants.map(|entrant| match entrant {
             Entrant::Bot(level) | Entrant::Opening(level, _) => (entrant, Some(Bot::new(level, tables, 0))),
             Entrant::Mcts => (entrant, None),
         });
-        Table { start, players }
+        Pairing { start, players }
     }
 
     /// How a game ends for the first entrant, who has `seat`.
     pub(crate) fn play(&mut self, seat: Seat, seed: u64) -> Verdict {
-        let (mut game, mut dice, mut has_moved) = (self.start.clone(), Dice::seed_from_u64(seed), [false; 2]);
-        self.players.iter_mut().flat_map(|(_, bot)| bot).for_each(|bot| bot.reseed(dice.random()));
+        let mut game = self.start.clone();
+        let mut rng = Rng::seed_from_u64(seed);
+        let mut has_moved = [false; 2];
+        for bot in self.players.iter_mut().flat_map(|(_, bot)| bot) {
+            bot.reseed(rng.random());
+        }
         while let Some(mover) = Seat::BOTH.into_iter().find(|seat| game.is_to_move(*seat)) {
             let mv = match &mut self.players[usize::from(mover != seat)] {
                 (Entrant::Opening(_, mv), _) if !has_moved[mover] => *mv,
                 (_, Some(bot)) => bot.choose(&game, mover, None).expect("the seat is to move"),
-                (_, None) => mcts::choose(&game, mover, &mut dice),
+                (_, None) => mcts::choose(&game, mover, &mut rng),
             };
             game.play(mover, mv).expect("an entrant plays by the rules");
             has_moved[mover] = true;
@@ -99,7 +103,9 @@ impl Tally {
     /// The difference in Elo, and half the width of its 95% interval. Half a win and half a loss are added, which
     /// keeps both finite after a clean sweep.
     pub(crate) fn elo(self) -> (f64, f64) {
-        let [wins, draws, losses] = [f64::from(self.wins) + 0.5, f64::from(self.draws), f64::from(self.losses) + 0.5];
+        let wins = f64::from(self.wins) + 0.5;
+        let draws = f64::from(self.draws);
+        let losses = f64::from(self.losses) + 0.5;
         let games = wins + draws + losses;
         let score = (wins + draws / 2.0) / games;
         let variance = (wins + draws / 4.0) / games - score * score;

@@ -22,19 +22,21 @@ impl Equilibrium {
         };
         let mut tableau: Vec<Vec<f64>> = payoffs.chunks(width).enumerate().map(constraint).collect();
         tableau.push([vec![-1.0; width], vec![0.0; height + 1]].concat());
-        let (mut basis, last): (Vec<usize>, _) = ((width..width + height).collect(), width + height);
+        let mut basis: Vec<usize> = (width..width + height).collect();
+        let last = width + height;
 
         // Taking the first column and row that will do (Bland's rule) can't cycle.
         while let Some(column) = tableau[height][..last].iter().position(|cost| *cost < -TOLERANCE) {
-            let room = |row: usize| tableau[row][last] / tableau[row][column];
-            let tighter = |a: &usize, b: &usize| room(*a).total_cmp(&room(*b)).then(basis[*a].cmp(&basis[*b]));
+            let ratio = |row: usize| tableau[row][last] / tableau[row][column];
+            let tighter = |a: &usize, b: &usize| ratio(*a).total_cmp(&ratio(*b)).then(basis[*a].cmp(&basis[*b]));
             let Some(row) = (0..height).filter(|row| tableau[*row][column] > TOLERANCE).min_by(tighter) else { break };
             let pivot: Vec<f64> = tableau[row].iter().map(|cell| cell / tableau[row][column]).collect();
             for line in &mut tableau {
                 let factor = line[column];
                 line.iter_mut().zip(&pivot).for_each(|(cell, pivot)| *cell -= factor * pivot);
             }
-            (tableau[row], basis[row]) = (pivot, column);
+            tableau[row] = pivot;
+            basis[row] = column;
         }
 
         let total = tableau[height][last];
@@ -57,8 +59,9 @@ mod tests {
     fn neither_side_gains_by_leaving_the_equilibrium() {
         let mut random = StdRng::seed_from_u64(1);
         for _ in 0..2000 {
-            let (height, width, kinds) =
-                (random.random_range(1..10), random.random_range(1..10), random.random_range(1..9));
+            let height = random.random_range(1..10);
+            let width = random.random_range(1..10);
+            let kinds = random.random_range(1..9);
             let payoffs: Vec<f64> =
                 (0..height * width).map(|_| f64::from(random.random_range(0..kinds)) - 3.0).collect();
             let Equilibrium { rows, columns, value } = Equilibrium::of(&payoffs, height);

@@ -1,8 +1,8 @@
-//! The search below the root, with its transposition table.
+//! Principal variation search below the root, with its transposition table.
 
 use arrayvec::ArrayVec;
 
-use super::{Effort, Estimate, INFINITY, Node, SURE, Turn, equilibrium::Equilibrium, for_seat, pairs};
+use super::{Budget, Node, Turn, WIN, equilibrium::Equilibrium, for_seat, node::INFINITY, pairs};
 use crate::rules::Seat;
 
 /// The clock is read once in so many nodes.
@@ -12,6 +12,20 @@ const EXACT: i16 = i16::MAX;
 
 /// The scores that matter lie strictly between these.
 type Window = (i32, i32);
+
+/// What a search made of a position.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Estimate {
+    pub(crate) score: i32,
+    /// Whether every line that matters was followed to the end of the game.
+    pub(crate) exact: bool,
+}
+
+impl Estimate {
+    pub(super) fn is_settled(self) -> bool {
+        self.exact || self.score.abs() >= WIN
+    }
+}
 
 #[derive(Clone, Copy, Default)]
 struct Entry {
@@ -23,22 +37,22 @@ struct Entry {
     best: u8,
 }
 
-pub(super) struct Tree {
-    effort: Effort,
+pub(super) struct Searcher {
+    budget: Budget,
     entries: Vec<Entry>,
     pub(super) nodes: u64,
     next_check: u64,
 }
 
-impl Tree {
-    pub(super) fn new(effort: Effort) -> Tree {
+impl Searcher {
+    pub(super) fn new(budget: Budget) -> Searcher {
         // Clearing a large table would be most of the work of a search that has no time.
-        let nodes = if effort.is_overdue() { 0 } else { effort.nodes };
+        let nodes = if budget.is_overdue() { 0 } else { budget.nodes };
         let entries = vec![Entry::default(); (nodes / 8).clamp(16, 1 << 18).next_power_of_two() as usize];
-        Tree { effort, entries, nodes: 0, next_check: 0 }
+        Searcher { budget, entries, nodes: 0, next_check: 0 }
     }
 
-    /// For `seat`, whose move led to `child` from a position with `depth` left. None once the effort is spent.
+    /// For `seat`, whose move led to `child` from a position with `depth` left. None once the budget is spent.
     pub(super) fn score_move<N: Node>(
         &mut self,
         child: &N,
@@ -90,10 +104,12 @@ impl Tree {
         (floor, ceiling): Window,
         hint: Option<u8>,
     ) -> Option<(Estimate, u8)> {
-        let (mut children, mut order) = (ArrayVec::<N, 24>::new(), ArrayVec::<(i32, u8), 24>::new());
+        let mut children = ArrayVec::<N, 24>::new();
+        let mut order = ArrayVec::<(i32, u8), 24>::new();
         for (at, mv) in (0..).zip(node.moves(seat).into_iter().rev()) {
             let child = node.after(seat, mv);
-            let (turn, score) = (child.turn(), for_seat(seat, child.score()));
+            let turn = child.turn();
+            let score = for_seat(seat, child.score());
             self.nodes += 1;
             if score >= ceiling && (turn == Turn::Over || depth_after::<N>(turn, seat, depth) <= 0) {
                 return Some((Estimate { score, exact: turn == Turn::Over }, at));
@@ -103,11 +119,13 @@ impl Tree {
         }
         order.sort_unstable();
 
-        let (mut best, mut exact) = ((-INFINITY, 0), true);
-        for (tried, &(glance, at)) in order.iter().enumerate() {
-            let (child, floor) = (&children[usize::from(at)], floor.max(best.0));
-            let estimate = if glance != -INFINITY && depth_after::<N>(child.turn(), seat, depth) <= 0 {
-                Estimate { score: -glance, exact: child.turn() == Turn::Over }
+        let mut best = (-INFINITY, 0);
+        let mut exact = true;
+        for (tried, &(order_key, at)) in order.iter().enumerate() {
+            let child = &children[usize::from(at)];
+            let floor = floor.max(best.0);
+            let estimate = if order_key != -INFINITY && depth_after::<N>(child.turn(), seat, depth) <= 0 {
+                Estimate { score: -order_key, exact: child.turn() == Turn::Over }
             } else if tried > 0 && floor + 1 < ceiling {
                 // Most later moves are worse, which a window with no width shows more cheaply.
                 match self.score_move(child, seat, depth, (floor, floor + 1))? {
@@ -135,9 +153,10 @@ impl Tree {
         if self.is_spent() {
             return None;
         }
-        let (mut payoffs, mut exact) = (Vec::new(), true);
+        let mut payoffs = Vec::new();
+        let mut exact = true;
         for child in &pairs {
-            let estimate = self.score_move(child, seat, depth, (-SURE, SURE))?;
+            let estimate = self.score_move(child, seat, depth, (-WIN, WIN))?;
             payoffs.push(child.expected_points(estimate.score));
             exact &= estimate.is_settled();
         }
@@ -146,10 +165,10 @@ impl Tree {
 
     fn is_spent(&mut self) -> bool {
         if self.nodes >= self.next_check {
-            if self.nodes >= self.effort.nodes || self.effort.is_overdue() {
+            if self.nodes >= self.budget.nodes || self.budget.is_overdue() {
                 return true;
             }
-            self.next_check = (self.nodes + BATCH).min(self.effort.nodes);
+            self.next_check = (self.nodes + BATCH).min(self.budget.nodes);
         }
         false
     }

@@ -2,8 +2,8 @@
 
 use std::{
     fmt,
-    fs::{self, File, TryLockError},
-    io::{self, Write},
+    fs::File,
+    io,
     ops::Range,
     path::{Path, PathBuf},
     sync::OnceLock,
@@ -11,7 +11,7 @@ use std::{
 
 use memmap2::Mmap;
 
-use super::{TableError, TableId, Tables};
+use super::{TableError, TableFile};
 
 /// Raise this whenever the same bytes would come to mean something else.
 const FORMAT: u32 = 1;
@@ -23,8 +23,9 @@ const LENGTH: Range<usize> = 16..24;
 const NAME: Range<usize> = 24..64;
 const HEADER: usize = NAME.end;
 
-fn header(id: TableId, length: usize, checksum: u32) -> [u8; HEADER] {
-    let (mut header, name) = ([0; HEADER], id.to_string());
+pub(super) fn header(table: &dyn TableFile, length: usize, checksum: u32) -> [u8; HEADER] {
+    let name = table.to_string();
+    let mut header = [0; HEADER];
     header[MAGIC].copy_from_slice(b"MELONPIT");
     header[VERSION].copy_from_slice(&FORMAT.to_le_bytes());
     header[CHECKSUM].copy_from_slice(&checksum.to_le_bytes());
@@ -33,38 +34,28 @@ fn header(id: TableId, length: usize, checksum: u32) -> [u8; HEADER] {
     header
 }
 
-fn path_of(dir: &Path, id: TableId) -> PathBuf {
-    dir.join(format!("{id}.table"))
+pub(super) fn path_of(dir: &Path, table: &dyn TableFile) -> PathBuf {
+    dir.join(format!("{table}.table"))
 }
 
-impl TableError {
-    fn new(path: &Path, cause: impl fmt::Display) -> TableError {
-        TableError { path: path.to_owned(), cause: cause.to_string() }
-    }
-
-    fn unusable(path: &Path, cause: &str) -> TableError {
-        TableError::new(path, format!("{cause}; `melonpit tables build` replaces it"))
-    }
-}
-
-pub(super) enum Table {
+pub(super) enum TableData {
     Mapped { path: PathBuf, map: Mmap, checked: OnceLock<Result<(), TableError>> },
     Computed(Vec<u8>),
 }
 
-impl fmt::Debug for Table {
+impl fmt::Debug for TableData {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Table::Mapped { path, .. } => path.fmt(f),
-            Table::Computed(entries) => write!(f, "{} bytes in memory", entries.len()),
+            TableData::Mapped { path, .. } => path.fmt(f),
+            TableData::Computed(entries) => write!(f, "{} bytes in memory", entries.len()),
         }
     }
 }
 
-impl Table {
+impl TableData {
     /// Checks all but the checksum.
-    pub(super) fn open(dir: &Path, id: TableId) -> Result<Option<Table>, TableError> {
-        let path = path_of(dir, id);
+    pub(super) fn open(dir: &Path, table: &dyn TableFile) -> Result<Option<TableData>, TableError> {
+        let path = path_of(dir, table);
         // SAFETY: a table is only ever replaced by a rename, which leaves the mapped file as it was.
         let map = match File::open(&path).and_then(|file| unsafe { Mmap::map(&file) }) {
             Ok(map) => map,
@@ -72,7 +63,7 @@ impl Table {
             Err(error) => return Err(TableError::new(&path, format!("can't read the table: {error}"))),
         };
         let length = map.len().saturating_sub(HEADER);
-        let expected = header(id, length, 0);
+        let expected = header(table, length, 0);
         let differs = |field: Range<usize>| map[field.clone()] != expected[field];
         let cause = if map.len() < HEADER || differs(MAGIC) {
             "the table is damaged: it has no header"
@@ -80,10 +71,10 @@ impl Table {
             "the table is in another version's format"
         } else if differs(NAME) {
             "the table is damaged: its header names another table"
-        } else if differs(LENGTH) || !id.can_have_length(length) {
+        } else if differs(LENGTH) || !table.can_have_length(length) {
             "the table is damaged: its length is wrong"
         } else {
-            return Ok(Some(Table::Mapped { path, map, checked: OnceLock::new() }));
+            return Ok(Some(TableData::Mapped { path, map, checked: OnceLock::new() }));
         };
         Err(TableError::unusable(&path, cause))
     }
@@ -91,8 +82,8 @@ impl Table {
     /// The first call reads the whole file, for its checksum.
     pub(super) fn entries(&self) -> Result<&[u8], &TableError> {
         match self {
-            Table::Computed(entries) => Ok(entries),
-            Table::Mapped { path, map, checked } => {
+            TableData::Computed(entries) => Ok(entries),
+            TableData::Mapped { path, map, checked } => {
                 let entries = &map[HEADER..];
                 let check = || match map[CHECKSUM] == crc32fast::hash(entries).to_le_bytes() {
                     true => Ok(()),
@@ -101,55 +92,5 @@ impl Table {
                 checked.get_or_init(check).as_ref().map(|()| entries)
             }
         }
-    }
-}
-
-/// A directory that this process alone writes tables to.
-pub(crate) struct Workshop {
-    dir: PathBuf,
-    /// Those loaded or saved so far.
-    pub(crate) tables: Tables,
-    _lock: File,
-}
-
-impl Workshop {
-    pub(crate) fn open(dir: &Path) -> Result<Workshop, TableError> {
-        let unwritable = |error| TableError::new(dir, format!("can't write tables here: {error}"));
-        let lock = fs::create_dir_all(dir).and_then(|()| File::create(dir.join(".lock"))).map_err(unwritable)?;
-        match lock.try_lock() {
-            Ok(()) => Ok(Workshop { dir: dir.to_owned(), tables: Tables::none(), _lock: lock }),
-            Err(TryLockError::WouldBlock) => Err(TableError::new(dir, "another build is writing tables here")),
-            Err(TryLockError::Error(error)) => Err(unwritable(error)),
-        }
-    }
-
-    /// Adds the table from its file, if there is one and it is sound.
-    pub(crate) fn load(&mut self, id: TableId) -> Result<(), TableError> {
-        if let Some(table) = Table::open(&self.dir, id)? {
-            table.entries().map_err(TableError::clone)?;
-            self.tables.insert(id, table);
-        }
-        Ok(())
-    }
-
-    /// Readers, and a crash, leave or find the old file or the new one, never a part.
-    pub(crate) fn save(&mut self, id: TableId, entries: &[u8]) -> Result<(), TableError> {
-        let (path, draft) = (path_of(&self.dir, id), self.dir.join(".draft"));
-        let write = || {
-            let mut file = File::create(&draft)?;
-            file.write_all(&header(id, entries.len(), crc32fast::hash(entries)))?;
-            file.write_all(entries)?;
-            file.sync_all()?;
-            fs::rename(&draft, &path)
-        };
-        if let Err(error) = write() {
-            // On a full disk the draft would keep the last of the space.
-            fs::remove_file(&draft).ok();
-            return Err(TableError::new(&path, format!("can't write the table: {error}")));
-        }
-        if let Some(table) = Table::open(&self.dir, id)? {
-            self.tables.insert(id, table);
-        }
-        Ok(())
     }
 }

@@ -1,7 +1,9 @@
+//! Kalah: one sowing a move, with captures from the facing pit.
+
 use crate::rules::{
-    IllegalMove, Move, MoveList, OptionSpec, Outcome, Position, Rules, Seat, SetupError, Start, Step, Trace,
+    IllegalMove, Move, MoveList, OptionSpec, Outcome, Position, ResolvedOptions, Rules, Seat, SetupError, Start, Step,
+    Trace,
     games::mancala::{Board, Capture},
-    options::Resolved,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -29,13 +31,14 @@ impl Kalah {
 }
 
 impl Rules for Kalah {
+    const TITLE: &'static str = "Kalah";
     const OPTIONS: &'static [OptionSpec] = &[
         OptionSpec::Range { name: "pits", min: 3, max: 12, default: 6 },
         OptionSpec::Range { name: "seeds", min: 1, max: 12, default: 4 },
         OptionSpec::Choice { name: "capture", choices: &["always", "needs_opposite"] },
     ];
 
-    fn new(options: &Resolved, start: Option<&Start>) -> Result<Kalah, SetupError> {
+    fn new(options: &ResolvedOptions, start: Option<&Start>) -> Result<Kalah, SetupError> {
         let pits = options.number("pits");
         let (board, mover) = match start {
             Some(start) => (Board::from_position(pits, &start.position()?)?, start.seat),

@@ -1,4 +1,4 @@
-//! The board that Kalah and Sungka share. Holes are numbered as [`Step`] describes.
+//! The board that the mancalas share. Holes are numbered as [`Step`] describes.
 
 use std::ops::Range;
 
@@ -20,7 +20,8 @@ impl Capture {
         match choice {
             "always" => Capture::Always,
             "after_lap" => Capture::AfterLap,
-            _ => Capture::NeedsOpposite,
+            "needs_opposite" => Capture::NeedsOpposite,
+            other => unreachable!("{other} is not a capture rule"),
         }
     }
 }
@@ -122,7 +123,8 @@ impl Board {
     /// The hole that this seat sows after `hole`, past the other store and any burnt pits.
     #[inline]
     pub(super) fn next_hole(&self, seat: Seat, hole: usize) -> usize {
-        let (other, own_store) = (seat.other(), self.store_hole(seat));
+        let other = seat.other();
+        let own_store = self.store_hole(seat);
         let first_unburnt = |owner: Seat| self.row_holes(owner).start + usize::from(self.burnt[owner]);
         if hole == own_store {
             first_unburnt(other)
@@ -155,6 +157,13 @@ impl Board {
         let count = std::mem::take(&mut self.holes[hole]);
         trace.step(|| Step::Lift { seat, hole: hole as u8, count });
         Hand { hole, seeds: count, lapped: false }
+    }
+
+    /// Takes up the pit in which the hand's last seed fell.
+    #[inline]
+    pub(super) fn relay(&mut self, seat: Seat, hand: &mut Hand, trace: &mut impl Trace) {
+        hand.seeds = std::mem::take(&mut self.holes[hand.hole]);
+        trace.step(|| Step::Relay { seat, hole: hand.hole as u8, count: hand.seeds });
     }
 
     /// Moves the hand on to its next hole and drops one seed there.

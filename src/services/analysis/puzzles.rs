@@ -7,7 +7,7 @@ use jiff::civil::Date;
 use super::{Analyses, in_time};
 use crate::{
     domain::replay::every_standing,
-    engine::{Analyst, puzzle},
+    engine::{Analyst, catalog, puzzle},
     rules::GameKind,
     wire::{Code, Problem, Puzzle},
 };
@@ -64,9 +64,11 @@ impl Analyses {
             return Ok(puzzle.clone());
         }
         let PuzzleId { difficulty, number } = id;
-        let generate =
-            move |analyst: &mut Analyst| puzzle::Puzzle::generate(game, difficulty, number, analyst.tables());
-        let puzzle::Puzzle { setup, solution } = in_time(self.for_positions.run(Instant::now(), generate)).await?;
+        let generate = move |analyst: &mut Analyst| catalog::puzzle(game, difficulty, number, analyst.tables());
+        let generated = in_time(self.for_positions.run(Instant::now(), generate)).await?;
+        let generated = generated.ok_or_else(|| Code::NotFound.because(format!("{} has no puzzles", game.title())))?;
+        let setup = generated.setup(game);
+        let solution = generated.solution;
         let positions = every_standing(&setup, &solution)?;
         let puzzle = Puzzle { id: id.to_string(), difficulty, setup: setup.resolved()?, solution, positions };
         let mut recent = self.recent_puzzles.lock();

@@ -50,7 +50,8 @@ impl Analyses {
         let room = room.ok_or_else(|| Code::NotFound.because(format!("there is no match {id}")))?;
         let result = room.result.ok_or_else(|| Code::Forbidden.because("a match is reviewed once it is over"))?;
         let moves: Vec<SeatMove> = room.moves().collect();
-        let (games, loser) = (every_game(&room.settings.setup, &moves)?, result.winner.map(Seat::other));
+        let games = every_game(&room.settings.setup, &moves)?;
+        let loser = result.winner.map(Seat::other);
         let review = move |analyst: &mut Analyst| analyst.review(&games, &moves, loser, Instant::now() + REVIEW_TIME);
         let review = self.for_reviews.run(Instant::now(), review).await?;
         self.store.add_review(id, &review).await?;

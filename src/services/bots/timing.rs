@@ -36,7 +36,7 @@ pub(super) struct Plan {
 impl Plan {
     /// The clock runs while a move waits, so its share is divided among the `backlog` of moves ahead of it.
     pub(super) fn new(level: Level, share: Option<Duration>, backlog: u32, now: Instant) -> Plan {
-        let patience = level.patience();
+        let patience = level.max_think_time();
         let Some(share) = share else {
             let longest = (patience * UNHURRIED_MOVES / (backlog + 1)).min(patience);
             return Plan { due: now + UNTIMED_WAIT, longest, spent_at: None };

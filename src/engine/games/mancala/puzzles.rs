@@ -1,16 +1,17 @@
-//! Kalah and Sungka puzzles come from games between weak players, and are proved by searching to the end.
+//! A mancala's puzzles come from games between weak players, and are proved by searching to the end.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, marker::PhantomData};
 
 use rand::RngExt;
 
 use crate::{
     engine::{
-        Dice,
-        puzzle::{self, FEWEST_CHOICES},
-        search::{self, Effort, Node, SURE, Turn, UNIT, for_seat, with_node},
+        Rng,
+        game_engine::GameEngine,
+        puzzle::{FEWEST_CHOICES, Puzzle, PuzzleGenerator},
+        search::{self, Budget, Node, Turn, UNIT, WIN, for_seat},
     },
-    rules::{Game, GameKind, Move, Position, Seat, Setup},
+    rules::{Move, Position, Rules, Seat, Untraced},
 };
 
 /// Positions with more seeds in the pits are seldom proved within the nodes, or by a person.
@@ -18,56 +19,61 @@ const MOST_SEEDS: u16 = 22;
 const PROOF_NODES: usize = 6_000;
 const GRADING_NODES: u64 = 20_000;
 
-pub(crate) struct Setter(Game);
-
-impl Setter {
-    pub(crate) fn new(game: GameKind) -> Setter {
-        Setter(Game::new(&Setup::new(game)).expect("the default rules are valid"))
-    }
+/// A puzzle of the engine's game, which must be played on a mancala board.
+pub(crate) fn puzzle<E: GameEngine>(difficulty: u8, rng: &mut Rng) -> Puzzle {
+    MancalaPuzzles::<E>(PhantomData).generate(difficulty, rng)
 }
 
-impl puzzle::Setter for Setter {
-    fn propose(&mut self, difficulty: u8, dice: &mut Dice) -> Option<Game> {
-        let mut game = self.0.clone();
-        while let Some(seat) = Seat::BOTH.into_iter().find(|seat| game.is_to_move(*seat)) {
-            let Position::Mancala(board) = game.position() else { return None };
+struct MancalaPuzzles<E>(PhantomData<E>);
+
+impl<E: GameEngine> PuzzleGenerator for MancalaPuzzles<E> {
+    type Game = E::Game;
+
+    const SHORTEST_SOLUTION: usize = 1;
+
+    fn propose(&self, difficulty: u8, rng: &mut Rng) -> Option<E::Game> {
+        let mut game = E::Game::standard();
+        while let Some(seat) = game.first_to_move() {
+            let Position::Mancala(board) = game.position() else { unreachable!("the game is a mancala") };
             if board.pits.iter().flatten().sum::<u16>() <= MOST_SEEDS
-                && game.legal(seat).len() >= FEWEST_CHOICES
+                && game.moves(seat).len() >= FEWEST_CHOICES
                 && !game.is_racing()
                 && let Some(win) = self.only_win(&game, seat)
-                && with_node!(game, node => grade(node, seat, win)) == difficulty
+                && grade(&E::node(&game), seat, win) == difficulty
             {
                 return Some(game);
             }
             // The side that is behind plays the better, which keeps games close.
-            let whim = if board.stores[seat] < board.stores[seat.other()] { 2 * UNIT } else { 40 * UNIT };
-            let effort = Effort { depth: 1, ..Effort::nodes(100) };
-            let mv = with_node!(game, node => search::rank(node, seat, effort, |_| dice.random_range(0..whim))[0]);
-            game.play_unchecked(seat, mv);
+            let noise = if board.stores[seat] < board.stores[seat.other()] { 2 * UNIT } else { 40 * UNIT };
+            let budget = Budget { depth: 1, ..Budget::nodes(100) };
+            let mv = search::rank(&E::node(&game), seat, budget, |_| rng.random_range(0..noise))[0];
+            game.play_unchecked(seat, mv, &mut Untraced);
         }
         None
     }
 
-    fn only_win(&mut self, game: &Game, seat: Seat) -> Option<Move> {
-        let (mut proof, mut win) = (Proof { seat, known: HashMap::new() }, None);
-        for mv in game.legal(seat) {
-            if with_node!(game, node => proof.wins(&node.after(seat, mv)))? && win.replace(mv).is_some() {
+    fn only_win(&self, game: &E::Game, seat: Seat) -> Option<Move> {
+        let node = E::node(game);
+        let mut proof = Proof { seat, known: HashMap::new() };
+        let mut win = None;
+        for mv in game.moves(seat) {
+            if proof.wins(&node.after(seat, mv))? && win.replace(mv).is_some() {
                 return None;
             }
         }
         win
     }
 
-    fn defence(&mut self, game: &Game, seat: Seat) -> Option<Move> {
-        Some(with_node!(game, node => search::rank(node, seat, Effort::nodes(GRADING_NODES), |_| 0)[0]))
+    fn defence(&self, game: &E::Game, seat: Seat) -> Option<Move> {
+        Some(search::rank(&E::node(game), seat, Budget::nodes(GRADING_NODES), |_| 0)[0])
     }
 }
 
 /// By how far ahead one must look before the winning move is, and stays, the one that looks best.
 fn grade<N: Node>(node: &N, seat: Seat, win: Move) -> u8 {
     let misleads = |turns: &i32| {
-        let effort = Effort { depth: (turns * N::TURN_DEPTH + 1) as u8, ..Effort::nodes(GRADING_NODES) };
-        search::rank(node, seat, effort, |_| 0)[0] != win
+        let budget = Budget { depth: (turns * N::TURN_DEPTH + 1) as u8, ..Budget::nodes(GRADING_NODES) };
+        search::rank(node, seat, budget, |_| 0)[0] != win
     };
     [0, 1, 2, 4].iter().rposition(misleads).map_or(1, |last| last as u8 + 2)
 }
@@ -82,8 +88,8 @@ impl Proof {
     fn wins(&mut self, node: &impl Node) -> Option<bool> {
         let score = for_seat(self.seat, node.score());
         let mover = match node.turn() {
-            Turn::Of(mover) if score.abs() < SURE => mover,
-            _ => return Some(score >= SURE),
+            Turn::Of(mover) if score.abs() < WIN => mover,
+            _ => return Some(score >= WIN),
         };
         if let Some(wins) = self.known.get(&node.key()) {
             return Some(*wins);

@@ -3,7 +3,7 @@
 use super::tables::{Class, Score};
 use crate::engine::{
     Tables,
-    search::{Node, SURE, Turn, UNIT, for_seat, mix},
+    search::{Node, Turn, UNIT, WIN, for_seat, mix},
 };
 use crate::rules::{
     Move, MoveList, Point, Seat,
@@ -20,7 +20,7 @@ const STEP: i32 = UNIT / 4;
 
 /// A position that is cheap to copy.
 #[derive(Clone, Copy)]
-pub(crate) struct Melon<'a> {
+pub(crate) struct WatermelonNode<'a> {
     pieces: [u32; 2],
     to_place: [u8; 2],
     mover: Seat,
@@ -33,10 +33,18 @@ pub(crate) struct Melon<'a> {
     repeats: bool,
 }
 
-impl Melon<'_> {
-    pub(crate) fn of(game: &Watermelon) -> Melon<'_> {
+impl WatermelonNode<'_> {
+    pub(crate) fn of(game: &Watermelon) -> WatermelonNode<'_> {
         let Watermelon { pieces, to_place, mover, .. } = *game;
-        Melon { pieces, to_place, mover, steps_left: game.steps_left(), ply: 0, seen: &game.seen, repeats: false }
+        WatermelonNode {
+            pieces,
+            to_place,
+            mover,
+            steps_left: game.steps_left(),
+            ply: 0,
+            seen: &game.seen,
+            repeats: false,
+        }
     }
 
     #[inline]
@@ -56,10 +64,11 @@ impl Melon<'_> {
 
     /// For the seat to move. None without its table. No capture may have ended the game.
     pub(crate) fn solved(&self, tables: &Tables) -> Option<Score> {
-        let [mover, waiter] = [self.mover, self.mover.other()];
-        let [owned, opposing] = [mover, waiter].map(|seat| self.owned(seat) as u8);
-        let class = Class { mover: owned, waiter: opposing, placements: self.to_place.iter().sum() };
-        Some(class.entries(tables)?.score(self.pieces[mover], self.pieces[waiter]))
+        let mover = self.mover;
+        let opponent = self.mover.other();
+        let [owned, opposing] = [mover, opponent].map(|seat| self.owned(seat) as u8);
+        let class = Class { mover: owned, opponent: opposing, placements: self.to_place.iter().sum() };
+        Some(class.entries(tables)?.score(self.pieces[mover], self.pieces[opponent]))
     }
 
     #[inline]
@@ -68,27 +77,28 @@ impl Melon<'_> {
     }
 
     #[inline]
-    fn freedom(&self, seat: Seat) -> i32 {
+    fn mobility(&self, seat: Seat) -> i32 {
         let gaps = points(self.pieces[seat]).map(|point| NEIGHBOURS[point.index()] & self.empty());
         let (reach, steps) = gaps.fold((0, 0), |(reach, steps), gaps| (reach | gaps, steps + gaps.count_ones()));
         reach.count_ones() as i32 * REACH + steps as i32 * STEP
     }
 }
 
-impl Node for Melon<'_> {
+impl Node for WatermelonNode<'_> {
     const TURN_DEPTH: i32 = 1;
 
     #[inline]
     fn turn(&self) -> Turn {
         match self.repeats {
-            true => Turn::Beyond,
+            true => Turn::Cutoff,
             false if self.steps_left == 0 || self.is_lost() => Turn::Over,
             false => Turn::Of(self.mover),
         }
     }
 
     fn moves(&self, seat: Seat) -> MoveList {
-        let (empty, mut moves) = (self.empty(), MoveList::new());
+        let empty = self.empty();
+        let mut moves = MoveList::new();
         if self.to_place[seat] > 0 {
             return points(empty).map(Move::Place).collect();
         }
@@ -101,7 +111,7 @@ impl Node for Melon<'_> {
     #[inline]
     fn after(&self, seat: Seat, mv: Move) -> Self {
         let other = seat.other();
-        let mut next = Melon { mover: other, ply: self.ply + 1, ..*self };
+        let mut next = WatermelonNode { mover: other, ply: self.ply + 1, ..*self };
         let mut captured = 0;
         match mv {
             Move::Place(point) => {
@@ -131,11 +141,11 @@ impl Node for Melon<'_> {
     #[inline]
     fn score(&self) -> i32 {
         if self.is_lost() {
-            return for_seat(self.mover, i32::from(self.ply) * UNIT - 2 * SURE + 1);
+            return for_seat(self.mover, i32::from(self.ply) * UNIT - 2 * WIN + 1);
         } else if self.repeats || self.steps_left == 0 {
             return 0;
         }
-        let [first, second] = Seat::BOTH.map(|seat| self.owned(seat) * PIECE + self.freedom(seat));
+        let [first, second] = Seat::BOTH.map(|seat| self.owned(seat) * PIECE + self.mobility(seat));
         // While placing, one side may have a piece more on the board, and with it some room.
         first - second + (i32::from(self.to_place[0]) - i32::from(self.to_place[1])) * 2 * UNIT
     }

@@ -2,14 +2,14 @@
 
 use super::tables::{Class, Score};
 use crate::{
-    engine::{Tables, solve::Verdict},
+    engine::{Tables, Verdict},
     rules::{Move, Reason, Rules, Untraced, games::watermelon::Watermelon},
 };
 
 /// What a position is worth to the seat to move. The greater is the better: a quicker win, or a slower loss.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Value {
-    pub(in crate::engine) score: Score,
+    pub(super) score: Score,
     placing: bool,
 }
 
@@ -32,19 +32,20 @@ pub(crate) fn value(tables: &Tables, game: &Watermelon) -> Option<Value> {
 
 /// Each legal move, with what the position would be worth to the mover if that were its only move.
 pub(crate) fn move_values(tables: &Tables, game: &Watermelon) -> Option<Vec<(Move, Value)>> {
-    let (mover, waiter) = (game.mover, game.mover.other());
+    let mover = game.mover;
+    let opponent = game.mover.other();
     let value_of = |mv: Move| {
         let mut after = game.clone();
         after.play_unchecked(mover, mv, &mut Untraced);
         let reply = if after.outcome().is_some_and(|outcome| outcome.reason == Reason::Capture) {
             Score::LOST
-        } else if after.mover == waiter {
+        } else if after.mover == opponent {
             value(tables, &after)?.score
         } else {
-            // The waiter was passed over, which counts as its move.
+            // The opponent was passed over, which counts as its move.
             value(tables, &after)?.score.before_move()
         };
-        let captured = after.pieces[waiter] != game.pieces[waiter];
+        let captured = after.pieces[opponent] != game.pieces[opponent];
         let score = if captured { reply.before_capture() } else { reply.before_move() };
         Some((mv, Value { score, placing: game.is_placing() }))
     };
@@ -69,9 +70,9 @@ pub(crate) fn move_values_in_play(tables: &Tables, game: &Watermelon) -> Option<
 
 /// Whether a later repetition could still spoil this win or save this loss. The quickest win never goes back, so
 /// that takes a position nearer to the capture which has already stood twice.
-pub(crate) fn may_repeat(tables: &Tables, game: &Watermelon, worth: Value) -> bool {
+pub(crate) fn may_repeat(tables: &Tables, game: &Watermelon, result: Value) -> bool {
     let stood_twice = |(at, key): &(usize, &u64)| game.seen[..*at].contains(key);
     let distance = |(_, key): (usize, &u64)| value(tables, &Watermelon::at_key(*key))?.to_capture();
     let nearest = game.seen.iter().enumerate().filter(stood_twice).filter_map(distance).min();
-    nearest.zip(worth.to_capture()).is_some_and(|(nearest, steps)| nearest < steps)
+    nearest.zip(result.to_capture()).is_some_and(|(nearest, steps)| nearest < steps)
 }

@@ -4,12 +4,11 @@ mod race;
 
 use std::cmp::Ordering;
 
-use self::race::{Follower, Race};
+use self::race::{FirstTurn, Race};
 use crate::rules::{
-    IllegalMove, MancalaPosition, Move, MoveList, OptionSpec, Outcome, Position, Rules, Seat, SeatMove, SetupError,
-    Start, Step, Trace,
-    games::mancala::{Board, Capture, Hand},
-    options::Resolved,
+    IllegalMove, MancalaPosition, Move, MoveList, OptionSpec, Outcome, Position, ResolvedOptions, Rules, Seat,
+    SeatMove, SetupError, Start, Step, Trace,
+    games::mancala::{Board, Capture},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -29,13 +28,6 @@ enum Phase {
     Over,
 }
 
-/// Takes up the pit in which the hand's last shell fell.
-#[inline]
-fn relay(board: &mut Board, seat: Seat, hand: &mut Hand, trace: &mut impl Trace) {
-    hand.seeds = std::mem::take(&mut board.holes[hand.hole]);
-    trace.step(|| Step::Relay { seat, hole: hand.hole as u8, count: hand.seeds });
-}
-
 impl Sungka {
     fn play_turn(&mut self, seat: Seat, mv: Move, trace: &mut impl Trace) {
         let board = &mut self.board;
@@ -48,7 +40,7 @@ impl Sungka {
             if board.holes[hand.hole] == 1 {
                 break false;
             }
-            relay(board, seat, &mut hand, trace);
+            board.relay(seat, &mut hand, trace);
         };
         if ended_in_store && !board.row_is_empty(seat) {
             return trace.step(|| Step::Again { seat });
@@ -56,11 +48,11 @@ impl Sungka {
         if board.captures(seat, &hand, self.capture) {
             board.bank(seat, &[hand.hole, board.facing(hand.hole)], trace);
         }
-        self.hand_over(seat.other(), trace);
+        self.give_turn(seat.other(), trace);
     }
 
     /// Gives the turn to `next`, or past it if its row is empty, or ends the round.
-    fn hand_over(&mut self, next: Seat, trace: &mut impl Trace) {
+    fn give_turn(&mut self, next: Seat, trace: &mut impl Trace) {
         if !self.board.row_is_empty(next) {
             self.phase = Phase::Turn(next);
         } else if !self.board.row_is_empty(next.other()) {
@@ -72,7 +64,8 @@ impl Sungka {
     }
 
     fn end_round(&mut self, trace: &mut impl Trace) {
-        let (stores, seeds) = (self.board.stores(), u16::from(self.seeds));
+        let stores = self.board.stores();
+        let seeds = u16::from(self.seeds);
         if self.round == self.rounds || stores.iter().any(|store| *store < seeds) {
             self.phase = Phase::Over;
             return;
@@ -109,6 +102,7 @@ impl Sungka {
 }
 
 impl Rules for Sungka {
+    const TITLE: &'static str = "Sungka";
     const OPTIONS: &'static [OptionSpec] = &[
         OptionSpec::Range { name: "pits", min: 5, max: 9, default: 7 },
         OptionSpec::Range { name: "seeds", min: 1, max: 9, default: 7 },
@@ -117,8 +111,9 @@ impl Rules for Sungka {
         OptionSpec::Range { name: "rounds", min: 1, max: 20, default: 1 },
     ];
 
-    fn new(options: &Resolved, start: Option<&Start>) -> Result<Sungka, SetupError> {
-        let (pits, seeds) = (options.number("pits"), options.number("seeds"));
+    fn new(options: &ResolvedOptions, start: Option<&Start>) -> Result<Sungka, SetupError> {
+        let pits = options.number("pits");
+        let seeds = options.number("seeds");
         let (board, phase) = match start {
             Some(start) => {
                 let board = Board::from_position(pits, &start.position()?)?;
@@ -129,9 +124,10 @@ impl Rules for Sungka {
             }
             None => {
                 let phase = match options.choice("opening") {
-                    "longest" => Phase::Race(Race::new(Follower::LastToStop)),
-                    "first_stopped" => Phase::Race(Race::new(Follower::FirstToStop)),
-                    _ => Phase::Turn(Seat::First),
+                    "longest" => Phase::Race(Race::new(FirstTurn::LastToStop)),
+                    "first_stopped" => Phase::Race(Race::new(FirstTurn::FirstToStop)),
+                    "alternate" => Phase::Turn(Seat::First),
+                    other => unreachable!("{other} is not an opening"),
                 };
                 (Board::filled(pits, seeds), phase)
             }
@@ -171,8 +167,8 @@ impl Rules for Sungka {
 
     fn play_unchecked(&mut self, seat: Seat, mv: Move, trace: &mut impl Trace) {
         let Phase::Race(race) = &mut self.phase else { return self.play_turn(seat, mv, trace) };
-        if let Some(follower) = race.choose(&mut self.board, self.capture, SeatMove { seat, mv }, trace) {
-            self.hand_over(follower, trace);
+        if let Some(next) = race.choose(&mut self.board, self.capture, SeatMove { seat, mv }, trace) {
+            self.give_turn(next, trace);
         }
     }
 

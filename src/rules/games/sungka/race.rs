@@ -1,7 +1,6 @@
 //! The simultaneous opening. It runs in ticks, so that neither network speed nor seat number decides
 //! what happens on the board.
 
-use super::relay;
 use crate::rules::{
     Move, Seat, SeatMove, Step, Trace,
     games::mancala::{Board, Capture, Hand},
@@ -9,13 +8,13 @@ use crate::rules::{
 
 /// Who takes the first turn after the race.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Follower {
+pub(super) enum FirstTurn {
     LastToStop,
     FirstToStop,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Runner {
+enum SeatState {
     Choosing,
     Chosen(Move),
     Sowing(Hand),
@@ -24,17 +23,17 @@ enum Runner {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Race {
-    runners: [Runner; 2],
-    follower: Follower,
+    seats: [SeatState; 2],
+    first_turn: FirstTurn,
 }
 
 impl Race {
-    pub(super) fn new(follower: Follower) -> Race {
-        Race { runners: [Runner::Choosing; 2], follower }
+    pub(super) fn new(first_turn: FirstTurn) -> Race {
+        Race { seats: [SeatState::Choosing; 2], first_turn }
     }
 
     pub(super) fn waits_for(&self, seat: Seat) -> bool {
-        self.runners[seat] == Runner::Choosing
+        self.seats[seat] == SeatState::Choosing
     }
 
     pub(super) fn in_hand(&self) -> [u16; 2] {
@@ -42,15 +41,15 @@ impl Race {
     }
 
     pub(super) fn secret(&self) -> Option<SeatMove> {
-        Seat::BOTH.into_iter().find_map(|seat| match self.runners[seat] {
-            Runner::Chosen(mv) => Some(SeatMove { seat, mv }),
+        Seat::BOTH.into_iter().find_map(|seat| match self.seats[seat] {
+            SeatState::Chosen(mv) => Some(SeatMove { seat, mv }),
             _ => None,
         })
     }
 
     pub(super) fn forget_secret(&mut self) {
         if let Some(secret) = self.secret() {
-            self.runners[secret.seat] = Runner::Choosing;
+            self.seats[secret.seat] = SeatState::Choosing;
         }
     }
 
@@ -63,21 +62,21 @@ impl Race {
         choice: SeatMove,
         trace: &mut impl Trace,
     ) -> Option<Seat> {
-        self.runners[choice.seat] = Runner::Chosen(choice.mv);
+        self.seats[choice.seat] = SeatState::Chosen(choice.mv);
         if self.waits_for(choice.seat.other()) {
             return None;
         }
         for seat in Seat::BOTH {
-            if let Runner::Chosen(mv) = self.runners[seat] {
-                self.runners[seat] = Runner::Sowing(board.lift(seat, mv, trace));
+            if let SeatState::Chosen(mv) = self.seats[seat] {
+                self.seats[seat] = SeatState::Sowing(board.lift(seat, mv, trace));
             }
         }
-        while !self.runners.contains(&Runner::Choosing) {
+        while !self.seats.contains(&SeatState::Choosing) {
             let dropped = self.drop_shells(board, trace);
-            self.judge_empty_hands(board, capture, trace);
-            if self.runners == [Runner::Stopped; 2] {
-                return Some(match (dropped, self.follower) {
-                    ([false, true], Follower::LastToStop) | ([true, false], Follower::FirstToStop) => Seat::Second,
+            self.resolve_empty_hands(board, capture, trace);
+            if self.seats == [SeatState::Stopped; 2] {
+                return Some(match (dropped, self.first_turn) {
+                    ([false, true], FirstTurn::LastToStop) | ([true, false], FirstTurn::FirstToStop) => Seat::Second,
                     _ => Seat::First,
                 });
             }
@@ -86,8 +85,8 @@ impl Race {
     }
 
     fn hands(&self) -> [Option<Hand>; 2] {
-        self.runners.map(|runner| match runner {
-            Runner::Sowing(hand) => Some(hand),
+        self.seats.map(|state| match state {
+            SeatState::Sowing(hand) => Some(hand),
             _ => None,
         })
     }
@@ -95,7 +94,7 @@ impl Race {
     /// One tick's drops. Says which seats dropped.
     fn drop_shells(&mut self, board: &mut Board, trace: &mut impl Trace) -> [bool; 2] {
         for seat in Seat::BOTH {
-            if let Runner::Sowing(hand) = &mut self.runners[seat] {
+            if let SeatState::Sowing(hand) = &mut self.seats[seat] {
                 board.drop_one(seat, hand);
             }
         }
@@ -110,7 +109,7 @@ impl Race {
     }
 
     /// Relays, then captures, then stores, each on the board as the stage before left it.
-    fn judge_empty_hands(&mut self, board: &mut Board, capture: Capture, trace: &mut impl Trace) {
+    fn resolve_empty_hands(&mut self, board: &mut Board, capture: Capture, trace: &mut impl Trace) {
         let ended = self.hands().map(|hand| hand.filter(|hand| hand.seeds == 0));
         let in_pit = Seat::BOTH.map(|seat| ended[seat].filter(|hand| hand.hole != board.store_hole(seat)));
         let alone = in_pit.map(|hand| hand.filter(|hand| board.holes[hand.hole] == 1));
@@ -118,11 +117,11 @@ impl Race {
 
         for seat in Seat::BOTH {
             let Some(mut hand) = in_pit[seat] else { continue };
-            self.runners[seat] = if alone[seat].is_none() && (!same_pit || board.is_in_row(seat, hand.hole)) {
-                relay(board, seat, &mut hand, trace);
-                Runner::Sowing(hand)
+            self.seats[seat] = if alone[seat].is_none() && (!same_pit || board.is_in_row(seat, hand.hole)) {
+                board.relay(seat, &mut hand, trace);
+                SeatState::Sowing(hand)
             } else {
-                Runner::Stopped
+                SeatState::Stopped
             };
         }
 
@@ -136,11 +135,11 @@ impl Race {
 
         for seat in Seat::BOTH.into_iter().filter(|seat| ended[*seat].is_some()) {
             if in_pit[seat].is_none() {
-                self.runners[seat] = if board.row_is_empty(seat) { Runner::Stopped } else { Runner::Choosing };
+                self.seats[seat] = if board.row_is_empty(seat) { SeatState::Stopped } else { SeatState::Choosing };
             }
-            match self.runners[seat] {
-                Runner::Stopped => trace.step(|| Step::Stop { seat }),
-                Runner::Choosing => trace.step(|| Step::Again { seat }),
+            match self.seats[seat] {
+                SeatState::Stopped => trace.step(|| Step::Stop { seat }),
+                SeatState::Choosing => trace.step(|| Step::Again { seat }),
                 _ => {}
             }
         }

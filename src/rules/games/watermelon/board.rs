@@ -14,7 +14,8 @@ pub(crate) const NEIGHBOURS: [u32; Point::COUNT] = {
     while line < LINES.len() {
         let mut at = 1;
         while at < LINES[line].len() {
-            let (from, to) = (LINES[line][at - 1] - b'a', LINES[line][at] - b'a');
+            let from = LINES[line][at - 1] - b'a';
+            let to = LINES[line][at] - b'a';
             neighbours[from as usize] |= 1 << to;
             neighbours[to as usize] |= 1 << from;
             at += 1;
@@ -43,7 +44,8 @@ pub(crate) fn around(set: u32) -> u32 {
 /// The group of `pieces` that holds `point`.
 #[inline]
 pub(crate) fn group(pieces: u32, point: Point) -> u32 {
-    let (mut group, mut edge) = (0, point.bit());
+    let mut group = 0;
+    let mut edge = point.bit();
     while edge != 0 {
         group |= edge;
         edge = around(edge) & pieces & !group;

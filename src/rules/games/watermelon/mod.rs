@@ -1,12 +1,14 @@
+//! Watermelon Chess: placing, then steps that capture by surrounding. The geometry is in [`board`].
+
 pub(crate) mod board;
 
 use self::board::{ALL, NEIGHBOURS, around, captured_groups, points};
 use crate::rules::{
-    IllegalMove, Move, MoveList, OptionSpec, Outcome, Point, Position, Reason, Rules, Seat, SetupError, Start, Step,
-    Trace, Untraced, WatermelonPosition, options::Resolved,
+    IllegalMove, Move, MoveList, OptionSpec, Outcome, Point, Position, Reason, ResolvedOptions, Rules, Seat,
+    SetupError, Start, Step, Trace, Untraced, WatermelonPosition,
 };
 
-const PIECES: u8 = 6;
+pub(crate) const PIECES: u8 = 6;
 pub(crate) const FEWEST_PIECES: u32 = 3;
 const FIXED_BOARD: &str = "111.00000.111.0......";
 
@@ -49,7 +51,7 @@ impl Watermelon {
             return Err(SetupError::start(format!("to_place {to_place:?} does not alternate from seat {mover}")));
         }
         let mut game = Watermelon { pieces, to_place, mover, seen: Vec::new(), outcome: None };
-        game.hand_over(mover, &mut Untraced);
+        game.give_turn(mover, &mut Untraced);
         Ok(game)
     }
 
@@ -73,7 +75,8 @@ impl Watermelon {
 
     /// The position that has this key, with no history.
     pub(crate) fn at_key(key: u64) -> Watermelon {
-        let (pieces, mover) = ([key as u32 & ALL, (key >> 21) as u32 & ALL], Seat::BOTH[(key >> 42) as usize]);
+        let pieces = [key as u32 & ALL, (key >> 21) as u32 & ALL];
+        let mover = Seat::BOTH[(key >> 42) as usize];
         Watermelon { pieces, to_place: [0, 0], mover, seen: vec![key], outcome: None }
     }
 
@@ -92,7 +95,7 @@ impl Watermelon {
     }
 
     /// Gives the turn to `next`, or past it if it has no step, and applies the draw rules.
-    fn hand_over(&mut self, next: Seat, trace: &mut impl Trace) {
+    fn give_turn(&mut self, next: Seat, trace: &mut impl Trace) {
         self.mover = next;
         if self.is_placing() {
             return;
@@ -101,7 +104,8 @@ impl Watermelon {
             trace.step(|| Step::Pass { seat: next });
             self.mover = next.other();
         }
-        let (key, quiet_steps) = (self.key(), self.seen.len());
+        let key = self.key();
+        let quiet_steps = self.seen.len();
         self.seen.push(key);
         if self.seen.iter().filter(|seen| **seen == key).count() >= 3 {
             self.outcome = Some(Outcome::no_winner(Reason::Repetition));
@@ -112,15 +116,17 @@ impl Watermelon {
 }
 
 impl Rules for Watermelon {
+    const TITLE: &'static str = "Watermelon Chess";
     const OPTIONS: &'static [OptionSpec] = &[OptionSpec::Choice { name: "setup", choices: &["placement", "fixed"] }];
 
-    fn new(options: &Resolved, start: Option<&Start>) -> Result<Watermelon, SetupError> {
+    fn new(options: &ResolvedOptions, start: Option<&Start>) -> Result<Watermelon, SetupError> {
         if let Some(start) = start {
             return Watermelon::from_position(&start.position()?, start.seat);
         }
         let position = match options.choice("setup") {
             "fixed" => WatermelonPosition { board: FIXED_BOARD.to_owned(), to_place: [0, 0] },
-            _ => WatermelonPosition { board: ".".repeat(Point::COUNT), to_place: [PIECES; 2] },
+            "placement" => WatermelonPosition { board: ".".repeat(Point::COUNT), to_place: [PIECES; 2] },
+            other => unreachable!("{other} is not a setup"),
         };
         Watermelon::from_position(&position, Seat::First)
     }
@@ -190,6 +196,6 @@ impl Rules for Watermelon {
             }
             Move::Sow(_) => unreachable!("a legal Watermelon move names points"),
         }
-        self.hand_over(other, trace);
+        self.give_turn(other, trace);
     }
 }

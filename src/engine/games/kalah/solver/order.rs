@@ -1,6 +1,6 @@
 //! Which move to try first. The weights were tuned for the fewest nodes in the proof of the standard game.
 
-use crate::engine::games::kalah::tables::board::{Child, Row};
+use crate::engine::games::kalah::board::{Child, Row};
 
 const AGAIN: i32 = 100;
 /// Sowing into the store from the nearest pit first leaves the others as they were.
@@ -10,9 +10,9 @@ const BANKED_SEED: i32 = 28;
 const KEPT_SEED: i32 = 3;
 const KEPT_MOVE: i32 = 6;
 
-/// `hinted` is for the move that proved an earlier bound of the same board.
+/// The higher goes first. `hinted` is for the move that proved an earlier bound of the same board.
 #[inline]
-pub(super) fn promise<R: Row>(pits: usize, pit: usize, child: &Child<R>, hinted: bool) -> i32 {
+pub(super) fn priority<R: Row>(pits: usize, pit: usize, child: &Child<R>, hinted: bool) -> i32 {
     if hinted {
         return i32::MAX;
     }

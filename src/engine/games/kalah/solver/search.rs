@@ -9,15 +9,15 @@ use std::{
 use arrayvec::ArrayVec;
 
 use super::{
-    Limit,
-    order::promise,
-    transpositions::{Entry, View, prefetch},
+    limit::Limit,
+    order::priority,
+    transpositions::{Entry, SharedTable, prefetch},
 };
 use crate::{
-    engine::games::kalah::tables::{
-        Bounds, Endgames,
-        board::{Board, Child, Row, Sower},
+    engine::games::kalah::{
+        board::{Board, Bounds, Child, MoveGenerator, Row},
         index::Index,
+        tables::Endgames,
     },
     rules::games::mancala::MAX_PITS,
 };
@@ -39,38 +39,38 @@ pub(super) struct Answer {
 
 /// What all questions about one game share.
 pub(super) struct Context<'a, R> {
-    pub(super) sower: &'a Sower<R>,
+    pub(super) generator: &'a MoveGenerator<R>,
     pub(super) index: &'a Index,
     pub(super) endgames: Endgames<'a>,
-    pub(super) memory: View<'a>,
+    pub(super) transpositions: SharedTable<'a>,
 }
 
 impl<R: Row> Context<'_, R> {
     /// Returns the answer, unless the limit came first, and the nodes spent. No row of `board` may be empty.
     pub(super) fn ask(&self, board: &Board<R>, need: i32, limit: Limit) -> (Option<Answer>, u64) {
         let most_nodes = limit.nodes.unwrap_or(u64::MAX);
-        let run = |team: &Team| {
-            let mut worker = Worker { context: self, team, nodes: 0 };
+        let run = |shared: &SharedState| {
+            let mut worker = Worker { context: self, shared, nodes: 0 };
             let answer = worker.search(board, self.index_of(board), need);
-            team.stop.store(true, Relaxed);
-            team.nodes.fetch_add(worker.nodes % BATCH, Relaxed);
+            shared.stop.store(true, Relaxed);
+            shared.nodes.fetch_add(worker.nodes % BATCH, Relaxed);
             answer
         };
         let solo_nodes = if limit.helpers == 0 { most_nodes } else { most_nodes.min(SOLO_NODES) };
-        let mut team = Team { most_nodes: solo_nodes, deadline: limit.deadline, ..Team::default() };
-        let mut answer = run(&team);
+        let mut shared = SharedState { most_nodes: solo_nodes, deadline: limit.deadline, ..SharedState::default() };
+        let mut answer = run(&shared);
         if answer.is_none() && solo_nodes < most_nodes {
             let claims = (0..CLAIMS).map(|_| AtomicU64::new(0)).collect();
-            team = Team { most_nodes, claims, stop: false.into(), ..team };
+            shared = SharedState { most_nodes, claims, stop: false.into(), ..shared };
             answer = thread::scope(|scope| {
                 // A thread that the system refuses only makes the search slower.
-                let spawn = |_| thread::Builder::new().spawn_scoped(scope, || run(&team)).ok();
+                let spawn = |_| thread::Builder::new().spawn_scoped(scope, || run(&shared)).ok();
                 let helpers: Vec<_> = (0..limit.helpers).filter_map(spawn).collect();
-                let own = run(&team);
+                let own = run(&shared);
                 helpers.into_iter().fold(own, |answer, helper| answer.or(helper.join().expect("a search panicked")))
             });
         }
-        (answer, team.nodes.into_inner())
+        (answer, shared.nodes.into_inner())
     }
 
     /// None for a board so large that it has no number.
@@ -83,7 +83,7 @@ impl<R: Row> Context<'_, R> {
     fn prefetch(&self, seeds: i32, index: Option<u64>) {
         match index {
             Some(index) if seeds <= self.endgames.seeds => prefetch(self.endgames.entry(index)),
-            Some(index) => prefetch(self.memory.slot(index).bucket),
+            Some(index) => prefetch(self.transpositions.slot(index).bucket),
             None => {}
         }
     }
@@ -96,7 +96,7 @@ impl<R: Row> Context<'_, R> {
             _ if board.other == R::from(0) => Bounds { low: board.seeds, high: board.seeds },
             Some(index) if board.seeds <= self.endgames.seeds => self.endgames.take(index, board.seeds),
             Some(index) => {
-                let take = self.memory.slot(index).get().take;
+                let take = self.transpositions.slot(index).get().take;
                 Bounds { low: take.low, high: take.high.min(board.seeds) }
             }
             None => Bounds { low: 0, high: board.seeds },
@@ -104,9 +104,9 @@ impl<R: Row> Context<'_, R> {
     }
 }
 
-/// The threads on one question. All search the whole tree, and put off the moves that another is in.
+/// What the threads on one question share. All search the whole tree, and put off the moves that another is in.
 #[derive(Default)]
-struct Team {
+struct SharedState {
     stop: AtomicBool,
     nodes: AtomicU64,
     most_nodes: u64,
@@ -117,7 +117,7 @@ struct Team {
 
 struct Worker<'a, R> {
     context: &'a Context<'a, R>,
-    team: &'a Team,
+    shared: &'a SharedState,
     nodes: u64,
 }
 
@@ -130,13 +130,14 @@ struct Candidate<R> {
 
 impl<'a, R: Row> Worker<'a, R> {
     fn search(&mut self, board: &Board<R>, index: Option<u64>, need: i32) -> Option<Answer> {
-        let (context, nodes_before) = (self.context, self.nodes);
+        let context = self.context;
+        let nodes_before = self.nodes;
         self.nodes += 1;
         if self.nodes.is_multiple_of(BATCH) && self.must_stop() {
             return None;
         }
         let mut entry = match index {
-            Some(index) => context.memory.slot(index).get(),
+            Some(index) => context.transpositions.slot(index).get(),
             None => Entry::default(),
         };
         let answer = self.try_moves(board, need, (entry.take.low > 0).then_some(entry.pit))?;
@@ -144,10 +145,11 @@ impl<'a, R: Row> Worker<'a, R> {
             if answer.take < need {
                 entry.take.high = entry.take.high.min(answer.take);
             } else if answer.take > entry.take.low {
-                (entry.take.low, entry.pit) = (answer.take, answer.pit);
+                entry.take.low = answer.take;
+                entry.pit = answer.pit;
             }
             entry.work = entry.work.max((self.nodes - nodes_before).ilog2());
-            context.memory.slot(index).set(entry);
+            context.transpositions.slot(index).set(entry);
         }
         Some(answer)
     }
@@ -156,8 +158,8 @@ impl<'a, R: Row> Worker<'a, R> {
     fn try_moves(&mut self, board: &Board<R>, need: i32, hint: Option<usize>) -> Option<Answer> {
         let context = self.context;
         let mut candidates = ArrayVec::<Candidate<R>, MAX_PITS>::new();
-        for pit in context.sower.moves(board.own) {
-            let child = context.sower.play(board, pit);
+        for pit in context.generator.moves(board.own) {
+            let child = context.generator.play(board, pit);
             if child.banked >= need {
                 return Some(Answer { take: child.banked, pit });
             }
@@ -167,7 +169,8 @@ impl<'a, R: Row> Worker<'a, R> {
         }
 
         // Any move that is already known to succeed saves searching the others.
-        let (mut at_most, mut queue) = (0, ArrayVec::<(i32, u8), { 2 * MAX_PITS }>::new());
+        let mut at_most = 0;
+        let mut queue = ArrayVec::<(i32, u8), { 2 * MAX_PITS }>::new();
         for (at, Candidate { child, index, pit }) in (0..).zip(&candidates) {
             let take = child.take_before(context.known(&child.board, *index));
             if take.low >= need {
@@ -181,12 +184,13 @@ impl<'a, R: Row> Worker<'a, R> {
         if queue.len() > 1 {
             for (order, at) in &mut queue {
                 let Candidate { child, pit, .. } = &candidates[usize::from(*at)];
-                *order = -promise(context.sower.shape.pits, *pit, child, hint == Some(*pit));
+                *order = -priority(context.generator.shape.pits, *pit, child, hint == Some(*pit));
             }
             queue.sort_unstable();
         }
 
-        let (moves, mut next) = (queue.len(), 0);
+        let moves = queue.len();
+        let mut next = 0;
         while let Some(&(_, at)) = queue.get(next) {
             let Candidate { child, index, pit } = &candidates[usize::from(at)];
             let claim = self.claim_of(child.board.seeds, *index);
@@ -221,14 +225,14 @@ impl<'a, R: Row> Worker<'a, R> {
     #[inline]
     fn claim_of(&self, seeds: i32, index: Option<u64>) -> Option<(&'a AtomicU64, u64)> {
         let index = index.filter(|_| seeds >= self.context.endgames.seeds + SHARED_SEEDS)?;
-        Some((self.team.claims.get(index as usize % CLAIMS)?, index))
+        Some((self.shared.claims.get(index as usize % CLAIMS)?, index))
     }
 
     #[cold]
     fn must_stop(&self) -> bool {
-        let team = self.team;
-        team.nodes.fetch_add(BATCH, Relaxed) + BATCH >= team.most_nodes
-            || team.stop.load(Relaxed)
-            || team.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+        let shared = self.shared;
+        shared.nodes.fetch_add(BATCH, Relaxed) + BATCH >= shared.most_nodes
+            || shared.stop.load(Relaxed)
+            || shared.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 }

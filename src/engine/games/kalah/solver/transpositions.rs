@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use memmap2::MmapMut;
 
-use crate::engine::games::kalah::tables::Bounds;
+use crate::engine::games::kalah::board::Bounds;
 
 const WAYS: usize = 4;
 type Bucket = [AtomicU64; WAYS];
@@ -47,41 +47,42 @@ impl Entry {
     }
 }
 
-pub(super) struct Memory {
+pub(super) struct TranspositionTable {
     map: MmapMut,
     bucket_bits: u32,
 }
 
-impl Memory {
+impl TranspositionTable {
     /// Takes the largest power of two within `bytes` that the system will give.
-    pub(super) fn new(bytes: usize) -> Memory {
+    pub(super) fn new(bytes: usize) -> TranspositionTable {
         let sizes = (LEAST_BYTES.ilog2()..=bytes.max(LEAST_BYTES).ilog2()).rev();
         let map = sizes.into_iter().find_map(|bits| MmapMut::map_anon(1 << bits).ok()).expect("out of memory");
         // Only a hint: it saves a page walk on nearly every probe.
         #[cfg(target_os = "linux")]
         map.advise(memmap2::Advice::HugePage).ok();
-        Memory { bucket_bits: (map.len() / size_of::<Bucket>()).ilog2(), map }
+        TranspositionTable { bucket_bits: (map.len() / size_of::<Bucket>()).ilog2(), map }
     }
 
     pub(super) fn bytes(&self) -> usize {
         self.map.len()
     }
 
-    pub(super) fn view(&mut self) -> View<'_> {
+    pub(super) fn share(&mut self) -> SharedTable<'_> {
         // SAFETY: any bytes are valid atomics, and the borrow is exclusive.
         let (_, buckets, _) = unsafe { self.map.align_to_mut::<Bucket>() };
-        View { buckets, spare_bits: self.bucket_bits.min(64 - CHECK_BITS).abs_diff(64 - CHECK_BITS) }
+        SharedTable { buckets, spare_bits: self.bucket_bits.min(64 - CHECK_BITS).abs_diff(64 - CHECK_BITS) }
     }
 }
 
+/// The table, as the threads of one search share it.
 #[derive(Clone, Copy)]
-pub(super) struct View<'a> {
+pub(super) struct SharedTable<'a> {
     buckets: &'a [Bucket],
     /// The high bits that an index must leave clear.
     spare_bits: u32,
 }
 
-impl View<'_> {
+impl SharedTable<'_> {
     /// Only boards with an index below this can be stored.
     pub(super) fn index_limit(&self) -> u64 {
         (u64::MAX >> self.spare_bits) - 1
@@ -102,7 +103,8 @@ impl View<'_> {
     /// Makes every entry cheaper, so that those of old games don't hold their places for ever.
     pub(super) fn age(&self) {
         for word in self.buckets.as_flattened() {
-            let (old, entry) = (word.load(Relaxed), Entry::unpack(word.load(Relaxed)));
+            let old = word.load(Relaxed);
+            let entry = Entry::unpack(word.load(Relaxed));
             word.store(old ^ entry.pack() ^ Entry { work: entry.work / 2, ..entry }.pack(), Relaxed);
         }
     }

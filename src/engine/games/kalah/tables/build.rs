@@ -7,17 +7,17 @@ use std::cell::Cell;
 
 use rayon::prelude::*;
 
-use super::{
-    Shape,
-    board::{Row, Sower, Wide},
-    code,
+use super::endgames::code;
+use crate::engine::games::kalah::{
+    board::{MoveGenerator, Row, Wide},
     index::Index,
+    shape::Shape,
 };
 
 /// The entries for every board of at most `seeds`.
 pub(crate) fn compute(shape: Shape, seeds: usize) -> Vec<u8> {
     let index = Index::new(shape.pits, shape.boards(seeds));
-    let builder = Builder { sower: Sower::new(shape, seeds), rows: index.rows_by_seeds(seeds), index };
+    let builder = Builder { generator: MoveGenerator::new(shape, seeds), rows: index.rows_by_seeds(seeds), index };
     let mut takes = vec![0; (shape.boards(seeds) as usize).next_multiple_of(2)];
     let layer = |seeds: usize| builder.index.start(0, seeds)..shape.boards(seeds) as usize;
     for seeds in 1..=seeds {
@@ -33,7 +33,7 @@ pub(crate) fn compute(shape: Shape, seeds: usize) -> Vec<u8> {
 }
 
 struct Builder {
-    sower: Sower<Wide>,
+    generator: MoveGenerator<Wide>,
     index: Index,
     rows: Vec<Vec<Wide>>,
 }
@@ -68,12 +68,13 @@ impl Builder {
 
     /// For each row, a bit for each pit that holds seeds.
     fn full_pits(&self, seeds: usize) -> Vec<u16> {
-        self.rows[seeds].iter().map(|row| self.sower.moves(*row).map(|pit| 1 << pit).sum()).collect()
+        self.rows[seeds].iter().map(|row| self.generator.moves(*row).map(|pit| 1 << pit).sum()).collect()
     }
 
     /// Gives each board of a grid the best of its moves that bank a seed, and so lead to a solved layer.
     fn bank(&self, own_seeds: usize, other_seeds: usize, solved: &[u8], grid: &mut [u8]) {
-        let (Shape { pits, needs_opposite }, seeds) = (self.sower.shape, (own_seeds + other_seeds) as u8);
+        let Shape { pits, needs_opposite } = self.generator.shape;
+        let seeds = (own_seeds + other_seeds) as u8;
         let full_pits = self.full_pits(other_seeds);
         let lifts = (0..(own_seeds + 1) * pits).into_par_iter().map(|at| (at % pits, at / pits));
         let targets: Vec<[Vec<u32>; 2]> = lifts
@@ -82,9 +83,11 @@ impl Builder {
             })
             .collect();
         grid.par_chunks_mut(full_pits.len()).zip(&self.rows[own_seeds]).with_min_len(64).for_each(|(line, &row)| {
-            for pit in self.sower.moves(row) {
-                let (sowing, lifted) = (self.sower.sowing(pit, row.pit(pit)), row.pit(pit));
-                let (sown, last) = (row - Wide::only(pit, lifted) + sowing.own, usize::from(sowing.last));
+            for pit in self.generator.moves(row) {
+                let sowing = self.generator.sowing(pit, row.pit(pit));
+                let lifted = row.pit(pit);
+                let sown = row - Wide::only(pit, lifted) + sowing.own;
+                let last = usize::from(sowing.last);
                 let captures = last < pits && sown.pit(last) == 1;
                 let rank = self.index.rank(if captures { sown - Wide::only(last, 1) } else { sown }).1 as usize;
                 let boards = line.iter_mut().zip(&targets[lifted * pits + pit][usize::from(captures)]);
@@ -107,7 +110,8 @@ impl Builder {
     /// For each of the other's rows, the index that a move leads to, less the part for the mover's own rank.
     /// Empty for a move that can't be, or that banks nothing.
     fn targets(&self, own_seeds: usize, other_seeds: usize, pit: usize, lifted: usize, captures: bool) -> Vec<u32> {
-        let (pits, sowing) = (self.sower.shape.pits, self.sower.sowing(pit, lifted));
+        let pits = self.generator.shape.pits;
+        let sowing = self.generator.sowing(pit, lifted);
         let last = usize::from(sowing.last);
         if lifted == 0 || if captures { last >= pits } else { sowing.banked == 0 } {
             return Vec::new();
@@ -128,12 +132,14 @@ impl Builder {
     }
 
     fn quiet_moves(&self, seeds: usize) -> Vec<QuietMove> {
-        let Shape { pits, needs_opposite } = self.sower.shape;
+        let Shape { pits, needs_opposite } = self.generator.shape;
         let mut moves = Vec::new();
         for (from, &row) in (0..).zip(&self.rows[seeds]) {
-            for pit in self.sower.moves(row).filter(|pit| pit + row.pit(*pit) < pits) {
-                let (lifted, last) = (row.pit(pit), pit + row.pit(pit));
-                let to = self.index.rank(row - Wide::only(pit, lifted) + self.sower.sowing(pit, lifted).own).1 as u32;
+            for pit in self.generator.moves(row).filter(|pit| pit + row.pit(*pit) < pits) {
+                let lifted = row.pit(pit);
+                let last = pit + row.pit(pit);
+                let to =
+                    self.index.rank(row - Wide::only(pit, lifted) + self.generator.sowing(pit, lifted).own).1 as u32;
                 if row.pit(last) > 0 || needs_opposite {
                     moves.push(QuietMove { from, to, unless_full: u16::from(row.pit(last) == 0) << (pits - 1 - last) });
                 }
@@ -146,8 +152,10 @@ impl Builder {
     /// so a line of the one and then a column of the other find all that they need solved.
     fn play_quietly(&self, own_seeds: usize, other_seeds: usize, grid: &[Cell<u8>], reverse: &[Cell<u8>]) {
         let seeds = (own_seeds + other_seeds) as u8;
-        let (own_moves, other_moves) = (self.quiet_moves(own_seeds), self.quiet_moves(other_seeds));
-        let (own_full, other_full) = (self.full_pits(own_seeds), self.full_pits(other_seeds));
+        let own_moves = self.quiet_moves(own_seeds);
+        let other_moves = self.quiet_moves(other_seeds);
+        let own_full = self.full_pits(own_seeds);
+        let other_full = self.full_pits(other_seeds);
         let improve = |take: &Cell<u8>, reply: &Cell<u8>, blocked: u16| {
             take.set(take.get().max((seeds - reply.get()) * u8::from(blocked == 0)));
         };

@@ -1,15 +1,19 @@
-//! The proof of an endgame table: every entry against its successors, and a sample against the rules.
+//! The verification of an endgame table: every entry against its successors, and a sample against the rules.
 
 use rand::{RngExt, SeedableRng, rngs::StdRng};
 use rayon::prelude::*;
 
-use super::{
-    Bounds, Endgames, Shape,
-    board::{Board, Narrow, Row, Sower},
-    index::Index,
-};
+use super::Endgames;
 use crate::{
-    engine::tables::{Flaw, Tables},
+    engine::{
+        Tables,
+        games::kalah::{
+            board::{Board, Bounds, MoveGenerator, Narrow, Row},
+            index::Index,
+            shape::Shape,
+        },
+        tables::VerifyError,
+    },
     rules::{
         Rules, Seat, Untraced,
         games::{
@@ -22,30 +26,34 @@ use crate::{
 /// How many boards are also played by the server's rules.
 const SAMPLE: usize = 50_000;
 
-pub(crate) fn verify(shape: Shape, tables: &Tables, seed: u64) -> Result<(), Flaw> {
+pub(crate) fn verify(shape: Shape, tables: &Tables, seed: u64) -> Result<(), VerifyError> {
     let endgames = Endgames::of(tables, shape);
     let seeds = endgames.seeds as usize;
-    let proof = Proof { endgames, sower: Sower::new(shape, seeds), index: Index::new(shape.pits, shape.boards(seeds)) };
-    let rows = proof.index.rows_by_seeds::<Narrow>(seeds);
+    let verifier = Verifier {
+        endgames,
+        generator: MoveGenerator::new(shape, seeds),
+        index: Index::new(shape.pits, shape.boards(seeds)),
+    };
+    let rows = verifier.index.rows_by_seeds::<Narrow>(seeds);
     for (own, other) in (0..=seeds).flat_map(|seeds| (0..=seeds).map(move |own| (own, seeds - own))) {
         let seeds = (own + other) as i32;
         rows[own].par_iter().try_for_each(|&own| {
             rows[other].iter().try_for_each(|&other| {
                 let board = Board { own, other, seeds };
-                proof.check(&board, "its successors", |need| proof.reaches_by_a_move(&board, need))
+                verifier.check(&board, "its successors", |need| verifier.reaches_by_a_move(&board, need))
             })
         })?;
     }
-    proof.check_sample(seed)
+    verifier.check_sample(seed)
 }
 
-struct Proof<'a> {
+struct Verifier<'a> {
     endgames: Endgames<'a>,
-    sower: Sower<Narrow>,
+    generator: MoveGenerator<Narrow>,
     index: Index,
 }
 
-impl Proof<'_> {
+impl Verifier<'_> {
     fn stored(&self, board: &Board<Narrow>) -> Bounds {
         self.endgames.take(self.index.of(board), board.seeds)
     }
@@ -60,22 +68,32 @@ impl Proof<'_> {
         if board.own == 0 || board.other == 0 {
             return self.index.rank(board.own).0 as i32 >= need;
         }
-        let mut children = self.sower.moves(board.own).map(|pit| self.sower.play(board, pit));
+        let mut children = self.generator.moves(board.own).map(|pit| self.generator.play(board, pit));
         children.any(|child| self.reaches(&child.board, child.need_after(need)) == child.again)
     }
 
-    fn check(&self, board: &Board<Narrow>, judge: &'static str, reaches: impl Fn(i32) -> bool) -> Result<(), Flaw> {
+    fn check(
+        &self,
+        board: &Board<Narrow>,
+        checked_by: &'static str,
+        reaches: impl Fn(i32) -> bool,
+    ) -> Result<(), VerifyError> {
         let Bounds { low, high } = self.stored(board);
         let expected = match (reaches(low), reaches(high + 1)) {
             (true, false) => return Ok(()),
             (false, _) => "less",
             (_, true) => "more",
         };
-        Err(Flaw::entry(&self.game(board).position(), format!("a take of {low} to {high}"), judge, expected))
+        Err(VerifyError::wrong_entry(
+            &self.game(board).position(),
+            format!("a take of {low} to {high}"),
+            checked_by,
+            expected,
+        ))
     }
 
     fn game(&self, board: &Board<Narrow>) -> Kalah {
-        let Shape { pits, needs_opposite } = self.sower.shape;
+        let Shape { pits, needs_opposite } = self.generator.shape;
         let capture = if needs_opposite { Capture::NeedsOpposite } else { Capture::Always };
         let mut game = Kalah { board: mancala::Board::filled(pits as u8, 0), capture, mover: Some(Seat::First) };
         for (seat, row) in Seat::BOTH.into_iter().zip([board.own, board.other]) {
@@ -84,13 +102,13 @@ impl Proof<'_> {
         game
     }
 
-    fn check_sample(&self, seed: u64) -> Result<(), Flaw> {
-        let mut random = StdRng::seed_from_u64(seed);
+    fn check_sample(&self, seed: u64) -> Result<(), VerifyError> {
+        let mut rng = StdRng::seed_from_u64(seed);
         for _ in 0..SAMPLE {
-            let seeds = random.random_range(0..=self.endgames.seeds);
+            let seeds = rng.random_range(0..=self.endgames.seeds);
             let mut rows = [0; 2];
             for _ in 0..seeds {
-                rows[random.random_range(0..2)] += Narrow::only(random.random_range(0..self.sower.shape.pits), 1);
+                rows[rng.random_range(0..2)] += Narrow::only(rng.random_range(0..self.generator.shape.pits), 1);
             }
             if !rows.contains(&0) {
                 let board = Board { own: rows[0], other: rows[1], seeds };

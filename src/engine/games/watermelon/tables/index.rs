@@ -1,11 +1,11 @@
 //! Where a position lies in its class.
 //!
-//! A class is a grid. A row is the mover's set of points, one for each family of mirror images. A column is the
-//! waiter's set, *squeezed*: renumbered to leave out the mover's points, so that no column is wasted.
+//! A class is a grid. A row is the mover's set of points, one for all its mirror images. A column is the
+//! opponent's set, *squeezed*: renumbered to leave out the mover's points, so that no column is wasted.
 
 use std::sync::LazyLock;
 
-use super::{Class, MOST};
+use super::key::MOST;
 use crate::rules::{
     Point,
     games::watermelon::board::{ALL, points},
@@ -28,7 +28,7 @@ fn image(set: u32, symmetry: usize) -> u32 {
 
 /// A set's row: the least of its images.
 #[derive(Clone, Copy)]
-struct Family {
+struct Canonical {
     least: u32,
     row: u16,
     /// A bit for each symmetry that takes the set to `least`.
@@ -39,7 +39,7 @@ struct Family {
 struct SetsOfOneSize {
     /// In ascending order, so the sets of the first few points come first.
     all: Vec<u32>,
-    families: Vec<Family>,
+    canonicals: Vec<Canonical>,
     rows: Vec<u32>,
 }
 
@@ -66,7 +66,7 @@ static SETS: LazyLock<Sets> = LazyLock::new(|| {
             sized.rows.push(set);
         }
         let row = sized.rows.partition_point(|row| *row < least) as u16;
-        sized.families.push(Family { least, row, symmetries });
+        sized.canonicals.push(Canonical { least, row, symmetries });
     }
     sets
 });
@@ -124,41 +124,41 @@ pub(super) fn unsqueeze(set: u32, taken: u32) -> u32 {
 #[derive(Clone, Copy)]
 pub(super) struct Layout {
     sets: &'static Sets,
-    families: &'static [Family],
+    canonicals: &'static [Canonical],
     pub(super) width: usize,
 }
 
 impl Layout {
-    pub(super) fn of(class: Class) -> Layout {
-        let [mover, waiter] = class.on_board();
+    /// For the class with so many pieces on the board.
+    pub(super) fn new(mover: u8, opponent: u8) -> Layout {
         Layout {
             sets: &SETS,
-            families: &SETS.by_size[usize::from(mover)].families,
-            width: columns(mover, waiter).len(),
+            canonicals: &SETS.by_size[usize::from(mover)].canonicals,
+            width: columns(mover, opponent).len(),
         }
     }
 
     #[inline]
-    fn family(&self, mover: u32) -> Family {
-        self.families[usize::from(self.sets.ranks[mover as usize])]
+    fn canonical(&self, mover: u32) -> Canonical {
+        self.canonicals[usize::from(self.sets.ranks[mover as usize])]
     }
 
     #[inline]
-    fn index_by(&self, family: Family, waiter: u32, symmetry: usize) -> usize {
-        let column = self.sets.ranks[squeeze(self.sets.image(waiter, symmetry), family.least) as usize];
-        usize::from(family.row) * self.width + usize::from(column)
+    fn index_by(&self, canonical: Canonical, opponent: u32, symmetry: usize) -> usize {
+        let column = self.sets.ranks[squeeze(self.sets.image(opponent, symmetry), canonical.least) as usize];
+        usize::from(canonical.row) * self.width + usize::from(column)
     }
 
     #[inline]
-    pub(super) fn index(&self, mover: u32, waiter: u32) -> usize {
-        let family = self.family(mover);
-        self.index_by(family, waiter, family.symmetries.trailing_zeros() as usize)
+    pub(super) fn index(&self, mover: u32, opponent: u32) -> usize {
+        let canonical = self.canonical(mover);
+        self.index_by(canonical, opponent, canonical.symmetries.trailing_zeros() as usize)
     }
 
     /// Every entry of the position: a row that is its own mirror image holds it more than once.
     #[inline]
-    pub(super) fn indices(&self, mover: u32, waiter: u32) -> impl Iterator<Item = usize> {
-        let family = self.family(mover);
-        points(family.symmetries.into()).map(move |symmetry| self.index_by(family, waiter, symmetry.index()))
+    pub(super) fn indices(&self, mover: u32, opponent: u32) -> impl Iterator<Item = usize> {
+        let canonical = self.canonical(mover);
+        points(canonical.symmetries.into()).map(move |symmetry| self.index_by(canonical, opponent, symmetry.index()))
     }
 }

@@ -5,13 +5,14 @@ use std::sync::atomic::Ordering::Relaxed;
 use rayon::prelude::*;
 
 use super::{
-    Class, Score, TableId, Tables,
-    index::{self, Layout, bits, unsqueeze},
+    Class, Score, TableKey,
+    atomic::as_atomic,
+    index::{self, bits, unsqueeze},
 };
-use crate::{engine::tables::shared, rules::games::watermelon::board::ALL};
+use crate::{engine::Tables, rules::games::watermelon::board::ALL};
 
-pub(super) fn solve(id: TableId, tables: &Tables, entries: &mut [u8]) {
-    for class in Class::all_in(id) {
+pub(super) fn solve(key: TableKey, tables: &Tables, entries: &mut [u8]) {
+    for class in Class::all_in(key) {
         let (solved, rest) = entries.split_at_mut(class.start());
         let next = class.after(0);
         let after = match next.placements {
@@ -22,15 +23,19 @@ pub(super) fn solve(id: TableId, tables: &Tables, entries: &mut [u8]) {
     }
 }
 
-/// The waiter moves next, so all the placements against one set of its pieces lead to one row of `after`.
+/// The opponent moves next, so all the placements against one set of its pieces lead to one row of `after`.
 fn solve_class(class: Class, after: &[u8], entries: &mut [u8]) {
-    let ([movers, waiters], layout, entries) = (class.on_board(), Layout::of(class), shared(entries));
-    let (ranks, columns) = (index::ranks(), index::columns(waiters, movers));
-    after.par_chunks(Layout::of(class.after(0)).width).zip(index::rows(waiters)).for_each(|(row, &waiter)| {
+    let [movers, opponents] = class.on_board();
+    let layout = class.layout();
+    let entries = as_atomic(entries);
+    let ranks = index::ranks();
+    let columns = index::columns(opponents, movers);
+    after.par_chunks(class.after(0).layout().width).zip(index::rows(opponents)).for_each(|(row, &opponent)| {
         for &mover in columns {
-            let replies = bits(ALL >> waiters & !mover).map(|point| row[usize::from(ranks[(mover | point) as usize])]);
+            let replies =
+                bits(ALL >> opponents & !mover).map(|point| row[usize::from(ranks[(mover | point) as usize])]);
             let score = replies.map(Score::from_byte).fold(Score(i8::MAX), Score::min).before_move();
-            for index in layout.indices(unsqueeze(mover, waiter), waiter) {
+            for index in layout.indices(unsqueeze(mover, opponent), opponent) {
                 entries[index].store(score.byte(), Relaxed);
             }
         }

@@ -1,10 +1,8 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{
-    engine::solve::Verdict,
-    rules::{Game, Position, Seat},
-};
+use super::Verdict;
+use crate::rules::{Game, Position, Seat};
 
 /// What a position or a move is worth to one seat.
 // Not named `Value`, which utoipa takes for any JSON.
@@ -28,18 +26,18 @@ pub(crate) struct Valuation {
 }
 
 impl Valuation {
-    pub(super) fn proved(outcome: Verdict) -> Valuation {
+    pub(crate) fn proved(outcome: Verdict) -> Valuation {
         Valuation { outcome: Some(outcome), exact: true, margin: None, to_capture: None, score: outcome.points() }
     }
 
     /// A guess never looks as certain as a proof.
-    pub(super) fn guessed(points: f64) -> Valuation {
+    pub(crate) fn guessed(points: f64) -> Valuation {
         let score = rounded(points.clamp(0.01, 0.99));
         Valuation { outcome: None, exact: false, margin: None, to_capture: None, score }
     }
 
     /// For `seat`, if the game is over.
-    pub(super) fn at_end(game: &Game, seat: Seat) -> Option<Valuation> {
+    pub(crate) fn at_end(game: &Game, seat: Seat) -> Option<Valuation> {
         let outcome = Verdict::for_seat(seat, game.outcome()?);
         let margin = match game.position() {
             Position::Mancala(board) => Some(i32::from(board.stores[seat]) - i32::from(board.stores[seat.other()])),
@@ -53,12 +51,13 @@ impl Valuation {
         if seat == Seat::First {
             return self;
         }
-        let (outcome, margin) = (self.outcome.map(Verdict::reversed), self.margin.map(|margin| -margin));
+        let outcome = self.outcome.map(Verdict::reversed);
+        let margin = self.margin.map(|margin| -margin);
         Valuation { outcome, margin, score: rounded(1.0 - self.score), ..self }
     }
 
     /// The greater is the better: by points, then by a wider margin, a quicker win or a slower loss.
-    pub(super) fn merit(self) -> (i32, i32, i32) {
+    pub(crate) fn sort_key(self) -> (i32, i32, i32) {
         let steps = self.to_capture.map_or(0, i32::from);
         ((self.score * 1000.0).round() as i32, self.margin.unwrap_or(0), if self.score > 0.5 { -steps } else { steps })
     }

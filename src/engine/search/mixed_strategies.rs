@@ -1,35 +1,32 @@
-//! A secret choice in Sungka's race. Any one pit could be foreseen and answered, so the bot draws from a mix.
+//! A choice that both seats make at once. Any fixed move could be foreseen and answered, so a bot draws from a mix.
 
 use std::{collections::HashMap, time::Instant};
 
 use rand::seq::IndexedRandom;
 
+use super::{Budget, Equilibrium, Node, chances, pairs};
 use crate::{
-    engine::{
-        Dice,
-        search::{self, Effort, Node, equilibrium::Equilibrium},
-    },
+    engine::Rng,
     rules::{Move, Seat},
 };
 
-/// Every level gets as many: a mix from a shallower search could be beaten by one pit, game after game.
+/// Every level gets as many: a mix from a shallower search could be beaten by one move, game after game.
 const NODES: u64 = 400_000;
 const MOST_MIXES: usize = 1_000;
 
 /// Keeps the mixes that it has worked out, since every game with the same rules needs the same few.
 #[derive(Default)]
-pub(super) struct Racer(HashMap<(u64, Seat), Vec<(Move, f64)>>);
+pub(crate) struct MixedStrategies(HashMap<(u64, Seat), Vec<(Move, f64)>>);
 
-impl Racer {
-    pub(super) fn choose(&mut self, node: &impl Node, seat: Seat, deadline: Option<Instant>, dice: &mut Dice) -> Move {
+impl MixedStrategies {
+    pub(crate) fn choose(&mut self, node: &impl Node, seat: Seat, deadline: Option<Instant>, rng: &mut Rng) -> Move {
         let key = (node.key(), seat);
         let mix = self.0.remove(&key).unwrap_or_else(|| {
-            let payoffs =
-                search::chances(&search::pairs(node, seat), seat, Effort { deadline, ..Effort::nodes(NODES) });
+            let payoffs = chances(&pairs(node, seat), seat, Budget { deadline, ..Budget::nodes(NODES) });
             let moves = node.moves(seat);
             moves.iter().copied().zip(Equilibrium::of(&payoffs, moves.len()).rows).collect()
         });
-        let choice = mix.choose_weighted(dice, |(_, chance)| *chance).expect("the chances add up to 1").0;
+        let choice = mix.choose_weighted(rng, |(_, chance)| *chance).expect("the chances add up to 1").0;
         if self.0.len() >= MOST_MIXES {
             self.0.clear();
         }

@@ -1,5 +1,3 @@
-//! Exact answers.
-
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 

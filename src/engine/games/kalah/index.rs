@@ -1,13 +1,10 @@
 //! A number for every board, with no gaps: by its seeds, the mover's seeds, the mover's row, and the other row.
 
-use super::board::{Board, Row};
+use super::{
+    board::{Board, Row},
+    shape::arrangements,
+};
 use crate::rules::games::mancala::MAX_PITS;
-
-/// The ways to lay `seeds` in `holes`, or `u64::MAX` if there are more.
-pub(super) fn arrangements(seeds: usize, holes: usize) -> u64 {
-    let grow = |ways: u64, hole: usize| u64::try_from(u128::from(ways) * (seeds + hole) as u128 / hole as u128).ok();
-    (1..holes).try_fold(1, grow).unwrap_or(u64::MAX)
-}
 
 /// Seed counts index these tables as bytes.
 const COUNTS: usize = 256;
@@ -31,7 +28,8 @@ impl Index {
         let seeds = (0..COUNTS - 1).rfind(|seeds| arrangements(*seeds, 2 * pits + 1) <= limit).unwrap_or(0);
         let terms = from_fn(|pit| from_fn(|total| if total == 0 { 0 } else { arrangements(total - 1, pit + 2) }));
         let rows = from_fn(|seeds| arrangements(seeds, pits));
-        let (mut starts, mut next) = (vec![[0; COUNTS]; seeds + 1], 0);
+        let mut starts = vec![[0; COUNTS]; seeds + 1];
+        let mut next = 0;
         for (own, other) in (0..=seeds).flat_map(|seeds| (0..=seeds).map(move |own| (own, seeds - own))) {
             starts[own][other] = next;
             next += rows[own] * rows[other];
@@ -57,7 +55,8 @@ impl Index {
 
     #[inline]
     pub(crate) fn of<R: Row>(&self, board: &Board<R>) -> u64 {
-        let ((own_seeds, own), (other_seeds, other)) = (self.rank(board.own), self.rank(board.other));
+        let (own_seeds, own) = self.rank(board.own);
+        let (other_seeds, other) = self.rank(board.other);
         self.starts[own_seeds][other_seeds] + own * self.rows[other_seeds] + other
     }
 

@@ -10,7 +10,7 @@ use crate::rules::{Game, Move, Seat, SeatMove};
 
 const NODES_EACH: u64 = 400_000;
 /// A seat that can expect this much is still in the game.
-const ALIVE: f64 = 0.45;
+const STILL_IN_GAME: f64 = 0.45;
 
 /// What the engine makes of a finished match.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -74,20 +74,23 @@ impl Analyst {
         // From the end backwards, so that what is proved of each position helps with the one before.
         let analyse = |(left, game): (usize, &Game)| {
             let now = Instant::now();
-            self.analyse(game, NODES_EACH, now + end.saturating_duration_since(now) * 2 / (left as u32 + 2))
+            let time = end.saturating_duration_since(now) * 2 / (left as u32 + 2);
+            self.analyse(game, NODES_EACH, now + time)
         };
         let mut analyses: Vec<Analysis> = games.iter().enumerate().rev().map(analyse).collect();
         analyses.reverse();
         let values: Vec<Valuation> = analyses.iter().map(|analysis| analysis.value).collect();
         let moves: Vec<_> = moves.iter().zip(&analyses).map(|(mv, before)| ReviewedMove::new(*mv, before)).collect();
-        let stood_worse = |seat: &Seat| values.last().is_some_and(|value| value.for_seat(*seat).score < ALIVE);
-        Review { losing_move: loser.filter(stood_worse).and_then(|loser| losing_move(&moves, loser)), values, moves }
+        let stood_worse = |seat: &Seat| values.last().is_some_and(|value| value.for_seat(*seat).score < STILL_IN_GAME);
+        let losing_move = loser.filter(stood_worse).and_then(|loser| losing_move(&moves, loser));
+        Review { values, moves, losing_move }
     }
 }
 
 /// The costliest move since the loser was last in the game.
 fn losing_move(moves: &[ReviewedMove], loser: Seat) -> Option<usize> {
-    let last_chance = moves.iter().rposition(|mv| mv.seat == loser && mv.best_value.score >= ALIVE).unwrap_or(0);
-    let slips = moves.iter().enumerate().skip(last_chance).filter(|(_, mv)| mv.seat == loser && mv.cost() >= 0.05);
-    slips.max_by(|(_, first), (_, second)| first.cost().total_cmp(&second.cost())).map(|(at, _)| at)
+    let last_chance =
+        moves.iter().rposition(|mv| mv.seat == loser && mv.best_value.score >= STILL_IN_GAME).unwrap_or(0);
+    let errors = moves.iter().enumerate().skip(last_chance).filter(|(_, mv)| mv.seat == loser && mv.cost() >= 0.05);
+    errors.max_by(|(_, first), (_, second)| first.cost().total_cmp(&second.cost())).map(|(at, _)| at)
 }

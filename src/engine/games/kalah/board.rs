@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Shl, Sub};
 
-use super::{Bounds, Shape};
+use super::shape::Shape;
 use crate::rules::{Seat, games::kalah::Kalah};
 
 /// A row of pits, pit 1 in the lowest lane. Pits are numbered from 0 here.
@@ -107,6 +107,13 @@ impl<R: Row> Sowing<R> {
     }
 }
 
+/// A *take* is how many of the seeds still in the pits the mover gets. It is from `low` to `high`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Bounds {
+    pub(crate) low: i32,
+    pub(crate) high: i32,
+}
+
 /// A board after a move.
 #[derive(Clone, Copy)]
 pub(crate) struct Child<R> {
@@ -134,16 +141,16 @@ impl<R> Child<R> {
 }
 
 /// Plays moves on the boards of one shape.
-pub(crate) struct Sower<R> {
+pub(crate) struct MoveGenerator<R> {
     pub(crate) shape: Shape,
     /// By seeds lifted, then by pit.
     sowings: Vec<Sowing<R>>,
 }
 
-impl<R: Row> Sower<R> {
-    pub(crate) fn new(shape: Shape, most_seeds: usize) -> Sower<R> {
+impl<R: Row> MoveGenerator<R> {
+    pub(crate) fn new(shape: Shape, most_seeds: usize) -> MoveGenerator<R> {
         let lifting = |seeds| (0..shape.pits).map(move |pit| Sowing::new(shape.pits, pit, seeds));
-        Sower { shape, sowings: (0..=most_seeds).flat_map(lifting).collect() }
+        MoveGenerator { shape, sowings: (0..=most_seeds).flat_map(lifting).collect() }
     }
 
     #[inline]
@@ -165,10 +172,13 @@ impl<R: Row> Sower<R> {
     /// An empty row is left unswept: the mover's take of such a board is its own row.
     #[inline]
     pub(crate) fn play(&self, board: &Board<R>, pit: usize) -> Child<R> {
-        let (pits, lifted) = (self.shape.pits, board.own.pit(pit));
+        let pits = self.shape.pits;
+        let lifted = board.own.pit(pit);
         let sowing = self.sowing(pit, lifted);
-        let (mut own, mut other) = (board.own - R::only(pit, lifted) + sowing.own, board.other + sowing.other);
-        let (mut banked, last) = (i32::from(sowing.banked), usize::from(sowing.last));
+        let mut own = board.own - R::only(pit, lifted) + sowing.own;
+        let mut other = board.other + sowing.other;
+        let mut banked = i32::from(sowing.banked);
+        let last = usize::from(sowing.last);
         if last < pits && own.pit(last) == 1 {
             let facing = other.pit(pits - 1 - last);
             if facing > 0 || !self.shape.needs_opposite {

@@ -1,0 +1,57 @@
+//! The puzzles and tables of every game, looked up by its kind.
+
+use std::path::Path;
+
+use rand::SeedableRng;
+
+use super::{
+    Rng, TableError, Tables, game_engine::GameEngine, games::with_engine_type, puzzle::Puzzle, tables::TableSpec,
+};
+use crate::rules::GameKind;
+
+/// None if the game has no puzzles. `difficulty` is one of [`DIFFICULTIES`](super::puzzle::DIFFICULTIES).
+pub(crate) fn puzzle(game: GameKind, difficulty: u8, number: u32, tables: &Tables) -> Option<Puzzle> {
+    let mut rng = Rng::seed_from_u64(u64::from(difficulty) << 32 | u64::from(number));
+    with_engine_type!(game, Engine => Engine::puzzle(difficulty, tables, &mut rng))
+}
+
+pub(crate) fn has_solver(game: GameKind) -> bool {
+    with_engine_type!(game, Engine => Engine::SOLVER.is_some())
+}
+
+/// The game's tables that have files. Each depends only on earlier ones.
+pub(crate) fn tables_of(game: GameKind) -> Vec<Box<dyn TableSpec>> {
+    with_engine_type!(game, Engine => Engine::tables())
+}
+
+/// Every table that has a file, in the order of building: the last game's first.
+pub(crate) fn all_tables() -> impl Iterator<Item = Box<dyn TableSpec>> {
+    GameKind::ALL.iter().rev().flat_map(|game| tables_of(*game))
+}
+
+/// Lines of text about what the game's tables hold. This may read all of them.
+pub(crate) fn table_statistics(game: GameKind, tables: &Tables) -> Vec<String> {
+    with_engine_type!(game, Engine => Engine::table_statistics(tables))
+}
+
+impl Tables {
+    /// Maps the tables that `dir` holds, reading only their headers. A missing file or directory is no error.
+    ///
+    /// Each table's checksum is checked on its first use, and one that fails counts as absent.
+    pub fn open(dir: impl AsRef<Path>) -> Result<Tables, TableError> {
+        let (tables, unusable) = Tables::open_usable(dir.as_ref());
+        unusable.into_iter().next().map_or(Ok(tables), Err)
+    }
+
+    /// As [`Tables::open`], but goes on without the tables that it refuses.
+    pub(crate) fn open_usable(dir: &Path) -> (Tables, Vec<TableError>) {
+        let mut tables = Tables::none();
+        let unusable = all_tables().filter_map(|spec| tables.map_file(dir, &*spec).err()).collect();
+        (tables, unusable)
+    }
+
+    /// Whether every table that `melonpit tables build` writes is here.
+    pub(crate) fn is_complete(&self) -> bool {
+        all_tables().all(|spec| self.contains(spec.id()))
+    }
+}

@@ -1,0 +1,52 @@
+use super::{
+    Rng, TableError, Tables, Valuation,
+    level::{LevelSettings, Style},
+    puzzle::Puzzle,
+    search::{Budget, Node},
+    solution::{Solution, SolveOptions},
+    tables::TableSpec,
+};
+use crate::rules::{Move, Rules, Seat};
+
+/// Finds the exact value of a game that is not over. It may add tables that it had to compute.
+pub(crate) type SolveFn<E> =
+    fn(&mut E, &<E as GameEngine>::Game, &mut Tables, &SolveOptions) -> Result<Solution, TableError>;
+
+/// All that the engine knows of one game. Each bot, analyst and solver has its own value of the implementing type, in
+/// which to keep what it has proved. The items with defaults are optional.
+pub(crate) trait GameEngine: Default + Sized {
+    /// The game's state in the rules.
+    type Game: Rules;
+
+    /// How the bots of levels 1 to 8 search.
+    const LEVELS: [LevelSettings; 8];
+
+    /// What `melonpit solve` calls.
+    const SOLVER: Option<SolveFn<Self>> = None;
+
+    /// The position, as the search needs it.
+    fn node(game: &Self::Game) -> impl Node;
+
+    /// The value of each of the seat's moves, in the order of [`Rules::moves`]. Only this seat is to move.
+    fn value_moves(&mut self, game: &Self::Game, seat: Seat, tables: &Tables, budget: Budget) -> Vec<Valuation>;
+
+    /// The top level's move, where tables or a proof can do better than the search.
+    fn perfect_move(&mut self, _game: &Self::Game, _tables: &Tables, _style: Style, _rng: &mut Rng) -> Option<Move> {
+        None
+    }
+
+    /// The puzzle that follows from the generator's seed, whatever tables there are. None if the game has no puzzles.
+    fn puzzle(_difficulty: u8, _tables: &Tables, _rng: &mut Rng) -> Option<Puzzle> {
+        None
+    }
+
+    /// The tables that have files. Each depends only on earlier ones.
+    fn tables() -> Vec<Box<dyn TableSpec>> {
+        Vec::new()
+    }
+
+    /// The lines that `melonpit tables verify` prints about what the game's tables hold.
+    fn table_statistics(_tables: &Tables) -> Vec<String> {
+        Vec::new()
+    }
+}
