@@ -16,12 +16,12 @@ use super::games;
 use crate::{
     config::{TableOptions, parse_length},
     engine::{
-        GameSolver, Tables, Verdict, catalog,
+        GameSolver, Tables, catalog,
         solution::{Solution, SolveOptions},
     },
     rules::{Game, Move, Seat, Setup},
     support::{time::Millis, worker_pool::cores},
-    wire::Code,
+    wire::{Code, Verdict},
 };
 
 #[derive(clap::Args)]
@@ -77,7 +77,7 @@ struct Answer {
 impl From<Solution> for Answer {
     fn from(solution: Solution) -> Answer {
         let Solution { seat, outcome, margin, bounds, to_capture, best, exact, nodes } = solution;
-        Answer { outcome, margin, bounds, to_capture, best, exact, seat, nodes }
+        Answer { outcome: outcome.map(Verdict::from), margin, bounds, to_capture, best, exact, seat, nodes }
     }
 }
 

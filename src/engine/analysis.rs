@@ -2,9 +2,6 @@
 
 use std::{cmp::Reverse, time::Instant};
 
-use serde::Serialize;
-use utoipa::ToSchema;
-
 use super::{
     Tables, Valuation, Verdict,
     game_engine::GameEngine,
@@ -14,7 +11,7 @@ use super::{
 use crate::rules::{Game, Move, Seat};
 
 /// Every legal move of a position, valued.
-#[derive(Clone, Debug, Serialize, ToSchema)]
+#[derive(Clone, Debug)]
 pub(crate) struct Analysis {
     /// The position's value, for seat 0.
     pub value: Valuation,
@@ -23,10 +20,9 @@ pub(crate) struct Analysis {
 }
 
 /// A legal move, and what it is worth.
-#[derive(Clone, Copy, Debug, Serialize, ToSchema)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct ValuedMove {
     pub seat: Seat,
-    #[serde(rename = "move")]
     pub mv: Move,
     /// For the seat that makes it.
     pub value: Valuation,

@@ -2,7 +2,7 @@
 //!
 //! All that is particular to a game is in its folder of `games/`, behind the trait in `game_engine.rs`.
 
-pub(crate) mod analysis;
+mod analysis;
 pub(crate) mod arena;
 mod bot;
 pub(crate) mod catalog;
@@ -10,7 +10,7 @@ mod game_engine;
 mod games;
 mod level;
 pub(crate) mod puzzle;
-pub(crate) mod review;
+mod review;
 mod rng;
 mod search;
 pub(crate) mod solution;
@@ -19,10 +19,10 @@ pub(crate) mod tables;
 mod valuation;
 mod verdict;
 
-pub(crate) use analysis::{Analysis, Analyst};
+pub(crate) use analysis::{Analysis, Analyst, ValuedMove};
 pub use bot::Bot;
 pub use level::{Level, NoSuchLevel};
-pub(crate) use review::Review;
+pub(crate) use review::{Judgement, Review, ReviewedMove};
 use rng::Rng;
 pub(crate) use solver::GameSolver;
 pub use tables::{TableError, Tables};

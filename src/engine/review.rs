@@ -2,9 +2,6 @@
 
 use std::time::Instant;
 
-use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
-
 use super::{Analysis, Analyst, Valuation};
 use crate::rules::{Game, Move, Seat, SeatMove};
 
@@ -13,22 +10,20 @@ const NODES_EACH: u64 = 400_000;
 const STILL_IN_GAME: f64 = 0.45;
 
 /// What the engine makes of a finished match.
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug)]
 pub(crate) struct Review {
     /// For seat 0: the start's value, then one after each move.
     pub values: Vec<Valuation>,
     /// In the order played.
     pub moves: Vec<ReviewedMove>,
-    /// The index in `moves` of the move that lost the game. Null if nobody lost, or no one move did it.
-    #[schema(required)]
+    /// The index in `moves` of the move that lost the game. None if nobody lost, or no one move did it.
     pub losing_move: Option<usize>,
 }
 
 /// A move that was played, beside the best that there was. Both values are for the seat that moved.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct ReviewedMove {
     pub seat: Seat,
-    #[serde(rename = "move")]
     pub mv: Move,
     pub value: Valuation,
     /// The move itself, if none was better.
@@ -38,8 +33,7 @@ pub(crate) struct ReviewedMove {
 }
 
 /// By the expected points that a move gave away: under 0.1, 0.2, 0.4, or more.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Judgement {
     Best,
     Good,

@@ -1,27 +1,19 @@
-use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
-
 use super::Verdict;
 use crate::rules::{Game, Position, Seat};
 
 /// What a position or a move is worth to one seat.
-// Not named `Value`, which utoipa takes for any JSON.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Valuation {
-    /// How perfect play ends. Null unless that is proved.
-    #[schema(required)]
+    /// How perfect play ends. None unless that is proved.
     pub outcome: Option<Verdict>,
     /// Whether every number here is proved. If not, `margin` is an estimate, and so is `score` without an `outcome`.
     pub exact: bool,
-    /// Kalah and Sungka: the final difference of the stores, or that of this round if more may follow. Null for a
+    /// In a mancala: the final difference of the stores, or that of this round if more may follow. None for a
     /// choice that both seats make at once.
-    #[schema(required)]
     pub margin: Option<i32>,
-    /// Watermelon Chess, won or lost after placing: the steps of both seats up to and including the next capture.
-    #[schema(required)]
+    /// If tables give a win or a loss: the steps of both seats up to and including the next capture.
     pub to_capture: Option<u8>,
     /// The points to expect: 1 for a win, a half for a draw.
-    #[schema(minimum = 0, maximum = 1)]
     pub score: f64,
 }
 

@@ -1,11 +1,7 @@
-use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
-
 use crate::rules::{Outcome, Seat};
 
 /// How perfect play ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Verdict {
     Loss,
     Draw,

@@ -2,6 +2,7 @@
 
 mod account;
 mod agent;
+mod analysis;
 mod chat;
 mod class;
 mod frame;
@@ -19,6 +20,7 @@ mod tournament;
 
 pub(crate) use account::*;
 pub(crate) use agent::*;
+pub(crate) use analysis::*;
 pub use chat::*;
 pub(crate) use class::*;
 pub use frame::*;

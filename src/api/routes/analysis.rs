@@ -11,10 +11,9 @@ use crate::{
         App,
         transport::extract::{Address, Body, Caller, Id, Path, Query},
     },
-    engine::{Analysis, Review},
     rules::GameKind,
     services::analysis::PuzzleId,
-    wire::{Line, Problem, Puzzle},
+    wire::{Analysis, Line, Problem, Puzzle, Review},
 };
 
 pub(in crate::api) fn routes() -> OpenApiRouter<App> {
@@ -79,21 +78,21 @@ async fn get_daily_puzzle(
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 #[serde(deny_unknown_fields)]
-struct Grade {
+struct Difficulty {
     /// Left out, it is drawn by lot.
     #[param(minimum = 1, maximum = 5)]
     difficulty: Option<u8>,
 }
 
 /// A new puzzle each time.
-#[utoipa::path(get, path = "/puzzles/{game}/random", tag = "engine", params(("game" = GameKind, Path), Grade), responses((status = 200, body = Puzzle)))]
+#[utoipa::path(get, path = "/puzzles/{game}/random", tag = "engine", params(("game" = GameKind, Path), Difficulty), responses((status = 200, body = Puzzle)))]
 async fn get_random_puzzle(
     State(app): State<App>,
     address: Address,
     Path(game): Path<GameKind>,
-    Query(grade): Query<Grade>,
+    Query(query): Query<Difficulty>,
 ) -> Result<Json<Puzzle>, Problem> {
-    puzzle(&app, address, game, PuzzleId::random(grade.difficulty)?).await
+    puzzle(&app, address, game, PuzzleId::random(query.difficulty)?).await
 }
 
 /// The puzzle with this id.

@@ -5,24 +5,21 @@ use std::{
     time::{Duration, Instant},
 };
 
-use futures_util::{
-    FutureExt,
-    future::{BoxFuture, Shared},
-};
+use futures_util::FutureExt;
 use uuid::Uuid;
 
-use super::{Analyses, in_time};
+use super::{
+    Analyses,
+    service::{PendingReview, in_time},
+};
 use crate::{
     domain::replay::every_game,
-    engine::{Analyst, Review},
+    engine::{self, Analyst},
     rules::{Seat, SeatMove},
-    wire::{Code, Problem},
+    wire::{Code, Problem, Review},
 };
 
 const REVIEW_TIME: Duration = Duration::from_secs(6);
-
-/// All who ask for one review wait for the same work.
-pub(super) type UnderWay = Shared<BoxFuture<'static, Result<Review, Problem>>>;
 
 impl Analyses {
     pub(crate) async fn review(self: &Arc<Self>, id: Uuid, caller: Option<Uuid>) -> Result<Review, Problem> {
@@ -32,17 +29,17 @@ impl Analyses {
     }
 
     /// It goes on if its caller leaves, and is stored for their return.
-    fn begin_review(self: &Arc<Self>, id: Uuid) -> UnderWay {
+    fn begin_review(self: &Arc<Self>, id: Uuid) -> PendingReview {
         let analyses = self.clone();
         let task = tokio::spawn(async move {
-            let review = analyses.stored_or_new_review(id).await;
+            let review = analyses.stored_or_new_review(id).await.map(Review::from);
             analyses.reviews_under_way.lock().remove(&id);
             review
         });
         task.map(|ended| ended.unwrap_or_else(|_| Err(Code::Unavailable.because("the review failed")))).boxed().shared()
     }
 
-    async fn stored_or_new_review(&self, id: Uuid) -> Result<Review, Problem> {
+    async fn stored_or_new_review(&self, id: Uuid) -> Result<engine::Review, Problem> {
         if let Some(review) = self.store.review(id).await? {
             return Ok(review);
         }

@@ -1,0 +1,55 @@
+//! The state that analysis, reviews and puzzles share.
+
+use std::{collections::HashMap, sync::Arc, time::Duration};
+
+use futures_util::future::{BoxFuture, Shared};
+use parking_lot::Mutex;
+use uuid::Uuid;
+
+use super::PuzzleId;
+use crate::{
+    config::Policy,
+    engine::{Analyst, Tables},
+    rules::GameKind,
+    store::Store,
+    support::worker_pool::{WorkerPool, cores, too_busy},
+    wire::{Problem, Puzzle, Review},
+};
+
+const MOST_WAITING: usize = 64;
+/// How long a request waits for the engine before it is told to come back.
+const LONGEST_WAIT: Duration = Duration::from_secs(25);
+
+/// All who ask for one review wait for the same work.
+pub(super) type PendingReview = Shared<BoxFuture<'static, Result<Review, Problem>>>;
+
+pub(crate) struct Analyses {
+    pub(super) policy: Policy,
+    pub(super) store: Store,
+    /// Reviews take longer, so they queue apart.
+    pub(super) for_positions: WorkerPool<Analyst>,
+    pub(super) for_reviews: WorkerPool<Analyst>,
+    pub(super) reviews_under_way: Mutex<HashMap<Uuid, PendingReview>>,
+    pub(super) recent_puzzles: Mutex<HashMap<(GameKind, PuzzleId), Puzzle>>,
+}
+
+pub(super) async fn in_time<T>(answer: impl Future<Output = Result<T, Problem>>) -> Result<T, Problem> {
+    tokio::time::timeout(LONGEST_WAIT, answer).await.unwrap_or_else(|_| Err(too_busy()))
+}
+
+impl Analyses {
+    pub(crate) fn start(policy: Policy, store: Store, tables: &Tables) -> std::io::Result<Arc<Analyses>> {
+        let pool = |name| {
+            let tables = tables.clone();
+            WorkerPool::start(name, (cores() / 4).clamp(1, 4), MOST_WAITING, move || Analyst::new(&tables))
+        };
+        Ok(Arc::new(Analyses {
+            policy,
+            store,
+            for_positions: pool("analysis")?,
+            for_reviews: pool("reviews")?,
+            reviews_under_way: Mutex::default(),
+            recent_puzzles: Mutex::default(),
+        }))
+    }
+}

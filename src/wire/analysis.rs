@@ -1,0 +1,93 @@
+//! The engine's answers.
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::rules::{Move, Seat};
+
+/// How perfect play ends.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Verdict {
+    Loss,
+    Draw,
+    Win,
+}
+
+/// What a position or a move is worth to one seat.
+// Not named `Value`, which utoipa takes for any JSON.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub(crate) struct Valuation {
+    /// How perfect play ends. Null unless that is proved.
+    #[schema(required)]
+    pub outcome: Option<Verdict>,
+    /// Whether every number here is proved. If not, `margin` is an estimate, and so is `score` without an `outcome`.
+    pub exact: bool,
+    /// In a mancala: the final difference of the stores, or that of this round if more may follow. Null for a
+    /// choice that both seats make at once.
+    #[schema(required)]
+    pub margin: Option<i32>,
+    /// Watermelon Chess, won or lost after placing: the steps of both seats up to and including the next capture.
+    #[schema(required)]
+    pub to_capture: Option<u8>,
+    /// The points to expect: 1 for a win, a half for a draw.
+    #[schema(minimum = 0, maximum = 1)]
+    pub score: f64,
+}
+
+/// Every legal move of a position, valued.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub(crate) struct Analysis {
+    /// The position's value, for seat 0.
+    pub value: Valuation,
+    /// By seat, then best first. Empty once the game is over.
+    pub moves: Vec<ValuedMove>,
+}
+
+/// A legal move, and what it is worth.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub(crate) struct ValuedMove {
+    pub seat: Seat,
+    #[serde(rename = "move")]
+    pub mv: Move,
+    /// For the seat that makes it.
+    pub value: Valuation,
+    /// Whether no other move of this seat is better.
+    pub best: bool,
+}
+
+/// What the engine makes of a finished match.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub(crate) struct Review {
+    /// For seat 0: the start's value, then one after each move.
+    pub values: Vec<Valuation>,
+    /// In the order played.
+    pub moves: Vec<ReviewedMove>,
+    /// The index in `moves` of the move that lost the game. Null if nobody lost, or no one move did it.
+    #[schema(required)]
+    pub losing_move: Option<usize>,
+}
+
+/// A move that was played, beside the best that there was. Both values are for the seat that moved.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub(crate) struct ReviewedMove {
+    pub seat: Seat,
+    #[serde(rename = "move")]
+    pub mv: Move,
+    pub value: Valuation,
+    /// The move itself, if none was better.
+    pub best_move: Move,
+    pub best_value: Valuation,
+    pub judgement: Judgement,
+}
+
+/// By the expected points that a move gave away: under 0.1, 0.2, 0.4, or more.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Judgement {
+    Best,
+    Good,
+    Inaccuracy,
+    Mistake,
+    Blunder,
+}
