@@ -2,7 +2,7 @@
 
 use crate::rules::{MancalaPosition, Point, Position, Seat, WatermelonPosition};
 
-/// The mark of each seat's pieces in Watermelon Chess.
+/// The mark of each seat's pieces.
 pub(super) const PIECES: [char; 2] = ['●', '○'];
 
 /// A piece's mark takes the place of the space before its point's letter.

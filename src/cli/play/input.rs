@@ -22,7 +22,7 @@ Commands:
   board, or Enter            show the board again
   quit                       leave; the seat stays yours";
 
-pub(super) enum Wish {
+pub(super) enum Input {
     Send(Command),
     Board,
     Help,
@@ -39,21 +39,25 @@ pub(super) fn lines() -> mpsc::Receiver<String> {
     lines
 }
 
-pub(super) fn parse(line: &str, state: &State, seat: Option<Seat>) -> Result<Wish, String> {
+pub(super) fn parse(line: &str, state: &State, seat: Option<Seat>) -> Result<Input, String> {
     // Compatibility forms, because a Chinese or Japanese keyboard types full-width letters and digits.
     let line = line.nfkc().collect::<String>().to_lowercase();
     let words: Vec<&str> = line.split_whitespace().collect();
     let command = match (words.as_slice(), seat) {
-        ([] | ["board"], _) => return Ok(Wish::Board),
-        (["help" | "?"], _) => return Ok(Wish::Help),
-        (["quit" | "exit"], _) => return Ok(Wish::Quit),
+        ([] | ["board"], _) => return Ok(Input::Board),
+        (["help" | "?"], _) => return Ok(Input::Help),
+        (["quit" | "exit"], _) => return Ok(Input::Quit),
         (_, None) => return Err("you are watching: type board or quit".to_owned()),
         (["resign"], _) => Command::Resign,
         (["abort" | "cancel"], _) => Command::Abort,
         (["claim"], _) => Command::Claim,
-        (["accept" | "yes", kind @ ..], Some(seat)) => Command::Accept { kind: standing(kind, state, seat.other())? },
-        (["decline" | "no", kind @ ..], Some(seat)) => Command::Decline { kind: standing(kind, state, seat.other())? },
-        (["withdraw", kind @ ..], Some(seat)) => Command::Withdraw { kind: standing(kind, state, seat)? },
+        (["accept" | "yes", kind @ ..], Some(seat)) => {
+            Command::Accept { kind: chosen_offer(kind, state, seat.other())? }
+        }
+        (["decline" | "no", kind @ ..], Some(seat)) => {
+            Command::Decline { kind: chosen_offer(kind, state, seat.other())? }
+        }
+        (["withdraw", kind @ ..], Some(seat)) => Command::Withdraw { kind: chosen_offer(kind, state, seat)? },
         (["offer", kind @ ..] | kind, Some(seat)) => match offer_kind(kind) {
             Some(kind) if offers(state, seat.other()).any(|offered| offered == kind) => Command::Accept { kind },
             // The server takes these two for resends, and would answer with no news.
@@ -63,7 +67,7 @@ pub(super) fn parse(line: &str, state: &State, seat: Option<Seat>) -> Result<Wis
             None => Command::Move { turn: state.turn.into(), mv: parse_move(&words.join(" "))?.to_string() },
         },
     };
-    Ok(Wish::Send(command))
+    Ok(Input::Send(command))
 }
 
 fn parse_move(text: &str) -> Result<Move, String> {
@@ -87,7 +91,7 @@ fn offers(state: &State, maker: Seat) -> impl Iterator<Item = OfferKind> {
 }
 
 /// The offer that is named, or else the only one that `maker` has made.
-fn standing(named: &[&str], state: &State, maker: Seat) -> Result<OfferKind, String> {
+fn chosen_offer(named: &[&str], state: &State, maker: Seat) -> Result<OfferKind, String> {
     match (named, offers(state, maker).collect::<Vec<_>>().as_slice()) {
         ([], []) => Err("there is no such offer".to_owned()),
         ([], [only]) => Ok(*only),

@@ -3,9 +3,9 @@
 mod board;
 mod input;
 mod profiles;
+mod room;
 mod screen;
-mod table;
-mod words;
+mod text;
 
 use std::{path::PathBuf, time::Duration};
 
@@ -13,13 +13,14 @@ use anyhow::{Context, bail};
 use uuid::Uuid;
 
 use self::{profiles::Profiles, screen::Screen};
+use super::games;
 use crate::{
     client::{Client, Clock, Code, Error, NewRoom, RoomPage},
     rules::{GameKind, Seat, Setup},
 };
 
 /// Someone at a terminal would rather hear that the server is away than wait for it.
-const PATIENCE: Duration = Duration::from_secs(3);
+const RETRY_TIME: Duration = Duration::from_secs(3);
 
 const EXAMPLES: &str = "\
 Examples:
@@ -32,8 +33,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
-    /// A game to open a room for (kalah, sungka, watermelon), or a room's link. Without it, list the rooms
-    #[arg(value_name = "GAME|LINK")]
+    #[arg(value_name = "GAME|LINK", help = target_help())]
     target: Option<String>,
     /// The server, unless a link names it
     #[arg(long, env = "MELONPIT_SERVER", default_value = "http://127.0.0.1:8080", value_name = "URL")]
@@ -48,15 +48,19 @@ pub(super) struct Args {
     #[arg(long, env = "MELONPIT_PROFILES", value_name = "DIR")]
     profiles: Option<PathBuf>,
     /// Watch, and leave a free seat free
-    #[arg(long, requires = "target", conflicts_with = "Invitation")]
+    #[arg(long, requires = "target", conflicts_with = "RoomOptions")]
     watch: bool,
     #[command(flatten)]
-    invitation: Invitation,
+    room_options: RoomOptions,
+}
+
+fn target_help() -> String {
+    format!("A game to open a room for ({}), or a room's link. Without it, list the rooms", games::names(|_| true))
 }
 
 #[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "Options for a new room")]
-struct Invitation {
+struct RoomOptions {
     /// A rule option, such as pits=4 or capture=needs_opposite; may be repeated
     #[arg(long = "rule", value_name = "NAME=VALUE", value_delimiter = ',')]
     rules: Vec<String>,
@@ -77,7 +81,7 @@ struct Invitation {
     rated: bool,
 }
 
-impl Invitation {
+impl RoomOptions {
     fn room(&self, game: GameKind) -> anyhow::Result<NewRoom> {
         let mut setup = Setup::new(game);
         for rule in &self.rules {
@@ -109,27 +113,27 @@ pub(super) async fn run(args: Args) -> anyhow::Result<()> {
         Some(link) if link.contains('/') => Client::from_link(link).map(|(client, id)| (client, Target::Enter(id)))?,
         Some(word) => match word.parse() {
             Ok(id) => (Client::new(&args.server)?, Target::Enter(id)),
-            Err(_) => (Client::new(&args.server)?, Target::Open(args.invitation.room(word.parse()?)?)),
+            Err(_) => (Client::new(&args.server)?, Target::Open(args.room_options.room(word.parse()?)?)),
         },
     };
     match target {
         Target::Open(_) if args.watch => bail!("--watch needs a room's link"),
-        Target::List | Target::Enter(_) if args.invitation != Invitation::default() => {
+        Target::List | Target::Enter(_) if args.room_options != RoomOptions::default() => {
             bail!("the options for a new room need a game, as in: melonpit play kalah --bot 3")
         }
         _ => {}
     }
-    let client = client.with_patience(PATIENCE);
-    visit(&args, &client, target).await.map_err(|error| match error.downcast_ref() {
+    let client = client.with_patience(RETRY_TIME);
+    connect_and_play(&args, &client, target).await.map_err(|error| match error.downcast_ref() {
         Some(Error::Unreachable(cause)) => anyhow::anyhow!("can't reach a server at {}: {cause}", client.address()),
         _ => error,
     })
 }
 
-async fn visit(args: &Args, client: &Client, target: Target) -> anyhow::Result<()> {
+async fn connect_and_play(args: &Args, client: &Client, target: Target) -> anyhow::Result<()> {
     let screen = Screen::new();
     if let (Target::Enter(id), true) = (&target, args.watch) {
-        return table::sit(client, client.watch(*id).await?, None, &screen).await;
+        return room::attend(client, client.watch(*id).await?, None, &screen).await;
     }
     let mut profiles = Profiles::open(args.profiles.clone(), client)?;
     let name = match &args.code {
@@ -151,12 +155,12 @@ async fn visit(args: &Args, client: &Client, target: Target) -> anyhow::Result<(
     let client = client.with_token(&player.session.token);
     let room = match client.join(id).await {
         Err(error) if matches!(error.code(), Some(Code::RoomFull | Code::NotPlaying)) => {
-            screen.say(&format!("{} You are watching.", words::sentence(&error.to_string())));
+            screen.say(&format!("{} You are watching.", text::sentence(&error.to_string())));
             client.watch(id).await?
         }
         joined => joined?,
     };
-    table::sit(&client, room, Some(&player), &screen).await
+    room::attend(&client, room, Some(&player), &screen).await
 }
 
 async fn list(client: &Client, profiles: &Profiles, name: Option<&str>, screen: &Screen) -> anyhow::Result<()> {
@@ -164,7 +168,7 @@ async fn list(client: &Client, profiles: &Profiles, name: Option<&str>, screen: 
         let more = if page.next.is_some() { " (the newest)" } else { "" };
         screen.say(&format!("{title}{more}:{}", if page.rooms.is_empty() { " none" } else { "" }));
         for room in page.rooms {
-            screen.say(&format!("  {}  {}", client.link(room.id), words::summary(&room)));
+            screen.say(&format!("  {}  {}", client.link(room.id), text::summary(&room)));
         }
     };
     for profile in profiles.named(name) {

@@ -23,13 +23,13 @@ pub(super) struct Profile {
     folder: PathBuf,
 }
 
-/// Tells other terminals on this machine that a player is at a table, for as long as it is held.
-pub(super) struct Occupancy {
+/// Tells other terminals on this machine that a player is in a room, for as long as it is held.
+pub(super) struct RoomLock {
     path: PathBuf,
     _lock: File,
 }
 
-impl Drop for Occupancy {
+impl Drop for RoomLock {
     fn drop(&mut self) {
         fs::remove_file(&self.path).ok();
     }
@@ -37,14 +37,14 @@ impl Drop for Occupancy {
 
 impl Profile {
     /// None if another terminal has this player in this room.
-    pub(super) fn occupy(&self, room: Uuid) -> Option<Occupancy> {
+    pub(super) fn lock_room(&self, room: Uuid) -> Option<RoomLock> {
         let path = self.lock_path(room);
         let lock = File::create(&path).ok()?;
         lock.try_lock().ok()?;
-        Some(Occupancy { path, _lock: lock })
+        Some(RoomLock { path, _lock: lock })
     }
 
-    fn is_occupying(&self, room: Uuid) -> bool {
+    fn is_in_room(&self, room: Uuid) -> bool {
         File::open(self.lock_path(room)).is_ok_and(|lock| lock.try_lock_shared().is_err())
     }
 
@@ -84,7 +84,7 @@ impl Profiles {
         self.known.iter().filter(is_meant).collect()
     }
 
-    /// Who plays: one who has a seat in the room, else the oldest, else a new guest. Unless a name insists,
+    /// Who plays: one who has a seat in the room, else the oldest, else a new guest. Unless a name is given,
     /// a player whom another terminal has in the room is passed over, so that two terminals make two players.
     pub(super) async fn choose(
         &mut self,
@@ -94,7 +94,7 @@ impl Profiles {
     ) -> anyhow::Result<Profile> {
         let mut candidates = self.named(name);
         if let Some((room, seated)) = room {
-            candidates.retain(|profile| name.is_some() || !profile.is_occupying(room));
+            candidates.retain(|profile| name.is_some() || !profile.is_in_room(room));
             candidates.sort_by_key(|profile| !seated.iter().flatten().any(|at| at.id == profile.session.player.id));
         }
         // A token that the server doesn't know is kept, since the server may be on another database for now.

@@ -1,4 +1,4 @@
-//! One sitting: shows what happens in a room and sends what is typed, through any rematches.
+//! Shows what happens in a room and sends what is typed, through any rematches.
 
 use std::time::Duration;
 
@@ -10,67 +10,76 @@ use tokio::{
 use uuid::Uuid;
 
 use super::{
-    PATIENCE,
-    input::{self, HELP, Wish},
+    input::{self, HELP, Input},
     profiles::Profile,
     screen::Screen,
-    words::{self, View, sentence},
+    text::{self, View, sentence},
 };
 use crate::{
     client::{Action, Client, Event, Presence, Room, State, Status},
     rules::Seat,
 };
 
-pub(super) async fn sit(client: &Client, mut room: Room, me: Option<&Profile>, screen: &Screen) -> anyhow::Result<()> {
+/// How long leaving waits for the answer to the last command.
+const CLOSE_TIME: Duration = Duration::from_secs(3);
+
+pub(super) async fn attend(
+    client: &Client,
+    mut room: Room,
+    me: Option<&Profile>,
+    screen: &Screen,
+) -> anyhow::Result<()> {
     let mut lines = input::lines();
     loop {
-        let _occupancy = me.filter(|_| room.seat().is_some()).and_then(|me| me.occupy(room.id()));
-        screen.say(&words::heading(&client.match_of(room.id()).await?));
+        let _lock = me.filter(|_| room.seat().is_some()).and_then(|me| me.lock_room(room.id()));
+        screen.say(&text::heading(&client.match_of(room.id()).await?));
         let link = client.link(room.id());
-        let mut table = Table::arrive(room, screen, &link).await?;
-        if let Some(rematch) = table.follow(&mut lines).await? {
+        let mut shown = RoomScreen::enter(room, screen, &link).await?;
+        if let Some(rematch) = shown.follow(&mut lines).await? {
             screen.say("\nThe rematch begins.");
             room = client.join(rematch).await?;
             continue;
         }
         screen.prompt("");
-        if let (Some(seat), None) = (table.room.seat(), table.state.result) {
+        if let (Some(seat), None) = (shown.room.seat(), shown.state.result) {
             screen.say(&format!(
                 "The seat stays yours, {}. Come back with: melonpit play {link}",
-                table.view().name(seat)
+                shown.view().name(seat)
             ));
         }
-        return table.room.close(PATIENCE).await.context("your last command may not have been carried out");
+        return shown.room.close(CLOSE_TIME).await.context("your last command may not have been carried out");
     }
 }
 
-struct Table<'a> {
+/// One room, and what has been shown of it.
+struct RoomScreen<'a> {
     room: Room,
     screen: &'a Screen,
     state: Box<State>,
     received_at: Instant,
     presence: Option<Presence>,
     /// Whether the player has been told that the connection is down or the server is behind.
-    in_trouble: bool,
+    is_interrupted: bool,
 }
 
-impl<'a> Table<'a> {
-    async fn arrive(mut room: Room, screen: &'a Screen, link: &str) -> anyhow::Result<Table<'a>> {
+impl<'a> RoomScreen<'a> {
+    async fn enter(mut room: Room, screen: &'a Screen, link: &str) -> anyhow::Result<RoomScreen<'a>> {
         let state = loop {
             if let Event::State(state) = room.next().await? {
                 break state;
             }
         };
-        let table = Table { room, screen, state, received_at: Instant::now(), presence: None, in_trouble: false };
+        let shown =
+            RoomScreen { room, screen, state, received_at: Instant::now(), presence: None, is_interrupted: false };
         screen.say(&format!("Link: {link}"));
-        if let Some(seat) = table.room.seat() {
-            screen.say(&format!("You are {}. Type help for the commands.", table.view().name(seat)));
-            if table.state.status == Status::Waiting {
+        if let Some(seat) = shown.room.seat() {
+            screen.say(&format!("You are {}. Type help for the commands.", shown.view().name(seat)));
+            if shown.state.status == Status::Waiting {
                 screen.say(&format!("Your opponent opens the link in a browser, or runs: melonpit play {link}"));
             }
         }
-        table.show_board();
-        Ok(table)
+        shown.show_board();
+        Ok(shown)
     }
 
     fn view(&self) -> View<'_> {
@@ -99,17 +108,17 @@ impl<'a> Table<'a> {
                 line = lines.recv(), if is_reading && !awaits_answer => {
                     match line.map(|line| input::parse(&line, &self.state, self.room.seat())) {
                         None if is_watching => is_reading = false,
-                        None | Some(Ok(Wish::Quit)) => break,
-                        Some(Ok(Wish::Board)) => self.show_board(),
-                        Some(Ok(Wish::Help)) => self.screen.say(HELP),
-                        Some(Ok(Wish::Send(command))) => {
+                        None | Some(Ok(Input::Quit)) => break,
+                        Some(Ok(Input::Board)) => self.show_board(),
+                        Some(Ok(Input::Help)) => self.screen.say(HELP),
+                        Some(Ok(Input::Send(command))) => {
                             self.room.send(command)?;
-                            awaits_answer = !self.in_trouble;
+                            awaits_answer = !self.is_interrupted;
                         }
                         Some(Err(cause)) => self.screen.say(&sentence(&cause)),
                     }
                 }
-                _ = ticks.tick(), if self.state.clocks_ms.is_some() && !self.in_trouble => {
+                _ = ticks.tick(), if self.state.clocks_ms.is_some() && !self.is_interrupted => {
                     self.screen.refresh(&self.view().prompt());
                     continue;
                 }
@@ -137,22 +146,22 @@ impl<'a> Table<'a> {
             Event::State(state) => {
                 let before = std::mem::replace(&mut self.state, state);
                 self.received_at = Instant::now();
-                self.in_trouble = false;
+                self.is_interrupted = false;
                 self.show_change(&before);
             }
             Event::Presence(presence) => return self.show_presence(presence),
             Event::Refused(problem) => self.screen.say(&sentence(&problem.detail)),
-            Event::Delayed(_) if self.in_trouble => return false,
+            Event::Delayed(_) if self.is_interrupted => return false,
             Event::Delayed(problem) => {
-                self.in_trouble = true;
+                self.is_interrupted = true;
                 self.screen.say(&format!("{} Trying again.", sentence(&problem.detail)));
             }
             Event::Disconnected(_) => {
-                self.in_trouble = true;
+                self.is_interrupted = true;
                 self.screen.say("The connection is lost. Reconnecting; what you type is sent when it is back.");
             }
             Event::Reconnected(state) => {
-                self.in_trouble = false;
+                self.is_interrupted = false;
                 self.screen.say("Connected again.");
                 if state.seq == self.state.seq {
                     self.state = state;
@@ -177,7 +186,7 @@ impl<'a> Table<'a> {
             return self.show_board();
         }
         for gone in before.offers.iter().filter(|offer| !state.offers.contains(offer) && state.rematch.is_none()) {
-            self.screen.say(&format!("The {} is off.", words::offer_name(gone.kind)));
+            self.screen.say(&format!("The {} is off.", text::offer_name(gone.kind)));
         }
         if state.offers != before.offers {
             view.offers().for_each(|offer| self.screen.say(&offer));
@@ -194,7 +203,7 @@ impl<'a> Table<'a> {
         for seat in Seat::BOTH.into_iter().filter(|seat| Some(*seat) != view.me && self.state.status == Status::Playing)
         {
             let was_here = before.as_ref().is_none_or(|before| before.connected[seat]);
-            let claim = view.me.and_then(|me| now.claim_in_ms[me]).map(|ms| words::time(Duration::from_millis(ms)));
+            let claim = view.me.and_then(|me| now.claim_in_ms[me]).map(|ms| text::time(Duration::from_millis(ms)));
             let claim = claim.map(|wait| format!(" You may claim the game in {wait}.")).unwrap_or_default();
             match (was_here, now.connected[seat]) {
                 (true, false) => lines.push(format!("{} is away.{claim}", view.name(seat))),

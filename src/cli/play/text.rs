@@ -37,14 +37,18 @@ impl View<'_> {
 
     fn caption(&self, seat: Seat) -> String {
         let you = if self.me == Some(seat) { " (you)" } else { "" };
-        let (mark, held) = match &self.state.position {
-            Position::Mancala(board) => (String::new(), (board.in_hand.unwrap_or_default()[seat], "in hand")),
-            Position::Watermelon(board) => (format!("{} ", PIECES[seat]), (board.to_place[seat].into(), "to place")),
+        let mark = match &self.state.position {
+            Position::Mancala(_) => String::new(),
+            Position::Watermelon(_) => format!("{} ", PIECES[seat]),
+        };
+        let (held, held_as) = match &self.state.position {
+            Position::Mancala(board) => (board.in_hand.unwrap_or_default()[seat], "in hand"),
+            Position::Watermelon(board) => (board.to_place[seat].into(), "to place"),
         };
         let parts = [
             Some(format!("  {mark}{}{you}", self.name(seat))),
             self.clock(seat),
-            (held.0 > 0).then(|| format!("{} {}", held.0, held.1)),
+            (held > 0).then(|| format!("{held} {held_as}")),
             self.state.series.map(|points| format!("series: {}", points[seat])),
         ];
         parts.into_iter().flatten().collect::<Vec<_>>().join("   ")
