@@ -22,7 +22,7 @@ fn each_low_level_beats_the_one_below() {
 }
 
 #[test]
-fn the_monte_carlo_yardstick_beats_a_beginner() {
+fn the_monte_carlo_baseline_beats_a_beginner() {
     assert!(results("arena kalah 1 mcts --games 6 --rule pits=4")[0][0] >= 5);
 }
 

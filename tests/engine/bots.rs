@@ -2,7 +2,7 @@ use std::{collections::HashSet, time::Duration};
 
 use melonpit::{
     engine::{Bot, Level, Tables},
-    rules::{Game, Move, Seat},
+    rules::{Game, GameKind, Move, Seat},
 };
 use rand::{SeedableRng, rngs::StdRng, seq::SliceRandom};
 use serde_json::{Value, json};
@@ -24,14 +24,15 @@ fn play_out(mut game: Game, mut choose: impl FnMut(&Game, Seat) -> Move) -> (Opt
 
 #[test]
 fn every_level_plays_every_option_legally_even_with_no_time() {
-    for setup in [
+    let defaults = GameKind::ALL.iter().map(|kind| json!({"game": kind}));
+    let extremes = [
         json!({"game": "kalah", "rules": {"pits": 3, "seeds": 1}}),
         json!({"game": "kalah", "rules": {"pits": 12, "seeds": 12, "capture": "needs_opposite"}}),
         json!({"game": "sungka", "rules": {"pits": 9, "seeds": 9, "opening": "first_stopped", "capture": "always"}}),
         json!({"game": "sungka", "rules": {"pits": 5, "seeds": 2, "rounds": 4, "capture": "after_lap"}}),
-        json!({"game": "watermelon"}),
         json!({"game": "watermelon", "rules": {"setup": "fixed"}}),
-    ] {
+    ];
+    for setup in defaults.chain(extremes) {
         for level in [1, 3, 5, 7] {
             let mut bots = [bot(level, 1), bot(level + 1, 2)];
             let time = Some(Duration::from_micros(u64::from(level - 1) * 50));

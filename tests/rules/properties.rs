@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 /// Far above the longest game: twenty rounds of Sungka, or a hundred quiet steps for each capture.
 const MOST_MOVES: usize = 20_000;
 
-fn random_setup(rng: &mut StdRng) -> Setup {
-    let mut setup = Setup::new(*GameKind::ALL.iter().choose(rng).unwrap());
+fn random_setup(kind: GameKind, rng: &mut StdRng) -> Setup {
+    let mut setup = Setup::new(kind);
     for spec in setup.game.options() {
         setup = match *spec {
             OptionSpec::Range { name, min, max, .. } => setup.with_rule(name, i64::from(rng.random_range(min..=max))),
@@ -18,10 +18,15 @@ fn random_setup(rng: &mut StdRng) -> Setup {
     setup
 }
 
+/// Plays a random game of every kind, with random options. Gives each as it stands at its end.
+fn play_each_game(seed: u64, mut see: impl FnMut(&Game, &[Step], &Game)) -> Vec<Game> {
+    GameKind::ALL.iter().map(|kind| play_out(*kind, seed, &mut see)).collect()
+}
+
 /// Plays a random game to its end, and shows each move to `see` with the game before and after it.
-fn play_out(seed: u64, mut see: impl FnMut(&Game, &[Step], &Game)) -> Game {
+fn play_out(kind: GameKind, seed: u64, mut see: impl FnMut(&Game, &[Step], &Game)) -> Game {
     let rng = &mut StdRng::seed_from_u64(seed);
-    let mut game = Game::new(&random_setup(rng)).unwrap();
+    let mut game = Game::new(&random_setup(kind, rng)).unwrap();
     for _ in 0..MOST_MOVES {
         let Some(seat) = game.to_move().choose(rng) else { break };
         let before = game.clone();
@@ -120,28 +125,39 @@ fn every_move() -> Vec<Move> {
     texts.map(|text| text.parse().unwrap()).collect()
 }
 
+#[test]
+fn each_game_is_written_as_its_name_and_read_from_its_name_or_title() {
+    for &kind in GameKind::ALL {
+        assert_eq!(json!(kind), kind.name());
+        assert_eq!([kind.name().parse(), kind.title().parse()], [Ok(kind), Ok(kind)]);
+        assert_eq!(Game::new(&Setup::new(kind)).unwrap().kind(), kind);
+    }
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 100, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn seeds_are_conserved(seed: u64) {
-        play_out(seed, |before, _, after| assert_eq!(seeds(before), seeds(after)));
+        play_each_game(seed, |before, _, after| assert_eq!(seeds(before), seeds(after)));
     }
 
     #[test]
     fn every_game_ends(seed: u64) {
-        prop_assert!(play_out(seed, |_, _, _| ()).outcome().is_some());
+        for game in play_each_game(seed, |_, _, _| ()) {
+            prop_assert!(game.outcome().is_some(), "{game:?}");
+        }
     }
 
     #[test]
     fn steps_lead_to_the_next_position(seed: u64) {
-        play_out(seed, |before, steps, after| assert_eq!(follow_steps(before.position(), steps), json!(after.position())));
+        play_each_game(seed, |before, steps, after| assert_eq!(follow_steps(before.position(), steps), json!(after.position())));
     }
 
     #[test]
     fn a_move_is_accepted_exactly_when_it_is_legal(seed: u64) {
         let moves = every_move();
-        play_out(seed, |_, _, game| for seat in Seat::BOTH {
+        play_each_game(seed, |_, _, game| for seat in Seat::BOTH {
             let accepted = moves.iter().copied().filter(|mv| game.check(seat, *mv).is_ok());
             assert!(accepted.eq(game.legal(seat)), "{game:?}");
         });
@@ -149,7 +165,7 @@ proptest! {
 
     #[test]
     fn a_secret_choice_leaves_no_mark(seed: u64) {
-        play_out(seed, |before, steps, after| if after.secret().is_some() {
+        play_each_game(seed, |before, steps, after| if after.secret().is_some() {
             assert_eq!((&after.without_secret(), after.position(), steps), (before, before.position(), &[][..]));
         });
     }
