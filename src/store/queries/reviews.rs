@@ -184,3 +184,68 @@ impl From<StoredJudgement> for Judgement {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    // These two are rows that the first release stored. Never change them.
+    const MANCALA: &str = concat!(
+        r#"{"values":[{"outcome":"win","exact":true,"margin":4,"to_capture":null,"score":1.0},"#,
+        r#"{"outcome":"loss","exact":true,"margin":-2,"to_capture":null,"score":0.0}],"#,
+        r#""moves":[{"seat":0,"move":"1","value":{"outcome":"loss","exact":true,"margin":-2,"to_capture":null,"score":0.0},"#,
+        r#""best_move":"3","best_value":{"outcome":"win","exact":true,"margin":4,"to_capture":null,"score":1.0},"#,
+        r#""judgement":"blunder"}],"losing_move":0}"#,
+    );
+    const WITH_TABLES: &str = concat!(
+        r#"{"values":[{"outcome":"win","exact":true,"margin":null,"to_capture":1,"score":1.0},"#,
+        r#"{"outcome":"draw","exact":true,"margin":null,"to_capture":null,"score":0.5},"#,
+        r#"{"outcome":"draw","exact":true,"margin":null,"to_capture":null,"score":0.5}],"#,
+        r#""moves":[{"seat":0,"move":"d-e","value":{"outcome":"draw","exact":true,"margin":null,"to_capture":null,"score":0.5},"#,
+        r#""best_move":"d-c","best_value":{"outcome":"win","exact":true,"margin":null,"to_capture":1,"score":1.0},"#,
+        r#""judgement":"blunder"},"#,
+        r#"{"seat":1,"move":"u-r","value":{"outcome":"draw","exact":true,"margin":null,"to_capture":null,"score":0.5},"#,
+        r#""best_move":"u-r","best_value":{"outcome":"draw","exact":true,"margin":null,"to_capture":null,"score":0.5},"#,
+        r#""judgement":"best"}],"losing_move":null}"#,
+    );
+
+    #[test]
+    fn released_reviews_are_read() {
+        let review = decode(MANCALA).unwrap();
+        let won = Valuation { outcome: Some(Verdict::Win), exact: true, margin: Some(4), to_capture: None, score: 1.0 };
+        let lost = Valuation { outcome: Some(Verdict::Loss), margin: Some(-2), score: 0.0, ..won };
+        assert_eq!(review.values, [won, lost]);
+        assert_eq!(review.losing_move, Some(0));
+        let played = review.moves[0];
+        assert_eq!((played.seat, played.mv, played.value), (Seat::First, Move::Sow(1), lost));
+        assert_eq!((played.best_move, played.best_value), (Move::Sow(3), won));
+
+        let review = decode(WITH_TABLES).unwrap();
+        assert_eq!(review.values[0].to_capture, Some(1));
+        assert_eq!(review.values[1].outcome, Some(Verdict::Draw));
+        assert_eq!(review.losing_move, None);
+    }
+
+    #[test]
+    fn released_reviews_are_written_back_byte_for_byte() {
+        for body in [MANCALA, WITH_TABLES] {
+            assert_eq!(encode(&decode(body).unwrap()), body);
+        }
+    }
+
+    #[test]
+    fn each_judgement_keeps_its_stored_name() {
+        for (name, judgement) in [
+            ("best", Judgement::Best),
+            ("good", Judgement::Good),
+            ("inaccuracy", Judgement::Inaccuracy),
+            ("mistake", Judgement::Mistake),
+            ("blunder", Judgement::Blunder),
+        ] {
+            let body = MANCALA.replace("blunder", name);
+            let review = decode(&body).unwrap();
+            assert_eq!(review.moves[0].judgement, judgement);
+            assert_eq!(encode(&review), body);
+        }
+    }
+}
