@@ -35,7 +35,8 @@ enum Action {
         #[arg(long, default_value_t = 6, value_name = "COUNT", value_parser = value_parser!(u8).range(3..=6))]
         pieces: u8,
         /// The most seeds in the pits of a mancala endgame; each one more makes those tables half as large again
-        #[arg(long, default_value_t = 20, value_name = "COUNT", value_parser = value_parser!(u8).range(1..=TableLimits::MOST_SEEDS as i64))]
+        #[arg(long, default_value_t = 20, value_name = "COUNT")]
+        #[arg(value_parser = value_parser!(u8).range(1..=TableLimits::MOST_SEEDS as i64))]
         seeds: u8,
     },
     /// Check every entry against its successors, and a sample against the rules; print what the tables hold

@@ -134,8 +134,12 @@ fn each_game_is_written_as_its_name_and_read_from_its_name_or_title() {
     }
 }
 
+fn config() -> ProptestConfig {
+    ProptestConfig { cases: 100, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 100, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(config())]
 
     #[test]
     fn seeds_are_conserved(seed: u64) {
@@ -151,7 +155,9 @@ proptest! {
 
     #[test]
     fn steps_lead_to_the_next_position(seed: u64) {
-        play_each_game(seed, |before, steps, after| assert_eq!(follow_steps(before.position(), steps), json!(after.position())));
+        play_each_game(seed, |before, steps, after| {
+            assert_eq!(follow_steps(before.position(), steps), json!(after.position()));
+        });
     }
 
     #[test]

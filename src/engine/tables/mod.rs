@@ -1,4 +1,4 @@
-//! Solved positions, kept in files. What the entries mean is each game's own business.
+//! Solved positions, kept in files. Each game decides what its entries mean.
 
 mod error;
 mod file;

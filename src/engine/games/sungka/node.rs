@@ -20,7 +20,7 @@ impl SungkaNode {
         SungkaNode { game: *game, round: game.round }
     }
 
-    /// What it is worth to be the mover. On a full board relays run on and on, and a good turn banks most of the shells.
+    /// The value of having the move. On a full board relays run on and on, and a good turn banks most of the shells.
     #[inline]
     fn tempo(&self, mover: Seat, in_play: i32) -> i32 {
         let board = &self.game.board;

@@ -57,7 +57,7 @@ pub(crate) fn in_play(game: &Kalah) -> i32 {
 pub(crate) struct Solver {
     tables: Tables,
     transpositions: TranspositionTable,
-    /// For the shape that `transpositions` is about.
+    /// For the shape whose boards are in `transpositions`.
     shape_data: Option<ShapeData>,
     nodes_since_aging: u64,
     /// The most boards of an endgame table that it may compute for itself.
@@ -83,7 +83,8 @@ impl Solver {
         }
     }
 
-    /// Lets a long solve compute the endgames that it lacks, on rayon's threads, up to the size of its transposition table.
+    /// Lets a long solve compute the endgames that it lacks, on rayon's threads, up to the size of its
+    /// transposition table.
     pub(crate) fn computing_endgames(self) -> Solver {
         Solver { most_boards: self.transpositions.bytes().min(u32::MAX as usize) as u64, ..self }
     }

@@ -1,4 +1,4 @@
-//! The verification of a table. It plays forwards, by the rules' own geometry, and shares only the index with the solver.
+//! Verifies a table. It plays forwards, by the rules' own geometry, and shares only the index with the solver.
 //!
 //! If every entry is the best of its successors, all are right: a win or loss leads to a capture in ever fewer
 //! moves, and from a draw the mover can always keep the draw and never do better.
