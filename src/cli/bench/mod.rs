@@ -1,9 +1,9 @@
 //! `melonpit bench`: offers a server moves on a fixed schedule, and reports how long they took.
 
-mod crowd;
+mod metrics;
+mod player_pair;
+mod spectators;
 mod summary;
-mod table;
-mod tally;
 
 use std::{sync::Arc, time::Duration};
 
@@ -16,7 +16,7 @@ use tokio::{
 };
 use tokio_util::sync::CancellationToken;
 
-use self::{table::Table, tally::Tally};
+use self::{metrics::Tally, player_pair::Table};
 use crate::{
     client::{Client, Clock, NewRoom},
     config::parse_length,
@@ -151,7 +151,7 @@ fn start(args: &Args, clients: &[Client], run: &Arc<Run>) -> anyhow::Result<Join
                 .block_on(table.play([nth(&own, 0), nth(&own, 1)]))
         });
         for index in 0..args.spectators {
-            tasks.spawn(crowd::spectate(Arc::clone(run), nth(clients, index), audience.clone()));
+            tasks.spawn(spectators::spectate(Arc::clone(run), nth(clients, index), audience.clone()));
         }
     }
     Ok(tasks)

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, fmt};
 use hdrhistogram::Histogram;
 use serde::Serialize;
 
-use super::tally::{Count, Timing};
+use super::metrics::{Count, Timing};
 
 #[derive(Serialize)]
 pub(super) struct Summary {

@@ -1,4 +1,4 @@
-use super::{past::Past, starters};
+use super::{history::Past, starters};
 use crate::domain::tournament::{Pairing, TournamentState};
 
 pub(super) fn planned_rounds(tournament: &TournamentState) -> usize {

@@ -1,7 +1,7 @@
 //! Who meets whom in the next round, and in which seats.
 
+mod history;
 mod knockout;
-mod past;
 mod round_robin;
 mod swiss;
 

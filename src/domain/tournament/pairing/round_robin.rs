@@ -1,4 +1,4 @@
-use super::{cheapest_matching, past::Past, starters};
+use super::{cheapest_matching, history::Past, starters};
 use crate::domain::tournament::{Pairing, TournamentState};
 
 pub(super) fn planned_rounds(tournament: &TournamentState) -> usize {

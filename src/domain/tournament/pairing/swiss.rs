@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::{
     cheapest_matching,
-    past::{Past, lot},
+    history::{Past, lot},
 };
 use crate::domain::tournament::{Pairing, TournamentState};
 

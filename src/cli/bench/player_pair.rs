@@ -11,8 +11,8 @@ use tokio::{
 
 use super::{
     Run,
-    crowd::Stage,
-    tally::{Count, Timing},
+    metrics::{Count, Timing},
+    spectators::Stage,
 };
 use crate::{
     client::{Client, Code, Error, Event, NewRoom, Room, State},

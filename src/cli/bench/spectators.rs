@@ -7,7 +7,7 @@ use uuid::Uuid;
 
 use super::{
     Run,
-    tally::{Count, Timing},
+    metrics::{Count, Timing},
 };
 use crate::client::{Client, Event, Room};
 
