@@ -8,7 +8,7 @@ use uuid::Uuid;
 use super::TournamentSettings;
 use crate::{
     rules::{Outcome, Seat},
-    support::{id::new_sortable_id, time::Millis},
+    support::time::Millis,
     wire::{EntrantKind, Format, Player, TournamentStatus},
 };
 
@@ -144,9 +144,9 @@ impl Pairing {
 }
 
 impl TournamentState {
-    pub fn new(organiser: Player, settings: TournamentSettings, now: Millis) -> TournamentState {
+    pub fn new(id: Uuid, organiser: Player, settings: TournamentSettings, now: Millis) -> TournamentState {
         TournamentState {
-            id: new_sortable_id(now),
+            id,
             version: 0,
             organiser,
             created_at: now,

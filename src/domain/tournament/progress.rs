@@ -7,10 +7,7 @@ use uuid::Uuid;
 use super::{Leg, TournamentState, pairing};
 use crate::{
     rules::{Outcome, Reason, Seat},
-    support::{
-        id::new_sortable_id,
-        time::{Millis, SECOND},
-    },
+    support::time::{Millis, SECOND},
     wire::{EntrantKind, Format, TournamentStatus},
 };
 
@@ -24,10 +21,11 @@ impl TournamentState {
         }
     }
 
-    /// Does all that is due: further games of a pairing, a break, the next round, or the end.
-    pub fn advance(&mut self, now: Millis) {
+    /// Does all that is due: further games of a pairing, a break, the next round, or the end. Each game that it
+    /// opens gets its room from `new_room_id`.
+    pub fn advance(&mut self, now: Millis, mut new_room_id: impl FnMut() -> Uuid) {
         while self.status == TournamentStatus::Running {
-            self.open_games(now);
+            self.open_games(&mut new_room_id);
             if !self.is_round_over() {
                 self.next_round_at = None;
                 return;
@@ -57,7 +55,7 @@ impl TournamentState {
         (self.status, self.next_round_at) = (TournamentStatus::Finished, None);
     }
 
-    fn open_games(&mut self, now: Millis) {
+    fn open_games(&mut self, mut new_room_id: impl FnMut() -> Uuid) {
         for pairing in self.rounds.last_mut().into_iter().flatten() {
             while let Some(seats) = pairing.seats(pairing.legs.len()).filter(|_| pairing.needs_leg(&self.settings)) {
                 let walkover = match seats.map(|index| self.entrants[index].withdrawn) {
@@ -67,7 +65,7 @@ impl TournamentState {
                     [true, true] => Some(Outcome::no_winner(Reason::Aborted)),
                 };
                 pairing.legs.push(Leg {
-                    room: walkover.is_none().then(|| new_sortable_id(now)),
+                    room: walkover.is_none().then(&mut new_room_id),
                     played: walkover,
                     ruling: None,
                 });

@@ -32,7 +32,7 @@ impl Trial {
         let mut asked = json!({"name": "Cup", "game": "kalah", "format": format, "break_s": 0});
         asked.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
         let settings = TournamentSettings::new(serde_json::from_value(asked).unwrap()).unwrap();
-        let tournament = TournamentState::new(Player::guest(Uuid::nil(), "Host".into()), settings, NOW);
+        let tournament = TournamentState::new(Uuid::new_v4(), Player::guest(Uuid::nil(), "Host".into()), settings, NOW);
         let mut trial = Trial { tournament, lots: StdRng::seed_from_u64(count as u64) };
         (0..count).for_each(|_| trial.enter());
         trial
@@ -40,7 +40,7 @@ impl Trial {
 
     fn begin(&mut self, round: Option<u32>) {
         self.tournament.start(round).unwrap();
-        self.tournament.advance(NOW);
+        self.tournament.advance(NOW, Uuid::new_v4);
     }
 
     fn enter(&mut self) {
@@ -56,7 +56,7 @@ impl Trial {
     fn end_games(&mut self, mut result: impl FnMut([usize; 2]) -> Outcome) {
         let results = self.tournament.live_games().map(|(room, seats, _)| (room, result(seats))).collect();
         self.tournament.record(&results);
-        self.tournament.advance(NOW);
+        self.tournament.advance(NOW, Uuid::new_v4);
     }
 
     fn end_games_by_lot(&mut self) {
@@ -80,7 +80,7 @@ impl Trial {
     fn rule(&mut self, round: usize, winner: Option<Seat>) -> Result<(), String> {
         let (mut ruled, room) = (self.tournament.clone(), self.tournament.rounds[round][0].legs[0].room.unwrap());
         ruled.rule(room, Ruling { winner, aborted: false }).map_err(|problem| problem.detail)?;
-        ruled.advance(NOW);
+        ruled.advance(NOW, Uuid::new_v4);
         self.tournament = ruled;
         Ok(())
     }
@@ -252,7 +252,7 @@ fn a_break_is_for_people_only_and_a_manual_round_waits() {
     let mut trial = Trial::start("round_robin", 4, json!({"break_s": 10}));
     trial.end_games_by_lot();
     for (seconds, rounds) in [(9, 1), (10, 2)] {
-        trial.tournament.advance(NOW + seconds * 1000);
+        trial.tournament.advance(NOW + seconds * 1000, Uuid::new_v4);
         assert_eq!(trial.tournament.rounds.len(), rounds);
     }
     trial.tournament.entrants.iter_mut().for_each(|entrant| entrant.kind = EntrantKind::Bot);
@@ -277,7 +277,7 @@ fn a_swiss_withdraws_whoever_misses_two_rounds_until_they_enter_again() {
         });
         assert_eq!(trial.tournament.entrants[0].withdrawn, withdrawn);
         trial.tournament.enter(trial.tournament.entrants[0].player.clone(), EntrantKind::Person, 0).unwrap();
-        trial.tournament.advance(NOW);
+        trial.tournament.advance(NOW, Uuid::new_v4);
         trial.begin(None);
     }
 }

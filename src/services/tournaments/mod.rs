@@ -22,6 +22,7 @@ use crate::{
     services::rooms::Rooms,
     store::{IdempotencyClaim, PlayerKind, Store, TournamentList, Tx, database_is_down},
     support::{
+        id::new_sortable_id,
         paging::{cut_page, page_size, read_cursor, write_cursor},
         time::Millis,
     },
@@ -57,7 +58,8 @@ impl Tournaments {
         asked: NewTournament,
         claim: Option<&IdempotencyClaim>,
     ) -> Result<TournamentSummary, Problem> {
-        let tournament = TournamentState::new(organiser, TournamentSettings::new(asked)?, self.0.store.now());
+        let now = self.0.store.now();
+        let tournament = TournamentState::new(new_sortable_id(now), organiser, TournamentSettings::new(asked)?, now);
         let mut tx = self.0.store.begin().await?;
         if let Some(earlier) = self.answer_once(&mut tx, claim, &tournament.summary()).await? {
             return Ok(earlier);
@@ -124,7 +126,7 @@ impl Tournaments {
             let answer = decide(&mut after)?;
             // Pairing a large field is too much work for a thread that also carries moves.
             let advanced = tokio::task::spawn_blocking(move || {
-                after.advance(now);
+                after.advance(now, || new_sortable_id(now));
                 after
             });
             let mut after = advanced.await.map_err(|_| Code::Unavailable.because("the round could not be paired"))?;
