@@ -1,8 +1,8 @@
-//! What any name may be: a player's, a tournament's, or one in an imported record.
+//! The checks on every name: a player's, a tournament's, or one in an imported record.
 
 pub(crate) const LONGEST_NAME: usize = 64;
 
-/// Whether a character could break a line, or turn the text around it.
+/// Whether a character could break a line, or change the direction of the text around it.
 pub(crate) fn is_control(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
 }

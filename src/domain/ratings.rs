@@ -1,4 +1,4 @@
-//! Glicko-2, with each match as a rating period of its own. It is pure: the store commits it with the result.
+//! Glicko-2 ratings, with each match as a rating period of its own.
 
 use skillratings::{
     Outcomes,
@@ -35,19 +35,21 @@ impl Rating {
             1 => [Outcomes::DRAW; 2],
             _ => [Outcomes::WIN, Outcomes::LOSS],
         };
-        let rested = before.map(|rating| rating.as_of(at));
+        let current = before.map(|rating| rating.as_of(at));
         [0, 1].map(|seat| Rating {
-            glicko: after_period(&rested[seat], &[(rested[1 - seat], outcomes[seat])]),
+            glicko: after_period(&current[seat], &[(current[1 - seat], outcomes[seat])]),
             games: before[seat].games + 1,
             rated_at: at,
         })
     }
 
+    /// The rating with its deviation widened for the idle time up to `now`.
     fn as_of(&self, now: Millis) -> Glicko2Rating {
         let idle_periods = if self.games == 0 { 0 } else { (now - self.rated_at) / IDLE_PERIOD };
         (0..idle_periods).fold(self.glicko, |rating, _| decay_deviation(&rating))
     }
 
+    /// The rating as players see it.
     pub(crate) fn shown(&self) -> i64 {
         self.glicko.rating.round() as i64
     }
@@ -56,7 +58,7 @@ impl Rating {
         self.glicko.deviation > PROVISIONAL_ABOVE
     }
 
-    /// The order on a leaderboard: one lucky win must not put a newcomer on top.
+    /// The leaderboard's sort key. Provisional ratings come last, so that one lucky win can't put a newcomer on top.
     pub(crate) fn standing(&self) -> i64 {
         self.shown() + if self.is_provisional() { 0 } else { 1_000_000 }
     }

@@ -1,5 +1,6 @@
-//! What organisers and entrants do to a tournament. Each must be followed by [`TournamentState::advance`], and a
-//! refusal leaves it unfit to store.
+//! The commands of organisers and entrants: enter, withdraw, start, stop and set a result.
+//!
+//! Call [`TournamentState::advance`] after each. A refused command may leave the state half changed: don't store it.
 
 use uuid::Uuid;
 
@@ -31,14 +32,16 @@ impl TournamentState {
     /// Enters a player, or takes back one who withdrew. Entering twice is the same as once.
     pub fn enter(&mut self, player: Player, kind: EntrantKind, lot: i64) -> Result<(), Problem> {
         self.require_unfinished()?;
-        let (begun, known) = (self.rounds.len() as u32, self.entrant(player.id));
-        if self.has_missed_draw(known) {
+        let rounds_begun = self.rounds.len() as u32;
+        let existing = self.entrant(player.id);
+        if self.has_missed_draw(existing) {
             return Err(Code::Forbidden.because("a knockout takes no entries once its bracket is drawn"));
         }
-        if let Some(index) = known {
+        if let Some(index) = existing {
             let entrant = &mut self.entrants[index];
             if entrant.withdrawn {
-                (entrant.withdrawn, entrant.present_after) = (false, begun);
+                entrant.withdrawn = false;
+                entrant.present_after = rounds_begun;
             }
             return Ok(());
         }
@@ -50,16 +53,16 @@ impl TournamentState {
             player,
             kind,
             lot,
-            entered_after: begun,
-            present_after: begun,
+            entered_after: rounds_begun,
+            present_after: rounds_begun,
             withdrawn: false,
             signed_in: false,
         });
         Ok(())
     }
 
-    /// Before the start the entry is struck out, but not a pupil's, whose card must work if they come late. Later,
-    /// results stand, and so does a game in progress.
+    /// Before the start the entry is removed, except a pupil's, whose card must still work if they come late. After
+    /// the start the entrant is only marked: their results stay, and a game in progress goes on.
     pub fn withdraw(&mut self, player: Uuid) -> Result<(), Problem> {
         self.require_unfinished()?;
         let Some(index) = self.entrant(player) else { return Ok(()) };
@@ -71,7 +74,8 @@ impl TournamentState {
         Ok(())
     }
 
-    /// For a player who is deleted. With no organiser, rounds follow by themselves, and what hasn't begun never will.
+    /// Withdraws a deleted player. If that is the organiser, a tournament that hasn't begun is cancelled, and a
+    /// running one starts its rounds automatically.
     pub fn go_on_without(&mut self, player: Uuid) -> Result<(), Problem> {
         let is_organiser = player == self.organiser.id;
         match self.status {
@@ -85,14 +89,16 @@ impl TournamentState {
 
     /// Begins the first round, or the next if the last is over. While a round is played it does nothing.
     pub fn start(&mut self, round: Option<u32>) -> Result<(), Problem> {
-        let begun = self.rounds.len() as u32;
-        if round.is_some_and(|round| round <= begun) {
+        let rounds_begun = self.rounds.len() as u32;
+        if round.is_some_and(|round| round <= rounds_begun) {
             return Ok(());
         }
         self.require_unfinished()?;
         match round {
-            Some(round) if round > begun + 1 => return refuse(format!("round {} comes before {round}", begun + 1)),
-            Some(_) if !self.is_round_over() => return refuse(format!("round {begun} is still being played")),
+            Some(round) if round > rounds_begun + 1 => {
+                return refuse(format!("round {} comes before {round}", rounds_begun + 1));
+            }
+            Some(_) if !self.is_round_over() => return refuse(format!("round {rounds_begun} is still being played")),
             None if !self.is_round_over() => return Ok(()),
             _ => {}
         }
@@ -110,7 +116,7 @@ impl TournamentState {
         Ok(())
     }
 
-    /// Ends it early, with the standings as they are. Games in progress are called off.
+    /// Ends it early, with the standings as they are. Games in progress are aborted.
     pub fn stop(&mut self) {
         let legs = self.rounds.iter_mut().flatten().flat_map(|pairing| &mut pairing.legs);
         for leg in legs.filter(|leg| leg.result().is_none()) {
@@ -119,6 +125,7 @@ impl TournamentState {
         self.finish();
     }
 
+    /// Changes the settings that may change after creation.
     pub fn adjust(&mut self, change: &TournamentChange) {
         let settings = &mut self.settings;
         settings.manual_rounds = change.manual_rounds.unwrap_or(settings.manual_rounds);
@@ -133,7 +140,8 @@ impl TournamentState {
             Ruling { aborted: true, .. } => Outcome::no_winner(Reason::Aborted),
             Ruling { winner, .. } => Outcome { winner, reason: Reason::Adjudication },
         };
-        let (latest, is_running) = (self.rounds.len(), self.status == TournamentStatus::Running);
+        let latest_round = self.rounds.len();
+        let is_running = self.status == TournamentStatus::Running;
         let found = self.rounds.iter_mut().zip(1..).find_map(|(pairings, round)| {
             pairings.iter_mut().find_map(|pairing| {
                 let leg = pairing.legs.iter().position(|leg| leg.room == Some(room))?;
@@ -142,12 +150,12 @@ impl TournamentState {
         });
         let (round, pairing, leg) = found.ok_or_else(|| Code::NotFound.because("this tournament has no such game"))?;
 
-        let went_through = pairing.winner(&self.settings);
+        let winner_before = pairing.winner(&self.settings);
         let leg = &mut pairing.legs[leg];
         let same_score = |played: Outcome| played.half_points(Seat::First) == outcome.half_points(Seat::First);
         leg.ruling = (!leg.played.is_some_and(same_score)).then_some(outcome);
-        match (went_through, pairing.winner(&self.settings)) {
-            (before, after) if round < latest && before != after => {
+        match (winner_before, pairing.winner(&self.settings)) {
+            (before, after) if round < latest_round && before != after => {
                 refuse(format!("that would change who went through from round {round}, and the next has begun"))
             }
             (Some(_), None) if !is_running => refuse("that would leave the tie level, and the tournament has finished"),

@@ -12,7 +12,5 @@ mod tests;
 mod view;
 
 pub(crate) use model::{Entrant, Leg, Pairing, TournamentState};
-pub(crate) use settings::TournamentSettings;
+pub(crate) use settings::{MOST_ENTRANTS, TournamentSettings};
 pub(crate) use sheet::results_sheet;
-
-pub(crate) const MOST_ENTRANTS: usize = 1000;

@@ -1,4 +1,4 @@
-//! All that is known of one tournament. Scores are never kept: they follow from the games.
+//! A tournament's state: entrants, rounds and games. Scores are not stored, but computed from the games.
 
 use std::collections::HashSet;
 
@@ -31,9 +31,9 @@ pub(crate) struct TournamentState {
 pub(crate) struct Entrant {
     pub player: Player,
     pub kind: EntrantKind,
-    /// A random number, which settles whatever is drawn by lot.
+    /// A random number, for seeding and for breaking ties in the pairing.
     pub lot: i64,
-    /// How many rounds had begun when they first entered. One for a pupil who was withdrawn at the start.
+    /// How many rounds had begun when they first entered. It is 1 for a pupil who was withdrawn at the start.
     pub entered_after: u32,
     /// How many rounds had begun when they last entered.
     pub present_after: u32,
@@ -58,7 +58,7 @@ pub(crate) struct Leg {
     pub room: Option<Uuid>,
     /// How its room ended.
     pub played: Option<Outcome>,
-    /// The organiser's result, which counts in its place.
+    /// The organiser's result, which overrides `played`.
     pub ruling: Option<Outcome>,
 }
 
@@ -94,7 +94,7 @@ impl Pairing {
         self.legs.iter().enumerate().filter_map(|(index, leg)| Some((self.seats(index)?, leg)))
     }
 
-    /// What `first` and `second` scored in the first so many legs.
+    /// What `first` and `second` scored in the first `legs` games.
     fn half_points_in(&self, legs: usize) -> [u32; 2] {
         let mut sums = [0; 2];
         for (seats, leg) in self.games().take(legs) {
@@ -113,32 +113,33 @@ impl Pairing {
         }
     }
 
-    /// Whether a game is due to begin: one of the usual number, or the decider of a level knockout tie.
+    /// Whether a game is due to begin: one of the scheduled games, or the decider of a level knockout tie.
     pub fn needs_leg(&self, settings: &TournamentSettings) -> bool {
         if self.second.is_none() || self.legs.iter().any(|leg| leg.result().is_none()) {
             return false;
         }
-        let usual = settings.games_per_pairing as usize;
-        let [first, second] = self.half_points_in(usual);
-        self.legs.len() < usual || (settings.format == Format::Knockout && self.legs.len() == usual && first == second)
+        let scheduled = settings.games_per_pairing as usize;
+        let [first, second] = self.half_points_in(scheduled);
+        self.legs.len() < scheduled
+            || (settings.format == Format::Knockout && self.legs.len() == scheduled && first == second)
     }
 
     pub fn is_over(&self, settings: &TournamentSettings) -> bool {
         self.legs.iter().all(|leg| leg.result().is_some()) && !self.needs_leg(settings)
     }
 
-    /// Who goes through from a knockout tie that is over.
+    /// Who advances from a knockout tie that is over.
     pub fn winner(&self, settings: &TournamentSettings) -> Option<usize> {
         if settings.format != Format::Knockout || !self.is_over(settings) {
             return None;
         }
         let Some(second) = self.second else { return Some(self.first) };
-        let usual = settings.games_per_pairing as usize;
-        match self.half_points_in(usual) {
+        let scheduled = settings.games_per_pairing as usize;
+        match self.half_points_in(scheduled) {
             [a, b] if a > b => Some(self.first),
             [a, b] if a < b => Some(second),
             // Moving first is an advantage, so the decider's seat 0 has to win it.
-            _ => Some(self.seats(usual)?[self.legs[usual].result()?.winner.unwrap_or(Seat::Second)]),
+            _ => Some(self.seats(scheduled)?[self.legs[scheduled].result()?.winner.unwrap_or(Seat::Second)]),
         }
     }
 }
@@ -162,11 +163,12 @@ impl TournamentState {
         self.rounds.iter().flatten()
     }
 
-    /// The entrants who have not withdrawn.
+    /// The indexes of the entrants who have not withdrawn.
     pub fn present(&self) -> Vec<usize> {
         (0..self.entrants.len()).filter(|&index| !self.entrants[index].withdrawn).collect()
     }
 
+    /// The index of this player's entry.
     pub fn entrant(&self, player: Uuid) -> Option<usize> {
         self.entrants.iter().position(|entrant| entrant.player.id == player)
     }
@@ -190,7 +192,7 @@ impl TournamentState {
         self.live_games().map(|(room, ..)| room).collect()
     }
 
-    /// The rooms that have yet to end with the organiser's result.
+    /// The rooms that are still open although the organiser has set their result.
     pub fn overruled_rooms(&self) -> impl Iterator<Item = (Uuid, Outcome)> {
         self.live_games().filter_map(|(room, _, leg)| Some((room, leg.ruling?)))
     }

@@ -1,4 +1,4 @@
-//! How a tournament moves on by itself.
+//! A tournament's automatic steps: recording results, opening games, breaks, and starting the next round.
 
 use std::collections::HashMap;
 
@@ -12,7 +12,7 @@ use crate::{
 };
 
 impl TournamentState {
-    /// Takes in how these rooms ended.
+    /// Records the results of these rooms.
     pub fn record(&mut self, results: &HashMap<Uuid, Outcome>) {
         for leg in self.rounds.iter_mut().flatten().flat_map(|pairing| &mut pairing.legs) {
             if let Some(room) = leg.live_room() {
@@ -38,7 +38,7 @@ impl TournamentState {
                 self.next_round_at = None;
                 return;
             }
-            let after_break = now + self.pause();
+            let after_break = now + self.break_length();
             if now < *self.next_round_at.get_or_insert(after_break) {
                 return;
             }
@@ -52,7 +52,8 @@ impl TournamentState {
     }
 
     pub(super) fn finish(&mut self) {
-        (self.status, self.next_round_at) = (TournamentStatus::Finished, None);
+        self.status = TournamentStatus::Finished;
+        self.next_round_at = None;
     }
 
     fn open_games(&mut self, mut new_room_id: impl FnMut() -> Uuid) {
@@ -74,7 +75,7 @@ impl TournamentState {
     }
 
     /// Only people need a break, and only after a round in which something was played.
-    fn pause(&self) -> Millis {
+    fn break_length(&self) -> Millis {
         let is_person = |index: usize| matches!(self.entrants[index].kind, EntrantKind::Person | EntrantKind::Pupil);
         let mut legs = self.rounds.last().into_iter().flatten().flat_map(|pairing| &pairing.legs);
         match legs.any(|leg| leg.room.is_some()) && self.present().into_iter().any(is_person) {
@@ -83,10 +84,13 @@ impl TournamentState {
         }
     }
 
-    /// A Swiss stops pairing someone who has abandoned every game of two rounds running, since each such
+    /// A Swiss stops pairing someone who has abandoned every game of two rounds in a row, since each such
     /// round leaves an opponent idle. They may enter again.
     fn withdraw_absentees(&mut self) {
-        let (Format::Swiss, [.., before, last]) = (self.settings.format, self.rounds.as_slice()) else { return };
+        if self.settings.format != Format::Swiss {
+            return;
+        }
+        let [.., before, last] = self.rounds.as_slice() else { return };
         let mut abandoned = vec![0; self.entrants.len()];
         for (seats, leg) in before.iter().chain(last).flat_map(|pairing| pairing.games()) {
             if let Some(Outcome { winner: Some(winner), reason: Reason::Abandoned }) = leg.result() {
@@ -94,8 +98,8 @@ impl TournamentState {
             }
         }
         for (entrant, games) in self.entrants.iter_mut().zip(abandoned) {
-            let was_due_at_both = entrant.present_after as usize + 2 <= self.rounds.len();
-            entrant.withdrawn |= was_due_at_both && games == 2 * self.settings.games_per_pairing;
+            let was_in_both_rounds = entrant.present_after as usize + 2 <= self.rounds.len();
+            entrant.withdrawn |= was_in_both_rounds && games == 2 * self.settings.games_per_pairing;
         }
     }
 }

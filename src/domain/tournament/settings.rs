@@ -1,3 +1,5 @@
+//! A tournament's settings, their defaults and their limits.
+
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
@@ -8,6 +10,7 @@ use crate::{
     wire::{Clock, Code, Format, NewTournament, Problem},
 };
 
+pub(crate) const MOST_ENTRANTS: usize = 1000;
 const DAY_S: u32 = 86_400;
 
 /// What the organiser chose, checked and with the defaults filled in. It is stored as JSON.
@@ -29,31 +32,31 @@ pub(crate) struct TournamentSettings {
 }
 
 impl TournamentSettings {
-    pub fn new(asked: NewTournament) -> Result<TournamentSettings, Problem> {
-        let name = checked_name(&asked.name).map_err(|cause| Code::BadRequest.because(cause))?;
+    pub fn new(request: NewTournament) -> Result<TournamentSettings, Problem> {
+        let name = checked_name(&request.name).map_err(|cause| Code::BadRequest.because(cause))?;
         let name = name.ok_or_else(|| Code::BadRequest.because("a tournament needs a name"))?.to_owned();
-        if asked.rounds.is_some() && asked.format != Format::Swiss {
+        if request.rounds.is_some() && request.format != Format::Swiss {
             return Err(Code::BadRequest.because("rounds is for a Swiss: in other formats the entrants decide it"));
         }
-        let setup = Setup::of(asked.game, asked.rules, asked.start);
+        let setup = Setup::of(request.game, request.rules, request.start);
         Game::new(&setup)?;
-        let usual_show_up_s = match asked.clock {
+        let default_show_up_s = match request.clock {
             Some(Clock::Correspondence { days_per_move }) => days_per_move * DAY_S,
             _ => 60,
         };
         Ok(TournamentSettings {
             name,
-            format: asked.format,
+            format: request.format,
             setup: setup.resolved()?,
-            clock: asked.clock,
-            rounds: asked.rounds.map(|rounds| within("rounds", rounds, 1..=30)).transpose()?,
-            games_per_pairing: within("games_per_pairing", asked.games_per_pairing.unwrap_or(1), 1..=2)?,
-            manual_rounds: asked.manual_rounds,
-            break_s: within("break_s", asked.break_s.unwrap_or(10), 0..=7 * DAY_S)?,
-            show_up_s: within("show_up_s", asked.show_up_s.unwrap_or(usual_show_up_s), 1..=30 * DAY_S)?,
-            public: asked.public,
-            closed: asked.closed,
-            chat: asked.chat.unwrap_or(true),
+            clock: request.clock,
+            rounds: request.rounds.map(|rounds| within("rounds", rounds, 1..=30)).transpose()?,
+            games_per_pairing: within("games_per_pairing", request.games_per_pairing.unwrap_or(1), 1..=2)?,
+            manual_rounds: request.manual_rounds,
+            break_s: within("break_s", request.break_s.unwrap_or(10), 0..=7 * DAY_S)?,
+            show_up_s: within("show_up_s", request.show_up_s.unwrap_or(default_show_up_s), 1..=30 * DAY_S)?,
+            public: request.public,
+            closed: request.closed,
+            chat: request.chat.unwrap_or(true),
         })
     }
 
@@ -61,7 +64,7 @@ impl TournamentSettings {
         if self.setup.game != GameKind::Kalah || self.setup.rules["capture"] != "needs_opposite".into() {
             return Err(Code::BadRequest.because("agents play only Kalah with the capture rule needs_opposite"));
         }
-        // An agent can't decline or withdraw, so no game may hold it for long.
+        // An agent can't decline or withdraw, so its games must be short.
         match self.clock {
             Some(Clock::Live { initial_s: ..=3600, increment_s: ..=60 }) if self.show_up_s <= 600 => Ok(()),
             _ => Err(Code::BadRequest
@@ -73,7 +76,7 @@ impl TournamentSettings {
     pub fn most_entrants(&self) -> usize {
         match self.format {
             Format::RoundRobin => 100,
-            Format::Swiss | Format::Knockout => super::MOST_ENTRANTS,
+            Format::Swiss | Format::Knockout => MOST_ENTRANTS,
         }
     }
 }

@@ -1,3 +1,5 @@
+//! The standings: points, tie-breaks and ranks.
+
 use super::TournamentState;
 use crate::{
     rules::Seat,
@@ -14,28 +16,28 @@ pub(super) fn tie_breaks(format: Format) -> &'static [TieBreak] {
 
 /// One entrant's results. Points are sums of halves, so floats hold them exactly.
 #[derive(Clone, Default)]
-struct Tally {
+struct Totals {
     points: f64,
     wins: u32,
     draws: u32,
     losses: u32,
     /// In a knockout.
     ties_won: u32,
-    is_out: bool,
-    /// Each opponent, with the points scored against them. A scoring bye is a meeting with oneself.
+    is_eliminated: bool,
+    /// Each opponent, with the points scored against them. A bye that scores counts as a meeting with oneself.
     meetings: Vec<(usize, f64)>,
 }
 
 /// Every entrant, best first, and equals in order of entry.
 pub(super) fn standings(tournament: &TournamentState) -> Vec<Placing> {
-    let tallies = tally(tournament);
+    let totals = totals_by_entrant(tournament);
     let format = tournament.settings.format;
-    let mut lines: Vec<(Vec<f64>, Placing)> = Vec::new();
-    for ((entrant, own), number) in tournament.entrants.iter().zip(&tallies).zip(1..) {
-        let breaks: Vec<f64> = tie_breaks(format).iter().map(|&kind| tie_break(kind, own, &tallies)).collect();
-        let merit = match format {
+    let mut rows: Vec<(Vec<f64>, Placing)> = Vec::new();
+    for ((entrant, own), number) in tournament.entrants.iter().zip(&totals).zip(1..) {
+        let breaks: Vec<f64> = tie_breaks(format).iter().map(|&kind| tie_break(kind, own, &totals)).collect();
+        let sort_key = match format {
             Format::Knockout if tournament.has_missed_draw(Some(number as usize - 1)) => vec![-1.0],
-            Format::Knockout => vec![own.ties_won.into(), f64::from(!own.is_out)],
+            Format::Knockout => vec![own.ties_won.into(), f64::from(!own.is_eliminated)],
             _ => [&[own.points], breaks.as_slice()].concat(),
         };
         let placing = Placing {
@@ -51,37 +53,37 @@ pub(super) fn standings(tournament: &TournamentState) -> Vec<Placing> {
             withdrawn: entrant.withdrawn,
             signed_in: entrant.signed_in,
         };
-        lines.push((merit, placing));
+        rows.push((sort_key, placing));
     }
-    lines.sort_by(|(a, _), (b, _)| b.partial_cmp(a).expect("points are numbers"));
-    for place in 0..lines.len() {
-        let is_shared = place > 0 && lines[place - 1].0 == lines[place].0;
-        lines[place].1.rank = if is_shared { lines[place - 1].1.rank } else { place as u32 + 1 };
+    rows.sort_by(|(a, _), (b, _)| b.partial_cmp(a).expect("points are numbers"));
+    for place in 0..rows.len() {
+        let is_shared = place > 0 && rows[place - 1].0 == rows[place].0;
+        rows[place].1.rank = if is_shared { rows[place - 1].1.rank } else { place as u32 + 1 };
     }
-    lines.into_iter().map(|(_, placing)| placing).collect()
+    rows.into_iter().map(|(_, placing)| placing).collect()
 }
 
 pub(super) fn points(half_points: u32) -> f64 {
     f64::from(half_points) / 2.0
 }
 
-fn tally(tournament: &TournamentState) -> Vec<Tally> {
-    let mut tallies = vec![Tally::default(); tournament.entrants.len()];
+fn totals_by_entrant(tournament: &TournamentState) -> Vec<Totals> {
+    let mut totals = vec![Totals::default(); tournament.entrants.len()];
     for pairing in tournament.pairings() {
-        let (scored, winner) =
-            (pairing.half_points(&tournament.settings).map(points), pairing.winner(&tournament.settings));
+        let scored = pairing.half_points(&tournament.settings).map(points);
+        let winner = pairing.winner(&tournament.settings);
         let sides = [(Some(pairing.first), pairing.second), (pairing.second, Some(pairing.first))];
         for ((index, opponent), scored) in sides.into_iter().zip(scored) {
             let Some(index) = index else { continue };
-            let own = &mut tallies[index];
+            let own = &mut totals[index];
             own.points += scored;
             own.ties_won += u32::from(winner == Some(index));
-            own.is_out |= winner.is_some_and(|winner| winner != index);
+            own.is_eliminated |= winner.is_some_and(|winner| winner != index);
             own.meetings.extend(opponent.or((scored > 0.0).then_some(index)).map(|other| (other, scored)));
         }
         for (seats, leg) in pairing.games() {
             for seat in Seat::BOTH {
-                let own = &mut tallies[seats[seat]];
+                let own = &mut totals[seats[seat]];
                 match leg.half_points(seat) {
                     Some(0) => own.losses += 1,
                     Some(1) => own.draws += 1,
@@ -91,13 +93,13 @@ fn tally(tournament: &TournamentState) -> Vec<Tally> {
             }
         }
     }
-    tallies
+    totals
 }
 
-fn tie_break(kind: TieBreak, own: &Tally, tallies: &[Tally]) -> f64 {
-    // Summing no floats gives -0, which would show.
+fn tie_break(kind: TieBreak, own: &Totals, totals: &[Totals]) -> f64 {
+    // Not `sum`: for no terms it gives -0.0, which would be displayed.
     let sum = |term: &dyn Fn(f64, f64) -> f64| {
-        own.meetings.iter().fold(0.0, |sum, &(opponent, scored)| sum + term(tallies[opponent].points, scored))
+        own.meetings.iter().fold(0.0, |sum, &(opponent, scored)| sum + term(totals[opponent].points, scored))
     };
     match kind {
         TieBreak::HeadToHead => sum(&|theirs, scored| if theirs == own.points { scored } else { 0.0 }),

@@ -1,4 +1,4 @@
-//! Whole tournaments, played with results drawn by lot.
+//! Whole tournaments, played with random results.
 
 use std::collections::{HashMap, HashSet};
 
@@ -18,7 +18,7 @@ const DRAW: Outcome = Outcome::no_winner(Reason::Score);
 
 struct Trial {
     tournament: TournamentState,
-    lots: StdRng,
+    rng: StdRng,
 }
 
 impl Trial {
@@ -33,7 +33,7 @@ impl Trial {
         asked.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
         let settings = TournamentSettings::new(serde_json::from_value(asked).unwrap()).unwrap();
         let tournament = TournamentState::new(Uuid::new_v4(), Player::guest(Uuid::nil(), "Host".into()), settings, NOW);
-        let mut trial = Trial { tournament, lots: StdRng::seed_from_u64(count as u64) };
+        let mut trial = Trial { tournament, rng: StdRng::seed_from_u64(count as u64) };
         (0..count).for_each(|_| trial.enter());
         trial
     }
@@ -45,7 +45,7 @@ impl Trial {
 
     fn enter(&mut self) {
         let player = Player::guest(Uuid::new_v4(), self.tournament.entrants.len().to_string());
-        self.tournament.enter(player, EntrantKind::Person, self.lots.random()).unwrap();
+        self.tournament.enter(player, EntrantKind::Person, self.rng.random()).unwrap();
     }
 
     fn withdraw(&mut self, index: usize) {
@@ -59,12 +59,12 @@ impl Trial {
         self.tournament.advance(NOW, Uuid::new_v4);
     }
 
-    fn end_games_by_lot(&mut self) {
+    fn end_games_at_random(&mut self) {
         let busy: Vec<usize> = self.tournament.live_games().flat_map(|(_, seats, _)| seats).collect();
         assert_eq!(busy.iter().collect::<HashSet<_>>().len(), busy.len(), "someone is at two boards");
         let results = [FIRST_WINS, FIRST_WINS, Outcome::win(Seat::Second, Reason::Score), DRAW];
-        let mut lots = StdRng::seed_from_u64(self.lots.random());
-        self.end_games(|_| results[lots.random_range(..results.len())]);
+        let mut rng = StdRng::seed_from_u64(self.rng.random());
+        self.end_games(|_| results[rng.random_range(..results.len())]);
     }
 
     fn play_out(mut self) -> TournamentState {
@@ -72,13 +72,14 @@ impl Trial {
             if self.tournament.status == TournamentStatus::Finished {
                 return self.tournament;
             }
-            self.end_games_by_lot();
+            self.end_games_at_random();
         }
         panic!("it doesn't end");
     }
 
     fn rule(&mut self, round: usize, winner: Option<Seat>) -> Result<(), String> {
-        let (mut ruled, room) = (self.tournament.clone(), self.tournament.rounds[round][0].legs[0].room.unwrap());
+        let mut ruled = self.tournament.clone();
+        let room = ruled.rounds[round][0].legs[0].room.unwrap();
         ruled.rule(room, Ruling { winner, aborted: false }).map_err(|problem| problem.detail)?;
         ruled.advance(NOW, Uuid::new_v4);
         self.tournament = ruled;
@@ -119,7 +120,8 @@ fn assert_everyone_is_in_each_round(tournament: &TournamentState) {
 fn a_round_robin_of_any_size_has_everyone_meet_once_in_balanced_seats() {
     for (count, games) in (2..=64).flat_map(|count| [(count, 1), (count, 2)]) {
         let tournament = Trial::start("round_robin", count, json!({"games_per_pairing": games})).play_out();
-        let (met, expected) = (pairs(tournament.pairings()), count * (count - 1) / 2);
+        let met = pairs(tournament.pairings());
+        let expected = count * (count - 1) / 2;
         assert_eq!((met.len(), distinct(&met), tournament.rounds.len()), (expected, expected, count - 1 + count % 2));
         assert_everyone_is_in_each_round(&tournament);
         assert_eq!(worst_seat_balance(&tournament), i32::from(games == 1 && count % 2 == 0));
@@ -207,13 +209,13 @@ fn a_drawn_or_aborted_decider_sends_its_second_seat_through() {
 }
 
 #[test]
-fn comings_and_goings_never_stall_a_tournament_or_seat_the_withdrawn() {
+fn late_entries_and_withdrawals_never_stall_a_tournament_or_seat_the_withdrawn() {
     for (format, count) in ["round_robin", "swiss", "knockout"].iter().flat_map(|f| (5..=16).map(move |n| (*f, n))) {
         let mut trial = Trial::start(format, count, json!({}));
         trial.withdraw(0);
         trial.withdraw(1);
         if format != "knockout" {
-            trial.end_games_by_lot();
+            trial.end_games_at_random();
             trial.enter();
         }
         let tournament = trial.play_out();
@@ -250,17 +252,17 @@ fn tie_breaks_match_a_table_worked_out_by_hand() {
 #[test]
 fn a_break_is_for_people_only_and_a_manual_round_waits() {
     let mut trial = Trial::start("round_robin", 4, json!({"break_s": 10}));
-    trial.end_games_by_lot();
+    trial.end_games_at_random();
     for (seconds, rounds) in [(9, 1), (10, 2)] {
         trial.tournament.advance(NOW + seconds * 1000, Uuid::new_v4);
         assert_eq!(trial.tournament.rounds.len(), rounds);
     }
     trial.tournament.entrants.iter_mut().for_each(|entrant| entrant.kind = EntrantKind::Bot);
-    trial.end_games_by_lot();
+    trial.end_games_at_random();
     assert_eq!(trial.tournament.rounds.len(), 3);
 
     let mut trial = Trial::start("round_robin", 4, json!({"manual_rounds": true}));
-    trial.end_games_by_lot();
+    trial.end_games_at_random();
     for (round, rounds) in [(1, 1), (2, 2), (2, 2)] {
         trial.begin(Some(round));
         assert_eq!(trial.tournament.rounds.len(), rounds);
@@ -290,7 +292,8 @@ fn a_knockout_result_can_be_corrected_until_the_next_round_rests_on_it() {
     trial.end_games(|_| FIRST_WINS);
     trial.rule(0, Some(Seat::Second)).unwrap();
     trial.begin(None);
-    let (promoted, last) = (trial.tournament.rounds[0][0].second.unwrap(), &trial.tournament.rounds[1][0]);
+    let promoted = trial.tournament.rounds[0][0].second.unwrap();
+    let last = &trial.tournament.rounds[1][0];
     assert!(last.seats(0).unwrap().contains(&promoted));
     assert!(trial.rule(0, Some(Seat::First)).unwrap_err().contains("who went through from round 1"));
     trial.end_games(|_| FIRST_WINS);
@@ -329,7 +332,7 @@ fn a_pupil_who_is_away_at_the_start_can_be_brought_back() {
         trial.tournament.entrants[..5].iter_mut().for_each(|entrant| entrant.kind = EntrantKind::Pupil);
         let pupils = Vec::from_iter(trial.tournament.entrants.iter().map(|entrant| entrant.player.clone()));
         (1..6).for_each(|index| trial.withdraw(index));
-        assert_eq!(trial.tournament.entrants.len(), 5, "only a person is struck out");
+        assert_eq!(trial.tournament.entrants.len(), 5, "only a person is removed");
         assert!(trial.tournament.start(None).unwrap_err().detail.ends_with("this has 1"));
 
         (1..4).for_each(|index| trial.tournament.enter(pupils[index].clone(), EntrantKind::Pupil, 0).unwrap());

@@ -1,4 +1,6 @@
-use super::{history::Past, starters};
+//! Pairs a knockout round: a seeded bracket first, then the winners of neighbouring ties.
+
+use super::{history::PairingHistory, seeding::starters};
 use crate::domain::tournament::{Pairing, TournamentState};
 
 pub(super) fn planned_rounds(tournament: &TournamentState) -> usize {
@@ -6,7 +8,7 @@ pub(super) fn planned_rounds(tournament: &TournamentState) -> usize {
 }
 
 pub(super) fn next_round(tournament: &TournamentState) -> Vec<Pairing> {
-    let past = Past::of(tournament);
+    let history = PairingHistory::of(tournament);
     let places: Vec<Option<usize>> = match tournament.rounds.last() {
         Some(round) => round.iter().map(|tie| tie.winner(&tournament.settings)).collect(),
         None => {
@@ -15,7 +17,7 @@ pub(super) fn next_round(tournament: &TournamentState) -> Vec<Pairing> {
         }
     };
     let tie = |places: &[Option<usize>]| match *places {
-        [Some(a), Some(b)] => Some(past.seated(tournament, a, b)),
+        [Some(a), Some(b)] => Some(history.assign_seats(tournament, a, b)),
         [Some(alone), None] => Some(Pairing::of(alone, None)),
         _ => None,
     };
