@@ -1,4 +1,4 @@
-//! Where in a table the names are.
+//! Finds a class list's title, its header and the columns that hold the names.
 
 use std::collections::HashSet;
 
@@ -7,10 +7,11 @@ use super::{
     words::{self, Heading},
 };
 
-/// How far down a header or a title is looked for.
-const TOP: usize = 15;
+/// How many rows at the top may hold a header or a title.
+const TOP_ROWS: usize = 15;
 
 pub(super) struct Layout {
+    /// The header's row, if there is one.
     pub header: Option<usize>,
     /// The first row of pupils.
     pub body: usize,
@@ -25,15 +26,17 @@ pub(super) fn find(rows: &[Row]) -> Layout {
         Some(Layout { header: Some(index), body: index + 1, columns, is_guess: false })
     };
     // A title may hold a word such as "Students", so a row as wide as the table is preferred.
-    let (top, width) = (|| rows.iter().enumerate().take(TOP), usual_width(rows));
+    let top = || rows.iter().enumerate().take(TOP_ROWS);
+    let width = usual_width(rows);
     let wide = top().filter(|(_, row)| row.filled().count() >= width).find_map(headed);
     wide.or_else(|| top().filter(|(_, row)| row.filled().count() > 1).find_map(headed)).unwrap_or_else(|| guess(rows))
 }
 
+/// The columns of the name, if this row is a header that labels them.
 fn headed_columns(header: &Row, body: &[Row]) -> Option<Vec<usize>> {
     let headings: Vec<_> = header.cells.iter().map(|cell| words::heading(cell)).collect();
-    let holds_words = |column: usize| body.is_empty() || body.iter().any(|row| is_wordy(row.cell(column)));
-    let column = |kind| (0..headings.len()).find(|&column| headings[column] == Some(kind) && holds_words(column));
+    let holds_text = |column: usize| body.is_empty() || body.iter().any(|row| is_text(row.cell(column)));
+    let column = |kind| (0..headings.len()).find(|&column| headings[column] == Some(kind) && holds_text(column));
     match (column(Heading::Given), column(Heading::Family), column(Heading::Name)) {
         (Some(given), Some(family), _) | (Some(given), None, Some(family)) | (None, Some(family), Some(given)) => {
             let holds_whole =
@@ -60,11 +63,11 @@ fn guess(rows: &[Row]) -> Layout {
         [first, second, ..] if second == first + 1 => vec![first, second],
         [first, ..] => vec![first],
     };
-    // A first row with words where all the others have numbers is a header that we have no words for.
+    // A first row with words where all the others have numbers is a header in unknown words.
     let heads_numbers = |column: usize| match &rows[body..] {
         [first, rest @ ..] if rest.len() > 1 => {
-            let is_number = |cell: &str| cell.starts_with(|letter: char| letter.is_numeric()) && !is_wordy(cell);
-            is_wordy(first.cell(column)) && rest.iter().all(|row| is_number(row.cell(column)))
+            let is_number = |cell: &str| cell.starts_with(|letter: char| letter.is_numeric()) && !is_text(cell);
+            is_text(first.cell(column)) && rest.iter().all(|row| is_number(row.cell(column)))
         }
         _ => false,
     };
@@ -81,24 +84,24 @@ fn title_rows(rows: &[Row]) -> usize {
         let is_narrow = row.filled().count() < width;
         (is_narrow || width == 1) && (row.filled().any(words::may_be_title) || (digits_are_rare && has_digit(row)))
     };
-    let by_words = rows.iter().take(TOP.min(rows.len().saturating_sub(1))).take_while(reads_as_title).count();
+    let by_words = rows.iter().take(TOP_ROWS.min(rows.len().saturating_sub(1))).take_while(reads_as_title).count();
     let mut gaps = rows.iter().enumerate().filter(|(_, row)| row.before_gap).map(|(index, _)| index + 1);
     let by_gap = match (gaps.next(), gaps.next()) {
         (Some(1), None) if rows.len() > 3 && rows[0].filled().count() == 1 => 1,
         _ => 0,
     };
     let is_lone = |row: &&Row| width > 1 && row.filled().count() == 1 && row.filled().all(|cell| cell.contains(' '));
-    by_words.max(by_gap).max(rows.iter().take(TOP).take_while(is_lone).count())
+    by_words.max(by_gap).max(rows.iter().take(TOP_ROWS).take_while(is_lone).count())
 }
 
-fn is_wordy(cell: &str) -> bool {
+fn is_text(cell: &str) -> bool {
     let letters = cell.chars().filter(|letter| letter.is_alphabetic()).count();
     (letters > 1 || (letters == 1 && !cell.is_ascii())) && !cell.contains('@')
 }
 
-/// Names are words with no digits, and they differ: a column of "Male" and "Female" doesn't.
+/// Names are words with no digits, and they vary, unlike a column of "Male" and "Female".
 fn looks_like_names(rows: &[Row], column: usize) -> bool {
-    let is_name = |cell: &&str| is_wordy(cell) && !cell.contains(|letter: char| letter.is_numeric());
+    let is_name = |cell: &&str| is_text(cell) && !cell.contains(|letter: char| letter.is_numeric());
     let names: Vec<&str> = rows.iter().map(|row| row.cell(column)).filter(is_name).collect();
     let kinds = names.iter().collect::<HashSet<_>>().len();
     2 * names.len() > rows.len() && (kinds > 2 || names.len() < 5)

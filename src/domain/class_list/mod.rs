@@ -1,4 +1,4 @@
-//! Reads a list of names as people really save it, and says what it left out and what it guessed.
+//! Reads the names from a class list, and reports the lines that it skipped and what it had to guess.
 
 mod decode;
 mod layout;
@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// How much of a cell or a skipped line is shown.
-const EXCERPT: usize = 80;
+const EXCERPT_LENGTH: usize = 80;
 
 pub(crate) fn read_class_list(bytes: &[u8], choices: &ListChoices) -> Result<ClassList, Problem> {
     let (text, is_encoding_guessed) = decode::decode(bytes)?;
@@ -24,7 +24,7 @@ pub(crate) fn read_class_list(bytes: &[u8], choices: &ListChoices) -> Result<Cla
     if rows.len() > 2 * MOST_ENTRANTS {
         return Err(too_many(rows.len()));
     }
-    let is_one_line = choices.columns.is_none() && stand_on_end(&mut rows);
+    let is_one_line = choices.columns.is_none() && split_single_line(&mut rows);
     strip_numbering(&mut rows, 0);
     let layout = layout::find(&rows);
     let width = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
@@ -39,7 +39,8 @@ pub(crate) fn read_class_list(bytes: &[u8], choices: &ListChoices) -> Result<Cla
     let header = layout.header.map(|index| &rows[index]);
     let is_given_first =
         header.is_some_and(|header| words::heading(header.cell(columns[0])) == Some(words::Heading::Given));
-    let (mut names, mut skipped) = (Vec::new(), Vec::new());
+    let mut names = Vec::new();
+    let mut skipped = Vec::new();
     for (index, row) in rows.iter().enumerate() {
         let name = if header.is_some_and(|header| header.cells == row.cells) {
             Err(Skip::Header)
@@ -87,11 +88,11 @@ fn too_many(count: usize) -> Problem {
 }
 
 fn excerpt(text: &str) -> String {
-    text.chars().take(EXCERPT).collect()
+    text.chars().take(EXCERPT_LENGTH).collect()
 }
 
 /// Turns "Ana, Ben, Cy" into a row for each, and says whether it did.
-fn stand_on_end(rows: &mut Vec<Row>) -> bool {
+fn split_single_line(rows: &mut Vec<Row>) -> bool {
     match rows.as_slice() {
         [row] if row.filled().count() > 1 && row.filled().all(|cell| words::heading(cell).is_none()) => {
             let alone = |cell: &str| Row { line: row.line, cells: vec![cell.to_owned()], before_gap: false };
@@ -102,6 +103,7 @@ fn stand_on_end(rows: &mut Vec<Row>) -> bool {
     }
 }
 
+/// Parses the user's choice, such as "2,1", into indexes from 0.
 fn chosen_columns(chosen: &str, width: usize) -> Result<Vec<usize>, Problem> {
     let column = |number: &str| number.trim().parse::<usize>().ok()?.checked_sub(1).filter(|&column| column < width);
     let columns: Option<Vec<usize>> = chosen.split(',').map(column).collect();
@@ -110,6 +112,7 @@ fn chosen_columns(chosen: &str, width: usize) -> Result<Vec<usize>, Problem> {
     })
 }
 
+/// The name in these columns of a row, or why the row is skipped.
 fn name_in(row: &Row, columns: &[usize], is_given_first: bool) -> Result<String, Skip> {
     let mut parts: Vec<&str> = columns.iter().map(|&column| row.cell(column)).filter(|cell| !cell.is_empty()).collect();
     let is_chinese = parts.iter().all(|part| words::is_chinese(part));
@@ -127,7 +130,7 @@ fn name_in(row: &Row, columns: &[usize], is_given_first: bool) -> Result<String,
     checked_name(&name).map_err(|_| Skip::TooLong)?.map(str::to_owned).ok_or(Skip::NoName)
 }
 
-/// Only if most of the column's items are numbered: a lone "50 Cent" is a name.
+/// Removes list numbers and bullets, but only if most of the column's items are numbered: a lone "50 Cent" is a name.
 fn strip_numbering(rows: &mut [Row], column: usize) {
     let is_item = |cell: &&str| !words::is_title(cell) && unnumbered(cell) != Some("");
     let items = || rows.iter().map(|row| row.cell(column)).filter(is_item);

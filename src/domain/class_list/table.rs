@@ -1,3 +1,5 @@
+//! Splits a class list's text into rows and cells.
+
 use std::collections::HashMap;
 
 use crate::{
@@ -7,11 +9,11 @@ use crate::{
 
 const MOST_COLUMNS: usize = 1000;
 
-/// A line that holds something.
+/// A line that is not blank.
 pub(super) struct Row {
     /// From 1.
     pub line: u32,
-    /// With their spaces tidied. A column that is empty all the way down is left out.
+    /// Trimmed, with single spaces. A column that is empty all the way down is left out.
     pub cells: Vec<String>,
     /// Whether an empty line comes next.
     pub before_gap: bool,
@@ -36,10 +38,10 @@ pub(super) fn rows(text: &str) -> Result<Vec<Row>, Problem> {
         _ => text.replace('；', ";"),
     };
     // A name may hold a comma, so a separator is one that at least half of the lines have. Where two
-    // qualify, the rarer in names is meant.
-    let divides = |rows: &Vec<Row>| 2 * rows.iter().filter(|row| row.cells.len() > 1).count() >= rows.len();
+    // qualify, the one that is rarer in names wins.
+    let is_table = |rows: &Vec<Row>| 2 * rows.iter().filter(|row| row.cells.len() > 1).count() >= rows.len();
     let mut tables = [b'\t', b';', b',', b'|'].into_iter().map(|separator| split(&text, separator));
-    let mut rows = tables.find(divides).unwrap_or_else(|| split(&text, 0));
+    let mut rows = tables.find(is_table).unwrap_or_else(|| split(&text, 0));
 
     let width = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
     if width > MOST_COLUMNS {
@@ -69,9 +71,9 @@ fn split(text: &str, separator: u8) -> Vec<Row> {
     let mut next_line = 1;
     for record in reader.records().flatten() {
         let Some(start) = record.position() else { continue };
-        let passed_over = text.as_bytes()[start.byte() as usize..].iter().take_while(|&&byte| byte == b'\n').count();
-        let line = start.line() as u32 + passed_over as u32;
-        let row = Row { line, cells: record.iter().map(tidy).collect(), before_gap: false };
+        let blank_lines = text.as_bytes()[start.byte() as usize..].iter().take_while(|&&byte| byte == b'\n').count();
+        let line = start.line() as u32 + blank_lines as u32;
+        let row = Row { line, cells: record.iter().map(clean_cell).collect(), before_gap: false };
         if row.filled().next().is_some() {
             if let Some(above) = rows.last_mut() {
                 above.before_gap = line > next_line;
@@ -83,7 +85,8 @@ fn split(text: &str, separator: u8) -> Vec<Row> {
     rows
 }
 
-fn tidy(cell: &str) -> String {
+/// Drops invisible characters, and makes each run of spaces or control characters one space.
+fn clean_cell(cell: &str) -> String {
     let is_gap = |letter: char| letter.is_whitespace() || is_control(letter);
     let cell = cell.replace(['\u{feff}', '\u{200b}'], "");
     let cell = cell.split(is_gap).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");

@@ -1,3 +1,5 @@
+//! Class lists in the layouts and encodings that teachers save.
+
 use proptest::prelude::*;
 
 use super::*;

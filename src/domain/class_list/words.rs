@@ -1,4 +1,4 @@
-//! The words that lists use about themselves, in the site's languages and a few near ones.
+//! The keywords of class lists' headers and titles, in the site's languages and a few others.
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Heading {
@@ -18,7 +18,7 @@ const NAME: &str = "name names fullname completename displayname pangalan buongp
 const PUPIL: &str = "student students pupil pupils learner learners player players child children participant \
                      participants magaaral estudyante 学生 學生 选手 schüler élève alumno";
 
-/// Words that begin a title, or a line that sums up.
+/// Words that begin a title, or a line of totals.
 const TITLE: &str = "class classroom grade year section form period homeroom room group list roster register school \
                      teacher adviser tournament total totals count exported generated printed report baitang \
                      seksyon klase listahan talaan kabuuan guro klasse";

@@ -2,26 +2,27 @@
 
 use std::collections::BTreeMap;
 
-use super::{Placed, RecordError};
+use super::error::{RecordError, Token};
 
 const DASHES: [char; 4] = ['-', '–', '—', '−'];
 
 #[derive(Default)]
 pub(super) struct Parts {
     /// By name, in lower case and with only its letters and digits.
-    pub tags: BTreeMap<String, Placed>,
-    pub words: Vec<Placed>,
+    pub tags: BTreeMap<String, Token>,
+    pub words: Vec<Token>,
 }
 
 pub(super) fn split(text: &str) -> Result<Parts, RecordError> {
     let mut parts = Parts::default();
     let mut open_comment = None;
-    let mut unanswered_number: Option<Placed> = None;
+    let mut pending_number: Option<Token> = None;
     for (line, mut rest) in (1..).zip(text.lines()) {
         loop {
             if open_comment.is_some() {
                 let Some((_, after)) = rest.split_once('}') else { break };
-                (open_comment, rest) = (None, after);
+                open_comment = None;
+                rest = after;
             }
             rest = rest.trim_start_matches(is_separator);
             match rest.chars().next() {
@@ -30,10 +31,13 @@ pub(super) fn split(text: &str) -> Result<Parts, RecordError> {
                 Some('[') => rest = parts.add_tag(line, &rest[1..])?,
                 Some(_) => match move_number(rest) {
                     Some(number) => {
-                        refuse_unanswered(unanswered_number.replace(Placed { line, text: number.to_owned() }))?;
+                        refuse_number_without_move(pending_number.replace(Token { line, text: number.to_owned() }))?;
                         rest = &rest[number.len()..];
                     }
-                    None => (unanswered_number, rest) = (None, parts.add_word(line, rest)),
+                    None => {
+                        pending_number = None;
+                        rest = parts.add_word(line, rest);
+                    }
                 },
             }
         }
@@ -41,7 +45,7 @@ pub(super) fn split(text: &str) -> Result<Parts, RecordError> {
     if let Some(line) = open_comment {
         return Err(RecordError::at(line, "this comment has no closing }"));
     }
-    refuse_unanswered(unanswered_number)?;
+    refuse_number_without_move(pending_number)?;
     Ok(parts)
 }
 
@@ -57,13 +61,13 @@ fn move_number(text: &str) -> Option<&str> {
         .then(|| &text[..text.len() - after_dots.len()])
 }
 
-/// A pit with a full stop after it looks like a move number, and must not be dropped in silence.
-fn refuse_unanswered(number: Option<Placed>) -> Result<(), RecordError> {
+/// A pit with a full stop after it looks like a move number, and must not be dropped silently.
+fn refuse_number_without_move(number: Option<Token>) -> Result<(), RecordError> {
     number.map_or(Ok(()), |number| Err(number.refuse(format!("the move number {} has no move after it", number.text))))
 }
 
 impl Parts {
-    /// Takes one word, closing up spaces around a dash, and returns what follows it.
+    /// Takes one word, ignoring spaces around a dash, and returns what follows it.
     fn add_word<'a>(&mut self, line: usize, mut rest: &'a str) -> &'a str {
         let mut text = String::new();
         loop {
@@ -76,7 +80,7 @@ impl Parts {
         }
         text.truncate(text.trim_end_matches(['!', '?']).len());
         if !text.is_empty() {
-            self.words.push(Placed { line, text });
+            self.words.push(Token { line, text });
         }
         rest
     }
@@ -90,16 +94,17 @@ impl Parts {
             ));
         }
         let (name, value, rest) =
-            tag(text).ok_or_else(|| RecordError::at(line, "a tag is written [Name \"value\"]"))?;
+            parse_tag(text).ok_or_else(|| RecordError::at(line, "a tag is written [Name \"value\"]"))?;
         let key = name.to_lowercase().replace(['_', '-'], "");
-        match self.tags.insert(key, Placed { line, text: value }) {
+        match self.tags.insert(key, Token { line, text: value }) {
             Some(first) => Err(RecordError::at(line, format!("the tag {name} is already on line {}", first.line))),
             None => Ok(rest),
         }
     }
 }
 
-fn tag(text: &str) -> Option<(&str, String, &str)> {
+/// The name and value of the tag that the text begins with, and the text after its `]`.
+fn parse_tag(text: &str) -> Option<(&str, String, &str)> {
     let text = text.trim_start();
     let (name, rest) = text.split_at(text.find(|c: char| !c.is_alphanumeric() && c != '_' && c != '-')?);
     let rest = rest.trim_start_matches(|c: char| c.is_whitespace() || c == ':' || c == '=');

@@ -1,10 +1,11 @@
-//! A record as a match, with every move checked.
+//! Reads a record, checking its setup and every move.
 
 use serde_json::json;
 
 use super::{
-    Placed, Record, RecordError,
+    Record,
     decode::decode,
+    error::{RecordError, Token},
     lex::{self, Parts},
     result::{self, Score},
     start,
@@ -32,13 +33,13 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Record, RecordError> {
         setup,
         clock: tag(&parts, "clock").map(read_clock).transpose()?.flatten(),
         moves,
-        result: result::settle(game.outcome(), [tag(&parts, "result"), last_score], tag(&parts, "reason"))?,
+        result: result::resolve(game.outcome(), [tag(&parts, "result"), last_score], tag(&parts, "reason"))?,
         imported: Imported { names: [text(&["first", "white"])?, text(&["second", "black"])?], date: text(&["date"])? },
     })
 }
 
 /// A blank tag is the same as none.
-fn tag<'a>(parts: &'a Parts, name: &str) -> Option<&'a Placed> {
+fn tag<'a>(parts: &'a Parts, name: &str) -> Option<&'a Token> {
     parts.tags.get(name).filter(|tag| !tag.text.trim().is_empty())
 }
 
@@ -48,7 +49,7 @@ fn read_setup(parts: &Parts) -> Result<(Setup, Game), RecordError> {
     let mut latest = tag(parts, "game").ok_or_else(missing)?;
     let kind: GameKind = latest.text.parse().map_err(|error| latest.refuse(error))?;
     let mut setup = Setup::new(kind);
-    let mut set_rule = |at: &Placed, name: &str, value: &str| {
+    let mut set_rule = |at: &Token, name: &str, value: &str| {
         if setup.rules.insert(name.trim().to_lowercase(), value.into()).is_some() {
             return Err(at.refuse(format!("the option {} is given twice", name.trim())));
         }
@@ -77,7 +78,7 @@ fn read_setup(parts: &Parts) -> Result<(Setup, Game), RecordError> {
     setup.resolved().and_then(|resolved| Ok((resolved, Game::new(&setup)?))).map_err(|error| latest.refuse(error))
 }
 
-fn read_seat(text: &str, at: &Placed) -> Result<Seat, RecordError> {
+fn read_seat(text: &str, at: &Token) -> Result<Seat, RecordError> {
     match text.trim().to_lowercase().as_str() {
         "0" | "first" => Ok(Seat::First),
         "1" | "second" => Ok(Seat::Second),
@@ -85,7 +86,7 @@ fn read_seat(text: &str, at: &Placed) -> Result<Seat, RecordError> {
     }
 }
 
-fn play(game: &mut Game, word: &Placed) -> Result<SeatMove, RecordError> {
+fn play(game: &mut Game, word: &Token) -> Result<SeatMove, RecordError> {
     if Score::parse(&word.text).is_some() {
         return Err(word.refuse(format!("the result {} must come last", word.text)));
     }
@@ -102,11 +103,11 @@ fn play(game: &mut Game, word: &Placed) -> Result<SeatMove, RecordError> {
 }
 
 /// A date gets the checks of a name, since both are shown as written.
-fn read_text(tag: &Placed) -> Result<String, RecordError> {
+fn read_text(tag: &Token) -> Result<String, RecordError> {
     checked_name(&tag.text).map(|text| text.unwrap_or_default().to_owned()).map_err(|cause| tag.refuse(cause))
 }
 
-fn read_clock(tag: &Placed) -> Result<Option<Clock>, RecordError> {
+fn read_clock(tag: &Token) -> Result<Option<Clock>, RecordError> {
     let text = tag.text.to_lowercase().replace(char::is_whitespace, "");
     if text == "-" || text == "none" {
         return Ok(None);
@@ -120,6 +121,6 @@ fn read_clock(tag: &Placed) -> Result<Option<Clock>, RecordError> {
             json!({ "initial_s": number(initial)?, "increment_s": number(increment)? })
         }
     };
-    // Through the wire's own type, which holds the limits.
+    // Deserialising a `Clock` checks its limits.
     serde_json::from_value(fields).map(Some).map_err(|error| tag.refuse(error))
 }

@@ -1,6 +1,6 @@
-//! The result that a record states, and whether its moves bear it out.
+//! The result that a record states, checked against its moves.
 
-use super::{Placed, RecordError};
+use super::error::{RecordError, Token};
 use crate::rules::{Outcome, Reason, Seat};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,18 +41,22 @@ impl Score {
 }
 
 /// The record's result, from the board's, the `Result` tag, the score after the moves and the `Reason` tag.
-pub(super) fn settle(
+pub(super) fn resolve(
     board: Option<Outcome>,
-    scores: [Option<&Placed>; 2],
-    reason: Option<&Placed>,
+    scores: [Option<&Token>; 2],
+    reason: Option<&Token>,
 ) -> Result<Option<Outcome>, RecordError> {
     let score = stated_score(scores)?;
     let reason = reason.map(|tag| read_reason(tag).map(|reason| (reason, tag))).transpose()?;
     if let Some(outcome) = board {
-        let truth = format!("the moves end the game {} by {}", Score::of(board).text(), outcome.reason.name());
+        let on_board = format!("the moves end the game {} by {}", Score::of(board).text(), outcome.reason.name());
         return match (score, reason) {
-            (Some((score, at)), _) if score != Score::of(board) => Err(at.refuse(format!("{truth}, not {}", at.text))),
-            (_, Some((reason, at))) if reason != outcome.reason => Err(at.refuse(format!("{truth}, not {}", at.text))),
+            (Some((score, at)), _) if score != Score::of(board) => {
+                Err(at.refuse(format!("{on_board}, not {}", at.text)))
+            }
+            (_, Some((reason, at))) if reason != outcome.reason => {
+                Err(at.refuse(format!("{on_board}, not {}", at.text)))
+            }
             _ => Ok(board),
         };
     }
@@ -75,8 +79,8 @@ pub(super) fn settle(
 }
 
 /// The win or draw that is stated, if one is.
-fn stated_score(scores: [Option<&Placed>; 2]) -> Result<Option<(Score, &Placed)>, RecordError> {
-    let mut stated: Option<(Score, &Placed)> = None;
+fn stated_score(scores: [Option<&Token>; 2]) -> Result<Option<(Score, &Token)>, RecordError> {
+    let mut stated: Option<(Score, &Token)> = None;
     for at in scores.into_iter().flatten() {
         let unknown = || at.refuse(format!("a result is 1-0, 0-1, 1/2-1/2 or *, not {:?}", at.text));
         match (Score::parse(&at.text).ok_or_else(unknown)?, stated) {
@@ -90,7 +94,7 @@ fn stated_score(scores: [Option<&Placed>; 2]) -> Result<Option<(Score, &Placed)>
     Ok(stated)
 }
 
-fn read_reason(tag: &Placed) -> Result<Reason, RecordError> {
+fn read_reason(tag: &Token) -> Result<Reason, RecordError> {
     Reason::from_name(&tag.text.trim().to_lowercase().replace([' ', '-'], "_")).ok_or_else(|| {
         tag.refuse(format!("unknown reason {:?}: write one such as resignation, timeout or agreement", tag.text))
     })

@@ -1,3 +1,5 @@
+//! Records written, read back, saved in many ways, and refused.
+
 use proptest::{prelude::*, test_runner::RngSeed};
 use serde_json::json;
 
@@ -76,7 +78,7 @@ proptest! {
             Some(Clock::Correspondence { days_per_move: 1 }),
             Some(Clock::Correspondence { days_per_move: 14 }),
         ]),
-        at_the_table in prop::sample::select(vec![
+        off_the_board in prop::sample::select(vec![
             None,
             Some(Outcome::win(Seat::First, Reason::Timeout)),
             Some(Outcome::win(Seat::Second, Reason::Abandoned)),
@@ -87,7 +89,7 @@ proptest! {
         let setup = any_setup(kind, &setup_picks, from_position);
         let mut game = Game::new(&setup).unwrap();
         let moves = play_out(&mut game, &picks);
-        let result = game.outcome().or(at_the_table);
+        let result = game.outcome().or(off_the_board);
         let record = Record { setup, clock, moves, result, imported: Imported { names, date: None } };
         prop_assert_eq!(read(write(&match_of(&record)).as_bytes()), Ok(record));
     }

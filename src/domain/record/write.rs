@@ -1,4 +1,4 @@
-//! A match as a record.
+//! Writes a match as a record.
 
 use super::{result::Score, start};
 use crate::{
