@@ -1,22 +1,24 @@
+//! Retries with exponential backoff and jitter.
+
 use std::time::Duration;
 
 use tokio::time::{Instant, sleep};
 
 use super::Error;
 
-const FIRST: Duration = Duration::from_millis(200);
-const LONGEST: Duration = Duration::from_secs(3);
+const FIRST_PAUSE: Duration = Duration::from_millis(200);
+const LONGEST_PAUSE: Duration = Duration::from_secs(3);
 
-/// Pauses that double, drawn by lot so that a crowd which was dropped together doesn't return together.
+/// Pauses that double, with jitter, so that clients which were dropped together don't all reconnect at once.
 #[derive(Default)]
 pub(super) struct Backoff {
     last_ceiling: Duration,
 }
 
 impl Backoff {
-    pub(super) fn pause(&mut self, at_least: Duration) -> Duration {
-        self.last_ceiling = (self.last_ceiling * 2).clamp(FIRST, LONGEST);
-        at_least + self.last_ceiling.mul_f64(rand::random_range(0.25..1.0))
+    pub(super) fn pause(&mut self, min_pause: Duration) -> Duration {
+        self.last_ceiling = (self.last_ceiling * 2).clamp(FIRST_PAUSE, LONGEST_PAUSE);
+        min_pause + self.last_ceiling.mul_f64(rand::random_range(0.25..1.0))
     }
 }
 
@@ -27,12 +29,12 @@ where
 {
     let (began, mut backoff) = (Instant::now(), Backoff::default());
     loop {
-        // Boxed, so that a task which once made a call doesn't carry the room for it for ever.
+        // Boxed, so that the attempt's large future doesn't add to the size of a long-lived task.
         let error = match Box::pin(attempt()).await {
             Ok(answer) => return Ok(answer),
             Err(error) => error,
         };
-        match error.retry_after().map(|at_least| backoff.pause(at_least)) {
+        match error.retry_after().map(|min_pause| backoff.pause(min_pause)) {
             Some(pause) if began.elapsed() + pause <= patience => sleep(pause).await,
             _ => return Err(error),
         }

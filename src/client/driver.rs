@@ -1,4 +1,4 @@
-//! The task behind a [`Room`](super::Room): it relays frames, and mends the connection.
+//! A room's background task: it relays frames, reconnects, and resends unanswered commands.
 
 use std::time::Duration;
 
@@ -16,18 +16,20 @@ use crate::{
 
 /// The most commands that wait to be sent, commands that wait for an answer, and events that wait to be read.
 pub(super) const MOST_WAITING: usize = 32;
-/// A connection that lasted this long was sound, so the pauses start again from the shortest.
-const SOUND_AFTER: Duration = Duration::from_secs(3);
+/// A connection that lasted this long was stable, so the backoff starts again from its shortest pause.
+const STABLE_AFTER: Duration = Duration::from_secs(3);
 
 pub(super) struct Driver {
     client: Client,
     room: Uuid,
+    /// The first command of each connection: `join` or `watch`.
     hello: Command,
     seat: Option<Seat>,
     /// Each with the `seq` that its sender had seen. Closed when the room is being left.
-    inbox: mpsc::Receiver<(Command, Option<u32>)>,
-    reports: mpsc::Sender<Result<Event, Error>>,
+    commands: mpsc::Receiver<(Command, Option<u32>)>,
+    events: mpsc::Sender<Result<Event, Error>>,
     outbox: Outbox,
+    /// The `seq` of the latest state.
     seq: Option<u32>,
     online: bool,
     backoff: Backoff,
@@ -40,23 +42,34 @@ impl Driver {
         room: Uuid,
         hello: Command,
         seat: Option<Seat>,
-        inbox: mpsc::Receiver<(Command, Option<u32>)>,
-        reports: mpsc::Sender<Result<Event, Error>>,
+        commands: mpsc::Receiver<(Command, Option<u32>)>,
+        events: mpsc::Sender<Result<Event, Error>>,
     ) -> Driver {
-        let (outbox, backoff) = Default::default();
-        Driver { client, room, hello, seat, inbox, reports, outbox, seq: None, online: true, backoff, resend_at: None }
+        Driver {
+            client,
+            room,
+            hello,
+            seat,
+            commands,
+            events,
+            outbox: Outbox::default(),
+            seq: None,
+            online: true,
+            backoff: Backoff::default(),
+            resend_at: None,
+        }
     }
 
     pub(super) async fn run(mut self, mut socket: Box<Socket>) {
-        let reports = self.reports.clone();
+        let events = self.events.clone();
         tokio::select! {
             biased;
             ending = self.stay_connected(&mut socket) => {
                 if let Err(error) = ending {
-                    reports.send(Err(error)).await.ok();
+                    events.send(Err(error)).await.ok();
                 }
             }
-            () = reports.closed() => {}
+            () = events.closed() => {}
         }
         socket.close().await;
     }
@@ -65,29 +78,29 @@ impl Driver {
         loop {
             let began = Instant::now();
             let Err(fault) = self.relay(socket).await else { return Ok(()) };
-            let at_least = fault.retry_after().ok_or_else(|| fault.clone())?;
-            if began.elapsed() > SOUND_AFTER {
+            let min_pause = fault.retry_after().ok_or_else(|| fault.clone())?;
+            if began.elapsed() > STABLE_AFTER {
                 self.backoff = Backoff::default();
             }
             if std::mem::take(&mut self.online) {
-                self.report(Event::Disconnected(fault)).await;
+                self.emit(Event::Disconnected(fault)).await;
             }
-            if !Box::pin(self.reconnect(socket, at_least)).await? {
+            if !Box::pin(self.reconnect(socket, min_pause)).await? {
                 return Ok(());
             }
         }
     }
 
     /// False if the room was left meanwhile.
-    async fn reconnect(&mut self, socket: &mut Socket, mut at_least: Duration) -> Result<bool, Error> {
+    async fn reconnect(&mut self, socket: &mut Socket, mut min_pause: Duration) -> Result<bool, Error> {
         while !self.is_done() {
-            sleep(self.backoff.pause(at_least)).await;
-            at_least = match Socket::open(&self.client, self.room, &self.hello).await {
+            sleep(self.backoff.pause(min_pause)).await;
+            min_pause = match Socket::open(&self.client, self.room, &self.hello).await {
                 Ok((opened, _)) => {
                     *socket = opened;
                     return Ok(true);
                 }
-                // A proxy may say anything while the server is away. Only the server's own refusal is final.
+                // A proxy may answer anything while the server is down. Only the server's own refusal is final.
                 Err(Error::Unexpected(_)) => Duration::ZERO,
                 Err(error) => error.retry_after().ok_or(error)?,
             };
@@ -96,7 +109,7 @@ impl Driver {
     }
 
     fn has_no_more_commands(&self) -> bool {
-        self.inbox.is_closed() && self.inbox.is_empty()
+        self.commands.is_closed() && self.commands.is_empty()
     }
 
     fn is_done(&self) -> bool {
@@ -105,19 +118,19 @@ impl Driver {
 
     /// Runs one connection, until it fails or the room is left.
     async fn relay(&mut self, socket: &mut Socket) -> Result<(), Error> {
-        self.arrive(socket).await?;
+        self.synchronise(socket).await?;
         while !self.is_done() {
             let takes_commands = !self.has_no_more_commands() && self.outbox.pending().len() < MOST_WAITING;
             let resend_at = self.resend_at;
             tokio::select! {
                 frame = socket.receive() => match frame? {
-                    Frame::State(state) => self.take_state(state).await,
-                    Frame::Presence(presence) => self.report(Event::Presence(presence)).await,
-                    Frame::Error { problem, id } => self.take_refusal(problem, id.and_then(|id| id.as_u64())).await,
+                    Frame::State(state) => self.on_state(state).await,
+                    Frame::Presence(presence) => self.emit(Event::Presence(presence)).await,
+                    Frame::Error { problem, id } => self.on_refusal(problem, id.and_then(|id| id.as_u64())).await,
                     Frame::Restarting => return Err(Error::Unreachable("it is restarting".to_owned())),
                     _ => {}
                 },
-                queued = self.inbox.recv(), if takes_commands => {
+                queued = self.commands.recv(), if takes_commands => {
                     if let Some((command, seen)) = queued {
                         socket.send(self.outbox.add(command, seen.or(self.seq))).await?;
                     }
@@ -130,48 +143,49 @@ impl Driver {
         Ok(())
     }
 
-    /// Takes a connection's first state, which shows what is still worth sending.
-    async fn arrive(&mut self, socket: &mut Socket) -> Result<(), Error> {
+    /// Waits for a connection's first state. After a reconnection, resends the commands that still apply to it.
+    async fn synchronise(&mut self, socket: &mut Socket) -> Result<(), Error> {
         let state = loop {
             match socket.receive().await? {
                 Frame::State(state) => break state,
-                Frame::Presence(presence) => self.report(Event::Presence(presence)).await,
+                Frame::Presence(presence) => self.emit(Event::Presence(presence)).await,
                 Frame::Error { problem, .. } => return Err(problem.into()),
                 _ => {}
             }
         };
         if std::mem::replace(&mut self.online, true) {
-            self.take_state(state).await;
+            self.on_state(state).await;
             return Ok(());
         }
         while self.outbox.pending().len() < 2 * MOST_WAITING
-            && let Ok((command, seen)) = self.inbox.try_recv()
+            && let Ok((command, seen)) = self.commands.try_recv()
         {
             self.outbox.add(command, seen.or(self.seq));
         }
-        self.report(Event::Reconnected(state.clone())).await;
-        self.take_state(state).await;
+        self.emit(Event::Reconnected(state.clone())).await;
+        self.on_state(state).await;
         self.resend(socket).await
     }
 
-    async fn take_state(&mut self, state: Box<State>) {
-        self.outbox.settle(&state, self.seat);
+    async fn on_state(&mut self, state: Box<State>) {
+        self.outbox.remove_settled(&state, self.seat);
         if self.seq.replace(state.seq) != Some(state.seq) {
-            self.report(Event::State(state)).await;
+            self.emit(Event::State(state)).await;
         }
     }
 
-    async fn take_refusal(&mut self, problem: Problem, id: Option<u64>) {
-        // The limit on offers is there to stop pestering, so it is not waited out.
-        let pesters = problem.code == Code::RateLimited && matches!(self.outbox.find(id), Some(Command::Offer { .. }));
-        match Error::Refused(problem.clone()).retry_after().filter(|_| !pesters) {
-            Some(at_least) => {
-                self.resend_at = Some(Instant::now() + self.backoff.pause(at_least));
-                self.report(Event::Delayed(problem)).await;
+    async fn on_refusal(&mut self, problem: Problem, id: Option<u64>) {
+        // The limit on offers protects the opponent from spam, so a limited offer is not retried.
+        let is_limited_offer =
+            problem.code == Code::RateLimited && matches!(self.outbox.find(id), Some(Command::Offer { .. }));
+        match Error::Refused(problem.clone()).retry_after().filter(|_| !is_limited_offer) {
+            Some(min_pause) => {
+                self.resend_at = Some(Instant::now() + self.backoff.pause(min_pause));
+                self.emit(Event::Delayed(problem)).await;
             }
             None => {
                 self.outbox.remove(id);
-                self.report(Event::Refused(problem)).await;
+                self.emit(Event::Refused(problem)).await;
             }
         }
     }
@@ -185,7 +199,7 @@ impl Driver {
     }
 
     /// If the room has been dropped, `run` is about to notice.
-    async fn report(&self, event: Event) {
-        self.reports.send(Ok(event)).await.ok();
+    async fn emit(&self, event: Event) {
+        self.events.send(Ok(event)).await.ok();
     }
 }

@@ -1,3 +1,5 @@
+//! The client's errors, and which of them are worth a retry.
+
 use std::time::Duration;
 
 use reqwest::{

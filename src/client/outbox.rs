@@ -12,7 +12,7 @@ pub(super) struct Pending {
     #[serde(flatten)]
     pub command: Command,
     id: u64,
-    /// The `seq` of the state that its sender had before them.
+    /// The `seq` of the state that the program had last read when it sent the command.
     #[serde(skip)]
     seen: Option<u32>,
 }
@@ -59,7 +59,8 @@ impl Outbox {
         self.pending.retain(|pending| Some(pending.id) != id);
     }
 
-    pub(super) fn settle(&mut self, state: &State, seat: Option<Seat>) {
+    /// Drops the commands that this state shows to be done or out of date.
+    pub(super) fn remove_settled(&mut self, state: &State, seat: Option<Seat>) {
         self.pending.retain_mut(|pending| {
             pending.seen.get_or_insert(state.seq);
             !pending.is_settled_by(state, seat)

@@ -1,4 +1,4 @@
-//! The calls over HTTP.
+//! The client's calls over HTTP.
 
 use reqwest::{Method, RequestBuilder};
 use serde::de::DeserializeOwned;
@@ -16,7 +16,7 @@ impl Client {
         self.call(|| self.request(Method::POST, "/guests").json(&json!({ "name": name }))).await
     }
 
-    /// Becomes a player from another device, by the one-time code that it shows.
+    /// Signs in as the player on another device, with the one-time code that it shows.
     pub async fn sign_in(&self, code: &str) -> Result<Session, Error> {
         self.call(|| self.request(Method::POST, "/sessions").json(&json!({ "code": code }))).await
     }
@@ -65,11 +65,11 @@ impl Client {
     }
 
     async fn call<T: DeserializeOwned>(&self, request: impl Fn() -> RequestBuilder) -> Result<T, Error> {
-        retry(self.patience, || answer(request())).await
+        retry(self.patience, || fetch_json(request())).await
     }
 }
 
-async fn answer<T: DeserializeOwned>(request: RequestBuilder) -> Result<T, Error> {
+async fn fetch_json<T: DeserializeOwned>(request: RequestBuilder) -> Result<T, Error> {
     let mut response = request.send().await.map_err(|error| Error::unreachable(&error))?;
     let mut body = Vec::new();
     while let Some(chunk) = response.chunk().await.map_err(|error| Error::unreachable(&error))? {

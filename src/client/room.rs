@@ -1,36 +1,20 @@
+//! The [`Room`] type: joining or watching a room, reading its events and sending commands.
+
 use std::time::Duration;
 
 use tokio::{sync::mpsc, time::timeout};
 use uuid::Uuid;
 
 use super::{
-    Client, Error,
+    Client, Error, Event,
     backoff::retry,
     driver::{Driver, MOST_WAITING},
     socket::Socket,
 };
 use crate::{
     rules::{Move, Seat},
-    wire::{Code, Command, Presence, Problem, State},
+    wire::{Code, Command, State},
 };
-
-/// Something that happened in a room, or to the connection to it.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub enum Event {
-    /// The room on arrival, and after each change. No `seq` comes twice; those of an outage are skipped.
-    State(Box<State>),
-    /// Who is in the room.
-    Presence(Presence),
-    /// A command was refused, and changed nothing.
-    Refused(Problem),
-    /// The server can't take a command just now. It will be sent again.
-    Delayed(Problem),
-    /// The connection is lost, and is being made again. Commands wait for it.
-    Disconnected(Error),
-    /// The connection is back, with the clocks as they now stand. A `State` follows if the room has changed.
-    Reconnected(Box<State>),
-}
 
 /// A seat or a spectator's place in a room. A task keeps it connected until it is dropped or closed.
 #[derive(Debug)]
@@ -57,9 +41,9 @@ impl Client {
 
     async fn enter(&self, id: Uuid, hello: Command) -> Result<Room, Error> {
         let (socket, seat) = retry(self.patience, || Socket::open(self, id, &hello)).await?;
-        let (commands, inbox) = mpsc::channel(MOST_WAITING);
-        let (reports, events) = mpsc::channel(MOST_WAITING);
-        tokio::spawn(Driver::new(self.clone(), id, hello, seat, inbox, reports).run(Box::new(socket)));
+        let (commands, command_receiver) = mpsc::channel(MOST_WAITING);
+        let (event_sender, events) = mpsc::channel(MOST_WAITING);
+        tokio::spawn(Driver::new(self.clone(), id, hello, seat, command_receiver, event_sender).run(Box::new(socket)));
         Ok(Room { id, seat, seen: None, commands, events })
     }
 }

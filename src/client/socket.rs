@@ -1,4 +1,4 @@
-//! One WebSocket to a room, which knows when it has died.
+//! One WebSocket to a room, with pings that detect a dead connection.
 
 use std::{sync::Arc, time::Duration};
 
@@ -14,16 +14,16 @@ use tokio_tungstenite::{
 };
 use uuid::Uuid;
 
-use super::{ATTEMPT_LIMIT, Client, Error};
+use super::{Client, Error, handle::ATTEMPT_TIMEOUT};
 use crate::{
     rules::Seat,
     wire::{Command, Frame},
 };
 
-/// After this much silence the server is pinged, and has `ATTEMPT_LIMIT` to show that it is there.
-const QUIET: Duration = Duration::from_secs(20);
-const QUIET_AFTER_COMMAND: Duration = Duration::from_secs(2);
-/// A state fits. The library's own 128 KiB would be most of the memory of a program with many rooms.
+/// After this much silence the server is pinged, and has `ATTEMPT_TIMEOUT` to answer.
+const PING_AFTER_SILENCE: Duration = Duration::from_secs(20);
+const PING_AFTER_COMMAND: Duration = Duration::from_secs(2);
+/// Large enough for a state. The library's default of 128 KiB would be most of the memory of a program with many rooms.
 const READ_BUFFER: usize = 2048;
 const LARGEST_FRAME: usize = 1 << 20;
 
@@ -34,7 +34,7 @@ pub(super) struct Socket {
 }
 
 impl Socket {
-    /// Connects and says `hello`. Gives the seat that the server answers with.
+    /// Connects and sends `hello`. Gives the seat that the server answers with.
     pub(super) async fn open(client: &Client, room: Uuid, hello: &Command) -> Result<(Socket, Option<Seat>), Error> {
         let url = format!("{}/api/v1/rooms/{room}/ws", client.address().replacen("http", "ws", 1));
         let config = WebSocketConfig::default()
@@ -42,10 +42,10 @@ impl Socket {
             .max_frame_size(Some(LARGEST_FRAME))
             .max_message_size(Some(LARGEST_FRAME));
         let tls = Connector::Rustls(Arc::clone(&client.server.tls));
-        within_limit(async {
+        with_timeout(async {
             let (stream, _) =
-                connect_async_tls_with_config(url, Some(config), true, Some(tls)).await.map_err(failure)?;
-            let mut socket = Socket { stream, deadline: Instant::now() + QUIET, pinged: false };
+                connect_async_tls_with_config(url, Some(config), true, Some(tls)).await.map_err(socket_error)?;
+            let mut socket = Socket { stream, deadline: Instant::now() + PING_AFTER_SILENCE, pinged: false };
             socket.send(hello).await?;
             loop {
                 match socket.receive().await? {
@@ -60,7 +60,7 @@ impl Socket {
 
     pub(super) async fn send(&mut self, command: &impl Serialize) -> Result<(), Error> {
         if !self.pinged {
-            self.deadline = self.deadline.min(Instant::now() + QUIET_AFTER_COMMAND);
+            self.deadline = self.deadline.min(Instant::now() + PING_AFTER_COMMAND);
         }
         self.write(Message::text(serde_json::to_string(command).expect("a command is plain data"))).await
     }
@@ -70,40 +70,42 @@ impl Socket {
         loop {
             let message = match timeout_at(self.deadline, self.stream.next()).await {
                 Ok(Some(Ok(Message::Close(_))) | None) => return Err(Error::Unreachable("it hung up".to_owned())),
-                Ok(Some(message)) => message.map_err(failure)?,
-                Err(_) if self.pinged => return Err(silence()),
+                Ok(Some(message)) => message.map_err(socket_error)?,
+                Err(_) if self.pinged => return Err(timed_out()),
                 Err(_) => {
-                    (self.deadline, self.pinged) = (Instant::now() + ATTEMPT_LIMIT, true);
+                    self.deadline = Instant::now() + ATTEMPT_TIMEOUT;
+                    self.pinged = true;
                     self.write(Message::Ping(Default::default())).await?;
                     continue;
                 }
             };
-            (self.deadline, self.pinged) = (Instant::now() + QUIET, false);
+            self.deadline = Instant::now() + PING_AFTER_SILENCE;
+            self.pinged = false;
             if let Message::Text(text) = message {
                 return serde_json::from_str(&text).map_err(|error| Error::Unexpected(error.to_string()));
             }
         }
     }
 
-    /// Says goodbye. The server copes if it never arrives.
+    /// Sends a close frame. A failure is ignored: the server doesn't need it.
     pub(super) async fn close(&mut self) {
         self.write(Message::Close(None)).await.ok();
     }
 
     async fn write(&mut self, message: Message) -> Result<(), Error> {
-        within_limit(async { self.stream.send(message).await.map_err(failure) }).await
+        with_timeout(async { self.stream.send(message).await.map_err(socket_error) }).await
     }
 }
 
-async fn within_limit<T>(work: impl Future<Output = Result<T, Error>>) -> Result<T, Error> {
-    timeout(ATTEMPT_LIMIT, work).await.map_err(|_| silence())?
+async fn with_timeout<T>(work: impl Future<Output = Result<T, Error>>) -> Result<T, Error> {
+    timeout(ATTEMPT_TIMEOUT, work).await.map_err(|_| timed_out())?
 }
 
-fn silence() -> Error {
-    Error::Unreachable(format!("no answer in {} s", ATTEMPT_LIMIT.as_secs()))
+fn timed_out() -> Error {
+    Error::Unreachable(format!("no answer in {} s", ATTEMPT_TIMEOUT.as_secs()))
 }
 
-fn failure(error: tungstenite::Error) -> Error {
+fn socket_error(error: tungstenite::Error) -> Error {
     match error {
         tungstenite::Error::Http(answer) => {
             Error::from_answer(answer.status(), answer.headers(), answer.body().as_deref().unwrap_or_default())
