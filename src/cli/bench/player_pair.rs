@@ -1,4 +1,4 @@
-//! Two players who play game after game, with one move due in each slot of their schedule.
+//! Two simulated players, who play game after game, with one move due in each slot of their schedule.
 
 use std::{sync::Arc, time::Duration};
 
@@ -10,44 +10,46 @@ use tokio::{
 };
 
 use super::{
-    Run,
-    metrics::{Count, Timing},
-    spectators::Stage,
+    context::RunContext,
+    spectators::WatchedGame,
+    summary::{Count, Timing},
 };
 use crate::{
     client::{Client, Code, Error, Event, NewRoom, Room, State},
     rules::Seat,
 };
 
-pub(super) struct Table {
-    run: Arc<Run>,
+pub(super) struct PlayerPair {
+    run: Arc<RunContext>,
     new_room: Arc<NewRoom>,
-    /// When the next move is due. It advances by the interval however late a move is, so a stall shows in full.
+    /// When the next move is due. It advances by the interval however late a move is, so a stall is measured in full.
     slot: Instant,
     /// Set for the game that has spectators.
-    stage: Option<watch::Sender<Option<Stage>>>,
+    watched: Option<watch::Sender<Option<WatchedGame>>>,
 }
 
-impl Table {
+impl PlayerPair {
     pub(super) fn new(
-        run: Arc<Run>,
+        run: Arc<RunContext>,
         new_room: Arc<NewRoom>,
         slot: Instant,
-        stage: Option<watch::Sender<Option<Stage>>>,
-    ) -> Table {
-        Table { run, new_room, slot, stage }
+        watched: Option<watch::Sender<Option<WatchedGame>>>,
+    ) -> PlayerPair {
+        PlayerPair { run, new_room, slot, watched }
     }
 
     pub(super) async fn play(mut self, servers: [Client; 2]) -> anyhow::Result<()> {
-        let (run, mut players, mut has_arrived) = (Arc::clone(&self.run), None, false);
+        let run = Arc::clone(&self.run);
+        let mut players = None;
+        let mut has_arrived = false;
         loop {
             let opening = async {
-                let _permit = if has_arrived { None } else { run.arriving.acquire().await.ok() };
+                let _permit = if has_arrived { None } else { run.connecting.acquire().await.ok() };
                 self.open(&servers, &mut players).await
             };
             let Some(opened) = run.stop.run_until_cancelled(Box::pin(opening)).await else { return Ok(()) };
             if !std::mem::replace(&mut has_arrived, true) {
-                run.tally.arrive();
+                run.metrics.arrive();
             }
             let (count, pause) = match opened {
                 Ok(rooms) => {
@@ -60,12 +62,12 @@ impl Table {
                 Err(Error::Refused(problem)) if problem.code != Code::Unavailable => bail!(problem),
                 Err(_) => (Count::FailedRooms, Duration::ZERO),
             };
-            run.tally.count(count);
+            run.metrics.count(count);
             run.stop.run_until_cancelled(sleep(pause + Duration::from_millis(rand::random_range(500..1500)))).await;
         }
     }
 
-    /// A refusal is counted, not waited out. Joining is patient, so that no room is left half taken.
+    /// Opening is not retried, so that a refusal is counted. Joining is, so that no room is left with one player.
     async fn open(&self, servers: &[Client; 2], players: &mut Option<[Client; 2]>) -> Result<[Room; 2], Error> {
         let players = match players {
             Some(players) => players,
@@ -77,14 +79,15 @@ impl Table {
         let began = Instant::now();
         let id = players[0].with_patience(Duration::ZERO).open_room(&self.new_room).await?.id;
         let (first, second) = tokio::try_join!(players[0].join(id), players[1].join(id))?;
-        self.run.tally.time(Timing::Opening, began.elapsed());
+        self.run.metrics.time(Timing::Opening, began.elapsed());
         Ok([first, second])
     }
 
-    /// One address may make only so many guests. After that, each plays at several tables.
+    /// One address may make only so many guests. After that, guests are reused in several games at once.
     async fn guests(&self, server: &Client) -> Result<[String; 2], Error> {
         let make = async { Ok([server.create_guest(None).await?.token, server.create_guest(None).await?.token]) };
-        let (made, mut pairs) = (make.await, self.run.pairs.lock());
+        let made = make.await;
+        let mut pairs = self.run.guest_tokens.lock();
         match made {
             Err(Error::Refused(problem)) if problem.code == Code::RateLimited => {
                 pairs.choose(&mut rand::rng()).cloned().ok_or(Error::Refused(problem))
@@ -96,13 +99,13 @@ impl Table {
     /// Returns when the game or the run is over.
     async fn play_game(&mut self, mut rooms: [Room; 2]) -> anyhow::Result<()> {
         let run = Arc::clone(&self.run);
-        let timing = if self.stage.is_some() { Timing::WatchedMove } else { Timing::Move };
-        // Slots that passed while there was no game offered nothing.
+        let timing = if self.watched.is_some() { Timing::WatchedMove } else { Timing::Move };
+        // Skip the slots that passed while there was no game.
         let missed = self.slot.elapsed().as_nanos().div_ceil(run.interval.as_nanos());
         self.slot += run.interval.mul_f64(missed as f64);
         self.announce(&rooms[0], None);
 
-        let _playing = run.tally.playing();
+        let _playing = run.metrics.playing();
         let stopped = run.stop.cancelled();
         tokio::pin!(stopped);
         let mut latest: Option<Box<State>> = None;
@@ -126,8 +129,8 @@ impl Table {
                 }
                 () = &mut stopped => {
                     if awaited.is_some() && self.slot.elapsed() > run.interval {
-                        run.tally.count(Count::StalledGames);
-                        run.tally.time(timing, self.slot.elapsed());
+                        run.metrics.count(Count::StalledGames);
+                        run.metrics.time(timing, self.slot.elapsed());
                     }
                     return Ok(());
                 }
@@ -137,21 +140,21 @@ impl Table {
                 _ if run.stop.is_cancelled() => {}
                 Event::State(state) => {
                     if awaited.take_if(|(awaited, turn)| *awaited == seat && *turn < state.turn).is_some() {
-                        run.tally.time(timing, self.slot.elapsed());
+                        run.metrics.time(timing, self.slot.elapsed());
                         self.slot += run.interval;
                     }
-                    // A game that ends by a flag leaves the turn as it was, and the awaited move unplayed.
+                    // A game that ends on time leaves the turn as it was, and the awaited move unplayed.
                     if state.result.is_some() && awaited.is_none_or(|(awaited, _)| awaited == seat) {
-                        run.tally.count(Count::FinishedGames);
+                        run.metrics.count(Count::FinishedGames);
                         return Ok(());
                     }
                     if latest.as_ref().is_none_or(|latest| latest.seq < state.seq) {
                         latest = Some(state);
                     }
                 }
-                Event::Disconnected(_) => offline[seat] = Some(run.tally.offline()),
+                Event::Disconnected(_) => offline[seat] = Some(run.metrics.offline()),
                 Event::Reconnected(_) => offline[seat] = None,
-                Event::Delayed(_) => run.tally.count(Count::DelayedMoves),
+                Event::Delayed(_) => run.metrics.count(Count::DelayedMoves),
                 Event::Refused(problem) if problem.code == Code::NotPlaying => {}
                 Event::Refused(problem) => bail!("a legal move was refused: {problem}"),
                 Event::Presence(_) => {}
@@ -159,11 +162,13 @@ impl Table {
         }
     }
 
-    /// Tells the spectators, who are woken only by a change of room.
+    /// Publishes the room and its last move to the spectators. Only a change of room wakes them.
     fn announce(&self, room: &Room, last_move: Option<(u32, Instant)>) {
-        if let Some(stage) = &self.stage {
+        if let Some(watched) = &self.watched {
             let room = room.id();
-            stage.send_if_modified(|stage| stage.replace(Stage { room, last_move }).is_none_or(|old| old.room != room));
+            watched.send_if_modified(|watched| {
+                watched.replace(WatchedGame { room, last_move }).is_none_or(|old| old.room != room)
+            });
         }
     }
 }

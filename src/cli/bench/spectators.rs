@@ -1,4 +1,4 @@
-//! The spectators, who all follow one table from game to game.
+//! Simulated spectators, who all follow one pair of players from game to game.
 
 use std::sync::Arc;
 
@@ -6,59 +6,62 @@ use tokio::{sync::watch, time::Instant};
 use uuid::Uuid;
 
 use super::{
-    Run,
-    metrics::{Count, Timing},
+    context::RunContext,
+    summary::{Count, Timing},
 };
 use crate::client::{Client, Event, Room};
 
-/// Where the watched game is.
+/// The game that the spectators watch.
 #[derive(Clone, Copy)]
-pub(super) struct Stage {
+pub(super) struct WatchedGame {
     pub room: Uuid,
     /// The turn in which the last move was played, and when it was due.
     pub last_move: Option<(u32, Instant)>,
 }
 
 pub(super) async fn spectate(
-    run: Arc<Run>,
+    run: Arc<RunContext>,
     client: Client,
-    mut stage: watch::Receiver<Option<Stage>>,
+    mut watched: watch::Receiver<Option<WatchedGame>>,
 ) -> anyhow::Result<()> {
-    let follow_table = async {
+    let follow_pair = async {
         let mut has_arrived = false;
         loop {
-            let Ok(Some(Stage { room, .. })) = stage.wait_for(Option::is_some).await.map(|stage| *stage) else {
+            let Ok(Some(WatchedGame { room, .. })) = watched.wait_for(Option::is_some).await.map(|watched| *watched)
+            else {
                 return;
             };
-            let permit = run.arriving.acquire().await;
+            let permit = run.connecting.acquire().await;
             let entered = client.watch(room).await;
             drop(permit);
             if !std::mem::replace(&mut has_arrived, true) {
-                run.tally.arrive();
+                run.metrics.arrive();
             }
             match entered {
-                Ok(room) => follow_game(&run, room, &stage).await,
-                Err(_) => run.tally.count(Count::RefusedSpectators),
+                Ok(room) => follow_game(&run, room, &watched).await,
+                Err(_) => run.metrics.count(Count::RefusedSpectators),
             }
-            stage.changed().await.ok();
+            watched.changed().await.ok();
         }
     };
-    run.stop.run_until_cancelled(follow_table).await;
+    run.stop.run_until_cancelled(follow_pair).await;
     // Only the end of the run ends a task without an error.
     run.stop.cancelled().await;
     Ok(())
 }
 
-async fn follow_game(run: &Run, mut room: Room, stage: &watch::Receiver<Option<Stage>>) {
+async fn follow_game(run: &RunContext, mut room: Room, watched: &watch::Receiver<Option<WatchedGame>>) {
     let mut seen_turn = None;
     while let Ok(event) = room.next().await {
         let Event::State(state) = event else { continue };
         let is_move = seen_turn.replace(state.turn).is_some_and(|seen| seen < state.turn);
-        let last_move = stage.borrow().filter(|stage| stage.room == room.id()).and_then(|stage| stage.last_move);
+        let last_move =
+            watched.borrow().filter(|watched| watched.room == room.id()).and_then(|watched| watched.last_move);
         if let Some((turn, due)) = last_move.filter(|_| is_move) {
             // A spectator who lags is shown an earlier move, which was due that many slots before.
             let behind = (turn + 1).saturating_sub(state.turn);
-            run.tally.time(Timing::Spectator, (Instant::now() + run.interval * behind).saturating_duration_since(due));
+            run.metrics
+                .time(Timing::Spectator, (Instant::now() + run.interval * behind).saturating_duration_since(due));
         }
         if state.result.is_some() {
             return;

@@ -5,7 +5,33 @@ use std::{collections::BTreeMap, fmt};
 use hdrhistogram::Histogram;
 use serde::Serialize;
 
-use super::metrics::{Count, Timing};
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Timing {
+    /// From when a move was due until the opponent saw it.
+    Move,
+    /// The same, in the game that has spectators.
+    WatchedMove,
+    /// From when a move was due until a spectator saw it.
+    Spectator,
+    /// From asking for a room until both players had their seats.
+    Opening,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Count {
+    FinishedGames,
+    /// Refused with `rate_limited`.
+    RefusedRooms,
+    /// Not opened, because the server was unreachable.
+    FailedRooms,
+    RefusedSpectators,
+    /// Answered with `unavailable` or `rate_limited`, and sent again.
+    DelayedMoves,
+    /// More than a slot behind when the run ended.
+    StalledGames,
+}
 
 #[derive(Serialize)]
 pub(super) struct Summary {
@@ -38,9 +64,9 @@ impl Latency {
 
 #[derive(Clone, Copy, Serialize)]
 pub(super) struct Outage {
-    /// The most who were out at once.
+    /// The most who were offline at once.
     pub players: u32,
-    /// None if some were still out when the run ended.
+    /// None if some were still offline when the run ended.
     pub back_after_s: Option<f64>,
 }
 

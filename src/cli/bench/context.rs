@@ -1,0 +1,34 @@
+//! The state that all the tasks of a run share.
+
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use tokio::sync::Semaphore;
+use tokio_util::sync::CancellationToken;
+
+use super::metrics::Metrics;
+
+/// How many pairs of players or spectators connect at once, so that the run doesn't begin with a spike.
+const MOST_CONNECTING: usize = 64;
+
+pub(super) struct RunContext {
+    /// The time between moves in each game.
+    pub interval: Duration,
+    pub connecting: Semaphore,
+    pub metrics: Metrics,
+    /// The tokens of each pair's guests, for reuse by pairs that are refused guests of their own.
+    pub guest_tokens: Mutex<Vec<[String; 2]>>,
+    pub stop: CancellationToken,
+}
+
+impl RunContext {
+    pub(super) fn new(interval: Duration) -> RunContext {
+        RunContext {
+            interval,
+            connecting: Semaphore::new(MOST_CONNECTING),
+            metrics: Metrics::new(),
+            guest_tokens: Mutex::default(),
+            stop: CancellationToken::new(),
+        }
+    }
+}
