@@ -10,6 +10,10 @@ mod domain {
 #[allow(unused, reason = "the server uses the rest")]
 #[path = "../../src/rules/mod.rs"]
 mod rules;
+#[path = "../../src/support"]
+mod support {
+    pub mod text;
+}
 #[allow(unused, reason = "the server uses the rest")]
 #[path = "../../src/wire/mod.rs"]
 mod wire;

@@ -94,7 +94,9 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
     let mut refused = 0;
     for (number, line) in (1..).zip(input.split(b'\n')) {
         let line = line.with_context(|| format!("can't read {}", args.input.display()))?;
-        let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
+        let (text, is_malformed) = encoding_rs::UTF_8.decode_with_bom_removal(&line);
+        // Invalid UTF-8 goes to the parser unchanged, which refuses it and says where.
+        let line = if is_malformed { &line[..] } else { text.as_bytes() }.trim_ascii();
         if line.is_empty() {
             continue;
         }

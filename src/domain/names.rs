@@ -7,6 +7,11 @@ pub(crate) fn is_control(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
 }
 
+/// Whether a character is one of the invisible two that pasting and joining files leave in a text.
+pub(crate) fn is_zero_width_space(c: char) -> bool {
+    matches!(c, '\u{200B}' | '\u{FEFF}')
+}
+
 /// The name as typed, without its outer spaces. None if it is blank.
 pub(crate) fn checked_name(typed: &str) -> Result<Option<&str>, String> {
     if let Some(control) = typed.chars().find(|c| is_control(*c)) {

@@ -5,5 +5,6 @@ pub(crate) mod id;
 pub(crate) mod metrics;
 pub(crate) mod net;
 pub(crate) mod paging;
+pub(crate) mod text;
 pub(crate) mod time;
 pub(crate) mod worker_pool;

@@ -162,7 +162,9 @@ impl<T: DeserializeOwned> FromRequest<App> for Body<T> {
 
     async fn from_request(request: Request, app: &App) -> Result<Body<T>, Response> {
         let RawBody(bytes) = RawBody::from_request(request, app).await?;
-        let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).trim_ascii();
+        let (text, is_malformed) = encoding_rs::UTF_8.decode_with_bom_removal(&bytes);
+        // Invalid UTF-8 goes to the parser unchanged, which refuses it and says where.
+        let json = if is_malformed { &bytes[..] } else { text.as_bytes() }.trim_ascii();
         read_object(if json.is_empty() { b"{}" } else { json }).map(Body).map_err(IntoResponse::into_response)
     }
 }

@@ -121,7 +121,7 @@ impl Metrics {
         self.arrivals.add_permits(1);
     }
 
-    /// Waits for that many arrivals, then resets the timings. The counts are kept, since a refusal on arrival matters too.
+    /// Waits for that many arrivals, then resets the timings. The counts stay: a refusal on arrival matters too.
     pub(super) async fn wait_for_arrivals(&self, expected: u32) {
         drop(self.arrivals.acquire_many(expected).await);
         let data = &mut *self.data.lock();

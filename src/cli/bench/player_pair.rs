@@ -143,7 +143,7 @@ impl PlayerPair {
                         run.metrics.time(timing, self.slot.elapsed());
                         self.slot += run.interval;
                     }
-                    // A game that ends on time leaves the turn as it was, and the awaited move unplayed.
+                    // A game that ends by a timeout leaves the turn as it was, and the awaited move unplayed.
                     if state.result.is_some() && awaited.is_none_or(|(awaited, _)| awaited == seat) {
                         run.metrics.count(Count::FinishedGames);
                         return Ok(());

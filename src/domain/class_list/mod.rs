@@ -1,6 +1,5 @@
 //! Reads the names from a class list, and reports the lines that it skipped and what it had to guess.
 
-mod decode;
 mod layout;
 mod table;
 #[cfg(test)]
@@ -9,9 +8,12 @@ mod words;
 
 use std::collections::HashSet;
 
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
+
 use self::table::Row;
 use crate::{
     domain::{names::checked_name, tournament::MOST_ENTRANTS},
+    support::text::{Decoded, decode},
     wire::{ClassList, Code, Doubt, ListChoices, Problem, Skip, SkippedLine},
 };
 
@@ -19,7 +21,7 @@ use crate::{
 const EXCERPT_LENGTH: usize = 80;
 
 pub(crate) fn read_class_list(bytes: &[u8], choices: &ListChoices) -> Result<ClassList, Problem> {
-    let (text, is_encoding_guessed) = decode::decode(bytes)?;
+    let (text, is_encoding_guessed) = text_of(bytes)?;
     let mut rows = table::rows(&text)?;
     if rows.len() > 2 * MOST_ENTRANTS {
         return Err(too_many(rows.len()));
@@ -81,6 +83,21 @@ pub(crate) fn read_class_list(bytes: &[u8], choices: &ListChoices) -> Result<Cla
         names,
         skipped,
     })
+}
+
+/// The text of a file, and whether its encoding is in doubt.
+fn text_of(bytes: &[u8]) -> Result<(String, bool), Problem> {
+    const DOCUMENTS: [&[u8]; 4] = [b"PK\x03\x04", b"\xD0\xCF\x11\xE0", b"%PDF-", b"{\\rtf"];
+    if DOCUMENTS.iter().any(|signature| bytes.starts_with(signature)) {
+        let advice = "this is a workbook or a document: save it as CSV, or copy the names and paste them";
+        return Err(Code::BadRequest.because(advice));
+    }
+    let Decoded { text, encoding, is_malformed } = decode(bytes);
+    if encoding != UTF_8 && text.contains('\0') {
+        return Err(Code::BadRequest.because("this is not a text file: save the list as CSV, or paste the names"));
+    }
+    let is_unicode = [UTF_8, UTF_16LE, UTF_16BE].contains(&encoding);
+    Ok((text.replace('\0', " "), is_malformed || !is_unicode))
 }
 
 fn too_many(count: usize) -> Problem {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::{
-    domain::names::is_control,
+    domain::names::{is_control, is_zero_width_space},
     wire::{Code, Problem},
 };
 
@@ -88,7 +88,7 @@ fn split(text: &str, separator: u8) -> Vec<Row> {
 /// Drops invisible characters, and makes each run of spaces or control characters one space.
 fn clean_cell(cell: &str) -> String {
     let is_gap = |letter: char| letter.is_whitespace() || is_control(letter);
-    let cell = cell.replace(['\u{feff}', '\u{200b}'], "");
+    let cell = cell.replace(is_zero_width_space, "");
     let cell = cell.split(is_gap).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
     // The reader keeps the quotes of a cell that begins with a space.
     match cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {

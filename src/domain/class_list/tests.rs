@@ -26,6 +26,7 @@ fn every_usual_layout_gives_the_same_class_with_no_doubt() {
         ("", "  FIRST \u{a0} LAST \r\n\r\n"),
         ("", "FIRST LAST\r"),
         ("", "FIRST LAST\0\n"),
+        ("", "\u{feff}FIRST LAST\n"),
         ("```csv\n", "FIRST LAST\n"),
         ("", "N. FIRST LAST\n"),
         ("", "• FIRST LAST\n"),
@@ -66,6 +67,17 @@ fn every_usual_encoding_gives_the_same_class() {
     assert_eq!(read(chinese).names, ["王小明", "李华"]);
     assert_eq!(read("Last Name,First Name\nCruz,Ana\n王,小明\n").names, ["Ana Cruz", "王小明"]);
     assert_eq!(read("名,姓\n小明,王\n华,李\n").names, ["王小明", "李华"]);
+}
+
+#[test]
+fn a_gbk_list_whose_cells_are_mostly_single_characters_is_read() {
+    let given_names = ["子涵", "欣怡", "浩然", "静"];
+    let names: Vec<String> =
+        "王李张刘陈杨赵黄周吴".chars().flat_map(|family| given_names.map(|given| format!("{family}{given}"))).collect();
+    let row = |(index, name): (usize, &String)| format!("三(2)班,{},{name},{}\r\n", index + 1, ["男", "女"][index % 2]);
+    let text = "班级,学号,姓名,性别\r\n".to_owned() + &names.iter().enumerate().map(row).collect::<String>();
+    let read = read(encoding_rs::GBK.encode(&text).0);
+    assert_eq!((read.names, read.doubts), (names, vec![Doubt::Encoding]));
 }
 
 #[test]

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::error::{RecordError, Token};
+use crate::domain::names::is_zero_width_space;
 
+const DOS_END_OF_FILE: char = '\u{1a}';
 const DASHES: [char; 4] = ['-', '–', '—', '−'];
 
 #[derive(Default)]
@@ -50,7 +52,7 @@ pub(super) fn split(text: &str) -> Result<Parts, RecordError> {
 }
 
 fn is_separator(c: char) -> bool {
-    c.is_whitespace() || matches!(c, ',' | ';' | '\u{feff}' | '\u{200b}' | '\u{1a}')
+    c.is_whitespace() || is_zero_width_space(c) || matches!(c, ',' | ';' | DOS_END_OF_FILE)
 }
 
 /// The `12.`, `12...` or `12)` that the text begins with.

@@ -1,6 +1,5 @@
 //! Reads and writes the PGN-like text record of a match. `docs/programmers/records.md` gives the format.
 
-mod decode;
 mod error;
 mod lex;
 mod model;

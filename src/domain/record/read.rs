@@ -4,7 +4,6 @@ use serde_json::json;
 
 use super::{
     Record,
-    decode::decode,
     error::{RecordError, Token},
     lex::{self, Parts},
     result::{self, Score},
@@ -13,11 +12,12 @@ use super::{
 use crate::{
     domain::names::checked_name,
     rules::{Game, GameKind, IllegalMove, Seat, SeatMove, Setup},
+    support::text::{Decoded, decode},
     wire::{Clock, Imported},
 };
 
 pub(crate) fn read(bytes: &[u8]) -> Result<Record, RecordError> {
-    let parts = lex::split(&decode(bytes)?)?;
+    let parts = lex::split(&text_of(bytes)?)?;
     let (setup, mut game) = read_setup(&parts)?;
     let (words, last_score) = match parts.words.split_last() {
         Some((last, words)) if Score::parse(&last.text).is_some() => (words, Some(last)),
@@ -36,6 +36,17 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Record, RecordError> {
         result: result::resolve(game.outcome(), [tag(&parts, "result"), last_score], tag(&parts, "reason"))?,
         imported: Imported { names: [text(&["first", "white"])?, text(&["second", "black"])?], date: text(&["date"])? },
     })
+}
+
+/// The record's text, with its lines ending in `\n`.
+fn text_of(bytes: &[u8]) -> Result<String, RecordError> {
+    let Decoded { text, encoding, is_malformed } = decode(bytes);
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    if is_malformed {
+        let line = 1 + text.lines().position(|line| line.contains(char::REPLACEMENT_CHARACTER)).unwrap_or(0);
+        return Err(RecordError::at(line, format!("this is not {} text: save the record as UTF-8", encoding.name())));
+    }
+    Ok(text)
 }
 
 /// A blank tag is the same as none.

@@ -124,6 +124,7 @@ fn records_are_read_as_people_save_them() {
         SAMPLE.to_uppercase().replace("NIÑO", "Niño").replace("BEA", "Bea").into_bytes(),
         SAMPLE.replace("Rules \"capture=needs_opposite, pits=6, seeds=4", "Capture \"Needs opposite").into_bytes(),
         format!("# Club night\n[Event \"Final\"]\n{SAMPLE}").into_bytes(),
+        format!("\u{feff}# Club night\n\u{feff}{SAMPLE}").into_bytes(),
         with_moves("3 6 2 1 1"),
         with_moves("1.3 2.6! 3...2 {a long\nthought} 4) 1; 1?! 0 - 1"),
     ];
@@ -165,7 +166,19 @@ fn a_refusal_names_the_line_and_the_cause() {
         let refusal = read(text.as_bytes()).unwrap_err().to_string();
         assert!(refusal.starts_with(expected), "{refusal:?} is not {expected:?}");
     }
-    let chinese = SAMPLE.replace("Niño", "西瓜");
-    let refusal = read(&encoding_rs::GBK.encode(&chinese).0).unwrap_err();
-    assert_eq!(refusal.to_string(), "line 3: this is not UTF-8 text: save the record as UTF-8");
+}
+
+#[test]
+fn malformed_text_is_refused_with_its_line() {
+    let (before, after) = SAMPLE.split_once('ñ').unwrap();
+    let bytes = ["\u{feff}".as_bytes(), before.as_bytes(), b"\xF1", after.as_bytes()].concat();
+    assert_eq!(read(&bytes).unwrap_err().to_string(), "line 3: this is not UTF-8 text: save the record as UTF-8");
+}
+
+#[test]
+fn a_chinese_name_is_read_from_gbk() {
+    for name in ["李 华", "西瓜", "王小明"] {
+        let record = read(&encoding_rs::GBK.encode(&SAMPLE.replace("Niño", name)).0).unwrap();
+        assert_eq!(record.imported.names[0].as_deref(), Some(name));
+    }
 }
