@@ -27,7 +27,8 @@ pub(super) async fn retry<T, F>(patience: Duration, mut attempt: impl FnMut() ->
 where
     F: Future<Output = Result<T, Error>>,
 {
-    let (began, mut backoff) = (Instant::now(), Backoff::default());
+    let began = Instant::now();
+    let mut backoff = Backoff::default();
     loop {
         // Boxed, so that the attempt's large future doesn't add to the size of a long-lived task.
         let error = match Box::pin(attempt()).await {

@@ -12,7 +12,8 @@ on_both_databases!(a_list_becomes_pupils_whose_cards_can_be_reissued);
 
 async fn a_list_becomes_pupils_whose_cards_can_be_reissued(database: Database) {
     let server = Server::start(&database).await;
-    let (cup, spec) = (Cup::create(&server, json!({})).await, Spec::of(&server, "openapi").await);
+    let cup = Cup::create(&server, json!({})).await;
+    let spec = Spec::of(&server, "openapi").await;
     let file = b"Class 7B\r\nSurname;First name\r\nPe\xF1a;Jos\xE9\r\nCruz;Ana\r\n;\r\nCruz;Ana\r\n";
     let read = spec.check("post", "/class-lists", server.api("POST", "/class-lists").body(file).await);
     assert_eq!(read["names"], json!(["José Peña", "Ana Cruz", "Ana Cruz"]));
