@@ -16,26 +16,33 @@ use anyhow::anyhow;
 use clap::Parser;
 use tokio::{
     net::TcpSocket,
-    task::JoinSet,
     time::{Instant, timeout_at},
+};
+use tokio_util::{
+    sync::CancellationToken,
+    task::{AbortOnDropHandle, TaskTracker},
 };
 
 use crate::{
-    api::{self, App, Limits, Services},
+    api::{self, App, AppState},
     config::Flags,
     services::{
         analysis::Analyses,
         bots::{Bots, open_tables},
         chat::Chat,
+        deletion::Deletions,
+        health::Health,
         history::History,
         kgp::Agents,
-        lobby::{Listeners, Lobby},
+        limits::Limits,
+        lobby::Lobby,
         players::Players,
         rooms::Rooms,
         tournaments::Tournaments,
     },
     store::{Journal, Role, Store},
     support::{
+        background::{BackgroundTasks, TaskFailure},
         bus::Bus,
         metrics::Metrics,
         net::{bind, listen},
@@ -56,6 +63,11 @@ pub struct Config(pub(crate) Flags);
 #[error("{0:#}")]
 pub struct StartError(anyhow::Error);
 
+/// Why a server stopped by itself, in one line: a task that it can't do without has died.
+#[derive(Debug, thiserror::Error)]
+#[error("the server has stopped, because {0}")]
+pub struct RunError(TaskFailure);
+
 impl Config {
     /// Reads flags as the command line would, and for those left out the `MELONPIT_*` variables and `DATABASE_URL`.
     pub fn from_flags(flags: impl IntoIterator<Item = impl Into<OsString>>) -> Result<Config, StartError> {
@@ -65,11 +77,12 @@ impl Config {
 }
 
 /// A running server. Dropping it closes its port; [`Server::stop`] is the orderly way.
+///
+/// If one of its background tasks dies, it logs which, and stops by itself. [`Server::run_until`] reports that.
 pub struct Server {
     address: SocketAddr,
-    app: App,
-    /// The loops that run until they are dropped.
-    background: JoinSet<()>,
+    stop_request: CancellationToken,
+    supervisor: AbortOnDropHandle<Result<(), RunError>>,
 }
 
 impl Server {
@@ -78,58 +91,33 @@ impl Server {
         Server::try_start(config.0).await.map_err(StartError)
     }
 
-    async fn try_start(config: Flags) -> anyhow::Result<Server> {
+    async fn try_start(mut flags: Flags) -> anyhow::Result<Server> {
         // Binding alone takes no connections, and finds a port in use before any database is touched.
-        let socket = bind(config.listen)?;
-        let (mut kgp, kgp_socket) = (config.kgp, config.kgp.kgp_listen.map(bind).transpose()?);
-        kgp.kgp_listen = kgp_socket.as_ref().map(TcpSocket::local_addr).transpose()?;
-        let (store, metrics) = (Store::open(&config.database.url(), Role::Server).await?, Metrics::new());
-        let bus = Bus::connect(config.nats.as_deref(), store.is_shared()).await?;
-        let journal = Journal::start(&store, metrics.clone()).await;
-        let journal = journal.map_err(|error| anyhow!("can't write to the database: {error}"))?;
-        let rooms = Rooms::new(store.clone(), journal, bus.clone(), config.timeouts.into(), metrics.clone());
-        let listeners = Listeners::new(bus.clone());
-        let tables = open_tables(&config.tables.dir);
-        let tournaments = Tournaments::new(store.clone(), rooms.clone());
-        rooms.set_observers(vec![Box::new(listeners.clone()), Box::new(Bots::start(&tables)?), tournaments.observer()]);
-        let app = Arc::new(Services {
-            lobby: Lobby::new(store.clone(), rooms.clone(), listeners),
-            chat: Chat::new(store.clone(), rooms.clone(), bus.clone(), config.policy.chat),
-            policy: config.policy,
-            bus,
-            tournaments,
-            agents: Agents::new(store.clone(), rooms.clone(), kgp),
-            rooms,
-            players: Players::new(store.clone()),
-            history: History::new(store.clone()),
-            analyses: Analyses::start(config.policy, store.clone(), &tables)?,
-            limits: Limits::new(config.limits),
-            site: config.site,
-            lists_all_matches: config.list_all_matches,
-            heartbeat: Duration::from_millis(config.heartbeat as u64),
-            stopping: Default::default(),
-            tasks: Default::default(),
-            metrics,
-            store,
-        });
+        let socket = bind(flags.listen)?;
+        let address = socket.local_addr()?;
+        let kgp_socket = flags.kgp.kgp_listen.map(bind).transpose()?;
+        flags.kgp.kgp_listen = kgp_socket.as_ref().map(TcpSocket::local_addr).transpose()?;
 
-        let listener = listen(socket)?;
-        let (address, mut background) = (listener.local_addr()?, JoinSet::new());
-        background.spawn(api::accept_connections(app.clone(), listener));
-        background.spawn(app.rooms.clone().sweep());
-        background.spawn(app.tournaments.clone().sweep());
-        background.spawn(app.agents.clone().keep_ladder());
+        let backend = Backend::open(&flags).await?;
+        let app = build_app(flags, &backend)?;
+
+        let mut tasks = BackgroundTasks::default();
+        tasks.spawn("listener", api::accept_connections(app.clone(), api::router(app.clone()), listen(socket)?));
         if let Some(socket) = kgp_socket {
             tracing::info!("agents connect to {}", socket.local_addr()?);
-            background.spawn(api::accept_agents(app.clone(), listen(socket)?));
+            tasks.spawn("agent listener", api::accept_agents(app.clone(), listen(socket)?));
         }
-        background.spawn(keep_pruning(app.store.clone()));
-        background.spawn(app.store.clone().keep_checkpointing());
-        background.spawn({
-            let app = app.clone();
-            async move { tokio::join!(app.players.follow_changes(), app.lobby.run(), app.chat.relay()).0 }
-        });
-        Ok(Server { address, app, background })
+        backend.spawn_tasks(&mut tasks);
+        app.rooms.spawn_tasks(&mut tasks);
+        app.players.spawn_tasks(&mut tasks);
+        app.lobby.spawn_tasks(&mut tasks);
+        app.chat.spawn_tasks(&mut tasks);
+        app.tournaments.spawn_tasks(&mut tasks);
+        app.kgp.spawn_tasks(&mut tasks);
+
+        let stop_request = CancellationToken::new();
+        let supervisor = tokio::spawn(supervise(tasks, app, backend, stop_request.clone()));
+        Ok(Server { address, stop_request, supervisor: AbortOnDropHandle::new(supervisor) })
     }
 
     /// Where it listens.
@@ -138,20 +126,109 @@ impl Server {
     }
 
     /// Closes the port, finishes the commands in hand, and tells every socket to come back. Takes 8 s at most.
-    pub async fn stop(mut self) {
-        let (app, began) = (self.app.clone(), Instant::now());
-        self.background.shutdown().await;
-        app.stopping.cancel();
-        app.tasks.close();
-        timeout_at(began + DRAIN_WAIT, app.tasks.wait()).await.ok();
-        let closed = timeout_at(began + STOP_WAIT, async {
-            app.rooms.journal().close().await;
-            app.store.close().await;
-        });
-        if closed.await.is_err() {
-            tracing::warn!("stopping with commits unfinished; nobody was shown them");
+    pub async fn stop(self) {
+        self.run_until(async {}).await.ok();
+    }
+
+    /// Serves until `signal` resolves, and then stops as [`Server::stop`] does. An error means that the server had to
+    /// stop sooner, and should be started again.
+    pub async fn run_until(mut self, signal: impl Future<Output = ()>) -> Result<(), RunError> {
+        let stopped = tokio::select! {
+            stopped = &mut self.supervisor => stopped,
+            () = signal => {
+                self.stop_request.cancel();
+                self.supervisor.await
+            }
+        };
+        stopped.expect("stopping doesn't panic")
+    }
+}
+
+/// What the services stand on.
+struct Backend {
+    store: Store,
+    journal: Arc<Journal>,
+    bus: Bus,
+    metrics: Metrics,
+}
+
+impl Backend {
+    async fn open(flags: &Flags) -> anyhow::Result<Backend> {
+        let metrics = Metrics::new();
+        let store = Store::open(&flags.database.url(), Role::Server).await?;
+        let bus = Bus::connect(flags.nats.as_deref(), store.is_shared()).await?;
+        let journal = Journal::start(&store, metrics.clone()).await;
+        let journal = journal.map_err(|error| anyhow!("can't write to the database: {error}"))?;
+        Ok(Backend { store, journal: Arc::new(journal), bus, metrics })
+    }
+
+    fn spawn_tasks(&self, tasks: &mut BackgroundTasks) {
+        // These two have tasks of their own, which must go on while connections drain. Here they are only watched.
+        tasks.spawn("journal", self.journal.stopped());
+        tasks.spawn("bus", self.bus.clone().stopped());
+        tasks.spawn("pruning", keep_pruning(self.store.clone()));
+        if !self.store.is_shared() {
+            tasks.spawn("checkpoints", self.store.clone().keep_checkpointing());
         }
     }
+
+    async fn close(&self) {
+        self.journal.close().await;
+        self.store.close().await;
+    }
+}
+
+fn build_app(flags: Flags, Backend { store, journal, bus, metrics }: &Backend) -> anyhow::Result<App> {
+    let tables = open_tables(&flags.tables.dir);
+    let limits = Arc::new(Limits::new(flags.limits));
+    let timeouts = flags.timeouts.into();
+    let rooms = Rooms::new(store.clone(), journal.clone(), bus.clone(), timeouts, limits.clone(), metrics.clone());
+    let players = Arc::new(Players::new(store.clone(), limits.clone(), !flags.policy.no_registration));
+    let lobby = Arc::new(Lobby::new(store.clone(), rooms.clone(), players.clone(), limits.clone(), bus.clone()));
+    let tournaments = Arc::new(Tournaments::new(store.clone(), rooms.clone(), players.clone(), limits.clone()));
+    rooms.set_observers(vec![lobby.observer(), Box::new(Bots::start(&tables)?), tournaments.observer()]);
+    Ok(Arc::new(AppState {
+        chat: Arc::new(Chat::new(store.clone(), rooms.clone(), bus.clone(), limits.clone(), flags.policy.chat)),
+        history: History::new(store.clone()).listing_all_matches(flags.list_all_matches),
+        analyses: Analyses::start(flags.policy, store.clone(), &tables)?,
+        kgp: Agents::new(store.clone(), rooms.clone(), flags.kgp),
+        deletions: Deletions::new(players.clone(), tournaments.clone(), rooms.clone()),
+        health: Health::new(rooms.clone(), bus.clone(), metrics.clone()),
+        rooms,
+        players,
+        lobby,
+        tournaments,
+        limits,
+        metrics: metrics.clone(),
+        site: flags.site,
+        policy: flags.policy,
+        lists_all_matches: flags.list_all_matches,
+        heartbeat: Duration::from_millis(flags.heartbeat as u64),
+        stopping: CancellationToken::new(),
+        connections: TaskTracker::new(),
+    }))
+}
+
+/// Waits for a request to stop, or for a background task to die, and then stops the server in order.
+async fn supervise(
+    mut tasks: BackgroundTasks,
+    app: App,
+    backend: Backend,
+    stop_request: CancellationToken,
+) -> Result<(), RunError> {
+    let failure = stop_request.run_until_cancelled(tasks.first_failure()).await;
+    if let Some(failure) = &failure {
+        tracing::error!("stopping, because {failure}");
+    }
+    let began = Instant::now();
+    tasks.shutdown().await;
+    app.stopping.cancel();
+    app.connections.close();
+    timeout_at(began + DRAIN_WAIT, app.connections.wait()).await.ok();
+    if timeout_at(began + STOP_WAIT, backend.close()).await.is_err() {
+        tracing::warn!("stopping with commits unfinished; nobody was shown them");
+    }
+    failure.map_or(Ok(()), |failure| Err(RunError(failure)))
 }
 
 async fn keep_pruning(store: Store) {

@@ -24,7 +24,8 @@ pub(super) struct Stored {
 }
 
 pub(super) async fn export(args: Stored) -> anyhow::Result<()> {
-    let (history, mut skipped) = (History::new(Store::open(&args.database.url(), Role::Command).await?), 0);
+    let history = History::new(Store::open(&args.database.url(), Role::Command).await?);
+    let mut skipped = 0;
     let skip = |error| {
         eprintln!("{error}");
         skipped += 1;
@@ -35,7 +36,8 @@ pub(super) async fn export(args: Stored) -> anyhow::Result<()> {
 }
 
 pub(super) async fn check(args: Stored) -> anyhow::Result<()> {
-    let (history, mut faults) = (History::new(Store::open(&args.database.url(), Role::Command).await?), 0);
+    let history = History::new(Store::open(&args.database.url(), Role::Command).await?);
+    let mut faults = 0;
     let report = |fault| {
         println!("{fault}");
         faults += 1;
@@ -73,7 +75,8 @@ pub(super) async fn health(Health { listen: mut address }: Health) -> anyhow::Re
     }
     // By hand, so that it needs no certificates and heeds no proxy variable.
     let ask = async {
-        let (mut stream, mut answer) = (tokio::net::TcpStream::connect(address).await?, String::new());
+        let mut stream = tokio::net::TcpStream::connect(address).await?;
+        let mut answer = String::new();
         stream.write_all(b"GET /readyz HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n").await?;
         stream.take(4096).read_to_string(&mut answer).await.map(|_| answer)
     };

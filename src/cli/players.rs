@@ -6,8 +6,6 @@ use crate::{
     store::{Role, Store},
 };
 
-const MOST_FOUND: u32 = 200;
-
 #[derive(clap::Args)]
 pub(super) struct Args {
     #[command(subcommand)]
@@ -58,10 +56,10 @@ pub(super) async fn run(Args { action }: Args) -> anyhow::Result<()> {
         }
     };
     let store = Store::open(&database.url(), Role::Command).await?;
-    let players = Players::new(store.clone());
+    let players = Players::for_host(store);
     match &action {
         Action::Find { text, .. } => {
-            let found = store.players_named_like(text.trim(), MOST_FOUND).await?;
+            let found = players.named_like(text).await?;
             anyhow::ensure!(!found.is_empty(), "no player's name holds {text:?}");
             for record in found {
                 let ban = if record.is_banned { " (banned)" } else { "" };
@@ -78,7 +76,8 @@ pub(super) async fn run(Args { action }: Args) -> anyhow::Result<()> {
             println!("{} is now {}", player.name, players.rename(&player, new_name).await?.name);
         }
         Action::Ban(who) | Action::Unban(who) => {
-            let (found, is_banned) = (players.find(&who.player).await?, matches!(action, Action::Ban(_)));
+            let found = players.find(&who.player).await?;
+            let is_banned = matches!(action, Action::Ban(_));
             players.set_ban(&found, is_banned).await?;
             println!("{} is {}", found.player.name, if is_banned { "banned" } else { "no longer banned" });
         }

@@ -35,9 +35,11 @@ enum LogFormat {
 
 pub(super) async fn run(args: Args) -> anyhow::Result<()> {
     start_logging(&args.log, args.log_format)?;
-    let (site, stop) = (args.flags.site.clone(), stop_signal()?);
+    let site = args.flags.site.clone();
+    let stop = stop_signal()?;
     let server = Server::start(Config(args.flags)).await?;
-    let (address, base) = (server.address(), &site.base_path);
+    let address = server.address();
+    let base = &site.base_path;
     let mut lines = format!("Melonpit is listening on http://{address}{base}\n");
     if let Some(url) = site.public_url() {
         lines += &format!("Players open {url}\n");
@@ -49,10 +51,11 @@ pub(super) async fn run(args: Args) -> anyhow::Result<()> {
     std::io::stdout().write_all(lines.as_bytes()).ok();
     warn_of_few_files();
 
-    stop.await;
-    tracing::info!("stopping");
-    server.stop().await;
-    Ok(())
+    let stop = async {
+        stop.await;
+        tracing::info!("stopping");
+    };
+    Ok(server.run_until(stop).await?)
 }
 
 fn start_logging(filter: &str, format: LogFormat) -> anyhow::Result<()> {
@@ -88,7 +91,8 @@ fn warn_of_few_files() {
 #[cfg(unix)]
 fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
-    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    let mut terminate = signal(SignalKind::terminate())?;
+    let mut interrupt = signal(SignalKind::interrupt())?;
     Ok(async move {
         tokio::select! {
             _ = terminate.recv() => {}

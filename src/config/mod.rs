@@ -12,7 +12,7 @@ pub(crate) use values::{DEFAULT_LISTEN, listen_address, parse_length};
 use crate::{
     domain::room::RoomTimeouts,
     support::time::{Millis, SECOND},
-    wire::{ChatMode, Code, Problem},
+    wire::ChatMode,
 };
 
 const DEFAULT_DATABASE: &str = "sqlite://melonpit.db";
@@ -86,12 +86,6 @@ pub(crate) struct Policy {
     /// Refuse analysis and reviews to everyone, as during a competition
     #[arg(long, env = "MELONPIT_NO_ANALYSIS", value_parser = FalseyValueParser::new())]
     pub no_analysis: bool,
-}
-
-impl Policy {
-    pub(crate) fn admit_registration(&self) -> Result<(), Problem> {
-        if self.no_registration { Err(Code::Forbidden.because("the host has closed registration")) } else { Ok(()) }
-    }
 }
 
 #[derive(Clone, Copy, Debug, clap::Args)]

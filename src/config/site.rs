@@ -1,11 +1,8 @@
 //! Where the server stands on the web: its address and path, the proxies before it, and the pages that may call it.
 
-use std::net::{IpAddr, SocketAddr};
+use std::net::IpAddr;
 
-use axum::http::{HeaderMap, Uri, header};
 use ipnet::IpNet;
-
-use crate::wire::{Code, Problem};
 
 #[derive(Clone, Debug, clap::Args)]
 #[command(next_help_heading = "On the web")]
@@ -70,19 +67,6 @@ impl Site {
         self.trusted_proxies.iter().flatten().any(|network| network.contains(&ip.to_canonical()))
     }
 
-    /// The nearest address that is not a trusted proxy's. Whatever stands further left, anyone could have written.
-    pub(crate) fn client_address(&self, peer: IpAddr, headers: &HeaderMap) -> IpAddr {
-        let lines = headers.get_all("x-forwarded-for").into_iter().rev();
-        let mut hops = lines.flat_map(|line| line.to_str().unwrap_or_default().rsplit(',')).map(str::trim);
-        let mut client = peer;
-        while self.is_proxy(client) {
-            let hop = hops.next().unwrap_or_default();
-            let Ok(before) = hop.parse().or_else(|_| hop.parse().map(|hop: SocketAddr| hop.ip())) else { break };
-            client = before;
-        }
-        client
-    }
-
     pub(crate) fn has_allowed_origins(&self) -> bool {
         !self.allowed_origins.is_empty()
     }
@@ -91,22 +75,7 @@ impl Site {
         self.allowed_origins.iter().any(|allowed| allowed == "*" || allowed.as_bytes().eq_ignore_ascii_case(origin))
     }
 
-    /// Refuses a request that a page of some other site has made. Programs send no `Origin`, and pass.
-    pub(crate) fn check_origin(&self, headers: &HeaderMap) -> Result<(), Problem> {
-        let Some(origin) = headers.get(header::ORIGIN) else { return Ok(()) };
-        let uri = Uri::try_from(origin.as_bytes()).ok().filter(|uri| uri.scheme().is_some());
-        let host = headers.get(header::HOST).and_then(|host| host.to_str().ok()).unwrap_or_default();
-        // A proxy's `$host` drops the port.
-        let is_own = uri
-            .as_ref()
-            .and_then(Uri::authority)
-            .is_some_and(|from| from == host || from.host().eq_ignore_ascii_case(host));
-        let is_public = !self.public_url.is_empty() && origin == origin_of(&self.public_url);
-        if is_own || is_public || self.lists_origin(origin.as_bytes()) {
-            return Ok(());
-        }
-        Err(Code::Forbidden.because(format!(
-            "pages from {origin:?} may not call this server; its host can set --public-url or --allowed-origins"
-        )))
+    pub(crate) fn is_public_origin(&self, origin: &[u8]) -> bool {
+        !self.public_url.is_empty() && origin == origin_of(&self.public_url).as_bytes()
     }
 }

@@ -1,6 +1,6 @@
-//! Talk in rooms. It is stored beside the log, not in it, and reaches sockets in frames of its own.
+//! Chat in rooms. It is stored beside the log, not in it, and reaches sockets in frames of its own.
 
-use std::{collections::HashMap, time::Duration};
+use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use futures_util::{FutureExt, StreamExt};
 use parking_lot::Mutex;
@@ -9,9 +9,10 @@ use uuid::Uuid;
 use crate::{
     domain::{names::is_control, room::Room},
     rules::Seat,
-    services::rooms::Rooms,
+    services::{limits::Limits, rooms::Rooms},
     store::{ChatRow, Store},
     support::{
+        background::BackgroundTasks,
         bus::Bus,
         time::{Millis, SECOND, timestamp},
     },
@@ -42,6 +43,7 @@ pub(crate) struct Chat {
     store: Store,
     rooms: Rooms,
     bus: Bus,
+    limits: Arc<Limits>,
     mode: ChatMode,
     /// With several nodes: the recent lines that this one has passed to its sockets, and their times.
     delivered: Mutex<HashMap<Uuid, Millis>>,
@@ -52,7 +54,7 @@ fn circle_of(seat: Option<Seat>) -> Circle {
 }
 
 /// The text, and the name of the phrase if it is one.
-fn words(new: NewChatLine, mode: ChatMode) -> Result<(String, Option<String>), Problem> {
+fn checked_text(new: NewChatLine, mode: ChatMode) -> Result<(String, Option<String>), Problem> {
     match (new.text, new.phrase, mode) {
         (.., ChatMode::Off) => Err(Code::Forbidden.because("chat is turned off here")),
         (Some(_), None, ChatMode::Phrases) => Err(Code::Forbidden.because("only the ready phrases may be sent here")),
@@ -74,8 +76,14 @@ fn words(new: NewChatLine, mode: ChatMode) -> Result<(String, Option<String>), P
 }
 
 impl Chat {
-    pub(crate) fn new(store: Store, rooms: Rooms, bus: Bus, mode: ChatMode) -> Chat {
-        Chat { store, rooms, bus, mode, delivered: Mutex::default() }
+    pub(crate) fn new(store: Store, rooms: Rooms, bus: Bus, limits: Arc<Limits>, mode: ChatMode) -> Chat {
+        Chat { store, rooms, bus, limits, mode, delivered: Mutex::default() }
+    }
+
+    pub(crate) fn spawn_tasks(self: &Arc<Self>, tasks: &mut BackgroundTasks) {
+        if self.store.is_shared() {
+            tasks.spawn("chat relay", self.clone().keep_relaying());
+        }
     }
 
     /// An organiser can turn chat off, but not on against the host.
@@ -87,30 +95,33 @@ impl Chat {
     }
 
     pub(crate) async fn say(&self, id: Uuid, author: &Player, new: NewChatLine) -> Result<ChatLine, Problem> {
+        self.limits.chat.admit(&author.id)?;
         let room = self.rooms.room(id).await?;
-        let (text, phrase) = words(new, self.mode_in(&room).await?)?;
+        self.limits.room_chat.admit(&(id, room.seat_of(author.id)))?;
+        let (text, phrase) = checked_text(new, self.mode_in(&room).await?)?;
         let circle = if room.result.is_some() { Circle::Everyone } else { circle_of(room.seat_of(author.id)) };
         let muted_by = self.store.seats_muting(room.players, author.id).await?;
-        let (from, at) = (author.clone(), timestamp(self.store.now()));
-        let said = ChatRow {
+        let created_at = timestamp(self.store.now());
+        let row = ChatRow {
             room: id,
-            line: ChatLine { id: Uuid::new_v4(), from, circle, text, phrase, created_at: at },
+            line: ChatLine { id: Uuid::new_v4(), from: author.clone(), circle, text, phrase, created_at },
             muted_by,
         };
-        self.store.add_chat(&said).await?;
-        self.deliver(&said);
+        self.store.add_chat(&row).await?;
+        self.deliver(&row);
         self.bus.publish(TOPIC, &());
-        Ok(said.line)
+        Ok(row.line)
     }
 
     pub(crate) async fn history(&self, id: Uuid, reader: Option<Uuid>) -> Result<RoomChat, Problem> {
         let room = self.rooms.room(id).await?;
-        let (mode, circle) = (self.mode_in(&room).await?, circle_of(reader.and_then(|reader| room.seat_of(reader))));
-        let said = match mode {
+        let mode = self.mode_in(&room).await?;
+        let circle = circle_of(reader.and_then(|reader| room.seat_of(reader)));
+        let row = match mode {
             ChatMode::Off => Vec::new(),
             _ => self.store.chat_in(id, circle, reader, HISTORY).await?,
         };
-        let lines = said.into_iter().rev().map(|said| said.line).collect();
+        let lines = row.into_iter().rev().map(|row| row.line).collect();
         Ok(RoomChat { mode, phrases: PHRASES.map(|(name, _)| name).into(), lines })
     }
 
@@ -118,21 +129,23 @@ impl Chat {
         if self.store.is_shared() && self.delivered.lock().insert(line.id, line.created_at.as_millisecond()).is_some() {
             return;
         }
-        self.rooms.tell(*room, &Frame::Chat(Box::new(line.clone())), |seat| {
+        self.rooms.send_frame(*room, &Frame::Chat(Box::new(line.clone())), |seat| {
             [Circle::Everyone, circle_of(seat)].contains(&line.circle) && !seat.is_some_and(|seat| muted_by[seat])
         });
     }
 
-    /// Passes on what is said through other nodes. Runs until it is dropped, if there can be any.
-    pub(crate) async fn relay(&self) {
-        let (mut checked_at, mut hints) = (self.store.now(), self.bus.subscribe::<()>(TOPIC));
-        while self.store.is_shared() {
+    /// Passes on what is said through other nodes.
+    async fn keep_relaying(self: Arc<Self>) {
+        let mut checked_at = self.store.now();
+        let mut hints = self.bus.subscribe::<()>(TOPIC);
+        loop {
             tokio::time::sleep(RELAY_EVERY / 10).await;
             tokio::time::timeout(RELAY_EVERY, hints.next()).await.ok();
             while hints.next().now_or_never().is_some() {}
-            let (since, now) = (checked_at - RELAY_OVERLAP, self.store.now());
+            let since = checked_at - RELAY_OVERLAP;
+            let now = self.store.now();
             let Ok(recent) = self.store.chat_since(since).await else { continue };
-            recent.iter().for_each(|said| self.deliver(said));
+            recent.iter().for_each(|row| self.deliver(row));
             self.delivered.lock().retain(|_, at| *at > since - RELAY_OVERLAP);
             checked_at = now;
         }

@@ -3,8 +3,12 @@
 pub(crate) mod analysis;
 pub(crate) mod bots;
 pub(crate) mod chat;
+pub(crate) mod deletion;
+pub(crate) mod health;
 pub(crate) mod history;
+pub(crate) mod idempotency;
 pub(crate) mod kgp;
+pub(crate) mod limits;
 pub(crate) mod lobby;
 pub(crate) mod players;
 pub(crate) mod rooms;

@@ -71,6 +71,14 @@ impl Bus {
         self.0.is_some()
     }
 
+    /// Resolves if the task that publishes the hints ever ends.
+    pub(crate) async fn stopped(self) {
+        match self.0 {
+            Some(link) => link.queue.closed().await,
+            None => std::future::pending().await,
+        }
+    }
+
     pub(crate) fn is_connected(&self) -> bool {
         self.0.as_ref().is_some_and(|link| link.client.connection_state() == async_nats::connection::State::Connected)
     }

@@ -1,7 +1,9 @@
 //! Small tools that several layers share.
 
+pub(crate) mod background;
 pub(crate) mod bus;
 pub(crate) mod id;
+pub(crate) mod limiter;
 pub(crate) mod metrics;
 pub(crate) mod net;
 pub(crate) mod paging;

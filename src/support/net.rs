@@ -1,6 +1,9 @@
-//! The ports that a server listens on.
+//! The ports that a server listens on, and its clients' addresses.
 
-use std::{net::SocketAddr, time::Duration};
+use std::{
+    net::{IpAddr, Ipv6Addr, SocketAddr},
+    time::Duration,
+};
 
 use anyhow::Context;
 use tokio::net::{TcpListener, TcpSocket};
@@ -32,4 +35,18 @@ pub(crate) fn bind(address: SocketAddr) -> anyhow::Result<TcpSocket> {
 pub(crate) fn listen(socket: TcpSocket) -> anyhow::Result<TcpListener> {
     let address = socket.local_addr()?;
     socket.listen(BACKLOG).with_context(|| cant_listen(address))
+}
+
+/// A client's address, as limits count it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Address(IpAddr);
+
+impl Address {
+    /// One IPv6 network counts as one address, since its owner has them all.
+    pub(crate) fn of(ip: IpAddr) -> Address {
+        Address(match ip.to_canonical() {
+            IpAddr::V6(ip) => Ipv6Addr::from_bits(ip.to_bits() >> 64 << 64).into(),
+            v4 => v4,
+        })
+    }
 }

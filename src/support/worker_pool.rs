@@ -29,7 +29,7 @@ pub(crate) struct WorkerPool<WorkerState> {
 
 struct Shared<WorkerState> {
     queue: Mutex<Queue<WorkerState>>,
-    stirred: Condvar,
+    has_work: Condvar,
 }
 
 struct Queue<WorkerState> {
@@ -52,13 +52,14 @@ impl<WorkerState: 'static> WorkerPool<WorkerState> {
         name: &str,
         threads: usize,
         most_waiting: usize,
-        new_desk: impl Fn() -> WorkerState + Clone + Send + 'static,
+        new_state: impl Fn() -> WorkerState + Clone + Send + 'static,
     ) -> std::io::Result<WorkerPool<WorkerState>> {
         let queue = Mutex::new(Queue { jobs: BTreeMap::new(), arrivals: 0, is_closed: false });
-        let pool = WorkerPool { shared: Arc::new(Shared { queue, stirred: Condvar::new() }), threads, most_waiting };
+        let pool = WorkerPool { shared: Arc::new(Shared { queue, has_work: Condvar::new() }), threads, most_waiting };
         for _ in 0..threads {
-            let (shared, new_desk) = (pool.shared.clone(), new_desk.clone());
-            thread::Builder::new().name(name.to_owned()).spawn(move || shared.work(new_desk))?;
+            let shared = pool.shared.clone();
+            let new_state = new_state.clone();
+            thread::Builder::new().name(name.to_owned()).spawn(move || shared.work(new_state))?;
         }
         Ok(pool)
     }
@@ -75,9 +76,9 @@ impl<WorkerState: 'static> WorkerPool<WorkerState> {
         job: impl FnOnce(&mut WorkerState) -> T + Send + 'static,
     ) -> Result<T, Problem> {
         let (reply, answer) = oneshot::channel();
-        let job = move |desk: &mut WorkerState| {
+        let job = move |state: &mut WorkerState| {
             if !reply.is_closed() {
-                reply.send(job(desk)).ok();
+                reply.send(job(state)).ok();
             }
         };
         self.enqueue(due, Box::new(job))?;
@@ -92,7 +93,7 @@ impl<WorkerState: 'static> WorkerPool<WorkerState> {
         queue.arrivals += 1;
         let place = (due, queue.arrivals);
         queue.jobs.insert(place, job);
-        self.shared.stirred.notify_one();
+        self.shared.has_work.notify_one();
         Ok(())
     }
 }
@@ -100,7 +101,7 @@ impl<WorkerState: 'static> WorkerPool<WorkerState> {
 impl<WorkerState> Drop for WorkerPool<WorkerState> {
     fn drop(&mut self) {
         self.shared.queue.lock().is_closed = true;
-        self.shared.stirred.notify_all();
+        self.shared.has_work.notify_all();
     }
 }
 
@@ -111,19 +112,19 @@ pub(crate) fn lower_priority() {
 }
 
 impl<WorkerState> Shared<WorkerState> {
-    fn work(&self, new_desk: impl Fn() -> WorkerState) {
+    fn work(&self, new_state: impl Fn() -> WorkerState) {
         lower_priority();
-        let mut desk = new_desk();
+        let mut state = new_state();
         while let Some(job) = self.next_job() {
-            if catch_unwind(AssertUnwindSafe(|| job(&mut desk))).is_err() {
-                desk = new_desk();
+            if catch_unwind(AssertUnwindSafe(|| job(&mut state))).is_err() {
+                state = new_state();
             }
         }
     }
 
     fn next_job(&self) -> Option<Job<WorkerState>> {
         let mut queue = self.queue.lock();
-        self.stirred.wait_while(&mut queue, |queue| queue.jobs.is_empty() && !queue.is_closed);
+        self.has_work.wait_while(&mut queue, |queue| queue.jobs.is_empty() && !queue.is_closed);
         queue.jobs.pop_first().filter(|_| !queue.is_closed).map(|(_, job)| job)
     }
 }
@@ -137,8 +138,9 @@ mod tests {
     #[tokio::test]
     async fn urgent_jobs_go_first_and_a_full_queue_refuses() {
         let pool = WorkerPool::start("test", 1, 2, Vec::new).unwrap();
-        let (now, (release, gate), (started, has_started)) =
-            (Instant::now(), std::sync::mpsc::channel(), oneshot::channel());
+        let now = Instant::now();
+        let (release, gate) = std::sync::mpsc::channel();
+        let (started, has_started) = oneshot::channel();
         let mut blocker = Box::pin(pool.run(now, move |_| (started.send(()), gate.recv())));
         assert!((&mut blocker).now_or_never().is_none());
         has_started.await.unwrap();
@@ -149,7 +151,8 @@ mod tests {
                 done.clone()
             }))
         };
-        let (mut late, mut soon) = (note("late", 9), note("soon", 1));
+        let mut late = note("late", 9);
+        let mut soon = note("soon", 1);
         assert!((&mut late).now_or_never().is_none() && (&mut soon).now_or_never().is_none());
         assert_eq!(note("extra", 0).await.unwrap_err().code, Code::RateLimited);
         release.send(()).unwrap();
@@ -159,8 +162,8 @@ mod tests {
     #[tokio::test]
     async fn a_panic_costs_only_its_own_job() {
         let pool = WorkerPool::start("test", 1, 2, || 7).unwrap();
-        let failed = pool.run(Instant::now(), |desk| assert_eq!(std::mem::take(desk), 0)).await;
+        let failed = pool.run(Instant::now(), |state| assert_eq!(std::mem::take(state), 0)).await;
         assert_eq!(failed.unwrap_err().code, Code::Unavailable);
-        assert_eq!(pool.run(Instant::now(), |desk| *desk).await, Ok(7));
+        assert_eq!(pool.run(Instant::now(), |state| *state).await, Ok(7));
     }
 }

@@ -59,7 +59,8 @@ impl Code {
         const LONGEST: usize = 400;
         let mut detail = detail.to_string();
         if detail.len() > LONGEST {
-            let (head, tail) = (detail.floor_char_boundary(LONGEST / 2), detail.len() - LONGEST / 2);
+            let head = detail.floor_char_boundary(LONGEST / 2);
+            let tail = detail.len() - LONGEST / 2;
             detail.replace_range(head..detail.ceil_char_boundary(tail), "…");
         }
         Problem { code: self, detail, retry_after_ms: None }

@@ -2,8 +2,8 @@
 
 use axum::{
     Json,
-    extract::{FromRequestParts, State},
-    http::{StatusCode, header, request::Parts},
+    extract::State,
+    http::{StatusCode, header},
     response::IntoResponse,
 };
 use utoipa_axum::{router::OpenApiRouter, routes};
@@ -11,15 +11,15 @@ use utoipa_axum::{router::OpenApiRouter, routes};
 use crate::{
     api::{
         App,
-        transport::extract::{Address, Body, Caller, Id},
+        transport::{
+            extract::{Address, Body, Caller, Id, UserAgent},
+            reply::{Created, created, no_content},
+        },
     },
-    store::SecretHash,
     wire::{Deletion, DeviceKey, DeviceList, PasswordChange, Problem, Registration, Session},
 };
 
-const LONGEST_AGENT: usize = 200;
-
-pub(in crate::api) fn routes() -> OpenApiRouter<App> {
+pub(super) fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
         .routes(routes!(register))
         .routes(routes!(change_password))
@@ -27,30 +27,6 @@ pub(in crate::api) fn routes() -> OpenApiRouter<App> {
         .routes(routes!(revoke_device))
         .routes(routes!(export_me))
         .routes(routes!(delete_me))
-}
-
-/// Whose tries at an account's password are counted together.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) enum Guesser {
-    At(Address),
-    KnownDevice,
-    SignedIn(SecretHash),
-}
-
-/// What a device calls itself.
-pub(in crate::api) struct UserAgent(pub Option<String>);
-
-impl FromRequestParts<App> for UserAgent {
-    type Rejection = std::convert::Infallible;
-
-    async fn from_request_parts(parts: &mut Parts, _: &App) -> Result<UserAgent, Self::Rejection> {
-        let agent = parts.headers.get(header::USER_AGENT).and_then(|agent| agent.to_str().ok());
-        Ok(UserAgent(agent.map(|agent| agent.chars().take(LONGEST_AGENT).collect())))
-    }
-}
-
-fn admit_own_guess(app: &App, caller: &Caller) -> Result<(), Problem> {
-    app.limits.guesses.admit(&(caller.player.id, Guesser::SignedIn(caller.token)))
 }
 
 /// Make an account. With a guest's token it keeps that guest's id and games, and replaces all their tokens.
@@ -61,11 +37,9 @@ async fn register(
     guest: Option<Caller>,
     UserAgent(device): UserAgent,
     Body(new): Body<Registration>,
-) -> Result<(StatusCode, Json<Session>), Problem> {
-    app.policy.admit_registration()?;
-    app.limits.registrations.admit(&address)?;
+) -> Result<Created<Session>, Problem> {
     let guest = guest.as_ref().map(|guest| &guest.player);
-    Ok((StatusCode::CREATED, Json(app.players.register(guest, &new.name, &new.password, device.as_deref()).await?)))
+    app.players.register(guest, &new, address, device.as_deref()).await.map(created)
 }
 
 /// Change the password, which signs every other device out.
@@ -75,9 +49,7 @@ async fn change_password(
     caller: Caller,
     Body(change): Body<PasswordChange>,
 ) -> Result<Json<DeviceKey>, Problem> {
-    admit_own_guess(&app, &caller)?;
-    let device_key = app.players.change_password(&caller, &change.password, &change.new_password).await?;
-    Ok(Json(DeviceKey { device_key }))
+    app.players.change_password(&caller, &change).await.map(Json)
 }
 
 /// Where the caller is signed in.
@@ -89,7 +61,7 @@ async fn list_devices(State(app): State<App>, caller: Caller) -> Result<Json<Dev
 /// Sign a device out, this one or another.
 #[utoipa::path(delete, path = "/me/devices/{id}", tag = "players", params(("id" = uuid::Uuid, Path)), security(("token" = [])), responses((status = 204)))]
 async fn revoke_device(State(app): State<App>, caller: Caller, Id(id): Id) -> Result<StatusCode, Problem> {
-    app.players.revoke_device(caller.player.id, id).await.map(|()| StatusCode::NO_CONTENT)
+    app.players.revoke_device(caller.player.id, id).await.map(no_content)
 }
 
 /// All that the server keeps of the caller, streamed.
@@ -110,9 +82,5 @@ async fn export_me(State(app): State<App>, address: Address, caller: Caller) -> 
 /// "Anonymous".
 #[utoipa::path(delete, path = "/me", tag = "players", request_body = Deletion, security(("token" = [])), responses((status = 204)))]
 async fn delete_me(State(app): State<App>, caller: Caller, Body(proof): Body<Deletion>) -> Result<StatusCode, Problem> {
-    admit_own_guess(&app, &caller)?;
-    for player in app.players.allow_deletion(&caller, proof.password.as_deref()).await? {
-        app.tournaments.delete_player(&app.players, player).await?;
-    }
-    Ok(StatusCode::NO_CONTENT)
+    app.deletions.delete_self(&caller, proof.password.as_deref()).await.map(no_content)
 }

@@ -16,7 +16,7 @@ use crate::{
     wire::{Analysis, Line, Problem, Puzzle, Review},
 };
 
-pub(in crate::api) fn routes() -> OpenApiRouter<App> {
+pub(super) fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
         .routes(routes!(analyse))
         .routes(routes!(get_review))

@@ -6,12 +6,15 @@ use utoipa_axum::{router::OpenApiRouter, routes};
 use crate::{
     api::{
         App,
-        transport::extract::{Address, Body, Caller, Id},
+        transport::{
+            extract::{Address, Body, Caller, Id},
+            reply::{Created, created, no_content},
+        },
     },
     wire::{BotList, NewBot, Problem, Session},
 };
 
-pub(in crate::api) fn routes() -> OpenApiRouter<App> {
+pub(super) fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
         .routes(routes!(add_bot, list_bots))
         .routes(routes!(delete_bot))
@@ -25,37 +28,30 @@ async fn add_bot(
     address: Address,
     caller: Caller,
     Body(new): Body<NewBot>,
-) -> Result<(StatusCode, Json<Session>), Problem> {
-    app.policy.admit_registration()?;
-    app.limits.registrations.admit(&address)?;
-    Ok((StatusCode::CREATED, Json(app.players.add_bot(&caller, &new.name).await?)))
+) -> Result<Created<Session>, Problem> {
+    app.players.add_bot(&caller, &new.name, address).await.map(created)
 }
 
 /// The caller's bots.
 #[utoipa::path(get, path = "/me/bots", tag = "bots", security(("token" = [])), responses((status = 200, body = BotList)))]
 async fn list_bots(State(app): State<App>, caller: Caller) -> Result<Json<BotList>, Problem> {
-    Ok(Json(BotList { bots: app.store.bots_of(caller.player.id).await? }))
+    app.players.bots_of(caller.player.id).await.map(Json)
 }
 
 /// Delete a bot. Its matches stay, as those of "Anonymous".
 #[utoipa::path(delete, path = "/me/bots/{id}", tag = "bots", params(("id" = uuid::Uuid, Path)), security(("token" = [])), responses((status = 204)))]
 async fn delete_bot(State(app): State<App>, caller: Caller, Id(id): Id) -> Result<StatusCode, Problem> {
-    app.players.check_owns(caller.player.id, id).await?;
-    app.tournaments.delete_player(&app.players, id).await.map(|()| StatusCode::NO_CONTENT)
+    app.deletions.delete_bot(caller.player.id, id).await.map(no_content)
 }
 
 /// Give a bot a new token, in place of any that it has.
 #[utoipa::path(post, path = "/me/bots/{id}/token", tag = "bots", params(("id" = uuid::Uuid, Path)), security(("token" = [])), responses((status = 201, body = Session)))]
-async fn replace_bot_token(
-    State(app): State<App>,
-    caller: Caller,
-    Id(id): Id,
-) -> Result<(StatusCode, Json<Session>), Problem> {
-    Ok((StatusCode::CREATED, Json(app.players.replace_bot_token(caller.player.id, id).await?)))
+async fn replace_bot_token(State(app): State<App>, caller: Caller, Id(id): Id) -> Result<Created<Session>, Problem> {
+    app.players.replace_bot_token(caller.player.id, id).await.map(created)
 }
 
 /// Revoke a bot's token.
 #[utoipa::path(delete, path = "/me/bots/{id}/token", tag = "bots", params(("id" = uuid::Uuid, Path)), security(("token" = [])), responses((status = 204)))]
 async fn revoke_bot_token(State(app): State<App>, caller: Caller, Id(id): Id) -> Result<StatusCode, Problem> {
-    app.players.revoke_bot_token(caller.player.id, id).await.map(|()| StatusCode::NO_CONTENT)
+    app.players.revoke_bot_token(caller.player.id, id).await.map(no_content)
 }

@@ -7,13 +7,15 @@ use uuid::Uuid;
 use crate::{
     api::{
         App,
-        transport::extract::{Address, Body, Caller, Id, IdempotencyKey, Path, Query, RawBody},
+        transport::{
+            extract::{Address, Body, Caller, Id, Idempotent, Path, Query, RawBody},
+            reply::{Created, created, no_content},
+        },
     },
-    domain::{class_list::read_class_list, tournament::MOST_ENTRANTS},
-    wire::{Cards, ClassList, Code, Entered, ListChoices, NewCards, NewEntrant, NewPupils, Problem, Pupils},
+    wire::{Cards, ClassList, Entered, ListChoices, NewCards, NewEntrant, NewPupils, Problem, Pupils},
 };
 
-pub(in crate::api) fn routes() -> OpenApiRouter<App> {
+pub(super) fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
         .routes(routes!(enter_tournament))
         .routes(routes!(withdraw_entrant))
@@ -30,17 +32,10 @@ pub(in crate::api) fn routes() -> OpenApiRouter<App> {
 )]
 async fn enter_tournament(
     State(app): State<App>,
-    caller: Caller,
     Id(id): Id,
-    key: IdempotencyKey,
-    Body(asked): Body<NewEntrant>,
-) -> Result<(StatusCode, Json<Entered>), Problem> {
-    let claim = key.scoped(&caller, &asked);
-    if let Some(earlier) = app.store.earlier_answer(claim.as_ref()).await? {
-        return Ok((StatusCode::CREATED, Json(earlier)));
-    }
-    app.limits.entrants.admit(&caller.player.id)?;
-    Ok((StatusCode::CREATED, Json(app.tournaments.enter(id, &caller, &asked, claim.as_ref()).await?)))
+    Idempotent { caller, body, claim }: Idempotent<NewEntrant>,
+) -> Result<Created<Entered>, Problem> {
+    app.tournaments.enter(id, &caller, &body, claim.as_ref()).await.map(created)
 }
 
 /// Withdraw oneself, or as the organiser anyone. Results stand, and so does a game in progress.
@@ -50,7 +45,7 @@ async fn withdraw_entrant(
     caller: Caller,
     Path((id, player)): Path<(Uuid, Uuid)>,
 ) -> Result<StatusCode, Problem> {
-    app.tournaments.withdraw(id, caller.player.id, player).await.map(|()| StatusCode::NO_CONTENT)
+    app.tournaments.withdraw(id, caller.player.id, player).await.map(no_content)
 }
 
 /// Read the names from a text or CSV file, as it was saved. Nothing is created or kept.
@@ -62,8 +57,7 @@ async fn preview_class_list(
     RawBody(list): RawBody,
 ) -> Result<Json<ClassList>, Problem> {
     app.limits.class_lists.admit(&address)?;
-    let read = tokio::task::spawn_blocking(move || read_class_list(&list, &choices)).await;
-    read.map_err(|_| Code::BadRequest.because("the list can't be read"))?.map(Json)
+    app.tournaments.preview_class_list(list.into(), choices).await.map(Json)
 }
 
 /// Make a player of each name, and enter them all. For the organiser.
@@ -74,20 +68,10 @@ async fn preview_class_list(
 )]
 async fn enter_pupils(
     State(app): State<App>,
-    caller: Caller,
     Id(id): Id,
-    key: IdempotencyKey,
-    Body(asked): Body<NewPupils>,
-) -> Result<(StatusCode, Json<Pupils>), Problem> {
-    let claim = key.scoped(&caller, &asked);
-    if let Some(earlier) = app.store.earlier_answer(claim.as_ref()).await? {
-        return Ok((StatusCode::CREATED, Json(earlier)));
-    }
-    asked.names.iter().take(MOST_ENTRANTS).try_for_each(|_| app.limits.entrants.admit(&caller.player.id))?;
-    Ok((
-        StatusCode::CREATED,
-        Json(app.tournaments.enter_pupils(id, caller.player.id, &asked.names, claim.as_ref()).await?),
-    ))
+    Idempotent { caller, body, claim }: Idempotent<NewPupils>,
+) -> Result<Created<Pupils>, Problem> {
+    app.tournaments.enter_pupils(id, caller.player.id, &body.names, claim.as_ref()).await.map(created)
 }
 
 /// Issue or reissue pupils' cards. For the organiser.
@@ -97,7 +81,6 @@ async fn issue_cards(
     caller: Caller,
     Id(id): Id,
     Body(asked): Body<NewCards>,
-) -> Result<(StatusCode, Json<Cards>), Problem> {
-    let cards = app.tournaments.issue_cards(&app.players, id, caller.player.id, &asked.players).await?;
-    Ok((StatusCode::CREATED, Json(cards)))
+) -> Result<Created<Cards>, Problem> {
+    app.tournaments.issue_cards(id, caller.player.id, &asked.players).await.map(created)
 }

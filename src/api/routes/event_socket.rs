@@ -16,31 +16,28 @@ use uuid::Uuid;
 use crate::{
     api::{
         App,
-        transport::{
-            extract::read_object,
-            limits::{FrameRate, Slot},
-            socket::{Ending, Heard, LARGEST_FRAME, Socket, too_large, upgrade},
-        },
+        transport::socket::{CloseReason, Incoming, Socket, parse_frame, upgrade},
     },
     services::{
-        lobby::{EventStream, Pending},
+        lobby::{EventStream, PendingUpdate},
         players::Identity,
     },
+    support::limiter::{FrameRate, Slot},
     wire::{Code, Notice, Problem, StreamCommand},
 };
 
 /// For `listen` or `watch_lobby` to succeed.
-const HELLO_WAIT: Duration = Duration::from_secs(15);
+const FIRST_FRAME_WAIT: Duration = Duration::from_secs(15);
 
 /// Hear of challenges, games and turns, or watch the lobby. The frames are described in `asyncapi.json`.
 #[utoipa::path(get, path = "/events/ws", tag = "lobby", responses((status = 101, description = "A WebSocket")))]
-pub(in crate::api) async fn connect_to_events(State(app): State<App>, request: Request) -> Result<Response, Problem> {
+pub(super) async fn connect_to_events(State(app): State<App>, request: Request) -> Result<Response, Problem> {
     upgrade(app, request, |app, socket| {
-        Box::new(Connection { rate: app.limits.frames(), app, socket, listener: None, lobby: None }).run()
+        Box::new(EventSocket { rate: app.limits.frames(), app, socket, listener: None, lobby: None }).run()
     })
 }
 
-struct Connection {
+struct EventSocket {
     app: App,
     socket: Socket,
     rate: FrameRate,
@@ -54,7 +51,7 @@ struct Listener {
     _slot: Slot<Uuid>,
 }
 
-async fn next_event(listener: &mut Option<Listener>) -> Option<Pending> {
+async fn next_event(listener: &mut Option<Listener>) -> Option<PendingUpdate> {
     let Some(listener) = listener else { return pending().await };
     listener.stream.wait().await
 }
@@ -65,65 +62,61 @@ async fn next_lobby(lobby: &mut Option<watch::Receiver<Option<Utf8Bytes>>>) -> O
     lobby.borrow_and_update().clone()
 }
 
-impl Connection {
+impl EventSocket {
     async fn run(mut self: Box<Self>) {
-        let Err(ending) = self.converse().await;
+        let Err(close_reason) = self.serve().await;
         self.listener = None;
-        let restarting = matches!(ending, Ending::Restarting).then_some(Notice::Restarting);
-        let farewell = ending.problem().map(Notice::Error).or(restarting).as_ref().map(Notice::encode);
-        Box::pin(self.socket.close(&self.app, &ending, farewell)).await;
+        let restarting = matches!(close_reason, CloseReason::Restarting).then_some(Notice::Restarting);
+        let last_frame = close_reason.problem().map(Notice::Error).or(restarting).as_ref().map(Notice::encode);
+        Box::pin(self.socket.close(&self.app, &close_reason, last_frame)).await;
     }
 
-    async fn converse(&mut self) -> Result<std::convert::Infallible, Ending> {
+    async fn serve(&mut self) -> Result<std::convert::Infallible, CloseReason> {
         let mut stopping = pin!(self.app.stopping.clone().cancelled_owned());
-        let mut timer = pin!(sleep(HELLO_WAIT.min(self.app.heartbeat)));
+        let mut timer = pin!(sleep(FIRST_FRAME_WAIT.min(self.app.heartbeat)));
         loop {
             tokio::select! {
-                () = &mut stopping => return Err(Ending::Restarting),
-                event = next_event(&mut self.listener) => Box::pin(self.tell(event.ok_or(Ending::Slow)?)).await?,
+                () = &mut stopping => return Err(CloseReason::Restarting),
+                event = next_event(&mut self.listener) => Box::pin(self.send_notices(event.ok_or(CloseReason::Slow)?)).await?,
                 frame = next_lobby(&mut self.lobby) => self.socket.send(frame).await?,
                 () = &mut timer => {
                     if self.listener.is_none() && self.lobby.is_none() {
-                        return Err(Ending::Refused(Code::BadRequest.because("no listen or watch_lobby came in time")));
+                        return Err(CloseReason::Refused(Code::BadRequest.because("no listen or watch_lobby came in time")));
                     }
                     timer.as_mut().reset(Instant::now() + self.app.heartbeat);
                     self.confirm().await?;
-                    self.socket.beat().await?;
+                    self.socket.heartbeat().await?;
                 }
-                heard = self.socket.hear() => match heard? {
-                    Heard::Pong(_) => {}
-                    Heard::Text(text) => Box::pin(self.answer(Some(&text))).await?,
-                    Heard::Binary => Box::pin(self.answer(None)).await?,
+                incoming = self.socket.receive() => match incoming? {
+                    Incoming::Pong(_) => {}
+                    Incoming::Text(text) => Box::pin(self.answer(Some(&text))).await?,
+                    Incoming::Binary => Box::pin(self.answer(None)).await?,
                 },
             }
         }
     }
 
     /// A token that has been revoked hears nothing more.
-    async fn confirm(&mut self) -> Result<(), Ending> {
+    async fn confirm(&mut self) -> Result<(), CloseReason> {
         let Some(listener) = &mut self.listener else { return Ok(()) };
-        self.app.players.confirm(&mut listener.identity).await.map_err(Ending::Refused)
+        self.app.players.confirm(&mut listener.identity).await.map_err(CloseReason::Refused)
     }
 
-    async fn tell(&mut self, event: Pending) -> Result<(), Ending> {
+    async fn send_notices(&mut self, event: PendingUpdate) -> Result<(), CloseReason> {
         self.confirm().await?;
         let Some(listener) = &mut self.listener else { return Ok(()) };
-        let notices = listener.stream.look_into(event).await.map_err(|error| Ending::Refused(error.into()))?;
+        let notices = listener.stream.notices_for(event).await.map_err(|error| CloseReason::Refused(error.into()))?;
         self.socket.send(Vec::from_iter(notices.iter().map(Notice::encode))).await
     }
 
-    async fn answer(&mut self, text: Option<&str>) -> Result<(), Ending> {
-        self.rate.admit().map_err(Ending::Refused)?;
-        let notices = self.carry_out(text).await.unwrap_or_else(|problem| vec![Notice::Error(problem)]);
+    async fn answer(&mut self, text: Option<&str>) -> Result<(), CloseReason> {
+        self.rate.admit().map_err(CloseReason::Refused)?;
+        let notices = self.execute(text).await.unwrap_or_else(|problem| vec![Notice::Error(problem)]);
         self.socket.send(Vec::from_iter(notices.iter().map(Notice::encode))).await
     }
 
-    async fn carry_out(&mut self, text: Option<&str>) -> Result<Vec<Notice>, Problem> {
-        let text = text.ok_or_else(|| Code::BadRequest.because("frames are JSON text, not binary"))?;
-        if text.len() > LARGEST_FRAME {
-            return Err(too_large());
-        }
-        match read_object(text.as_bytes())? {
+    async fn execute(&mut self, text: Option<&str>) -> Result<Vec<Notice>, Problem> {
+        match parse_frame(text)? {
             StreamCommand::Ping => Ok(vec![Notice::Pong]),
             StreamCommand::WatchLobby => {
                 self.lobby = Some(self.app.lobby.watch());

@@ -1,11 +1,6 @@
 //! History: lists, matches, positions, records and totals.
 
-use axum::{
-    Json,
-    extract::State,
-    http::{StatusCode, header},
-    response::IntoResponse,
-};
+use axum::{Json, extract::State, http::header, response::IntoResponse};
 use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa_axum::{router::OpenApiRouter, routes};
@@ -14,17 +9,16 @@ use uuid::Uuid;
 use crate::{
     api::{
         App,
-        transport::extract::{Address, Body, Caller, Id, Path, Query, RawBody},
+        transport::{
+            extract::{Address, Body, Caller, Id, Path, Query, RawBody},
+            reply::{Created, created},
+        },
     },
-    domain::{
-        record,
-        replay::{every_standing, standing_after},
-    },
-    store::Visibility,
-    wire::{Code, Line, Match, MatchFilter, MatchPage, Problem, Replay, Standing, Totals},
+    domain::replay::standing_after,
+    wire::{Line, Match, MatchFilter, MatchPage, Problem, Replay, Standing, Totals},
 };
 
-pub(in crate::api) fn routes() -> OpenApiRouter<App> {
+pub(super) fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
         .routes(routes!(list_matches))
         .routes(routes!(export_matches))
@@ -37,13 +31,6 @@ pub(in crate::api) fn routes() -> OpenApiRouter<App> {
         .routes(routes!(get_totals))
 }
 
-fn visibility(app: &App, caller: Option<Caller>) -> Visibility {
-    match app.lists_all_matches {
-        true => Visibility::All,
-        false => Visibility::Listed { and_own: caller.map(|caller| caller.player.id) },
-    }
-}
-
 /// Finished matches, newest first: those that are public or rated, and the caller's own.
 #[utoipa::path(get, path = "/matches", tag = "history", params(MatchFilter), security((), ("token" = [])), responses((status = 200, body = MatchPage)))]
 async fn list_matches(
@@ -51,7 +38,7 @@ async fn list_matches(
     caller: Option<Caller>,
     Query(filter): Query<MatchFilter>,
 ) -> Result<Json<MatchPage>, Problem> {
-    app.history.matches(&filter, visibility(&app, caller)).await.map(Json)
+    app.history.matches(&filter, caller.map(|caller| caller.player.id)).await.map(Json)
 }
 
 /// The same matches in full, streamed one to a line.
@@ -66,7 +53,7 @@ async fn export_matches(
     Query(filter): Query<MatchFilter>,
 ) -> Result<impl IntoResponse, Problem> {
     app.limits.exports.admit(&address)?;
-    let lines = app.history.export(&filter, visibility(&app, caller))?;
+    let lines = app.history.export(&filter, caller.map(|caller| caller.player.id))?;
     Ok(([(header::CONTENT_TYPE, "application/x-ndjson")], axum::body::Body::from_stream(lines)))
 }
 
@@ -79,9 +66,9 @@ async fn import_match(
     State(app): State<App>,
     caller: Caller,
     RawBody(text): RawBody,
-) -> Result<(StatusCode, Json<Match>), Problem> {
+) -> Result<Created<Match>, Problem> {
     app.limits.new_rooms.admit(&caller.player.id)?;
-    Ok((StatusCode::CREATED, Json(app.history.import(&text, caller.player.id).await?)))
+    app.history.import(&text, caller.player.id).await.map(created)
 }
 
 /// One match, move by move, finished or not.
@@ -93,22 +80,19 @@ async fn get_match(State(app): State<App>, Id(id): Id) -> Result<Json<Match>, Pr
 /// A match as a text record.
 #[utoipa::path(get, path = "/matches/{id}/record", tag = "history", params(("id" = Uuid, Path)), responses((status = 200, body = String, content_type = "text/plain")))]
 async fn get_record(State(app): State<App>, Id(id): Id) -> Result<String, Problem> {
-    Ok(record::write(&app.history.one_match(id).await?))
+    app.history.record(id).await
 }
 
 /// Every position of a match.
 #[utoipa::path(get, path = "/matches/{id}/positions", tag = "history", params(("id" = Uuid, Path)), responses((status = 200, body = Replay)))]
 async fn list_positions(State(app): State<App>, Id(id): Id) -> Result<Json<Replay>, Problem> {
-    let played = app.history.one_match(id).await?;
-    Ok(Json(Replay { positions: every_standing(&played.setup(), &played.moves)? }))
+    app.history.positions(id).await.map(Json)
 }
 
 /// The position after `ply` moves of a match.
 #[utoipa::path(get, path = "/matches/{id}/positions/{ply}", tag = "history", params(("id" = Uuid, Path), ("ply" = u32, Path)), responses((status = 200, body = Standing)))]
 async fn get_position(State(app): State<App>, Path((id, ply)): Path<(Uuid, usize)>) -> Result<Json<Standing>, Problem> {
-    let played = app.history.one_match(id).await?;
-    let too_far = || Code::NotFound.because(format!("the match has {} moves, not {ply}", played.moves.len()));
-    standing_after(&played.setup(), played.moves.get(..ply).ok_or_else(too_far)?).map(Json)
+    app.history.position(id, ply).await.map(Json)
 }
 
 /// The position after any moves from any setup. Nothing is stored.

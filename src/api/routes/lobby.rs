@@ -1,24 +1,21 @@
 //! The lobby, quick pairing and challenges.
 
-use axum::{Json, extract::State, http::StatusCode};
+use axum::{Json, extract::State};
 use utoipa_axum::{router::OpenApiRouter, routes};
-use uuid::Uuid;
 
 use super::event_socket;
 use crate::{
     api::{
         App,
         transport::{
-            extract::{Body, Caller, Id, IdempotencyKey},
-            limits::admit_new_room,
+            extract::{Caller, Id, Idempotent},
+            reply::{Created, created},
         },
     },
-    rules::Setup,
-    store::IdempotencyClaim,
-    wire::{Challenge, ChallengeList, ChallengeStatus, LobbyView, NewChallenge, NewSeek, Problem, Wish},
+    wire::{Challenge, ChallengeList, LobbyView, NewChallenge, NewSeek, Problem},
 };
 
-pub(in crate::api) fn routes() -> OpenApiRouter<App> {
+pub(super) fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
         .routes(routes!(get_lobby))
         .routes(routes!(seek))
@@ -43,12 +40,9 @@ async fn get_lobby(State(app): State<App>) -> Result<Json<LobbyView>, Problem> {
 )]
 async fn seek(
     State(app): State<App>,
-    caller: Caller,
-    key: IdempotencyKey,
-    Body(new): Body<NewSeek>,
-) -> Result<(StatusCode, Json<Challenge>), Problem> {
-    let wish = Wish { setup: Setup::new(new.game).resolved()?, clock: new.clock, rated: new.rated, seat: None };
-    propose(&app, &caller, None, wish, key.scoped(&caller, &new)).await
+    Idempotent { caller, body, claim }: Idempotent<NewSeek>,
+) -> Result<Created<Challenge>, Problem> {
+    app.lobby.add_seek(&caller.player, body, claim.as_ref()).await.map(created)
 }
 
 /// Challenge a player, in place of any earlier challenge to them.
@@ -59,33 +53,9 @@ async fn seek(
 )]
 async fn challenge(
     State(app): State<App>,
-    caller: Caller,
-    key: IdempotencyKey,
-    Body(new): Body<NewChallenge>,
-) -> Result<(StatusCode, Json<Challenge>), Problem> {
-    let claim = key.scoped(&caller, &new);
-    let setup = Setup::of(new.game, new.rules, new.start).resolved()?;
-    propose(&app, &caller, Some(new.to), Wish { setup, clock: new.clock, rated: new.rated, seat: new.seat }, claim)
-        .await
-}
-
-async fn propose(
-    app: &App,
-    caller: &Caller,
-    to: Option<Uuid>,
-    wish: Wish,
-    claim: Option<IdempotencyClaim>,
-) -> Result<(StatusCode, Json<Challenge>), Problem> {
-    if let Some(earlier) = app.store.earlier_answer(claim.as_ref()).await? {
-        return Ok((StatusCode::CREATED, Json(app.lobby.challenge(caller.player.id, earlier).await?)));
-    }
-    admit_new_room(app, caller.player.id).await?;
-    let mut target = None;
-    if let Some(to) = to {
-        app.limits.challenges.admit(&(caller.player.id, to))?;
-        target = Some(app.players.record(to).await?);
-    }
-    Ok((StatusCode::CREATED, Json(app.lobby.propose(&caller.player, target, wish, claim.as_ref()).await?)))
+    Idempotent { caller, body, claim }: Idempotent<NewChallenge>,
+) -> Result<Created<Challenge>, Problem> {
+    app.lobby.add_challenge(&caller.player, body, claim.as_ref()).await.map(created)
 }
 
 /// The open challenges from and to the caller, and their seek.
@@ -95,22 +65,19 @@ async fn list_challenges(State(app): State<App>, caller: Caller) -> Result<Json<
 }
 
 /// One of the caller's challenges or seeks, until a day after it has closed.
-#[utoipa::path(get, path = "/challenges/{id}", tag = "lobby", params(("id" = Uuid, Path)), security(("token" = [])), responses((status = 200, body = Challenge)))]
+#[utoipa::path(get, path = "/challenges/{id}", tag = "lobby", params(("id" = uuid::Uuid, Path)), security(("token" = [])), responses((status = 200, body = Challenge)))]
 async fn get_challenge(State(app): State<App>, caller: Caller, Id(id): Id) -> Result<Json<Challenge>, Problem> {
     app.lobby.challenge(caller.player.id, id).await.map(Json)
 }
 
 /// Cancel one's own challenge or seek, or decline another's. If a game had begun first, the answer has its `room`.
-#[utoipa::path(delete, path = "/challenges/{id}", tag = "lobby", params(("id" = Uuid, Path)), security(("token" = [])), responses((status = 200, body = Challenge)))]
+#[utoipa::path(delete, path = "/challenges/{id}", tag = "lobby", params(("id" = uuid::Uuid, Path)), security(("token" = [])), responses((status = 200, body = Challenge)))]
 async fn dismiss_challenge(State(app): State<App>, caller: Caller, Id(id): Id) -> Result<Json<Challenge>, Problem> {
     app.lobby.dismiss(caller.player.id, id).await.map(Json)
 }
 
 /// Accept a challenge, or the bot that one's own seek offers. Sending it again is safe.
-#[utoipa::path(post, path = "/challenges/{id}/accept", tag = "lobby", params(("id" = Uuid, Path)), security(("token" = [])), responses((status = 200, body = Challenge)))]
+#[utoipa::path(post, path = "/challenges/{id}/accept", tag = "lobby", params(("id" = uuid::Uuid, Path)), security(("token" = [])), responses((status = 200, body = Challenge)))]
 async fn accept_challenge(State(app): State<App>, caller: Caller, Id(id): Id) -> Result<Json<Challenge>, Problem> {
-    if app.lobby.challenge(caller.player.id, id).await?.status == ChallengeStatus::Open {
-        admit_new_room(&app, caller.player.id).await?;
-    }
     app.lobby.accept(caller.player.id, id).await.map(Json)
 }

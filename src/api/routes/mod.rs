@@ -1,18 +1,45 @@
 //! The handlers, in a file for each feature.
 
-pub(super) mod accounts;
-pub(super) mod analysis;
-pub(super) mod bot_accounts;
-pub(super) mod chat;
-pub(super) mod entrants;
-pub(super) mod event_socket;
-pub(super) mod history;
+mod accounts;
+mod analysis;
+mod blocks;
+mod bot_accounts;
+mod chat;
+mod entrants;
+mod event_socket;
+mod history;
 pub(super) mod kgp;
-pub(super) mod lobby;
-pub(super) mod players;
+mod lobby;
+mod players;
 pub(super) mod probes;
-pub(super) mod profiles;
-pub(super) mod room_socket;
-pub(super) mod rooms;
+mod profiles;
+mod room_socket;
+mod rooms;
+mod site;
 pub(super) mod specs;
-pub(super) mod tournaments;
+mod tournaments;
+
+use utoipa_axum::router::OpenApiRouter;
+
+use super::App;
+
+/// Everything under `/api/v1` that OpenAPI describes.
+pub(super) fn documented_routes() -> OpenApiRouter<App> {
+    let features = [
+        players::routes(),
+        accounts::routes(),
+        bot_accounts::routes(),
+        profiles::routes(),
+        lobby::routes(),
+        chat::routes(),
+        blocks::routes(),
+        rooms::routes(),
+        history::routes(),
+        analysis::routes(),
+        tournaments::routes(),
+        entrants::routes(),
+        kgp::routes(),
+        site::routes(),
+    ];
+    features.into_iter().fold(OpenApiRouter::new(), OpenApiRouter::merge)
+}

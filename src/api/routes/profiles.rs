@@ -15,7 +15,7 @@ use crate::{
     wire::{Account, Leaderboard, PlayerList, Problem, Profile, RatingHistory},
 };
 
-pub(in crate::api) fn routes() -> OpenApiRouter<App> {
+pub(super) fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
         .routes(routes!(find_players))
         .routes(routes!(get_profile))

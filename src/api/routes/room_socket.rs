@@ -15,97 +15,98 @@ use crate::{
         App,
         transport::{
             extract::{Id, read_object},
-            limits::{COME_BACK, FrameRate, Slot},
-            socket::{Ending, Heard, LARGEST_FRAME, Socket, too_large, upgrade},
+            socket::{CloseReason, Incoming, LARGEST_FRAME, Socket, parse_frame, upgrade},
         },
     },
     services::{
         players::Identity,
-        rooms::{Visit, encode},
+        rooms::{Connection, encode},
     },
+    support::limiter::{FrameRate, Slot},
     wire::{Code, Command, Frame, Problem},
 };
 
 /// For `join` or `watch` to succeed.
-const HELLO_WAIT: Duration = Duration::from_secs(15);
+const FIRST_FRAME_WAIT: Duration = Duration::from_secs(15);
 /// A socket over its rate is read no faster than this, so that it takes no time from other rooms.
 const FLOOD_PAUSE: Duration = Duration::from_millis(5);
-const MOST_FLOODED_FRAMES: u16 = 1000;
+const MOST_REFUSED_FRAMES: u16 = 1000;
 
 /// Play or watch. The frames are described in `asyncapi.json`.
 #[utoipa::path(get, path = "/rooms/{id}/ws", tag = "rooms", params(("id" = Uuid, Path)), responses((status = 101, description = "A WebSocket")))]
-pub(in crate::api) async fn connect_to_room(
+pub(super) async fn connect_to_room(
     State(app): State<App>,
     Id(room): Id,
     request: Request,
 ) -> Result<Response, Problem> {
     upgrade(app, request, move |app, socket| {
-        let (visit, rate) = (app.rooms.visit(room, socket.sink()), app.limits.frames());
+        let connection = app.rooms.connect(room, socket.sink());
+        let rate = app.limits.frames();
         // Boxed, so that it isn't kept both as an argument and as a variable of the task.
-        Box::new(Connection { app, socket, visit, player: None, rate, next_is_free: false, flooded: 0 }).run()
+        Box::new(RoomSocket { app, socket, connection, player: None, rate, next_is_free: false, refused_frames: 0 })
+            .run()
     })
 }
 
-struct Connection {
+struct RoomSocket {
     app: App,
     socket: Socket,
-    visit: Visit,
+    connection: Connection,
     player: Option<(Arc<Identity>, Slot<Uuid>)>,
     rate: FrameRate,
-    /// A good move buys the next frame, so that no limit slows a fast game.
+    /// The frame after an accepted move doesn't count against the rate, so that no limit slows a fast game.
     next_is_free: bool,
-    flooded: u16,
+    refused_frames: u16,
 }
 
-impl Connection {
+impl RoomSocket {
     async fn run(mut self: Box<Self>) {
-        let Err(ending) = self.converse().await;
-        if !matches!(ending, Ending::Gone) {
-            Box::pin(self.say_goodbye(ending)).await;
+        let Err(close_reason) = self.serve().await;
+        if !matches!(close_reason, CloseReason::Gone) {
+            Box::pin(self.close(close_reason)).await;
         }
     }
 
     /// The room writes its own frames to the socket.
-    async fn converse(&mut self) -> Result<Infallible, Ending> {
+    async fn serve(&mut self) -> Result<Infallible, CloseReason> {
         let heartbeat = self.app.heartbeat;
         let mut stopping = pin!(self.app.stopping.clone().cancelled_owned());
-        let mut timer = pin!(sleep(HELLO_WAIT.min(heartbeat)));
+        let mut timer = pin!(sleep(FIRST_FRAME_WAIT.min(heartbeat)));
         loop {
             tokio::select! {
                 biased;
-                () = &mut stopping => return Err(Ending::Restarting),
+                () = &mut stopping => return Err(CloseReason::Restarting),
                 () = &mut timer => {
-                    if !self.visit.has_entered() {
-                        return Err(Ending::Refused(Code::BadRequest.because("no join or watch came in time")));
+                    if !self.connection.is_subscribed() {
+                        return Err(CloseReason::Refused(Code::BadRequest.because("no join or watch came in time")));
                     }
                     timer.as_mut().reset(Instant::now() + heartbeat);
-                    self.socket.beat().await?;
+                    self.socket.heartbeat().await?;
                 }
-                heard = self.socket.hear() => match heard? {
-                    Heard::Pong(round_trip) => self.visit.report_lag(round_trip),
-                    // Boxed, so that an idle socket doesn't hold the room that a command needs.
-                    Heard::Text(text) => Box::pin(self.answer(Some(&text))).await?,
-                    Heard::Binary => Box::pin(self.answer(None)).await?,
+                incoming = self.socket.receive() => match incoming? {
+                    Incoming::Pong(round_trip) => self.connection.report_lag(round_trip),
+                    // Boxed, so that an idle socket doesn't hold the memory that a command needs.
+                    Incoming::Text(text) => Box::pin(self.answer(Some(&text))).await?,
+                    Incoming::Binary => Box::pin(self.answer(None)).await?,
                 },
             }
         }
     }
 
-    async fn answer(&mut self, text: Option<&str>) -> Result<(), Ending> {
+    async fn answer(&mut self, text: Option<&str>) -> Result<(), CloseReason> {
         let admitted = if std::mem::take(&mut self.next_is_free) { Ok(()) } else { self.rate.admit() };
-        self.flooded = if admitted.is_ok() { self.flooded.saturating_sub(1) } else { self.flooded + 1 };
-        let command = match (admitted, text) {
-            (Err(problem), _) if self.flooded > MOST_FLOODED_FRAMES => return Err(Ending::Refused(problem)),
-            (Err(problem), _) => {
+        self.refused_frames =
+            if admitted.is_ok() { self.refused_frames.saturating_sub(1) } else { self.refused_frames + 1 };
+        let command = match admitted {
+            Ok(()) => parse_frame(text),
+            Err(problem) if self.refused_frames > MOST_REFUSED_FRAMES => return Err(CloseReason::Refused(problem)),
+            Err(problem) => {
                 sleep(FLOOD_PAUSE).await;
                 Err(problem)
             }
-            (_, None) => Err(Code::BadRequest.because("frames are JSON text, not binary")),
-            (_, Some(text)) if text.len() > LARGEST_FRAME => Err(too_large()),
-            (_, Some(text)) => read_object(text.as_bytes()),
         };
         let done = match &command {
-            Ok(command) => self.carry_out(command).await,
+            Ok(command) => self.execute(command).await,
             Err(problem) => Err(problem.clone()),
         };
         let reply = match done {
@@ -114,7 +115,7 @@ impl Connection {
                 Frame::Error { problem, id: text.and_then(command_id) }
             }
             Ok(()) if command == Ok(Command::Ping) => Frame::Pong,
-            Ok(()) if matches!(command, Ok(Command::Join { .. })) && self.visit.is_on_the_clock() => {
+            Ok(()) if matches!(command, Ok(Command::Join { .. })) && self.connection.is_on_the_clock() => {
                 return self.socket.ping().await;
             }
             Ok(()) => return Ok(()),
@@ -122,7 +123,7 @@ impl Connection {
         self.socket.send([encode(&reply).into()]).await
     }
 
-    async fn carry_out(&mut self, command: &Command) -> Result<(), Problem> {
+    async fn execute(&mut self, command: &Command) -> Result<(), Problem> {
         match command {
             Command::Ping => Ok(()),
             Command::Join { token } => Box::pin(self.join(token)).await,
@@ -131,7 +132,7 @@ impl Connection {
                 if let Some((identity, _)) = &mut self.player {
                     self.app.players.confirm(identity).await?;
                 }
-                self.next_is_free = self.visit.act(command).await? && matches!(command, Command::Move { .. });
+                self.next_is_free = self.connection.act(command).await? && matches!(command, Command::Move { .. });
                 Ok(())
             }
         }
@@ -143,29 +144,23 @@ impl Connection {
             return Err(Code::Forbidden.because("this socket is another player's: open one for each"));
         }
         let slot = self.app.limits.player_sockets.admit(identity.player.id)?;
-        self.visit.enter(Some(&identity.player)).await?;
+        self.connection.join(&identity.player).await?;
         self.player = Some((identity, slot));
         Ok(())
     }
 
     async fn watch(&mut self) -> Result<(), Problem> {
-        if let Some(most) = self.app.limits.spectators.filter(|most| self.visit.spectators() >= *most) {
-            return Err(Problem::rate_limited(
-                format!("too many spectators in this room: the limit is {most}"),
-                COME_BACK,
-            ));
-        }
-        self.visit.enter(None).await?;
+        self.connection.watch().await?;
         self.player = None;
         Ok(())
     }
 
-    async fn say_goodbye(self: Box<Self>, ending: Ending) {
-        let Connection { app, mut socket, visit, .. } = *self;
-        drop(visit);
-        let error = ending.problem().map(|problem| Frame::Error { problem, id: None });
-        let farewell = error.or(matches!(ending, Ending::Restarting).then_some(Frame::Restarting));
-        socket.close(&app, &ending, farewell.map(|frame| encode(&frame).into())).await;
+    async fn close(self: Box<Self>, close_reason: CloseReason) {
+        let RoomSocket { app, mut socket, connection, .. } = *self;
+        drop(connection);
+        let error = close_reason.problem().map(|problem| Frame::Error { problem, id: None });
+        let last_frame = error.or(matches!(close_reason, CloseReason::Restarting).then_some(Frame::Restarting));
+        socket.close(&app, &close_reason, last_frame.map(|frame| encode(&frame).into())).await;
     }
 }
 

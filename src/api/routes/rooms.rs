@@ -1,6 +1,6 @@
 //! Opening and finding rooms.
 
-use axum::{Json, extract::State, http::StatusCode};
+use axum::{Json, extract::State};
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use super::room_socket;
@@ -8,16 +8,16 @@ use crate::{
     api::{
         App,
         transport::{
-            extract::{Body, Caller, Id, IdempotencyKey, Paging, Query},
-            limits::admit_new_room,
+            extract::{Caller, Id, Idempotent, Paging, Query},
+            reply::{Created, created},
         },
     },
     rules::GameKind,
-    store::RoomList,
-    wire::{self, GameList, GameOffer, NewRoom, OpenedRoom, Problem, RoomPage},
+    wire,
+    wire::{GameList, GameOffer, NewRoom, OpenedRoom, Problem, RoomPage},
 };
 
-pub(in crate::api) fn routes() -> OpenApiRouter<App> {
+pub(super) fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
         .routes(routes!(list_games))
         .routes(routes!(open_room, list_public_rooms))
@@ -41,23 +41,15 @@ async fn list_games() -> Json<GameList> {
 )]
 async fn open_room(
     State(app): State<App>,
-    caller: Caller,
-    key: IdempotencyKey,
-    Body(wanted): Body<NewRoom>,
-) -> Result<(StatusCode, Json<OpenedRoom>), Problem> {
-    let (settings, seat, players) = app.lobby.seat_maker(&caller.player, &wanted).await?;
-    let claim = key.scoped(&caller, &wanted);
-    if let Some(earlier) = app.store.earlier_answer(claim.as_ref()).await? {
-        return Ok((StatusCode::CREATED, Json(earlier)));
-    }
-    admit_new_room(&app, caller.player.id).await?;
-    Ok((StatusCode::CREATED, Json(app.rooms.open(settings, seat, players, claim.as_ref()).await?)))
+    Idempotent { caller, body, claim }: Idempotent<NewRoom>,
+) -> Result<Created<OpenedRoom>, Problem> {
+    app.rooms.open(&caller.player, &body, claim.as_ref()).await.map(created)
 }
 
 /// The public rooms that wait for a player or are being played.
 #[utoipa::path(get, path = "/rooms", tag = "rooms", params(Paging), responses((status = 200, body = RoomPage)))]
 async fn list_public_rooms(State(app): State<App>, Query(page): Query<Paging>) -> Result<Json<RoomPage>, Problem> {
-    app.history.rooms(RoomList::Public, page.limit, page.cursor.as_deref()).await.map(Json)
+    app.history.public_rooms(page.limit, page.cursor.as_deref()).await.map(Json)
 }
 
 /// The caller's unfinished games.
@@ -67,7 +59,7 @@ async fn list_my_rooms(
     caller: Caller,
     Query(page): Query<Paging>,
 ) -> Result<Json<RoomPage>, Problem> {
-    app.history.rooms(RoomList::Of(caller.player.id), page.limit, page.cursor.as_deref()).await.map(Json)
+    app.history.rooms_of(caller.player.id, page.limit, page.cursor.as_deref()).await.map(Json)
 }
 
 /// A room's state, as its socket would give it to the caller.

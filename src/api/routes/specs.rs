@@ -9,7 +9,7 @@ use crate::{
     wire::{Command, Frame, Notice, StreamCommand},
 };
 
-pub(in crate::api) fn routes() -> Router<App> {
+pub(crate) fn routes() -> Router<App> {
     let serve = |spec: fn(&str) -> Value| {
         get(async move |State(app): State<App>| {
             ([(header::CONTENT_TYPE, "application/json")], format!("{:#}\n", spec(&app.site.base_path))).into_response()
@@ -32,7 +32,7 @@ fn info(description: &str) -> Value {
 }
 
 fn openapi(base_path: &str) -> Value {
-    let mut spec = json!(crate::api::documented_routes().into_openapi());
+    let mut spec = json!(super::documented_routes().into_openapi());
     spec["info"] = info("Rooms and history. Ignore fields that you don't know; every set of names may grow.");
     spec["servers"] = json!([{"url": format!("{base_path}{API}")}]);
     spec["components"]["securitySchemes"] = json!({"token": {"type": "http", "scheme": "bearer"}});
@@ -83,7 +83,7 @@ fn asyncapi(base_path: &str) -> Value {
     });
     let room = format!("{base_path}{API}/rooms/{{id}}/ws");
     add_channel::<Command, Frame>(&mut spec, "room", room, "One room. A client's first frame is `join` or `watch`.");
-    let (events, about) = (format!("{base_path}{API}/events/ws"), "A player's events, and the live lobby.");
-    add_channel::<StreamCommand, Notice>(&mut spec, "events", events, about);
+    let events = format!("{base_path}{API}/events/ws");
+    add_channel::<StreamCommand, Notice>(&mut spec, "events", events, "A player's events, and the live lobby.");
     spec
 }

@@ -13,19 +13,17 @@ use crate::{
     api::{
         App,
         transport::{
-            extract::{Body, Caller, Id, IdempotencyKey, Paging, Path, Query},
-            limits::COME_BACK,
+            extract::{Body, Caller, Id, Idempotent, Paging, Path, Query},
+            reply::{Created, created},
         },
     },
-    domain::tournament::{TournamentState, results_sheet},
-    store::TournamentList,
     wire::{
         NewTournament, Problem, RoundToStart, Ruling, SheetStyle, Tournament, TournamentChange, TournamentPage,
         TournamentSummary, TournamentWait,
     },
 };
 
-pub(in crate::api) fn routes() -> OpenApiRouter<App> {
+pub(super) fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
         .routes(routes!(create_tournament, list_public_tournaments))
         .routes(routes!(list_my_tournaments))
@@ -44,21 +42,9 @@ pub(in crate::api) fn routes() -> OpenApiRouter<App> {
 )]
 async fn create_tournament(
     State(app): State<App>,
-    caller: Caller,
-    key: IdempotencyKey,
-    Body(asked): Body<NewTournament>,
-) -> Result<(StatusCode, Json<TournamentSummary>), Problem> {
-    let (claim, organiser) = (key.scoped(&caller, &asked), caller.player.clone());
-    if let Some(earlier) = app.store.earlier_answer(claim.as_ref()).await? {
-        return Ok((StatusCode::CREATED, Json(earlier)));
-    }
-    app.limits.new_rooms.admit(&organiser.id)?;
-    if let Some(most) = app.limits.open_tournaments
-        && app.store.count_unfinished_tournaments(organiser.id).await? >= most
-    {
-        return Err(Problem::rate_limited(format!("you have {most} unfinished tournaments: end one first"), COME_BACK));
-    }
-    Ok((StatusCode::CREATED, Json(app.tournaments.create(organiser, asked, claim.as_ref()).await?)))
+    Idempotent { caller, body, claim }: Idempotent<NewTournament>,
+) -> Result<Created<TournamentSummary>, Problem> {
+    app.tournaments.create(&caller.player, body, claim.as_ref()).await.map(created)
 }
 
 /// The public tournaments.
@@ -67,7 +53,7 @@ async fn list_public_tournaments(
     State(app): State<App>,
     Query(page): Query<Paging>,
 ) -> Result<Json<TournamentPage>, Problem> {
-    app.tournaments.list(TournamentList::Public, page.limit, page.cursor.as_deref()).await.map(Json)
+    app.tournaments.list_public(page.limit, page.cursor.as_deref()).await.map(Json)
 }
 
 /// The tournaments that the caller organises or has entered.
@@ -77,7 +63,7 @@ async fn list_my_tournaments(
     caller: Caller,
     Query(page): Query<Paging>,
 ) -> Result<Json<TournamentPage>, Problem> {
-    app.tournaments.list(TournamentList::Of(caller.player.id), page.limit, page.cursor.as_deref()).await.map(Json)
+    app.tournaments.list_of(caller.player.id, page.limit, page.cursor.as_deref()).await.map(Json)
 }
 
 /// A tournament's standings, pairings and games: now, or after their next change.
@@ -90,23 +76,14 @@ async fn get_tournament(
     Id(id): Id,
     Query(wait): Query<TournamentWait>,
 ) -> Result<Response, Problem> {
-    if let Some(after) = wait.after
-        && app.stopping.run_until_cancelled(app.tournaments.wait_for_change(id, after)).await.transpose()? != Some(true)
-    {
-        return Ok(StatusCode::NO_CONTENT.into_response());
-    }
-    Ok(Json(app.tournaments.view(id).await?).into_response())
-}
-
-/// Carries out the organiser's command, and answers with the tournament.
-async fn command(
-    app: App,
-    id: Uuid,
-    caller: Caller,
-    command: impl Fn(&mut TournamentState) -> Result<(), Problem>,
-) -> Result<Json<Tournament>, Problem> {
-    app.tournaments.command(id, caller.player.id, command).await?;
-    app.tournaments.view(id).await.map(Json)
+    let tournament = match wait.after {
+        None => Some(app.tournaments.view(id).await?),
+        // A stopping server ends the long poll as if nothing had changed.
+        Some(after) => {
+            app.stopping.run_until_cancelled(app.tournaments.view_after(id, after)).await.unwrap_or(Ok(None))?
+        }
+    };
+    Ok(tournament.map_or_else(|| StatusCode::NO_CONTENT.into_response(), |tournament| Json(tournament).into_response()))
 }
 
 /// Change how it is run. For the organiser.
@@ -117,11 +94,7 @@ async fn change_tournament(
     Id(id): Id,
     Body(change): Body<TournamentChange>,
 ) -> Result<Json<Tournament>, Problem> {
-    command(app, id, caller, |tournament| {
-        tournament.adjust(&change);
-        Ok(())
-    })
-    .await
+    app.tournaments.adjust(id, caller.player.id, &change).await.map(Json)
 }
 
 /// Begin the first round, or the next once the last is over. For the organiser.
@@ -132,14 +105,13 @@ async fn start_round(
     Id(id): Id,
     Query(asked): Query<RoundToStart>,
 ) -> Result<Json<Tournament>, Problem> {
-    command(app, id, caller, |tournament| tournament.start(asked.round)).await
+    app.tournaments.start_round(id, caller.player.id, asked.round).await.map(Json)
 }
 
 /// End it now, with the standings as they are. Games in progress are aborted. For the organiser.
 #[utoipa::path(post, path = "/tournaments/{id}/finish", tag = "tournaments", params(("id" = Uuid, Path)), security(("token" = [])), responses((status = 200, body = Tournament)))]
 async fn finish_tournament(State(app): State<App>, caller: Caller, Id(id): Id) -> Result<Json<Tournament>, Problem> {
-    app.tournaments.finish(id, caller.player.id).await?;
-    app.tournaments.view(id).await.map(Json)
+    app.tournaments.finish(id, caller.player.id).await.map(Json)
 }
 
 /// Set or correct a game's result. For the organiser.
@@ -150,7 +122,7 @@ async fn rule_on_game(
     Path((id, game)): Path<(Uuid, Uuid)>,
     Body(ruling): Body<Ruling>,
 ) -> Result<Json<Tournament>, Problem> {
-    command(app, id, caller, |tournament| tournament.rule(game, ruling)).await
+    app.tournaments.rule_on_game(id, caller.player.id, game, ruling).await.map(Json)
 }
 
 /// The standings and each round's results, for a spreadsheet.
@@ -164,5 +136,5 @@ async fn get_results_sheet(
         (header::CONTENT_TYPE, "text/csv; charset=utf-8"),
         (header::CONTENT_DISPOSITION, "attachment; filename=\"results.csv\""),
     ];
-    Ok((headers, results_sheet(&app.tournaments.view(id).await?, style.decimal_comma)))
+    Ok((headers, app.tournaments.results_sheet(id, style.decimal_comma).await?))
 }

@@ -12,7 +12,7 @@ use crate::wire::{Code, Problem};
 
 /// A refusal over HTTP (RFC 9457).
 #[derive(Serialize, ToSchema)]
-pub(in crate::api) struct HttpProblem {
+pub(crate) struct HttpProblem {
     /// Always `about:blank`: `code` says more.
     r#type: &'static str,
     title: &'static str,
@@ -37,8 +37,9 @@ fn status(code: Code) -> StatusCode {
 }
 
 /// For the few refusals that HTTP has a closer status for than their code's.
-pub(in crate::api) fn with_status(status: StatusCode, problem: Problem) -> Response {
-    let (code, retry_after_ms) = (problem.code, problem.retry_after_ms);
+pub(crate) fn with_status(status: StatusCode, problem: Problem) -> Response {
+    let code = problem.code;
+    let retry_after_ms = problem.retry_after_ms;
     let title = status.canonical_reason().unwrap_or_default();
     let body = Json(HttpProblem { r#type: "about:blank", title, status: status.as_u16(), problem });
     let mut response = (status, [(header::CONTENT_TYPE, "application/problem+json")], body).into_response();

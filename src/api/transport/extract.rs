@@ -1,6 +1,6 @@
 //! What handlers take from a request. Each refuses with a problem that names the cause.
 
-use std::{net::IpAddr, ops::Deref, sync::Arc, time::Duration};
+use std::{ops::Deref, sync::Arc, time::Duration};
 
 use axum::{
     body::Bytes,
@@ -15,10 +15,10 @@ use utoipa::IntoParams;
 use uuid::Uuid;
 
 use super::error::with_status;
+pub(crate) use crate::support::net::Address;
 use crate::{
     api::App,
-    services::players::Identity,
-    store::IdempotencyClaim,
+    services::{idempotency::IdempotencyClaim, players::Identity},
     wire::{Code, Problem},
 };
 
@@ -27,16 +27,14 @@ const LARGEST_BODY: usize = 256 << 10;
 const MOST_DISCARDED: usize = 64 << 20;
 const BODY_WAIT: Duration = Duration::from_secs(20);
 const LONGEST_KEY: usize = 255;
+const LONGEST_USER_AGENT: usize = 200;
 
 /// Where the request comes from, after any trusted proxies.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Address(pub IpAddr);
-
 impl FromRequestParts<App> for Address {
     type Rejection = std::convert::Infallible;
 
     async fn from_request_parts(parts: &mut Parts, _: &App) -> Result<Address, Self::Rejection> {
-        Ok(*parts.extensions.get().expect("the front door gives every request its address"))
+        Ok(*parts.extensions.get().expect("the listener gives every request its address"))
     }
 }
 
@@ -72,6 +70,18 @@ impl FromRequestParts<App> for Caller {
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Caller, Problem> {
         let caller = <Caller as OptionalFromRequestParts<App>>::from_request_parts(parts, app).await?;
         caller.ok_or_else(|| Code::Unauthorized.because("send `Authorization: Bearer TOKEN`; POST /guests gives one"))
+    }
+}
+
+/// What a device calls itself.
+pub(crate) struct UserAgent(pub Option<String>);
+
+impl FromRequestParts<App> for UserAgent {
+    type Rejection = std::convert::Infallible;
+
+    async fn from_request_parts(parts: &mut Parts, _: &App) -> Result<UserAgent, Self::Rejection> {
+        let agent = parts.headers.get(header::USER_AGENT).and_then(|agent| agent.to_str().ok());
+        Ok(UserAgent(agent.map(|agent| agent.chars().take(LONGEST_USER_AGENT).collect())))
     }
 }
 
@@ -118,7 +128,7 @@ impl<T: DeserializeOwned> FromRequestParts<App> for Query<T> {
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 #[serde(deny_unknown_fields)]
-pub(in crate::api) struct Paging {
+pub(crate) struct Paging {
     /// 50 if left out.
     #[param(minimum = 1, maximum = 200)]
     pub limit: Option<u32>,
@@ -133,7 +143,9 @@ impl FromRequest<App> for RawBody {
     type Rejection = Response;
 
     async fn from_request(request: Request, _: &App) -> Result<RawBody, Response> {
-        let (mut chunks, mut body, mut size) = (request.into_body().into_data_stream(), Vec::new(), 0);
+        let mut chunks = request.into_body().into_data_stream();
+        let mut body = Vec::new();
+        let mut size = 0;
         let read = tokio::time::timeout(BODY_WAIT, async {
             while let Some(chunk) = chunks.next().await.transpose()?.filter(|_| size <= MOST_DISCARDED) {
                 size += chunk.len();
@@ -170,10 +182,10 @@ impl<T: DeserializeOwned> FromRequest<App> for Body<T> {
 }
 
 /// Reads a body or a frame.
-pub(in crate::api) fn read_object<T: DeserializeOwned>(json: &[u8]) -> Result<T, Problem> {
+pub(crate) fn read_object<T: DeserializeOwned>(json: &[u8]) -> Result<T, Problem> {
     // serde would take a struct's fields from an array, too.
     let is_object = json.trim_ascii_start().starts_with(b"{");
-    if let (true, Ok(value)) = (is_object, serde_json::from_slice(json)) {
+    if is_object && let Ok(value) = serde_json::from_slice(json) {
         return Ok(value);
     }
     let cause = match serde_json::from_slice::<serde::de::IgnoredAny>(json) {
@@ -187,25 +199,36 @@ pub(in crate::api) fn read_object<T: DeserializeOwned>(json: &[u8]) -> Result<T,
     Err(Code::BadRequest.because(cause))
 }
 
-/// The `Idempotency-Key` header, if there is one.
-pub(crate) struct IdempotencyKey(Option<(String, String)>);
+/// A request that creates something, and may be sent again under the same `Idempotency-Key`.
+pub(crate) struct Idempotent<T> {
+    pub caller: Caller,
+    pub body: T,
+    /// The key, tied to the caller and to the path and body that it came with.
+    pub claim: Option<IdempotencyClaim>,
+}
 
-impl FromRequestParts<App> for IdempotencyKey {
-    type Rejection = Problem;
+impl<T: Serialize + DeserializeOwned> FromRequest<App> for Idempotent<T> {
+    type Rejection = Response;
 
-    async fn from_request_parts(parts: &mut Parts, _: &App) -> Result<IdempotencyKey, Problem> {
-        let Some(header) = parts.headers.get("idempotency-key") else { return Ok(IdempotencyKey(None)) };
-        let key = header.to_str().ok().filter(|key| (1..=LONGEST_KEY).contains(&key.len()));
-        let refusal = || Code::BadRequest.because(format!("an Idempotency-Key is 1 to {LONGEST_KEY} ASCII characters"));
-        Ok(IdempotencyKey(Some((key.ok_or_else(refusal)?.to_owned(), parts.uri.path().to_owned()))))
+    async fn from_request(request: Request, app: &App) -> Result<Idempotent<T>, Response> {
+        let (mut parts, body) = request.into_parts();
+        let caller = <Caller as FromRequestParts<App>>::from_request_parts(&mut parts, app).await;
+        let caller = caller.map_err(IntoResponse::into_response)?;
+        let key = idempotency_key(&parts).map_err(IntoResponse::into_response)?;
+        let path = parts.uri.path().to_owned();
+        let Body(body) = Body::from_request(Request::from_parts(parts, body), app).await?;
+        let claim = key.map(|key| {
+            let request = serde_json::to_vec(&(path, &body)).expect("a request is plain data");
+            IdempotencyClaim { player: caller.player.id, key, request_hash: Sha256::digest(request).into() }
+        });
+        Ok(Idempotent { caller, body, claim })
     }
 }
 
-impl IdempotencyKey {
-    /// Ties the key to its caller, and to the path and body that it came with.
-    pub(crate) fn scoped(self, caller: &Caller, body: &impl Serialize) -> Option<IdempotencyClaim> {
-        let (key, path) = self.0?;
-        let request = serde_json::to_vec(&(path, body)).expect("a request is plain data");
-        Some(IdempotencyClaim { player: caller.player.id, key, request_hash: Sha256::digest(request).into() })
+fn idempotency_key(parts: &Parts) -> Result<Option<String>, Problem> {
+    let Some(header) = parts.headers.get("idempotency-key") else { return Ok(None) };
+    match header.to_str() {
+        Ok(key) if (1..=LONGEST_KEY).contains(&key.len()) => Ok(Some(key.to_owned())),
+        _ => Err(Code::BadRequest.because(format!("an Idempotency-Key is 1 to {LONGEST_KEY} ASCII characters"))),
     }
 }

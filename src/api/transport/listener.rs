@@ -1,4 +1,4 @@
-//! The front door: connections, and all that is done to every request before and after its route.
+//! Accepts connections, and does what every request needs before and after its route.
 
 use std::{convert::Infallible, net::IpAddr, sync::Arc, time::Duration};
 
@@ -14,9 +14,13 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::net::{TcpListener, TcpStream};
 use tower::ServiceExt;
 
-use super::{extract::Address, limits::Slot};
+use super::{
+    extract::Address,
+    origin::{check_origin, client_address},
+};
 use crate::{
     api::App,
+    support::limiter::Slot,
     wire::{Code, Problem},
 };
 
@@ -29,16 +33,15 @@ const PROBES: [&str; 3] = ["/healthz", "/readyz", "/metrics"];
 
 /// A connection's share of its address's limit. A socket keeps it after the upgrade.
 #[derive(Clone)]
-pub(in crate::api) struct Admission(pub(in crate::api) Option<Arc<Slot<Address>>>);
+pub(crate) struct Admission(pub(crate) Option<Arc<Slot<Address>>>);
 
 /// Runs until it is dropped. Its connections outlive it, until the server stops.
-pub(crate) async fn accept_connections(app: App, listener: TcpListener) {
-    let router = crate::api::router(app.clone());
-    let serve = |stream, peer| drop(app.tasks.spawn(serve_connection(app.clone(), router.clone(), stream, peer)));
+pub(crate) async fn accept_connections(app: App, router: Router, listener: TcpListener) {
+    let serve = |stream, peer| drop(app.connections.spawn(serve_connection(app.clone(), router.clone(), stream, peer)));
     accept_each(listener, serve).await;
 }
 
-pub(in crate::api) async fn accept_each(listener: TcpListener, serve: impl Fn(TcpStream, IpAddr)) {
+pub(crate) async fn accept_each(listener: TcpListener, serve: impl Fn(TcpStream, IpAddr)) {
     loop {
         match listener.accept().await {
             Ok((stream, peer)) => serve(stream, peer.ip()),
@@ -60,7 +63,9 @@ async fn serve_connection(app: App, router: Router, stream: TcpStream, peer: IpA
     builder.timer(TokioTimer::new()).max_buf_size(LARGEST_HEAD).keep_alive(admission.is_ok());
     builder.header_read_timeout(if admission.is_ok() { HEAD_WAIT } else { REFUSAL_WAIT });
     let service = service_fn(|request| {
-        let (app, router, admission) = (app.clone(), router.clone(), admission.clone());
+        let app = app.clone();
+        let router = router.clone();
+        let admission = admission.clone();
         async move { Ok::<_, Infallible>(answer(&app, router, request, peer, admission).await) }
     });
     let mut connection = std::pin::pin!(builder.serve_connection(TokioIo::new(stream), service).with_upgrades());
@@ -78,7 +83,7 @@ async fn answer(
     admission: Result<Admission, Problem>,
 ) -> Response {
     let mut request = request.map(Body::new);
-    let address = Address::of(app.site.client_address(peer, request.headers()));
+    let address = Address::of(client_address(&app.site, peer, request.headers()));
     let mut response = match admit(app, &mut request, address, admission) {
         Ok(None) => router.oneshot(request).await.into_response(),
         Ok(Some(redirect)) => redirect.into_response(),
@@ -123,7 +128,7 @@ fn admit(
     app.limits.address_requests.admit(&address)?;
     // A browser keeps other sites from reading answers, but not from opening sockets or posting forms.
     if !matches!(*request.method(), Method::GET | Method::HEAD) || request.headers().contains_key(header::UPGRADE) {
-        app.site.check_origin(request.headers())?;
+        check_origin(&app.site, request.headers())?;
     }
     Ok(None)
 }

@@ -2,7 +2,9 @@
 
 pub(super) mod error;
 pub(super) mod extract;
-pub(super) mod limits;
+pub(super) mod kgp;
 pub(super) mod listener;
+mod origin;
+pub(super) mod reply;
 pub(super) mod socket;
 pub(super) mod socket_writer;

@@ -1,11 +1,11 @@
-//! A WebSocket with the manners that every socket here needs: limits on size and waiting, heartbeats, and a close
-//! that lets the last frame arrive.
+//! What every WebSocket here shares: the upgrade, limits on size, heartbeats, and a close that lets the last frame arrive.
 
 use std::{sync::Arc, time::Duration};
 
 use axum::{body::Body, extract::Request, response::Response};
 use futures_util::{SinkExt, StreamExt};
 use hyper_util::rt::TokioIo;
+use serde::de::DeserializeOwned;
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
     net::TcpStream,
@@ -20,7 +20,11 @@ use tokio_tungstenite::{
     },
 };
 
-use super::{extract::Address, listener::Admission, socket_writer::Connection};
+use super::{
+    extract::{Address, read_object},
+    listener::Admission,
+    socket_writer::SharedStream,
+};
 use crate::{
     api::App,
     services::rooms::FrameSink,
@@ -34,14 +38,14 @@ const CONTROL_PAUSE: Duration = Duration::from_millis(5);
 const CLOSE_WAIT: Duration = Duration::from_secs(1);
 
 pub(crate) struct Socket {
-    stream: WebSocketStream<Connection>,
+    stream: WebSocketStream<SharedStream>,
     /// What the last ping carried, which only a true answer can repeat, and when it left.
     ping: Option<(u32, Instant)>,
     /// Heartbeats since anything was heard.
-    silent_beats: u8,
+    silent_heartbeats: u8,
 }
 
-pub(crate) enum Heard {
+pub(crate) enum Incoming {
     Text(Utf8Bytes),
     Binary,
     /// The answer to the last ping, after this long.
@@ -49,13 +53,13 @@ pub(crate) enum Heard {
 }
 
 /// Why a socket ends.
-pub(crate) enum Ending {
+pub(crate) enum CloseReason {
     /// The other end has closed it, or is gone.
     Gone,
     /// It doesn't read, or doesn't answer pings.
     Slow,
     Restarting,
-    /// All has been said.
+    /// The session is over.
     Done,
     /// It is told why, and closed.
     Refused(Problem),
@@ -78,7 +82,7 @@ where
         (admission, _) => admission.and_then(|Admission(slot)| slot),
     };
     let upgrading = hyper::upgrade::on(request);
-    app.tasks.clone().spawn(async move {
+    app.connections.clone().spawn(async move {
         let Some(socket) = Box::pin(Socket::after(upgrading)).await else { return };
         let sockets = app.metrics.sockets.clone();
         sockets.inc();
@@ -98,31 +102,32 @@ impl Socket {
             .write_buffer_size(4096)
             .max_message_size(Some(LARGEST_READ))
             .max_frame_size(Some(LARGEST_READ));
-        let (stream, unread) = (Connection::from(parts.io.into_inner()), parts.read_buf.to_vec());
+        let stream = SharedStream::from(parts.io.into_inner());
+        let unread = parts.read_buf.to_vec();
         let stream = WebSocketStream::from_partially_read(stream, unread, Role::Server, Some(config)).await;
-        Some(Socket { stream, ping: None, silent_beats: 0 })
+        Some(Socket { stream, ping: None, silent_heartbeats: 0 })
     }
 
     /// A way for a room to write to this socket.
     pub(crate) fn sink(&self) -> Arc<dyn FrameSink> {
-        self.stream.get_ref().outflow.clone()
+        self.stream.get_ref().writer.clone()
     }
 
-    fn lost(&self) -> Ending {
-        if self.stream.get_ref().outflow.was_too_slow() { Ending::Slow } else { Ending::Gone }
+    fn lost(&self) -> CloseReason {
+        if self.stream.get_ref().writer.was_too_slow() { CloseReason::Slow } else { CloseReason::Gone }
     }
 
     /// Safe to cancel.
-    pub(crate) async fn hear(&mut self) -> Result<Heard, Ending> {
+    pub(crate) async fn receive(&mut self) -> Result<Incoming, CloseReason> {
         loop {
             let message = self.stream.next().await.ok_or_else(|| self.lost())?;
-            self.silent_beats = 0;
+            self.silent_heartbeats = 0;
             match message {
-                Ok(Message::Text(text)) => return Ok(Heard::Text(text)),
-                Ok(Message::Binary(_)) => return Ok(Heard::Binary),
+                Ok(Message::Text(text)) => return Ok(Incoming::Text(text)),
+                Ok(Message::Binary(_)) => return Ok(Incoming::Binary),
                 Ok(Message::Pong(echo)) => {
                     if let Some((_, sent)) = self.ping.take_if(|(nonce, _)| *echo == nonce.to_be_bytes()) {
-                        return Ok(Heard::Pong(sent.elapsed()));
+                        return Ok(Incoming::Pong(sent.elapsed()));
                     }
                     Box::pin(sleep(CONTROL_PAUSE)).await;
                 }
@@ -131,11 +136,11 @@ impl Socket {
                     self.send([]).await?;
                     Box::pin(sleep(CONTROL_PAUSE)).await;
                 }
-                Ok(Message::Close(_)) => return self.send([]).await.and(Err(Ending::Gone)),
+                Ok(Message::Close(_)) => return self.send([]).await.and(Err(CloseReason::Gone)),
                 Ok(Message::Frame(_)) => {}
-                Err(Error::Capacity(_)) => return Err(Ending::TooLarge),
+                Err(Error::Capacity(_)) => return Err(CloseReason::TooLarge),
                 Err(Error::Utf8(_)) => {
-                    return Err(Ending::Refused(Code::BadRequest.because("a text frame must be UTF-8")));
+                    return Err(CloseReason::Refused(Code::BadRequest.because("a text frame must be UTF-8")));
                 }
                 Err(_) => return Err(self.lost()),
             }
@@ -143,18 +148,18 @@ impl Socket {
     }
 
     /// Sends the frames in as few writes as they fit in.
-    pub(crate) async fn send(&mut self, frames: impl IntoIterator<Item = Utf8Bytes>) -> Result<(), Ending> {
+    pub(crate) async fn send(&mut self, frames: impl IntoIterator<Item = Utf8Bytes>) -> Result<(), CloseReason> {
         self.write(frames.into_iter().map(Message::Text)).await
     }
 
-    async fn write(&mut self, messages: impl IntoIterator<Item = Message>) -> Result<(), Ending> {
+    async fn write(&mut self, messages: impl IntoIterator<Item = Message>) -> Result<(), CloseReason> {
         for message in messages {
             self.stream.feed(message).await.map_err(|_| self.lost())?;
         }
         self.stream.flush().await.map_err(|_| self.lost())
     }
 
-    pub(crate) async fn ping(&mut self) -> Result<(), Ending> {
+    pub(crate) async fn ping(&mut self) -> Result<(), CloseReason> {
         let nonce: u32 = rand::random();
         self.ping = Some((nonce, Instant::now()));
         self.write([Message::Ping(Bytes::copy_from_slice(&nonce.to_be_bytes()))]).await
@@ -162,25 +167,25 @@ impl Socket {
 
     /// Call it once in each heartbeat interval. It keeps proxies from timing out, and ends a socket that has let two
     /// pings go unanswered.
-    pub(crate) async fn beat(&mut self) -> Result<(), Ending> {
-        self.silent_beats += 1;
-        if self.silent_beats > 2 { Err(Ending::Slow) } else { self.ping().await }
+    pub(crate) async fn heartbeat(&mut self) -> Result<(), CloseReason> {
+        self.silent_heartbeats += 1;
+        if self.silent_heartbeats > 2 { Err(CloseReason::Slow) } else { self.ping().await }
     }
 
-    /// `farewell` is the last frame, for those endings that have someone to tell.
-    pub(crate) async fn close(&mut self, app: &App, ending: &Ending, farewell: Option<Utf8Bytes>) {
-        let (code, reason) = match ending {
-            Ending::Gone => return,
-            Ending::Slow => (CloseCode::Again, "too slow: connect again"),
-            Ending::Restarting => (CloseCode::Restart, "restarting: connect again"),
-            Ending::Done => (CloseCode::Normal, "goodbye"),
-            Ending::Refused(_) => (CloseCode::Policy, "refused"),
-            Ending::TooLarge => (CloseCode::Size, "the frame is too large"),
+    /// `last_frame` is sent first, unless the other end is gone.
+    pub(crate) async fn close(&mut self, app: &App, close_reason: &CloseReason, last_frame: Option<Utf8Bytes>) {
+        let (code, reason) = match close_reason {
+            CloseReason::Gone => return,
+            CloseReason::Slow => (CloseCode::Again, "too slow: connect again"),
+            CloseReason::Restarting => (CloseCode::Restart, "restarting: connect again"),
+            CloseReason::Done => (CloseCode::Normal, "goodbye"),
+            CloseReason::Refused(_) => (CloseCode::Policy, "refused"),
+            CloseReason::TooLarge => (CloseCode::Size, "the frame is too large"),
         };
-        app.metrics.slow_sockets.inc_by(matches!(ending, Ending::Slow).into());
+        app.metrics.slow_sockets.inc_by(matches!(close_reason, CloseReason::Slow).into());
         let close = Message::Close(Some(CloseFrame { code, reason: reason.into() }));
         let closed = timeout(CLOSE_WAIT, async {
-            self.write(farewell.map(Message::Text).into_iter().chain([close])).await.ok()?;
+            self.write(last_frame.map(Message::Text).into_iter().chain([close])).await.ok()?;
             // Closing with bytes unread resets the connection, which can destroy what was just sent.
             let (stream, mut discarded) = (self.stream.get_mut(), vec![0; 16 << 10]);
             stream.shutdown().await.ok()?;
@@ -191,12 +196,12 @@ impl Socket {
     }
 }
 
-impl Ending {
+impl CloseReason {
     /// What the other end is told, if it did something wrong.
     pub(crate) fn problem(&self) -> Option<Problem> {
         match self {
-            Ending::Refused(problem) => Some(problem.clone()),
-            Ending::TooLarge => Some(too_large()),
+            CloseReason::Refused(problem) => Some(problem.clone()),
+            CloseReason::TooLarge => Some(too_large()),
             _ => None,
         }
     }
@@ -205,6 +210,15 @@ impl Ending {
 /// The largest frame that is parsed.
 pub(crate) const LARGEST_FRAME: usize = 8 << 10;
 
-pub(crate) fn too_large() -> Problem {
+/// Reads a command from a frame's text, which is None for a binary frame.
+pub(crate) fn parse_frame<T: DeserializeOwned>(text: Option<&str>) -> Result<T, Problem> {
+    match text {
+        None => Err(Code::BadRequest.because("frames are JSON text, not binary")),
+        Some(text) if text.len() > LARGEST_FRAME => Err(too_large()),
+        Some(text) => read_object(text.as_bytes()),
+    }
+}
+
+fn too_large() -> Problem {
     Code::BadRequest.because(format!("the frame is too large: the limit is {} KiB", LARGEST_FRAME >> 10))
 }

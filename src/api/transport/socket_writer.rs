@@ -1,5 +1,5 @@
-//! The writing half of a WebSocket's connection, which its own task and its room share. A write goes straight to the
-//! kernel, and only what that doesn't take waits here.
+//! Writes frames to a WebSocket's connection, for both its own task and its room. A write goes straight to the kernel,
+//! and only what the kernel doesn't take waits in a backlog here.
 
 use std::{
     collections::VecDeque,
@@ -27,22 +27,22 @@ use tokio_tungstenite::tungstenite::protocol::frame::{
 
 use crate::services::rooms::FrameSink;
 
-/// A connection with more than this still to take gets nothing more: it is hung up on, and may come back.
+/// A connection with more than this still to take gets nothing more: it is closed, and may reconnect.
 const LARGEST_BACKLOG: usize = 256 << 10;
 /// For the kernel to have room again. It says so only once about a third of its buffer has gone.
 const WRITE_WAIT: Duration = Duration::from_secs(10);
 
-pub(in crate::api) struct Outflow {
+pub(crate) struct SocketWriter {
     half: OwnedWriteHalf,
     backlog: Mutex<Backlog>,
-    me: Weak<Outflow>,
+    this: Weak<SocketWriter>,
 }
 
 #[derive(Default)]
 struct Backlog {
     /// While there are any, a task is writing them out.
     bytes: VecDeque<u8>,
-    waiting_for_none: Option<Waker>,
+    flush_waker: Option<Waker>,
     end: Option<End>,
 }
 
@@ -52,8 +52,8 @@ enum End {
     TooSlow,
 }
 
-impl Outflow {
-    pub(in crate::api) fn was_too_slow(&self) -> bool {
+impl SocketWriter {
+    pub(crate) fn was_too_slow(&self) -> bool {
         self.backlog.lock().end == Some(End::TooSlow)
     }
 
@@ -66,7 +66,7 @@ impl Outflow {
                 Ok(written) if written == bytes.len() => {}
                 Ok(written) => {
                     backlog.bytes.extend(&bytes[written..]);
-                    tokio::spawn(self.me.upgrade().expect("it is in use").write_out());
+                    tokio::spawn(self.this.upgrade().expect("it is in use").drain_backlog());
                 }
                 Err(_) => self.end(&mut backlog, End::Broken),
             },
@@ -82,7 +82,7 @@ impl Outflow {
             .or_else(|error| if error.kind() == ErrorKind::WouldBlock { Ok(0) } else { Err(error) })
     }
 
-    async fn write_out(self: Arc<Outflow>) {
+    async fn drain_backlog(self: Arc<SocketWriter>) {
         loop {
             let is_writable = timeout(WRITE_WAIT, self.half.writable()).await.is_ok();
             let mut backlog = self.backlog.lock();
@@ -93,7 +93,7 @@ impl Outflow {
             }
             if backlog.bytes.is_empty() || backlog.end.is_some() {
                 backlog.bytes = VecDeque::new();
-                return backlog.waiting_for_none.take().into_iter().for_each(Waker::wake);
+                return backlog.flush_waker.take().into_iter().for_each(Waker::wake);
             }
         }
     }
@@ -109,7 +109,7 @@ impl Outflow {
     }
 }
 
-impl FrameSink for Outflow {
+impl FrameSink for SocketWriter {
     fn deliver(&self, frames: &[&str]) -> bool {
         const LONGEST_HEADER: usize = 10;
         let header = FrameHeader { opcode: OpCode::Data(Data::Text), ..FrameHeader::default() };
@@ -121,51 +121,51 @@ impl FrameSink for Outflow {
         self.write(&bytes)
     }
 
-    fn hang_up(&self) {
+    fn disconnect(&self) {
         self.end(&mut self.backlog.lock(), End::TooSlow);
     }
 }
 
-/// A connection whose writes go through its [`Outflow`]. Its own task can wait, so it never adds to a backlog.
-pub(in crate::api) struct Connection {
+/// A connection whose writes go through its [`SocketWriter`]. Its own task can wait, so it never adds to a backlog.
+pub(crate) struct SharedStream {
     half: OwnedReadHalf,
-    pub(in crate::api) outflow: Arc<Outflow>,
+    pub(crate) writer: Arc<SocketWriter>,
 }
 
-impl From<TcpStream> for Connection {
-    fn from(stream: TcpStream) -> Connection {
+impl From<TcpStream> for SharedStream {
+    fn from(stream: TcpStream) -> SharedStream {
         let (reading, half) = stream.into_split();
-        let outflow = Arc::new_cyclic(|me| Outflow { half, backlog: Mutex::default(), me: me.clone() });
-        Connection { half: reading, outflow }
+        let writer = Arc::new_cyclic(|this| SocketWriter { half, backlog: Mutex::default(), this: this.clone() });
+        SharedStream { half: reading, writer }
     }
 }
 
-impl AsyncRead for Connection {
+impl AsyncRead for SharedStream {
     fn poll_read(mut self: Pin<&mut Self>, context: &mut Context, buffer: &mut ReadBuf) -> Poll<io::Result<()>> {
         Pin::new(&mut self.half).poll_read(context, buffer)
     }
 }
 
-impl AsyncWrite for Connection {
+impl AsyncWrite for SharedStream {
     fn poll_write(mut self: Pin<&mut Self>, context: &mut Context, bytes: &[u8]) -> Poll<io::Result<usize>> {
         ready!(self.as_mut().poll_flush(context))?;
-        Poll::Ready(if self.outflow.write(bytes) { Ok(bytes.len()) } else { Err(ErrorKind::BrokenPipe.into()) })
+        Poll::Ready(if self.writer.write(bytes) { Ok(bytes.len()) } else { Err(ErrorKind::BrokenPipe.into()) })
     }
 
     fn poll_flush(self: Pin<&mut Self>, context: &mut Context) -> Poll<io::Result<()>> {
-        let mut backlog = self.outflow.backlog.lock();
+        let mut backlog = self.writer.backlog.lock();
         if backlog.end.is_some() {
             return Poll::Ready(Err(ErrorKind::BrokenPipe.into()));
         }
         if backlog.bytes.is_empty() {
             return Poll::Ready(Ok(()));
         }
-        backlog.waiting_for_none = Some(context.waker().clone());
+        backlog.flush_waker = Some(context.waker().clone());
         Poll::Pending
     }
 
     fn poll_shutdown(self: Pin<&mut Self>, _: &mut Context) -> Poll<io::Result<()>> {
-        Poll::Ready(self.outflow.shut(Shutdown::Write))
+        Poll::Ready(self.writer.shut(Shutdown::Write))
     }
 }
 
@@ -184,7 +184,7 @@ mod tests {
         let mut reader = TcpStream::connect(listener.local_addr().unwrap()).await.unwrap();
         let stream = listener.accept().await.unwrap().0;
         socket2::SockRef::from(&stream).set_send_buffer_size(64 << 10).unwrap();
-        let (mut connection, sent) = (Connection::from(stream), vec![7; 8 * LARGEST_BACKLOG]);
+        let (mut connection, sent) = (SharedStream::from(stream), vec![7; 8 * LARGEST_BACKLOG]);
         let write = async {
             for piece in sent.chunks(4096) {
                 connection.write_all(piece).await?;

@@ -8,9 +8,9 @@ use crate::{
 
 /// The most lag that is forgiven on one move.
 pub(crate) const MOST_LAG_MS: u16 = 1000;
-/// The time to watch one beat of the last move, and the most for all of them.
-const BEAT: Millis = 60;
-const LONGEST_WATCHING: Millis = 8 * SECOND;
+/// A clock doesn't run while the last move is animated: this long for each beat of it, up to the longest.
+const ANIMATION_BEAT: Millis = 60;
+const LONGEST_ANIMATION: Millis = 8 * SECOND;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Clocks {
@@ -24,7 +24,7 @@ pub(super) struct Clocks {
 /// The time that a seat is not charged after these steps.
 pub(super) fn allowance(steps: &[Step], lag_ms: u16) -> Millis {
     let beats: usize = steps.iter().map(Step::beats).sum();
-    (beats as Millis * BEAT).min(LONGEST_WATCHING) + Millis::from(lag_ms.min(MOST_LAG_MS))
+    (beats as Millis * ANIMATION_BEAT).min(LONGEST_ANIMATION) + Millis::from(lag_ms.min(MOST_LAG_MS))
 }
 
 fn initial(control: Clock) -> Millis {

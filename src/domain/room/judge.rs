@@ -1,4 +1,4 @@
-//! What a player's command comes to: an event, nothing at all, or a refusal.
+//! Judging a player's command: it becomes an event, has no effect, or is refused.
 
 use uuid::Uuid;
 
@@ -11,7 +11,7 @@ use crate::{
 
 /// What a judgement needs beside the log.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Circumstances {
+pub(crate) struct CommandContext {
     /// The id for the next room, should the command agree a rematch.
     pub rematch_id: Uuid,
     pub lag_ms: [u16; 2],
@@ -19,9 +19,9 @@ pub(crate) struct Circumstances {
     pub claim_in: [Option<Millis>; 2],
 }
 
-/// Why a seat may not abort or offer. Every state asks, so this costs nothing until it is shown.
+/// Why a seat may not abort or offer. Every state lists what each seat may do, so this is cheap until it is displayed.
 #[derive(Clone, Copy, Debug, thiserror::Error)]
-pub(super) enum Objection {
+pub(super) enum Refusal {
     #[error("the game has not begun: a seat is still free")]
     Waiting,
     #[error("the game is over")]
@@ -48,13 +48,13 @@ pub(super) enum Objection {
     AskedTooOften,
 }
 
-impl From<Objection> for Problem {
-    fn from(objection: Objection) -> Problem {
-        match objection {
-            Objection::Waiting | Objection::Over => Code::NotPlaying,
+impl From<Refusal> for Problem {
+    fn from(refusal: Refusal) -> Problem {
+        match refusal {
+            Refusal::Waiting | Refusal::Over => Code::NotPlaying,
             _ => Code::Forbidden,
         }
-        .because(objection)
+        .because(refusal)
     }
 }
 
@@ -71,21 +71,26 @@ impl Room {
     }
 
     /// None for a command that has already had its effect.
-    pub(crate) fn judge(&self, seat: Seat, command: &Command, given: Circumstances) -> Result<Option<Event>, Problem> {
+    pub(crate) fn judge(
+        &self,
+        seat: Seat,
+        command: &Command,
+        context: CommandContext,
+    ) -> Result<Option<Event>, Problem> {
         let event = match *command {
-            Command::Move { turn, ref mv } => return self.judge_move(seat, turn, mv, given.lag_ms),
+            Command::Move { turn, ref mv } => return self.judge_move(seat, turn, mv, context.lag_ms),
             Command::Resign => {
                 self.check_playing().map(|()| Event::End(Outcome::win(seat.other(), Reason::Resignation)))?
             }
             Command::Abort => self.check_abort().map(|()| Event::End(Outcome::no_winner(Reason::Aborted)))?,
-            Command::Claim => self.judge_claim(seat, given.claim_in[seat])?,
+            Command::Claim => self.judge_claim(seat, context.claim_in[seat])?,
             Command::Offer { kind } => match self.offerer(kind) {
                 Some(offerer) if offerer == seat => return Ok(None),
-                Some(offerer) if kind != OfferKind::Takeback => acceptance(offerer, kind, given.rematch_id),
+                Some(offerer) if kind != OfferKind::Takeback => acceptance(offerer, kind, context.rematch_id),
                 _ => self.check_offer(seat, kind).map(|()| Event::Offer(seat, kind))?,
             },
             Command::Accept { kind } => {
-                self.check_stands(seat.other(), kind).map(|()| acceptance(seat.other(), kind, given.rematch_id))?
+                self.check_stands(seat.other(), kind).map(|()| acceptance(seat.other(), kind, context.rematch_id))?
             }
             Command::Decline { kind } => self.check_stands(seat.other(), kind).map(|()| Event::Dismiss(kind))?,
             Command::Withdraw { kind } => self.check_stands(seat, kind).map(|()| Event::Dismiss(kind))?,
@@ -125,11 +130,11 @@ impl Room {
         }))
     }
 
-    fn check_playing(&self) -> Result<(), Objection> {
+    fn check_playing(&self) -> Result<(), Refusal> {
         match self.status() {
-            Status::Waiting => Err(Objection::Waiting),
+            Status::Waiting => Err(Refusal::Waiting),
             Status::Playing => Ok(()),
-            Status::Finished => Err(Objection::Over),
+            Status::Finished => Err(Refusal::Over),
         }
     }
 
@@ -143,47 +148,43 @@ impl Room {
         Err(Code::Forbidden.because(format!("seat {offerer} has no such offer standing")))
     }
 
-    pub(super) fn check_abort(&self) -> Result<(), Objection> {
-        first_objection([
-            (self.result.is_some(), Objection::Over),
-            (self.settings.tournament.is_some(), Objection::Tournament),
-            (self.has_moved == [true; 2], Objection::UnderWay),
+    pub(super) fn check_abort(&self) -> Result<(), Refusal> {
+        first_refusal([
+            (self.result.is_some(), Refusal::Over),
+            (self.settings.tournament.is_some(), Refusal::Tournament),
+            (self.has_moved == [true; 2], Refusal::UnderWay),
         ])
     }
 
-    pub(super) fn check_offer(&self, seat: Seat, kind: OfferKind) -> Result<(), Objection> {
-        let in_tournament = (self.settings.tournament.is_some(), Objection::Tournament);
-        let asked_this_turn = (self.offers.was_made_this_turn(seat, kind), Objection::AskedThisTurn);
+    pub(super) fn check_offer(&self, seat: Seat, kind: OfferKind) -> Result<(), Refusal> {
+        let in_tournament = (self.settings.tournament.is_some(), Refusal::Tournament);
+        let asked_this_turn = (self.offers.was_made_this_turn(seat, kind), Refusal::AskedThisTurn);
         match kind {
             OfferKind::Draw => {
                 self.check_playing()?;
-                first_objection([(self.has_moved != [true; 2], Objection::NotUnderWay), asked_this_turn])?;
+                first_refusal([(self.has_moved != [true; 2], Refusal::NotUnderWay), asked_this_turn])?;
             }
             OfferKind::Takeback => {
                 self.check_playing()?;
-                let has_no_move = (self.takeback_point(seat).is_none(), Objection::NothingToTakeBack);
-                first_objection([
-                    in_tournament,
-                    (self.settings.rated, Objection::Rated),
-                    has_no_move,
-                    asked_this_turn,
-                ])?;
+                let has_no_move = (self.takeback_point(seat).is_none(), Refusal::NothingToTakeBack);
+                first_refusal([in_tournament, (self.settings.rated, Refusal::Rated), has_no_move, asked_this_turn])?;
             }
-            OfferKind::Rematch => first_objection([
-                (self.result.is_none() || self.players.contains(&None), Objection::NothingToRepeat),
+            OfferKind::Rematch => first_refusal([
+                (self.result.is_none() || self.players.contains(&None), Refusal::NothingToRepeat),
                 in_tournament,
-                (self.rematch.is_some(), Objection::Rematched),
+                (self.rematch.is_some(), Refusal::Rematched),
             ])?,
         }
-        first_objection([
-            (self.offerer(kind).is_some(), Objection::Unanswered),
-            (self.offers.is_spent(seat, kind), Objection::AskedTooOften),
+        first_refusal([
+            (self.offerer(kind).is_some(), Refusal::Unanswered),
+            (self.offers.is_spent(seat, kind), Refusal::AskedTooOften),
         ])
     }
 
     /// The same game with the seats swapped, and the score carried on.
     pub(crate) fn rematch_settings(&self) -> RoomSettings {
-        let ([first, second], [first_points, second_points]) = (self.players, self.series());
+        let [first, second] = self.players;
+        let [first_points, second_points] = self.series();
         RoomSettings {
             players: [second, first],
             series: Some([second_points, first_points]),
@@ -199,8 +200,8 @@ impl Room {
     }
 }
 
-fn first_objection<const N: usize>(checks: [(bool, Objection); N]) -> Result<(), Objection> {
-    checks.into_iter().find(|(holds, _)| *holds).map_or(Ok(()), |(_, objection)| Err(objection))
+fn first_refusal<const N: usize>(checks: [(bool, Refusal); N]) -> Result<(), Refusal> {
+    checks.into_iter().find(|(holds, _)| *holds).map_or(Ok(()), |(_, refusal)| Err(refusal))
 }
 
 fn acceptance(offerer: Seat, kind: OfferKind, rematch_id: Uuid) -> Event {

@@ -1,5 +1,5 @@
 //! One match, as a pure state machine. A command is judged and becomes an event ([`judge`]), so does the passing of
-//! time ([`deadline`]), and the state is a fold over the events.
+//! time ([`timeouts`]), and the state is a fold over the events.
 
 mod clock;
 mod event;
@@ -15,7 +15,7 @@ use std::sync::Arc;
 use arrayvec::ArrayVec;
 pub(crate) use clock::MOST_LAG_MS;
 pub(crate) use event::{Entry, Event, RoomSettings};
-pub(crate) use judge::Circumstances;
+pub(crate) use judge::CommandContext;
 pub(crate) use timeouts::{FLAG_GRACE, Moment, Outages, RoomTimeouts};
 use uuid::Uuid;
 
@@ -44,9 +44,10 @@ pub(crate) struct Room {
     pub changed_at: Millis,
     /// Since when the room has waited for a player or a move.
     idle_since: Millis,
-    /// Every move that was ever accepted, so that any resend is known.
+    /// Every move that was ever accepted, even if it was taken back, so that any resend is recognised.
     played: Vec<Played>,
     has_moved: [bool; 2],
+    /// The move, or the two moves of a race, that led to this position, and their steps.
     last: ArrayVec<SeatMove, 2>,
     steps: Vec<Step>,
     clocks: Option<Clocks>,
@@ -159,7 +160,8 @@ impl Room {
         }
         match (event, self.status()) {
             (&Event::Sit(seat, player), Status::Waiting) if self.players[seat].is_none() => {
-                (self.players[seat], self.idle_since) = (Some(player), at);
+                self.players[seat] = Some(player);
+                self.idle_since = at;
             }
             (&Event::Move(seat, mv, lag), Status::Playing) => {
                 self.play(SeatMove { seat, mv }, lag, at).map_err(|error| BadLog::Illegal(seq, error))?;
@@ -180,15 +182,17 @@ impl Room {
             (&Event::End(outcome), Status::Waiting | Status::Playing) => self.finish(outcome, at),
             _ => return Err(BadLog::OutOfPlace(seq)),
         }
-        (self.seq, self.changed_at) = (seq, at);
+        self.seq = seq;
+        self.changed_at = at;
         Ok(())
     }
 
     fn play(&mut self, mv: SeatMove, lag_ms: [u16; 2], at: Millis) -> Result<(), IllegalMove> {
-        let (turn, in_race) = (self.turn, self.game.is_racing());
+        let in_race = self.game.is_racing();
         let changed_position = self.play_on_board(mv)?;
-        self.played.push(Played { turn, mv, in_race, taken_back: false });
-        (self.has_moved[mv.seat], self.idle_since) = (true, at);
+        self.played.push(Played { turn: self.turn, mv, in_race, taken_back: false });
+        self.has_moved[mv.seat] = true;
+        self.idle_since = at;
         self.offers.lapse();
         if let Some(clocks) = &mut self.clocks {
             clocks.press(mv.seat, at);
@@ -211,7 +215,8 @@ impl Room {
         let steps = self.game.play_with_steps(mv.seat, mv.mv)?;
         let is_shown = self.game.secret().is_none();
         if is_shown {
-            (self.last, self.steps) = (revealed.into_iter().chain([mv]).collect(), steps);
+            self.last = revealed.into_iter().chain([mv]).collect();
+            self.steps = steps;
         }
         Ok(is_shown)
     }
@@ -224,11 +229,14 @@ impl Room {
 
     fn take_back(&mut self, first_undone: usize, at: Millis) -> Result<(), BadLog> {
         self.played[first_undone..].iter_mut().for_each(|played| played.taken_back = true);
-        (self.game, self.last, self.steps) = (Game::new(&self.settings.setup)?, ArrayVec::new(), Vec::new());
+        self.game = Game::new(&self.settings.setup)?;
+        self.last.clear();
+        self.steps.clear();
         for mv in self.moves().collect::<Vec<_>>() {
             self.play_on_board(mv).map_err(|error| BadLog::Illegal(self.seq + 1, error))?;
         }
-        (self.turn, self.idle_since) = (self.turn + 1, at);
+        self.turn += 1;
+        self.idle_since = at;
         self.offers.accept(OfferKind::Takeback);
         self.offers.lapse();
         self.clocks.iter_mut().for_each(|clocks| clocks.stop(at));
@@ -242,7 +250,8 @@ impl Room {
     }
 
     fn finish(&mut self, outcome: Outcome, at: Millis) {
-        (self.result, self.finished_at) = (Some(outcome), Some(at));
+        self.result = Some(outcome);
+        self.finished_at = Some(at);
         self.offers.lapse();
         self.clocks.iter_mut().for_each(|clocks| clocks.stop(at));
     }

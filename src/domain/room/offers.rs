@@ -55,7 +55,7 @@ impl Offers {
         }
     }
 
-    /// The game has moved on.
+    /// The position has changed, so no offer stands any more.
     pub(super) fn lapse(&mut self) {
         self.0 = self.0.map(|offers| OfKind { unaccepted: offers.unaccepted, ..OfKind::default() });
     }

@@ -60,9 +60,9 @@ impl Played {
     }
 
     fn try_send(&mut self, seat: usize, command: Value) -> Result<(), Code> {
-        let (command, given): (Command, _) =
-            (from_value(command).unwrap(), Circumstances { lag_ms: self.lag_ms, ..Default::default() });
-        let event = self.room.judge(Seat::BOTH[seat], &command, given).map_err(|problem| problem.code)?;
+        let (command, context): (Command, _) =
+            (from_value(command).unwrap(), CommandContext { lag_ms: self.lag_ms, ..Default::default() });
+        let event = self.room.judge(Seat::BOTH[seat], &command, context).map_err(|problem| problem.code)?;
         event.into_iter().for_each(|event| self.append(event));
         Ok(())
     }
@@ -230,7 +230,8 @@ fn live_a_life(seed: u64, mut see: impl FnMut(&Room, &Played)) -> Played {
         [Value::Null, json!({"initial_s": 20, "increment_s": 1}), json!({"days_per_move": 1})].into_iter().choose(rng);
     let mut game = Played::new(json!({"game": GameKind::ALL.iter().choose(rng), "clock": clock}));
     for _ in 0..150 {
-        let (before, seat) = (game.room.clone(), rng.random_range(0..2));
+        let before = game.room.clone();
+        let seat = rng.random_range(0..2);
         game.lag_ms = rng.random();
         let mv = game.room.game.legal(Seat::BOTH[seat]).choose(rng).map_or("1".to_owned(), |mv| mv.to_string());
         let verb = ["offer", "offer", "accept", "decline", "withdraw"].into_iter().choose(rng).unwrap();

@@ -1,8 +1,8 @@
-//! What time does to a room: flags, expiry, and the outages that are charged to nobody.
+//! What time does to a room: a flag falls, an idle room expires, and an outage is credited to the clocks.
 
-use std::ops::Range;
+use std::{cmp::Ordering, ops::Range};
 
-use super::{Event, Room};
+use super::{Event, Room, clock::Clocks};
 use crate::{
     rules::{Outcome, Reason, Seat},
     support::time::{Millis, SECOND},
@@ -11,8 +11,8 @@ use crate::{
 
 /// A flag waits this long, so that it doesn't beat a timely move that is still queued.
 pub(crate) const FLAG_GRACE: Millis = 200;
-/// A bot that hasn't acted by then has lost its thread, as in a restart.
-const BOT_NUDGE: Millis = 2 * SECOND;
+/// A bot that hasn't acted by then is asked again, since its job may have been lost, as in a restart.
+const BOT_RETRY_AFTER: Millis = 2 * SECOND;
 /// Keeps a nearly empty clock that stands still from waking its room without pause.
 const SHORTEST_SLEEP: Millis = 500;
 
@@ -50,9 +50,20 @@ pub(crate) struct Moment<'a> {
     pub timeouts: &'a RoomTimeouts,
 }
 
+/// The result, if a clock ran out before `now`. Two flags that fall together abort the game.
+fn flag_fall(clocks: &Clocks, now: Millis) -> Option<Outcome> {
+    let deadlines = Seat::BOTH.map(|seat| clocks.deadline(seat).unwrap_or(Millis::MAX));
+    let outcome = match deadlines[0].cmp(&deadlines[1]) {
+        Ordering::Less => Outcome::win(Seat::Second, Reason::Timeout),
+        Ordering::Greater => Outcome::win(Seat::First, Reason::Timeout),
+        Ordering::Equal => Outcome::no_winner(Reason::Aborted),
+    };
+    deadlines.iter().any(|deadline| *deadline < now).then_some(outcome)
+}
+
 impl Room {
     /// The event that time has made due, if any. Ask again after applying it.
-    pub(crate) fn due(&self, moment: Moment, grace: Millis) -> Option<Event> {
+    pub(crate) fn due(&self, moment: Moment, flag_grace: Millis) -> Option<Event> {
         let Some(clocks) = self.clocks.filter(|clocks| clocks.is_running()) else {
             return self.expiry(moment).filter(|(at, _)| *at <= moment.now).map(|(_, outcome)| Event::End(outcome));
         };
@@ -60,12 +71,7 @@ impl Room {
         if outage > 0 {
             return Some(Event::Credit(outage));
         }
-        let deadlines = Seat::BOTH.map(|seat| clocks.deadline(seat).unwrap_or(Millis::MAX));
-        let first = if deadlines[0] <= deadlines[1] { Seat::First } else { Seat::Second };
-        (deadlines[first] + grace < moment.now).then(|| match deadlines[0] == deadlines[1] {
-            true => Event::End(Outcome::no_winner(Reason::Aborted)),
-            false => Event::End(Outcome::win(first.other(), Reason::Timeout)),
-        })
+        flag_fall(&clocks, moment.now - flag_grace).map(Event::End)
     }
 
     /// When and how the room ends if nobody comes or moves, and no clock runs.
@@ -106,8 +112,8 @@ impl Room {
         }
     }
 
-    /// The room needs no attention before this time, whatever events follow, but for those of
-    /// [`Room::may_wake_sooner_than`]. So most moves don't have to store it.
+    /// The earliest time at which anything could fall due. Ordinary moves can't make it earlier, so they don't have to
+    /// store it; [`Room::may_wake_sooner_than`] tells the events that can.
     pub(crate) fn wake_at(&self, moment: Moment) -> Option<Millis> {
         let (expiry, _) = self.expiry(moment)?;
         let running = self.clocks.filter(|clocks| clocks.is_running());
@@ -116,7 +122,7 @@ impl Room {
             let soonest = |seat: Seat| moment.now + clocks.left(seat, moment.now).max(SHORTEST_SLEEP);
             Seat::BOTH.map(|seat| soonest(seat).min(clocks.deadline(seat).unwrap_or(Millis::MAX)) + FLAG_GRACE + 1)
         });
-        let bot = self.waits_for_a_bot().then_some(moment.now + BOT_NUDGE);
+        let bot = self.waits_for_a_bot().then_some(moment.now + BOT_RETRY_AFTER);
         Some(flags.min().unwrap_or(expiry).min(bot.unwrap_or(Millis::MAX)))
     }
 

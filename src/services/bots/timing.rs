@@ -60,7 +60,8 @@ mod tests {
 
     #[test]
     fn waiting_comes_out_of_a_timed_move_only() {
-        let (now, ms) = (Instant::now(), Duration::from_millis);
+        let now = Instant::now();
+        let ms = Duration::from_millis;
         let timed = Plan::new(Level::TOP, Some(ms(1000)), 3, now);
         assert_eq!([0, 900, 5000].map(|waited| timed.time_at(now + ms(waited))), [ms(250), ms(100), ms(0)]);
         let untimed = Plan::new(Level::new(5).unwrap(), None, 2, now);

@@ -8,7 +8,8 @@ use crate::{domain::room::Room, store::StoreError, wire::Player};
 impl History {
     /// Tells `report` of each fault, and counts the rooms.
     pub(crate) async fn check_everything(&self, mut report: impl FnMut(String)) -> Result<u64, StoreError> {
-        let (mut after, mut count) = (Uuid::nil(), 0);
+        let mut after = Uuid::nil();
+        let mut count = 0;
         loop {
             let ids = self.store.all_room_ids(after, BATCH).await?;
             let Some(last) = ids.last() else { break };
@@ -18,7 +19,8 @@ impl History {
                     Err(error) => report(error.to_string()),
                 }
             }
-            (after, count) = (*last, count + ids.len() as u64);
+            after = *last;
+            count = count + ids.len() as u64;
         }
         for id in self.store.indexed_without_log().await? {
             report(format!("room {id} is in an index, but has no log"));

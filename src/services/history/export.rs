@@ -13,8 +13,17 @@ use crate::{
 pub(super) const BATCH: u32 = 64;
 
 impl History {
-    /// Finished matches, newest first. It ends with an error rather than leave one out.
+    /// The finished matches that this caller may list.
     pub(crate) fn export(
+        &self,
+        filter: &MatchFilter,
+        caller: Option<Uuid>,
+    ) -> Result<impl Stream<Item = Result<Vec<u8>, StoreError>> + use<>, Problem> {
+        self.export_visible(filter, self.visibility(caller))
+    }
+
+    /// Finished matches, newest first. It ends with an error rather than leave one out.
+    pub(in crate::services) fn export_visible(
         &self,
         filter: &MatchFilter,
         visibility: Visibility,

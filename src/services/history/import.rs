@@ -22,7 +22,8 @@ impl History {
             imported: Some(record.imported),
             ..RoomSettings::new(record.setup, [None; 2])
         };
-        let (now, refuse) = (self.store.now(), |error| Code::BadRequest.because(error));
+        let now = self.store.now();
+        let refuse = |error| Code::BadRequest.because(error);
         let mut room = Room::open(new_sortable_id(now), settings, now).map_err(refuse)?;
 
         let moves = record.moves.iter().map(|played| Event::Move(played.seat, played.mv, [0; 2]));

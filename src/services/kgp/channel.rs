@@ -3,16 +3,16 @@
 use super::line::{LONGEST_LINE, quoted};
 
 /// A connection to an agent. None means that it is gone.
-pub(crate) trait Link {
+pub(crate) trait Transport {
     /// Adds what arrives next. Safe to cancel.
-    async fn listen(&mut self, unread: &mut Vec<u8>) -> Option<()>;
-    async fn say(&mut self, line: String) -> Option<()>;
+    async fn read_more(&mut self, unread: &mut Vec<u8>) -> Option<()>;
+    async fn send(&mut self, line: String) -> Option<()>;
     /// Keeps a quiet connection open, with nothing that the agent's own code would see.
     async fn keep_alive(&mut self) -> Option<()>;
 }
 
 /// Why a session ends.
-pub(super) enum End {
+pub(super) enum SessionEnd {
     Gone,
     /// The agent is told why.
     Refused(String),
@@ -24,7 +24,7 @@ pub(crate) fn refusal(cause: &str) -> String {
 }
 
 pub(super) struct Channel<'a, L> {
-    pub link: &'a mut L,
+    pub transport: &'a mut L,
     unread: Vec<u8>,
     /// How much of `unread` has been read, and how much of it is known to hold no further line's end.
     start: usize,
@@ -32,19 +32,20 @@ pub(super) struct Channel<'a, L> {
     last_id: u64,
 }
 
-impl<'a, L: Link> Channel<'a, L> {
-    pub fn new(link: &'a mut L) -> Self {
-        Channel { link, unread: Vec::new(), start: 0, searched: 0, last_id: 0 }
+impl<'a, L: Transport> Channel<'a, L> {
+    pub fn new(transport: &'a mut L) -> Self {
+        Channel { transport, unread: Vec::new(), start: 0, searched: 0, last_id: 0 }
     }
 
     /// The next line that isn't blank. Safe to cancel.
-    pub async fn hear(&mut self) -> Result<String, End> {
-        let too_long = || End::Refused(format!("a line has at most {LONGEST_LINE} characters"));
+    pub async fn read_line(&mut self) -> Result<String, SessionEnd> {
+        let too_long = || SessionEnd::Refused(format!("a line has at most {LONGEST_LINE} characters"));
         loop {
             while let Some(offset) = self.unread[self.searched..].iter().position(|&byte| byte == b'\n') {
                 let end = self.searched + offset + 1;
                 let line = String::from_utf8_lossy(&self.unread[self.start..end]).trim().to_owned();
-                (self.start, self.searched) = (end, end);
+                self.start = end;
+                self.searched = end;
                 match line.chars().count() {
                     0 => {}
                     1..=LONGEST_LINE => return Ok(line),
@@ -52,23 +53,24 @@ impl<'a, L: Link> Channel<'a, L> {
                 }
             }
             self.unread.drain(..self.start);
-            (self.start, self.searched) = (0, self.unread.len());
+            self.start = 0;
+            self.searched = self.unread.len();
             if self.unread.len() > LONGEST_LINE * char::MAX_LEN_UTF8 {
                 return Err(too_long());
             }
-            self.link.listen(&mut self.unread).await.ok_or(End::Gone)?;
+            self.transport.read_more(&mut self.unread).await.ok_or(SessionEnd::Gone)?;
         }
     }
 
     /// Sends a command under a new id, and gives that id.
-    pub async fn say(&mut self, answers: Option<u64>, command: &str) -> Result<u64, End> {
+    pub async fn send(&mut self, answers: Option<u64>, command: &str) -> Result<u64, SessionEnd> {
         self.last_id += 2;
         let reference = answers.map(|id| format!("@{id}")).unwrap_or_default();
-        self.link.say(format!("{}{reference} {command}\r\n", self.last_id)).await.ok_or(End::Gone)?;
+        self.transport.send(format!("{}{reference} {command}\r\n", self.last_id)).await.ok_or(SessionEnd::Gone)?;
         Ok(self.last_id)
     }
 
-    pub async fn complain(&mut self, answers: Option<u64>, cause: &str) -> Result<(), End> {
-        self.say(answers, &format!("error {}", quoted(cause))).await.map(drop)
+    pub async fn send_error(&mut self, answers: Option<u64>, cause: &str) -> Result<(), SessionEnd> {
+        self.send(answers, &format!("error {}", quoted(cause))).await.map(drop)
     }
 }

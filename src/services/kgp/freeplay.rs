@@ -22,7 +22,8 @@ impl Agents {
         player: Uuid,
         bot_level: u8,
     ) -> Result<Option<Uuid>, Problem> {
-        let (store, now) = (&self.store, self.store.now());
+        let store = &self.store;
+        let now = self.store.now();
         let is_new = seek.is_none();
         let own = *seek.get_or_insert_with(|| AgentSeek { id: Uuid::new_v4(), player, expires_at: now + BOT_AFTER });
         if is_new {
@@ -61,9 +62,7 @@ impl Agents {
         })?;
         let mut tx = self.store.begin().await?;
         if tx.seat_agents(seeks, room.id).await? {
-            self.rooms.open_in(&mut tx, std::slice::from_ref(&room)).await?;
-            tx.commit().await?;
-            self.rooms.announce(&room);
+            self.rooms.commit_with_rooms(tx, &[room]).await?;
         }
         Ok(())
     }

@@ -13,7 +13,10 @@ use crate::{
     domain::{bots::bot_level, room::Room},
     rules::{Reason, Seat},
     store::{StoreError, Tx},
-    support::paging::{bad_cursor, cut_page, page_size},
+    support::{
+        background::BackgroundTasks,
+        paging::{bad_cursor, cut_page, page_size},
+    },
     wire::{FreePlay, Ladder, Problem},
 };
 
@@ -56,8 +59,11 @@ async fn rate(tx: &mut Tx, players: [Uuid; 2], outcome: Outcomes) -> Result<(), 
 }
 
 impl Agents {
-    /// Runs until it is dropped.
-    pub(crate) async fn keep_ladder(self) {
+    pub(crate) fn spawn_tasks(&self, tasks: &mut BackgroundTasks) {
+        tasks.spawn("agent ladder", self.clone().keep_rating());
+    }
+
+    async fn keep_rating(self) {
         loop {
             tokio::time::sleep(RATE_EVERY).await;
             // Whatever fails is still there next time.
@@ -83,7 +89,8 @@ impl Agents {
     }
 
     pub(crate) async fn ladder(&self, limit: Option<u32>, cursor: Option<&str>) -> Result<Ladder, Problem> {
-        let (size, options) = (page_size(limit)?, &self.options);
+        let size = page_size(limit)?;
+        let options = &self.options;
         let skip = cursor.map_or(Ok(0), str::parse::<u32>).map_err(|_| bad_cursor())?;
         let mut agents = self.store.ladder(skip, size + 1).await?;
         let next = cut_page(&mut agents, size, |_| (skip + size).to_string());

@@ -35,7 +35,8 @@ impl Line {
 }
 
 fn words(text: &str) -> Result<Vec<String>, &'static str> {
-    let (mut words, mut letters) = (Vec::new(), text.chars());
+    let mut words = Vec::new();
+    let mut letters = text.chars();
     while let Some(first) = letters.find(|letter| !letter.is_whitespace()) {
         if first != '"' {
             let rest = letters.by_ref().take_while(|letter| !letter.is_whitespace());
@@ -62,7 +63,8 @@ pub(super) fn quoted(text: &str) -> String {
 
 /// A board from this seat's side.
 pub(super) fn board(position: &MancalaPosition, seat: Seat) -> String {
-    let (stores, pits) = ([position.stores[seat], position.stores[seat.other()]], &position.pits);
+    let stores = [position.stores[seat], position.stores[seat.other()]];
+    let pits = &position.pits;
     let mut text = format!("<{}", pits[seat].len());
     for seeds in stores.iter().chain(&pits[seat]).chain(&pits[seat.other()]) {
         let _ = write!(text, ",{seeds}");

@@ -11,7 +11,7 @@ mod turn;
 
 use std::time::Duration;
 
-pub(crate) use channel::{Link, refusal};
+pub(crate) use channel::{Transport, refusal};
 
 use crate::{config::KgpOptions, services::rooms::Rooms, store::Store};
 

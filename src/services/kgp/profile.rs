@@ -20,7 +20,7 @@ pub(super) struct Profile {
 }
 
 /// Clients can't be expected to act on a refusal, so text that wouldn't do is made to fit.
-fn fitted(text: &str, longest: usize) -> String {
+fn truncated(text: &str, longest: usize) -> String {
     text.replace(is_control, " ").trim().chars().take(longest).collect::<String>().trim_end().to_owned()
 }
 
@@ -28,9 +28,9 @@ impl Profile {
     /// An option that means nothing here is ignored.
     pub fn set(&mut self, option: &str, value: &str) {
         match option.to_lowercase().as_str() {
-            "info:name" => self.name = fitted(value, LONGEST_NAME),
-            "info:authors" | "info:author" => self.authors = fitted(value, LONGEST_DETAIL),
-            "info:description" => self.description = fitted(value, LONGEST_DETAIL),
+            "info:name" => self.name = truncated(value, LONGEST_NAME),
+            "info:authors" | "info:author" => self.authors = truncated(value, LONGEST_DETAIL),
+            "info:description" => self.description = truncated(value, LONGEST_DETAIL),
             "auth:token" => self.token = (!value.is_empty()).then(|| Sha256::digest(value).into()),
             _ => {}
         }

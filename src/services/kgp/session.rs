@@ -9,10 +9,10 @@ use uuid::Uuid;
 
 use super::{
     Agents,
-    channel::{Channel, End, Link},
+    channel::{Channel, SessionEnd, Transport},
     line::{Line, board, quoted},
     profile::Profile,
-    turn::{Request, Seated},
+    turn::{AgentSeat, Request},
 };
 use crate::{
     domain::bots::BOT_LEVELS,
@@ -23,12 +23,12 @@ use crate::{
 };
 
 const MODE_WAIT: Duration = Duration::from_secs(60);
-const LOOK_EVERY: Duration = Duration::from_millis(250);
+const SEARCH_EVERY: Duration = Duration::from_millis(250);
 const CATCH_UP_FOR: Duration = Duration::from_millis(20);
 const KEEP_ALIVE_EVERY: Duration = Duration::from_secs(15);
 /// A tournament keeps its agents from free play between rounds, unless it has stood still for this long.
 const RESERVED_FOR: Millis = 600 * SECOND;
-const CALLED_OFF: Outcome = Outcome::no_winner(Reason::Aborted);
+const ABORTED: Outcome = Outcome::no_winner(Reason::Aborted);
 
 struct Session<'a, L> {
     agents: &'a Agents,
@@ -40,7 +40,7 @@ struct Session<'a, L> {
     seek: Option<AgentSeek>,
     /// A room that was found, until the seat in it is taken.
     found: Option<Uuid>,
-    game: Option<Seated>,
+    game: Option<AgentSeat>,
     request: Option<Request>,
     /// It rises with each win in free play, and falls with each loss.
     bot_level: u8,
@@ -48,10 +48,10 @@ struct Session<'a, L> {
 
 impl Agents {
     /// Returns when the agent has gone, or has been sent away.
-    pub(crate) async fn converse(&self, link: &mut impl Link, stopping: &CancellationToken) {
+    pub(crate) async fn serve(&self, transport: &mut impl Transport, stopping: &CancellationToken) {
         let mut session = Session {
             agents: self,
-            channel: Channel::new(link),
+            channel: Channel::new(transport),
             profile: Profile::default(),
             identity: None,
             wants_games: false,
@@ -62,22 +62,22 @@ impl Agents {
             bot_level: *BOT_LEVELS.start(),
         };
         let end = stopping.run_until_cancelled(session.run()).await;
-        if let Some(Err(End::Refused(cause))) = &end {
-            session.channel.complain(None, cause).await.ok();
+        if let Some(Err(SessionEnd::Refused(cause))) = &end {
+            session.channel.send_error(None, cause).await.ok();
         }
-        if !matches!(end, Some(Err(End::Gone))) {
-            session.channel.say(None, "goodbye").await.ok();
+        if !matches!(end, Some(Err(SessionEnd::Gone))) {
+            session.channel.send(None, "goodbye").await.ok();
         }
         // If this fails, the game's clock ends it.
         session.leave_free_play(end.is_some()).await.ok();
     }
 }
 
-impl<L: Link> Session<'_, L> {
-    async fn run(&mut self) -> Result<Infallible, End> {
-        self.channel.link.say("kgp 1 0 1\r\n".to_owned()).await.ok_or(End::Gone)?;
+impl<L: Transport> Session<'_, L> {
+    async fn run(&mut self) -> Result<Infallible, SessionEnd> {
+        self.channel.transport.send("kgp 1 0 1\r\n".to_owned()).await.ok_or(SessionEnd::Gone)?;
         let mode_due = Instant::now() + MODE_WAIT;
-        let [mut look, mut keep_alive] = [LOOK_EVERY, KEEP_ALIVE_EVERY].map(|period| {
+        let [mut game_search, mut keep_alive] = [SEARCH_EVERY, KEEP_ALIVE_EVERY].map(|period| {
             let mut timer = interval(period);
             timer.set_missed_tick_behavior(MissedTickBehavior::Delay);
             timer.reset();
@@ -85,29 +85,29 @@ impl<L: Link> Session<'_, L> {
         });
         loop {
             let deadline = OptionFuture::from(self.request.as_ref().map(|request| sleep_until(request.deadline)));
-            let next_state = OptionFuture::from(self.game.as_mut().map(Seated::next_state));
+            let next_state = OptionFuture::from(self.game.as_mut().map(AgentSeat::next_state));
             tokio::select! {
-                line = self.channel.hear() => self.obey(&line?).await?,
+                line = self.channel.read_line() => self.handle_line(&line?).await?,
                 Some(state) = next_state => self.follow(state).await?,
                 Some(()) = deadline => self.time_is_up().await?,
-                _ = look.tick(), if self.wants_games => match self.look_for_game().await {
+                _ = game_search.tick(), if self.wants_games => match self.look_for_game().await {
                     Ok(Some(opponent)) => self.introduce(&opponent).await?,
-                    Err(problem) if problem.code == Code::Forbidden => return Err(End::Refused(problem.detail)),
+                    Err(problem) if problem.code == Code::Forbidden => return Err(SessionEnd::Refused(problem.detail)),
                     // What fails is tried again at the next tick.
                     _ => {}
                 },
-                _ = keep_alive.tick() => self.channel.link.keep_alive().await.ok_or(End::Gone)?,
+                _ = keep_alive.tick() => self.channel.transport.keep_alive().await.ok_or(SessionEnd::Gone)?,
                 () = sleep_until(mode_due), if !self.wants_games => {
-                    return Err(End::Refused(format!("no mode was chosen within {} s", MODE_WAIT.as_secs())));
+                    return Err(SessionEnd::Refused(format!("no mode was chosen within {} s", MODE_WAIT.as_secs())));
                 }
             }
         }
     }
 
-    async fn obey(&mut self, text: &str) -> Result<(), End> {
+    async fn handle_line(&mut self, text: &str) -> Result<(), SessionEnd> {
         let line = match Line::parse(text) {
             Ok(line) => line,
-            Err(cause) => return self.channel.complain(None, cause).await,
+            Err(cause) => return self.channel.send_error(None, cause).await,
         };
         // An answer to a request that has had its `stop` is ignored.
         let request = self.request.as_mut().filter(|request| line.answers.is_none_or(|id| id == request.id));
@@ -117,43 +117,43 @@ impl<L: Link> Session<'_, L> {
             ("set", [option, value @ ..]) => self.profile.set(option, &value.join(" ")),
             ("mode", [mode]) if mode.eq_ignore_ascii_case("freeplay") => {
                 self.wants_games = true;
-                self.channel.say(line.id, "ok").await?;
+                self.channel.send(line.id, "ok").await?;
             }
-            ("mode", _) => return Err(End::Refused("unsupported mode: the only one is freeplay".to_owned())),
-            ("ping", _) => drop(self.channel.say(line.id, "pong").await?),
-            ("goodbye", _) => return Err(End::Gone),
+            ("mode", _) => return Err(SessionEnd::Refused("unsupported mode: the only one is freeplay".to_owned())),
+            ("ping", _) => drop(self.channel.send(line.id, "pong").await?),
+            ("goodbye", _) => return Err(SessionEnd::Gone),
             ("yield" | "set" | "pong" | "ok" | "error", _) => {}
-            _ => self.channel.complain(line.id, "unknown command").await?,
+            _ => self.channel.send_error(line.id, "unknown command").await?,
         }
         Ok(())
     }
 
-    async fn stop(&mut self) -> Result<Option<Request>, End> {
+    async fn stop(&mut self) -> Result<Option<Request>, SessionEnd> {
         let Some(request) = self.request.take() else { return Ok(None) };
-        self.channel.say(Some(request.id), "stop").await?;
+        self.channel.send(Some(request.id), "stop").await?;
         Ok(Some(request))
     }
 
-    async fn stop_and_move(&mut self) -> Result<(), End> {
+    async fn stop_and_move(&mut self) -> Result<(), SessionEnd> {
         if let (Some(request), Some(game)) = (self.stop().await?, &self.game) {
-            game.settle(self.agents, request).await;
+            game.play_choice(self.agents, request).await;
         }
         Ok(())
     }
 
     /// Moves that arrived in time count, though this task may have been too busy to read them.
-    async fn time_is_up(&mut self) -> Result<(), End> {
+    async fn time_is_up(&mut self) -> Result<(), SessionEnd> {
         let began = Instant::now();
         while began.elapsed() < CATCH_UP_FOR
-            && let Some(line) = self.channel.hear().now_or_never()
+            && let Some(line) = self.channel.read_line().now_or_never()
         {
-            self.obey(&line?).await?;
+            self.handle_line(&line?).await?;
         }
         self.stop_and_move().await
     }
 
-    /// `state` is None if the visit was dropped, and then the seat is taken again.
-    async fn follow(&mut self, state: Option<Box<State>>) -> Result<(), End> {
+    /// `state` is None if the room connection was dropped, and then the seat is taken again.
+    async fn follow(&mut self, state: Option<Box<State>>) -> Result<(), SessionEnd> {
         if self.request.as_ref().is_some_and(|request| !state.as_ref().is_some_and(|state| request.stands_in(state))) {
             self.stop().await?;
         }
@@ -165,8 +165,10 @@ impl<L: Link> Session<'_, L> {
             let step = result.winner.map_or(0, |winner| if winner == game.seat { 1 } else { -1 });
             self.bot_level = self.bot_level.saturating_add_signed(step).clamp(*BOT_LEVELS.start(), *BOT_LEVELS.end());
             self.game = None;
-        } else if let (true, Position::Mancala(position)) = (game.wants_move(&state), &state.position) {
-            let id = self.channel.say(None, &format!("state {}", board(position, game.seat))).await?;
+        } else if game.wants_move(&state)
+            && let Position::Mancala(position) = &state.position
+        {
+            let id = self.channel.send(None, &format!("state {}", board(position, game.seat))).await?;
             self.request = Some(game.request(id, &state));
         }
         Ok(())
@@ -186,7 +188,7 @@ impl<L: Link> Session<'_, L> {
             false => None,
         };
         match (&self.game, engagement) {
-            (Some(game), Some(Some(_))) => return rooms.end(game.room, CALLED_OFF).await.map(|()| None),
+            (Some(game), Some(Some(_))) => return rooms.end(game.room, ABORTED).await.map(|()| None),
             (Some(_), _) => return Ok(None),
             (None, _) if self.found.is_some() => {}
             (None, Some(room)) => {
@@ -196,8 +198,9 @@ impl<L: Link> Session<'_, L> {
             (None, None) => self.found = self.agents.seek(&mut self.seek, player.id, self.bot_level).await?,
         }
         let Some(room) = self.found else { return Ok(None) };
-        let (game, opponent) = Seated::take(self.agents, room, &player).await?;
-        (self.game, self.found) = (Some(game), None);
+        let (game, opponent) = AgentSeat::take(self.agents, room, &player).await?;
+        self.game = Some(game);
+        self.found = None;
         Ok(opponent)
     }
 
@@ -215,10 +218,10 @@ impl<L: Link> Session<'_, L> {
         Ok(player)
     }
 
-    async fn introduce(&mut self, opponent: &Player) -> Result<(), End> {
+    async fn introduce(&mut self, opponent: &Player) -> Result<(), SessionEnd> {
         let room = self.game.as_ref().map(|game| game.room.to_string()).unwrap_or_default();
-        self.channel.say(None, &format!("set game:id {}", quoted(&room))).await?;
-        self.channel.say(None, &format!("set game:opponent {}", quoted(&opponent.name))).await.map(drop)
+        self.channel.send(None, &format!("set game:id {}", quoted(&room))).await?;
+        self.channel.send(None, &format!("set game:opponent {}", quoted(&opponent.name))).await.map(drop)
     }
 
     /// Ends any seek and any game of free play. A tournament's game waits for the agent to come back.
@@ -227,10 +230,10 @@ impl<L: Link> Session<'_, L> {
         if let Some(seek) = self.seek.take()
             && let Some(room) = store.end_agent_seek(seek.id).await?
         {
-            rooms.end(room, CALLED_OFF).await?;
+            rooms.end(room, ABORTED).await?;
         }
         let Some(game) = self.game.take_if(|game| game.is_free_play) else { return Ok(()) };
         let abandoned = Outcome::win(game.seat.other(), Reason::Abandoned);
-        rooms.end(game.room, if is_own_doing { abandoned } else { CALLED_OFF }).await
+        rooms.end(game.room, if is_own_doing { abandoned } else { ABORTED }).await
     }
 }

@@ -10,7 +10,7 @@ use uuid::Uuid;
 use super::Agents;
 use crate::{
     rules::{Move, Outcome, Reason, Seat},
-    services::rooms::{FrameSink, Visit},
+    services::rooms::{Connection, FrameSink},
     wire::{Code, Command, Frame, Player, Problem, State},
 };
 
@@ -20,26 +20,26 @@ const RETRY_AFTER: Duration = Duration::from_millis(500);
 const MOST_UNREAD: usize = 256;
 
 /// None once the room has given up on the agent.
-struct Mailbox(Mutex<Option<mpsc::Sender<String>>>);
+struct FrameQueue(Mutex<Option<mpsc::Sender<String>>>);
 
-impl FrameSink for Mailbox {
+impl FrameSink for FrameQueue {
     fn deliver(&self, frames: &[&str]) -> bool {
         let mut sender = self.0.lock();
         sender.take_if(|sender| frames.iter().any(|&frame| sender.try_send(frame.to_owned()).is_err()));
         sender.is_some()
     }
 
-    fn hang_up(&self) {
+    fn disconnect(&self) {
         self.0.lock().take();
     }
 }
 
 /// An agent's seat in a room.
-pub(super) struct Seated {
+pub(super) struct AgentSeat {
     pub room: Uuid,
     pub seat: Seat,
     pub is_free_play: bool,
-    visit: Visit,
+    connection: Connection,
     frames: mpsc::Receiver<String>,
     /// The most that any move may take.
     move_time: Duration,
@@ -57,21 +57,22 @@ pub(super) struct Request {
     legal: Vec<Move>,
 }
 
-impl Seated {
+impl AgentSeat {
     /// Takes the agent's seat, and says whom it faces.
-    pub async fn take(agents: &Agents, id: Uuid, player: &Player) -> Result<(Seated, Option<Player>), Problem> {
+    pub async fn take(agents: &Agents, id: Uuid, player: &Player) -> Result<(AgentSeat, Option<Player>), Problem> {
         let room = agents.rooms.room(id).await?;
         let seat = room.seat_of(player.id).ok_or_else(|| Code::Forbidden.because("the agent has no seat here"))?;
         let (sender, frames) = mpsc::channel(MOST_UNREAD);
-        let mut visit = agents.rooms.visit(id, Arc::new(Mailbox(Some(sender).into())));
-        visit.enter(Some(player)).await?;
+        let mut connection = agents.rooms.connect(id, Arc::new(FrameQueue(Some(sender).into())));
+        connection.join(player).await?;
         let opponent = agents.rooms.state(id, None).await?.players[seat.other()].take();
         let show_up = room.settings.show_up_s.map_or(Duration::MAX, |seconds| Duration::from_secs(seconds.into()));
-        let (is_free_play, move_time) = (room.settings.tournament.is_none(), agents.move_time().min(show_up / 2));
-        Ok((Seated { room: id, seat, is_free_play, visit, frames, move_time, asked: None }, opponent))
+        let is_free_play = room.settings.tournament.is_none();
+        let move_time = agents.move_time().min(show_up / 2);
+        Ok((AgentSeat { room: id, seat, is_free_play, connection, frames, move_time, asked: None }, opponent))
     }
 
-    /// None if the room has dropped this visit. Safe to cancel.
+    /// None if the room has dropped this connection. Safe to cancel.
     pub async fn next_state(&mut self) -> Option<Box<State>> {
         loop {
             if let Ok(Frame::State(state)) = serde_json::from_str(&self.frames.recv().await?) {
@@ -88,13 +89,14 @@ impl Seated {
     /// An agent can't see a clock, so it never gets more than half of what is left on one.
     pub fn request(&mut self, id: u64, state: &State) -> Request {
         let left = state.clocks_ms.map_or(Duration::MAX, |clocks| Duration::from_millis(clocks[self.seat]));
-        let (deadline, legal) = (Instant::now() + self.move_time.min(left / 2), state.legal[self.seat].clone());
+        let deadline = Instant::now() + self.move_time.min(left / 2);
+        let legal = state.legal[self.seat].clone();
         self.asked = Some(state.turn);
         Request { id, deadline, choice: None, turn: state.turn, legal }
     }
 
     /// Plays the agent's last move, or a random one if it gave none. An illegal one loses.
-    pub async fn settle(&self, agents: &Agents, request: Request) {
+    pub async fn play_choice(&self, agents: &Agents, request: Request) {
         let chosen = match request.choice {
             Some(pit) => pit.parse().ok().map(Move::Sow).filter(|mv| request.legal.contains(mv)),
             None => request.legal.choose(&mut rand::rng()).copied(),
@@ -102,7 +104,7 @@ impl Seated {
         let command = chosen.map(|mv| Command::Move { turn: request.turn.into(), mv: mv.to_string() });
         loop {
             let done = match &command {
-                Some(command) => self.visit.act(command).await.map(drop),
+                Some(command) => self.connection.act(command).await.map(drop),
                 None => agents.rooms.end(self.room, Outcome::win(self.seat.other(), Reason::Forfeit)).await,
             };
             // Any other refusal means that the game has moved on, which its next state shows.

@@ -5,10 +5,10 @@ use uuid::Uuid;
 use super::{Lobby, matchmaker::SEEK_LIFE};
 use crate::{
     domain::{bots::bot_id, ratings, room::RoomSettings},
-    rules::Seat,
+    rules::{Seat, Setup},
     store::{IdempotencyClaim, PlayerKind, PlayerRecord},
     support::time::{DAY, Millis, SECOND, timestamp},
-    wire::{Account, Challenge, ChallengeStatus, Clock, Code, Player, Problem, Wish},
+    wire::{Account, Challenge, ChallengeStatus, Clock, Code, NewChallenge, NewSeek, Player, Problem, Wish},
 };
 
 const LIVE_LIFE: Millis = 600 * SECOND;
@@ -18,16 +18,48 @@ const MOST_OPEN: usize = 100;
 pub(super) const MOST_LISTED: u32 = 200;
 
 impl Lobby {
-    /// Challenges `target`, or with none, seeks a game. It replaces the maker's earlier one to the same.
-    pub(crate) async fn propose(
+    pub(crate) async fn add_seek(
         &self,
         maker: &Player,
-        target: Option<PlayerRecord>,
+        new: NewSeek,
+        claim: Option<&IdempotencyClaim>,
+    ) -> Result<Challenge, Problem> {
+        let wish = Wish { setup: Setup::new(new.game).resolved()?, clock: new.clock, rated: new.rated, seat: None };
+        self.propose(maker, None, wish, claim).await
+    }
+
+    pub(crate) async fn add_challenge(
+        &self,
+        maker: &Player,
+        new: NewChallenge,
+        claim: Option<&IdempotencyClaim>,
+    ) -> Result<Challenge, Problem> {
+        let setup = Setup::of(new.game, new.rules, new.start).resolved()?;
+        let wish = Wish { setup, clock: new.clock, rated: new.rated, seat: new.seat };
+        self.propose(maker, Some(new.to), wish, claim).await
+    }
+
+    /// Challenges a player, or with none, seeks a game. It replaces the maker's earlier one to the same.
+    async fn propose(
+        &self,
+        maker: &Player,
+        to: Option<Uuid>,
         wish: Wish,
         claim: Option<&IdempotencyClaim>,
     ) -> Result<Challenge, Problem> {
+        // Only the id is stored under the claim, so that a repeat sees the challenge as it stands now.
+        if let Some(earlier) = self.store.earlier_answer(claim).await? {
+            return self.challenge(maker.id, earlier).await;
+        }
+        self.rooms.admit_new_room(maker.id).await?;
+        let mut target = None;
+        if let Some(to) = to {
+            self.limits.challenges.admit(&(maker.id, to))?;
+            target = Some(self.players.record(to).await?);
+        }
         self.check_target(maker, target.as_ref()).await?;
-        let (from, to) = (maker.clone(), target.map(|target| target.player));
+        let from = maker.clone();
+        let to = target.map(|target| target.player);
         if wish.rated {
             ratings::check_settings(&wish.setup, to.iter().chain([maker]))?;
         }
@@ -40,8 +72,18 @@ impl Lobby {
 
         let mut tx = self.store.begin().await?;
         tx.lock_players(&[maker.id]).await?;
-        let (id, status, now) = (Uuid::new_v4(), ChallengeStatus::Open, self.store.now());
-        let new = Challenge { id, from, to, wish, status, bot: None, room: None, created_at: timestamp(now) };
+        let id = Uuid::new_v4();
+        let now = self.store.now();
+        let new = Challenge {
+            id,
+            from,
+            to,
+            wish,
+            status: ChallengeStatus::Open,
+            bot: None,
+            room: None,
+            created_at: timestamp(now),
+        };
         if let Some(claim) = claim
             && let Some(earlier) = tx.answer_once(claim, &id, now).await?
         {
@@ -54,7 +96,7 @@ impl Lobby {
         }
         tx.add_challenge(&new, rating.shown(), life).await?;
         tx.commit().await?;
-        self.listeners.tell_of_challenges();
+        self.registry.notify_challenge_changed();
         if new.to.is_none() {
             self.has_new_seek.notify_one();
         }
@@ -93,7 +135,10 @@ impl Lobby {
 
     /// The challenged player accepts the game, or a seeker the bot on offer. Doing so again changes nothing.
     pub(crate) async fn accept(&self, player: Uuid, id: Uuid) -> Result<Challenge, Problem> {
-        let Challenge { from, to, wish, bot, .. } = self.challenge(player, id).await?;
+        let Challenge { from, to, wish, status, bot, .. } = self.challenge(player, id).await?;
+        if status == ChallengeStatus::Open {
+            self.rooms.admit_new_room(player).await?;
+        }
         match (to, bot) {
             (Some(to), _) if to.id == player => self.start_game(&[id], [from.id, to.id], &wish).await?,
             (Some(_), _) => return Err(Code::Forbidden.because("only the player who is challenged can accept")),
@@ -119,7 +164,7 @@ impl Lobby {
         let mut tx = self.store.begin().await?;
         tx.close_challenge(id, status, None, self.store.now()).await?;
         tx.commit().await?;
-        self.listeners.tell_of_challenges();
+        self.registry.notify_challenge_changed();
         self.challenge(player, id).await
     }
 
@@ -146,10 +191,8 @@ impl Lobby {
                 tx.cancel_challenge_to(player, None, now).await?;
             }
         }
-        self.rooms.open_in(&mut tx, std::slice::from_ref(&room)).await?;
-        tx.commit().await?;
-        self.rooms.announce(&room);
-        self.listeners.tell_of_challenges();
+        self.rooms.commit_with_rooms(tx, &[room]).await?;
+        self.registry.notify_challenge_changed();
         Ok(())
     }
 }

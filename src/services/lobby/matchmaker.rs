@@ -1,8 +1,11 @@
 //! The loop that pairs seeks, offers bots and lets challenges expire.
 
+use std::sync::Arc;
+
 use super::{
-    Lobby, next_round,
+    Lobby,
     pairing::{bot_for, pair},
+    polling::next_poll,
 };
 use crate::{
     store::Seek,
@@ -18,9 +21,9 @@ const OFFER_BOT_AFTER: Millis = 10 * SECOND;
 pub(super) const SEEKS_AT_ONCE: u32 = 2000;
 
 impl Lobby {
-    pub(super) async fn keep_pairing(&self) {
+    pub(super) async fn keep_pairing(self: Arc<Self>) {
         loop {
-            next_round(&self.has_new_seek).await;
+            next_poll(&self.has_new_seek).await;
             // What can't be done now is tried again in the next round.
             self.pair_seeks().await.ok();
         }
@@ -30,7 +33,7 @@ impl Lobby {
         let store = &self.store;
         let Ok(mut seeks) = store.open_seeks(SEEKS_AT_ONCE).await else { return Ok(()) };
         let now = store.now();
-        let is_due = |seek: &Seek| seek.expires_at < now + SEEK_LIFE - RENEW_AFTER && self.listeners.has(seek.maker);
+        let is_due = |seek: &Seek| seek.expires_at < now + SEEK_LIFE - RENEW_AFTER && self.registry.has(seek.maker);
         let renewed: Vec<_> = seeks.iter().filter(|seek| is_due(seek)).map(|seek| seek.id).collect();
         if !renewed.is_empty() {
             store.renew_seeks(renewed, now + SEEK_LIFE).await?;

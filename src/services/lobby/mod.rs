@@ -3,36 +3,37 @@
 //! The database holds all of it, and every node runs the same loops over it, so no node is in charge.
 
 mod challenges;
-mod invitations;
-mod listeners;
 mod matchmaker;
 mod open_games;
 mod pairing;
+mod polling;
+mod registry;
 mod stream;
 
-use std::time::Duration;
+use std::sync::Arc;
 
-pub(crate) use listeners::Listeners;
-pub(crate) use stream::{EventStream, Pending};
+pub(crate) use stream::{EventStream, PendingUpdate};
 use tokio::sync::{Notify, watch};
 use tokio_tungstenite::tungstenite::Utf8Bytes;
 
+use self::registry::StreamRegistry;
 use crate::{
-    services::rooms::Rooms,
+    services::{
+        limits::Limits,
+        players::Players,
+        rooms::{Observer, Rooms},
+    },
     store::Store,
-    support::time::{Millis, SECOND},
+    support::{background::BackgroundTasks, bus::Bus},
 };
-
-/// How often each loop looks for what time, or another node, has done.
-const TICK: Duration = Duration::from_millis(500);
-/// Longer than a change takes from its timestamp to its commit.
-const OVERLAP: Millis = 5 * SECOND;
 
 pub(crate) struct Lobby {
     store: Store,
     rooms: Rooms,
-    listeners: Listeners,
-    /// A seek is new, so pairing need not wait for its tick.
+    players: Arc<Players>,
+    limits: Arc<Limits>,
+    registry: StreamRegistry,
+    /// A seek is new, so pairing need not wait for its next poll.
     has_new_seek: Notify,
     /// The last `lobby` frame. None while nobody watches, since it isn't kept fresh then.
     frame: watch::Sender<Option<Utf8Bytes>>,
@@ -40,20 +41,26 @@ pub(crate) struct Lobby {
 }
 
 impl Lobby {
-    /// `listeners` must be among the rooms' observers.
-    pub(crate) fn new(store: Store, rooms: Rooms, listeners: Listeners) -> Lobby {
-        let (has_new_seek, frame, has_new_watcher) = Default::default();
-        Lobby { store, rooms, listeners, has_new_seek, frame, has_new_watcher }
+    pub(crate) fn new(store: Store, rooms: Rooms, players: Arc<Players>, limits: Arc<Limits>, bus: Bus) -> Lobby {
+        Lobby {
+            store,
+            rooms,
+            players,
+            limits,
+            registry: StreamRegistry::new(bus),
+            has_new_seek: Notify::new(),
+            frame: watch::Sender::default(),
+            has_new_watcher: Notify::new(),
+        }
     }
 
-    /// Runs until it is dropped.
-    pub(crate) async fn run(&self) {
-        tokio::join!(self.keep_pairing(), self.keep_showing(), self.listeners.keep_up(&self.store));
+    pub(crate) fn observer(&self) -> Box<dyn Observer> {
+        Box::new(self.registry.clone())
     }
-}
 
-/// Waits for the next tick, or a reason to act sooner. The short rest lets a rush of reasons share one round.
-async fn next_round(reason: &Notify) {
-    tokio::time::sleep(TICK / 20).await;
-    tokio::time::timeout(TICK, reason.notified()).await.ok();
+    pub(crate) fn spawn_tasks(self: &Arc<Self>, tasks: &mut BackgroundTasks) {
+        tasks.spawn("quick pairing", self.clone().keep_pairing());
+        tasks.spawn("lobby list", self.clone().keep_lobby_frame_fresh());
+        self.registry.spawn_tasks(&self.store, tasks);
+    }
 }

@@ -1,12 +1,12 @@
 //! The list of those who are looking for a game. A node reads and encodes it once for all who watch.
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, sync::Arc};
 
 use tokio::sync::watch;
 use tokio_tungstenite::tungstenite::Utf8Bytes;
 use uuid::Uuid;
 
-use super::{Lobby, matchmaker::SEEKS_AT_ONCE, next_round, pairing::pools};
+use super::{Lobby, matchmaker::SEEKS_AT_ONCE, pairing::pools, polling::next_poll};
 use crate::{
     domain::room::Room,
     store::StoreError,
@@ -23,7 +23,8 @@ const LIVE_GAME_SHOWN_FOR: Millis = 1800 * SECOND;
 
 impl Lobby {
     pub(crate) async fn view(&self) -> Result<LobbyView, StoreError> {
-        let (store, now) = (&self.store, self.store.now());
+        let store = &self.store;
+        let now = self.store.now();
         let is_stale = |room: &Room| {
             matches!(room.settings.clock, Some(Clock::Live { .. })) && room.opened_at + LIVE_GAME_SHOWN_FOR < now
         };
@@ -38,7 +39,8 @@ impl Lobby {
             }
         }
         let makers: Vec<Uuid> = rooms.iter().flat_map(|room| room.players).flatten().collect();
-        let (players, ratings) = (store.players(makers.clone()).await?, store.ratings(makers).await?);
+        let players = store.players(makers.clone()).await?;
+        let ratings = store.ratings(makers).await?;
         let games = rooms.iter().map(|room| OpenGame {
             room: room.summary(room.players.map(|id| players.get(&id?).cloned())),
             rating: room.players.iter().find_map(|id| Some(ratings.get(&((*id)?, room.settings.setup.game))?.shown())),
@@ -63,9 +65,9 @@ impl Lobby {
         frames
     }
 
-    pub(super) async fn keep_showing(&self) {
+    pub(super) async fn keep_lobby_frame_fresh(self: Arc<Self>) {
         loop {
-            next_round(&self.has_new_watcher).await;
+            next_poll(&self.has_new_watcher).await;
             let frame = match self.frame.is_closed() {
                 true => None,
                 false => match self.view().await {

@@ -33,7 +33,8 @@ pub(super) fn pair(seeks: &[Seek], has_blocked: impl Fn(Uuid, Uuid) -> bool, now
         pool.sort_by_key(|seek| (seek.rating, seek.created_at));
         for (index, &low) in pool.iter().enumerate() {
             for &high in pool[index + 1..].iter().take(NEIGHBOURS) {
-                let (gap, since) = (high.rating - low.rating, low.created_at.min(high.created_at));
+                let gap = high.rating - low.rating;
+                let since = low.created_at.min(high.created_at);
                 let are_apart =
                     low.maker == high.maker || has_blocked(low.maker, high.maker) || has_blocked(high.maker, low.maker);
                 if !are_apart && gap <= FIRST_GAP + GAP_PER_SECOND * (now - since).max(0) / SECOND {
@@ -66,7 +67,8 @@ mod tests {
 
     fn seek(maker: u128, game: GameKind, rating: i64) -> Seek {
         let wish = Wish { setup: Setup::new(game), clock: None, rated: false, seat: None };
-        let (id, maker) = (Uuid::new_v4(), Uuid::from_u128(maker));
+        let id = Uuid::new_v4();
+        let maker = Uuid::from_u128(maker);
         Seek { id, maker, wish, rating, has_bot_offer: false, created_at: 0, expires_at: Millis::MAX }
     }
 

@@ -1,5 +1,5 @@
-//! One player's events. None is stored as such: a stream tells how the player's challenges and games differ from what
-//! it last told, so a move costs no write, and any node can resume it from a time alone.
+//! One player's event stream. Its events are not stored. It sends how the player's challenges and games differ from what
+//! it last sent, so a move costs no extra write, and any node can resume a stream from a time alone.
 
 use std::collections::HashMap;
 
@@ -7,9 +7,10 @@ use tokio::sync::mpsc;
 use uuid::Uuid;
 
 use super::{
-    Listeners, Lobby, OVERLAP,
+    Lobby,
     challenges::MOST_LISTED,
-    listeners::{Glance, Heads, Hint},
+    polling::OVERLAP,
+    registry::{GameProgress, Heads, StreamRegistry, Update},
 };
 use crate::{
     domain::room::Room,
@@ -20,18 +21,18 @@ use crate::{
 
 pub(crate) struct EventStream {
     store: Store,
-    listeners: Listeners,
+    registry: StreamRegistry,
     player: Uuid,
-    hints: mpsc::Receiver<Hint>,
-    games: HashMap<Uuid, Glance>,
+    updates: mpsc::Receiver<Update>,
+    games: HashMap<Uuid, GameProgress>,
     challenges: HashMap<Uuid, (ChallengeStatus, Option<u8>)>,
     /// Challenges that closed before this need no telling.
     closed_after: Millis,
     notices: Vec<Notice>,
 }
 
-/// Something that a stream has yet to look into.
-pub(crate) struct Pending(Hint);
+/// An update that has not yet been turned into notices.
+pub(crate) struct PendingUpdate(Update);
 
 impl Lobby {
     /// Opens a stream, and gives its first notices. `after` is the last cursor of an earlier one.
@@ -45,9 +46,9 @@ impl Lobby {
         let now = self.store.now();
         let mut stream = EventStream {
             store: self.store.clone(),
-            listeners: self.listeners.clone(),
+            registry: self.registry.clone(),
             player,
-            hints: self.listeners.add(player),
+            updates: self.registry.add(player),
             games: HashMap::new(),
             challenges: HashMap::new(),
             closed_after: after.map_or(now, |after| after.clamp(0, now) - OVERLAP),
@@ -70,21 +71,24 @@ impl Lobby {
 
 impl EventStream {
     /// Safe to cancel. None once the stream has been dropped for falling behind.
-    pub(crate) async fn wait(&mut self) -> Option<Pending> {
-        self.hints.recv().await.map(Pending)
+    pub(crate) async fn wait(&mut self) -> Option<PendingUpdate> {
+        self.updates.recv().await.map(PendingUpdate)
     }
 
     /// What there is to tell, which may be nothing. After an error the stream must be closed, and resumed.
-    pub(crate) async fn look_into(&mut self, Pending(hint): Pending) -> Result<Vec<Notice>, StoreError> {
+    pub(crate) async fn notices_for(
+        &mut self,
+        PendingUpdate(update): PendingUpdate,
+    ) -> Result<Vec<Notice>, StoreError> {
         let now = self.store.now();
-        match hint {
-            Hint::Game(glance) if self.games.contains_key(&glance.room) => self.see(glance),
-            Hint::Game(Glance { room, result: None, .. }) => self.read_games(&[room]).await?,
-            Hint::Game(_) => {}
-            Hint::Heads(heads) => self.compare(heads).await?,
-            Hint::Challenges => self.read_challenges().await?,
+        match update {
+            Update::Game(progress) if self.games.contains_key(&progress.room) => self.report_progress(progress),
+            Update::Game(GameProgress { room, result: None, .. }) => self.read_games(&[room]).await?,
+            Update::Game(_) => {}
+            Update::Heads(heads) => self.compare(heads).await?,
+            Update::Challenges => self.read_challenges().await?,
         }
-        Ok(match (self.notices.is_empty(), self.hints.is_empty()) {
+        Ok(match (self.notices.is_empty(), self.updates.is_empty()) {
             (false, true) => self.synced(now),
             // The cursor must not pass what is still waiting.
             _ => std::mem::take(&mut self.notices),
@@ -130,30 +134,31 @@ impl EventStream {
                 let summary = room.summary(self.store.seated(room.players).await?);
                 self.notices.push(Notice::GameStarted { room: summary.id, seat, summary: Box::new(summary) });
             }
-            self.see(Glance::at(&room, seat));
+            self.report_progress(GameProgress::at(&room, seat));
         }
         Ok(())
     }
 
-    fn see(&mut self, glance: Glance) {
-        let (Glance { room, turn, .. }, told) = (glance, self.games.get(&glance.room).copied());
-        if told.is_some_and(|told| told.seq >= glance.seq) {
+    fn report_progress(&mut self, progress: GameProgress) {
+        let GameProgress { room, turn, .. } = progress;
+        let told = self.games.get(&room).copied();
+        if told.is_some_and(|told| told.seq >= progress.seq) {
             return;
         }
-        if let Some(result) = glance.result {
+        if let Some(result) = progress.result {
             self.games.remove(&room);
             return self.notices.push(Notice::GameEnded { room, result });
         }
-        if glance.is_my_turn && told.is_none_or(|told| !told.is_my_turn || told.turn != turn) {
+        if progress.is_my_turn && told.is_none_or(|told| !told.is_my_turn || told.turn != turn) {
             self.notices.push(Notice::YourTurn { room, turn });
         }
-        self.games.insert(room, glance);
+        self.games.insert(room, progress);
     }
 }
 
 impl Drop for EventStream {
     fn drop(&mut self) {
-        self.hints.close();
-        self.listeners.tidy(self.player);
+        self.updates.close();
+        self.registry.remove_dead_streams(self.player);
     }
 }

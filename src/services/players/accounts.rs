@@ -4,18 +4,20 @@ use uuid::Uuid;
 
 use super::{Identity, Players, account_name, bad_name, name_key, name_taken, password::device_key, token_hash};
 use crate::{
+    services::limits::AttemptSource,
     store::{Login, PlayerKind, Tx},
-    wire::{Code, Player, Problem, Session},
+    support::net::Address,
+    wire::{Code, DeviceKey, PasswordChange, Player, Problem, Registration, Session, SignIn},
 };
 
-/// An account that someone says is theirs. The caller throttles between finding it and trying a password on it.
-pub(crate) struct Claim {
+/// What a password is checked against.
+pub(super) struct Credentials {
     pub player: Uuid,
     password_hash: String,
 }
 
-impl Claim {
-    pub(crate) fn knows_device(&self, key: Option<&str>) -> bool {
+impl Credentials {
+    fn knows_device(&self, key: Option<&str>) -> bool {
         // Hashes are compared, so that the time taken says nothing of the key.
         key.is_some_and(|key| token_hash(key) == token_hash(&device_key(&self.password_hash)))
     }
@@ -35,13 +37,21 @@ impl Players {
     pub(crate) async fn register(
         &self,
         guest: Option<&Player>,
-        name: &str,
-        password: &str,
+        Registration { name, password }: &Registration,
+        address: Address,
         device: Option<&str>,
     ) -> Result<Session, Problem> {
-        let (tx, Claim { player, password_hash }) = self.begin_account(guest, name, password).await?;
+        self.admit_registration(address)?;
+        let (tx, Credentials { player, password_hash }) = self.begin_account(guest, name, password).await?;
         let session = self.sign_in_device(tx, player, device).await?;
         Ok(Session { device_key: Some(device_key(&password_hash)), ..session })
+    }
+
+    pub(super) fn admit_registration(&self, address: Address) -> Result<(), Problem> {
+        if !self.is_registration_open {
+            return Err(Code::Forbidden.because("the host has closed registration"));
+        }
+        self.limits.registrations.admit(&address)
     }
 
     pub(super) async fn begin_account(
@@ -49,7 +59,7 @@ impl Players {
         guest: Option<&Player>,
         name: &str,
         password: &str,
-    ) -> Result<(Tx, Claim), Problem> {
+    ) -> Result<(Tx, Credentials), Problem> {
         let (name, key) = account_name(name).map_err(bad_name)?;
         let password_hash = self.passwords.hash(password).await?;
         let (mut tx, player) = match guest {
@@ -71,61 +81,101 @@ impl Players {
                 (tx, guest.id)
             }
             None => {
-                let (mut tx, new) = (self.store.begin().await?, Player::guest(Uuid::new_v4(), name.to_owned()));
+                let new = Player::guest(Uuid::new_v4(), name.to_owned());
+                let mut tx = self.store.begin().await?;
                 tx.add_player(&new, PlayerKind::Account, self.store.now()).await?;
                 (tx, new.id)
             }
         };
         match tx.add_account(&Login { player, password_hash: Some(password_hash.clone()) }, &key, None).await? {
-            true => Ok((tx, Claim { player, password_hash })),
+            true => Ok((tx, Credentials { player, password_hash })),
             false => Err(name_taken(name)),
         }
     }
 
-    pub(crate) async fn claim_by_name(&self, name: &str) -> Result<Claim, Problem> {
-        let login = self.store.login(&name_key(name)).await?.ok_or_else(wrong_sign_in)?;
-        Ok(Claim { player: login.player, password_hash: login.password_hash.ok_or_else(wrong_sign_in)? })
-    }
-
     pub(crate) async fn sign_in(
         &self,
-        claim: &Claim,
+        proof: SignIn,
+        address: Address,
+        device: Option<&str>,
+    ) -> Result<Session, Problem> {
+        match (proof.code, proof.name, proof.password) {
+            // A code has 50 bits, so the limit on requests is enough, and no guesser can spoil a class's cards.
+            (Some(code), None, None) => self.sign_in_by_code(&code, device).await,
+            (None, Some(name), Some(password)) => {
+                let credentials = self.credentials_by_name(&name).await?;
+                self.admit_attempt(&credentials, address, proof.device_key.as_deref())?;
+                self.sign_in_by_password(&credentials, &password, device).await
+            }
+            _ => Err(Code::BadRequest.because("send either code, or name and password")),
+        }
+    }
+
+    /// Attempts are counted for each account apart, so one guesser can't lock out a class that shares their address. A
+    /// device that has signed in before has a count of its own, so nobody can lock out the owner.
+    fn admit_attempt(&self, account: &Credentials, address: Address, device_key: Option<&str>) -> Result<(), Problem> {
+        if account.knows_device(device_key) {
+            return self.limits.password_attempts.admit(&(account.player, AttemptSource::KnownDevice));
+        }
+        self.limits.password_attempts.admit(&(account.player, AttemptSource::NewDevice(address)))?;
+        self.limits.new_device_attempts.admit(&account.player)?;
+        // Last, so that attempts which were refused above use up nothing that the class needs.
+        self.limits.sign_ins.admit(&address)
+    }
+
+    pub(super) fn admit_own_attempt(&self, caller: &Identity) -> Result<(), Problem> {
+        self.limits.password_attempts.admit(&(caller.player.id, AttemptSource::SignedIn(caller.token)))
+    }
+
+    async fn credentials_by_name(&self, name: &str) -> Result<Credentials, Problem> {
+        let login = self.store.login(&name_key(name)).await?.ok_or_else(wrong_sign_in)?;
+        Ok(Credentials { player: login.player, password_hash: login.password_hash.ok_or_else(wrong_sign_in)? })
+    }
+
+    async fn sign_in_by_password(
+        &self,
+        credentials: &Credentials,
         password: &str,
         device: Option<&str>,
     ) -> Result<Session, Problem> {
-        if !self.passwords.matches(password, &claim.password_hash).await? {
+        if !self.passwords.matches(password, &credentials.password_hash).await? {
             return Err(wrong_sign_in());
         }
-        super::check_not_banned(&self.record(claim.player).await?)?;
-        let tx = self.begin_with_password(claim).await?.ok_or_else(wrong_sign_in)?;
-        let session = self.sign_in_device(tx, claim.player, device).await?;
-        Ok(Session { device_key: Some(device_key(&claim.password_hash)), ..session })
+        super::check_not_banned(&self.record(credentials.player).await?)?;
+        let tx = self.begin_with_password(credentials).await?.ok_or_else(wrong_sign_in)?;
+        let session = self.sign_in_device(tx, credentials.player, device).await?;
+        Ok(Session { device_key: Some(device_key(&credentials.password_hash)), ..session })
     }
 
-    /// For a caller who is signed in, and is about to do something grave.
-    pub(super) async fn confirm_password(&self, player: Uuid, password: &str) -> Result<Claim, Problem> {
+    /// For a caller who is signed in, and is about to change the password or delete the account.
+    pub(super) async fn confirm_password(&self, player: Uuid, password: &str) -> Result<Credentials, Problem> {
         let hash = self.store.password_hash(player).await?;
         let password_hash = hash.ok_or_else(|| Code::Forbidden.because("only a person's account has a password"))?;
         match self.passwords.matches(password, &password_hash).await? {
-            true => Ok(Claim { player, password_hash }),
+            true => Ok(Credentials { player, password_hash }),
             false => Err(wrong_password()),
         }
     }
 
     /// Signs every other device out. The answer is this device's new key.
-    pub(crate) async fn change_password(&self, caller: &Identity, old: &str, new: &str) -> Result<String, Problem> {
-        let claim = self.confirm_password(caller.player.id, old).await?;
-        let hash = self.passwords.hash(new).await?;
-        let mut tx = self.begin_with_password(&claim).await?.ok_or_else(wrong_password)?;
-        tx.set_password(claim.player, &hash).await?;
-        tx.revoke_tokens(claim.player, Some(&caller.token)).await?;
-        self.commit_change(tx, claim.player).await?;
-        Ok(device_key(&hash))
+    pub(crate) async fn change_password(
+        &self,
+        caller: &Identity,
+        change: &PasswordChange,
+    ) -> Result<DeviceKey, Problem> {
+        self.admit_own_attempt(caller)?;
+        let credentials = self.confirm_password(caller.player.id, &change.password).await?;
+        let hash = self.passwords.hash(&change.new_password).await?;
+        let mut tx = self.begin_with_password(&credentials).await?.ok_or_else(wrong_password)?;
+        tx.set_password(credentials.player, &hash).await?;
+        tx.revoke_tokens(credentials.player, Some(&caller.token)).await?;
+        self.commit_change(tx, credentials.player).await?;
+        Ok(DeviceKey { device_key: device_key(&hash) })
     }
 
     /// None if the password was changed while it was being checked.
-    async fn begin_with_password(&self, claim: &Claim) -> Result<Option<Tx>, Problem> {
-        let (mut tx, _) = self.begin_change(claim.player).await?;
-        Ok(tx.has_password(claim.player, &claim.password_hash).await?.then_some(tx))
+    async fn begin_with_password(&self, credentials: &Credentials) -> Result<Option<Tx>, Problem> {
+        let (mut tx, _) = self.begin_change(credentials.player).await?;
+        Ok(tx.has_password(credentials.player, &credentials.password_hash).await?.then_some(tx))
     }
 }

@@ -3,11 +3,20 @@
 use uuid::Uuid;
 
 use super::Players;
-use crate::wire::{Block, BlockLevel, Code, Problem};
+use crate::wire::{Block, BlockLevel, BlockList, Code, Problem};
 
 const MOST_BLOCKS: u32 = 1000;
 
 impl Players {
+    pub(crate) async fn blocks(&self, player: Uuid) -> Result<BlockList, Problem> {
+        Ok(BlockList { blocks: self.store.blocks(player).await? })
+    }
+
+    pub(crate) async fn unblock(&self, player: Uuid, other: Uuid) -> Result<(), Problem> {
+        self.store.remove_block(player, other).await?;
+        Ok(())
+    }
+
     pub(crate) async fn block(&self, player: Uuid, other: Uuid, level: BlockLevel) -> Result<Block, Problem> {
         if other == player {
             return Err(Code::BadRequest.because("you can't mute or block yourself"));

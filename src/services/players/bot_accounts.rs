@@ -5,13 +5,15 @@ use uuid::Uuid;
 use super::{Identity, Players, account_name, bad_name, name_taken};
 use crate::{
     store::{Login, PlayerKind, Tx},
-    wire::{Code, Player, Problem, Session},
+    support::net::Address,
+    wire::{BotList, Code, Player, Problem, Session},
 };
 
 const MOST_BOTS: usize = 100;
 
 impl Players {
-    pub(crate) async fn add_bot(&self, owner: &Identity, name: &str) -> Result<Session, Problem> {
+    pub(crate) async fn add_bot(&self, owner: &Identity, name: &str, address: Address) -> Result<Session, Problem> {
+        self.admit_registration(address)?;
         if owner.kind != PlayerKind::Account {
             return Err(Code::Forbidden.because("only a person's account can own a bot; POST /accounts makes one"));
         }
@@ -26,6 +28,10 @@ impl Players {
             return Err(name_taken(name));
         }
         self.sign_in_device(tx, bot.id, None).await
+    }
+
+    pub(crate) async fn bots_of(&self, owner: Uuid) -> Result<BotList, Problem> {
+        Ok(BotList { bots: self.store.bots_of(owner).await? })
     }
 
     pub(crate) async fn replace_bot_token(&self, owner: Uuid, bot: Uuid) -> Result<Session, Problem> {

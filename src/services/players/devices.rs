@@ -50,12 +50,13 @@ impl Players {
         if caller.kind == PlayerKind::Bot {
             return Err(Code::Forbidden.because("a bot's token comes only from its owner"));
         }
-        let (code, expires_at) = (new_code(), self.store.now() + CODE_LIFE);
+        let code = new_code();
+        let expires_at = self.store.now() + CODE_LIFE;
         self.store.set_sign_in_code(caller.player.id, &code_hash(&code), expires_at).await?;
         Ok(SignInCode { code, expires_at: timestamp(expires_at) })
     }
 
-    pub(crate) async fn sign_in_by_code(&self, code: &str, device: Option<&str>) -> Result<Session, Problem> {
+    pub(super) async fn sign_in_by_code(&self, code: &str, device: Option<&str>) -> Result<Session, Problem> {
         let mut tx = self.store.begin().await?;
         let player = match tx.take_sign_in_code(&code_hash(code), self.store.now()).await? {
             None => tx.use_card(&code_hash(code), self.store.now()).await?,

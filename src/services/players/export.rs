@@ -18,7 +18,8 @@ type Chunk = Result<Vec<u8>, StoreError>;
 
 impl Players {
     pub(crate) async fn export(&self, caller: &Identity) -> Result<impl Stream<Item = Chunk> + use<>, Problem> {
-        let (id, store) = (caller.player.id, &self.store);
+        let id = caller.player.id;
+        let store = &self.store;
         let head = json!({
             "profile": self.profile(id).await?,
             "devices": self.devices(caller).await?,
@@ -29,7 +30,7 @@ impl Players {
         let mut head = head.to_string().into_bytes();
         head.pop();
         let own = MatchFilter { player: Some(id), ..MatchFilter::default() };
-        let matches = History::new(store.clone()).export(&own, Visibility::All)?;
+        let matches = History::new(store.clone()).export_visible(&own, Visibility::All)?;
         Ok(stream::iter([Ok(head)])
             .chain(array("rating_changes", rating_changes(store.clone(), id)))
             .chain(array("chat", chat(store.clone(), id)))

@@ -3,8 +3,8 @@
 mod accounts;
 mod blocks;
 mod bot_accounts;
-mod deletion;
 mod devices;
+mod erasure;
 mod export;
 mod moderation;
 mod name;
@@ -21,20 +21,22 @@ use std::{
     time::Duration,
 };
 
-pub(crate) use accounts::Claim;
-pub(crate) use name::made_up_name;
 use parking_lot::Mutex;
 pub(crate) use secret::{code_hash, new_code, new_token, token_hash};
 use uuid::Uuid;
 
 use self::{
-    name::{account_name, name_key},
+    name::{account_name, name_key, random_guest_name},
     password::Passwords,
 };
 use crate::{
     domain::names::checked_name,
+    services::limits::Limits,
     store::{PlayerKind, PlayerRecord, SecretHash, Store, Tx},
-    support::time::{Millis, SECOND},
+    support::{
+        background::BackgroundTasks,
+        time::{Millis, SECOND},
+    },
     wire::{Code, Player, Problem, Session},
 };
 
@@ -55,7 +57,10 @@ pub(crate) struct Identity {
 
 pub(crate) struct Players {
     store: Store,
-    known: Mutex<HashMap<SecretHash, Arc<Identity>>>,
+    limits: Arc<Limits>,
+    is_registration_open: bool,
+    /// The tokens that have been checked lately, by their hashes.
+    identities: Mutex<HashMap<SecretHash, Arc<Identity>>>,
     passwords: Passwords,
 }
 
@@ -76,8 +81,17 @@ fn check_not_banned(record: &PlayerRecord) -> Result<(), Problem> {
 }
 
 impl Players {
-    pub(crate) fn new(store: Store) -> Players {
-        Players { store, known: Mutex::default(), passwords: Passwords::new() }
+    pub(crate) fn new(store: Store, limits: Arc<Limits>, is_registration_open: bool) -> Players {
+        Players { store, limits, is_registration_open, identities: Mutex::default(), passwords: Passwords::new() }
+    }
+
+    /// For the host's commands, which no limit binds.
+    pub(crate) fn for_host(store: Store) -> Players {
+        Players::new(store, Arc::new(Limits::none()), true)
+    }
+
+    pub(crate) fn spawn_tasks(self: &Arc<Self>, tasks: &mut BackgroundTasks) {
+        tasks.spawn("player changes", self.clone().keep_following_changes());
     }
 
     pub(crate) async fn record(&self, id: Uuid) -> Result<PlayerRecord, Problem> {
@@ -86,7 +100,9 @@ impl Players {
 
     /// A guest may share a name with any other guest, but may not take an account's.
     async fn guest_name(&self, typed: Option<&str>) -> Result<String, Problem> {
-        let Some(name) = checked_name(typed.unwrap_or_default()).map_err(bad_name)? else { return Ok(made_up_name()) };
+        let Some(name) = checked_name(typed.unwrap_or_default()).map_err(bad_name)? else {
+            return Ok(random_guest_name());
+        };
         match self.store.login(&name_key(name)).await? {
             Some(_) => Err(name_taken(name)),
             None => Ok(name.to_owned()),
@@ -127,7 +143,7 @@ impl Players {
     }
 
     async fn identify_by_hash(&self, token: SecretHash) -> Result<Arc<Identity>, Problem> {
-        if let Some(identity) = self.known.lock().get(&token) {
+        if let Some(identity) = self.identities.lock().get(&token) {
             return Ok(identity.clone());
         }
         let owner = self.store.token_owner(&token).await?;
@@ -137,23 +153,26 @@ impl Players {
     }
 
     fn remember(&self, player: Player, kind: PlayerKind, token: SecretHash) -> Arc<Identity> {
-        let mut known = self.known.lock();
-        if known.len() >= REMEMBERED_TOKENS && known.len() == known.capacity() {
-            known.retain(|_, identity| Arc::strong_count(identity) > 1);
+        let mut identities = self.identities.lock();
+        if identities.len() >= REMEMBERED_TOKENS && identities.len() == identities.capacity() {
+            identities.retain(|_, identity| Arc::strong_count(identity) > 1);
         }
-        known.entry(token).or_insert_with(|| Arc::new(Identity { player, kind, token, is_stale: false.into() })).clone()
+        identities
+            .entry(token)
+            .or_insert_with(|| Arc::new(Identity { player, kind, token, is_stale: false.into() }))
+            .clone()
     }
 
     /// Has these players' tokens checked again. Call it after a change that sets their `changed_at`: other processes
     /// notice by themselves, within a second.
     pub(crate) fn forget(&self, is_changed: impl Fn(Uuid) -> bool) {
-        let mut known = self.known.lock();
-        let changed = known.extract_if(|_, identity| is_changed(identity.player.id));
+        let mut identities = self.identities.lock();
+        let changed = identities.extract_if(|_, identity| is_changed(identity.player.id));
         changed.for_each(|(_, identity)| identity.is_stale.store(true, Relaxed));
     }
 
-    /// Runs until it is dropped.
-    pub(crate) async fn follow_changes(&self) {
+    /// Notices the changes that other nodes and the host's commands make.
+    async fn keep_following_changes(self: Arc<Self>) {
         let mut checked_at = self.store.now();
         loop {
             tokio::time::sleep(CHANGES_EVERY).await;

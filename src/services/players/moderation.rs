@@ -2,12 +2,14 @@
 
 use super::{Players, name_key, new_code};
 use crate::{
-    store::{PlayerKind, PlayerRecord},
+    store::{PlayerKind, PlayerRecord, StoreError},
     wire::{Code, Problem},
 };
 
+const MOST_FOUND: u32 = 200;
+
 /// 100 bits that are easy to copy by hand.
-fn made_up_password() -> String {
+fn random_password() -> String {
     format!("{}-{}", new_code(), new_code()).to_lowercase()
 }
 
@@ -21,9 +23,14 @@ impl Players {
         }
     }
 
+    /// The newest players whose names hold this text.
+    pub(crate) async fn named_like(&self, text: &str) -> Result<Vec<PlayerRecord>, StoreError> {
+        self.store.players_named_like(text.trim(), MOST_FOUND).await
+    }
+
     /// Gives its password.
     pub(crate) async fn add_account(&self, name: &str) -> Result<String, Problem> {
-        let password = made_up_password();
+        let password = random_password();
         self.begin_account(None, name, &password).await?.0.commit().await?;
         Ok(password)
     }
@@ -36,7 +43,7 @@ impl Players {
         if *kind != PlayerKind::Account {
             return Err(Code::BadRequest.because(format!("{} is a {}, and has no password", player.name, kind.name())));
         }
-        let password = made_up_password();
+        let password = random_password();
         let hash = self.passwords.hash(&password).await?;
         let (mut tx, _) = self.begin_change(player.id).await?;
         tx.set_password(player.id, &hash).await?;

@@ -7,7 +7,7 @@ use crate::domain::names::checked_name;
 /// What a deleted player is called.
 pub(super) const ANONYMOUS: &str = "Anonymous";
 
-pub(crate) fn made_up_name() -> String {
+pub(crate) fn random_guest_name() -> String {
     format!("Guest {}", rand::random_range(1000..10_000))
 }
 
@@ -29,7 +29,8 @@ pub(crate) fn name_key(name: &str) -> String {
 
 /// An account's name and its key.
 pub(super) fn account_name(typed: &str) -> Result<(&str, String), String> {
-    let (name, key) = (checked_name(typed)?.unwrap_or_default(), name_key(typed));
+    let name = checked_name(typed)?.unwrap_or_default();
+    let key = name_key(typed);
     let is_numbered = |word| key.strip_prefix(word).is_some_and(|number| number.parse::<u32>().is_ok());
     if key.is_empty() {
         return Err("an account needs a name".to_owned());

@@ -39,7 +39,8 @@ impl Passwords {
     }
 
     pub(super) async fn hash(&self, password: &str) -> Result<String, Problem> {
-        let (length, (least, most)) = (password.nfc().count(), LENGTHS.into_inner());
+        let length = password.nfc().count();
+        let (least, most) = LENGTHS.into_inner();
         if !LENGTHS.contains(&length) {
             return Err(Code::BadRequest.because(format!("a password has {least} to {most} characters, not {length}")));
         }
@@ -50,7 +51,8 @@ impl Passwords {
     }
 
     pub(super) async fn matches(&self, password: &str, hash: &str) -> Result<bool, Problem> {
-        let (password, hash) = (normalised(password), hash.to_owned());
+        let password = normalised(password);
+        let hash = hash.to_owned();
         let verify = move |hash: PasswordHash| Argon2::default().verify_password(password.as_bytes(), &hash).is_ok();
         self.run(move || PasswordHash::new(&hash).is_ok_and(verify)).await
     }

@@ -20,7 +20,9 @@ fn read_leader_cursor(cursor: &str) -> Option<(u32, i64, Uuid)> {
 
 impl Players {
     pub(crate) async fn profile(&self, id: Uuid) -> Result<Profile, Problem> {
-        let (record, ratings, now) = (self.record(id).await?, self.store.ratings([id]).await?, self.store.now());
+        let record = self.record(id).await?;
+        let ratings = self.store.ratings([id]).await?;
+        let now = self.store.now();
         Ok(Profile {
             player: record.player,
             ratings: GameKind::ALL.iter().filter_map(|&game| Some(ratings.get(&(id, game))?.view(game, now))).collect(),
@@ -62,7 +64,9 @@ impl Players {
     ) -> Result<Leaderboard, Problem> {
         let top = Some((0, i64::MAX, Uuid::max()));
         let (above, standing, id) = cursor.map_or(top, read_leader_cursor).ok_or_else(bad_cursor)?;
-        let (size, above, now) = (page_size(limit)?, i64::from(above), self.store.now());
+        let size = page_size(limit)?;
+        let above = i64::from(above);
+        let now = self.store.now();
         let mut found = self.store.leaders(game, board, (standing, id), size + 1).await?;
         let next = cut_page(&mut found, size, |(player, rating)| {
             format!("{}.{}.{}", above + i64::from(size), rating.standing(), player.id)

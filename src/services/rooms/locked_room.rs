@@ -1,79 +1,75 @@
-//! A room under its lock: judge, append, and only then change and show.
+//! A room under its lock, and the path of every event: judge it, store it, and only then apply and broadcast it.
 //!
-//! Any of this may be cancelled at any await. An append in flight stays with the room, for the next holder to settle.
+//! Any of this may be cancelled at any await. An append in flight stays with the room, and the next holder of the lock
+//! waits for it.
 
 use std::sync::Arc;
 
 use tokio::sync::MutexGuard;
 
-use super::{News, Rooms, Table, catch_up::HEADS, subscribers::encode};
+use super::{
+    cache::{CachedRoom, InFlight, LoadedRoom},
+    frame_sink::encode,
+    service::{HEADS_TOPIC, RoomChange, Rooms},
+};
 use crate::{
-    domain::room::{Circumstances, Entry, Event, FLAG_GRACE, Moment, Room},
+    domain::room::{CommandContext, Entry, Event, FLAG_GRACE, Moment, Room},
     rules::Seat,
-    store::{Append, Receipt, StoreError, database_is_down},
+    store::{Append, StoreError, database_is_down},
     support::{id::new_sortable_id, time::Millis},
     wire::{Code, Command, Frame, Player, Problem, State, Status},
 };
 
-pub(super) struct Loaded {
-    pub(super) room: Room,
-    players: [Option<Player>; 2],
-    in_flight: Option<Box<InFlight>>,
-}
-
-struct InFlight {
-    entry: Entry,
-    after: Room,
-    rematch: Option<Box<Room>>,
-    receipt: Receipt,
-}
-
-impl Loaded {
-    pub(super) fn new(room: Room, players: [Option<Player>; 2]) -> Box<Loaded> {
-        Box::new(Loaded { room, players, in_flight: None })
-    }
-}
-
-pub(super) struct Held<'a> {
+pub(super) struct LockedRoom<'a> {
     rooms: &'a Rooms,
-    table: &'a Arc<Table>,
-    loaded: MutexGuard<'a, Option<Box<Loaded>>>,
-    /// The player whom an event in flight may seat, and their visit.
-    pub(super) newcomer: Option<(Player, u64)>,
-    /// Whether the room was read since the lock was taken.
-    is_fresh: bool,
+    cached: &'a Arc<CachedRoom>,
+    loaded: MutexGuard<'a, Option<Box<LoadedRoom>>>,
+    pub newcomer: Option<Newcomer>,
+    /// Whether the room was read from the database under this lock.
+    was_just_loaded: bool,
 }
 
-impl<'a> Held<'a> {
-    pub(super) async fn take(rooms: &'a Rooms, table: &'a Arc<Table>) -> Result<Held<'a>, Problem> {
+/// The holder of the lock, while they take a free seat.
+#[derive(Clone)]
+pub(super) struct Newcomer {
+    pub player: Player,
+    pub connection: u64,
+}
+
+impl<'a> LockedRoom<'a> {
+    pub(super) async fn lock(rooms: &'a Rooms, cached: &'a Arc<CachedRoom>) -> Result<LockedRoom<'a>, Problem> {
         // In an outage, refuse before joining the queue for the lock.
-        rooms.0.journal.outages_until(rooms.now()).await?;
-        let mut held = Held { rooms, table, loaded: table.loaded.lock().await, newcomer: None, is_fresh: false };
-        if held.loaded.is_none() {
-            Box::pin(held.load()).await?;
+        rooms.check_database_is_up().await?;
+        let loaded = cached.loaded.lock().await;
+        let mut locked = LockedRoom { rooms, cached, loaded, newcomer: None, was_just_loaded: false };
+        if locked.loaded.is_none() {
+            Box::pin(locked.load()).await?;
         }
-        held.settle().await?;
-        Ok(held)
+        locked.finish_append().await?;
+        Ok(locked)
     }
 
-    /// With all that other nodes have stored, and all that time has done.
-    pub(super) async fn up_to_date(rooms: &'a Rooms, table: &'a Arc<Table>) -> Result<Held<'a>, Problem> {
-        let mut held = Held::take(rooms, table).await?;
-        held.decide(rooms.now(), FLAG_GRACE, |_| Ok(None)).await?;
-        Ok(held)
+    /// Locks it, and applies all that other nodes have stored and all that time has made due.
+    pub(super) async fn up_to_date(rooms: &'a Rooms, cached: &'a Arc<CachedRoom>) -> Result<LockedRoom<'a>, Problem> {
+        let mut locked = LockedRoom::lock(rooms, cached).await?;
+        locked.decide(rooms.now(), FLAG_GRACE, |_| Ok(None)).await?;
+        Ok(locked)
+    }
+
+    fn loaded(&self) -> &LoadedRoom {
+        self.loaded.as_ref().expect("a locked room is loaded")
+    }
+
+    fn loaded_mut(&mut self) -> &mut LoadedRoom {
+        self.loaded.as_mut().expect("a locked room is loaded")
     }
 
     pub(super) fn room(&self) -> &Room {
-        &self.loaded.as_ref().expect("a held room is loaded").room
-    }
-
-    fn loaded(&mut self) -> &mut Loaded {
-        self.loaded.as_mut().expect("a held room is loaded")
+        &self.loaded().room
     }
 
     pub(super) fn state(&self, viewer: Option<Seat>, now: Millis) -> State {
-        let Loaded { room, players, .. } = self.loaded.as_deref().expect("a held room is loaded");
-        room.state(viewer, players.clone(), now)
+        self.room().state(viewer, self.loaded().players.clone(), now)
     }
 
     pub(super) fn state_frame(&self, viewer: Option<Seat>, now: Millis) -> String {
@@ -81,178 +77,198 @@ impl<'a> Held<'a> {
     }
 
     /// Keeps a seated player's name as they last gave it.
-    pub(super) fn rename(&mut self, seat: Seat, player: &Player) {
-        self.loaded().players[seat] = Some(player.clone());
+    pub(super) fn set_player(&mut self, seat: Seat, player: &Player) {
+        self.loaded_mut().players[seat] = Some(player.clone());
     }
 
     async fn load(&mut self) -> Result<(), Problem> {
-        let (store, id) = (&self.rooms.0.store, self.table.id);
-        let room = store.room(id).await?.ok_or_else(|| Code::NotFound.because(format!("there is no room {id}")))?;
-        let players = store.seated(room.players).await?;
-        (*self.loaded, self.is_fresh) = (Some(Loaded::new(room, players)), true);
+        let id = self.cached.id;
+        let room = self.rooms.store.room(id).await?;
+        let room = room.ok_or_else(|| Code::NotFound.because(format!("there is no room {id}")))?;
+        let players = self.rooms.store.seated(room.players).await?;
+        *self.loaded = Some(LoadedRoom::new(room, players));
+        self.was_just_loaded = true;
         Ok(())
     }
 
     /// Carries out a seat's command. False if it had been carried out before.
-    pub(super) async fn obey(&mut self, seat: Seat, command: &Command, received: Millis) -> Result<bool, Problem> {
-        let (rooms, table) = (self.rooms, self.table);
-        let grace = if matches!(command, Command::Move { .. }) { 0 } else { FLAG_GRACE };
-        if *command == Command::Claim && rooms.0.store.is_shared() {
-            Box::pin(rooms.read_sightings(table)).await?;
+    pub(super) async fn execute(
+        &mut self,
+        seat: Seat,
+        command: &Command,
+        received_at: Millis,
+    ) -> Result<bool, Problem> {
+        let LockedRoom { rooms, cached, .. } = *self;
+        // The grace is for a move that may still be queued. This is that move.
+        let flag_grace = if matches!(command, Command::Move { .. }) { 0 } else { FLAG_GRACE };
+        if *command == Command::Claim && rooms.store.is_shared() {
+            Box::pin(rooms.load_last_seen(cached)).await?;
         }
-        self.decide(received, grace, |room| {
-            let audience = table.audience.lock();
+        let judge = |room: &Room| {
+            let subscribers = cached.subscribers.lock();
             let claim_in = match command {
-                Command::Claim => audience.attendance.claim_in(received, rooms.0.journal.outages().last_end()),
+                Command::Claim => subscribers.presence.claim_in(received_at, rooms.last_outage_end()),
                 _ => [None; 2],
             };
-            room.judge(
-                seat,
-                command,
-                Circumstances { rematch_id: new_sortable_id(received), lag_ms: audience.lag_ms, claim_in },
-            )
-        })
-        .await
+            let rematch_id = new_sortable_id(received_at);
+            room.judge(seat, command, CommandContext { rematch_id, lag_ms: subscribers.lag_ms, claim_in })
+        };
+        self.decide(received_at, flag_grace, judge).await
     }
 
-    /// Commits what time has made due, and then what `judge` decides, asking it again whenever another node got in
-    /// first. False if it decides on no event.
+    /// Commits what time has made due, and then the event that `judge` gives, asking it again whenever another node got
+    /// in first. False if it gives no event.
     pub(super) async fn decide(
         &mut self,
         now: Millis,
-        grace: Millis,
+        flag_grace: Millis,
         judge: impl Fn(&Room) -> Result<Option<Event>, Problem>,
     ) -> Result<bool, Problem> {
         let rooms = self.rooms;
-        let outages = rooms.0.journal.outages_until(now).await?;
-        // A refusal never reaches the database, so only a look at the head shows that this node is behind.
-        let mut knows_head = self.is_fresh || !rooms.0.store.is_shared();
+        let outages = rooms.journal.outages_until(now).await?;
+        let mut has_latest_event = self.was_just_loaded || !rooms.store.is_shared();
         loop {
             let moment = rooms.moment(now.max(self.room().changed_at), &outages);
-            let due = self.room().due(moment, grace);
-            let is_verdict = due.is_none();
-            let event = match due.map_or_else(|| judge(self.room()), |event| Ok(Some(event))) {
-                Ok(Some(event)) => event,
-                unchanged if knows_head => return unchanged.map(|_| false),
-                _ => {
+            if let Some(event) = self.room().due(moment, flag_grace) {
+                self.start_append(event, moment)?;
+                self.finish_append().await?;
+                continue;
+            }
+            match judge(self.room()) {
+                Ok(Some(event)) => self.start_append(event, moment)?,
+                Ok(None) if has_latest_event => return Ok(false),
+                Err(refusal) if has_latest_event => return Err(refusal),
+                // With no append there is no compare-and-set, so only a read can show that this node is behind.
+                Ok(None) | Err(_) => {
+                    has_latest_event = true;
                     Box::pin(self.catch_up()).await?;
-                    knows_head = true;
                     continue;
                 }
-            };
-            self.launch(event, moment)?;
-            if self.settle().await? && is_verdict {
+            }
+            if self.finish_append().await? {
                 return Ok(true);
             }
         }
     }
 
-    fn launch(&mut self, event: Event, moment: Moment) -> Result<(), Problem> {
+    /// Hands the event to the journal. The room doesn't change yet.
+    fn start_append(&mut self, event: Event, moment: Moment) -> Result<(), Problem> {
         let before = self.room();
-        let (entry, mut after) = (before.entry(event, moment.now), before.clone());
-        after.apply(&entry).map_err(|error| self.unreadable(error))?;
+        let entry = before.entry(event, moment.now);
+        let after = self.room_after(&entry)?;
         let rematch = match entry.event {
             Event::Rematch(id) => Some(Room::open(id, after.rematch_settings(), entry.at).map(Box::new)),
             _ => None,
         };
         let rematch = rematch.transpose().map_err(|error| self.unreadable(error))?;
-        let receipt = self.rooms.0.journal.append(Append::next(before, &entry, &after, rematch.as_deref(), moment))?;
-        self.loaded().in_flight = Some(Box::new(InFlight { entry, after, rematch, receipt }));
+        let receipt = self.rooms.journal.append(Append::next(before, &entry, &after, rematch.as_deref(), moment))?;
+        self.loaded_mut().in_flight = Some(Box::new(InFlight { entry, after, rematch, receipt }));
         Ok(())
     }
 
-    /// Waits for the append in flight, if there is one. False if another node's event took its place.
-    async fn settle(&mut self) -> Result<bool, Problem> {
-        let Some(in_flight) = &mut self.loaded().in_flight else { return Ok(true) };
-        let stored = (&mut in_flight.receipt).await;
-        let InFlight { entry, after, rematch, .. } = *self.loaded().in_flight.take().expect("it was just awaited");
-        if !stored.map_err(|_| database_is_down())? {
-            return Box::pin(self.catch_up()).await.map(|()| false);
+    /// Waits for the append in flight, if there is one, and broadcasts it. False if another node's event took its place.
+    async fn finish_append(&mut self) -> Result<bool, Problem> {
+        let Some(in_flight) = &mut self.loaded_mut().in_flight else { return Ok(true) };
+        let answer = (&mut in_flight.receipt).await;
+        let InFlight { entry, after, rematch, .. } = *self.loaded_mut().in_flight.take().expect("it was just awaited");
+        let is_stored = answer.map_err(|_| database_is_down())?;
+        if !is_stored {
+            Box::pin(self.catch_up()).await?;
+            return Ok(false);
         }
-        self.rooms.0.bus.publish(HEADS, &(after.id, after.seq));
+        self.rooms.bus.publish(HEADS_TOPIC, &(after.id, after.seq));
         if let Event::Sit(seat, id) = entry.event {
-            match self.newcomer.clone().filter(|(player, _)| player.id == id) {
-                Some((player, visit)) => {
-                    self.rename(seat, &player);
-                    // If it was watching, it gets this state once, after `joined`.
-                    self.table.audience.lock().remove(visit);
-                }
-                // Its joiner gave up waiting, and took the name along.
-                None => return Box::pin(self.catch_up()).await.map(|()| true),
-            }
+            let Some(newcomer) = self.newcomer.clone().filter(|newcomer| newcomer.player.id == id) else {
+                // The player gave up waiting for this commit, so their name must come from the database.
+                Box::pin(self.catch_up()).await?;
+                return Ok(true);
+            };
+            self.set_player(seat, &newcomer.player);
+            // If they were watching, they must get this state only once, after `joined`.
+            self.cached.subscribers.lock().remove(newcomer.connection);
         }
-        let metrics = &self.rooms.0.metrics;
+        let metrics = &self.rooms.metrics;
         metrics.moves.inc_by(matches!(entry.event, Event::Move(..)).into());
         metrics.games_finished.inc_by((after.result != self.room().result).into());
-        self.show(after, News::Committed);
-        rematch.inspect(|room| self.rooms.announce(room));
+        self.broadcast(after, RoomChange::Committed);
+        if let Some(rematch) = rematch {
+            self.rooms.notify(&rematch, RoomChange::Opened);
+        }
         Ok(true)
     }
 
-    /// Shows an event that another node has stored, and any that were missed before it.
+    /// Applies an event that another node has stored, and any that were missed before it.
     pub(super) async fn follow(&mut self, entry: Entry) -> Result<(), Problem> {
         match entry.seq.saturating_sub(self.room().seq) {
             0 => Ok(()),
-            1 => self.show_stored(&entry).await,
+            1 => self.apply_stored(&entry).await,
             _ => self.catch_up().await,
         }
     }
 
-    /// Reads and shows what this node has missed.
+    /// Reads and applies what this node has missed.
     async fn catch_up(&mut self) -> Result<(), Problem> {
-        for entry in self.rooms.0.store.events_after(self.table.id, self.room().seq).await? {
-            self.show_stored(&entry).await?;
+        for entry in self.rooms.store.events_after(self.cached.id, self.room().seq).await? {
+            self.apply_stored(&entry).await?;
         }
         Ok(())
     }
 
-    async fn show_stored(&mut self, entry: &Entry) -> Result<(), Problem> {
+    async fn apply_stored(&mut self, entry: &Entry) -> Result<(), Problem> {
+        let after = self.room_after(entry)?;
+        if after.players != self.room().players {
+            self.loaded_mut().players = self.rooms.store.seated(after.players).await?;
+        }
+        self.broadcast(after, RoomChange::CaughtUp);
+        Ok(())
+    }
+
+    /// Makes `after` the room's state, and tells the sockets and the observers. The state is serialised once, and once
+    /// more for the owner of a secret choice.
+    fn broadcast(&mut self, after: Room, change: RoomChange) {
+        let was_waiting = self.room().status() == Status::Waiting;
+        self.loaded_mut().room = after;
+        let room = self.room();
+        let now = self.rooms.now();
+        let is_seating_newcomer = matches!(change, RoomChange::Committed)
+            && self.newcomer.as_ref().is_some_and(|newcomer| room.seat_of(newcomer.player.id).is_some());
+        self.rooms.with_subscribers(self.cached, |subscribers| {
+            if was_waiting {
+                subscribers.presence.begin_game(room.changed_at);
+            }
+            // A newcomer's socket is not counted yet, so they would be shown as gone. Their entry does this instead.
+            if !is_seating_newcomer {
+                subscribers.presence.follow(room, &self.rooms.timeouts);
+            }
+            if subscribers.is_empty() {
+                return;
+            }
+            let secret_owner = room.game.secret().map(|secret| secret.seat);
+            let common_state = self.state_frame(None, now);
+            let owners_state = secret_owner.map(|_| self.state_frame(secret_owner, now));
+            let state_for = |seat| owners_state.as_deref().filter(|_| seat == secret_owner).unwrap_or(&common_state);
+            // Sending the presence with the state saves a write.
+            let presence = subscribers.take_presence(now, || self.rooms.last_outage_end());
+            subscribers.broadcast(|seat| [state_for(seat)].into_iter().chain(presence.as_deref()));
+        });
+        self.rooms.notify(room, change);
+    }
+
+    fn room_after(&self, entry: &Entry) -> Result<Room, StoreError> {
         let mut after = self.room().clone();
         after.apply(entry).map_err(|error| self.unreadable(error))?;
-        if after.players != self.room().players {
-            self.loaded().players = self.rooms.0.store.seated(after.players).await?;
-        }
-        self.show(after, News::CaughtUp);
-        Ok(())
-    }
-
-    /// Makes a stored event's result the room's state, serialised once for all but the owner of a secret.
-    fn show(&mut self, after: Room, news: News) {
-        let has_begun = self.room().status() == Status::Waiting;
-        self.loaded().room = after;
-        let (room, now) = (self.room(), self.rooms.now());
-        let frame = |viewer| self.state_frame(viewer, now);
-        // Their socket is not counted yet, so they would be shown as gone. They follow the room as they enter.
-        let is_seated = |(player, _): &(Player, u64)| room.seat_of(player.id).is_some();
-        let is_seating = matches!(news, News::Committed) && self.newcomer.as_ref().is_some_and(is_seated);
-        self.rooms.with_audience(self.table, |audience| {
-            if has_begun {
-                audience.attendance.begin_game(room.changed_at);
-            }
-            if !is_seating {
-                audience.attendance.follow(room, &self.rooms.0.timeouts);
-            }
-            if !audience.is_empty() {
-                let owner = room.game.secret().map(|secret| secret.seat);
-                let (common, own) = (frame(None), owner.map(|_| frame(owner)));
-                // News of who is there rides along, which saves a write.
-                let presence = audience.take_presence(now, || self.rooms.0.journal.outages().last_end());
-                let state_for = |seat| own.as_deref().filter(|_| seat == owner).unwrap_or(&common);
-                audience.send(|seat| [state_for(seat)].into_iter().chain(presence.as_deref()));
-            }
-        });
-        self.rooms.notify(room, news);
+        Ok(after)
     }
 
     fn unreadable(&self, cause: impl ToString) -> StoreError {
-        StoreError::Unreadable { room: self.table.id, cause: cause.to_string() }
+        StoreError::Unreadable { room: self.cached.id, cause: cause.to_string() }
     }
 }
 
-impl Drop for Held<'_> {
+impl Drop for LockedRoom<'_> {
     fn drop(&mut self) {
         if self.loaded.as_ref().is_some_and(|loaded| loaded.in_flight.is_some()) {
-            self.rooms.0.unsettled.lock().push(self.table.clone());
+            self.rooms.abandoned_commits.push(self.cached.clone());
         }
     }
 }

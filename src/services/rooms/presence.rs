@@ -1,4 +1,5 @@
-//! Who is in a room, on this node and on the others, and since when a seat has been empty.
+//! Who is in a room, on this node and on the others, and since when a seat has been empty. It is pure: the times are
+//! handed in, and [`super::presence_updates`] does the sending.
 
 use serde::{Deserialize, Serialize};
 
@@ -9,58 +10,77 @@ use crate::{
     wire::Presence,
 };
 
-/// A crowd of more than this hears of its own size only once in a while.
-const CROWD: u32 = 20;
-const CROWD_NEWS_EVERY: Millis = 3 * SECOND;
-/// Hints get lost and nodes die, so each node repeats itself, and is forgotten when it stops.
+/// With more spectators than this, a change in their number alone is sent only so often.
+const MANY_SPECTATORS: u32 = 20;
+const SPECTATOR_COUNT_EVERY: Millis = 3 * SECOND;
+/// Hints get lost and nodes die, so each node repeats its headcount, and is forgotten when it stops.
 const REPEAT_EVERY: Millis = 2 * SECOND;
-const BELIEVED_FOR: Millis = 7 * SECOND;
+const REMOTE_EXPIRES_AFTER: Millis = 7 * SECOND;
 
 /// The sockets that one node has in a room.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Headcount {
-    pub(super) seats: [bool; 2],
-    pub(super) spectators: u32,
+    pub seats: [bool; 2],
+    pub spectators: u32,
 }
 
-struct Elsewhere {
-    node: u64,
+impl Headcount {
+    fn is_empty(self) -> bool {
+        self == Headcount::default()
+    }
+}
+
+struct RemoteNode {
+    id: u64,
     count: Headcount,
     heard_at: Millis,
 }
 
-/// What a presence frame says, apart from the ticking of time.
+/// What a presence frame says, in a form that doesn't change as time passes.
 #[derive(Clone, Copy, Default, PartialEq)]
-struct Gist {
+struct Summary {
     count: Headcount,
     claimable_at: [Option<Millis>; 2],
 }
 
 #[derive(Default)]
-pub(super) struct Attendance {
-    pub(super) here: Headcount,
-    elsewhere: Vec<Elsewhere>,
+pub(super) struct PresenceTracker {
+    local: Headcount,
+    remote: Vec<RemoteNode>,
     /// A built-in bot is always there.
     bots: [bool; 2],
-    /// For a seat with no socket: since when.
+    /// When each seat last lost its sockets on some node.
     left_at: [Millis; 2],
+    /// The same, for this node alone.
+    left_local_at: [Millis; 2],
+    /// How long each seat's opponent must be gone before the seat may claim the game.
     claim_waits: [Option<Millis>; 2],
-    /// What the sockets, the other nodes and the database were last told, and when.
-    told: (Gist, Millis),
-    announced: (Option<Headcount>, Millis),
-    recorded_at: [Millis; 2],
-    left_here_at: [Millis; 2],
+    sent_to_sockets: Summary,
+    sent_to_sockets_at: Millis,
+    /// A newcomer was told something else than the other sockets.
+    sockets_disagree: bool,
+    /// None if some node has not been told.
+    sent_to_nodes: Option<Headcount>,
+    sent_to_nodes_at: Millis,
+    /// The time at which the database says that each seat was last seen.
+    stored_last_seen: [Millis; 2],
 }
 
-impl Attendance {
-    /// Nobody counts as gone for longer than this node has watched the room.
-    pub(super) fn new(now: Millis) -> Attendance {
-        Attendance { left_at: [now; 2], announced: (Some(Headcount::default()), now), ..Attendance::default() }
+impl PresenceTracker {
+    /// Nobody counts as gone for longer than this node has had the room in memory.
+    pub(super) fn new(now: Millis) -> PresenceTracker {
+        PresenceTracker {
+            left_at: [now; 2],
+            sent_to_nodes: Some(Headcount::default()),
+            sent_to_nodes_at: now,
+            ..PresenceTracker::default()
+        }
     }
 
     /// Time away before the game began doesn't count.
     pub(super) fn begin_game(&mut self, now: Millis) {
-        (self.left_at, self.recorded_at) = ([now; 2], [now; 2]);
+        self.left_at = [now; 2];
+        self.stored_last_seen = [now; 2];
     }
 
     pub(super) fn follow(&mut self, room: &Room, timeouts: &RoomTimeouts) {
@@ -68,116 +88,142 @@ impl Attendance {
         self.bots = Seat::BOTH.map(|seat| room.bot_in(seat).is_some());
     }
 
-    pub(super) fn count_here(&mut self, count: Headcount, now: Millis) {
-        for seat in Seat::BOTH.into_iter().filter(|seat| self.here.seats[*seat] && !count.seats[*seat]) {
-            (self.left_at[seat], self.left_here_at[seat]) = (now, now);
-        }
-        self.here = count;
+    pub(super) fn local(&self) -> Headcount {
+        self.local
     }
 
-    pub(super) fn count_elsewhere(&mut self, node: u64, count: Headcount, now: Millis) {
-        if !self.forget(|other| other.node == node, now) {
-            // It is new to the room, and doesn't know who is here.
-            self.announced.0 = self.announced.0.filter(|_| self.here == Headcount::default());
+    pub(super) fn set_local(&mut self, count: Headcount, now: Millis) {
+        for seat in Seat::BOTH {
+            if self.local.seats[seat] && !count.seats[seat] {
+                self.left_at[seat] = now;
+                self.left_local_at[seat] = now;
+            }
         }
-        if count != Headcount::default() {
-            self.elsewhere.push(Elsewhere { node, count, heard_at: now });
+        self.local = count;
+    }
+
+    pub(super) fn set_remote(&mut self, node: u64, count: Headcount, now: Millis) {
+        let was_known = self.remove_remote(|remote| remote.id == node, now);
+        if !was_known && !self.local.is_empty() {
+            self.sent_to_nodes = None;
+        }
+        if !count.is_empty() {
+            self.remote.push(RemoteNode { id: node, count, heard_at: now });
         }
     }
 
     pub(super) fn forget_silent_nodes(&mut self, now: Millis) {
-        self.forget(|other| other.heard_at + BELIEVED_FOR < now, now);
+        self.remove_remote(|remote| remote.heard_at + REMOTE_EXPIRES_AFTER < now, now);
     }
 
-    fn forget(&mut self, is_forgotten: impl Fn(&Elsewhere) -> bool, now: Millis) -> bool {
-        let known = self.elsewhere.len();
-        for other in self.elsewhere.extract_if(.., |other| is_forgotten(other)) {
-            self.left_at = Seat::BOTH.map(|seat| if other.count.seats[seat] { now } else { self.left_at[seat] });
+    /// True if there was any to remove.
+    fn remove_remote(&mut self, is_removed: impl Fn(&RemoteNode) -> bool, now: Millis) -> bool {
+        let before = self.remote.len();
+        for remote in self.remote.extract_if(.., |remote| is_removed(remote)) {
+            for seat in Seat::BOTH.into_iter().filter(|seat| remote.count.seats[*seat]) {
+                self.left_at[seat] = now;
+            }
         }
-        self.elsewhere.len() < known
+        self.remote.len() < before
     }
 
-    /// The database shows that this seat had a socket then.
+    /// The database shows that this seat had a socket at that time.
     pub(super) fn was_seen(&mut self, seat: Seat, at: Millis) {
         self.left_at[seat] = self.left_at[seat].max(at);
     }
 
-    fn gist(&self) -> Gist {
-        let counts = || self.elsewhere.iter().map(|other| other.count).chain([self.here]);
+    fn summary(&self) -> Summary {
+        let counts = || self.remote.iter().map(|remote| remote.count).chain([self.local]);
         let seats = Seat::BOTH.map(|seat| self.bots[seat] || counts().any(|count| count.seats[seat]));
+        let spectators = counts().map(|count| count.spectators).sum();
         let claimable_at = Seat::BOTH.map(|seat| {
-            self.claim_waits[seat].filter(|_| !seats[seat.other()]).map(|wait| self.left_at[seat.other()] + wait)
+            let wait = self.claim_waits[seat]?;
+            let opponent = seat.other();
+            (!seats[opponent]).then(|| self.left_at[opponent] + wait)
         });
-        Gist { count: Headcount { seats, spectators: counts().map(|count| count.spectators).sum() }, claimable_at }
+        Summary { count: Headcount { seats, spectators }, claimable_at }
     }
 
-    /// How long until each seat may claim the game. An outage gives the absent their whole time again.
+    /// How long until each seat may claim the game. An outage gives an absent player their whole time again.
     pub(super) fn claim_in(&self, now: Millis, last_outage_end: Option<Millis>) -> [Option<Millis>; 2] {
-        let claimable_at = self.gist().claimable_at;
+        let claimable_at = self.summary().claimable_at;
         Seat::BOTH.map(|seat| {
             let after_outage = last_outage_end.unwrap_or(0) + self.claim_waits[seat]?;
             Some((claimable_at[seat]?.max(after_outage) - now).max(0))
         })
     }
 
-    pub(super) fn presence(&self, now: Millis, last_outage_end: Option<Millis>) -> Presence {
-        let Headcount { seats, spectators } = self.gist().count;
+    pub(super) fn view(&self, now: Millis, last_outage_end: Option<Millis>) -> Presence {
+        let Headcount { seats, spectators } = self.summary().count;
         let claim_in_ms = self.claim_in(now, last_outage_end).map(|wait| wait.map(|wait| wait as u64));
         Presence { connected: seats, spectators, claim_in_ms }
     }
 
     /// What a socket is told as it enters. If the others were told something else, all must be told again, even if
-    /// things soon stand as they did before.
-    pub(super) fn presence_for_newcomer(&mut self, now: Millis, last_outage_end: Option<Millis>) -> Presence {
-        if self.gist() != self.told.0 {
-            self.told.0.count.spectators = u32::MAX;
+    /// the presence soon goes back to what it was.
+    pub(super) fn view_for_newcomer(&mut self, now: Millis, last_outage_end: Option<Millis>) -> Presence {
+        self.sockets_disagree |= self.summary() != self.sent_to_sockets;
+        self.view(now, last_outage_end)
+    }
+
+    pub(super) fn has_update_for_sockets(&self) -> bool {
+        !self.local.is_empty() && (self.sockets_disagree || self.summary() != self.sent_to_sockets)
+    }
+
+    /// True if the sockets are to be told now, and then it counts them as told.
+    pub(super) fn take_update_for_sockets(&mut self, now: Millis) -> bool {
+        if !self.has_update_for_sockets() {
+            return false;
         }
-        self.presence(now, last_outage_end)
+        let summary = self.summary();
+        let only_spectators_changed = summary.count.seats == self.sent_to_sockets.count.seats
+            && summary.claimable_at == self.sent_to_sockets.claimable_at;
+        let was_just_sent = now < self.sent_to_sockets_at + SPECTATOR_COUNT_EVERY;
+        if only_spectators_changed && summary.count.spectators > MANY_SPECTATORS && was_just_sent {
+            return false;
+        }
+        self.sent_to_sockets = summary;
+        self.sent_to_sockets_at = now;
+        self.sockets_disagree = false;
+        true
     }
 
-    pub(super) fn has_news_for_sockets(&self) -> bool {
-        self.here != Headcount::default() && self.gist() != self.told.0
+    pub(super) fn has_update_for_nodes(&self) -> bool {
+        self.sent_to_nodes != Some(self.local)
     }
 
-    /// True if the sockets are to be told now. A change in the size of a crowd can wait.
-    pub(super) fn take_news_for_sockets(&mut self, now: Millis) -> bool {
-        let (gist, (told, told_at)) = (self.gist(), self.told);
-        let can_wait = (gist.count.seats, gist.claimable_at) == (told.count.seats, told.claimable_at)
-            && gist.count.spectators > CROWD
-            && now < told_at + CROWD_NEWS_EVERY;
-        let is_due = self.has_news_for_sockets() && !can_wait;
-        self.told = if is_due { (gist, now) } else { self.told };
-        is_due
+    /// What to tell the other nodes now, if anything. A room whose players are both on this node needs no repeats.
+    pub(super) fn take_update_for_nodes(&mut self, now: Millis) -> Option<Headcount> {
+        let is_all_local =
+            self.remote.is_empty() && Seat::BOTH.iter().all(|seat| self.local.seats[*seat] || self.bots[*seat]);
+        let is_repeat_due = !self.local.is_empty() && !is_all_local && self.sent_to_nodes_at + REPEAT_EVERY <= now;
+        if !self.has_update_for_nodes() && !is_repeat_due {
+            return None;
+        }
+        self.sent_to_nodes = Some(self.local);
+        self.sent_to_nodes_at = now;
+        Some(self.local)
     }
 
-    pub(super) fn has_news_for_nodes(&self) -> bool {
-        self.announced.0 != Some(self.here)
+    /// The time to store as this seat's last seen, if one is due: on leaving, and four times within the wait after
+    /// which the game could be claimed.
+    pub(super) fn take_last_seen(&mut self, seat: Seat, now: Millis) -> Option<Millis> {
+        let claim_wait = self.claim_waits[seat.other()]?;
+        let is_here = self.local.seats[seat];
+        let seen_at = if is_here { now } else { self.left_local_at[seat] };
+        let least_gap = if is_here { claim_wait / 4 } else { 0 };
+        if seen_at <= self.stored_last_seen[seat] + least_gap {
+            return None;
+        }
+        self.stored_last_seen[seat] = seen_at;
+        Some(seen_at)
     }
 
-    /// What to tell the other nodes now, if anything. A room whose players are both here needs no reminders.
-    pub(super) fn take_news_for_nodes(&mut self, now: Millis) -> Option<Headcount> {
-        let is_whole =
-            self.elsewhere.is_empty() && Seat::BOTH.iter().all(|seat| self.here.seats[*seat] || self.bots[*seat]);
-        let needs_repeating = self.here != Headcount::default() && !is_whole && self.announced.1 + REPEAT_EVERY <= now;
-        (self.has_news_for_nodes() || needs_repeating).then(|| {
-            self.announced = (Some(self.here), now);
-            self.here
-        })
-    }
-
-    /// When the database should now say that this seat was last seen, if it should hear of it at all: on leaving, and
-    /// four times within the time after which the game could be claimed.
-    pub(super) fn take_sighting(&mut self, seat: Seat, now: Millis) -> Option<Millis> {
-        let every = self.claim_waits[seat.other()]? / 4;
-        let (seen_at, least_gap) = if self.here.seats[seat] { (now, every) } else { (self.left_here_at[seat], 0) };
-        (seen_at > self.recorded_at[seat] + least_gap).then(|| {
-            self.recorded_at[seat] = seen_at;
-            seen_at
-        })
-    }
-
-    /// The last sightings didn't reach the database.
-    pub(super) fn forget_recording(&mut self) {
-        self.recorded_at = [0; 2];
+    /// The times last taken didn't reach the database, so they are due again.
+    pub(super) fn retry_last_seen(&mut self) {
+        self.stored_last_seen = [0; 2];
     }
 }
+
+#[cfg(test)]
+mod tests;

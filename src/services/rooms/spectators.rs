@@ -1,8 +1,9 @@
-//! Spectators. A few are served like players. A crowd is served from a thread of its own, at a low priority, so that
-//! thousands of writes never stand between a move and its players.
+//! A room's spectators. A few are written to like players. A crowd is written to from a thread of its own, at a low
+//! priority, so that thousands of writes never stand between a move and its players.
 
 use std::{
     collections::BTreeMap,
+    mem::take,
     sync::{Arc, OnceLock},
 };
 
@@ -13,48 +14,59 @@ use tokio::{
     task::coop::consume_budget,
 };
 
-use super::subscribers::FrameSink;
+use super::frame_sink::FrameSink;
 use crate::support::worker_pool::lower_priority;
 
 /// More than this are a crowd.
 const FEW: usize = 32;
-/// The frames, arrivals and departures that may wait for one crowd. Past that it is dropped, and rejoins.
-const ORDERS: usize = 65_536;
+/// The messages that may wait for one crowd. Past that it is disconnected, and rejoins.
+const QUEUE: usize = 65_536;
 /// A crowd that has fallen behind gets up to this many frames in one write.
-const ORDERS_AT_ONCE: usize = 32;
+const MESSAGES_AT_ONCE: usize = 32;
 
-/// The crowds' thread, which starts with the first of them and ends when this is dropped.
+/// The thread that writes to all crowds. It starts with the first of them, and ends when this is dropped.
 #[derive(Default)]
-pub(super) struct Gallery(OnceLock<(Handle, Option<oneshot::Sender<()>>)>);
+pub(super) struct CrowdThread(OnceLock<Option<RunningThread>>);
 
-impl Gallery {
-    fn runtime(&self) -> &Handle {
-        let start = || {
-            let (runtime, (keep, dropped)) =
-                (Builder::new_current_thread().enable_all().build().ok()?, oneshot::channel());
-            let handle = runtime.handle().clone();
-            let run = move || {
-                lower_priority();
-                runtime.block_on(dropped).ok();
-            };
-            std::thread::Builder::new().name("gallery".to_owned()).spawn(run).ok().map(|_| (handle, Some(keep)))
-        };
-        &self.0.get_or_init(|| start().unwrap_or_else(|| (Handle::current(), None))).0
+struct RunningThread {
+    runtime: Handle,
+    _stop_on_drop: oneshot::Sender<()>,
+}
+
+impl CrowdThread {
+    /// The server's own runtime, if no thread can be started.
+    fn runtime(&self) -> Handle {
+        let thread = self.0.get_or_init(|| RunningThread::start().ok());
+        thread.as_ref().map_or_else(Handle::current, |thread| thread.runtime.clone())
     }
 }
 
-pub(super) enum Spectators {
-    Few(BTreeMap<u64, Arc<dyn FrameSink>>),
-    Crowd(BTreeMap<u64, Place>, mpsc::Sender<Order>),
+impl RunningThread {
+    fn start() -> std::io::Result<RunningThread> {
+        let runtime = Builder::new_current_thread().enable_all().build()?;
+        let handle = runtime.handle().clone();
+        let (stop, stopped) = oneshot::channel();
+        std::thread::Builder::new().name("spectators".to_owned()).spawn(move || {
+            lower_priority();
+            runtime.block_on(stopped).ok();
+        })?;
+        Ok(RunningThread { runtime: handle, _stop_on_drop: stop })
+    }
 }
 
-/// Emptied when its spectator leaves or takes a seat, so that frames still queued for the crowd pass them by.
-type Place = Arc<Mutex<Option<Arc<dyn FrameSink>>>>;
+/// By the id of each one's connection.
+pub(super) enum Spectators {
+    Few(BTreeMap<u64, Arc<dyn FrameSink>>),
+    Crowd { sinks: BTreeMap<u64, SharedSink>, queue: mpsc::Sender<CrowdMessage> },
+}
 
-pub(super) enum Order {
-    Add(u64, Place),
+/// Emptied when its spectator leaves or takes a seat, so that frames still queued for the crowd don't reach them.
+type SharedSink = Arc<Mutex<Option<Arc<dyn FrameSink>>>>;
+
+pub(super) enum CrowdMessage {
+    Add(u64, SharedSink),
     Remove(u64),
-    Send(String),
+    Frame(String),
 }
 
 impl Default for Spectators {
@@ -66,81 +78,99 @@ impl Default for Spectators {
 impl Spectators {
     pub(super) fn count(&self) -> usize {
         match self {
-            Spectators::Few(outlets) => outlets.len(),
-            Spectators::Crowd(places, _) => places.len(),
+            Spectators::Few(sinks) => sinks.len(),
+            Spectators::Crowd { sinks, .. } => sinks.len(),
         }
     }
 
-    pub(super) fn add(&mut self, id: u64, sink: Arc<dyn FrameSink>, gallery: &Gallery) {
+    pub(super) fn add(&mut self, id: u64, sink: Arc<dyn FrameSink>, thread: &CrowdThread) {
         match self {
-            Spectators::Few(outlets) if outlets.len() < FEW => drop(outlets.insert(id, sink)),
-            Spectators::Few(outlets) => {
-                let (outlets, (orders, queue)) = (std::mem::take(outlets), mpsc::channel(ORDERS));
-                gallery.runtime().spawn(serve_crowd(queue));
-                *self = Spectators::Crowd(BTreeMap::new(), orders);
-                outlets.into_iter().chain([(id, sink)]).for_each(|(id, sink)| self.add(id, sink, gallery));
+            Spectators::Few(sinks) if sinks.len() < FEW => {
+                sinks.insert(id, sink);
             }
-            Spectators::Crowd(places, _) => {
-                let place = Place::new(Some(sink).into());
-                places.insert(id, place.clone());
-                self.order(Order::Add(id, place));
+            Spectators::Few(sinks) => {
+                let earlier = take(sinks);
+                let (queue, messages) = mpsc::channel(QUEUE);
+                thread.runtime().spawn(serve_crowd(messages));
+                *self = Spectators::Crowd { sinks: BTreeMap::new(), queue };
+                for (id, sink) in earlier.into_iter().chain([(id, sink)]) {
+                    self.add(id, sink, thread);
+                }
+            }
+            Spectators::Crowd { sinks, .. } => {
+                let shared = SharedSink::new(Some(sink).into());
+                sinks.insert(id, shared.clone());
+                self.send_to_crowd(CrowdMessage::Add(id, shared));
             }
         }
     }
 
     pub(super) fn remove(&mut self, id: u64) {
         match self {
-            Spectators::Few(outlets) => drop(outlets.remove(&id)),
-            Spectators::Crowd(places, _) => {
-                if let Some(place) = places.remove(&id) {
-                    place.lock().take();
-                    self.order(Order::Remove(id));
+            Spectators::Few(sinks) => {
+                sinks.remove(&id);
+            }
+            Spectators::Crowd { sinks, .. } => {
+                if let Some(shared) = sinks.remove(&id) {
+                    shared.lock().take();
+                    self.send_to_crowd(CrowdMessage::Remove(id));
                 }
             }
         }
     }
 
-    pub(super) fn send(&mut self, frames: &[&str]) {
+    pub(super) fn broadcast(&mut self, frames: &[&str]) {
         match self {
-            Spectators::Few(outlets) => outlets.retain(|_, sink| sink.deliver(frames)),
-            Spectators::Crowd(..) => frames.iter().for_each(|&frame| self.order(Order::Send(frame.to_owned()))),
+            Spectators::Few(sinks) => sinks.retain(|_, sink| sink.deliver(frames)),
+            Spectators::Crowd { .. } => {
+                for &frame in frames {
+                    self.send_to_crowd(CrowdMessage::Frame(frame.to_owned()));
+                }
+            }
         }
     }
 
-    fn order(&mut self, order: Order) {
-        let Spectators::Crowd(places, orders) = self else { return };
-        if places.is_empty() || orders.try_send(order).is_err() {
-            places.values().filter_map(|place| place.lock().take()).for_each(|sink| sink.hang_up());
+    /// Ends the crowd if it is empty, or if its queue is full.
+    fn send_to_crowd(&mut self, message: CrowdMessage) {
+        let Spectators::Crowd { sinks, queue } = self else { return };
+        if sinks.is_empty() || queue.try_send(message).is_err() {
+            for sink in sinks.values().filter_map(|shared| shared.lock().take()) {
+                sink.disconnect();
+            }
             *self = Spectators::default();
         }
     }
 }
 
-async fn serve_crowd(mut queue: mpsc::Receiver<Order>) {
-    let (mut places, mut orders) = (BTreeMap::<u64, Place>::new(), Vec::new());
-    while queue.recv_many(&mut orders, ORDERS_AT_ONCE).await > 0 {
+async fn serve_crowd(mut queue: mpsc::Receiver<CrowdMessage>) {
+    let mut sinks = BTreeMap::new();
+    let mut messages = Vec::new();
+    while queue.recv_many(&mut messages, MESSAGES_AT_ONCE).await > 0 {
         let mut frames = Vec::new();
-        for order in &orders {
-            match order {
-                Order::Send(frame) => frames.push(frame.as_str()),
-                Order::Remove(id) => drop(places.remove(id)),
-                Order::Add(id, place) => {
-                    deliver_to_all(&places, &std::mem::take(&mut frames)).await;
-                    places.insert(*id, place.clone());
+        for message in &messages {
+            match message {
+                CrowdMessage::Frame(frame) => frames.push(frame.as_str()),
+                CrowdMessage::Remove(id) => {
+                    sinks.remove(id);
+                }
+                CrowdMessage::Add(id, shared) => {
+                    // A newcomer must not get the frames from before their arrival.
+                    deliver_to_all(&sinks, &take(&mut frames)).await;
+                    sinks.insert(*id, shared.clone());
                 }
             }
         }
-        deliver_to_all(&places, &frames).await;
-        orders.clear();
+        deliver_to_all(&sinks, &frames).await;
+        messages.clear();
     }
 }
 
-async fn deliver_to_all(places: &BTreeMap<u64, Place>, frames: &[&str]) {
+async fn deliver_to_all(sinks: &BTreeMap<u64, SharedSink>, frames: &[&str]) {
     if frames.is_empty() {
         return;
     }
-    for place in places.values() {
-        place.lock().take_if(|sink| !sink.deliver(frames));
+    for shared in sinks.values() {
+        shared.lock().take_if(|sink| !sink.deliver(frames));
         consume_budget().await;
     }
 }

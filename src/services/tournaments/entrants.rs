@@ -8,13 +8,20 @@ use super::Tournaments;
 use crate::{
     domain::{
         bots::{bot_copy_id, checked_bot_level},
+        class_list::read_class_list,
         names::checked_name,
-        tournament::TournamentState,
+        tournament::{MOST_ENTRANTS, TournamentState},
     },
-    services::players::{Identity, Players, code_hash, new_code},
+    services::{
+        idempotency::replay_or,
+        players::{Identity, code_hash, new_code},
+    },
     store::{IdempotencyClaim, PlayerKind, TournamentList},
     support::time::{DAY, Millis},
-    wire::{Card, Cards, Code, Entered, EntrantKind, NewEntrant, Player, Problem, Pupils, TournamentStatus},
+    wire::{
+        Card, Cards, ClassList, Code, Entered, EntrantKind, ListChoices, NewEntrant, Player, Problem, Pupils,
+        TournamentStatus,
+    },
 };
 
 const CARD_LIFE: Millis = 30 * DAY;
@@ -27,8 +34,19 @@ impl Tournaments {
         asked: &NewEntrant,
         claim: Option<&IdempotencyClaim>,
     ) -> Result<Entered, Problem> {
+        replay_or(&self.store, claim, self.add_entrant(id, caller, asked, claim)).await
+    }
+
+    async fn add_entrant(
+        &self,
+        id: Uuid,
+        caller: &Identity,
+        asked: &NewEntrant,
+        claim: Option<&IdempotencyClaim>,
+    ) -> Result<Entered, Problem> {
+        self.limits.entrants.admit(&caller.player.id)?;
         let agent = match asked.player {
-            Some(player) => self.0.store.agent(player).await?,
+            Some(player) => self.store.agent(player).await?,
             None => None,
         };
         self.change(id, claim, |tournament| {
@@ -61,13 +79,19 @@ impl Tournaments {
         .await
     }
 
-    /// Takes a player out of their tournaments first, so that no round waits for them.
-    pub(crate) async fn delete_player(&self, players: &Players, player: Uuid) -> Result<(), Problem> {
-        let theirs = self.0.store.tournaments(TournamentList::Of(player), None, u32::MAX).await?;
+    /// Takes a player who is being deleted out of their unfinished tournaments.
+    pub(crate) async fn remove_player(&self, player: Uuid) -> Result<(), Problem> {
+        let theirs = self.store.tournaments(TournamentList::Of(player), None, u32::MAX).await?;
         for summary in theirs.iter().filter(|summary| summary.status != TournamentStatus::Finished) {
             self.change(summary.id, None, |tournament| tournament.go_on_without(player)).await?;
         }
-        players.erase(&self.0.rooms, player).await
+        Ok(())
+    }
+
+    /// Reads the names in a class list, for the teacher to check. Nothing is stored.
+    pub(crate) async fn preview_class_list(&self, file: Vec<u8>, choices: ListChoices) -> Result<ClassList, Problem> {
+        let read = tokio::task::spawn_blocking(move || read_class_list(&file, &choices)).await;
+        read.map_err(|_| Code::BadRequest.because("the list can't be read"))?
     }
 
     /// Enters all of them or none.
@@ -78,6 +102,19 @@ impl Tournaments {
         names: &[String],
         claim: Option<&IdempotencyClaim>,
     ) -> Result<Pupils, Problem> {
+        replay_or(&self.store, claim, self.add_pupils(id, caller, names, claim)).await
+    }
+
+    async fn add_pupils(
+        &self,
+        id: Uuid,
+        caller: Uuid,
+        names: &[String],
+        claim: Option<&IdempotencyClaim>,
+    ) -> Result<Pupils, Problem> {
+        for _ in names.iter().take(MOST_ENTRANTS) {
+            self.limits.entrants.admit(&caller)?;
+        }
         self.change(id, claim, |tournament| {
             tournament.require_organiser(caller)?;
             let mut players = Vec::new();
@@ -93,14 +130,9 @@ impl Tournaments {
         .await
     }
 
-    pub(crate) async fn issue_cards(
-        &self,
-        players: &Players,
-        id: Uuid,
-        caller: Uuid,
-        wanted: &HashSet<Uuid>,
-    ) -> Result<Cards, Problem> {
-        let (store, tournament) = (&self.0.store, self.load(id).await?);
+    pub(crate) async fn issue_cards(&self, id: Uuid, caller: Uuid, wanted: &HashSet<Uuid>) -> Result<Cards, Problem> {
+        let store = &self.store;
+        let tournament = self.load(id).await?;
         tournament.require_organiser(caller)?;
         let pupils = tournament.entrants.into_iter().filter(|entrant| entrant.kind == EntrantKind::Pupil);
         let pupils = pupils.map(|entrant| entrant.player).filter(|player| wanted.contains(&player.id));
@@ -116,7 +148,7 @@ impl Tournaments {
                 .because(format!("{name} has made an account or deleted their player, and needs no card")));
         }
         tx.commit().await?;
-        players.forget(|player| wanted.contains(&player));
+        self.players.forget(|player| wanted.contains(&player));
         Ok(Cards { cards })
     }
 }

@@ -1,8 +1,10 @@
-//! Runs tournaments. Every change, by a caller or by the [`sweeper`], on whichever node, goes one way: read the
+//! Runs tournaments. Every change, by a caller or by the [`sweeper`], on whichever node, is a compare-and-set: read the
 //! tournament, change it in memory, and commit it with its new rooms only if nobody has changed it meanwhile.
 
 mod entrants;
 mod followers;
+mod organiser;
+mod reads;
 mod sweeper;
 
 use std::sync::Arc;
@@ -19,97 +21,75 @@ use crate::{
         room::{Room, RoomSettings},
         tournament::{TournamentSettings, TournamentState},
     },
-    services::rooms::Rooms,
-    store::{IdempotencyClaim, PlayerKind, Store, TournamentList, Tx, database_is_down},
-    support::{
-        id::new_sortable_id,
-        paging::{cut_page, page_size, read_cursor, write_cursor},
-        time::Millis,
-    },
-    wire::{Code, EntrantKind, NewTournament, Player, Problem, Tournament, TournamentPage, TournamentSummary},
+    services::{idempotency::replay_or, limits::Limits, players::Players, rooms::Rooms},
+    store::{IdempotencyClaim, PlayerKind, Store, Tx, database_is_down},
+    support::{id::new_sortable_id, limiter::try_again_soon, time::Millis},
+    wire::{Code, EntrantKind, NewTournament, Player, Problem, TournamentSummary},
 };
 
 /// How often a change is tried while other nodes keep getting in first.
 const ATTEMPTS: usize = 20;
-const TURNS: usize = 64;
+const LOCKS: usize = 64;
 const ENDED_AT_ONCE: usize = 32;
 
-#[derive(Clone)]
-pub(crate) struct Tournaments(Arc<Shared>);
-
-struct Shared {
+pub(crate) struct Tournaments {
     store: Store,
     rooms: Rooms,
-    /// A node's changes to one tournament take turns, which spares them all but the other nodes' conflicts.
-    turns: [Mutex<()>; TURNS],
+    players: Arc<Players>,
+    limits: Arc<Limits>,
+    /// Shared out by id. A node changes a tournament under its lock, so that only other nodes can make it retry.
+    locks: [Mutex<()>; LOCKS],
     followers: Followers,
     game_ended: Arc<Notify>,
 }
 
 impl Tournaments {
-    pub(crate) fn new(store: Store, rooms: Rooms) -> Tournaments {
-        let (turns, (followers, game_ended)) = (std::array::from_fn(|_| Mutex::new(())), Default::default());
-        Tournaments(Arc::new(Shared { store, rooms, turns, followers, game_ended }))
+    pub(crate) fn new(store: Store, rooms: Rooms, players: Arc<Players>, limits: Arc<Limits>) -> Tournaments {
+        Tournaments {
+            store,
+            rooms,
+            players,
+            limits,
+            locks: std::array::from_fn(|_| Mutex::new(())),
+            followers: Followers::default(),
+            game_ended: Arc::default(),
+        }
     }
 
     pub(crate) async fn create(
         &self,
-        organiser: Player,
+        organiser: &Player,
         asked: NewTournament,
         claim: Option<&IdempotencyClaim>,
     ) -> Result<TournamentSummary, Problem> {
-        let now = self.0.store.now();
-        let tournament = TournamentState::new(new_sortable_id(now), organiser, TournamentSettings::new(asked)?, now);
-        let mut tx = self.0.store.begin().await?;
-        if let Some(earlier) = self.answer_once(&mut tx, claim, &tournament.summary()).await? {
-            return Ok(earlier);
-        }
-        tx.add_tournament(&tournament).await?;
-        tx.commit().await?;
-        Ok(tournament.summary())
-    }
-
-    pub(crate) async fn view(&self, id: Uuid) -> Result<Tournament, Problem> {
-        Ok(self.load(id).await?.view(self.0.store.now()))
-    }
-
-    pub(crate) async fn list(
-        &self,
-        list: TournamentList,
-        limit: Option<u32>,
-        cursor: Option<&str>,
-    ) -> Result<TournamentPage, Problem> {
-        let (size, before) = (page_size(limit)?, cursor.map(read_cursor).transpose()?);
-        let mut tournaments = self.0.store.tournaments(list, before.map(|(_, id)| id), size + 1).await?;
-        Ok(TournamentPage { next: cut_page(&mut tournaments, size, |last| write_cursor((0, last.id))), tournaments })
-    }
-
-    /// Carries out a command that only the organiser may give.
-    pub(crate) async fn command(
-        &self,
-        id: Uuid,
-        caller: Uuid,
-        command: impl Fn(&mut TournamentState) -> Result<(), Problem>,
-    ) -> Result<(), Problem> {
-        self.change(id, None, |tournament| tournament.require_organiser(caller).and_then(|()| command(tournament)))
-            .await
-    }
-
-    /// Ends it early. A game that has just ended counts, though the sweeper has not yet taken it in.
-    pub(crate) async fn finish(&self, id: Uuid, caller: Uuid) -> Result<(), Problem> {
-        let tournament = self.load(id).await?;
-        tournament.require_organiser(caller)?;
-        let results = self.results_of(&Vec::from_iter(tournament.live_rooms())).await?;
-        self.change(id, None, |tournament| {
-            tournament.record(&results);
-            tournament.stop();
-            Ok(())
+        replay_or(&self.store, claim, async {
+            self.admit_new_tournament(organiser.id).await?;
+            let settings = TournamentSettings::new(asked)?;
+            let now = self.store.now();
+            let tournament = TournamentState::new(new_sortable_id(now), organiser.clone(), settings, now);
+            let mut tx = self.store.begin().await?;
+            if let Some(earlier) = self.answer_once(&mut tx, claim, &tournament.summary()).await? {
+                return Ok(earlier);
+            }
+            tx.add_tournament(&tournament).await?;
+            tx.commit().await?;
+            Ok(tournament.summary())
         })
         .await
     }
 
+    async fn admit_new_tournament(&self, organiser: Uuid) -> Result<(), Problem> {
+        self.limits.new_rooms.admit(&organiser)?;
+        if let Some(most) = self.limits.open_tournaments
+            && self.store.count_unfinished_tournaments(organiser).await? >= most
+        {
+            return Err(try_again_soon(format!("you have {most} unfinished tournaments: end one first")));
+        }
+        Ok(())
+    }
+
     async fn load(&self, id: Uuid) -> Result<TournamentState, Problem> {
-        self.0.store.tournament(id).await?.ok_or_else(|| no_such_tournament(id))
+        self.store.tournament(id).await?.ok_or_else(|| no_such_tournament(id))
     }
 
     async fn change<T: Serialize + DeserializeOwned>(
@@ -118,11 +98,12 @@ impl Tournaments {
         claim: Option<&IdempotencyClaim>,
         decide: impl Fn(&mut TournamentState) -> Result<T, Problem>,
     ) -> Result<T, Problem> {
-        let Shared { store, rooms, turns, followers, .. } = &*self.0;
-        let _turn = turns[id.as_u128() as usize % TURNS].lock().await;
+        let Tournaments { store, rooms, locks, followers, .. } = self;
+        let _lock = locks[id.as_u128() as usize % LOCKS].lock().await;
         for _ in 0..ATTEMPTS {
             let before = self.load(id).await?;
-            let (mut after, now) = (before.clone(), store.now());
+            let mut after = before.clone();
+            let now = store.now();
             let answer = decide(&mut after)?;
             // Pairing a large field is too much work for a thread that also carries moves.
             let advanced = tokio::task::spawn_blocking(move || {
@@ -141,10 +122,8 @@ impl Tournaments {
                     return Ok(earlier);
                 }
                 tx.add_players_if_new(new_players(&before, &after), now).await?;
-                rooms.open_in(&mut tx, &opened).await?;
-                tx.commit().await?;
-                opened.iter().for_each(|room| rooms.announce(room));
-                followers.tell(id, after.version);
+                rooms.commit_with_rooms(tx, &opened).await?;
+                followers.publish(id, after.version);
             }
             // The sweeper comes back for any that fail.
             let end = |(room, ruling)| async move { drop(rooms.end(room, ruling).await) };
@@ -164,7 +143,7 @@ impl Tournaments {
         T: Serialize + DeserializeOwned,
     {
         let Some(claim) = claim else { return Ok(None) };
-        tx.answer_once(claim, answer, self.0.store.now()).await
+        tx.answer_once(claim, answer, self.store.now()).await
     }
 }
 
@@ -173,7 +152,8 @@ fn no_such_tournament(id: Uuid) -> Problem {
 }
 
 fn new_rooms(before: &TournamentState, after: &TournamentState, now: Millis) -> Result<Vec<Room>, Problem> {
-    let (known, settings) = (before.live_rooms(), &after.settings);
+    let known = before.live_rooms();
+    let settings = &after.settings;
     let open = |(id, seats): (Uuid, [usize; 2])| {
         let players = seats.map(|index| after.entrants[index].player.id);
         let room_settings = RoomSettings {

@@ -1,9 +1,9 @@
-//! Takes in results and begins rounds. It asks the database what is due, so a restart is nothing special, and two
+//! Records results and begins rounds. It asks the database what is due, so a restart is nothing special, and two
 //! last games that end together on two nodes are both seen.
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
-use futures_util::{StreamExt, stream};
+use futures_util::{FutureExt, StreamExt, stream};
 use tokio::{
     sync::Notify,
     time::{sleep, timeout},
@@ -14,21 +14,24 @@ use super::Tournaments;
 use crate::{
     domain::room::Room,
     rules::Outcome,
-    services::rooms::{News, Observer, Rooms},
+    services::rooms::{Observer, RoomChange, Rooms},
+    support::background::BackgroundTasks,
     wire::Problem,
 };
 
 const SWEEP_EVERY: Duration = Duration::from_millis(500);
 /// Lets the results of games that end together share a commit.
-const GATHER: Duration = Duration::from_millis(50);
-const TENDED_AT_ONCE: usize = 4;
+const BATCH_WAIT: Duration = Duration::from_millis(50);
+const ADVANCED_AT_ONCE: usize = 4;
+const POLL_VERSIONS_EVERY: Duration = Duration::from_millis(500);
+const VERSIONS_PER_QUERY: usize = 1000;
 
-/// Hurries the sweeper, which would get there without it.
+/// Wakes the sweeper early. Without this it would find the result at its next sweep.
 struct GameEnded(Arc<Notify>);
 
 impl Observer for GameEnded {
-    fn notice(&self, _: &Rooms, room: &Room, news: News) {
-        if room.settings.tournament.is_some() && room.result.is_some() && matches!(news, News::Committed) {
+    fn on_change(&self, _: &Rooms, room: &Room, change: RoomChange) {
+        if room.settings.tournament.is_some() && room.result.is_some() && matches!(change, RoomChange::Committed) {
             self.0.notify_one();
         }
     }
@@ -36,31 +39,43 @@ impl Observer for GameEnded {
 
 impl Tournaments {
     pub(crate) fn observer(&self) -> Box<dyn Observer> {
-        Box::new(GameEnded(self.0.game_ended.clone()))
+        Box::new(GameEnded(self.game_ended.clone()))
     }
 
-    /// Runs until it is dropped.
-    pub(crate) async fn sweep(self) {
-        tokio::join!(self.keep_tending(), self.keep_followers_informed());
+    pub(crate) fn spawn_tasks(self: &Arc<Self>, tasks: &mut BackgroundTasks) {
+        tasks.spawn("tournament sweeper", self.clone().keep_sweeping());
+        tasks.spawn("tournament versions", self.clone().keep_polling_versions());
     }
 
-    async fn keep_tending(&self) {
+    /// Tells the followers of changes made elsewhere: by other nodes, and by pupils signing in.
+    async fn keep_polling_versions(self: Arc<Self>) {
+        loop {
+            sleep(POLL_VERSIONS_EVERY).await;
+            for ids in self.followers.followed().chunks(VERSIONS_PER_QUERY) {
+                for (id, version) in self.store.tournament_versions(ids.to_vec()).await.unwrap_or_default() {
+                    self.followers.publish(id, version);
+                }
+            }
+        }
+    }
+
+    async fn keep_sweeping(self: Arc<Self>) {
         loop {
             // Whatever fails is still due next time.
-            let due = self.0.store.tournaments_due(self.0.store.now()).await.unwrap_or_default();
-            let tend = |(id, ended)| async move { drop(self.tend(id, ended).await) };
-            stream::iter(due).for_each_concurrent(TENDED_AT_ONCE, tend).await;
-            timeout(SWEEP_EVERY, self.0.game_ended.notified()).await.ok();
-            sleep(GATHER).await;
+            let due = self.store.tournaments_due(self.store.now()).await.unwrap_or_default();
+            let advance = |(id, ended)| self.advance(id, ended).map(drop);
+            stream::iter(due).for_each_concurrent(ADVANCED_AT_ONCE, advance).await;
+            timeout(SWEEP_EVERY, self.game_ended.notified()).await.ok();
+            sleep(BATCH_WAIT).await;
         }
     }
 
     pub(super) async fn results_of(&self, rooms: &[Uuid]) -> Result<HashMap<Uuid, Outcome>, Problem> {
-        let rooms = if rooms.is_empty() { Vec::new() } else { self.0.store.rooms(rooms).await? };
+        let rooms = if rooms.is_empty() { Vec::new() } else { self.store.rooms(rooms).await? };
         Ok(rooms.into_iter().flatten().filter_map(|room| Some((room.id, room.result?))).collect())
     }
 
-    async fn tend(&self, id: Uuid, ended: Vec<Uuid>) -> Result<(), Problem> {
+    async fn advance(&self, id: Uuid, ended: Vec<Uuid>) -> Result<(), Problem> {
         let results = self.results_of(&ended).await?;
         self.change(id, None, |tournament| {
             tournament.record(&results);

@@ -83,6 +83,12 @@ impl Journal {
         Ok(self.outages())
     }
 
+    /// Resolves once the writer's task has ended.
+    pub(crate) fn stopped(&self) -> impl Future<Output = ()> + use<> {
+        let queue = self.queue.clone();
+        async move { queue.closed().await }
+    }
+
     /// Commits what is queued, and stops.
     pub(crate) async fn close(&self) {
         let writer = self.writer.lock().take();

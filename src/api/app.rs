@@ -1,0 +1,43 @@
+//! What every handler is given. The store is not among it: only services call that.
+
+use std::{sync::Arc, time::Duration};
+
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
+
+use crate::{
+    config::{Policy, Site},
+    services::{
+        analysis::Analyses, chat::Chat, deletion::Deletions, health::Health, history::History, kgp::Agents,
+        limits::Limits, lobby::Lobby, players::Players, rooms::Rooms, tournaments::Tournaments,
+    },
+    support::metrics::Metrics,
+};
+
+/// The path under which the API is served.
+pub(super) const API: &str = "/api/v1";
+
+pub(crate) type App = Arc<AppState>;
+
+pub(crate) struct AppState {
+    pub rooms: Rooms,
+    pub players: Arc<Players>,
+    pub lobby: Arc<Lobby>,
+    pub chat: Arc<Chat>,
+    pub tournaments: Arc<Tournaments>,
+    pub history: History,
+    pub analyses: Arc<Analyses>,
+    pub kgp: Agents,
+    pub deletions: Deletions,
+    pub health: Health,
+
+    pub limits: Arc<Limits>,
+    pub metrics: Metrics,
+    pub site: Site,
+    pub policy: Policy,
+    pub lists_all_matches: bool,
+    /// How often a quiet socket is pinged.
+    pub heartbeat: Duration,
+    pub stopping: CancellationToken,
+    /// The tasks of connections and sockets, which a stopping server waits for.
+    pub connections: TaskTracker,
+}

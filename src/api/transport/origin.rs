@@ -1,0 +1,42 @@
+//! Where a request comes from: the client behind any trusted proxies, and the site whose page made it.
+
+use std::net::{IpAddr, SocketAddr};
+
+use axum::http::{HeaderMap, Uri, header};
+
+use crate::{
+    config::Site,
+    wire::{Code, Problem},
+};
+
+/// The nearest address that is not a trusted proxy's. Whatever stands further left, anyone could have written.
+pub(super) fn client_address(site: &Site, peer: IpAddr, headers: &HeaderMap) -> IpAddr {
+    let lines = headers.get_all("x-forwarded-for").into_iter().rev();
+    let mut hops = lines.flat_map(|line| line.to_str().unwrap_or_default().rsplit(',')).map(str::trim);
+    let mut client = peer;
+    while site.is_proxy(client) {
+        let hop = hops.next().unwrap_or_default();
+        let Ok(before) = hop.parse().or_else(|_| hop.parse().map(|hop: SocketAddr| hop.ip())) else { break };
+        client = before;
+    }
+    client
+}
+
+/// Refuses a request that a page of some other site has made. Programs send no `Origin`, and pass.
+pub(super) fn check_origin(site: &Site, headers: &HeaderMap) -> Result<(), Problem> {
+    let Some(origin) = headers.get(header::ORIGIN) else { return Ok(()) };
+    let uri = Uri::try_from(origin.as_bytes()).ok().filter(|uri| uri.scheme().is_some());
+    let host = headers.get(header::HOST).and_then(|host| host.to_str().ok()).unwrap_or_default();
+    // A proxy's `$host` drops the port.
+    let is_own = uri
+        .as_ref()
+        .and_then(Uri::authority)
+        .is_some_and(|from| from == host || from.host().eq_ignore_ascii_case(host));
+    let is_public = site.is_public_origin(origin.as_bytes());
+    if is_own || is_public || site.lists_origin(origin.as_bytes()) {
+        return Ok(());
+    }
+    Err(Code::Forbidden.because(format!(
+        "pages from {origin:?} may not call this server; its host can set --public-url or --allowed-origins"
+    )))
+}

@@ -1,0 +1,77 @@
+//! Reading and changing a room without a connection to it, as REST, the bots and tournaments do.
+
+use uuid::Uuid;
+
+use super::{
+    frame_sink::encode,
+    locked_room::LockedRoom,
+    service::{Rooms, with_timeout},
+};
+use crate::{
+    domain::room::{Event, Room},
+    rules::{Outcome, Seat},
+    store::RoomList,
+    wire::{Code, Command, Frame, Problem, State},
+};
+
+impl Rooms {
+    /// The room as it stands, with any secret choice: not for showing as it is.
+    pub(crate) async fn room(&self, id: Uuid) -> Result<Room, Problem> {
+        let cached = self.cached(id);
+        let locked = with_timeout(LockedRoom::up_to_date(self, &cached)).await?;
+        Ok(locked.room().clone())
+    }
+
+    /// The room as this player, or a spectator, sees it.
+    pub(crate) async fn state(&self, id: Uuid, viewer: Option<Uuid>) -> Result<State, Problem> {
+        let cached = self.cached(id);
+        let locked = with_timeout(LockedRoom::up_to_date(self, &cached)).await?;
+        let seat = viewer.and_then(|viewer| locked.room().seat_of(viewer));
+        Ok(locked.state(seat, self.now()))
+    }
+
+    /// Carries out a command for a seat, with all the checks that a socket's command gets.
+    pub(crate) async fn act(&self, id: Uuid, seat: Seat, command: &Command) -> Result<(), Problem> {
+        let received_at = self.now();
+        let cached = self.cached(id);
+        with_timeout(async {
+            let mut locked = LockedRoom::lock(self, &cached).await?;
+            locked.execute(seat, command, received_at).await.map(drop)
+        })
+        .await
+    }
+
+    /// Ends a game from outside, unless it is over already.
+    pub(crate) async fn end(&self, id: Uuid, outcome: Outcome) -> Result<(), Problem> {
+        let cached = self.cached(id);
+        let end = |room: &Room| Ok(room.result.is_none().then_some(Event::End(outcome)));
+        with_timeout(async {
+            let mut locked = LockedRoom::lock(self, &cached).await?;
+            locked.decide(self.now(), 0, end).await.map(drop)
+        })
+        .await
+    }
+
+    /// Aborts each of this player's unfinished games, or resigns it if it is too late for that.
+    pub(crate) async fn give_up_games(&self, player: Uuid) -> Result<(), Problem> {
+        for id in self.store.unfinished(RoomList::Of(player), None, u32::MAX).await? {
+            let Some(seat) = self.room(id).await?.seat_of(player) else { continue };
+            if self.act(id, seat, &Command::Abort).await.is_err()
+                && let Err(problem) = self.act(id, seat, &Command::Resign).await
+                && problem.code != Code::NotPlaying
+            {
+                return Err(problem);
+            }
+        }
+        Ok(())
+    }
+
+    /// Sends a frame that is no part of the log to this node's sockets in the room, for the seats that may have it.
+    pub(crate) fn send_frame(&self, id: Uuid, frame: &Frame, is_for: impl Fn(Option<Seat>) -> bool) {
+        let Some(cached) = self.cache.get(id) else { return };
+        let frame = encode(frame);
+        self.with_subscribers(&cached, |subscribers| {
+            subscribers.broadcast(|seat| is_for(seat).then_some(frame.as_str()));
+        });
+    }
+}

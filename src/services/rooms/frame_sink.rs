@@ -1,0 +1,18 @@
+//! How a room hands frames to a connection. A WebSocket's sink is in `api/transport/socket_writer.rs`.
+
+use crate::wire::Frame;
+
+/// Where a room puts one connection's frames. Whoever changes the room calls it, which spares each frame a queue and
+/// the waking of another task.
+pub(crate) trait FrameSink: Send + Sync {
+    /// Never waits. False if the connection is gone, or so far behind that it has been closed.
+    fn deliver(&self, frames: &[&str]) -> bool;
+    /// Closes a connection that has fallen behind.
+    fn disconnect(&self);
+}
+
+pub(crate) fn encode(frame: &Frame) -> String {
+    let mut json = Vec::with_capacity(768);
+    serde_json::to_writer(&mut json, frame).expect("a frame is plain data");
+    String::from_utf8(json).expect("JSON is UTF-8")
+}

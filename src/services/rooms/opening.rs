@@ -1,0 +1,115 @@
+//! Opening rooms: for a player who asks, or as part of another feature's transaction.
+
+use uuid::Uuid;
+
+use super::{
+    cache::LoadedRoom,
+    service::{RoomChange, Rooms, with_timeout},
+};
+use crate::{
+    domain::{
+        bots::{bot_id, checked_bot_level},
+        ratings,
+        room::{Room, RoomSettings},
+    },
+    rules::Seat,
+    services::idempotency::replay_or,
+    store::{Append, IdempotencyClaim, RoomList, Tx, database_is_down},
+    support::{id::new_sortable_id, limiter::try_again_soon},
+    wire::{Code, NewRoom, OpenedRoom, Player, Problem},
+};
+
+/// A room that one player has asked for, against a bot or whoever gets the link.
+struct Invitation {
+    settings: RoomSettings,
+    maker_seat: Seat,
+    players: [Option<Player>; 2],
+}
+
+impl Rooms {
+    /// Opens a room, with its maker in one of the seats.
+    pub(crate) async fn open(
+        &self,
+        maker: &Player,
+        wanted: &NewRoom,
+        claim: Option<&IdempotencyClaim>,
+    ) -> Result<OpenedRoom, Problem> {
+        let invitation = self.invitation(maker, wanted).await?;
+        replay_or(&self.store, claim, async {
+            self.admit_new_room(maker.id).await?;
+            with_timeout(self.store_invitation(invitation, claim)).await
+        })
+        .await
+    }
+
+    /// The limits on asking for a new game. Rematches and a tournament's rounds have none.
+    pub(crate) async fn admit_new_room(&self, player: Uuid) -> Result<(), Problem> {
+        self.limits.new_rooms.admit(&player)?;
+        let Some(most) = self.limits.open_rooms else { return Ok(()) };
+        if self.overload.is_overloaded() {
+            return Err(try_again_soon("the server is too busy for new games; those under way go on"));
+        }
+        if self.store.unfinished(RoomList::Of(player), None, most).await?.len() >= most as usize {
+            return Err(try_again_soon(format!("you have {most} unfinished games: finish or cancel one first")));
+        }
+        Ok(())
+    }
+
+    async fn invitation(&self, maker: &Player, wanted: &NewRoom) -> Result<Invitation, Problem> {
+        let maker_seat = wanted.seat.unwrap_or_else(|| Seat::BOTH[usize::from(rand::random::<bool>())]);
+        let mut players = [None, None];
+        players[maker_seat] = Some(maker.clone());
+        if let Some(level) = wanted.bot {
+            let bot = bot_id(checked_bot_level(level.into())?);
+            players[maker_seat.other()] = self.store.players([bot]).await?.remove(&bot);
+        }
+        let ids = players.each_ref().map(|player| player.as_ref().map(|player| player.id));
+        let NewRoom { clock, public, rated, .. } = *wanted;
+        let settings = RoomSettings { clock, public, rated, ..RoomSettings::new(wanted.setup().resolved()?, ids) };
+        if rated {
+            ratings::check_settings(&settings.setup, players.iter().flatten())?;
+        }
+        Ok(Invitation { settings, maker_seat, players })
+    }
+
+    async fn store_invitation(
+        &self,
+        invitation: Invitation,
+        claim: Option<&IdempotencyClaim>,
+    ) -> Result<OpenedRoom, Problem> {
+        let room = self.draft(invitation.settings)?;
+        let opened = OpenedRoom { id: room.id, seat: invitation.maker_seat };
+        let outages = self.journal.outages_until(room.opened_at).await?;
+        let opening = Append::opening(&room, self.moment(room.opened_at, &outages)).answering(claim, &opened);
+        let is_stored = self.journal.append(opening)?.await.map_err(|_| database_is_down())?;
+        if !is_stored {
+            // A copy of this request got there first.
+            return self.store.earlier_answer(claim).await?.ok_or_else(database_is_down);
+        }
+        self.announce(&room);
+        if let Ok(mut loaded) = self.cached(room.id).loaded.try_lock() {
+            loaded.get_or_insert_with(|| LoadedRoom::new(room, invitation.players));
+        }
+        Ok(opened)
+    }
+
+    /// A room that is stored nowhere yet.
+    pub(crate) fn draft(&self, settings: RoomSettings) -> Result<Room, Problem> {
+        let now = self.now();
+        Room::open(new_sortable_id(now), settings, now).map_err(|error| Code::BadRequest.because(error))
+    }
+
+    /// Adds drafted rooms to another feature's transaction, and commits it.
+    pub(crate) async fn commit_with_rooms(&self, mut tx: Tx, rooms: &[Room]) -> Result<(), Problem> {
+        let outages = self.journal.outages();
+        let openings = rooms.iter().map(|room| Append::opening(room, self.moment(room.opened_at, &outages)));
+        tx.append_new(&openings.collect::<Vec<_>>()).await?;
+        tx.commit().await?;
+        rooms.iter().for_each(|room| self.announce(room));
+        Ok(())
+    }
+
+    fn announce(&self, room: &Room) {
+        self.notify(room, RoomChange::Opened);
+    }
+}

@@ -1,0 +1,69 @@
+//! Reading tournaments: one, a list, the results sheet, or the next change.
+
+use std::time::Duration;
+
+use tokio::time::timeout;
+use uuid::Uuid;
+
+use super::{Tournaments, no_such_tournament};
+use crate::{
+    domain::tournament::results_sheet,
+    store::TournamentList,
+    support::paging::{cut_page, page_size, read_cursor, write_cursor},
+    wire::{Problem, Tournament, TournamentPage},
+};
+
+/// Under the idle timeout of proxies, and of our own page.
+const LONGEST_POLL: Duration = Duration::from_secs(15);
+
+impl Tournaments {
+    pub(crate) async fn view(&self, id: Uuid) -> Result<Tournament, Problem> {
+        Ok(self.load(id).await?.view(self.store.now()))
+    }
+
+    /// A long poll. None if the version has not passed `after` in good time.
+    pub(crate) async fn view_after(&self, id: Uuid, after: u32) -> Result<Option<Tournament>, Problem> {
+        let mut latest = self.followers.follow(id);
+        let (_, version) = self.store.tournament_versions([id]).await?.pop().ok_or_else(|| no_such_tournament(id))?;
+        self.followers.publish(id, version);
+        if timeout(LONGEST_POLL, latest.wait_for(|&version| version > after)).await.is_err() {
+            return Ok(None);
+        }
+        self.view(id).await.map(Some)
+    }
+
+    pub(crate) async fn results_sheet(&self, id: Uuid, decimal_comma: bool) -> Result<Vec<u8>, Problem> {
+        Ok(results_sheet(&self.view(id).await?, decimal_comma))
+    }
+
+    pub(crate) async fn list_public(
+        &self,
+        limit: Option<u32>,
+        cursor: Option<&str>,
+    ) -> Result<TournamentPage, Problem> {
+        self.list(TournamentList::Public, limit, cursor).await
+    }
+
+    /// Those that this player organises or has entered.
+    pub(crate) async fn list_of(
+        &self,
+        player: Uuid,
+        limit: Option<u32>,
+        cursor: Option<&str>,
+    ) -> Result<TournamentPage, Problem> {
+        self.list(TournamentList::Of(player), limit, cursor).await
+    }
+
+    async fn list(
+        &self,
+        list: TournamentList,
+        limit: Option<u32>,
+        cursor: Option<&str>,
+    ) -> Result<TournamentPage, Problem> {
+        let size = page_size(limit)?;
+        let before = cursor.map(read_cursor).transpose()?.map(|(_, id)| id);
+        let mut tournaments = self.store.tournaments(list, before, size + 1).await?;
+        let next = cut_page(&mut tournaments, size, |last| write_cursor((0, last.id)));
+        Ok(TournamentPage { tournaments, next })
+    }
+}
