@@ -69,6 +69,42 @@ async fn stopping_tells_clients_to_come_back(database: Database) {
     assert_eq!(table.play(1, "1").await["turn"], 2);
 }
 
+/// Only a debug build can be made to panic.
+#[cfg(debug_assertions)]
+mod background_tasks {
+    use rustix::process::Signal;
+
+    use super::*;
+
+    on_both_databases!(one_that_dies_stops_the_server_and_loses_nothing);
+
+    async fn one_that_dies_stops_the_server_and_loses_nothing(database: Database) {
+        for task in ["room sweeper", "room eviction", "tournament sweeper", "listener"] {
+            let mut server = Server::start_in(&database, &[], &[("MELONPIT_TEST_PANIC_IN", task)]).await;
+            let mut table = server.table(json!({"game": "kalah"})).await;
+            table.play(0, "1").await;
+            server.signal(Signal::USR1);
+            for socket in &mut table.sockets {
+                while socket.try_next().await.is_some() {}
+                assert_eq!(
+                    (socket.frames.last(), socket.close_code),
+                    (Some(&json!({"type": "restarting"})), Some(1012))
+                );
+            }
+            assert_eq!(server.exit_status().await.code(), Some(1));
+            let log = server.take_log();
+            let last_line = log.lines().last().unwrap();
+            let expected = format!("melonpit: the server has stopped, because the background task \"{task}\" has died");
+            assert!(last_line.starts_with(&expected) && last_line.contains("a test asked for this"), "{log}");
+
+            server.restart().await;
+            table.rejoin(&server).await;
+            assert_eq!(table.play(1, "1").await["turn"], 2);
+            server.kill().await;
+        }
+    }
+}
+
 #[tokio::test]
 async fn a_backup_of_a_live_database_can_be_served() {
     let database = Database::sqlite();

@@ -93,6 +93,11 @@ impl Server {
     /// SIGTERM.
     pub async fn terminate(&mut self) -> ExitStatus {
         self.signal(Signal::TERM);
+        self.exit_status().await
+    }
+
+    /// Waits for it to end.
+    pub async fn exit_status(&mut self) -> ExitStatus {
         timeout(PATIENCE, self.child.take().unwrap().wait()).await.unwrap().unwrap()
     }
 
@@ -111,6 +116,13 @@ impl Server {
     /// All that it has written to standard error, in every life.
     pub fn log(&self) -> String {
         std::fs::read_to_string(&self.log).unwrap()
+    }
+
+    /// The log so far, which then starts afresh: a panic in it no longer fails the test.
+    pub fn take_log(&self) -> String {
+        let log = self.log();
+        std::fs::write(&self.log, "").unwrap();
+        log
     }
 
     /// Runs a host's command, such as `check`, on this server's database.
