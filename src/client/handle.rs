@@ -75,7 +75,8 @@ impl Client {
         Client { token: Some(token.trim().into()), ..self.clone() }
     }
 
-    /// The same client, retrying each call for this long (30 s unless set). A [`Room`] reconnects for ever.
+    /// The same client, retrying each call for this long (30 s unless set). A [`Room`](super::Room) reconnects
+    /// for ever.
     #[must_use]
     pub fn with_patience(&self, patience: Duration) -> Client {
         Client { patience, ..self.clone() }
