@@ -2,7 +2,7 @@
 
 use uuid::Uuid;
 
-use super::results::{Summary, results};
+use crate::store::queries::results::{Summary, results};
 use crate::{
     domain::room::{Entry, Event, Moment, Room, RoomSettings},
     store::{

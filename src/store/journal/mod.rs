@@ -2,5 +2,4 @@
 
 pub(super) mod append;
 pub(super) mod heartbeat;
-pub(super) mod results;
 pub(super) mod writer;

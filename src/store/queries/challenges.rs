@@ -6,7 +6,7 @@ use crate::{
     store::{
         Store, StoreError, Tx,
         db::{
-            enums::name_of,
+            encoding::name_of,
             sql::{Row, sql},
         },
         journal::append::to_json,

@@ -6,7 +6,7 @@ use crate::{
     store::{
         Store, StoreError,
         db::{
-            enums::name_of,
+            encoding::name_of,
             sql::{Row, Sql, sql},
         },
     },

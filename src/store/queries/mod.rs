@@ -15,6 +15,7 @@ pub(super) mod last_seen;
 pub(super) mod lobby;
 pub(super) mod players;
 pub(super) mod ratings;
+pub(super) mod results;
 pub(super) mod reviews;
 pub(super) mod rooms;
 pub(super) mod tournaments;

@@ -10,7 +10,7 @@ use crate::{
     store::{
         Store, StoreError, Tx,
         db::sql::{Row, Value, sql},
-        journal::results::Summary,
+        queries::results::Summary,
     },
     support::time::timestamp,
     wire::{Account, Player, RatingChange},

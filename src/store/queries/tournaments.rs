@@ -9,7 +9,7 @@ use crate::{
     store::{
         Store, StoreError, Tx,
         db::{
-            enums::name_of,
+            encoding::name_of,
             sql::{Row, Value, sql},
         },
         journal::append::to_json,

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use uuid::Uuid;
 
-use super::append::to_json;
+use crate::store::journal::append::to_json;
 use crate::{
     domain::room::{Room, RoomSettings},
     rules::{Outcome, Seat},
