@@ -4,25 +4,25 @@ use std::borrow::Cow;
 
 use sqlx::{Arguments, AssertSqlSafe, PgExecutor, postgres::PgArguments};
 
-use super::sql::{Sql, Value};
-use crate::store::{StoreError, Tx, in_time};
+use super::{
+    error::{StoreError, with_timeout},
+    sql::{Sql, Value},
+    tx::Tx,
+};
 
 /// SQLite takes rows in chunks of these sizes only, so that each statement is prepared once.
-const CHUNKS: [usize; 8] = [128, 64, 32, 16, 8, 4, 2, 1];
+const CHUNK_SIZES: [usize; 8] = [128, 64, 32, 16, 8, 4, 2, 1];
 
 /// A statement in which `{rows}` stands for a query that gives some rows. With no rows it is not run.
-pub(in crate::store) struct Bulk {
-    pub(in crate::store) statement: Cow<'static, str>,
-    pub(in crate::store) width: usize,
+pub(crate) struct Bulk {
+    pub(super) statement: Cow<'static, str>,
+    pub(super) width: usize,
     /// The rows, laid end to end.
-    pub(in crate::store) values: Vec<Value>,
+    pub(super) values: Vec<Value>,
 }
 
 impl Bulk {
-    pub(in crate::store) fn new<const N: usize>(
-        statement: &'static str,
-        rows: impl IntoIterator<Item = [Value; N]>,
-    ) -> Bulk {
+    pub(crate) fn new<const N: usize>(statement: &'static str, rows: impl IntoIterator<Item = [Value; N]>) -> Bulk {
         Bulk { statement: statement.into(), width: N, values: Vec::from_iter(rows).into_flattened() }
     }
 
@@ -32,8 +32,11 @@ impl Bulk {
 
     /// The statement for Postgres, whose parameters follow those in `arguments`: an array for each column.
     fn with_arrays(self, arguments: &mut PgArguments) -> sqlx::Result<String> {
-        let (mut columns, mut parameters) = (vec![Vec::new(); self.width], Vec::new());
-        self.values.into_iter().enumerate().for_each(|(index, value)| columns[index % self.width].push(value));
+        let mut columns = vec![Vec::new(); self.width];
+        for (index, value) in self.values.into_iter().enumerate() {
+            columns[index % self.width].push(value);
+        }
+        let mut parameters = Vec::new();
         for column in columns {
             macro_rules! add_as_array {
                 ($($variant:ident),+) => {
@@ -54,7 +57,7 @@ impl Bulk {
 
 /// Runs them all as one statement of Postgres, and counts the rows that the first changed. That one runs first, and the
 /// rest in no promised order. None sees what another wrote, so no two may touch one row.
-pub(in crate::store) async fn execute_as_one(
+pub(crate) async fn execute_as_one(
     executor: impl PgExecutor<'_>,
     writes: impl IntoIterator<Item = Bulk>,
 ) -> Result<u64, StoreError> {
@@ -69,21 +72,23 @@ pub(in crate::store) async fn execute_as_one(
             format!("WITH {} {first}", Vec::from_iter(parts).join(", "))
         }
     };
-    Ok(in_time(sqlx::query_with(AssertSqlSafe(text), arguments).execute(executor)).await?.rows_affected())
+    Ok(with_timeout(sqlx::query_with(AssertSqlSafe(text), arguments).execute(executor)).await?.rows_affected())
 }
 
 impl Tx {
-    /// Counts the rows that it changed.
+    /// Returns the number of rows changed.
     pub(in crate::store) async fn execute_bulk(&mut self, bulk: Bulk) -> Result<u64, StoreError> {
         if let Tx::Postgres(tx) = self {
             return execute_as_one(&mut **tx, [bulk]).await;
         }
-        let (mut left, mut values, mut changed) = (bulk.row_count(), bulk.values.into_iter(), 0);
-        while let Some(chunk) = CHUNKS.into_iter().find(|chunk| *chunk <= left) {
+        let mut left = bulk.row_count();
+        let mut values = bulk.values.into_iter();
+        let mut changed = 0;
+        while let Some(chunk) = CHUNK_SIZES.into_iter().find(|chunk| *chunk <= left) {
             // Not `$n`: SQLite looks each name up in a list, which takes quadratic time.
             let row = format!("(?{}),", ",?".repeat(bulk.width - 1));
             let rows = format!("VALUES {}", row.repeat(chunk).trim_end_matches(','));
-            // Any failure ends the transaction, so SQLite need not copy each page that it touches, to undo the statement.
+            // `OR FAIL` spares SQLite a statement journal. None is needed, since any failure ends the transaction.
             let text = bulk.statement.replacen("INSERT INTO", "INSERT OR FAIL INTO", 1).replace("{rows}", &rows);
             let values = values.by_ref().take(chunk * bulk.width).collect();
             changed += self.execute(Sql { text: text.into(), values }).await?;
@@ -102,7 +107,8 @@ impl Tx {
 
     /// Runs an `INSERT`, leaving out the rows whose keys are taken. False if there were any.
     pub(in crate::store) async fn insert_unless_taken(&mut self, insert: Bulk) -> Result<bool, StoreError> {
-        let (count, statement) = (insert.row_count() as u64, insert.statement + " ON CONFLICT DO NOTHING");
+        let count = insert.row_count() as u64;
+        let statement = insert.statement + " ON CONFLICT DO NOTHING";
         Ok(self.execute_bulk(Bulk { statement, ..insert }).await? == count)
     }
 }

@@ -1,51 +1,55 @@
-//! Folding SQLite's write-ahead log into its file. Left to itself, SQLite does that inside one commit in so many, and
+//! Checkpoints of SQLite's write-ahead log, in the background. Left to itself, SQLite checkpoints inside a commit, and
 //! all the moves in that commit wait for it.
 
 use std::time::Duration;
 
 use sqlx::SqlitePool;
 
-use super::sql::sql;
-use crate::store::{Pools, Store, StoreError, in_time};
+use super::{
+    error::{StoreError, with_timeout},
+    handle::Store,
+    pools::Pools,
+    row::Row,
+    sql::sql,
+};
 
-const LOOK_EVERY: Duration = Duration::from_millis(250);
-/// A longer log saves writing a page again and again, but its folding holds up the disk for longer.
-const FOLD_AT_PAGES: i64 = 2000;
-/// Where SQLite steps in, if this falls behind or no server is running.
-pub(in crate::store) const MOST_PAGES: i64 = 8 * FOLD_AT_PAGES;
-const FOLD: &str = "PRAGMA wal_checkpoint(PASSIVE)";
-/// Each pass has only what was written during the one before.
+const POLL_INTERVAL: Duration = Duration::from_millis(250);
+/// A longer log saves writing a page again and again, but its checkpoint holds up the disk for longer.
+const CHECKPOINT_PAGES: i64 = 2000;
+/// Where SQLite checkpoints by itself, if this falls behind or no server is running.
+pub(super) const AUTO_CHECKPOINT_PAGES: i64 = 8 * CHECKPOINT_PAGES;
+const CHECKPOINT: &str = "PRAGMA wal_checkpoint(PASSIVE)";
+/// Each pass copies only what was written during the one before.
 const PASSES: usize = 3;
 
 impl Store {
-    /// Runs until it is dropped.
+    /// Never returns on SQLite. Postgres needs none of this.
     pub(crate) async fn keep_checkpointing(self) {
-        let Pools::Sqlite { checkpointer, .. } = &self.0.pools else { return };
-        let mut is_failing = false;
+        let Pools::Sqlite { checkpointer, .. } = self.pools() else { return };
+        let mut was_failing = false;
         loop {
-            tokio::time::sleep(LOOK_EVERY).await;
-            let folded = self.fold_if_long(checkpointer).await;
-            if let (Err(error), false) = (&folded, is_failing) {
+            tokio::time::sleep(POLL_INTERVAL).await;
+            let outcome = self.checkpoint_if_due(checkpointer).await;
+            if !was_failing && let Err(error) = &outcome {
                 tracing::warn!(%error, "a checkpoint failed; trying again until it works");
             }
-            is_failing = folded.is_err();
+            was_failing = outcome.is_err();
         }
     }
 
-    async fn fold_if_long(&self, checkpointer: &SqlitePool) -> Result<(), StoreError> {
-        if checkpoint(checkpointer, "PRAGMA wal_checkpoint(NOOP)").await? >= FOLD_AT_PAGES {
-            for _ in 0..PASSES {
-                checkpoint(checkpointer, FOLD).await?;
-            }
-            // The log starts again only if a commit finds all of it folded, so the last pass is between two.
-            self.execute(sql(FOLD)).await?;
+    async fn checkpoint_if_due(&self, checkpointer: &SqlitePool) -> Result<(), StoreError> {
+        if pages_in_log(checkpointer).await? < CHECKPOINT_PAGES {
+            return Ok(());
         }
-        Ok(())
+        for _ in 0..PASSES {
+            with_timeout(sqlx::query(CHECKPOINT).fetch_one(checkpointer)).await?;
+        }
+        // The log restarts only if a commit finds all of it checkpointed, so the writer runs the last pass.
+        self.execute(sql(CHECKPOINT)).await.map(drop)
     }
 }
 
-/// Gives the pages in the log.
-async fn checkpoint(checkpointer: &SqlitePool, pragma: &'static str) -> Result<i64, StoreError> {
-    let (_is_busy, pages): (bool, i64) = in_time(sqlx::query_as(pragma).fetch_one(checkpointer)).await?;
-    Ok(pages)
+async fn pages_in_log(checkpointer: &SqlitePool) -> Result<i64, StoreError> {
+    let status = with_timeout(sqlx::query("PRAGMA wal_checkpoint(NOOP)").fetch_one(checkpointer)).await?;
+    Row::Sqlite(status).get("log")
 }

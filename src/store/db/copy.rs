@@ -1,4 +1,4 @@
-//! Everything from SQLite to Postgres. It goes by the tables that the databases have, so a new one needs no code here.
+//! Copying every table from SQLite to Postgres. It reads the databases' catalogues, so a new table needs no code here.
 
 use std::collections::BTreeMap;
 
@@ -8,17 +8,15 @@ use sha2::{Digest, Sha256};
 
 use super::{
     bulk::Bulk,
-    sql::{Row, Sql, Value, sql},
-};
-use crate::{
-    store::{Pools, Store, StoreError, Tx},
-    support::time::SECOND,
+    error::StoreError,
+    handle::Store,
+    pools::Pools,
+    row::Row,
+    sql::{Sql, Value, sql},
+    tx::Tx,
 };
 
-const BATCH: usize = 5000;
-
-/// Each column's name, and its type in Postgres.
-type Columns = Vec<(String, String)>;
+const BATCH_ROWS: usize = 5000;
 
 /// What is being done to which table, and how many of its rows are done.
 pub(crate) struct CopyProgress<'a> {
@@ -28,82 +26,88 @@ pub(crate) struct CopyProgress<'a> {
     pub rows: u64,
 }
 
-/// Of a table's rows, in any order.
+struct Column {
+    name: String,
+    postgres_type: String,
+}
+
+impl Column {
+    fn read(&self, row: &Row) -> Result<Value, StoreError> {
+        let name = &self.name;
+        Ok(match self.postgres_type.as_str() {
+            "bigint" => Value::Int(row.get(name)?),
+            "double precision" => Value::Real(row.get(name)?),
+            "boolean" => Value::Bool(row.get(name)?),
+            "text" => Value::Text(row.get(name)?),
+            "bytea" => Value::Bytes(row.get(name)?),
+            "uuid" => Value::Id(row.get(name)?),
+            other => return Err(StoreError::Unknown(format!("the column {name}, of type {other}"))),
+        })
+    }
+}
+
+fn values_of(row: &Row, columns: &[Column]) -> Result<Vec<Value>, StoreError> {
+    columns.iter().map(|column| column.read(row)).collect()
+}
+
+/// A checksum of a table's rows that doesn't depend on their order.
 #[derive(Default, PartialEq)]
-struct Fingerprint {
+struct Checksum {
     rows: u64,
     sum: u128,
 }
 
-impl Fingerprint {
-    fn add(&mut self, row: &Row, columns: &Columns) -> Result<Vec<Value>, StoreError> {
-        let read = columns.iter().enumerate().map(|(index, (name, kind))| {
-            Ok(match kind.as_str() {
-                "bigint" => Value::Int(row.get(index)?),
-                "double precision" => Value::Real(row.get(index)?),
-                "boolean" => Value::Bool(row.get(index)?),
-                "text" => Value::Text(row.get(index)?),
-                "bytea" => Value::Bytes(row.get(index)?),
-                "uuid" => Value::Id(row.get(index)?),
-                _ => return Err(StoreError::Unknown(format!("the column {name}, of type {kind}"))),
-            })
-        });
-        let values = read.collect::<Result<Vec<_>, _>>()?;
-        let hash = Sha256::digest(format!("{values:?}"));
+impl Checksum {
+    fn add(&mut self, row: &[Value]) {
+        let hash = Sha256::digest(format!("{row:?}"));
         self.sum = self.sum.wrapping_add(u128::from_le_bytes(*hash.first_chunk().expect("a hash has 32 bytes")));
         self.rows += 1;
-        Ok(values)
     }
 }
 
-/// Its names come from the database's own catalogue.
-fn statement(text: String) -> Sql {
+/// Safe only because the names in `text` come from the database's own catalogue.
+fn dynamic_sql(text: String) -> Sql {
     Sql { text: text.into(), values: Vec::new() }
 }
 
 impl Store {
-    /// One transaction, committed only when every table reads back the same. Returns the number of rows.
-    pub(crate) async fn copy_to(&self, target: &Store, mut report: impl FnMut(CopyProgress)) -> anyhow::Result<u64> {
-        let (Pools::Sqlite { readers, .. }, true) = (&self.0.pools, target.is_shared()) else {
-            bail!("a copy goes from a sqlite:// database to a postgres:// one");
-        };
-        let mut tx = target.begin().await?;
-        tx.execute(sql("SET LOCAL idle_in_transaction_session_timeout = 0")).await?;
-        tx.execute(sql("SET LOCAL statement_timeout = 0")).await?;
-        let in_use = "SELECT EXISTS (SELECT 1 FROM players WHERE kind <> 'builtin'), EXISTS (SELECT 1 FROM heartbeat WHERE at > $1)";
-        let in_use = tx.fetch(sql(in_use).bind(target.now() - 2 * SECOND)).await?.remove(0);
-        ensure!(!in_use.get::<bool>(0)?, "the Postgres database already has players; give it an empty one");
-        ensure!(
-            !in_use.get::<bool>(1)?,
-            "a server has just been using the Postgres database: stop it, and try again in a few seconds"
-        );
-
+    /// Replaces the rows of each Postgres table with this SQLite database's, and reads them back to verify them.
+    /// Returns the number of rows.
+    pub(in crate::store) async fn copy_tables(
+        &self,
+        target: &mut Tx,
+        mut report: impl FnMut(CopyProgress),
+    ) -> anyhow::Result<u64> {
+        let Pools::Sqlite { readers, .. } = self.pools() else { unreachable!("the source is SQLite") };
         let mut copied = 0;
-        for (table, columns) in &self.tables_in(&mut tx).await? {
-            let names = columns.iter().map(|(name, _)| format!("\"{name}\"")).collect::<Vec<_>>().join(", ");
-            let select = statement(format!("SELECT {names} FROM \"{table}\""));
-            let count = statement(format!("SELECT count(*) FROM \"{table}\""));
-            let rows = sqlx::Row::get::<i64, _>(&count.for_sqlite().fetch_one(readers).await?, 0) as u64;
-            let (mut written, mut read_back) = (Fingerprint::default(), Fingerprint::default());
+        for (table, columns) in &self.columns_by_table(target).await? {
+            let names = columns.iter().map(|column| format!("\"{}\"", column.name)).collect::<Vec<_>>().join(", ");
+            let select = dynamic_sql(format!("SELECT {names} FROM \"{table}\""));
+            let count = dynamic_sql(format!("SELECT count(*) AS row_count FROM \"{table}\""));
+            let rows = Row::Sqlite(count.for_sqlite().fetch_one(readers).await?).get::<i64>("row_count")? as u64;
 
             // The migrations put a few rows of their own there.
-            tx.execute(statement(format!("DELETE FROM \"{table}\""))).await?;
-            let mut batches = select.clone().for_sqlite().fetch(readers).chunks(BATCH);
+            target.execute(dynamic_sql(format!("DELETE FROM \"{table}\""))).await?;
+            let mut written = Checksum::default();
+            let mut batches = select.clone().for_sqlite().fetch(readers).chunks(BATCH_ROWS);
             while let Some(batch) = batches.next().await {
                 let mut values = Vec::new();
                 for row in batch {
-                    values.extend(written.add(&Row::Sqlite(row?), columns)?);
+                    let row = values_of(&Row::Sqlite(row?), columns)?;
+                    written.add(&row);
+                    values.extend(row);
                 }
                 let statement = format!("INSERT INTO \"{table}\" ({names}) {{rows}}").into();
-                tx.execute_bulk(Bulk { statement, width: columns.len(), values }).await?;
+                target.execute_bulk(Bulk { statement, width: columns.len(), values }).await?;
                 report(CopyProgress { verb: "Copying", table, done: written.rows, rows });
             }
 
-            let Tx::Postgres(postgres) = &mut tx else { unreachable!("the target is Postgres") };
+            let Tx::Postgres(postgres) = &mut *target else { unreachable!("the target is Postgres") };
+            let mut read_back = Checksum::default();
             let mut stored = select.for_postgres().fetch(&mut **postgres);
             while let Some(row) = stored.try_next().await? {
-                read_back.add(&Row::Postgres(row), columns)?;
-                if read_back.rows.is_multiple_of(BATCH as u64) || read_back.rows == rows {
+                read_back.add(&values_of(&Row::Postgres(row), columns)?);
+                if read_back.rows.is_multiple_of(BATCH_ROWS as u64) || read_back.rows == rows {
                     report(CopyProgress { verb: "Verifying", table, done: read_back.rows, rows });
                 }
             }
@@ -113,22 +117,23 @@ impl Store {
             );
             copied += rows;
         }
-        tx.commit().await?;
         Ok(copied)
     }
 
-    /// This SQLite database's tables, as Postgres has them.
-    async fn tables_in(&self, postgres: &mut Tx) -> anyhow::Result<BTreeMap<String, Columns>> {
-        let own = "SELECT t.name, c.name FROM sqlite_schema t, pragma_table_info(t.name) c \
-                   WHERE t.type = 'table' AND t.name NOT GLOB 'sqlite_*' AND t.name <> '_sqlx_migrations'";
-        let kind = "SELECT data_type::text FROM information_schema.columns \
-                    WHERE table_schema = current_schema() AND table_name::text = $1 AND column_name::text = $2";
-        let mut tables = BTreeMap::<String, Columns>::new();
-        for row in self.fetch(sql(own)).await? {
-            let (table, column): (String, String) = (row.get(0)?, row.get(1)?);
-            let found = postgres.fetch(sql(kind).bind(table.as_str()).bind(column.as_str())).await?;
-            let Some(found) = found.first() else { bail!("Postgres has no place for {table}.{column}") };
-            tables.entry(table).or_default().push((column, found.get(0)?));
+    /// This SQLite database's tables and columns, with the types that Postgres has for them.
+    async fn columns_by_table(&self, postgres: &mut Tx) -> anyhow::Result<BTreeMap<String, Vec<Column>>> {
+        let all_columns = "SELECT t.name AS table_name, c.name AS column_name \
+                           FROM sqlite_schema t, pragma_table_info(t.name) c \
+                           WHERE t.type = 'table' AND t.name NOT GLOB 'sqlite_*' AND t.name <> '_sqlx_migrations'";
+        let type_of = "SELECT data_type::text AS data_type FROM information_schema.columns \
+                       WHERE table_schema = current_schema() AND table_name::text = $1 AND column_name::text = $2";
+        let mut tables = BTreeMap::<String, Vec<Column>>::new();
+        for row in self.fetch(sql(all_columns)).await? {
+            let table: String = row.get("table_name")?;
+            let name: String = row.get("column_name")?;
+            let found = postgres.fetch(sql(type_of).bind(table.as_str()).bind(name.as_str())).await?;
+            let Some(found) = found.first() else { bail!("Postgres has no place for {table}.{name}") };
+            tables.entry(table).or_default().push(Column { name, postgres_type: found.get("data_type")? });
         }
         Ok(tables)
     }

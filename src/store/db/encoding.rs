@@ -1,17 +1,12 @@
-//! A plain enum is stored under the name that it has on the wire.
+//! How values are stored as text.
 
-use serde::{Serialize, de::DeserializeOwned};
+use serde::Serialize;
 
-use super::sql::Row;
-use crate::store::{StoreError, journal::append::to_json};
-
-pub(in crate::store) fn name_of(value: impl Serialize) -> String {
-    to_json(&value).trim_matches('"').to_owned()
+pub(crate) fn to_json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("what is stored is plain data")
 }
 
-impl Row {
-    pub(in crate::store) fn named<T: DeserializeOwned>(&self, column: usize) -> Result<T, StoreError> {
-        let name: &str = self.get(column)?;
-        serde_json::from_value(name.into()).map_err(|_| StoreError::Unknown(format!("the name {name:?}")))
-    }
+/// A plain enum is stored under the name that it has on the wire.
+pub(crate) fn name_of(value: impl Serialize) -> String {
+    to_json(&value).trim_matches('"').to_owned()
 }

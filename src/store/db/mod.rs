@@ -1,10 +1,33 @@
-//! Connections, statements and upkeep, for both databases.
+//! Connections, statements and upkeep, for both databases. Nothing here names a feature's tables.
 
-pub(super) mod batched_reads;
-pub(super) mod bulk;
-pub(super) mod checkpoint;
-pub(super) mod copy;
-pub(super) mod encoding;
-pub(super) mod maintenance;
-pub(super) mod open;
-pub(super) mod sql;
+mod backup;
+mod batched_reads;
+mod batched_writes;
+mod bulk;
+mod checkpoint;
+mod copy;
+mod encoding;
+mod error;
+mod handle;
+mod open;
+mod pools;
+mod row;
+mod sql;
+mod tx;
+
+pub(super) use self::{
+    batched_reads::{BatchedQuery, Key},
+    bulk::{Bulk, execute_as_one},
+    encoding::{name_of, to_json},
+    error::with_timeout,
+    handle::POSTGRES_CLOCK,
+    row::Row,
+    sql::{Sql, Value, sql},
+};
+pub(crate) use self::{
+    copy::CopyProgress,
+    error::{StoreError, database_is_down},
+    handle::Store,
+    open::Role,
+    tx::Tx,
+};

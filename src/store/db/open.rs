@@ -4,6 +4,7 @@ use std::{
     fs::{File, TryLockError},
     path::Path,
     str::FromStr,
+    sync::Arc,
     time::Duration,
 };
 
@@ -15,18 +16,18 @@ use sqlx::{
     sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
 };
 
-use crate::store::{Pools, Store, in_time};
+use super::{checkpoint::AUTO_CHECKPOINT_PAGES, error::with_timeout, handle::Store, pools::Pools};
 
 static SQLITE_MIGRATIONS: Migrator = sqlx::migrate!("migrations/sqlite");
 static POSTGRES_MIGRATIONS: Migrator = sqlx::migrate!("migrations/postgres");
 
-const CONNECTION_WAIT: Duration = Duration::from_secs(4);
+const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(4);
 const SQLITE_READERS: u32 = 4;
 const WRITER_CACHE_KIB: i32 = 8 << 10;
 const POSTGRES_CONNECTIONS: u32 = 8;
 const JOURNAL_CONNECTIONS: u32 = 3;
-/// A connection that was used this lately is not tested, which would double the round trips of a busy node.
-const TRUSTED_FOR: Duration = Duration::from_millis(100);
+/// A connection is tested only after this long idle. Testing each time would double the round trips of a busy node.
+const PING_AFTER_IDLE: Duration = Duration::from_millis(100);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Role {
@@ -57,7 +58,7 @@ async fn open_sqlite(url: &str, role: Role) -> anyhow::Result<Store> {
     ensure!(is_file, "the SQLite URL must name a file: every move is kept on disk");
     let open = async {
         ensure!(role == Role::Server || path.exists(), "there is no such file");
-        let lock = (role != Role::Command).then(|| lock_beside(&path)).transpose()?;
+        let lock = (role != Role::Command).then(|| take_lock_file(&path)).transpose()?;
         let options = options
             .synchronous(SqliteSynchronous::Full)
             .busy_timeout(Duration::from_secs(2))
@@ -68,22 +69,24 @@ async fn open_sqlite(url: &str, role: Role) -> anyhow::Result<Store> {
             .create_if_missing(true)
             .journal_mode(SqliteJournalMode::Wal)
             .pragma("journal_size_limit", (64 << 20).to_string())
-            .pragma("wal_autocheckpoint", super::checkpoint::MOST_PAGES.to_string())
+            .pragma("wal_autocheckpoint", AUTO_CHECKPOINT_PAGES.to_string())
             .pragma("cache_size", (-WRITER_CACHE_KIB).to_string())
             // Or a statement that changes many pages would open and write a temporary file.
             .pragma("temp_store", "memory");
-        let pool = || SqlitePoolOptions::new().acquire_timeout(CONNECTION_WAIT).test_before_acquire(false);
+        let pool = || SqlitePoolOptions::new().acquire_timeout(ACQUIRE_TIMEOUT).test_before_acquire(false);
         let single = || pool().max_connections(1).idle_timeout(None).max_lifetime(None);
         let writer = single().connect_with(writing.clone()).await.map_err(one_line)?;
         SQLITE_MIGRATIONS.run(&writer).await.map_err(migration_failure)?;
         let readers = pool().max_connections(SQLITE_READERS).connect_lazy_with(options.read_only(true));
-        Ok(Store::on(Pools::Sqlite { readers, writer, checkpointer: single().connect_lazy_with(writing) }, lock))
+        let checkpointer = single().connect_lazy_with(writing);
+        Ok(Store::new(Pools::Sqlite { readers, writer, checkpointer, write_lock: Some(Arc::default()) }, lock))
     };
     open.await.with_context(|| format!("can't open the database {}", path.display()))
 }
 
-/// SQLite's own locks come and go with each transaction, and closing a second handle on its file would drop them.
-fn lock_beside(database: &Path) -> anyhow::Result<File> {
+/// Locks a file beside the database. SQLite's own locks come and go with each transaction, and closing a
+/// second handle on its file would drop them.
+fn take_lock_file(database: &Path) -> anyhow::Result<File> {
     let database = database.canonicalize().unwrap_or_else(|_| database.to_owned());
     ensure!(!database.is_dir(), "it is a folder");
     let lock = File::options().create(true).append(true).open(database.with_added_extension("lock"))?;
@@ -102,7 +105,7 @@ async fn open_postgres(url: &str) -> anyhow::Result<Store> {
     let place = format!("{}:{}/{}", options.get_host(), options.get_port(), options.get_database().unwrap_or_default());
     let migrate = async {
         // Its own connection, which waits for another node's migration however long that takes.
-        let mut connection = in_time(options.connect()).await.map_err(one_line)?;
+        let mut connection = with_timeout(options.connect()).await.map_err(one_line)?;
         POSTGRES_MIGRATIONS.run(&mut connection).await.map_err(migration_failure)?;
         connection.close().await.map_err(one_line)
     };
@@ -116,15 +119,15 @@ async fn open_postgres(url: &str) -> anyhow::Result<Store> {
     ]);
     let pool = |size: u32| {
         let pool =
-            PgPoolOptions::new().max_connections(size).acquire_timeout(CONNECTION_WAIT).test_before_acquire(false);
-        pool.before_acquire(|connection, past| {
-            Box::pin(async move { Ok(past.idle_for < TRUSTED_FOR || connection.ping().await.is_ok()) })
+            PgPoolOptions::new().max_connections(size).acquire_timeout(ACQUIRE_TIMEOUT).test_before_acquire(false);
+        pool.before_acquire(|connection, usage| {
+            Box::pin(async move { Ok(usage.idle_for < PING_AFTER_IDLE || connection.ping().await.is_ok()) })
         })
         .connect_lazy_with(options.clone())
     };
-    let (general, journal) = (pool(POSTGRES_CONNECTIONS), pool(JOURNAL_CONNECTIONS));
-    let store = Store::on(Pools::Postgres { general, journal }, None);
-    store.adopt_postgres_clock().await.map_err(one_line)?;
+    let pools = Pools::Postgres { general: pool(POSTGRES_CONNECTIONS), journal: pool(JOURNAL_CONNECTIONS) };
+    let store = Store::new(pools, None);
+    store.sync_clock_with_postgres().await.map_err(one_line)?;
     Ok(store)
 }
 

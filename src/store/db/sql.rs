@@ -1,15 +1,13 @@
-//! One way to write a statement for both databases: `$1` parameters, 64-bit integers, and rows read by position.
+//! One way to write a statement for both databases: `$1` parameters and 64-bit integers.
 
 use std::borrow::Cow;
 
-use sqlx::{AssertSqlSafe, Decode, Postgres, Row as _, Sqlite, Type, postgres::PgRow, sqlite::SqliteRow};
+use sqlx::{AssertSqlSafe, Postgres, Sqlite};
 use uuid::Uuid;
-
-use crate::store::StoreError;
 
 /// A parameter. Postgres needs to know the type even of a null.
 #[derive(Clone, Debug)]
-pub(in crate::store) enum Value {
+pub(crate) enum Value {
     Int(Option<i64>),
     Real(Option<f64>),
     Bool(Option<bool>),
@@ -59,12 +57,12 @@ macro_rules! with_value {
 
 /// A statement and its parameters. Its text is made only of literals, so no user's text can become SQL.
 #[derive(Clone, Debug)]
-pub(in crate::store) struct Sql {
-    pub(in crate::store) text: Cow<'static, str>,
-    pub(in crate::store) values: Vec<Value>,
+pub(crate) struct Sql {
+    pub(super) text: Cow<'static, str>,
+    pub(super) values: Vec<Value>,
 }
 
-pub(in crate::store) fn sql(text: &'static str) -> Sql {
+pub(crate) fn sql(text: &'static str) -> Sql {
     Sql { text: text.into(), values: Vec::new() }
 }
 
@@ -72,25 +70,25 @@ type Query<'q, Db> = sqlx::query::Query<'q, Db, <Db as sqlx::Database>::Argument
 
 impl Sql {
     /// Gives the next of the text's `$n` its value.
-    pub(in crate::store) fn bind(mut self, value: impl Into<Value>) -> Sql {
+    pub(crate) fn bind(mut self, value: impl Into<Value>) -> Sql {
         self.values.push(value.into());
         self
     }
 
-    pub(in crate::store) fn push(mut self, text: &'static str) -> Sql {
+    pub(crate) fn push(mut self, text: &'static str) -> Sql {
         self.text.to_mut().push_str(text);
         self
     }
 
     /// Appends the text, then a new parameter.
-    pub(in crate::store) fn push_bind(self, text: &'static str, value: impl Into<Value>) -> Sql {
+    pub(crate) fn push_bind(self, text: &'static str, value: impl Into<Value>) -> Sql {
         let mut sql = self.push(text).bind(value);
         sql.text.to_mut().push_str(&format!("${}", sql.values.len()));
         sql
     }
 
     /// The same, if there is a value.
-    pub(in crate::store) fn push_some(self, text: &'static str, value: Option<impl Into<Value>>) -> Sql {
+    pub(crate) fn push_some(self, text: &'static str, value: Option<impl Into<Value>>) -> Sql {
         match value {
             Some(value) => self.push_bind(text, value),
             None => self,
@@ -98,34 +96,17 @@ impl Sql {
     }
 
     /// Appends a list for `IN`. It may be empty.
-    pub(in crate::store) fn push_list(self, values: impl IntoIterator<Item = impl Into<Value>>) -> Sql {
+    pub(crate) fn push_list(self, values: impl IntoIterator<Item = impl Into<Value>>) -> Sql {
         values.into_iter().fold(self.push("(NULL"), |sql, value| sql.push_bind(", ", value)).push(")")
     }
 
-    pub(in crate::store) fn for_sqlite(self) -> Query<'static, Sqlite> {
+    pub(super) fn for_sqlite(self) -> Query<'static, Sqlite> {
         let query = sqlx::query(AssertSqlSafe(self.text));
         self.values.into_iter().fold(query, |query, value| with_value!(value, value => query.bind(value)))
     }
 
-    pub(in crate::store) fn for_postgres(self) -> Query<'static, Postgres> {
+    pub(super) fn for_postgres(self) -> Query<'static, Postgres> {
         let query = sqlx::query(AssertSqlSafe(self.text));
         self.values.into_iter().fold(query, |query, value| with_value!(value, value => query.bind(value)))
-    }
-}
-
-pub(in crate::store) enum Row {
-    Sqlite(SqliteRow),
-    Postgres(PgRow),
-}
-
-impl Row {
-    pub(in crate::store) fn get<'r, T>(&'r self, column: usize) -> Result<T, StoreError>
-    where
-        T: Decode<'r, Sqlite> + Type<Sqlite> + Decode<'r, Postgres> + Type<Postgres>,
-    {
-        Ok(match self {
-            Row::Sqlite(row) => row.try_get(column)?,
-            Row::Postgres(row) => row.try_get(column)?,
-        })
     }
 }

@@ -2,16 +2,14 @@
 
 use uuid::Uuid;
 
-use crate::store::queries::results::{Summary, results};
 use crate::{
     domain::room::{Entry, Event, Moment, Room, RoomSettings},
     store::{
-        IdempotencyClaim, Pools, Store, StoreError, Tx,
-        db::{
-            bulk::{Bulk, execute_as_one},
-            sql::{Value, sql},
+        db::{Bulk, Store, StoreError, Tx, Value, execute_as_one, sql, to_json},
+        queries::{
+            idempotency::{IdempotencyClaim, KeyedAnswer, insert_answers},
+            results::{FinishedRoom, result_writes},
         },
-        queries::{idempotency, idempotency::KeyedAnswer},
     },
     support::time::Millis,
 };
@@ -19,70 +17,65 @@ use crate::{
 /// One event for one room, and what follows from it.
 #[derive(Clone, Debug)]
 pub(crate) struct Append {
-    pub(in crate::store) room: Uuid,
+    pub(super) room: Uuid,
     seq: u32,
     at: Millis,
     body: String,
     effect: Option<Box<Effect>>,
-    /// The event is stored only if this key is new.
-    keyed: Option<Box<KeyedAnswer>>,
+    /// With an answer, the event is stored only if its idempotency key is new.
+    answer: Option<Box<KeyedAnswer>>,
 }
 
 #[derive(Clone, Debug)]
 enum Effect {
     /// The room's row among the unfinished is new or has changed.
-    List {
+    UpdateIndex {
         public: bool,
         players: [Option<Uuid>; 2],
         wake_at: Millis,
     },
-    Finish(Summary),
-    /// A rematch.
-    Open(Append),
-}
-
-pub(in crate::store) fn to_json(value: &impl serde::Serialize) -> String {
-    serde_json::to_string(value).expect("what is stored is plain data")
+    Finish(FinishedRoom),
+    OpenRematch(Append),
 }
 
 impl Append {
-    fn plain(room: Uuid, entry: &Entry) -> Append {
-        Append { room, seq: entry.seq, at: entry.at, body: to_json(&entry.event), effect: None, keyed: None }
+    fn new(room: Uuid, entry: &Entry) -> Append {
+        Append { room, seq: entry.seq, at: entry.at, body: to_json(&entry.event), effect: None, answer: None }
     }
 
-    fn with(self, effect: Option<Effect>) -> Append {
+    fn with_effect(self, effect: Option<Effect>) -> Append {
         Append { effect: effect.map(Box::new), ..self }
     }
 
     fn first_event(room: &Room) -> Append {
         let event = Event::Open(Box::new(RoomSettings::clone(&room.settings)));
-        Append::plain(room.id, &Entry { seq: 0, at: room.opened_at, event })
+        Append::new(room.id, &Entry { seq: 0, at: room.opened_at, event })
     }
 
     /// The first event of a new room.
     pub(crate) fn opening(room: &Room, moment: Moment) -> Append {
-        Append::first_event(room).with(listing(room, moment))
+        Append::first_event(room).with_effect(index_update(room, moment))
     }
 
     /// Stores `answer` under a request's key in the same commit.
     pub(crate) fn answering(self, claim: Option<&IdempotencyClaim>, answer: &impl serde::Serialize) -> Append {
-        Append { keyed: claim.map(|claim| Box::new(claim.with_answer(answer, self.at))), ..self }
+        Append { answer: claim.map(|claim| Box::new(claim.with_answer(answer, self.at))), ..self }
     }
 
     /// The event that leads from `before` to `after`. `rematch` is the room that it opens.
     pub(crate) fn next(before: &Room, entry: &Entry, after: &Room, rematch: Option<&Room>, moment: Moment) -> Append {
-        Append::plain(after.id, entry).with(match (before.result, after.result) {
-            (None, Some(_)) => Summary::of(after).map(Effect::Finish),
-            (None, None) if after.may_wake_sooner_than(before) => listing(after, moment),
-            _ => rematch.map(|room| Effect::Open(Append::opening(room, moment))),
+        Append::new(after.id, entry).with_effect(match (before.result, after.result) {
+            (None, Some(_)) => FinishedRoom::of(after).map(Effect::Finish),
+            (None, None) if after.may_wake_sooner_than(before) => index_update(after, moment),
+            _ => rematch.map(|room| Effect::OpenRematch(Append::opening(room, moment))),
         })
     }
 
     /// The whole log of an imported match. `room` is as it stands after `entries`.
     pub(crate) fn import(room: &Room, entries: &[Entry], importer: Uuid) -> Vec<Append> {
-        let summary = Summary::of(room).map(|summary| Summary { importer: Some(importer), ..summary });
-        let first = Append::first_event(room).with(summary.map(Effect::Finish));
-        [first].into_iter().chain(entries.iter().map(|entry| Append::plain(room.id, entry))).collect()
+        let finished = FinishedRoom::of(room).map(|finished| FinishedRoom { importer: Some(importer), ..finished });
+        let first = Append::first_event(room).with_effect(finished.map(Effect::Finish));
+        [first].into_iter().chain(entries.iter().map(|entry| Append::new(room.id, entry))).collect()
     }
 
     fn event_row(&self) -> [Value; 4] {
@@ -90,62 +83,68 @@ impl Append {
     }
 }
 
-fn listing(room: &Room, moment: Moment) -> Option<Effect> {
-    room.wake_at(moment).map(|wake_at| Effect::List { public: room.settings.public, players: room.players, wake_at })
+fn index_update(room: &Room, moment: Moment) -> Option<Effect> {
+    room.wake_at(moment).map(|wake_at| Effect::UpdateIndex {
+        public: room.settings.public,
+        players: room.players,
+        wake_at,
+    })
 }
 
-/// The primary key is the compare-and-set of each room's head.
-fn events(appends: &[&Append]) -> Bulk {
+/// The primary key makes this a compare-and-set: it fails if the room already has an event with that number.
+fn event_inserts(appends: &[&Append]) -> Bulk {
     Bulk::new("INSERT INTO events (room, seq, at, body) {rows}", appends.iter().map(|append| append.event_row()))
 }
 
-fn keys(appends: &[&Append]) -> Bulk {
-    idempotency::keys(appends.iter().filter_map(|append| append.keyed.as_deref()))
+fn answer_inserts(appends: &[&Append]) -> Bulk {
+    insert_answers(appends.iter().filter_map(|append| append.answer.as_deref()))
 }
 
-fn finished<'a>(appends: &[&'a Append]) -> Vec<&'a Summary> {
-    let summaries = appends.iter().filter_map(|append| match append.effect.as_deref()? {
-        Effect::Finish(summary) => Some(summary),
+fn finished_rooms<'a>(appends: &[&'a Append]) -> Vec<&'a FinishedRoom> {
+    let finished = appends.iter().filter_map(|append| match append.effect.as_deref()? {
+        Effect::Finish(finished) => Some(finished),
         _ => None,
     });
-    summaries.collect()
+    finished.collect()
 }
 
 /// All that follows from the events but ratings, which have to be read first.
-fn effects(appends: &[&Append]) -> Vec<Bulk> {
-    let (mut listed, mut opened) = (Vec::new(), Vec::new());
+fn effect_writes(appends: &[&Append]) -> Vec<Bulk> {
+    let mut index_rows = Vec::new();
+    let mut rematches = Vec::new();
     for append in appends {
         match append.effect.as_deref() {
-            Some(&Effect::List { public, players: [first, second], wake_at }) => {
-                listed.push([append.room.into(), public.into(), first.into(), second.into(), wake_at.into()]);
+            Some(&Effect::UpdateIndex { public, players: [first, second], wake_at }) => {
+                index_rows.push([append.room.into(), public.into(), first.into(), second.into(), wake_at.into()]);
             }
-            Some(Effect::Open(opening)) => opened.push(opening),
+            Some(Effect::OpenRematch(opening)) => rematches.push(opening),
             Some(Effect::Finish(_)) | None => {}
         }
     }
-    let list = "INSERT INTO rooms (id, public, player0, player1, wake_at) {rows} ON CONFLICT (id) DO UPDATE \
-                SET player0 = excluded.player0, player1 = excluded.player1, wake_at = excluded.wake_at";
-    let mut writes = vec![Bulk::new(list, listed)];
-    writes.extend(results(&finished(appends)));
-    if !opened.is_empty() {
-        writes.push(events(&opened));
-        writes.extend(effects(&opened));
+    let upsert = "INSERT INTO rooms (id, public, player0, player1, wake_at) {rows} ON CONFLICT (id) DO UPDATE \
+                  SET player0 = excluded.player0, player1 = excluded.player1, wake_at = excluded.wake_at";
+    let mut writes = vec![Bulk::new(upsert, index_rows)];
+    writes.extend(result_writes(&finished_rooms(appends)));
+    if !rematches.is_empty() {
+        writes.push(event_inserts(&rematches));
+        writes.extend(effect_writes(&rematches));
     }
     writes
 }
 
 impl Store {
-    /// Commits them all, or none if any of the places or keys is taken.
-    pub(in crate::store) async fn append_all(&self, appends: &[&Append]) -> Result<bool, StoreError> {
+    /// Commits them all. False, with nothing written, if any sequence number or idempotency key is taken.
+    pub(super) async fn append_all(&self, appends: &[&Append]) -> Result<bool, StoreError> {
         // A statement that commits by itself saves up to eight round trips.
-        if let Pools::Postgres { general, .. } = &self.0.pools
-            && !finished(appends).iter().any(|summary| summary.settings.rated)
+        if let Some(postgres) = self.postgres()
+            && !finished_rooms(appends).iter().any(|finished| finished.settings.rated)
         {
-            return match execute_as_one(general, [events(appends), keys(appends)].into_iter().chain(effects(appends)))
-                .await
-            {
-                Err(StoreError::Sql(sqlx::Error::Database(error))) if error.is_unique_violation() => Ok(false),
-                outcome => outcome.map(|_| true),
+            let mut writes = vec![event_inserts(appends), answer_inserts(appends)];
+            writes.extend(effect_writes(appends));
+            return match execute_as_one(postgres, writes).await {
+                Ok(_) => Ok(true),
+                Err(error) if error.is_unique_violation() => Ok(false),
+                Err(error) => Err(error),
             };
         }
         let mut tx = self.begin().await?;
@@ -153,7 +152,8 @@ impl Store {
             return Ok(false);
         }
         tx.write_effects(appends).await?;
-        tx.commit().await.map(|()| true)
+        tx.commit().await?;
+        Ok(true)
     }
 }
 
@@ -165,22 +165,24 @@ impl Tx {
         self.write_effects(&appends).await
     }
 
-    /// False if any of the places or keys is taken.
-    pub(in crate::store) async fn insert_events(&mut self, appends: &[&Append]) -> Result<bool, StoreError> {
-        Ok(self.insert_unless_taken(keys(appends)).await? && self.insert_unless_taken(events(appends)).await?)
+    /// False if any sequence number or idempotency key is taken.
+    pub(super) async fn insert_events(&mut self, appends: &[&Append]) -> Result<bool, StoreError> {
+        Ok(self.insert_unless_taken(answer_inserts(appends)).await?
+            && self.insert_unless_taken(event_inserts(appends)).await?)
     }
 
-    /// Whether the event in this place is this very one, from a commit whose answer was lost.
-    pub(in crate::store) async fn holds(&mut self, append: &Append) -> Result<bool, StoreError> {
+    /// Whether this very event is stored already, by a commit whose answer was lost.
+    pub(super) async fn has_same_event(&mut self, append: &Append) -> Result<bool, StoreError> {
         let query = sql("SELECT 1 FROM events WHERE room = $1 AND seq = $2 AND at = $3 AND body = $4");
-        Ok(!self.fetch(append.event_row().into_iter().fold(query, |query, value| query.bind(value))).await?.is_empty())
+        let query = query.bind(append.room).bind(append.seq).bind(append.at).bind(append.body.as_str());
+        Ok(!self.fetch(query).await?.is_empty())
     }
 
     /// For events that this transaction has inserted.
-    pub(in crate::store) async fn write_effects(&mut self, appends: &[&Append]) -> Result<(), StoreError> {
-        for write in effects(appends) {
+    pub(super) async fn write_effects(&mut self, appends: &[&Append]) -> Result<(), StoreError> {
+        for write in effect_writes(appends) {
             self.execute_bulk(write).await?;
         }
-        Box::pin(self.write_ratings(&finished(appends))).await
+        Box::pin(self.write_ratings(&finished_rooms(appends))).await
     }
 }

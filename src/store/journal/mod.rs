@@ -1,5 +1,5 @@
 //! The one writer of rooms' events.
 
 pub(super) mod append;
-pub(super) mod heartbeat;
+mod heartbeat;
 pub(super) mod writer;

@@ -1,18 +1,20 @@
-//! The one writer. It gathers what all rooms have waiting into one transaction, so that one fsync covers it all, and
-//! tries again until it knows what became of each event. It beats the heartbeat between commits, so that the time for
-//! which moves can't be stored is exactly what counts as an outage.
+//! Group commit. One task writes the events that all rooms have queued in one transaction, so that one fsync covers
+//! them all, and retries until it knows what became of each. The same task writes the heartbeat between commits, so an
+//! outage is exactly the time for which moves can't be stored.
 
 use std::{sync::Arc, time::Duration};
 
+use parking_lot::Mutex;
 use tokio::{
     sync::{mpsc, oneshot, watch},
     task::JoinHandle,
     time::{Instant, sleep, timeout, timeout_at},
 };
 
+use super::append::Append;
 use crate::{
     domain::room::Outages,
-    store::{Append, Store, StoreError, database_is_down},
+    store::db::{Store, StoreError, database_is_down},
     support::{
         metrics::Metrics,
         time::{Millis, SECOND},
@@ -21,64 +23,82 @@ use crate::{
 };
 
 /// A room has one event in flight, so this is a number of rooms.
-const QUEUE: usize = 65_536;
-const LARGEST_BATCH: usize = 2048;
-/// A commit costs as much as dozens of events, so a busy server lets more of them gather. A quiet one never waits.
+const QUEUE_CAPACITY: usize = 65_536;
+const MAX_BATCH: usize = 2048;
+/// A commit costs as much as dozens of events, so after a batch of this size the writer waits for the next to grow.
+/// A quiet server never waits.
 const BUSY_BATCH: usize = 8;
-const GATHERING_STEP: Duration = Duration::from_millis(2);
-/// Past this many events between two beats, which is 6,000 a second, it saves more and waits for several steps.
-const VERY_BUSY: usize = 2400;
-const LONGEST_GATHERING: Duration = Duration::from_millis(20);
-const BEAT_EVERY: Duration = Duration::from_millis(400);
-/// A time can be judged if a beat came at most this long before it: any later outage is under way, not missed.
-const BEAT_COVERS: Millis = SECOND;
-const BEAT_WAIT: Duration = Duration::from_secs(2);
-const RETRY_AFTER: Duration = Duration::from_millis(100);
+const COMMIT_DELAY_STEP: Duration = Duration::from_millis(2);
+/// Past this many events between two heartbeats, which is 6,000 a second, the writer waits for several steps.
+const VERY_BUSY_EVENTS: usize = 2400;
+const MAX_COMMIT_DELAY: Duration = Duration::from_millis(20);
+/// After this many steps with no new event, every room that might send one is waiting already.
+const MAX_IDLE_STEPS: u32 = 2;
+const HEARTBEAT_INTERVAL: Duration = Duration::from_millis(400);
+/// For this long after a heartbeat the database counts as up, and the list of outages as complete.
+const HEARTBEAT_VALID_FOR: Millis = SECOND;
+const HEARTBEAT_TIMEOUT: Duration = Duration::from_secs(2);
+const RETRY_DELAY: Duration = Duration::from_millis(100);
 
-/// What became of an append: true if it is on disk, false if another event has its place.
+/// What became of an append: true if it is on disk, false if another event has its sequence number.
 pub(crate) type Receipt = oneshot::Receiver<bool>;
 
-/// None asks the writer to stop.
-type Order = Option<(Append, oneshot::Sender<bool>)>;
-
-pub(crate) struct Journal {
-    queue: mpsc::Sender<Order>,
-    pulse: watch::Receiver<Pulse>,
-    writer: parking_lot::Mutex<Option<JoinHandle<()>>>,
+enum Message {
+    Append(QueuedAppend),
+    Stop,
 }
 
+struct QueuedAppend {
+    append: Append,
+    stored: oneshot::Sender<bool>,
+}
+
+/// What the last heartbeat found.
 #[derive(Default)]
-struct Pulse {
-    at: Millis,
+struct Health {
+    heartbeat_at: Millis,
     outages: Arc<Outages>,
 }
 
+pub(crate) struct Journal {
+    queue: mpsc::Sender<Message>,
+    health: watch::Receiver<Health>,
+    writer: Mutex<Option<JoinHandle<()>>>,
+}
+
 impl Journal {
-    /// Returns after the first beat, which records how long the server was down.
+    /// Returns after the first heartbeat, which records how long the server was down.
     pub(crate) async fn start(store: &Store, metrics: Metrics) -> Result<Journal, StoreError> {
-        let ((queue, orders), (pulse_sender, pulse)) = (mpsc::channel(QUEUE), watch::channel(Pulse::default()));
-        let writer = Writer { store: store.for_journal(), pulse: pulse_sender, metrics };
-        writer.beat().await?;
-        Ok(Journal { queue, pulse, writer: Some(tokio::spawn(writer.run(orders))).into() })
+        let (queue, messages) = mpsc::channel(QUEUE_CAPACITY);
+        let (health_sender, health) = watch::channel(Health::default());
+        let writer = Writer { store: store.for_journal(), health: health_sender, metrics };
+        writer.heartbeat().await?;
+        let task = tokio::spawn(writer.run(messages));
+        Ok(Journal { queue, health, writer: Mutex::new(Some(task)) })
     }
 
     pub(crate) fn append(&self, append: Append) -> Result<Receipt, Problem> {
-        let (answer, receipt) = oneshot::channel();
-        let queued = self.queue.try_send(Some((append, answer)));
-        queued.map(|()| receipt).map_err(|_| Code::Unavailable.because("the server is too busy, or is stopping"))
+        let (stored, outcome) = oneshot::channel();
+        match self.queue.try_send(Message::Append(QueuedAppend { append, stored })) {
+            Ok(()) => Ok(outcome),
+            Err(_) => Err(Code::Unavailable.because("the server is too busy, or is stopping")),
+        }
     }
 
     /// The outages known so far.
     pub(crate) fn outages(&self) -> Arc<Outages> {
-        self.pulse.borrow().outages.clone()
+        self.health.borrow().outages.clone()
     }
 
-    /// Every outage up to `now`, or a refusal if one is under way.
+    /// Every outage up to `now`, or an error if one is under way.
     pub(crate) async fn outages_until(&self, now: Millis) -> Result<Arc<Outages>, Problem> {
-        let covers = |pulse: &Pulse| pulse.at + BEAT_COVERS >= now;
-        if !covers(&self.pulse.borrow()) {
-            let mut pulse = self.pulse.clone();
-            timeout(BEAT_WAIT, pulse.wait_for(covers)).await.ok().and_then(Result::ok).ok_or_else(database_is_down)?;
+        let is_recent = |health: &Health| health.heartbeat_at + HEARTBEAT_VALID_FOR >= now;
+        if !is_recent(&self.health.borrow()) {
+            let mut health = self.health.clone();
+            let has_recovered = matches!(timeout(HEARTBEAT_TIMEOUT, health.wait_for(is_recent)).await, Ok(Ok(_)));
+            if !has_recovered {
+                return Err(database_is_down());
+            }
         }
         Ok(self.outages())
     }
@@ -91,8 +111,8 @@ impl Journal {
 
     /// Commits what is queued, and stops.
     pub(crate) async fn close(&self) {
-        let writer = self.writer.lock().take();
-        if let (Some(writer), Ok(())) = (writer, self.queue.send(None).await) {
+        let Some(writer) = self.writer.lock().take() else { return };
+        if self.queue.send(Message::Stop).await.is_ok() {
             writer.await.ok();
         }
     }
@@ -100,86 +120,108 @@ impl Journal {
 
 struct Writer {
     store: Store,
-    pulse: watch::Sender<Pulse>,
+    health: watch::Sender<Health>,
     metrics: Metrics,
 }
 
 impl Writer {
-    async fn run(self, mut queue: mpsc::Receiver<Order>) {
-        let (mut orders, mut next_beat) = (Vec::new(), Instant::now() + BEAT_EVERY);
-        let (mut since_beat, mut is_very_busy) = (0, false);
+    async fn run(self, mut queue: mpsc::Receiver<Message>) {
+        let mut messages = Vec::new();
+        let mut next_heartbeat = Instant::now() + HEARTBEAT_INTERVAL;
+        let mut events_since_heartbeat = 0;
+        let mut is_very_busy = false;
         loop {
-            if Instant::now() >= next_beat {
-                is_very_busy = std::mem::take(&mut since_beat) > VERY_BUSY;
-                next_beat = Instant::now() + BEAT_EVERY;
-                self.until_it_works(|_| self.beat()).await;
+            if Instant::now() >= next_heartbeat {
+                is_very_busy = events_since_heartbeat > VERY_BUSY_EVENTS;
+                events_since_heartbeat = 0;
+                next_heartbeat = Instant::now() + HEARTBEAT_INTERVAL;
+                self.retry(|_| self.heartbeat()).await;
             }
-            let Ok(count) = timeout_at(next_beat, queue.recv_many(&mut orders, LARGEST_BATCH)).await else { continue };
-            let must_stop = count == 0 || orders.iter().any(Option::is_none);
-            self.commit(orders.drain(..).flatten().collect()).await;
+            let Ok(count) = timeout_at(next_heartbeat, queue.recv_many(&mut messages, MAX_BATCH)).await else {
+                continue;
+            };
+            // No message at all means that the `Journal` was dropped.
+            let mut must_stop = count == 0;
+            let mut batch = Vec::with_capacity(count);
+            for message in messages.drain(..) {
+                match message {
+                    Message::Append(queued) => batch.push(queued),
+                    Message::Stop => must_stop = true,
+                }
+            }
+            self.commit(batch).await;
             if must_stop {
                 return;
             }
-            since_beat += count;
+            events_since_heartbeat += count;
             if count >= BUSY_BATCH {
-                gather(&queue, if is_very_busy { LONGEST_GATHERING } else { GATHERING_STEP }).await;
+                wait_for_larger_batch(&queue, if is_very_busy { MAX_COMMIT_DELAY } else { COMMIT_DELAY_STEP }).await;
             }
         }
     }
 
-    async fn beat(&self) -> Result<(), StoreError> {
-        let known_end = self.pulse.borrow().outages.last_end();
-        let (at, outages) = self.store.beat(known_end).await?;
-
-        self.pulse.send_modify(|pulse| {
-            pulse.at = at;
-            pulse.outages = outages.map_or_else(|| pulse.outages.clone(), Arc::new);
+    async fn heartbeat(&self) -> Result<(), StoreError> {
+        let known_outage_end = self.health.borrow().outages.last_end();
+        let heartbeat = self.store.write_heartbeat(known_outage_end).await?;
+        self.health.send_modify(|health| {
+            health.heartbeat_at = heartbeat.at;
+            if let Some(outages) = heartbeat.changed_outages {
+                health.outages = Arc::new(outages);
+            }
         });
         Ok(())
     }
 
-    async fn commit(&self, mut batch: Vec<(Append, oneshot::Sender<bool>)>) {
+    async fn commit(&self, mut batch: Vec<QueuedAppend>) {
         if batch.is_empty() {
             return;
         }
-        // Nodes that take rooms in one order can't deadlock over them.
-        batch.sort_unstable_by_key(|(append, _)| append.room);
-        let (appends, started) = (batch.iter().map(|(append, _)| append).collect::<Vec<_>>(), Instant::now());
-        match self.until_it_works(|is_retry| self.write(&appends, is_retry)).await {
-            Some(stored) => {
+        // Nodes that lock rooms in the same order can't deadlock.
+        batch.sort_unstable_by_key(|queued| queued.append.room);
+        let appends: Vec<&Append> = batch.iter().map(|queued| &queued.append).collect();
+        let started = Instant::now();
+        match self.retry(|is_retry| self.write(&appends, is_retry)).await {
+            Some(outcomes) => {
                 self.metrics.count_commit(batch.len(), started.elapsed());
-                for ((_, answer), stored) in batch.into_iter().zip(stored) {
-                    answer.send(stored).ok();
+                for (queued, is_stored) in batch.into_iter().zip(outcomes) {
+                    queued.stored.send(is_stored).ok();
                 }
             }
+            // Dropping the sender tells the room that its event failed.
             None if batch.len() == 1 => {}
             // One event that the database refuses must not take the others with it.
             None => {
-                for order in batch {
-                    Box::pin(self.commit(vec![order])).await;
+                for queued in batch {
+                    Box::pin(self.commit(vec![queued])).await;
                 }
             }
         }
     }
 
+    /// Returns, for each append, whether it is now stored.
     async fn write(&self, appends: &[&Append], is_retry: bool) -> Result<Vec<bool>, StoreError> {
         if self.store.append_all(appends).await? {
             return Ok(vec![true; appends.len()]);
         }
-        // Some place is taken, by another node or by an earlier try of this batch. Find out which.
-        let (mut tx, mut stored, mut inserted) = (self.store.begin().await?, Vec::new(), Vec::new());
-        for append in appends {
+        // Some append conflicts with another node's, or with an earlier try of this batch. Find out which.
+        let mut tx = self.store.begin().await?;
+        let mut outcomes = Vec::new();
+        let mut inserted = Vec::new();
+        for &append in appends {
             let is_new = tx.insert_events(&[append]).await?;
-            inserted.extend(is_new.then_some(*append));
+            if is_new {
+                inserted.push(append);
+            }
             // On a first try, even the very same event is another node's: two sweepers can meet in one millisecond.
-            stored.push(is_new || (is_retry && tx.holds(append).await?));
+            outcomes.push(is_new || (is_retry && tx.has_same_event(append).await?));
         }
         tx.write_effects(&inserted).await?;
-        tx.commit().await.map(|()| stored)
+        tx.commit().await?;
+        Ok(outcomes)
     }
 
-    /// `attempt` is told whether it has failed before. None if the database refuses the data itself, which no retry would mend.
-    async fn until_it_works<T, F>(&self, attempt: impl Fn(bool) -> F) -> Option<T>
+    /// Runs `attempt` until it succeeds, telling it whether it has failed before. None if the failure is permanent.
+    async fn retry<T, F>(&self, attempt: impl Fn(bool) -> F) -> Option<T>
     where
         F: Future<Output = Result<T, StoreError>>,
     {
@@ -192,7 +234,7 @@ impl Writer {
                     }
                     return Some(value);
                 }
-                Err(error) if is_refusal(&error) => {
+                Err(error) if is_permanent(&error) => {
                     tracing::error!(%error, "the database refused a commit");
                     return None;
                 }
@@ -201,25 +243,30 @@ impl Writer {
             }
             has_failed = true;
             self.metrics.failed_commits.inc();
-            sleep(RETRY_AFTER).await;
+            sleep(RETRY_DELAY).await;
         }
     }
 }
 
-/// Ends early after two steps with no event: then all who might send one are waiting already.
-async fn gather(queue: &mpsc::Receiver<Order>, longest: Duration) {
-    let (until, mut counts) = (Instant::now() + longest, [usize::MAX; 2]);
-    while Instant::now() < until && counts[0] != queue.len() && queue.len() < LARGEST_BATCH {
-        counts = [counts[1], queue.len()];
-        sleep(GATHERING_STEP).await;
+/// Ends early if the batch is full, or has stopped growing.
+async fn wait_for_larger_batch(queue: &mpsc::Receiver<Message>, max_delay: Duration) {
+    let deadline = Instant::now() + max_delay;
+    let mut idle_steps = 0;
+    while Instant::now() < deadline && idle_steps < MAX_IDLE_STEPS && queue.len() < MAX_BATCH {
+        let queued_before = queue.len();
+        sleep(COMMIT_DELAY_STEP).await;
+        idle_steps = if queue.len() == queued_before { idle_steps + 1 } else { 0 };
     }
 }
 
-fn is_refusal(error: &StoreError) -> bool {
+/// Whether the fault is in the data itself, which no retry would mend.
+fn is_permanent(error: &StoreError) -> bool {
     match error {
         StoreError::Sql(sqlx::Error::Database(error)) => {
-            let is_bad_postgres_data = error.code().is_some_and(|code| code.len() == 5 && code.starts_with("22"));
-            error.kind() != sqlx::error::ErrorKind::Other || is_bad_postgres_data
+            let breaks_constraint = error.kind() != sqlx::error::ErrorKind::Other;
+            // Postgres's SQLSTATE class 22 is "data exception". SQLite's codes are shorter.
+            let is_data_exception = error.code().is_some_and(|code| code.len() == 5 && code.starts_with("22"));
+            breaks_constraint || is_data_exception
         }
         StoreError::Sql(sqlx::Error::ColumnDecode { .. }) | StoreError::Unknown(_) | StoreError::Unreadable { .. } => {
             true

@@ -2,9 +2,12 @@
 
 use uuid::Uuid;
 
-use super::ratings::BOARD_OF_PLAYER;
+use super::{
+    players::{PLAYER, PlayerKind},
+    ratings::BOARD_OF_PLAYER,
+};
 use crate::{
-    store::{PlayerKind, Store, StoreError, Tx, db::sql::sql},
+    store::db::{Store, StoreError, Tx, sql},
     support::time::Millis,
     wire::{Account, OwnedBot, Player},
 };
@@ -19,15 +22,18 @@ pub(crate) struct Login {
 impl Store {
     pub(crate) async fn login(&self, name_key: &str) -> Result<Option<Login>, StoreError> {
         let rows = self.fetch(sql("SELECT player, password_hash FROM accounts WHERE name_key = $1").bind(name_key));
-        rows.await?.first().map(|row| Ok(Login { player: row.get(0)?, password_hash: row.get(1)? })).transpose()
+        rows.await?
+            .first()
+            .map(|row| Ok(Login { player: row.get("player")?, password_hash: row.get("password_hash")? }))
+            .transpose()
     }
 
     pub(crate) async fn password_hash(&self, player: Uuid) -> Result<Option<String>, StoreError> {
         let rows = self.fetch(sql("SELECT password_hash FROM accounts WHERE player = $1").bind(player)).await?;
-        rows.first().map_or(Ok(None), |row| row.get(0))
+        rows.first().map_or(Ok(None), |row| row.get("password_hash"))
     }
 
-    /// In the order of their keys.
+    /// The accounts whose name keys begin with `key`, in the order of those keys.
     pub(crate) async fn accounts_beginning(
         &self,
         key: &str,
@@ -41,19 +47,23 @@ impl Store {
             Some(Account::Person) => " AND owner IS NULL",
             Some(Account::Bot) => " AND owner IS NOT NULL",
         });
-        self.fetch(query.push_bind(" ORDER BY name_key LIMIT ", limit)).await?.iter().map(|row| row.player(0)).collect()
+        self.fetch(query.push_bind(" ORDER BY name_key LIMIT ", limit))
+            .await?
+            .iter()
+            .map(|row| PLAYER.read(row))
+            .collect()
     }
 
     pub(crate) async fn bots_of(&self, owner: Uuid) -> Result<Vec<OwnedBot>, StoreError> {
-        let query = "SELECT id, name, kind, EXISTS (SELECT 1 FROM tokens WHERE tokens.player = id) \
+        let query = "SELECT id, name, kind, EXISTS (SELECT 1 FROM tokens WHERE tokens.player = id) AS has_token \
                      FROM accounts JOIN players ON id = player WHERE owner = $1 ORDER BY created_at";
         let rows = self.fetch(sql(query).bind(owner)).await?;
-        rows.iter().map(|row| Ok(OwnedBot { player: row.player(0)?, has_token: row.get(3)? })).collect()
+        rows.iter().map(|row| Ok(OwnedBot { player: PLAYER.read(row)?, has_token: row.get("has_token")? })).collect()
     }
 
     pub(crate) async fn owner_of(&self, bot: Uuid) -> Result<Option<Player>, StoreError> {
         let query = sql("SELECT id, name, kind FROM accounts JOIN players ON id = owner WHERE player = $1");
-        self.fetch(query.bind(bot)).await?.first().map(|row| row.player(0)).transpose()
+        self.fetch(query.bind(bot)).await?.first().map(|row| PLAYER.read(row)).transpose()
     }
 }
 
@@ -75,7 +85,7 @@ impl Tx {
     pub(crate) async fn set_name_key(&mut self, player: Uuid, name_key: &str) -> Result<bool, StoreError> {
         let update = sql("UPDATE accounts SET name_key = $1 WHERE player = $2").bind(name_key).bind(player);
         match self.execute(update).await {
-            Err(StoreError::Sql(sqlx::Error::Database(error))) if error.is_unique_violation() => Ok(false),
+            Err(error) if error.is_unique_violation() => Ok(false),
             updated => updated.map(|_| true),
         }
     }

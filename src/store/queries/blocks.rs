@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use uuid::Uuid;
 
+use super::players::PLAYER;
 use crate::{
-    store::{Store, StoreError, db::sql::sql},
+    store::db::{Store, StoreError, sql},
     wire::{Block, BlockLevel},
 };
 
@@ -15,21 +16,21 @@ impl Store {
                      ORDER BY name, id";
         let level = |only_chat| if only_chat { BlockLevel::Mute } else { BlockLevel::Block };
         let rows = self.fetch(sql(query).bind(player)).await?;
-        rows.iter().map(|row| Ok(Block { player: row.player(0)?, level: level(row.get(3)?) })).collect()
+        rows.iter().map(|row| Ok(Block { player: PLAYER.read(row)?, level: level(row.get("only_chat")?) })).collect()
     }
 
-    /// False if the player has `most` others already.
+    /// False if the player has `limit` others already.
     pub(crate) async fn set_block(
         &self,
         player: Uuid,
         other: Uuid,
         level: BlockLevel,
-        most: u32,
+        limit: u32,
     ) -> Result<bool, StoreError> {
         let upsert = "INSERT INTO blocks (player, other, only_chat) SELECT $1, $2, $3 \
                       WHERE (SELECT count(*) FROM blocks WHERE player = $1 AND other <> $2) < $4 \
                       ON CONFLICT (player, other) DO UPDATE SET only_chat = excluded.only_chat";
-        Ok(self.execute(sql(upsert).bind(player).bind(other).bind(level == BlockLevel::Mute).bind(most)).await? == 1)
+        Ok(self.execute(sql(upsert).bind(player).bind(other).bind(level == BlockLevel::Mute).bind(limit)).await? == 1)
     }
 
     pub(crate) async fn remove_block(&self, player: Uuid, other: Uuid) -> Result<(), StoreError> {
@@ -50,14 +51,14 @@ impl Store {
         let query = "WITH seekers AS (SELECT maker FROM challenges WHERE status = 'open' AND target IS NULL) \
                      SELECT player, other FROM blocks WHERE NOT only_chat \
                      AND player IN (SELECT maker FROM seekers) AND other IN (SELECT maker FROM seekers)";
-        self.fetch(sql(query)).await?.iter().map(|row| Ok((row.get(0)?, row.get(1)?))).collect()
+        self.fetch(sql(query)).await?.iter().map(|row| Ok((row.get("player")?, row.get("other")?))).collect()
     }
 
     /// For each seat, whether its player has muted or blocked `author`.
     pub(crate) async fn seats_muting(&self, seats: [Option<Uuid>; 2], author: Uuid) -> Result<[bool; 2], StoreError> {
         let query = sql("SELECT player FROM blocks WHERE other = $1 AND player IN ").bind(author);
         let rows = self.fetch(query.push_list(seats.into_iter().flatten())).await?;
-        let muting = rows.iter().map(|row| row.get(0)).collect::<Result<Vec<Option<Uuid>>, _>>()?;
+        let muting = rows.iter().map(|row| row.get("player")).collect::<Result<Vec<Option<Uuid>>, _>>()?;
         Ok(seats.map(|player| muting.contains(&player)))
     }
 }

@@ -2,8 +2,9 @@
 
 use uuid::Uuid;
 
+use super::players::SecretHash;
 use crate::{
-    store::{SecretHash, StoreError, Tx, db::sql::sql},
+    store::db::{StoreError, Tx, sql},
     support::time::Millis,
 };
 
@@ -22,7 +23,7 @@ impl Tx {
         let mark = sql("UPDATE players SET changed_at = $1 WHERE kind = 'pupil' AND id IN ").bind(now);
         let marked = self.fetch(mark.push_list(players()).push(" RETURNING id")).await?;
         if marked.len() < cards.len() {
-            let marked = marked.iter().map(|row| row.get(0)).collect::<Result<Vec<Uuid>, _>>()?;
+            let marked = marked.iter().map(|row| row.get("id")).collect::<Result<Vec<Uuid>, _>>()?;
             return Ok(players().find(|player| !marked.contains(player)));
         }
         let rows = cards.iter().map(|(player, hash)| {
@@ -43,9 +44,9 @@ impl Tx {
                      WHERE hash = $1 AND expires_at > $2 AND kind = 'pupil'";
         let found = self.fetch(sql(query).bind(&code[..]).bind(now)).await?;
         let Some(card) = found.first() else { return Ok(None) };
-        self.touch_tournament(card.get(0)?).await?;
+        self.touch_tournament(card.get("tournament")?).await?;
         let update = sql("UPDATE cards SET used = TRUE WHERE hash = $1 RETURNING player").bind(&code[..]);
-        self.fetch(update).await?.first().map(|row| row.get(0)).transpose()
+        self.fetch(update).await?.first().map(|row| row.get("player")).transpose()
     }
 
     pub(crate) async fn has_card_in_play(&mut self, player: Uuid) -> Result<bool, StoreError> {
@@ -54,7 +55,8 @@ impl Tx {
         Ok(!self.fetch(sql(query).bind(player)).await?.is_empty())
     }
 
-    /// The standings show who has signed in. This also locks the tournament, so a card's use and reissue take turns.
+    /// Raises the version, because the standings show who has signed in. This also locks the tournament's row, so that
+    /// a card can't be used while it is being replaced.
     async fn touch_tournament(&mut self, id: Uuid) -> Result<(), StoreError> {
         self.execute(sql("UPDATE tournaments SET version = version + 1 WHERE id = $1").bind(id)).await.map(drop)
     }

@@ -2,15 +2,9 @@
 
 use uuid::Uuid;
 
+use super::players::PlayerColumns;
 use crate::{
-    store::{
-        Store, StoreError, Tx,
-        db::{
-            encoding::name_of,
-            sql::{Row, sql},
-        },
-        journal::append::to_json,
-    },
+    store::db::{Row, Store, StoreError, Tx, name_of, sql, to_json},
     support::time::{Millis, timestamp},
     wire::{Challenge, ChallengeStatus, Wish},
 };
@@ -37,24 +31,28 @@ pub(crate) struct ChallengeChange {
 }
 
 const CHALLENGES: &str = "SELECT c.id, c.wish, c.status, c.bot, c.room, c.created_at, \
-    m.id, m.name, m.kind, t.id, t.name, t.kind \
+    m.id AS maker_id, m.name AS maker_name, m.kind AS maker_kind, \
+    t.id AS target_id, t.name AS target_name, t.kind AS target_kind \
     FROM challenges c JOIN players m ON m.id = c.maker LEFT JOIN players t ON t.id = c.target WHERE ";
+const MAKER: PlayerColumns = PlayerColumns { id: "maker_id", name: "maker_name", kind: "maker_kind" };
+const TARGET: PlayerColumns = PlayerColumns { id: "target_id", name: "target_name", kind: "target_kind" };
+
 const CANCEL: &str = "UPDATE challenges SET status = 'cancelled', changed_at = $1 WHERE status = 'open' AND ";
 
 fn wish(row: &Row) -> Result<Wish, StoreError> {
-    serde_json::from_str(row.get(1)?).map_err(|_| StoreError::Unknown("a challenge's game".to_owned()))
+    serde_json::from_str(row.get("wish")?).map_err(|_| StoreError::Unknown("a challenge's game".to_owned()))
 }
 
 fn challenge(row: &Row) -> Result<Challenge, StoreError> {
     Ok(Challenge {
-        id: row.get(0)?,
+        id: row.get("id")?,
         wish: wish(row)?,
-        status: row.named(2)?,
-        bot: row.get::<Option<i64>>(3)?.map(|level| level as u8),
-        room: row.get(4)?,
-        created_at: timestamp(row.get(5)?),
-        from: row.player(6)?,
-        to: row.player_if_any(9)?,
+        status: row.get_enum("status")?,
+        bot: row.get::<Option<i64>>("bot")?.map(|level| level as u8),
+        room: row.get("room")?,
+        created_at: timestamp(row.get("created_at")?),
+        from: MAKER.read(row)?,
+        to: TARGET.read_optional(row)?,
     })
 }
 
@@ -80,26 +78,25 @@ impl Store {
     pub(crate) async fn challenge_changes(&self, since: Millis) -> Result<Vec<ChallengeChange>, StoreError> {
         let query = sql("SELECT id, status, bot, maker, target FROM challenges WHERE changed_at > $1").bind(since);
         let change = |row: &Row| {
-            let players = [row.get(3)?, row.get(4)?];
-            Ok(ChallengeChange { id: row.get(0)?, status: row.named(1)?, bot: row.get(2)?, players })
+            let players = [row.get("maker")?, row.get("target")?];
+            Ok(ChallengeChange { id: row.get("id")?, status: row.get_enum("status")?, bot: row.get("bot")?, players })
         };
         self.fetch(query).await?.iter().map(change).collect()
     }
 
     /// Oldest first.
     pub(crate) async fn open_seeks(&self, limit: u32) -> Result<Vec<Seek>, StoreError> {
-        let query = "SELECT id, wish, maker, rating, bot IS NOT NULL, created_at, expires_at FROM challenges \
-                     WHERE status = 'open' AND target IS NULL ORDER BY created_at LIMIT $1";
+        let query = "SELECT id, wish, maker, rating, bot IS NOT NULL AS has_bot_offer, created_at, expires_at \
+                     FROM challenges WHERE status = 'open' AND target IS NULL ORDER BY created_at LIMIT $1";
         let seek = |row: &Row| {
-            let (id, wish, maker, rating) = (row.get(0)?, wish(row)?, row.get(2)?, row.get(3)?);
             Ok(Seek {
-                id,
-                wish,
-                maker,
-                rating,
-                has_bot_offer: row.get(4)?,
-                created_at: row.get(5)?,
-                expires_at: row.get(6)?,
+                id: row.get("id")?,
+                wish: wish(row)?,
+                maker: row.get("maker")?,
+                rating: row.get("rating")?,
+                has_bot_offer: row.get("has_bot_offer")?,
+                created_at: row.get("created_at")?,
+                expires_at: row.get("expires_at")?,
             })
         };
         self.fetch(sql(query).bind(limit)).await?.iter().map(seek).collect()
@@ -115,7 +112,7 @@ impl Store {
         self.execute(update.bind(level).bind(self.now()).bind(seek)).await.map(drop)
     }
 
-    /// It looks first, so that a quiet server writes nothing.
+    /// Reads before it writes, so that a quiet server writes nothing.
     pub(crate) async fn expire_challenges(&self) -> Result<(), StoreError> {
         const DUE: &str = " WHERE status = 'open' AND expires_at <= $1";
         if !self.fetch(sql("SELECT 1 FROM challenges").push(DUE).push(" LIMIT 1").bind(self.now())).await?.is_empty() {
@@ -125,7 +122,7 @@ impl Store {
         Ok(())
     }
 
-    pub(in crate::store) async fn prune_challenges(&self, before: Millis) -> Result<(), StoreError> {
+    pub(super) async fn prune_challenges(&self, before: Millis) -> Result<(), StoreError> {
         let delete = sql("DELETE FROM challenges WHERE changed_at < $1 AND status <> 'open'");
         self.execute(delete.bind(before)).await.map(drop)
     }
@@ -141,11 +138,16 @@ impl Tx {
         Ok(())
     }
 
-    pub(crate) async fn add_challenge(&mut self, new: &Challenge, rating: i64, life: Millis) -> Result<(), StoreError> {
+    pub(crate) async fn add_challenge(
+        &mut self,
+        new: &Challenge,
+        rating: i64,
+        lifetime: Millis,
+    ) -> Result<(), StoreError> {
         let insert = "INSERT INTO challenges (id, maker, target, wish, rating, status, created_at, changed_at, expires_at) \
                       VALUES ($1, $2, $3, $4, $5, 'open', $6, $6, $6 + $7)";
         let insert = sql(insert).bind(new.id).bind(new.from.id).bind(new.to.as_ref().map(|to| to.id));
-        let insert = insert.bind(to_json(&new.wish)).bind(rating).bind(new.created_at.as_millisecond()).bind(life);
+        let insert = insert.bind(to_json(&new.wish)).bind(rating).bind(new.created_at.as_millisecond()).bind(lifetime);
         self.execute(insert).await.map(drop)
     }
 
@@ -177,7 +179,7 @@ impl Tx {
         self.execute(update.bind(now).bind(maker).bind(target)).await.map(drop)
     }
 
-    pub(in crate::store) async fn cancel_challenges_of(&mut self, player: Uuid, now: Millis) -> Result<(), StoreError> {
+    pub(super) async fn cancel_challenges_of(&mut self, player: Uuid, now: Millis) -> Result<(), StoreError> {
         self.execute(sql(CANCEL).push("(maker = $2 OR target = $2)").bind(now).bind(player)).await.map(drop)
     }
 }

@@ -1,15 +1,10 @@
-//! What was said in rooms.
+//! The lines of rooms' chat.
 
 use uuid::Uuid;
 
+use super::players::{PLAYER, PlayerColumns};
 use crate::{
-    store::{
-        Store, StoreError,
-        db::{
-            encoding::name_of,
-            sql::{Row, Sql, sql},
-        },
-    },
+    store::db::{Row, Sql, Store, StoreError, name_of, sql},
     support::time::{Millis, timestamp},
     wire::{ChatLine, Circle},
 };
@@ -24,11 +19,18 @@ pub(crate) struct ChatRow {
 
 const LINES: &str = "SELECT room, chat.id, at, circle, text, phrase, muted0, muted1, author, name, kind \
                      FROM chat JOIN players ON players.id = author WHERE ";
+const AUTHOR: PlayerColumns = PlayerColumns { id: "author", ..PLAYER };
 
-fn said(row: &Row) -> Result<ChatRow, StoreError> {
-    let (id, at, circle) = (row.get(1)?, timestamp(row.get(2)?), row.named(3)?);
-    let line = ChatLine { id, created_at: at, circle, text: row.get(4)?, phrase: row.get(5)?, from: row.player(8)? };
-    Ok(ChatRow { room: row.get(0)?, line, muted_by: [row.get(6)?, row.get(7)?] })
+fn chat_row(row: &Row) -> Result<ChatRow, StoreError> {
+    let line = ChatLine {
+        id: row.get("id")?,
+        created_at: timestamp(row.get("at")?),
+        circle: row.get_enum("circle")?,
+        text: row.get("text")?,
+        phrase: row.get("phrase")?,
+        from: AUTHOR.read(row)?,
+    };
+    Ok(ChatRow { room: row.get("room")?, line, muted_by: [row.get("muted0")?, row.get("muted1")?] })
 }
 
 impl Store {
@@ -40,7 +42,7 @@ impl Store {
         self.execute(insert.bind(muted_by[0]).bind(muted_by[1])).await.map(drop)
     }
 
-    /// What a circle hears, without those whom the reader has muted. Newest first.
+    /// The lines for a circle, but for those whose authors the reader has muted. Newest first.
     pub(crate) async fn chat_in(
         &self,
         room: Uuid,
@@ -60,7 +62,7 @@ impl Store {
         self.lines(sql(LINES).push("at > $1 ORDER BY at").bind(since)).await
     }
 
-    /// Oldest first, from after a time and id.
+    /// Oldest first, by keyset paging from after a time and id.
     pub(crate) async fn chat_by(
         &self,
         author: Uuid,
@@ -75,11 +77,11 @@ impl Store {
         Ok(!self.fetch(sql("SELECT 1 FROM tournaments WHERE id = $1 AND NOT chat").bind(tournament)).await?.is_empty())
     }
 
-    pub(in crate::store) async fn prune_chat(&self, before: Millis) -> Result<(), StoreError> {
+    pub(super) async fn prune_chat(&self, before: Millis) -> Result<(), StoreError> {
         self.execute(sql("DELETE FROM chat WHERE at < $1").bind(before)).await.map(drop)
     }
 
     async fn lines(&self, query: Sql) -> Result<Vec<ChatRow>, StoreError> {
-        self.fetch(query).await?.iter().map(said).collect()
+        self.fetch(query).await?.iter().map(chat_row).collect()
     }
 }

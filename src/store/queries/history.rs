@@ -1,39 +1,48 @@
 //! The index of finished matches.
 
+use std::collections::HashMap;
+
 use uuid::Uuid;
 
+use super::{history_search::MatchQuery, players::PlayerColumns};
 use crate::{
     rules::{GameKind, Outcome, Reason, Seat},
-    store::{
-        MatchQuery, Store, StoreError,
-        db::sql::{Row, sql},
-    },
+    store::db::{Row, Store, StoreError, sql},
     support::time::{Millis, timestamp},
     wire::{GameTotals, MatchSummary},
 };
 
 const COLUMNS: &str = "SELECT m.finished_at, m.id, m.game, m.winner, m.reason, m.ply, m.imported, \
-    m.player0, (SELECT name FROM players WHERE id = m.player0), (SELECT kind FROM players WHERE id = m.player0), \
-    m.player1, (SELECT name FROM players WHERE id = m.player1), (SELECT kind FROM players WHERE id = m.player1) ";
+    m.player0, (SELECT name FROM players WHERE id = m.player0) AS name0, \
+    (SELECT kind FROM players WHERE id = m.player0) AS kind0, \
+    m.player1, (SELECT name FROM players WHERE id = m.player1) AS name1, \
+    (SELECT kind FROM players WHERE id = m.player1) AS kind1 ";
+const FIRST: PlayerColumns = PlayerColumns { id: "player0", name: "name0", kind: "kind0" };
+const SECOND: PlayerColumns = PlayerColumns { id: "player1", name: "name1", kind: "kind1" };
 
 fn summary(row: &Row) -> Result<MatchSummary, StoreError> {
     let unknown = |what: &str| StoreError::Unknown(format!("a match's {what}"));
-    let winner = row.get::<Option<i64>>(3)?.map(Seat::try_from).transpose().map_err(|_| unknown("winner"))?;
+    let winner = row.get::<Option<i64>>("winner")?.map(Seat::try_from).transpose().map_err(|_| unknown("winner"))?;
     Ok(MatchSummary {
-        finished_at: timestamp(row.get(0)?),
-        id: row.get(1)?,
-        game: row.get::<&str>(2)?.parse().map_err(|_| unknown("game"))?,
-        result: Outcome { winner, reason: Reason::from_name(row.get(4)?).ok_or_else(|| unknown("reason"))? },
-        ply: row.get::<i64>(5)? as u32,
-        imported: row.get::<Option<&str>>(6)?.map(serde_json::from_str).transpose().map_err(|_| unknown("import"))?,
-        players: [row.player_if_any(7)?, row.player_if_any(10)?],
+        finished_at: timestamp(row.get("finished_at")?),
+        id: row.get("id")?,
+        game: row.get::<&str>("game")?.parse().map_err(|_| unknown("game"))?,
+        result: Outcome { winner, reason: Reason::from_name(row.get("reason")?).ok_or_else(|| unknown("reason"))? },
+        ply: row.get::<i64>("ply")? as u32,
+        imported: row
+            .get::<Option<&str>>("imported")?
+            .map(serde_json::from_str)
+            .transpose()
+            .map_err(|_| unknown("import"))?,
+        players: [FIRST.read_optional(row)?, SECOND.read_optional(row)?],
     })
 }
 
 impl Store {
     /// Newest first.
     pub(crate) async fn matches(&self, query: &MatchQuery, limit: u32) -> Result<Vec<MatchSummary>, StoreError> {
-        self.fetch(query.sql(sql(COLUMNS), limit, &self.0.pools)).await?.iter().map(summary).collect()
+        let is_sqlite = self.postgres().is_none();
+        self.fetch(query.sql(sql(COLUMNS), limit, is_sqlite)).await?.iter().map(summary).collect()
     }
 
     /// The index's entry for one match.
@@ -50,21 +59,20 @@ impl Store {
     pub(crate) async fn totals(&self, player: Uuid, opponent: Option<Uuid>) -> Result<Vec<GameTotals>, StoreError> {
         let query = match opponent {
             None => sql("SELECT game, half_points, matches FROM totals WHERE player = $1").bind(player),
-            Some(opponent) => {
-                sql("SELECT game, half_points, count(*) FROM participations WHERE half_points IS NOT NULL")
-                    .push_bind(" AND player = ", player)
-                    .push_bind(" AND opponent = ", opponent)
-                    .push(" GROUP BY game, half_points")
-            }
+            Some(opponent) => sql("SELECT game, half_points, count(*) AS matches FROM participations")
+                .push(" WHERE half_points IS NOT NULL")
+                .push_bind(" AND player = ", player)
+                .push_bind(" AND opponent = ", opponent)
+                .push(" GROUP BY game, half_points"),
         };
         let rows = self.fetch(query).await?;
-        let counts = rows.iter().map(|row| Ok((row.get::<&str>(0)?, row.get::<i64>(1)?, row.get::<i64>(2)? as u64)));
-        let counts = counts.collect::<Result<Vec<_>, StoreError>>()?;
+        let mut counts = HashMap::<(&str, i64), u64>::new();
+        for row in &rows {
+            counts.insert((row.get("game")?, row.get("half_points")?), row.get::<i64>("matches")? as u64);
+        }
         let totals = GameKind::ALL.iter().map(|&game| {
-            let [losses, draws, wins] = [0, 1, 2].map(|half_points| {
-                counts.iter().find(|row| (row.0, row.1) == (game.name(), half_points)).map_or(0, |row| row.2)
-            });
-            GameTotals { game, wins, draws, losses }
+            let count = |half_points| counts.get(&(game.name(), half_points)).copied().unwrap_or(0);
+            GameTotals { game, wins: count(2), draws: count(1), losses: count(0) }
         });
         Ok(totals.collect())
     }

@@ -1,12 +1,8 @@
-//! A search of the finished matches, as walks down indexes that hold little else than what it asks for.
+//! A search of the finished matches: a union of index scans, each of which reads little more than a page of results.
 
 use uuid::Uuid;
 
-use crate::{
-    rules::GameKind,
-    store::{Pools, db::sql::Sql},
-    support::time::Millis,
-};
+use crate::{rules::GameKind, store::db::Sql, support::time::Millis};
 
 /// Which matches a caller may find.
 #[derive(Clone, Copy, Debug)]
@@ -35,30 +31,30 @@ pub(crate) struct MatchQuery {
     pub ending: Option<Ending>,
     pub game: Option<GameKind>,
     pub since: Option<Millis>,
-    /// Only matches that sort before this time and id.
+    /// The cursor for keyset paging: only matches that sort before this time and id.
     pub before: (Millis, Uuid),
 }
 
-/// The part of the matches that one index holds in order.
+/// A scan of one index, newest first.
 #[derive(Clone, Copy)]
-struct Walk {
+struct Scan {
     player: Option<Uuid>,
     opponent: Option<Uuid>,
     only_listed: bool,
-    slice: Option<Slice>,
+    prefix: Option<Prefix>,
 }
 
-/// One run of `matches_by_result` or `participations_by_result`.
+/// Fixed values for the leading columns of `matches_by_result` or `participations_by_result`.
 #[derive(Clone, Copy)]
-struct Slice {
+struct Prefix {
     game: GameKind,
-    result: Filed,
+    result: ResultCode,
     listed: bool,
 }
 
-/// How those indexes file a result. Without a player, any decided match is a win.
+/// How those indexes encode a result. Without a player, any decided match is a win.
 #[derive(Clone, Copy)]
-enum Filed {
+enum ResultCode {
     Imported = -2,
     Aborted = -1,
     Loss = 0,
@@ -66,13 +62,13 @@ enum Filed {
     Win = 2,
 }
 
-impl From<Ending> for Filed {
-    fn from(ending: Ending) -> Filed {
+impl From<Ending> for ResultCode {
+    fn from(ending: Ending) -> ResultCode {
         match ending {
-            Ending::Win => Filed::Win,
-            Ending::Loss => Filed::Loss,
-            Ending::Draw => Filed::Draw,
-            Ending::Aborted => Filed::Aborted,
+            Ending::Win => ResultCode::Win,
+            Ending::Loss => ResultCode::Loss,
+            Ending::Draw => ResultCode::Draw,
+            Ending::Aborted => ResultCode::Aborted,
         }
     }
 }
@@ -83,11 +79,14 @@ const PLAYER_RESULT: &str = "coalesce(half_points, CASE WHEN opponent IS NULL TH
 
 impl MatchQuery {
     /// Ends a `SELECT` of columns of `m`, the matches. They come newest first.
-    pub(in crate::store) fn sql(&self, select: Sql, limit: u32, pools: &Pools) -> Sql {
+    pub(super) fn sql(&self, select: Sql, limit: u32, is_sqlite: bool) -> Sql {
         let mut query = select.push("FROM (");
-        for (index, walk) in self.visible_parts().into_iter().flat_map(|walk| self.narrow(walk)).enumerate() {
-            let union = if index == 0 { "" } else { " UNION " };
-            query = self.walk(query.push(union).push("SELECT * FROM ("), walk, limit, pools).push(") AS walk");
+        let scans = self.visible_scans().into_iter().flat_map(|scan| self.split_by_prefix(scan));
+        for (index, scan) in scans.enumerate() {
+            if index > 0 {
+                query = query.push(" UNION ");
+            }
+            query = self.push_scan(query.push("SELECT * FROM ("), scan, limit, is_sqlite).push(") AS walk");
         }
         query
             .push_bind(" ORDER BY 1 DESC, 2 DESC LIMIT ", limit)
@@ -95,69 +94,71 @@ impl MatchQuery {
             .push(" ORDER BY page.finished_at DESC, page.id DESC")
     }
 
-    /// The walks that together cover what the caller may see.
-    fn visible_parts(&self) -> Vec<Walk> {
-        let all = Walk { player: self.player, opponent: self.opponent, only_listed: false, slice: None };
-        let listed = Walk { only_listed: true, ..all };
+    /// The scans that together cover what the caller may see.
+    fn visible_scans(&self) -> Vec<Scan> {
+        let all = Scan { player: self.player, opponent: self.opponent, only_listed: false, prefix: None };
+        let listed = Scan { only_listed: true, ..all };
         match self.visibility {
             Visibility::All => vec![all],
             Visibility::Listed { and_own: None } => vec![listed],
             Visibility::Listed { and_own: own } if own == self.player || own == self.opponent => vec![all],
-            Visibility::Listed { and_own: own } if self.player.is_none() => vec![listed, Walk { player: own, ..all }],
+            Visibility::Listed { and_own: own } if self.player.is_none() => vec![listed, Scan { player: own, ..all }],
             Visibility::Listed { and_own: own } if self.opponent.is_none() => {
-                vec![listed, Walk { opponent: own, ..all }]
+                vec![listed, Scan { opponent: own, ..all }]
             }
             Visibility::Listed { .. } => vec![listed],
         }
     }
 
-    /// A rare game or result would make one walk read on and on, so each slice that could hold it gets its own.
-    fn narrow(&self, walk: Walk) -> Vec<Walk> {
-        if walk.opponent.is_some() || (self.game.is_none() && self.ending.is_none()) {
-            return vec![walk];
+    /// A rare game or result would make one scan read on and on, so each prefix that could hold it gets its own.
+    fn split_by_prefix(&self, scan: Scan) -> Vec<Scan> {
+        if scan.opponent.is_some() || (self.game.is_none() && self.ending.is_none()) {
+            return vec![scan];
         }
-        let results = match self.ending.map(Filed::from) {
-            None => vec![Filed::Win, Filed::Loss, Filed::Draw, Filed::Aborted, Filed::Imported],
+        let results = match self.ending.map(ResultCode::from) {
+            None => {
+                vec![ResultCode::Win, ResultCode::Loss, ResultCode::Draw, ResultCode::Aborted, ResultCode::Imported]
+            }
             // An importer has neither won nor lost.
-            Some(result @ (Filed::Win | Filed::Loss)) => vec![result],
-            Some(result) => vec![result, Filed::Imported],
+            Some(result @ (ResultCode::Win | ResultCode::Loss)) => vec![result],
+            Some(result) => vec![result, ResultCode::Imported],
         };
-        let listings: &[bool] = if walk.only_listed { &[true] } else { &[true, false] };
-        let mut walks = Vec::new();
+        let listings: &[bool] = if scan.only_listed { &[true] } else { &[true, false] };
+        let mut scans = Vec::new();
         for &game in GameKind::ALL.iter().filter(|game| self.game.is_none_or(|wanted| wanted == **game)) {
             for &result in &results {
-                if walk.player.is_some() || !matches!(result, Filed::Loss | Filed::Imported) {
-                    walks.extend(
-                        listings.iter().map(|&listed| Walk { slice: Some(Slice { game, result, listed }), ..walk }),
+                if scan.player.is_some() || !matches!(result, ResultCode::Loss | ResultCode::Imported) {
+                    scans.extend(
+                        listings.iter().map(|&listed| Scan { prefix: Some(Prefix { game, result, listed }), ..scan }),
                     );
                 }
             }
         }
-        walks
+        scans
     }
 
-    /// Appends the query for one walk's keys. It has no join, of which Postgres would expect one row, and so read and
-    /// sort all rather than stop at the limit.
-    fn walk(&self, query: Sql, walk: Walk, limit: u32, pools: &Pools) -> Sql {
-        let (table, result) =
-            if walk.player.is_some() { ("participations k", PLAYER_RESULT) } else { ("matches k", MATCH_RESULT) };
+    /// Appends the query for one scan's keys. It avoids a join: Postgres would expect one row from that, and would
+    /// read and sort everything rather than stop at the limit.
+    fn push_scan(&self, query: Sql, scan: Scan, limit: u32, is_sqlite: bool) -> Sql {
+        let table = if scan.player.is_some() { "participations k" } else { "matches k" };
+        let result = if scan.player.is_some() { PLAYER_RESULT } else { MATCH_RESULT };
         let mut query = query
             .push("SELECT finished_at, id FROM ")
             .push(table)
-            .push(if matches!(pools, Pools::Sqlite { .. }) { walk.sqlite_index() } else { "" })
+            .push(if is_sqlite { scan.sqlite_index() } else { "" })
             .push_bind(" WHERE (finished_at, id) < (", self.before.0)
             .push_bind(", ", self.before.1)
             .push(")")
             .push_some(" AND finished_at >= ", self.since)
-            .push_some(" AND player = ", walk.player)
-            .push_some(" AND opponent = ", walk.opponent)
-            .push_some(" AND game = ", walk.slice.map(|slice| slice.game).or(self.game).map(GameKind::name))
-            .push_some(" AND listed = ", walk.slice.map(|slice| slice.listed))
-            .push(if walk.only_listed && walk.slice.is_none() { " AND listed" } else { "" });
-        let wanted = self.ending.map(Filed::from);
-        if let Some(filed) = walk.slice.map(|slice| slice.result).or(wanted) {
-            query = query.push(" AND ").push(result).push_bind(" = ", filed as i64);
-            if let (Filed::Imported, Some(wanted)) = (filed, wanted) {
+            .push_some(" AND player = ", scan.player)
+            .push_some(" AND opponent = ", scan.opponent)
+            .push_some(" AND game = ", scan.prefix.map(|prefix| prefix.game).or(self.game).map(GameKind::name))
+            .push_some(" AND listed = ", scan.prefix.map(|prefix| prefix.listed))
+            .push(if scan.only_listed && scan.prefix.is_none() { " AND listed" } else { "" });
+        let wanted = self.ending.map(ResultCode::from);
+        if let Some(code) = scan.prefix.map(|prefix| prefix.result).or(wanted) {
+            query = query.push(" AND ").push(result).push_bind(" = ", code as i64);
+            if let (ResultCode::Imported, Some(wanted)) = (code, wanted) {
                 query = query.push(" AND (SELECT ").push(MATCH_RESULT);
                 query =
                     query.push_bind(" FROM matches WHERE finished_at = k.finished_at AND id = k.id) = ", wanted as i64);
@@ -167,14 +168,14 @@ impl MatchQuery {
     }
 }
 
-impl Walk {
+impl Scan {
     /// Left to itself, SQLite looks among all of a player's matches.
     fn sqlite_index(self) -> &'static str {
         match self {
-            Walk { opponent: Some(_), .. } => " INDEXED BY participations_by_opponent",
-            Walk { player: Some(_), slice: Some(_), .. } => " INDEXED BY participations_by_result",
-            Walk { player: Some(_), only_listed: true, .. } => " INDEXED BY listed_participations",
-            Walk { slice: Some(_), .. } => " INDEXED BY matches_by_result",
+            Scan { opponent: Some(_), .. } => " INDEXED BY participations_by_opponent",
+            Scan { player: Some(_), prefix: Some(_), .. } => " INDEXED BY participations_by_result",
+            Scan { player: Some(_), only_listed: true, .. } => " INDEXED BY listed_participations",
+            Scan { prefix: Some(_), .. } => " INDEXED BY matches_by_result",
             _ => "",
         }
     }
@@ -183,17 +184,20 @@ impl Walk {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::store::{Role, Store, db::sql::sql};
+    use crate::store::db::{Role, Store, sql};
 
     #[tokio::test]
-    async fn sqlite_walks_the_index_that_holds_only_what_is_asked_for() {
+    async fn sqlite_scans_the_index_that_holds_only_what_is_asked_for() {
         let folder = tempfile::tempdir().unwrap();
         let url = format!("sqlite://{}", folder.path().join("plans.db").display());
-        let (store, someone) = (Store::open(&url, Role::Server).await.unwrap(), Some(Uuid::max()));
-        let (visibility, before) = (Visibility::Listed { and_own: None }, (Millis::MAX, Uuid::nil()));
+        let store = Store::open(&url, Role::Server).await.unwrap();
+        let someone = Some(Uuid::max());
+        let visibility = Visibility::Listed { and_own: None };
+        let before = (Millis::MAX, Uuid::nil());
         let all =
             MatchQuery { visibility, player: None, opponent: None, ending: None, game: None, since: None, before };
-        let (sungka, draw) = (Some(GameKind::Sungka), Some(Ending::Draw));
+        let sungka = Some(GameKind::Sungka);
+        let draw = Some(Ending::Draw);
         let by_match = "matches_by_result (game=? AND <expr>=? AND listed=? AND (finished_at,id)<(?,?))";
         let by_player =
             "participations_by_result (player=? AND game=? AND <expr>=? AND listed=? AND (finished_at,id)<(?,?))";
@@ -206,9 +210,8 @@ mod tests {
             (MatchQuery { player: someone, game: sungka, ending: draw, ..all }, by_player),
             (MatchQuery { player: someone, opponent: someone, ..all }, "participations_by_opponent"),
         ] {
-            let plan =
-                store.fetch(query.sql(sql("EXPLAIN QUERY PLAN SELECT m.ply "), 50, &store.0.pools)).await.unwrap();
-            let plan = Vec::from_iter(plan.iter().map(|step| step.get::<&str>(3).unwrap())).join("\n");
+            let plan = store.fetch(query.sql(sql("EXPLAIN QUERY PLAN SELECT m.ply "), 50, true)).await.unwrap();
+            let plan = Vec::from_iter(plan.iter().map(|step| step.get::<&str>("detail").unwrap())).join("\n");
             assert!(plan.contains(index) && !plan.contains("SCAN m") && !plan.contains("SCAN k"), "{plan}");
         }
     }

@@ -1,17 +1,10 @@
-//! `Idempotency-Key`: an answer is stored in the commit that earns it.
+//! `Idempotency-Key`: a request's answer is stored in the same commit as its effects.
 
 use serde::{Serialize, de::DeserializeOwned};
 use uuid::Uuid;
 
 use crate::{
-    store::{
-        Store, StoreError, Tx,
-        db::{
-            bulk::Bulk,
-            sql::{Row, Sql, sql},
-        },
-        journal::append::to_json,
-    },
+    store::db::{Bulk, Row, Sql, Store, StoreError, Tx, sql, to_json},
     support::time::Millis,
     wire::{Code, Problem},
 };
@@ -25,7 +18,7 @@ pub(crate) struct IdempotencyClaim {
 }
 
 #[derive(Clone, Debug)]
-pub(in crate::store) struct KeyedAnswer {
+pub(crate) struct KeyedAnswer {
     claim: IdempotencyClaim,
     answer: String,
     at: Millis,
@@ -36,28 +29,30 @@ impl IdempotencyClaim {
         KeyedAnswer { claim: self.clone(), answer: to_json(answer), at }
     }
 
-    fn lookup(&self) -> Sql {
+    fn select_answer(&self) -> Sql {
         let query = sql("SELECT request_hash, answer FROM idempotency_keys WHERE player = $1 AND key = $2");
         query.bind(self.player).bind(self.key.as_str())
     }
 
     fn earlier_answer<T: DeserializeOwned>(&self, rows: &[Row]) -> Result<Option<T>, Problem> {
         let Some(row) = rows.first() else { return Ok(None) };
-        if row.get::<&[u8]>(0)? != self.request_hash {
+        if row.get::<&[u8]>("request_hash")? != self.request_hash {
             return Err(Code::BadRequest.because("this Idempotency-Key was used for a different request"));
         }
-        Ok(Some(serde_json::from_str(row.get(1)?).map_err(|_| StoreError::Unknown("a stored answer".to_owned()))?))
+        Ok(Some(
+            serde_json::from_str(row.get("answer")?).map_err(|_| StoreError::Unknown("a stored answer".to_owned()))?,
+        ))
     }
 }
 
 impl Store {
-    /// The answer that this request got before. Ask this before any limit, which a repeat must not meet.
+    /// The answer that this request got before. Ask before checking any limit, since a repeat doesn't count.
     pub(crate) async fn earlier_answer<T: DeserializeOwned>(
         &self,
         claim: Option<&IdempotencyClaim>,
     ) -> Result<Option<T>, Problem> {
         let Some(claim) = claim else { return Ok(None) };
-        claim.earlier_answer(&self.fetch(claim.lookup()).await?)
+        claim.earlier_answer(&self.fetch(claim.select_answer()).await?)
     }
 }
 
@@ -73,18 +68,18 @@ impl Tx {
     where
         T: Serialize + DeserializeOwned,
     {
-        match self.insert_unless_taken(keys([&claim.with_answer(answer, now)])).await? {
+        match self.insert_unless_taken(insert_answers([&claim.with_answer(answer, now)])).await? {
             true => Ok(None),
-            false => claim.earlier_answer(&self.fetch(claim.lookup()).await?),
+            false => claim.earlier_answer(&self.fetch(claim.select_answer()).await?),
         }
     }
 }
 
-pub(in crate::store) fn keys<'a>(keys: impl IntoIterator<Item = &'a KeyedAnswer>) -> Bulk {
-    let mut keys = Vec::from_iter(keys);
-    // The one order in which all nodes lock them.
-    keys.sort_unstable_by_key(|keyed| (keyed.claim.player, &keyed.claim.key));
-    let rows = keys.into_iter().map(|KeyedAnswer { claim, answer, at }| {
+pub(crate) fn insert_answers<'a>(answers: impl IntoIterator<Item = &'a KeyedAnswer>) -> Bulk {
+    let mut answers = Vec::from_iter(answers);
+    // Nodes that lock keys in the same order can't deadlock.
+    answers.sort_unstable_by_key(|keyed| (keyed.claim.player, &keyed.claim.key));
+    let rows = answers.into_iter().map(|KeyedAnswer { claim, answer, at }| {
         [
             claim.player.into(),
             claim.key.as_str().into(),

@@ -3,12 +3,13 @@
 use skillratings::glicko2::Glicko2Rating;
 use uuid::Uuid;
 
+use super::{
+    players::{PlayerKind, SecretHash},
+    ratings::glicko,
+};
 use crate::{
     domain::ratings::PROVISIONAL_ABOVE,
-    store::{
-        PlayerKind, SecretHash, Store, StoreError, Tx,
-        db::sql::{Row, sql},
-    },
+    store::db::{Row, Store, StoreError, Tx, sql},
     support::time::{Millis, SECOND},
     wire::{Agent, Player},
 };
@@ -24,12 +25,8 @@ pub(crate) struct AgentSeek {
     pub expires_at: Millis,
 }
 
-fn first_id(rows: &[Row]) -> Result<Option<Uuid>, StoreError> {
-    rows.first().map_or(Ok(None), |row| row.get(0))
-}
-
 impl Store {
-    /// The id of the agent with this token, who is new if the token is. It takes the name and details given.
+    /// The agent with this token, created if the token is new. Its name and details are set to those given.
     pub(crate) async fn agent_with_token(
         &self,
         token: &SecretHash,
@@ -37,37 +34,40 @@ impl Store {
         made_up_name: &str,
         [authors, description]: [&str; 2],
     ) -> Result<Player, StoreError> {
-        let (new, unrated, now) = (Uuid::new_v4(), Glicko2Rating::new(), self.now());
+        let new_id = Uuid::new_v4();
+        let unrated = Glicko2Rating::new();
+        let now = self.now();
         let upsert = "INSERT INTO agents (player, token_hash, authors, description, rating, deviation, volatility, games) \
                       VALUES ($1, $2, $3, $4, $5, $6, $7, 0) ON CONFLICT (token_hash) \
                       DO UPDATE SET authors = excluded.authors, description = excluded.description RETURNING player";
-        let upsert = sql(upsert).bind(new).bind(&token[..]).bind(authors).bind(description);
+        let upsert = sql(upsert).bind(new_id).bind(&token[..]).bind(authors).bind(description);
         let upsert = upsert.bind(unrated.rating).bind(unrated.deviation).bind(unrated.volatility);
         let mut tx = self.begin().await?;
-        let id = first_id(&tx.fetch(upsert).await?)?.unwrap_or(new);
+        let id = tx.fetch(upsert).await?.first().map_or(Ok(new_id), |row| row.get("player"))?;
         let mut player = Player::guest(id, name.unwrap_or(made_up_name).to_owned());
-        if id == new {
+        if id == new_id {
             tx.add_player(&player, PlayerKind::Agent, now).await?;
         }
         let rename = sql("UPDATE players SET name = COALESCE($1, name) WHERE id = $2 RETURNING name");
         if let Some(row) = tx.fetch(rename.bind(name).bind(id)).await?.first() {
-            player.name = row.get(0)?;
+            player.name = row.get("name")?;
         }
         tx.commit().await?;
         Ok(player)
     }
 
-    /// Only one that has a token.
+    /// None unless the agent has a token.
     pub(crate) async fn agent(&self, id: Uuid) -> Result<Option<Player>, StoreError> {
         let rows =
             self.fetch(sql("SELECT name FROM agents JOIN players ON id = player WHERE id = $1").bind(id)).await?;
-        rows.first().map(|row| Ok(Player::guest(id, row.get(0)?))).transpose()
+        rows.first().map(|row| Ok(Player::guest(id, row.get("name")?))).transpose()
     }
 
-    /// Best first, by the rating that each very likely has at least.
+    /// Best first, by the lower bound of each rating: two deviations below it.
     pub(crate) async fn ladder(&self, skip: u32, limit: u32) -> Result<Vec<Agent>, StoreError> {
         let query = "SELECT p.id, name, authors, description, rating, deviation, games, \
                      (SELECT id FROM rooms WHERE public AND (player0 = p.id OR player1 = p.id) ORDER BY id DESC LIMIT 1) \
+                     AS room \
                      FROM (SELECT * FROM agents WHERE (SELECT banned_at FROM players WHERE id = player) IS NULL \
                            ORDER BY rating - 2 * deviation DESC, player LIMIT $1 OFFSET $2) AS page \
                      JOIN players p ON p.id = player ORDER BY rating - 2 * deviation DESC, player";
@@ -75,13 +75,13 @@ impl Store {
         let agent = |(row, place): (&Row, u32)| {
             Ok(Agent {
                 rank: skip.saturating_add(place),
-                player: Player::guest(row.get(0)?, row.get(1)?),
-                authors: row.get(2)?,
-                description: row.get(3)?,
-                rating: row.get::<f64>(4)?.round() as i32,
-                provisional: row.get::<f64>(5)? > PROVISIONAL_ABOVE,
-                games: row.get::<i64>(6)? as u64,
-                room: row.get(7)?,
+                player: Player::guest(row.get("id")?, row.get("name")?),
+                authors: row.get("authors")?,
+                description: row.get("description")?,
+                rating: row.get::<f64>("rating")?.round() as i32,
+                provisional: row.get::<f64>("deviation")? > PROVISIONAL_ABOVE,
+                games: row.get::<i64>("games")? as u64,
+                room: row.get("room")?,
             })
         };
         rows.iter().zip(1..).map(agent).collect()
@@ -92,7 +92,7 @@ impl Store {
         let query = "SELECT room, 0 AS urgency FROM rooms JOIN tournament_boards ON room = id WHERE player0 = $1 OR player1 = $1 \
                      UNION ALL SELECT NULL, 1 FROM tournament_entrants JOIN tournaments ON id = tournament \
                      WHERE player = $1 AND NOT withdrawn AND status = 'running' AND changed_at > $2 ORDER BY 2, 1 LIMIT 1";
-        self.fetch(sql(query).bind(player).bind(since)).await?.first().map(|row| row.get(0)).transpose()
+        self.fetch(sql(query).bind(player).bind(since)).await?.first().map(|row| row.get("room")).transpose()
     }
 
     pub(crate) async fn post_agent_seek(&self, seek: AgentSeek) -> Result<(), StoreError> {
@@ -103,10 +103,11 @@ impl Store {
         tx.commit().await
     }
 
-    /// Removes a seek, and gives the room that it had been found.
+    /// Removes a seek, and returns its room if it was paired.
     pub(crate) async fn end_agent_seek(&self, id: Uuid) -> Result<Option<Uuid>, StoreError> {
         let mut tx = self.begin().await?;
-        let room = first_id(&tx.fetch(sql("DELETE FROM agent_seeks WHERE id = $1 RETURNING room").bind(id)).await?)?;
+        let deleted = tx.fetch(sql("DELETE FROM agent_seeks WHERE id = $1 RETURNING room").bind(id)).await?;
+        let room = deleted.first().map_or(Ok(None), |row| row.get("room"))?;
         tx.commit().await?;
         Ok(room)
     }
@@ -122,13 +123,15 @@ impl Store {
                      AND (expires_at, id) < ($3, $4) ORDER BY expires_at, id LIMIT 1";
         let rows = self.fetch(sql(query).bind(own.player).bind(self.now()).bind(own.expires_at).bind(own.id)).await?;
         rows.first()
-            .map(|row| Ok(AgentSeek { id: row.get(0)?, player: row.get(1)?, expires_at: row.get(2)? }))
+            .map(|row| {
+                Ok(AgentSeek { id: row.get("id")?, player: row.get("player")?, expires_at: row.get("expires_at")? })
+            })
             .transpose()
     }
 
     pub(crate) async fn unrated_agent_games(&self, limit: u32) -> Result<Vec<Uuid>, StoreError> {
         let query = "SELECT room FROM agent_games WHERE NOT EXISTS (SELECT 1 FROM rooms WHERE id = room) ORDER BY room LIMIT $1";
-        self.fetch(sql(query).bind(limit)).await?.iter().map(|row| row.get(0)).collect()
+        self.fetch(sql(query).bind(limit)).await?.iter().map(|row| row.get("room")).collect()
     }
 }
 
@@ -152,9 +155,7 @@ impl Tx {
     /// Locks the agent's rating until the commit. None for a player with no token.
     pub(crate) async fn lock_agent_rating(&mut self, player: Uuid) -> Result<Option<Glicko2Rating>, StoreError> {
         let lock = sql("UPDATE agents SET games = games WHERE player = $1 RETURNING rating, deviation, volatility");
-        let rating =
-            |row: &Row| Ok(Glicko2Rating { rating: row.get(0)?, deviation: row.get(1)?, volatility: row.get(2)? });
-        self.fetch(lock.bind(player)).await?.first().map(rating).transpose()
+        self.fetch(lock.bind(player)).await?.first().map(glicko).transpose()
     }
 
     pub(crate) async fn rate_agent(&mut self, player: Uuid, new: Glicko2Rating) -> Result<(), StoreError> {

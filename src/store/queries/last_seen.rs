@@ -4,7 +4,7 @@ use uuid::Uuid;
 
 use crate::{
     rules::Seat,
-    store::{Store, StoreError, db::sql::sql},
+    store::db::{Row, Store, StoreError, sql},
     support::time::Millis,
 };
 
@@ -20,7 +20,11 @@ impl Store {
     }
 
     pub(crate) async fn last_seen(&self, room: Uuid) -> Result<Vec<(Seat, Millis)>, StoreError> {
-        let rows = self.fetch(sql("SELECT seat = 1, at FROM sightings WHERE room = $1").bind(room)).await?;
-        rows.iter().map(|row| Ok((Seat::BOTH[usize::from(row.get::<bool>(0)?)], row.get(1)?))).collect()
+        let query = sql("SELECT seat = 1 AS is_second, at FROM sightings WHERE room = $1").bind(room);
+        let seat_and_time = |row: &Row| {
+            let seat = if row.get("is_second")? { Seat::Second } else { Seat::First };
+            Ok((seat, row.get("at")?))
+        };
+        self.fetch(query).await?.iter().map(seat_and_time).collect()
     }
 }

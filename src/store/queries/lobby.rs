@@ -3,14 +3,11 @@
 use uuid::Uuid;
 
 use crate::{
-    store::{
-        Store, StoreError,
-        db::sql::{Row, sql},
-    },
+    store::db::{Row, Store, StoreError, sql},
     support::time::Millis,
 };
 
-/// How far a game that is being played has got.
+/// A game that is being played, and the sequence number of its last event.
 pub(crate) struct GameHead {
     pub room: Uuid,
     pub seq: u32,
@@ -22,19 +19,23 @@ impl Store {
     pub(crate) async fn open_games(&self, limit: u32) -> Result<Vec<Uuid>, StoreError> {
         let query = "SELECT id FROM rooms WHERE public AND (player0 IS NULL) <> (player1 IS NULL) \
                      ORDER BY id DESC LIMIT $1";
-        self.fetch(sql(query).bind(limit)).await?.iter().map(|row| row.get(0)).collect()
+        self.fetch(sql(query).bind(limit)).await?.iter().map(|row| row.get("id")).collect()
     }
 
     /// The games that any of these players is playing, in the order of their ids.
     pub(crate) async fn game_heads(&self, players: &[Uuid]) -> Result<Vec<GameHead>, StoreError> {
-        let query = sql("SELECT id, (SELECT max(seq) FROM events WHERE room = rooms.id), player0, player1 FROM rooms")
-            .push(" WHERE (player0 IN ")
+        let query = sql("SELECT id, (SELECT max(seq) FROM events WHERE room = rooms.id) AS last_seq, player0, player1")
+            .push(" FROM rooms WHERE (player0 IN ")
             .push_list(players.iter().copied())
             .push(" AND player1 IS NOT NULL) OR (player1 IN ")
             .push_list(players.iter().copied())
             .push(" AND player0 IS NOT NULL)");
         let head = |row: &Row| {
-            Ok(GameHead { room: row.get(0)?, seq: row.get::<i64>(1)? as u32, players: [row.get(2)?, row.get(3)?] })
+            Ok(GameHead {
+                room: row.get("id")?,
+                seq: row.get::<i64>("last_seq")? as u32,
+                players: [row.get("player0")?, row.get("player1")?],
+            })
         };
         let mut heads = self.fetch(query).await?.iter().map(head).collect::<Result<Vec<_>, StoreError>>()?;
         heads.sort_unstable_by_key(|head| head.room);
@@ -45,6 +46,6 @@ impl Store {
     pub(crate) async fn games_ended(&self, player: Uuid, after: Millis, limit: u32) -> Result<Vec<Uuid>, StoreError> {
         let query = "SELECT id FROM participations WHERE player = $1 AND finished_at > $2 AND opponent IS NOT NULL \
                      ORDER BY finished_at DESC LIMIT $3";
-        self.fetch(sql(query).bind(player).bind(after).bind(limit)).await?.iter().map(|row| row.get(0)).collect()
+        self.fetch(sql(query).bind(player).bind(after).bind(limit)).await?.iter().map(|row| row.get("id")).collect()
     }
 }

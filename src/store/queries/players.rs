@@ -5,12 +5,9 @@ use std::collections::{HashMap, HashSet};
 use uuid::Uuid;
 
 use crate::{
-    store::{
-        Store, StoreError, Tx,
-        db::sql::{Row, sql},
-    },
+    store::db::{BatchedQuery, Bulk, Key, Row, Store, StoreError, Tx, Value, sql},
     support::time::Millis,
-    wire::{Account, Player},
+    wire::{Account, Player, Problem},
 };
 
 /// SHA-256 of a random secret.
@@ -29,7 +26,7 @@ pub(crate) enum PlayerKind {
     Account,
     /// An account that a program plays.
     Bot,
-    /// What is left, so that opponents' matches stay whole.
+    /// The row that is left after a deletion, so that opponents' matches stay whole.
     Deleted,
 }
 
@@ -48,7 +45,7 @@ impl PlayerKind {
         PlayerKind::NAMES.iter().find(|(kind, _)| *kind == self).expect("every kind has a name").1
     }
 
-    fn named(name: &str) -> Result<PlayerKind, StoreError> {
+    fn from_name(name: &str) -> Result<PlayerKind, StoreError> {
         let known = PlayerKind::NAMES.iter().find(|(_, known)| *known == name);
         known.map(|(kind, _)| *kind).ok_or_else(|| StoreError::Unknown(format!("a player of the kind {name:?}")))
     }
@@ -62,51 +59,88 @@ pub(crate) struct PlayerRecord {
     pub created_at: Millis,
 }
 
-impl Row {
-    /// Reads a player's id, name and kind, from `first` on.
-    pub(in crate::store) fn player(&self, first: usize) -> Result<Player, StoreError> {
-        let account = match PlayerKind::named(self.get(first + 2)?)? {
+/// The names that a query gives to one player's columns.
+#[derive(Clone, Copy)]
+pub(super) struct PlayerColumns {
+    pub id: &'static str,
+    pub name: &'static str,
+    pub kind: &'static str,
+}
+
+/// As they are called in the `players` table.
+pub(super) const PLAYER: PlayerColumns = PlayerColumns { id: "id", name: "name", kind: "kind" };
+
+impl PlayerColumns {
+    pub(super) fn read(self, row: &Row) -> Result<Player, StoreError> {
+        let account = match PlayerKind::from_name(row.get(self.kind)?)? {
             PlayerKind::Account => Some(Account::Person),
             PlayerKind::Bot => Some(Account::Bot),
             _ => None,
         };
-        Ok(Player { id: self.get(first)?, name: self.get(first + 1)?, account })
+        Ok(Player { id: row.get(self.id)?, name: row.get(self.name)?, account })
     }
 
-    /// The same, where an outer join may have found nobody.
-    pub(in crate::store) fn player_if_any(&self, first: usize) -> Result<Option<Player>, StoreError> {
-        self.get::<Option<&str>>(first + 1)?.map(|_| self.player(first)).transpose()
+    /// For an outer join, which may have found nobody.
+    pub(super) fn read_optional(self, row: &Row) -> Result<Option<Player>, StoreError> {
+        row.get::<Option<&str>>(self.name)?.map(|_| self.read(row)).transpose()
     }
 }
 
-const RECORDS: &str = "SELECT id, name, kind, banned_at IS NOT NULL, created_at FROM players WHERE ";
-pub(in crate::store) const PLAYERS: &str = "SELECT id, name, kind FROM players WHERE id IN ";
-pub(in crate::store) const TOKEN_OWNERS: &str = "SELECT id, name, kind, banned_at IS NOT NULL, players.created_at, hash \
-                                       FROM tokens JOIN players ON id = player WHERE hash IN ";
+static PLAYERS: BatchedQuery =
+    BatchedQuery { before_keys: "SELECT id, name, kind FROM players WHERE id IN ", after_keys: "", key_column: "id" };
+
+static TOKEN_OWNERS: BatchedQuery = BatchedQuery {
+    before_keys: "SELECT id, name, kind, banned_at IS NOT NULL AS is_banned, players.created_at, hash \
+                  FROM tokens JOIN players ON id = player WHERE hash IN ",
+    after_keys: "",
+    key_column: "hash",
+};
+
+const RECORDS: &str = "SELECT id, name, kind, banned_at IS NOT NULL AS is_banned, created_at FROM players WHERE ";
 
 fn record(row: &Row) -> Result<PlayerRecord, StoreError> {
-    let kind = PlayerKind::named(row.get(2)?)?;
-    Ok(PlayerRecord { player: row.player(0)?, kind, is_banned: row.get(3)?, created_at: row.get(4)? })
+    Ok(PlayerRecord {
+        player: PLAYER.read(row)?,
+        kind: PlayerKind::from_name(row.get("kind")?)?,
+        is_banned: row.get("is_banned")?,
+        created_at: row.get("created_at")?,
+    })
+}
+
+fn player_row(player: &Player, kind: PlayerKind, now: Millis) -> [Value; 4] {
+    [player.id.into(), player.name.as_str().into(), kind.name().into(), now.into()]
 }
 
 impl Store {
+    /// New guests come a class at a time, so they share commits.
+    pub(crate) async fn add_guest(&self, player: Player, token: SecretHash) -> Result<(), Problem> {
+        let now = self.now();
+        let guest_row = player_row(&player, PlayerKind::Guest, now);
+        let token_row = [token[..].into(), player.id.into(), now.into()];
+        let inserts = [
+            Bulk::new("INSERT INTO players (id, name, kind, created_at) {rows}", [guest_row]),
+            Bulk::new("INSERT INTO tokens (hash, player, created_at) {rows}", [token_row]),
+        ];
+        self.batched_writes().commit(inserts).await
+    }
+
     /// Those of these players that exist.
     pub(crate) async fn players(
         &self,
         ids: impl IntoIterator<Item = Uuid>,
     ) -> Result<HashMap<Uuid, Player>, StoreError> {
-        let rows = self.fetch(sql(PLAYERS).push_list(ids)).await?;
-        rows.iter().map(|row| row.player(0).map(|player| (player.id, player))).collect()
+        let rows = self.fetch(PLAYERS.for_keys(ids)).await?;
+        rows.iter().map(|row| PLAYER.read(row).map(|player| (player.id, player))).collect()
     }
 
     /// Who sits in each seat.
     pub(crate) async fn seated(&self, ids: [Option<Uuid>; 2]) -> Result<[Option<Player>; 2], StoreError> {
-        tokio::try_join!(self.sitter(ids[0]), self.sitter(ids[1])).map(Into::into)
+        tokio::try_join!(self.player_in_seat(ids[0]), self.player_in_seat(ids[1])).map(Into::into)
     }
 
-    async fn sitter(&self, id: Option<Uuid>) -> Result<Option<Player>, StoreError> {
+    async fn player_in_seat(&self, id: Option<Uuid>) -> Result<Option<Player>, StoreError> {
         let Some(id) = id else { return Ok(None) };
-        self.0.players.rows(self, id).await?.first().map(|row| row.player(0)).transpose()
+        self.batched_reads().fetch(&PLAYERS, Key::Id(id)).await?.first().map(|row| PLAYER.read(row)).transpose()
     }
 
     /// None for one who has been deleted, too.
@@ -122,18 +156,23 @@ impl Store {
     }
 
     pub(crate) async fn token_owner(&self, token: &SecretHash) -> Result<Option<PlayerRecord>, StoreError> {
-        self.0.token_owners.rows(self, token.to_vec()).await?.first().map(record).transpose()
+        let rows = self.batched_reads().fetch(&TOKEN_OWNERS, Key::Bytes(token.to_vec())).await?;
+        rows.first().map(record).transpose()
     }
 
     /// Each token's hash, device and time, newest first.
     pub(crate) async fn tokens(&self, player: Uuid) -> Result<Vec<(Vec<u8>, Option<String>, Millis)>, StoreError> {
         let query = sql("SELECT hash, device, created_at FROM tokens WHERE player = $1 ORDER BY created_at DESC");
-        self.fetch(query.bind(player)).await?.iter().map(|row| Ok((row.get(0)?, row.get(1)?, row.get(2)?))).collect()
+        self.fetch(query.bind(player))
+            .await?
+            .iter()
+            .map(|row| Ok((row.get("hash")?, row.get("device")?, row.get("created_at")?)))
+            .collect()
     }
 
     pub(crate) async fn players_changed_since(&self, since: Millis) -> Result<HashSet<Uuid>, StoreError> {
         let rows = self.fetch(sql("SELECT id FROM players WHERE changed_at > $1").bind(since)).await?;
-        rows.iter().map(|row| row.get(0)).collect()
+        rows.iter().map(|row| row.get("id")).collect()
     }
 
     /// Replaces any earlier code of this player's.
@@ -160,10 +199,14 @@ impl Tx {
         self.execute(insert.bind(player.id).bind(player.name.as_str()).bind(kind.name()).bind(now)).await.map(drop)
     }
 
-    /// Keeps other changes to this player waiting until the commit, and has every process check their tokens again.
+    /// Locks the player's row until the commit, and has every process check their tokens again.
     pub(crate) async fn touch_player(&mut self, id: Uuid, now: Millis) -> Result<Option<PlayerKind>, StoreError> {
         let update = sql("UPDATE players SET changed_at = $1 WHERE id = $2 AND kind <> 'deleted' RETURNING kind");
-        self.fetch(update.bind(now).bind(id)).await?.first().map(|row| PlayerKind::named(row.get(0)?)).transpose()
+        self.fetch(update.bind(now).bind(id))
+            .await?
+            .first()
+            .map(|row| PlayerKind::from_name(row.get("kind")?))
+            .transpose()
     }
 
     pub(crate) async fn set_player(&mut self, id: Uuid, name: &str, kind: PlayerKind) -> Result<(), StoreError> {
@@ -176,11 +219,9 @@ impl Tx {
         players: Vec<(&Player, PlayerKind)>,
         now: Millis,
     ) -> Result<(), StoreError> {
-        let row = |(player, kind): (&Player, PlayerKind)| {
-            [player.id.into(), player.name.as_str().into(), kind.name().into(), now.into()]
-        };
+        let rows = players.into_iter().map(|(player, kind)| player_row(player, kind, now)).collect();
         let insert = "INSERT INTO players (id, name, kind, created_at) {rows} ON CONFLICT DO NOTHING";
-        self.execute_rows(insert, players.into_iter().map(row).collect()).await.map(drop)
+        self.execute_rows(insert, rows).await.map(drop)
     }
 
     pub(crate) async fn add_device(
@@ -220,6 +261,6 @@ impl Tx {
         now: Millis,
     ) -> Result<Option<Uuid>, StoreError> {
         let delete = sql("DELETE FROM sign_in_codes WHERE hash = $1 AND expires_at > $2 RETURNING player");
-        self.fetch(delete.bind(&code[..]).bind(now)).await?.first().map(|row| row.get(0)).transpose()
+        self.fetch(delete.bind(&code[..]).bind(now)).await?.first().map(|row| row.get("player")).transpose()
     }
 }

@@ -2,27 +2,70 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use skillratings::glicko2::Glicko2Rating;
 use uuid::Uuid;
 
+use super::{
+    players::{PLAYER, PlayerKind},
+    results::FinishedRoom,
+};
 use crate::{
     domain::ratings::Rating,
     rules::{GameKind, Seat},
-    store::{
-        Store, StoreError, Tx,
-        db::sql::{Row, Value, sql},
-        queries::results::Summary,
-    },
+    store::db::{Row, Store, StoreError, Tx, Value, sql},
     support::time::timestamp,
     wire::{Account, Player, RatingChange},
 };
 
 /// An expression over a row of `players`.
-pub(in crate::store) const BOARD_OF_PLAYER: &str = "CASE WHEN banned_at IS NULL THEN kind END";
+pub(super) const BOARD_OF_PLAYER: &str = "CASE WHEN banned_at IS NULL THEN kind END";
 const RATING: &str = "rating, deviation, volatility, games, rated_at";
 
-/// Reads the first five columns.
+/// A player, and a game's name.
+type RatingKey = (Uuid, &'static str);
+
+struct RatedMatch<'a> {
+    room: &'a FinishedRoom,
+    /// By seat.
+    keys: [RatingKey; 2],
+    /// The first seat's score.
+    half_points: u8,
+}
+
+impl RatedMatch<'_> {
+    fn of(room: &FinishedRoom) -> Option<RatedMatch<'_>> {
+        if !room.settings.rated {
+            return None;
+        }
+        let game = room.settings.setup.game.name();
+        let keys = [(room.players[0]?, game), (room.players[1]?, game)];
+        Some(RatedMatch { room, keys, half_points: room.outcome.half_points(Seat::First)? })
+    }
+}
+
+pub(super) fn glicko(row: &Row) -> Result<Glicko2Rating, StoreError> {
+    Ok(Glicko2Rating {
+        rating: row.get("rating")?,
+        deviation: row.get("deviation")?,
+        volatility: row.get("volatility")?,
+    })
+}
+
 fn rating(row: &Row) -> Result<Rating, StoreError> {
-    Ok(Rating { glicko: (row.get(0)?, row.get(1)?, row.get(2)?).into(), games: row.get(3)?, rated_at: row.get(4)? })
+    Ok(Rating { glicko: glicko(row)?, games: row.get("games")?, rated_at: row.get("rated_at")? })
+}
+
+fn change_row((player, game): RatingKey, room: &FinishedRoom, before: Rating, after: Rating) -> [Value; 7] {
+    let change = after.shown() - before.shown();
+    [
+        player.into(),
+        game.into(),
+        after.games.into(),
+        room.id.into(),
+        room.at.into(),
+        after.shown().into(),
+        change.into(),
+    ]
 }
 
 impl Store {
@@ -33,7 +76,7 @@ impl Store {
     ) -> Result<HashMap<(Uuid, GameKind), Rating>, StoreError> {
         let query = sql("SELECT ").push(RATING).push(", player, game FROM ratings WHERE games > 0 AND player IN ");
         let rows = self.fetch(query.push_list(players)).await?;
-        rows.iter().map(|row| Ok(((row.get(5)?, row.named(6)?), rating(row)?))).collect()
+        rows.iter().map(|row| Ok(((row.get("player")?, row.get_enum("game")?), rating(row)?))).collect()
     }
 
     /// Newest first.
@@ -47,13 +90,19 @@ impl Store {
         let query = sql("SELECT number, room, rating, change, at FROM rating_changes WHERE player = $1 AND game = $2");
         let query = query.bind(player).bind(game.name()).push_some(" AND number < ", before);
         let change = |row: &Row| {
-            let (number, room, rating, change) = (row.get(0)?, row.get(1)?, row.get(2)?, row.get(3)?);
-            Ok(RatingChange { game, number, room, rating, change, created_at: timestamp(row.get(4)?) })
+            Ok(RatingChange {
+                game,
+                number: row.get("number")?,
+                room: row.get("room")?,
+                rating: row.get("rating")?,
+                change: row.get("change")?,
+                created_at: timestamp(row.get("at")?),
+            })
         };
         self.fetch(query.push_bind(" ORDER BY number DESC LIMIT ", limit)).await?.iter().map(change).collect()
     }
 
-    /// Best first, from below a standing and player. It is one walk down an index, however deep.
+    /// Best first, by keyset paging from below a standing and player, so a deep page costs no more than the first.
     pub(crate) async fn leaders(
         &self,
         game: GameKind,
@@ -65,37 +114,33 @@ impl Store {
             ", id, name, kind FROM ratings CROSS JOIN players WHERE id = player AND game = $1 AND board = $2 \
              AND games > 0 AND (standing, player) < ($3, $4) ORDER BY standing DESC, player DESC LIMIT $5",
         );
-        let board =
-            if board == Account::Bot { crate::store::PlayerKind::Bot } else { crate::store::PlayerKind::Account };
+        let board = if board == Account::Bot { PlayerKind::Bot } else { PlayerKind::Account };
         let rows = self.fetch(query.bind(game.name()).bind(board.name()).bind(below.0).bind(below.1).bind(limit));
-        rows.await?.iter().map(|row| Ok((row.player(5)?, rating(row)?))).collect()
+        rows.await?.iter().map(|row| Ok((PLAYER.read(row)?, rating(row)?))).collect()
     }
 }
 
 impl Tx {
     /// Part of the commit of these rooms' last events, so it happens exactly once.
-    pub(in crate::store) async fn write_ratings(&mut self, finished: &[&Summary]) -> Result<(), StoreError> {
-        let rated = finished.iter().filter(|summary| summary.settings.rated).filter_map(|summary| {
-            let game = summary.settings.setup.game.name();
-            let keys = [(summary.players[0]?, game), (summary.players[1]?, game)];
-            Some((summary, keys, summary.outcome.half_points(Seat::First)?))
-        });
-        // Nodes that take their locks in one order can't deadlock.
-        let keys: BTreeSet<_> = rated.clone().flat_map(|(_, keys, _)| keys).collect();
+    pub(in crate::store) async fn write_ratings(&mut self, finished: &[&FinishedRoom]) -> Result<(), StoreError> {
+        let matches: Vec<RatedMatch> = finished.iter().filter_map(|room| RatedMatch::of(room)).collect();
+        // Nodes that take their locks in the same order can't deadlock.
+        let sorted_keys: BTreeSet<RatingKey> = matches.iter().flat_map(|rated| rated.keys).collect();
         let mut ratings = BTreeMap::new();
-        for key in keys {
-            ratings.extend(self.lock_rating(key).await?.map(|rating| (key, rating)));
+        for key in sorted_keys {
+            if let Some(rating) = self.lock_rating(key).await? {
+                ratings.insert(key, rating);
+            }
         }
 
-        let mut changes: Vec<[Value; 7]> = Vec::new();
-        for (summary, keys, half_points) in rated {
+        let mut changes = Vec::new();
+        for RatedMatch { room, keys, half_points } in matches {
             let [Some(first), Some(second)] = keys.map(|key| ratings.get(&key).copied()) else { continue };
-            let after = Rating::after_match([first, second], half_points, summary.at);
-            for (((player, game), before), after) in keys.into_iter().zip([first, second]).zip(after) {
-                ratings.insert((player, game), after);
-                let (number, room, at) = (after.games.into(), summary.id.into(), summary.at.into());
-                let (rating, change) = (after.shown().into(), (after.shown() - before.shown()).into());
-                changes.push([player.into(), game.into(), number, room, at, rating, change]);
+            let before = [first, second];
+            let after = Rating::after_match(before, half_points, room.at);
+            for seat in Seat::BOTH {
+                ratings.insert(keys[seat], after[seat]);
+                changes.push(change_row(keys[seat], room, before[seat], after[seat]));
             }
         }
         let insert = "INSERT INTO rating_changes (player, game, number, room, at, rating, change) {rows}";
@@ -110,8 +155,8 @@ impl Tx {
         Ok(())
     }
 
-    /// Reads a rating, or starts it, and holds its row. None for a player who has no account.
-    async fn lock_rating(&mut self, (player, game): (Uuid, &str)) -> Result<Option<Rating>, StoreError> {
+    /// Reads a rating, or creates it, and locks its row. None for a player who has no account.
+    async fn lock_rating(&mut self, (player, game): RatingKey) -> Result<Option<Rating>, StoreError> {
         let new = Rating::default().glicko;
         let upsert = sql("INSERT INTO ratings (player, game, standing, ")
             .push(RATING)

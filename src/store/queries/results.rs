@@ -1,41 +1,39 @@
-//! All that commits with a room's last event, exactly once.
+//! The rows that commit with a room's last event, and so are written exactly once.
 
 use std::{collections::BTreeMap, sync::Arc};
 
 use uuid::Uuid;
 
-use crate::store::journal::append::to_json;
 use crate::{
     domain::room::{Room, RoomSettings},
     rules::{Outcome, Seat},
-    store::db::{bulk::Bulk, sql::Value},
+    store::db::{Bulk, Value, to_json},
     support::time::Millis,
 };
 
 /// A room that has just ended.
 #[derive(Clone, Debug)]
-pub(crate) struct Summary {
+pub(crate) struct FinishedRoom {
     pub id: Uuid,
     pub settings: Arc<RoomSettings>,
     pub players: [Option<Uuid>; 2],
     pub outcome: Outcome,
     pub ply: u32,
     pub at: Millis,
-    pub(in crate::store) is_match: bool,
-    pub(in crate::store) importer: Option<Uuid>,
+    pub is_match: bool,
+    pub importer: Option<Uuid>,
 }
 
-impl Summary {
-    pub(in crate::store) fn of(room: &Room) -> Option<Summary> {
-        let (settings, ply) = (room.settings.clone(), room.moves().count() as u32);
-        let (outcome, at) = room.result.zip(room.finished_at)?;
-        Some(Summary {
+impl FinishedRoom {
+    /// None while the room is unfinished.
+    pub(crate) fn of(room: &Room) -> Option<FinishedRoom> {
+        Some(FinishedRoom {
             id: room.id,
-            settings,
+            settings: room.settings.clone(),
             players: room.players,
-            outcome,
-            ply,
-            at,
+            outcome: room.result?,
+            ply: room.moves().count() as u32,
+            at: room.finished_at?,
             is_match: room.is_match(),
             importer: None,
         })
@@ -61,47 +59,59 @@ impl Summary {
         ]
     }
 
-    fn participation_rows(&self) -> impl Iterator<Item = [Value; 7]> {
-        let seated =
-            Seat::BOTH.map(|seat| (self.players[seat], self.players[seat.other()], self.outcome.half_points(seat)));
-        seated.into_iter().chain([(self.importer, None, None)]).filter_map(|(player, opponent, half_points)| {
-            let game = self.settings.setup.game.name();
-            Some([
-                player?.into(),
+    /// One for each player, and one for an importer.
+    fn participation_rows(&self) -> Vec<[Value; 7]> {
+        let row = |player: Uuid, opponent: Option<Uuid>, half_points: Option<u8>| {
+            [
+                player.into(),
                 self.at.into(),
                 self.id.into(),
                 opponent.into(),
-                game.into(),
+                self.settings.setup.game.name().into(),
                 half_points.into(),
                 self.is_listed().into(),
-            ])
-        })
+            ]
+        };
+        let mut rows = Vec::new();
+        for seat in Seat::BOTH {
+            if let Some(player) = self.players[seat] {
+                rows.push(row(player, self.players[seat.other()], self.outcome.half_points(seat)));
+            }
+        }
+        if let Some(importer) = self.importer {
+            rows.push(row(importer, None, None));
+        }
+        rows
     }
 }
 
-/// All but the ratings.
-pub(in crate::store) fn results(finished: &[&Summary]) -> [Bulk; 4] {
-    let matches = || finished.iter().filter(|summary| summary.is_match);
+/// Moves these rooms from the index of unfinished rooms to the history. Ratings are written apart.
+pub(crate) fn result_writes(finished: &[&FinishedRoom]) -> [Bulk; 4] {
+    let matches = || finished.iter().filter(|room| room.is_match);
     [
-        Bulk::new("DELETE FROM rooms WHERE id IN ({rows})", finished.iter().map(|summary| [summary.id.into()])),
+        Bulk::new("DELETE FROM rooms WHERE id IN ({rows})", finished.iter().map(|room| [room.id.into()])),
         Bulk::new(
             "INSERT INTO matches (finished_at, id, game, listed, player0, player1, winner, reason, ply, imported) {rows}",
-            matches().map(|summary| summary.match_row()),
+            matches().map(|room| room.match_row()),
         ),
         Bulk::new(
             "INSERT INTO participations (player, finished_at, id, opponent, game, half_points, listed) {rows}",
-            matches().flat_map(|summary| summary.participation_rows()),
+            matches().flat_map(|room| room.participation_rows()),
         ),
         totals(finished),
     ]
 }
 
-fn totals(finished: &[&Summary]) -> Bulk {
-    // Each row once, and in the one order in which all nodes lock them.
+fn totals(finished: &[&FinishedRoom]) -> Bulk {
+    // Sorted, so that all nodes lock the rows in the same order.
     let mut counts = BTreeMap::<(Uuid, &str, u8), u32>::new();
-    for (summary, seat) in finished.iter().flat_map(|summary| Seat::BOTH.map(|seat| (summary, seat))) {
-        if let (Some(player), Some(half_points)) = (summary.players[seat], summary.outcome.half_points(seat)) {
-            *counts.entry((player, summary.settings.setup.game.name(), half_points)).or_default() += 1;
+    for room in finished {
+        for seat in Seat::BOTH {
+            if let Some(player) = room.players[seat]
+                && let Some(half_points) = room.outcome.half_points(seat)
+            {
+                *counts.entry((player, room.settings.setup.game.name(), half_points)).or_default() += 1;
+            }
         }
     }
     let rows = counts

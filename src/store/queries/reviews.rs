@@ -6,13 +6,13 @@ use uuid::Uuid;
 use crate::{
     engine::{Judgement, Review, ReviewedMove, Valuation, Verdict},
     rules::{Move, Seat},
-    store::{Store, StoreError, db::sql::sql},
+    store::db::{Store, StoreError, sql},
 };
 
 impl Store {
     pub(crate) async fn review(&self, id: Uuid) -> Result<Option<Review>, StoreError> {
         let rows = self.fetch(sql("SELECT body FROM reviews WHERE id = $1").bind(id)).await?;
-        rows.first().map(|row| decode(row.get(0)?)).transpose()
+        rows.first().map(|row| decode(row.get("body")?)).transpose()
     }
 
     /// The first review of a match is the one that stays.

@@ -3,7 +3,7 @@
 use uuid::Uuid;
 
 use crate::{
-    store::{Store, StoreError, db::sql::sql},
+    store::db::{Store, StoreError, sql},
     support::time::Millis,
 };
 
@@ -14,7 +14,7 @@ pub(crate) enum RoomList {
 }
 
 impl Store {
-    /// Newest first.
+    /// Newest first, by keyset paging.
     pub(crate) async fn unfinished(
         &self,
         list: RoomList,
@@ -27,7 +27,7 @@ impl Store {
             RoomList::Of(player) => query.push("(player0 = $1 OR player1 = $1)").bind(player),
         };
         let query = query.push_some(" AND id < ", before).push_bind(" ORDER BY id DESC LIMIT ", limit);
-        self.fetch(query).await?.iter().map(|row| row.get(0)).collect()
+        self.fetch(query).await?.iter().map(|row| row.get("id")).collect()
     }
 
     pub(crate) async fn is_unfinished(&self, id: Uuid) -> Result<bool, StoreError> {
@@ -37,10 +37,14 @@ impl Store {
     /// The rooms that need attention, most overdue first, each with its stored time.
     pub(crate) async fn rooms_to_wake(&self, now: Millis, limit: u32) -> Result<Vec<(Uuid, Millis)>, StoreError> {
         let query = sql("SELECT id, wake_at FROM rooms WHERE wake_at <= $1 ORDER BY wake_at LIMIT $2");
-        self.fetch(query.bind(now).bind(limit)).await?.iter().map(|row| Ok((row.get(0)?, row.get(1)?))).collect()
+        self.fetch(query.bind(now).bind(limit))
+            .await?
+            .iter()
+            .map(|row| Ok((row.get("id")?, row.get("wake_at")?)))
+            .collect()
     }
 
-    /// Moves each room's time from the old to the new, unless an event has set another since.
+    /// A compare-and-set of each room's wake time, from the old to the new: an event may have set another since.
     pub(crate) async fn let_sleep(&self, mut rooms: Vec<(Uuid, Millis, Millis)>) -> Result<(), StoreError> {
         rooms.sort_unstable();
         let rows = rooms.into_iter().map(|(id, old, new)| [id.into(), old.into(), new.into()]).collect();

@@ -4,16 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use uuid::Uuid;
 
+use super::players::{PLAYER, PlayerColumns};
 use crate::{
     domain::tournament::{Entrant, TournamentState},
-    store::{
-        Store, StoreError, Tx,
-        db::{
-            encoding::name_of,
-            sql::{Row, Value, sql},
-        },
-        journal::append::to_json,
-    },
+    store::db::{Row, Store, StoreError, Tx, Value, name_of, sql, to_json},
     support::time::Millis,
     wire::TournamentSummary,
 };
@@ -25,54 +19,58 @@ pub(crate) enum TournamentList {
     Of(Uuid),
 }
 
-const HEADS: &str = "SELECT t.id, version, organiser, name, kind, t.created_at, settings, status, next_round_at \
-                     FROM tournaments t JOIN players p ON p.id = organiser WHERE ";
+const TOURNAMENTS: &str = "SELECT t.id, version, organiser, name, kind, t.created_at, settings, status, \
+                           next_round_at FROM tournaments t JOIN players p ON p.id = organiser WHERE ";
+const ORGANISER: PlayerColumns = PlayerColumns { id: "organiser", ..PLAYER };
 
 fn unknown(_: serde_json::Error) -> StoreError {
     StoreError::Unknown("a tournament".to_owned())
 }
 
-/// With no entrants or rounds yet.
-fn head(row: &Row) -> Result<TournamentState, StoreError> {
+fn without_entrants_or_rounds(row: &Row) -> Result<TournamentState, StoreError> {
     Ok(TournamentState {
-        id: row.get(0)?,
-        version: row.get::<i64>(1)? as u32,
-        organiser: row.player(2)?,
-        created_at: row.get(5)?,
-        settings: serde_json::from_str(row.get(6)?).map_err(unknown)?,
-        status: row.named(7)?,
-        next_round_at: row.get(8)?,
+        id: row.get("id")?,
+        version: row.get::<i64>("version")? as u32,
+        organiser: ORGANISER.read(row)?,
+        created_at: row.get("created_at")?,
+        settings: serde_json::from_str(row.get("settings")?).map_err(unknown)?,
+        status: row.get_enum("status")?,
+        next_round_at: row.get("next_round_at")?,
         entrants: Vec::new(),
         rounds: Vec::new(),
     })
 }
 
+const ENTRANTS: &str = "SELECT e.player, name, p.kind, e.kind AS entrant_kind, lot, entered_after, present_after, \
+                        withdrawn, used FROM tournament_entrants e JOIN players p ON p.id = e.player \
+                        LEFT JOIN cards c ON c.player = e.player WHERE e.tournament = $1 ORDER BY place";
+const ENTRANT: PlayerColumns = PlayerColumns { id: "player", ..PLAYER };
+
 fn entrant(row: &Row) -> Result<Entrant, StoreError> {
     Ok(Entrant {
-        player: row.player(0)?,
-        kind: row.named(3)?,
-        lot: row.get(4)?,
-        entered_after: row.get::<i64>(5)? as u32,
-        present_after: row.get::<i64>(6)? as u32,
-        withdrawn: row.get(7)?,
-        signed_in: row.get::<Option<bool>>(8)?.unwrap_or(false),
+        player: ENTRANT.read(row)?,
+        kind: row.get_enum("entrant_kind")?,
+        lot: row.get("lot")?,
+        entered_after: row.get::<i64>("entered_after")? as u32,
+        present_after: row.get::<i64>("present_after")? as u32,
+        withdrawn: row.get("withdrawn")?,
+        signed_in: row.get::<Option<bool>>("used")?.unwrap_or(false),
     })
 }
 
 impl Store {
-    /// As it stood at one moment.
+    /// A consistent snapshot: it is read again if its version changes meanwhile.
     pub(crate) async fn tournament(&self, id: Uuid) -> Result<Option<TournamentState>, StoreError> {
         let rounds = "SELECT pairings FROM tournament_rounds WHERE tournament = $1 ORDER BY round";
-        let entrants = "SELECT e.player, name, p.kind, e.kind, lot, entered_after, present_after, withdrawn, used \
-                        FROM tournament_entrants e JOIN players p ON p.id = e.player \
-                        LEFT JOIN cards c ON c.player = e.player WHERE e.tournament = $1 ORDER BY place";
         loop {
-            let heads = self.fetch(sql(HEADS).push_bind("t.id = ", id)).await?;
-            let Some(mut tournament) = heads.first().map(head).transpose()? else { return Ok(None) };
+            let rows = self.fetch(sql(TOURNAMENTS).push_bind("t.id = ", id)).await?;
+            let Some(mut tournament) = rows.first().map(without_entrants_or_rounds).transpose()? else {
+                return Ok(None);
+            };
             let (rounds, entrants) =
-                tokio::try_join!(self.fetch(sql(rounds).bind(id)), self.fetch(sql(entrants).bind(id)))?;
+                tokio::try_join!(self.fetch(sql(rounds).bind(id)), self.fetch(sql(ENTRANTS).bind(id)))?;
             if self.tournament_versions([id]).await? == [(id, tournament.version)] {
-                let round = |row: &Row| serde_json::from_str(row.get(0)?).map_err(unknown);
+                let round = |row: &Row| serde_json::from_str(row.get("pairings")?).map_err(unknown);
                 tournament.rounds = rounds.iter().map(round).collect::<Result<_, _>>()?;
                 tournament.entrants = entrants.iter().map(entrant).collect::<Result<_, _>>()?;
                 return Ok(Some(tournament));
@@ -85,7 +83,7 @@ impl Store {
         ids: impl IntoIterator<Item = Uuid>,
     ) -> Result<Vec<(Uuid, u32)>, StoreError> {
         let rows = self.fetch(sql("SELECT id, version FROM tournaments WHERE id IN ").push_list(ids)).await?;
-        rows.iter().map(|row| Ok((row.get(0)?, row.get::<i64>(1)? as u32))).collect()
+        rows.iter().map(|row| Ok((row.get("id")?, row.get::<i64>("version")? as u32))).collect()
     }
 
     /// Newest first.
@@ -98,11 +96,11 @@ impl Store {
         let theirs = "t.id IN (SELECT id FROM tournaments WHERE organiser = $1 \
                       UNION SELECT tournament FROM tournament_entrants WHERE player = $1)";
         let query = match list {
-            TournamentList::Public => sql(HEADS).push("public"),
-            TournamentList::Of(player) => sql(HEADS).push(theirs).bind(player),
+            TournamentList::Public => sql(TOURNAMENTS).push("public"),
+            TournamentList::Of(player) => sql(TOURNAMENTS).push(theirs).bind(player),
         };
         let query = query.push_some(" AND t.id < ", before).push_bind(" ORDER BY t.id DESC LIMIT ", limit);
-        self.fetch(query).await?.iter().map(|row| Ok(head(row)?.summary())).collect()
+        self.fetch(query).await?.iter().map(|row| Ok(without_entrants_or_rounds(row)?.summary())).collect()
     }
 
     pub(crate) async fn count_unfinished_tournaments(&self, organiser: Uuid) -> Result<usize, StoreError> {
@@ -116,7 +114,7 @@ impl Store {
                      UNION ALL SELECT id, NULL FROM tournaments WHERE wake_at <= $1";
         let mut due = HashMap::<Uuid, Vec<Uuid>>::new();
         for row in self.fetch(sql(query).bind(now)).await? {
-            due.entry(row.get(0)?).or_default().extend(row.get::<Option<Uuid>>(1)?);
+            due.entry(row.get("tournament")?).or_default().extend(row.get::<Option<Uuid>>("room")?);
         }
         Ok(due)
     }
@@ -132,7 +130,7 @@ impl Tx {
         self.execute(insert.bind(tournament.settings.public).bind(tournament.settings.chat)).await.map(drop)
     }
 
-    /// False, with nothing written, if the stored tournament is no longer `before`.
+    /// A compare-and-set: false, with nothing written, if the stored tournament is no longer `before`.
     pub(crate) async fn update_tournament(
         &mut self,
         before: &TournamentState,
@@ -141,7 +139,7 @@ impl Tx {
     ) -> Result<bool, StoreError> {
         let update = "UPDATE tournaments SET version = $3, settings = $4, status = $5, next_round_at = $6, chat = $7, \
                       changed_at = $8, wake_at = $9 WHERE id = $1 AND version = $2";
-        let wake_at = after.overruled_rooms().next().map(|_| now).or(after.next_round_at);
+        let wake_at = if after.overruled_rooms().next().is_some() { Some(now) } else { after.next_round_at };
         let update = sql(update).bind(after.id).bind(before.version).bind(after.version).bind(to_json(&after.settings));
         let update = update.bind(name_of(after.status)).bind(after.next_round_at).bind(after.settings.chat);
         if self.execute(update.bind(now).bind(wake_at)).await? == 0 {
@@ -187,7 +185,8 @@ impl Tx {
             };
             self.execute(sql(statement).bind(after.id).bind(index as u32 + 1).bind(to_json(pairings))).await?;
         }
-        let (were_live, are_live) = (before.live_rooms(), after.live_rooms());
+        let were_live = before.live_rooms();
+        let are_live = after.live_rooms();
         let ended = were_live.difference(&are_live).map(|&room| [room.into()]).collect();
         self.execute_rows("DELETE FROM tournament_boards WHERE room IN ({rows})", ended).await?;
         let opened = are_live.difference(&were_live).map(|&room| [room.into(), after.id.into()]).collect();

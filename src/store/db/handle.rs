@@ -1,0 +1,120 @@
+//! [`Store`], the handle to an open database, and the database's clock.
+
+use std::{
+    fs::File,
+    sync::{
+        Arc,
+        atomic::{AtomicI64, Ordering::Relaxed},
+    },
+};
+
+use sqlx::PgPool;
+
+use super::{
+    batched_reads::BatchedReads,
+    batched_writes::BatchedWrites,
+    error::StoreError,
+    pools::Pools,
+    row::Row,
+    sql::{Sql, sql},
+    tx::Tx,
+};
+use crate::support::time::{Millis, system_now};
+
+/// An expression for Postgres's time, in milliseconds since 1970.
+pub(crate) const POSTGRES_CLOCK: &str = "(extract(epoch FROM clock_timestamp()) * 1000)::bigint";
+
+#[derive(Clone)]
+pub(crate) struct Store(Arc<Shared>);
+
+struct Shared {
+    pools: Pools,
+    /// How far the database's clock is ahead of this machine's.
+    clock_offset: Arc<AtomicI64>,
+    batched_reads: Arc<BatchedReads>,
+    batched_writes: Arc<BatchedWrites>,
+    /// Keeps a second server off a SQLite file.
+    _file_lock: Option<File>,
+}
+
+impl Store {
+    pub(super) fn new(pools: Pools, file_lock: Option<File>) -> Store {
+        Store::with_clock(pools, file_lock, Arc::default())
+    }
+
+    fn with_clock(pools: Pools, file_lock: Option<File>, clock_offset: Arc<AtomicI64>) -> Store {
+        Store(Arc::new(Shared {
+            batched_reads: BatchedReads::new(pools.clone()),
+            batched_writes: BatchedWrites::new(pools.clone()),
+            pools,
+            clock_offset,
+            _file_lock: file_lock,
+        }))
+    }
+
+    /// A handle to the same database, whose statements never queue behind those of other handles.
+    pub(in crate::store) fn for_journal(&self) -> Store {
+        Store::with_clock(self.0.pools.for_journal(), None, self.0.clock_offset.clone())
+    }
+
+    /// The time on which all nodes agree: the database's.
+    pub(crate) fn now(&self) -> Millis {
+        system_now() + self.0.clock_offset.load(Relaxed)
+    }
+
+    pub(in crate::store) fn set_clock_offset(&self, offset: Millis) {
+        self.0.clock_offset.store(offset, Relaxed);
+    }
+
+    /// A command needs this too, because the servers find its changes by their time.
+    pub(super) async fn sync_clock_with_postgres(&self) -> Result<(), StoreError> {
+        for row in self.fetch(sql("SELECT ").push(POSTGRES_CLOCK).push(" AS database_time")).await? {
+            self.set_clock_offset(row.get::<Millis>("database_time")? - system_now());
+        }
+        Ok(())
+    }
+
+    /// Whether other servers may be appending to the same rooms.
+    pub(crate) fn is_shared(&self) -> bool {
+        self.postgres().is_some()
+    }
+
+    /// For statements that only Postgres can run. None on SQLite.
+    pub(in crate::store) fn postgres(&self) -> Option<&PgPool> {
+        match &self.0.pools {
+            Pools::Sqlite { .. } => None,
+            Pools::Postgres { general, .. } => Some(general),
+        }
+    }
+
+    pub(super) fn pools(&self) -> &Pools {
+        &self.0.pools
+    }
+
+    pub(in crate::store) fn batched_reads(&self) -> &Arc<BatchedReads> {
+        &self.0.batched_reads
+    }
+
+    pub(in crate::store) fn batched_writes(&self) -> &Arc<BatchedWrites> {
+        &self.0.batched_writes
+    }
+
+    pub(crate) fn begin(&self) -> impl Future<Output = Result<Tx, StoreError>> {
+        self.0.pools.begin()
+    }
+
+    /// Runs a statement that only reads.
+    pub(in crate::store) fn fetch(&self, sql: Sql) -> impl Future<Output = Result<Vec<Row>, StoreError>> {
+        self.0.pools.fetch(sql)
+    }
+
+    /// Runs a statement that writes, as a transaction of its own. Returns the number of rows changed.
+    pub(in crate::store) fn execute(&self, sql: Sql) -> impl Future<Output = Result<u64, StoreError>> {
+        self.0.pools.execute(sql)
+    }
+
+    /// On SQLite this checkpoints the write-ahead log, so that the file alone is the whole database.
+    pub(crate) async fn close(&self) {
+        self.0.pools.close().await;
+    }
+}
