@@ -10,7 +10,7 @@ mod queries;
 pub(crate) use db::{CopyProgress, Role, Store, StoreError, Tx, database_is_down};
 pub(crate) use journal::{
     append::Append,
-    writer::{Journal, Receipt},
+    writer::{Journal, PendingAppend},
 };
 pub(crate) use queries::{
     accounts::Login,
@@ -18,8 +18,9 @@ pub(crate) use queries::{
     chat::ChatRow,
     history_search::{Ending, MatchQuery, Visibility},
     idempotency::IdempotencyClaim,
-    kgp::AgentSeek,
+    kgp::{AgentSeek, TournamentActivity},
+    last_seen::LastSeen,
     players::{PlayerKind, PlayerRecord, SecretHash},
-    rooms::RoomList,
+    rooms::{Reschedule, RoomList},
     tournaments::TournamentList,
 };

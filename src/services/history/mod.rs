@@ -56,7 +56,7 @@ impl History {
     pub(crate) async fn one_match(&self, id: Uuid) -> Result<Match, Problem> {
         let room =
             self.store.room(id).await?.ok_or_else(|| Code::NotFound.because(format!("there is no match {id}")))?;
-        Ok(room.to_match(self.store.seated(room.players).await?))
+        Ok(room.to_match(self.store.players_in_seats(room.players).await?))
     }
 
     pub(crate) async fn record(&self, id: Uuid) -> Result<String, Problem> {
@@ -95,7 +95,7 @@ impl History {
     ) -> Result<RoomPage, Problem> {
         let size = page_size(limit)?;
         let before = cursor.map(read_cursor).transpose()?;
-        let mut ids = self.store.unfinished(list, before.map(|(_, id)| id), size + 1).await?;
+        let mut ids = self.store.unfinished_rooms(list, before.map(|(_, id)| id), size + 1).await?;
         let next = cut_page(&mut ids, size, |id| write_cursor((0, *id)));
         // One room that can't be read must not hide the others, and one may have ended just now.
         let rooms = self.read(&ids, Room::summary).await?.into_iter().flatten();

@@ -17,7 +17,7 @@ use super::{
 use crate::{
     domain::bots::BOT_LEVELS,
     rules::{Outcome, Position, Reason},
-    store::AgentSeek,
+    store::{AgentSeek, TournamentActivity},
     support::time::{Millis, SECOND},
     wire::{Code, Player, Problem, State},
 };
@@ -183,19 +183,27 @@ impl<L: Transport> Session<'_, L> {
             return Err(Code::Forbidden.because("the host has banned this agent"));
         }
         let has_token = self.identity.as_ref().is_some_and(|(_, profile)| profile.has_token());
-        let engagement = match has_token && self.game.as_ref().is_none_or(|game| game.is_free_play) {
-            true => store.engagement(player.id, store.now() - RESERVED_FOR).await?,
-            false => None,
+        let activity = match has_token && self.game.as_ref().is_none_or(|game| game.is_free_play) {
+            true => store.tournament_activity(player.id, store.now() - RESERVED_FOR).await?,
+            false => TournamentActivity::Free,
         };
-        match (&self.game, engagement) {
-            (Some(game), Some(Some(_))) => return rooms.end(game.room, ABORTED).await.map(|()| None),
+        match (&self.game, activity) {
+            (Some(game), TournamentActivity::Playing { .. }) => {
+                return rooms.end(game.room, ABORTED).await.map(|()| None);
+            }
             (Some(_), _) => return Ok(None),
             (None, _) if self.found.is_some() => {}
-            (None, Some(room)) => {
+            (None, TournamentActivity::Playing { room }) => {
                 self.leave_free_play(false).await?;
-                self.found = room;
+                self.found = Some(room);
             }
-            (None, None) => self.found = self.agents.seek(&mut self.seek, player.id, self.bot_level).await?,
+            (None, TournamentActivity::AwaitingGame) => {
+                self.leave_free_play(false).await?;
+                self.found = None;
+            }
+            (None, TournamentActivity::Free) => {
+                self.found = self.agents.seek(&mut self.seek, player.id, self.bot_level).await?
+            }
         }
         let Some(room) = self.found else { return Ok(None) };
         let (game, opponent) = AgentSeat::take(self.agents, room, &player).await?;

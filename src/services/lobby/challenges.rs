@@ -85,7 +85,7 @@ impl Lobby {
             created_at: timestamp(now),
         };
         if let Some(claim) = claim
-            && let Some(earlier) = tx.answer_once(claim, &id, now).await?
+            && let Some(earlier) = tx.save_answer(claim, &id, now).await?
         {
             drop(tx);
             return self.challenge(maker.id, earlier).await;
@@ -114,7 +114,7 @@ impl Lobby {
             Err(Code::BadRequest.because("you can't challenge yourself"))
         } else if *kind == PlayerKind::Builtin {
             Err(Code::BadRequest.because("a built-in bot needs no challenge: POST /rooms with `bot`"))
-        } else if *is_banned || self.store.are_kept_apart(maker.id, player.id).await? {
+        } else if *is_banned || self.store.either_blocks(maker.id, player.id).await? {
             Err(Code::Forbidden.because(format!("{} can't be challenged by you", player.name)))
         } else {
             Ok(())

@@ -131,7 +131,7 @@ impl EventStream {
         for room in rooms {
             let Some(seat) = room.seat_of(self.player) else { continue };
             if !self.games.contains_key(&room.id) && room.result.is_none() {
-                let summary = room.summary(self.store.seated(room.players).await?);
+                let summary = room.summary(self.store.players_in_seats(room.players).await?);
                 self.notices.push(Notice::GameStarted { room: summary.id, seat, summary: Box::new(summary) });
             }
             self.report_progress(GameProgress::at(&room, seat));

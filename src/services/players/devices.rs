@@ -29,20 +29,20 @@ impl Players {
     }
 
     pub(crate) async fn devices(&self, caller: &Identity) -> Result<Vec<Device>, Problem> {
-        let devices = self.store.tokens(caller.player.id).await?.into_iter().map(|(hash, agent, at)| Device {
-            id: device_id(&hash),
-            user_agent: agent,
-            current: hash == caller.token,
-            signed_in_at: timestamp(at),
+        let devices = self.store.tokens(caller.player.id).await?.into_iter().map(|token| Device {
+            id: device_id(&token.hash),
+            user_agent: token.user_agent,
+            current: token.hash == caller.token,
+            signed_in_at: timestamp(token.created_at),
         });
         Ok(devices.collect())
     }
 
     pub(crate) async fn revoke_device(&self, player: Uuid, device: Uuid) -> Result<(), Problem> {
-        let found = self.store.tokens(player).await?.into_iter().find(|(hash, ..)| device_id(hash) == device);
-        let (hash, ..) = found.ok_or_else(|| Code::NotFound.because(format!("you have no device {device}")))?;
+        let found = self.store.tokens(player).await?.into_iter().find(|token| device_id(&token.hash) == device);
+        let token = found.ok_or_else(|| Code::NotFound.because(format!("you have no device {device}")))?;
         let (mut tx, _) = self.begin_change(player).await?;
-        tx.revoke_token(player, &hash).await?;
+        tx.revoke_token(player, &token.hash).await?;
         self.commit_change(tx, player).await
     }
 

@@ -38,7 +38,7 @@ impl Players {
         account: Option<Account>,
         limit: Option<u32>,
     ) -> Result<Vec<Player>, Problem> {
-        Ok(self.store.accounts_beginning(&name_key(name), account, page_size(limit)?).await?)
+        Ok(self.store.accounts_with_prefix(&name_key(name), account, page_size(limit)?).await?)
     }
 
     pub(crate) async fn rating_history(

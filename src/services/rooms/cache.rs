@@ -8,7 +8,7 @@ use uuid::Uuid;
 use super::subscribers::Subscribers;
 use crate::{
     domain::room::{Entry, Room},
-    store::Receipt,
+    store::PendingAppend,
     support::time::{Millis, SECOND},
     wire::Player,
 };
@@ -37,7 +37,7 @@ pub(super) struct InFlight {
     pub after: Room,
     /// The room that the event opens, if it agrees a rematch.
     pub rematch: Option<Box<Room>>,
-    pub receipt: Receipt,
+    pub pending: PendingAppend,
 }
 
 impl LoadedRoom {

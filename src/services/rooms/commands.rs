@@ -54,7 +54,7 @@ impl Rooms {
 
     /// Aborts each of this player's unfinished games, or resigns it if it is too late for that.
     pub(crate) async fn give_up_games(&self, player: Uuid) -> Result<(), Problem> {
-        for id in self.store.unfinished(RoomList::Of(player), None, u32::MAX).await? {
+        for id in self.store.unfinished_rooms(RoomList::Of(player), None, u32::MAX).await? {
             let Some(seat) = self.room(id).await?.seat_of(player) else { continue };
             if self.act(id, seat, &Command::Abort).await.is_err()
                 && let Err(problem) = self.act(id, seat, &Command::Resign).await

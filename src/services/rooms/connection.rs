@@ -104,7 +104,7 @@ impl Connection {
         }
         if room.settings.public
             && let Some(maker) = room.players.into_iter().flatten().next()
-            && Box::pin(self.rooms.store.are_kept_apart(maker, newcomer.id)).await?
+            && Box::pin(self.rooms.store.either_blocks(maker, newcomer.id)).await?
         {
             return Err(Code::Forbidden.because("this seat is not open to you; you can watch"));
         }

@@ -85,7 +85,7 @@ impl<'a> LockedRoom<'a> {
         let id = self.cached.id;
         let room = self.rooms.store.room(id).await?;
         let room = room.ok_or_else(|| Code::NotFound.because(format!("there is no room {id}")))?;
-        let players = self.rooms.store.seated(room.players).await?;
+        let players = self.rooms.store.players_in_seats(room.players).await?;
         *self.loaded = Some(LoadedRoom::new(room, players));
         self.was_just_loaded = true;
         Ok(())
@@ -161,15 +161,15 @@ impl<'a> LockedRoom<'a> {
             _ => None,
         };
         let rematch = rematch.transpose().map_err(|error| self.unreadable(error))?;
-        let receipt = self.rooms.journal.append(Append::next(before, &entry, &after, rematch.as_deref(), moment))?;
-        self.loaded_mut().in_flight = Some(Box::new(InFlight { entry, after, rematch, receipt }));
+        let pending = self.rooms.journal.append(Append::next(before, &entry, &after, rematch.as_deref(), moment))?;
+        self.loaded_mut().in_flight = Some(Box::new(InFlight { entry, after, rematch, pending }));
         Ok(())
     }
 
     /// Waits for the append in flight, if there is one, and broadcasts it. False if another node's event took its place.
     async fn finish_append(&mut self) -> Result<bool, Problem> {
         let Some(in_flight) = &mut self.loaded_mut().in_flight else { return Ok(true) };
-        let answer = (&mut in_flight.receipt).await;
+        let answer = (&mut in_flight.pending).await;
         let InFlight { entry, after, rematch, .. } = *self.loaded_mut().in_flight.take().expect("it was just awaited");
         let is_stored = answer.map_err(|_| database_is_down())?;
         if !is_stored {
@@ -217,7 +217,7 @@ impl<'a> LockedRoom<'a> {
     async fn apply_stored(&mut self, entry: &Entry) -> Result<(), Problem> {
         let after = self.room_after(entry)?;
         if after.players != self.room().players {
-            self.loaded_mut().players = self.rooms.store.seated(after.players).await?;
+            self.loaded_mut().players = self.rooms.store.players_in_seats(after.players).await?;
         }
         self.broadcast(after, RoomChange::CaughtUp);
         Ok(())

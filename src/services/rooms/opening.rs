@@ -49,7 +49,7 @@ impl Rooms {
         if self.overload.is_overloaded() {
             return Err(try_again_soon("the server is too busy for new games; those under way go on"));
         }
-        if self.store.unfinished(RoomList::Of(player), None, most).await?.len() >= most as usize {
+        if self.store.unfinished_rooms(RoomList::Of(player), None, most).await?.len() >= most as usize {
             return Err(try_again_soon(format!("you have {most} unfinished games: finish or cancel one first")));
         }
         Ok(())
@@ -80,7 +80,7 @@ impl Rooms {
         let room = self.draft(invitation.settings)?;
         let opened = OpenedRoom { id: room.id, seat: invitation.maker_seat };
         let outages = self.journal.outages_until(room.opened_at).await?;
-        let opening = Append::opening(&room, self.moment(room.opened_at, &outages)).answering(claim, &opened);
+        let opening = Append::opening(&room, self.moment(room.opened_at, &outages)).with_answer(claim, &opened);
         let is_stored = self.journal.append(opening)?.await.map_err(|_| database_is_down())?;
         if !is_stored {
             // A copy of this request got there first.

@@ -10,7 +10,10 @@ use tokio::{task::coop::consume_budget, time::sleep};
 use uuid::Uuid;
 
 use super::{Rooms, cache::CachedRoom, presence::Headcount, subscribers::Subscribers};
-use crate::{rules::Seat, store::StoreError};
+use crate::{
+    rules::Seat,
+    store::{LastSeen, StoreError},
+};
 
 const SEND_EVERY: Duration = Duration::from_millis(200);
 const STORE_EVERY: Duration = Duration::from_millis(500);
@@ -79,7 +82,7 @@ impl Rooms {
                     self.publish_presence(room.id, subscribers);
                     for seat in Seat::BOTH {
                         if let Some(at) = subscribers.presence.take_last_seen(seat, now) {
-                            last_seen.push((room.id, seat, at));
+                            last_seen.push(LastSeen { room: room.id, seat, at });
                         }
                     }
                 });
@@ -94,7 +97,7 @@ impl Rooms {
 
     /// Before a claim is judged: the opponent may be on a node whose hints don't arrive.
     pub(super) async fn load_last_seen(&self, room: &Arc<CachedRoom>) -> Result<(), StoreError> {
-        for (seat, at) in self.store.last_seen(room.id).await? {
+        for LastSeen { seat, at, .. } in self.store.last_seen(room.id).await? {
             self.with_subscribers(room, |subscribers| subscribers.presence.was_seen(seat, at));
         }
         Ok(())

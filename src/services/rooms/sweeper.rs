@@ -12,7 +12,7 @@ use super::{
     service::{BACKGROUND_CONCURRENCY, RoomChange, Rooms, with_timeout},
 };
 use crate::{
-    store::StoreError,
+    store::{Reschedule, StoreError},
     support::time::{Millis, SECOND},
     wire::Problem,
 };
@@ -47,11 +47,11 @@ impl Rooms {
                 Err(_) if self.is_unreadable(id).await => now + RETRY_UNREADABLE_AFTER,
                 Err(_) => return None,
             };
-            Some((id, stored_wake_at, next_wake_at))
+            Some(Reschedule { room: id, from: stored_wake_at, to: next_wake_at })
         });
         let rescheduled: Vec<_> = woken.buffer_unordered(BACKGROUND_CONCURRENCY).filter_map(ready).collect().await;
         if !rescheduled.is_empty() {
-            self.store.let_sleep(rescheduled).await?;
+            self.store.reschedule_rooms(rescheduled).await?;
         }
         Ok(is_full_batch)
     }

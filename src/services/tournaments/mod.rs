@@ -68,7 +68,7 @@ impl Tournaments {
             let now = self.store.now();
             let tournament = TournamentState::new(new_sortable_id(now), organiser.clone(), settings, now);
             let mut tx = self.store.begin().await?;
-            if let Some(earlier) = self.answer_once(&mut tx, claim, &tournament.summary()).await? {
+            if let Some(earlier) = self.save_answer(&mut tx, claim, &tournament.summary()).await? {
                 return Ok(earlier);
             }
             tx.add_tournament(&tournament).await?;
@@ -118,7 +118,7 @@ impl Tournaments {
                 if !tx.update_tournament(&before, &after, now).await? {
                     continue;
                 }
-                if let Some(earlier) = self.answer_once(&mut tx, claim, &answer).await? {
+                if let Some(earlier) = self.save_answer(&mut tx, claim, &answer).await? {
                     return Ok(earlier);
                 }
                 tx.add_players_if_new(new_players(&before, &after), now).await?;
@@ -133,7 +133,7 @@ impl Tournaments {
         Err(database_is_down())
     }
 
-    async fn answer_once<T>(
+    async fn save_answer<T>(
         &self,
         tx: &mut Tx,
         claim: Option<&IdempotencyClaim>,
@@ -143,7 +143,7 @@ impl Tournaments {
         T: Serialize + DeserializeOwned,
     {
         let Some(claim) = claim else { return Ok(None) };
-        tx.answer_once(claim, answer, self.store.now()).await
+        tx.save_answer(claim, answer, self.store.now()).await
     }
 }
 

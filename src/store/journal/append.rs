@@ -58,7 +58,7 @@ impl Append {
     }
 
     /// Stores `answer` under a request's key in the same commit.
-    pub(crate) fn answering(self, claim: Option<&IdempotencyClaim>, answer: &impl serde::Serialize) -> Append {
+    pub(crate) fn with_answer(self, claim: Option<&IdempotencyClaim>, answer: &impl serde::Serialize) -> Append {
         Append { answer: claim.map(|claim| Box::new(claim.with_answer(answer, self.at))), ..self }
     }
 

@@ -41,7 +41,7 @@ const HEARTBEAT_TIMEOUT: Duration = Duration::from_secs(2);
 const RETRY_DELAY: Duration = Duration::from_millis(100);
 
 /// What became of an append: true if it is on disk, false if another event has its sequence number.
-pub(crate) type Receipt = oneshot::Receiver<bool>;
+pub(crate) type PendingAppend = oneshot::Receiver<bool>;
 
 enum Message {
     Append(QueuedAppend),
@@ -77,7 +77,7 @@ impl Journal {
         Ok(Journal { queue, health, writer: Mutex::new(Some(task)) })
     }
 
-    pub(crate) fn append(&self, append: Append) -> Result<Receipt, Problem> {
+    pub(crate) fn append(&self, append: Append) -> Result<PendingAppend, Problem> {
         let (stored, outcome) = oneshot::channel();
         match self.queue.try_send(Message::Append(QueuedAppend { append, stored })) {
             Ok(()) => Ok(outcome),

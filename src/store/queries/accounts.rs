@@ -34,7 +34,7 @@ impl Store {
     }
 
     /// The accounts whose name keys begin with `key`, in the order of those keys.
-    pub(crate) async fn accounts_beginning(
+    pub(crate) async fn accounts_with_prefix(
         &self,
         key: &str,
         account: Option<Account>,

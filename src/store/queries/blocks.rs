@@ -40,7 +40,7 @@ impl Store {
     }
 
     /// Whether either has blocked the other.
-    pub(crate) async fn are_kept_apart(&self, one: Uuid, other: Uuid) -> Result<bool, StoreError> {
+    pub(crate) async fn either_blocks(&self, one: Uuid, other: Uuid) -> Result<bool, StoreError> {
         let query = "SELECT 1 FROM blocks WHERE NOT only_chat \
                      AND ((player = $1 AND other = $2) OR (player = $2 AND other = $1))";
         Ok(!self.fetch(sql(query).bind(one).bind(other)).await?.is_empty())

@@ -59,7 +59,7 @@ impl Store {
 impl Tx {
     /// Stores `answer` under the key. If a racing copy of the request got there first, returns its answer instead,
     /// and the caller drops this transaction.
-    pub(crate) async fn answer_once<T>(
+    pub(crate) async fn save_answer<T>(
         &mut self,
         claim: &IdempotencyClaim,
         answer: &T,

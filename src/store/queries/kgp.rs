@@ -25,6 +25,13 @@ pub(crate) struct AgentSeek {
     pub expires_at: Millis,
 }
 
+/// What running tournaments ask of an agent.
+pub(crate) enum TournamentActivity {
+    Free,
+    AwaitingGame,
+    Playing { room: Uuid },
+}
+
 impl Store {
     /// The agent with this token, created if the token is new. Its name and details are set to those given.
     pub(crate) async fn agent_with_token(
@@ -87,12 +94,21 @@ impl Store {
         rows.iter().zip(1..).map(agent).collect()
     }
 
-    /// None unless the player is in a tournament that is running and has moved since `since`. Then, their game in it.
-    pub(crate) async fn engagement(&self, player: Uuid, since: Millis) -> Result<Option<Option<Uuid>>, StoreError> {
+    /// A tournament that hasn't changed since `since` keeps nobody waiting.
+    pub(crate) async fn tournament_activity(
+        &self,
+        player: Uuid,
+        since: Millis,
+    ) -> Result<TournamentActivity, StoreError> {
         let query = "SELECT room, 0 AS urgency FROM rooms JOIN tournament_boards ON room = id WHERE player0 = $1 OR player1 = $1 \
                      UNION ALL SELECT NULL, 1 FROM tournament_entrants JOIN tournaments ON id = tournament \
                      WHERE player = $1 AND NOT withdrawn AND status = 'running' AND changed_at > $2 ORDER BY 2, 1 LIMIT 1";
-        self.fetch(sql(query).bind(player).bind(since)).await?.first().map(|row| row.get("room")).transpose()
+        let rows = self.fetch(sql(query).bind(player).bind(since)).await?;
+        let Some(row) = rows.first() else { return Ok(TournamentActivity::Free) };
+        Ok(match row.get("room")? {
+            Some(room) => TournamentActivity::Playing { room },
+            None => TournamentActivity::AwaitingGame,
+        })
     }
 
     pub(crate) async fn post_agent_seek(&self, seek: AgentSeek) -> Result<(), StoreError> {

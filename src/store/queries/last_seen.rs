@@ -8,10 +8,18 @@ use crate::{
     support::time::Millis,
 };
 
+pub(crate) struct LastSeen {
+    pub room: Uuid,
+    pub seat: Seat,
+    pub at: Millis,
+}
+
 impl Store {
-    pub(crate) async fn record_last_seen(&self, mut last_seen: Vec<(Uuid, Seat, Millis)>) -> Result<(), StoreError> {
-        last_seen.sort_unstable();
-        let rows = last_seen.into_iter().map(|(room, seat, at)| [room.into(), u8::from(seat).into(), at.into()]);
+    pub(crate) async fn record_last_seen(&self, mut last_seen: Vec<LastSeen>) -> Result<(), StoreError> {
+        // Nodes that lock rows in the same order can't deadlock.
+        last_seen.sort_unstable_by_key(|seen| (seen.room, seen.seat));
+        let rows =
+            last_seen.into_iter().map(|LastSeen { room, seat, at }| [room.into(), u8::from(seat).into(), at.into()]);
         let upsert = "INSERT INTO sightings (room, seat, at) {rows} \
                       ON CONFLICT (room, seat) DO UPDATE SET at = excluded.at WHERE sightings.at < excluded.at";
         let mut tx = self.begin().await?;
@@ -19,12 +27,12 @@ impl Store {
         tx.commit().await
     }
 
-    pub(crate) async fn last_seen(&self, room: Uuid) -> Result<Vec<(Seat, Millis)>, StoreError> {
+    pub(crate) async fn last_seen(&self, room: Uuid) -> Result<Vec<LastSeen>, StoreError> {
         let query = sql("SELECT seat = 1 AS is_second, at FROM sightings WHERE room = $1").bind(room);
-        let seat_and_time = |row: &Row| {
+        let last_seen = |row: &Row| {
             let seat = if row.get("is_second")? { Seat::Second } else { Seat::First };
-            Ok((seat, row.get("at")?))
+            Ok(LastSeen { room, seat, at: row.get("at")? })
         };
-        self.fetch(query).await?.iter().map(seat_and_time).collect()
+        self.fetch(query).await?.iter().map(last_seen).collect()
     }
 }

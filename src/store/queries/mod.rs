@@ -10,7 +10,7 @@ mod history;
 pub(super) mod history_search;
 pub(super) mod idempotency;
 pub(super) mod kgp;
-mod last_seen;
+pub(super) mod last_seen;
 mod lobby;
 mod maintenance;
 pub(super) mod players;

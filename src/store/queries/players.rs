@@ -59,6 +59,13 @@ pub(crate) struct PlayerRecord {
     pub created_at: Millis,
 }
 
+/// One signed-in device.
+pub(crate) struct TokenRecord {
+    pub hash: Vec<u8>,
+    pub user_agent: Option<String>,
+    pub created_at: Millis,
+}
+
 /// The names that a query gives to one player's columns.
 #[derive(Clone, Copy)]
 pub(super) struct PlayerColumns {
@@ -133,8 +140,7 @@ impl Store {
         rows.iter().map(|row| PLAYER.read(row).map(|player| (player.id, player))).collect()
     }
 
-    /// Who sits in each seat.
-    pub(crate) async fn seated(&self, ids: [Option<Uuid>; 2]) -> Result<[Option<Player>; 2], StoreError> {
+    pub(crate) async fn players_in_seats(&self, ids: [Option<Uuid>; 2]) -> Result<[Option<Player>; 2], StoreError> {
         tokio::try_join!(self.player_in_seat(ids[0]), self.player_in_seat(ids[1])).map(Into::into)
     }
 
@@ -160,14 +166,17 @@ impl Store {
         rows.first().map(record).transpose()
     }
 
-    /// Each token's hash, device and time, newest first.
-    pub(crate) async fn tokens(&self, player: Uuid) -> Result<Vec<(Vec<u8>, Option<String>, Millis)>, StoreError> {
+    /// Newest first.
+    pub(crate) async fn tokens(&self, player: Uuid) -> Result<Vec<TokenRecord>, StoreError> {
         let query = sql("SELECT hash, device, created_at FROM tokens WHERE player = $1 ORDER BY created_at DESC");
-        self.fetch(query.bind(player))
-            .await?
-            .iter()
-            .map(|row| Ok((row.get("hash")?, row.get("device")?, row.get("created_at")?)))
-            .collect()
+        let token = |row: &Row| {
+            Ok(TokenRecord {
+                hash: row.get("hash")?,
+                user_agent: row.get("device")?,
+                created_at: row.get("created_at")?,
+            })
+        };
+        self.fetch(query.bind(player)).await?.iter().map(token).collect()
     }
 
     pub(crate) async fn players_changed_since(&self, since: Millis) -> Result<HashSet<Uuid>, StoreError> {

@@ -13,9 +13,16 @@ pub(crate) enum RoomList {
     Of(Uuid),
 }
 
+/// A change to the time at which a room next needs attention.
+pub(crate) struct Reschedule {
+    pub room: Uuid,
+    pub from: Millis,
+    pub to: Millis,
+}
+
 impl Store {
     /// Newest first, by keyset paging.
-    pub(crate) async fn unfinished(
+    pub(crate) async fn unfinished_rooms(
         &self,
         list: RoomList,
         before: Option<Uuid>,
@@ -44,10 +51,12 @@ impl Store {
             .collect()
     }
 
-    /// A compare-and-set of each room's wake time, from the old to the new: an event may have set another since.
-    pub(crate) async fn let_sleep(&self, mut rooms: Vec<(Uuid, Millis, Millis)>) -> Result<(), StoreError> {
-        rooms.sort_unstable();
-        let rows = rooms.into_iter().map(|(id, old, new)| [id.into(), old.into(), new.into()]).collect();
+    /// Each is a compare-and-set, because an event may have set another time since.
+    pub(crate) async fn reschedule_rooms(&self, mut changes: Vec<Reschedule>) -> Result<(), StoreError> {
+        // Nodes that lock rooms in the same order can't deadlock.
+        changes.sort_unstable_by_key(|change| change.room);
+        let rows =
+            changes.into_iter().map(|Reschedule { room, from, to }| [room.into(), from.into(), to.into()]).collect();
         let update = "WITH sleep (id, old, new) AS ({rows}) UPDATE rooms SET wake_at = sleep.new FROM sleep \
                       WHERE rooms.id = sleep.id AND rooms.wake_at + 0 = sleep.old";
         let mut tx = self.begin().await?;
