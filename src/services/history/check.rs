@@ -20,7 +20,7 @@ impl History {
                 }
             }
             after = *last;
-            count = count + ids.len() as u64;
+            count += ids.len() as u64;
         }
         for id in self.store.indexed_without_log().await? {
             report(format!("room {id} is in an index, but has no log"));
