@@ -54,7 +54,7 @@ async fn a_rooms_page_previews_it_and_preloads_its_modules() {
 
     let preloads: Vec<_> = page.text.lines().filter(|line| line.contains("modulepreload")).collect();
     for (module, is_needed) in
-        [("room/room.js", true), ("boards/watermelon-art.js", true), ("boards/mancala.js", false)]
+        [("rooms/room.js", true), ("games/watermelon/art.js", true), ("games/mancala/board.js", false)]
     {
         assert_eq!(preloads.iter().any(|line| line.contains(module)), is_needed, "{module}");
     }

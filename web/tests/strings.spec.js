@@ -2,8 +2,10 @@ import { readFileSync, readdirSync } from 'node:fs';
 import { expect, test } from '@playwright/test';
 
 const root = new URL('../static/', import.meta.url);
-const features = readdirSync(new URL('strings', root));
-const load = async (feature, language) => (await import(new URL(`strings/${feature}/${language}.js`, root))).default;
+const features = readdirSync(root, { recursive: true })
+  .filter((name) => name.endsWith('/en.js'))
+  .map((name) => name.replace('/en.js', ''));
+const load = async (feature, language) => (await import(new URL(`${feature}/${language}.js`, root))).default;
 const forms = (entry) => (typeof entry === 'string' ? [entry] : Object.values(entry));
 const placeholders = (entry) => [...new Set(forms(entry).flatMap((text) => text.match(/\{\w+\}/g) ?? []))].sort();
 const shape = (strings) =>

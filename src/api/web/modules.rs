@@ -3,12 +3,12 @@
 
 use super::files::Files;
 
-/// The module that draws the page at `path`, by lines such as `'/r/:id': () => import('./pages/room.js'),`.
+/// The module that draws the page at `path`, by lines such as `'/r/:id': () => import('./rooms/page.js'),`.
 pub(super) fn page_at<'a>(files: &'a Files, path: &str) -> Option<&'a str> {
     fn segments(path: &str) -> std::str::Split<'_, char> {
         path.trim_end_matches('/').split('/')
     }
-    files.text("registry.js").lines().find_map(|line| {
+    files.text("routes.js").lines().find_map(|line| {
         let (pattern, rest) = line.trim().strip_prefix('\'')?.split_once("': () => import('./")?;
         let fits = |(wanted, given): (&str, &str)| wanted == given || (wanted.starts_with(':') && !given.is_empty());
         let is_this =

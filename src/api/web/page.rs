@@ -98,8 +98,8 @@ async fn match_at(app: &App, path: &str) -> Result<Option<Match>, Code> {
 
 fn board_module(game: GameKind) -> &'static str {
     match game {
-        GameKind::Kalah | GameKind::Sungka => "boards/mancala.js",
-        GameKind::Watermelon => "boards/watermelon.js",
+        GameKind::Kalah | GameKind::Sungka => "games/mancala/board.js",
+        GameKind::Watermelon => "games/watermelon/board.js",
     }
 }
 

@@ -1,23 +1,23 @@
-import { GAMES } from '../boards/index.js';
-import { gamePicture } from '../boards/picture.js';
+import { GAMES } from '../games/index.js';
+import { gamePicture } from '../games/picture.js';
 import { api, ensureSession } from '../lib/api.js';
 import { fill, h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { mountParts, navigate } from '../lib/router.js';
 import { session, stored } from '../lib/storage.js';
-import { invitationFields } from '../registry.js';
-import { localGame } from '../table/line.js';
+import { invitationFields } from '../routes.js';
+import { localGame } from '../local/saved-game.js';
 import { checkbox, chips, field, form, select } from '../ui/controls.js';
-import { describeSetup } from '../ui/describe.js';
-import { botLevels, clockField, gameOptions, rulesFields, withDefaults } from '../ui/setup.js';
+import { describeSetup } from '../setup/describe.js';
+import { botLevels, clockField, gameOptions, rulesFields, withDefaults } from '../setup/fields.js';
 
 const OPPONENTS = ['friend', 'bot', 'device'];
 
 /** The last game that was set up here, which the next starts from. */
 const remembered = stored('setup', {
   game: /** @type {Wire.GameKind} */ ('kalah'),
-  rules: /** @type {Record<string, import('../ui/setup.js').Rules>} */ ({}),
+  rules: /** @type {Record<string, import('../setup/fields.js').Rules>} */ ({}),
   clock: /** @type {Wire.Clock | null} */ (null),
   opponent: 'friend',
   seat: '',

@@ -29,7 +29,7 @@ const strings = {};
  * @param {string} feature
  */
 export async function loadStrings(feature) {
-  Object.assign(strings, (await import(fileUrl(`strings/${feature}/${language}.js`))).default);
+  Object.assign(strings, (await import(fileUrl(`${feature}/${language}.js`))).default);
 }
 
 /** @param {string} key */

@@ -1,4 +1,4 @@
-import { routes } from '../registry.js';
+import { routes } from '../routes.js';
 import { ApiError, backoff, errorText } from './api.js';
 import { fill, h } from './dom.js';
 import { loadStrings, t } from './i18n.js';
@@ -129,7 +129,7 @@ const sheets = new Map();
 function loadStyles(name) {
   const add = () =>
     new Promise((onload, onerror) => {
-      document.head.append(h('link', { rel: 'stylesheet', href: fileUrl(`css/${name}.css`), onload, onerror }));
+      document.head.append(h('link', { rel: 'stylesheet', href: fileUrl(name), onload, onerror }));
     });
   if (!sheets.has(name)) sheets.set(name, add());
   return sheets.get(name);

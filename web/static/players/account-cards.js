@@ -8,7 +8,7 @@ import { button, field, form } from '../ui/controls.js';
 import { confirmAction, openDialog } from '../ui/dialog.js';
 import { toast } from '../ui/notices.js';
 import { saveFile } from '../ui/share.js';
-import { playerLink } from './names.js';
+import { playerLink } from '../ui/accounts.js';
 import { keepDeviceKey, passwordInput, rethrowWrongPassword } from './sign-in.js';
 
 /** @typedef {import('../lib/dom.js').Child} Child */

@@ -4,7 +4,7 @@ import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { field } from '../ui/controls.js';
 import { report } from '../ui/notices.js';
-import { mark } from './names.js';
+import { mark } from '../ui/accounts.js';
 
 const PAUSE_MS = 200;
 

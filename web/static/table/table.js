@@ -1,10 +1,10 @@
-import { SEATS, loadBoard, scores } from '../boards/index.js';
-import { Tempo } from '../boards/tempo.js';
+import { SEATS, loadBoard, scores } from '../games/index.js';
+import { Tempo } from '../games/tempo.js';
 import { fill, h, set } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { announce } from '../ui/notices.js';
-import { seatMark } from '../ui/players.js';
-import { briefly, narrate, resultText, turnText } from './words.js';
+import { seatMark } from '../ui/seats.js';
+import { briefly, narrate, resultText, turnText } from './narration.js';
 
 /**
  * A view, and what the table says about it.
@@ -18,12 +18,12 @@ import { briefly, narrate, resultText, turnText } from './words.js';
  * @property {string} [detail] In place of what just happened.
  * @property {() => void} [shown] Called once the scene stands on the board.
  */
-/** @typedef {import('../boards/index.js').View & Telling} Scene */
+/** @typedef {import('../games/index.js').View & Telling} Scene */
 
 /** A table with more moves than this left to animate jumps to the last. */
 const MOST_BEHIND = 4;
 
-/** @type {(game: Wire.GameKind, options: import('../boards/index.js').BoardOptions) => Promise<Table>} */
+/** @type {(game: Wire.GameKind, options: import('../games/index.js').BoardOptions) => Promise<Table>} */
 export const createTable = async (game, options) => new Table(game, await loadBoard(game, options), options.signal);
 
 /** A board between its two players' name plates, with a line that says what is happening. */
@@ -58,7 +58,7 @@ export class Table {
 
   /**
    * @param {Wire.GameKind} game
-   * @param {import('../boards/index.js').Board} board
+   * @param {import('../games/index.js').Board} board
    * @param {AbortSignal} signal
    */
   constructor(game, board, signal) {

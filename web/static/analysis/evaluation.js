@@ -1,0 +1,56 @@
+import { h } from '../lib/dom.js';
+import { t } from '../lib/i18n.js';
+import { seatMark } from '../ui/seats.js';
+import { moveValue, shortValue, verdict } from './values.js';
+
+/** Marks would bury the round board, so it gets only the best few. */
+const POINTS_MARKED = 4;
+
+/** @param {Wire.Valuation} value */
+const certainty = ({ exact, outcome }) =>
+  h(
+    'span.badge',
+    { class: exact ? 'good' : null },
+    t(exact ? 'value.exact' : outcome ? 'value.proved' : 'value.estimate'),
+  );
+
+/**
+ * The position's value, and each move's as a button that plays it.
+ * @type {(analysis: Wire.Analysis, names: string[], play: (move: Wire.SeatMove) => void) => import('../lib/dom.js').Child}
+ */
+export function evaluation({ value, moves }, names, play) {
+  const share = h('span');
+  share.style.width = `${100 * value.score}%`;
+  const row = (/** @type {Wire.Analysis['moves'][number]} */ { seat, move, value, best }) =>
+    h(
+      'li',
+      h(
+        'button.candidate',
+        { onclick: () => play({ seat, move }) },
+        seatMark(seat),
+        h('span.visually-hidden', names[seat]),
+        h('b', move),
+        h('span', moveValue(value), best && [' ', h('span.star', { role: 'img', 'aria-label': t('value.best') }, '★')]),
+        certainty(value),
+      ),
+    );
+  return [
+    h('div.row.spread', h('h2', verdict(value, names)), certainty(value)),
+    h('div.balance', share),
+    moves.length > 0 && h('ul.list.candidates', moves.map(row)),
+  ];
+}
+
+/**
+ * The same values, for the board.
+ * @type {(analysis: Wire.Analysis) => import('../games/index.js').Mark[]}
+ */
+export function marksOf({ moves }) {
+  const shown = Number(moves[0]?.move) ? moves : moves.filter(({ best }) => best).slice(0, POINTS_MARKED);
+  return shown.map(({ seat, move, value, best }) => ({
+    seat,
+    move,
+    text: shortValue(value),
+    tone: best ? 'best' : value.outcome === 'loss' ? 'loss' : 'plain',
+  }));
+}

@@ -1,0 +1,160 @@
+import { GAMES, SEATS } from '../games/index.js';
+import { api, site } from '../lib/api.js';
+import { fill, h, refill, set } from '../lib/dom.js';
+import { t } from '../lib/i18n.js';
+import { navigate, rewriteAddress, setTitle } from '../lib/router.js';
+import { positionEditor } from './editor.js';
+import { evaluation, marksOf } from './evaluation.js';
+import { canPlayOn, playOn } from './play-on.js';
+import { analysisLink, analysisPath, lineInAddress } from './values.js';
+import { lastMoves } from '../local/saved-game.js';
+import { MoveList } from '../table/move-list.js';
+import { stepper } from './stepper.js';
+import { createTable } from '../table/table.js';
+import { button, iconButton } from '../ui/controls.js';
+import { describeSetup } from '../setup/describe.js';
+import { openDialog } from '../ui/dialog.js';
+import { report } from '../ui/notices.js';
+import { gameOptions, withDefaults } from '../setup/fields.js';
+import { shareBox } from '../ui/share.js';
+import { gameTabs } from '../setup/game-tabs.js';
+
+export const strings = [
+  'setup/strings',
+  'setup/strings/fields',
+  'table/strings',
+  'history/strings/replay',
+  'analysis/strings',
+];
+export const styles = ['games/board.css', 'table/table.css', 'analysis/analysis.css'];
+
+/** Stepping quickly through a game asks the engine only where it comes to rest. */
+const REST_MS = 200;
+
+/** @param {import('../lib/router.js').PageContext} context */
+export async function render({ signal }) {
+  setTitle(t('nav.analysis'));
+  const asked = lineInAddress();
+  const game = GAMES.find((each) => each === asked.line.game) ?? GAMES[0];
+  const line = { ...asked.line, game };
+  const names = SEATS.map((seat) => t(`seat.${seat}`));
+  /** @type {(route: string, moves: Wire.SeatMove[], signal: AbortSignal) => Promise<any>} */
+  const ask = (route, moves, signal) => api('POST', route, { body: { ...line, moves }, repeatable: true, signal });
+  /** @type {[Wire.Standing, import('../table/table.js').Table, Record<string, Wire.OptionSpec[]>]} */
+  const [first, table, options] = await Promise.all([
+    ask('/positions', line.moves.slice(0, asked.ply), signal),
+    createTable(game, { signal, onMove: play }),
+    gameOptions(),
+  ]);
+  let standing = first;
+  /** @type {Wire.Seat} */
+  let near = 0;
+  /** @type {import('../games/index.js').Mark[]} */
+  let marks = [];
+  let [work, editing] = [new AbortController(), false];
+  signal.addEventListener('abort', () => work.abort());
+
+  const [steps, list] = [stepper(seek, signal), new MoveList(seek)];
+  const values = h(
+    'section.card.stack.tight.evaluation',
+    { 'aria-label': t('analysis.values') },
+    h('p.muted', t('analysis.working')),
+  );
+  const carryOn = button(t('playOn'), () => playOn(line, standing), { icon: 'next' });
+
+  function draw(animate = false) {
+    const scene = { ...standing, names, near, marks, toMove: standing.to_move, last: lastMoves(line.moves, standing) };
+    if (animate) table.play(scene);
+    else table.show(scene);
+    list.show(line.moves, standing.ply);
+    carryOn.disabled = !canPlayOn(standing);
+  }
+
+  /** @param {Wire.SeatMove} made */
+  function play(made) {
+    const next = line.moves[standing.ply];
+    const same = next?.seat === made.seat && next.move === made.move;
+    seek(standing.ply + 1, same ? line.moves : [...line.moves.slice(0, standing.ply), made]);
+  }
+
+  /** @param {number} ply */
+  function seek(ply, moves = line.moves) {
+    if (editing) return;
+    work.abort();
+    const { signal } = (work = new AbortController());
+    steps.show(ply, moves.length);
+    set(values, { 'aria-busy': true });
+    const arrive = async () => {
+      const from = standing.ply;
+      if (ply !== from) standing = await ask('/positions', moves.slice(0, ply), signal);
+      [line.moves, marks] = [moves, []];
+      table.catchUp();
+      draw(ply === from + 1);
+      await new Promise((resume) => setTimeout(resume, REST_MS));
+      signal.throwIfAborted();
+      rewriteAddress(analysisLink(line, ply));
+      if (!(await site()).analysis) return fill(values, h('p.muted', t('analysis.off')));
+      /** @type {Wire.Analysis} */
+      const analysis = await ask('/analysis', moves.slice(0, ply), signal);
+      refill(values, analysis, () =>
+        evaluation(analysis, names, (made) => values.hasAttribute('aria-busy') || play(made)),
+      );
+      marks = marksOf(analysis);
+      draw();
+    };
+    const fail = (/** @type {unknown} */ error) => {
+      if (signal.aborted) return;
+      const message = h('p.error', { role: 'alert' });
+      refill(values, Math.random(), () => [message, button(t('retry'), () => seek(ply, moves))]);
+      report(error, message);
+    };
+    arrive()
+      .catch(fail)
+      .then(() => signal.aborted || set(values, { 'aria-busy': null }));
+  }
+
+  async function edit() {
+    const from = { rules: line.rules, position: standing.position, seat: standing.to_move[0] ?? 0, near };
+    work.abort();
+    const editor = await positionEditor(table, from, (setup) =>
+      navigate(setup ? analysisLink({ ...setup, moves: [] }, 0) : analysisLink(line, standing.ply), {
+        replace: !setup,
+      }),
+    );
+    editing = true;
+    fill(table.prompt);
+    fill(side, heading, editor);
+    editor.querySelector('input')?.focus({ preventScroll: true });
+  }
+
+  const flip = () => {
+    near = near ? 0 : 1;
+    draw();
+  };
+  const share = () => openDialog(t('replay.link'), shareBox(analysisPath(line, standing.ply)));
+  const heading = h('h1.visually-hidden', t('nav.analysis'));
+  const side = h(
+    'div.side',
+    heading,
+    values,
+    h(
+      'div.actions',
+      button(t('editor.title'), edit, { icon: 'sliders' }),
+      carryOn,
+      button(t('replay.link'), share, { icon: 'share' }),
+    ),
+    h(
+      'section.card.stack.tight',
+      gameTabs(game, (each) => analysisLink({ game: each, moves: [] }, 0)),
+      h(
+        'div.heading',
+        h('small', describeSetup({ ...line, rules: withDefaults(options[game], line.rules) })),
+        iconButton('flip', t('table.flip'), flip),
+      ),
+      list.element,
+    ),
+  );
+  table.prompt.append(steps.element);
+  seek(standing.ply);
+  return h('div.play', table.element, side);
+}

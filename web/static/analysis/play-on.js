@@ -1,0 +1,49 @@
+import { api } from '../lib/api.js';
+import { h } from '../lib/dom.js';
+import { t } from '../lib/i18n.js';
+import { href } from '../lib/paths.js';
+import { navigate } from '../lib/router.js';
+import { chips, field, form, select } from '../ui/controls.js';
+import { openDialog } from '../ui/dialog.js';
+import { botLevels } from '../setup/fields.js';
+
+/**
+ * Asks against whom, and opens a room that starts from a line's position.
+ * @type {(line: Wire.Line, standing: Wire.Standing) => void}
+ */
+export function playOn({ game, rules, start }, { ply, position, to_move: [mover] }) {
+  let seat = String(mover);
+  const opponent = select([...botLevels(), ['', t('playOn.friend')]], '5');
+  const open = async () => {
+    const body = {
+      game,
+      rules,
+      start: ply ? { position, seat: mover } : start,
+      seat: Number(seat),
+      bot: Number(opponent.value) || null,
+    };
+    /** @type {Wire.OpenedRoom} */
+    const room = await api('POST', '/rooms', { body, asPlayer: true, once: true });
+    await navigate(href(`/r/${room.id}`));
+  };
+  const sides = chips(
+    t('playOn.side'),
+    [
+      ['0', t('seat.0')],
+      ['1', t('seat.1')],
+    ],
+    seat,
+    (chosen) => (seat = chosen),
+  );
+  openDialog(t('playOn'), form(open, field(t('playOn.against'), opponent), sides, h('button.primary', t('playOn.go'))));
+}
+
+/**
+ * A game starts in round 1, and not in the middle of a race.
+ * @param {Wire.Standing} standing
+ */
+export const canPlayOn = ({ ply, position, to_move, steps }) =>
+  !ply ||
+  (to_move.length === 1 &&
+    steps.length > 0 &&
+    !('round' in position && (position.round !== 1 || position.in_hand?.some(Boolean))));

@@ -1,0 +1,156 @@
+import { GAMES, SEATS } from '../games/index.js';
+import { playSound } from '../ui/sound.js';
+import { ApiError, api } from '../lib/api.js';
+import { fill, h, refill } from '../lib/dom.js';
+import { t } from '../lib/i18n.js';
+import { href } from '../lib/paths.js';
+import { navigate, setTitle } from '../lib/router.js';
+import { stored } from '../lib/storage.js';
+import { analysisLink } from './values.js';
+import { createTable } from '../table/table.js';
+import { briefly, narrate } from '../table/narration.js';
+import { button, chips } from '../ui/controls.js';
+import { describeSetup } from '../setup/describe.js';
+import { openDialog } from '../ui/dialog.js';
+import { shareBox } from '../ui/share.js';
+import { gameTabs } from '../setup/game-tabs.js';
+
+export const strings = ['setup/strings', 'table/strings', 'history/strings/replay', 'analysis/strings'];
+export const styles = ['games/board.css', 'table/table.css', 'analysis/analysis.css'];
+
+const DIFFICULTIES = ['1', '2', '3', '4', '5'];
+const SOLVED_KEPT = 5000;
+
+const difficulty = stored('difficulty', '2');
+/** The puzzles that were solved here with no wrong try and no help. */
+const solved = stored('solved', /** @type {string[]} */ ([]));
+
+/** @param {import('../lib/router.js').PageContext} context */
+export async function render({ params, signal }) {
+  const game = GAMES.find((each) => each === (params.game ?? GAMES[0]));
+  if (!game) throw new ApiError({ code: 'not_found' });
+  /** @type {[Wire.Puzzle, import('../table/table.js').Table]} */
+  const [puzzle, table] = await Promise.all([
+    api('GET', `/puzzles/${game}/${params.id ?? 'daily'}`, { signal }),
+    createTable(game, { signal, onMove: ({ move }) => attempt(move) }),
+  ]);
+  const { solution, positions } = puzzle;
+  const [me, path] = [solution[0].seat, `/puzzles/${game}/${puzzle.id}`];
+  const names = SEATS.map((seat) => t(`seat.${seat}`));
+  let [ply, flawless] = [0, true];
+  const count = h('small');
+
+  /** @type {(extra?: Partial<import('../table/table.js').Scene>) => import('../table/table.js').Scene} */
+  function scene(extra) {
+    const [standing, done, last] = [positions[ply], ply === solution.length, solution.slice(Math.max(0, ply - 1), ply)];
+    const mine = solution[ply]?.seat === me;
+    const story = briefly(narrate({ game: table.game, names, me }, last, standing.steps));
+    return {
+      ...standing,
+      names,
+      me,
+      last,
+      near: me,
+      toMove: done ? [] : standing.to_move,
+      legal: SEATS.map((seat) => (mine && seat === me ? standing.legal[seat] : [])),
+      result: done ? { winner: me, reason: 'score' } : null,
+      headline: done
+        ? t('puzzle.solved')
+        : mine
+          ? t(ply ? 'puzzle.next' : 'puzzle.find', { name: names[me] })
+          : t('puzzle.right'),
+      detail: done ? t(standing.result ? 'puzzle.over' : 'puzzle.won') : ply ? story : t('puzzle.only'),
+      shown: () => settle(done),
+      ...extra,
+    };
+  }
+
+  /** @param {string} move */
+  function attempt(move) {
+    if (move !== solution[ply].move) {
+      flawless = false;
+      return table.show(
+        scene({
+          headline: t('puzzle.wrong', { move }),
+          detail: t('puzzle.again'),
+          marks: [{ seat: me, move, text: '✕', tone: 'loss' }],
+        }),
+      );
+    }
+    ply++;
+    table.play(scene());
+  }
+
+  /**
+   * Called once a position stands on the board: the other seat answers, or the puzzle ends.
+   * @param {boolean} done
+   */
+  function settle(done) {
+    if (!done && solution[ply].seat !== me) return attempt(solution[ply].move);
+    if (done) playSound('end');
+    if (done && flawless) solved.set([...new Set([...solved.get(), path])].slice(-SOLVED_KEPT));
+    fill(count, t('puzzle.count', { count: solved.get().length }));
+    refill(
+      table.prompt,
+      done,
+      () => done && h('div.row.center', button(t('puzzle.another'), another, { kind: 'primary' })),
+    );
+    help.disabled = done;
+  }
+
+  async function another() {
+    /** @type {Wire.Puzzle} */
+    const { id } = await api('GET', `/puzzles/${game}/random`, { query: { difficulty: difficulty.get() }, signal });
+    await navigate(href(`/puzzles/${game}/${id}`));
+  }
+
+  const hint = () => {
+    if (solution[ply]?.seat !== me) return;
+    flawless = false;
+    table.show(
+      scene({
+        detail: t('puzzle.answer', { move: solution[ply].move }),
+        marks: [{ ...solution[ply], text: '★', tone: 'best' }],
+      }),
+    );
+  };
+  const help = button(t('puzzle.help'), hint, { icon: 'eye' });
+  const analyse = () => navigate(analysisLink({ ...puzzle.setup, moves: solution.slice(0, ply) }, ply));
+  const share = () => openDialog(t('puzzle.link'), shareBox(path));
+  const title = t(params.id ? 'puzzle.title' : 'puzzle.daily');
+  setTitle(`${title} · ${t(`game.${game}`)}`);
+  table.show(scene());
+  return h(
+    'div.play',
+    table.element,
+    h(
+      'div.side',
+      h(
+        'div.actions',
+        help,
+        button(t('analysis.open'), analyse, { icon: 'sliders' }),
+        button(t('share.share'), share, { icon: 'share' }),
+      ),
+      h(
+        'section.card.stack',
+        gameTabs(game, (each) => href(`/puzzles/${each}`)),
+        h(
+          'div.stack.tight',
+          h('div.row.spread', h('h1', title), h('span.badge', t('puzzle.level', { level: puzzle.difficulty }))),
+          h('small', describeSetup(puzzle.setup)),
+        ),
+      ),
+      h(
+        'section.card.stack',
+        chips(
+          t('puzzle.difficulty'),
+          DIFFICULTIES.map((level) => [level, level]),
+          difficulty.get(),
+          difficulty.set,
+        ),
+        button(t('puzzle.another'), another),
+        count,
+      ),
+    ),
+  );
+}

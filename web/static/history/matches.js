@@ -1,0 +1,61 @@
+// Finished matches. These need the `history` strings and styles.
+import { api } from '../lib/api.js';
+import { h } from '../lib/dom.js';
+import { formatTime, t } from '../lib/i18n.js';
+import { href } from '../lib/paths.js';
+import { pagedList } from '../ui/paged.js';
+import { seatNames, versus } from '../ui/seats.js';
+
+/**
+ * A match as a link to its replay, with its result as it was for `player`.
+ * @type {(match: Wire.MatchSummary, player: unknown) => HTMLElement}
+ */
+function matchItem(match, player) {
+  const [names, { winner, reason }] = [seatNames(match), match.result];
+  const seat = match.players.findIndex((each) => each && each.id === player);
+  const outcome = reason === 'aborted' ? 'aborted' : winner === null ? 'draw' : winner === seat ? 'win' : 'loss';
+  const badge =
+    winner !== null && seat < 0
+      ? h('span.badge', t('history.won', { name: t(`seat.${winner}`) }))
+      : h(
+          'span.badge',
+          { class: outcome === 'win' ? 'good' : outcome === 'loss' ? 'bad' : null },
+          t(`history.${outcome}`),
+        );
+  const facts = [
+    t(`game.${match.game}`),
+    t('history.moves', { count: match.ply }),
+    match.imported ? t('history.imported') : formatTime(match.finished_at),
+  ];
+  return h('a.item', { href: href(`/m/${match.id}`) }, h('span', versus(names), h('small', facts.join(' · '))), badge);
+}
+
+/**
+ * The matches that a filter picks, a page at a time.
+ * @type {(filter: import('../lib/paths.js').Query, signal: AbortSignal, met?: (player: Wire.Player) => void) => Promise<HTMLElement>}
+ */
+export const matchList = (filter, signal, met) =>
+  pagedList(async (cursor) => {
+    /** @type {Wire.MatchPage} */
+    const { matches, next } = await api('GET', '/matches', { query: { ...filter, cursor }, signal });
+    for (const player of matches.flatMap((match) => match.players)) if (player) met?.(player);
+    return { items: matches.map((match) => matchItem(match, filter.player)), next };
+  }, t('history.none'));
+
+/**
+ * Wins, draws and losses in each game.
+ * @param {Wire.Totals} totals
+ */
+export function totalsCards({ games }) {
+  const card = (/** @type {Wire.GameTotals} */ { game, wins, draws, losses }) => {
+    const counts = Object.entries({ win: wins, draw: draws, loss: losses });
+    const bars = counts.map(([outcome, count]) => {
+      const bar = h('span', { class: outcome });
+      bar.style.flexGrow = String(count);
+      return bar;
+    });
+    const figures = counts.map(([outcome, count]) => h('div', h('dt', t(`history.${outcome}`)), h('dd', count)));
+    return h('section.card.total', h('h2', t(`game.${game}`)), h('dl', figures), h('div.bars', bars));
+  };
+  return h('div.totals', games.map(card));
+}

@@ -1,0 +1,129 @@
+import { scores } from '../games/index.js';
+import { api, request, site } from '../lib/api.js';
+import { h } from '../lib/dom.js';
+import { formatTime, t } from '../lib/i18n.js';
+import { href } from '../lib/paths.js';
+import { navigate, rewriteAddress, setTitle } from '../lib/router.js';
+import { session } from '../lib/storage.js';
+import { Review } from '../analysis/review.js';
+import { analysisLink } from '../analysis/values.js';
+import { lastMoves } from '../local/saved-game.js';
+import { MoveList } from '../table/move-list.js';
+import { stepper } from '../analysis/stepper.js';
+import { createTable } from '../table/table.js';
+import { resultText } from '../table/narration.js';
+import { leadChart } from '../analysis/lead-chart.js';
+import { button, iconButton } from '../ui/controls.js';
+import { describeSetup } from '../setup/describe.js';
+import { openDialog } from '../ui/dialog.js';
+import { seatNames } from '../ui/seats.js';
+import { saveFile, shareBox } from '../ui/share.js';
+
+export const strings = ['setup/strings', 'table/strings', 'history/strings/replay', 'analysis/strings'];
+export const styles = ['games/board.css', 'table/table.css', 'analysis/analysis.css'];
+
+/** Browsers limit how often the address may change, and a slider changes it often. */
+const ADDRESS_AFTER_MS = 200;
+
+/** @param {import('../lib/router.js').PageContext} context */
+export async function render({ params, query, signal }) {
+  /** @type {Wire.Match} */
+  const match = await api('GET', `/matches/${params.id}`, { signal });
+  /** @type {[Wire.Replay, import('../table/table.js').Table, Wire.SiteInfo]} */
+  const [replay, table, { analysis }] = await Promise.all([
+    api('GET', `/matches/${match.id}/positions`, { signal }),
+    createTable(match.game, { signal }),
+    site(),
+  ]);
+  const { game, moves, result } = match;
+  const positions = replay.positions.slice(0, moves.length + 1);
+  const [names, end] = [seatNames(match), positions.length - 1];
+  /** @type {Wire.Seat} */
+  let near = match.players[1] && match.players[1].id === session.get()?.player.id ? 1 : 0;
+  let [ply, addressTimer] = [-1, 0];
+  signal.addEventListener('abort', () => clearTimeout(addressTimer));
+
+  const [steps, list] = [stepper(seek, signal), new MoveList(seek)];
+  const leads = positions.map(({ position }) => scores(position)).map(([first, second]) => first - second);
+  const widest = Math.max(3, ...leads.map(Math.abs));
+  const chart = leadChart(
+    leads.map((lead) => lead / widest),
+    t('replay.chart', { first: names[0], second: names[1] }),
+    seek,
+  );
+
+  const review = analysis && result && end > 0 ? new Review(match, names, seek, signal) : null;
+
+  function seek(to = ply) {
+    const [standing, forward] = [positions[to], to === ply + 1];
+    const over = to === end && result;
+    /** @type {import('../table/table.js').Scene} */
+    const scene = {
+      ...standing,
+      names,
+      near,
+      legal: undefined,
+      toMove: over ? [] : standing.to_move,
+      result: over || null,
+      last: lastMoves(moves, standing),
+      ...review?.pointAt(to),
+    };
+    table.catchUp();
+    if (forward) table.play(scene);
+    else table.show(scene);
+    clearTimeout(addressTimer);
+    if (ply >= 0) addressTimer = setTimeout(() => rewriteAddress(href(`/m/${match.id}`, { ply })), ADDRESS_AFTER_MS);
+    ply = to;
+    steps.show(ply, end);
+    list.show(moves, ply, review?.remarks);
+    chart.point(ply);
+  }
+
+  const flip = () => {
+    near = near ? 0 : 1;
+    seek(ply);
+  };
+  const share = () => openDialog(t('replay.link'), shareBox(`/m/${match.id}?ply=${ply}`));
+  const save = async () =>
+    saveFile(await request('GET', `/matches/${match.id}/record`), `${game}-${match.id.slice(0, 8)}.txt`);
+  const asked = Number.parseInt(query.get('ply') ?? '', 10);
+  seek(Number.isNaN(asked) ? end : Math.max(0, Math.min(asked, end)));
+  if (query.has('review')) review?.start.click();
+  const analyse = () => navigate(analysisLink({ game, rules: match.rules, start: match.start, moves }, ply));
+  table.prompt.append(steps.element);
+  setTitle(`${names.join(' – ')} · ${t(`game.${game}`)}`);
+  return h(
+    'div.play',
+    table.element,
+    h(
+      'div.side',
+      review?.element,
+      h(
+        'section.card.stack.tight',
+        h('div.heading', h('h1', t(`game.${game}`)), iconButton('flip', t('table.flip'), flip)),
+        h(
+          'small',
+          describeSetup(match),
+          ' · ',
+          match.imported ? t('replay.imported') : formatTime(match.finished_at ?? match.created_at),
+        ),
+        result
+          ? h(
+              'p',
+              h('b', resultText({ game, names }, result)[0]),
+              ' · ',
+              resultText({ game, names }, result, positions[end].position)[1],
+            )
+          : !match.imported && h('a', { href: href(`/r/${match.id}`) }, t('replay.live')),
+        chart.element,
+        list.element,
+      ),
+      h(
+        'div.actions',
+        analysis && (result || match.imported) && button(t('analysis.open'), analyse, { icon: 'sliders' }),
+        button(t('replay.link'), share, { icon: 'share' }),
+        button(t('replay.export'), save, { icon: 'download' }),
+      ),
+    ),
+  );
+}

@@ -1,0 +1,19 @@
+import { fill, h } from '../lib/dom.js';
+import { t } from '../lib/i18n.js';
+import { checkbox } from '../ui/controls.js';
+import { hasAccount } from '../ui/accounts.js';
+
+export const strings = ['ui/strings'];
+
+/** Lets an account make its invitation a rated one. @param {{ room: Partial<Wire.NewRoom> }} context */
+export function render({ room }) {
+  const terms = h('small', { role: 'status' });
+  /** @param {boolean} rated */
+  const choose = (rated) => {
+    room.rated = rated;
+    if (rated) room.rules = {};
+    else delete room.rules;
+    fill(terms, rated && t('rated.terms'));
+  };
+  return hasAccount() && h('div', checkbox(t('rated'), false, choose), terms);
+}

@@ -1,0 +1,98 @@
+import { GAMES, loadBoard } from '../games/index.js';
+import { Tempo } from '../games/tempo.js';
+import { LESSONS } from './lessons.js';
+import { ApiError, api } from '../lib/api.js';
+import { fill, h, set, uniqueId } from '../lib/dom.js';
+import { t } from '../lib/i18n.js';
+import { href } from '../lib/paths.js';
+import { setTitle } from '../lib/router.js';
+import { narrate } from '../table/narration.js';
+import { iconButton } from '../ui/controls.js';
+import { report } from '../ui/notices.js';
+import { gameTabs } from '../setup/game-tabs.js';
+
+export const strings = ['table/strings', 'learn/strings'];
+export const styles = ['games/board.css', 'learn/learn.css'];
+
+/** @param {import('../lib/router.js').PageContext} context */
+export async function render({ params, signal }) {
+  const game = GAMES.find((each) => each === (params.game ?? GAMES[0]));
+  if (!game) throw new ApiError({ code: 'not_found' });
+  const title = t('learn.title', { game: t(`game.${game}`) });
+  setTitle(title);
+  return h(
+    'div.page.learn',
+    gameTabs(game, (each) => href(`/learn/${each}`)),
+    h('div.stack.tight', h('h1', title), h('p.lead', t(`learn.${game}`))),
+    await Promise.all(LESSONS[game].map((lesson) => lessonCard(game, lesson, signal))),
+    h(
+      'div.row.center',
+      h('a.button.primary', { href: href('/', { game }) }, t('learn.play', { game: t(`game.${game}`) })),
+    ),
+  );
+}
+
+/** @type {(game: Wire.GameKind, lesson: import('./lessons.js').Lesson, signal: AbortSignal) => Promise<HTMLElement>} */
+async function lessonCard(game, { name, line, goal }, signal) {
+  /** @type {(...moves: Wire.SeatMove[]) => Promise<Wire.Standing>} */
+  const after = (...moves) =>
+    api('POST', '/positions', {
+      body: { ...line, game, moves: [...(line.moves ?? []), ...moves] },
+      repeatable: true,
+      signal,
+    });
+  const [start, board] = await Promise.all([
+    after(),
+    loadBoard(game, { signal, onMove: (move) => attempt(move).catch(fail) }),
+  ]);
+  const [key, id, task] = [`learn.${game}.${name}`, uniqueId(), h('p', { role: 'status' })];
+  const feedback = h('div.task', task, iconButton('undo', t('retry'), reset));
+  /** @type {Tempo | undefined} */
+  let tempo;
+  let tries = 0;
+
+  function reset() {
+    tries++;
+    tempo?.skip();
+    board.show({ position: start.position, legal: [start.legal[0], []] });
+    set(feedback, { 'data-outcome': null });
+    fill(task, h('b', t('learn.try')), ' ', t(`${key}.try`));
+  }
+
+  /** @param {unknown} error */
+  function fail(error) {
+    report(error);
+    reset();
+  }
+
+  /** @param {Wire.SeatMove} move */
+  async function attempt(move) {
+    const thisTry = ++tries;
+    board.show({ position: start.position, chosen: move });
+    const { position, steps } = await after(move);
+    const last = [...(line.moves ?? []), move];
+    if (thisTry !== tries) return;
+    board.show({ position: start.position, last });
+    await board.play(steps, (tempo = new Tempo(steps)));
+    if (thisTry !== tries) return;
+    board.show({ position, last });
+    const outcome = !goal || steps.some(({ step }) => step === goal) ? 'done' : 'missed';
+    set(feedback, { 'data-outcome': outcome });
+    fill(
+      task,
+      h('b', t(`learn.${outcome}`)),
+      ' ',
+      narrate({ game, names: [t('seat.0'), t('seat.1')], me: 0 }, last, steps).join(' '),
+    );
+  }
+
+  board.element.addEventListener('click', () => tempo?.skip(), true);
+  reset();
+  return h(
+    'section.card.lesson',
+    { 'aria-labelledby': id },
+    h('div.stack.tight', h('h2', { id }, t(key)), h('p', t(`${key}.text`))),
+    h('div.small-board', { 'data-game': game }, board.element),
+    feedback,
+  );
+}

@@ -1,0 +1,30 @@
+import { h } from '../lib/dom.js';
+import { t } from '../lib/i18n.js';
+import { href } from '../lib/paths.js';
+import { navigate, rewriteAddress, setTitle } from '../lib/router.js';
+import { session } from '../lib/storage.js';
+import { codeForm } from '../ui/code-form.js';
+
+export const strings = ['shell/strings'];
+
+/** Takes a one-time code, typed or from the link's fragment. It waits for a press, so that a previewer can't spend it. */
+export function render() {
+  setTitle(t('signin.title'));
+  const given = new URLSearchParams(location.hash.slice(1));
+  rewriteAddress(href('/signin'));
+  const room = given.get('room');
+  const name = session.get()?.player.name;
+  const form = codeForm({
+    code: given.get('code'),
+    reusable: false,
+    words: {
+      label: t('signin.code'),
+      hint: t('signin.where'),
+      warning: name && t('signin.replaces', { name }),
+      go: t('signin.go'),
+      wrong: t('signin.wrong'),
+    },
+    signedIn: () => navigate(href(room ? `/r/${encodeURIComponent(room)}` : '/'), { replace: true }),
+  });
+  return h('div.page.narrow', h('h1', t('signin.title')), h('div.card', form));
+}

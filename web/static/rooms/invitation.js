@@ -1,0 +1,48 @@
+import { ensureSession } from '../lib/api.js';
+import { h } from '../lib/dom.js';
+import { t } from '../lib/i18n.js';
+import { href } from '../lib/paths.js';
+import { session } from '../lib/storage.js';
+import { button, field, form } from '../ui/controls.js';
+import { describeSetup } from '../setup/describe.js';
+import { shareBox } from '../ui/share.js';
+
+/**
+ * What the maker of a room sees until someone comes.
+ * @param {import('./room.js').Room} room
+ */
+export const invitation = (room) =>
+  h(
+    'div.card.stack',
+    h('div.stack.tight', h('h2', t('invite.title')), h('p.muted', t('invite.how'))),
+    shareBox(`/r/${room.match.id}`),
+    button(t('invite.cancel'), () => room.send({ type: 'abort' }), { kind: 'quiet' }),
+  );
+
+/**
+ * What anyone else sees while a seat is free.
+ * @type {(room: import('./room.js').Room, host: string) => HTMLElement}
+ */
+export function joinCard(room, host) {
+  const { game } = room.match;
+  const name = h('input', {
+    value: session.get()?.player.name,
+    autocomplete: 'nickname',
+    placeholder: t('optional'),
+    enterkeyhint: 'go',
+  });
+  const join = async () => {
+    await ensureSession(name.value.trim());
+    room.join();
+  };
+  return h(
+    'div.card.stack',
+    h(
+      'div.stack.tight',
+      h('h2', t('join.title', { name: host, game: t(`game.${game}`) })),
+      h('p.muted', describeSetup(room.match)),
+    ),
+    form(join, field(t('name'), name), h('button.primary', { 'data-join': true }, t('join.go'))),
+    h('a.button.quiet', { href: href(`/learn/${game}`), target: '_blank' }, t('table.learn')),
+  );
+}

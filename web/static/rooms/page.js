@@ -1,0 +1,229 @@
+import { SEATS } from '../games/index.js';
+import { playSound } from '../ui/sound.js';
+import { api } from '../lib/api.js';
+import { fill, h, refill } from '../lib/dom.js';
+import { t } from '../lib/i18n.js';
+import { href } from '../lib/paths.js';
+import { mountParts, navigate, setTitle } from '../lib/router.js';
+import { roomPanels } from '../routes.js';
+import { attention } from './turn-alert.js';
+import { seatGauges } from './clocks.js';
+import { invitation, joinCard } from './invitation.js';
+import { absence, actions, claimInMs, offerNews, offerToMe, prompt } from './actions.js';
+import { Room } from './room.js';
+import { MoveList } from '../table/move-list.js';
+import { createTable } from '../table/table.js';
+import { iconButton } from '../ui/controls.js';
+import { describeSetup } from '../setup/describe.js';
+import { openDialog } from '../ui/dialog.js';
+import { announce, toast } from '../ui/notices.js';
+import { shareBox } from '../ui/share.js';
+
+export const strings = ['setup/strings', 'table/strings', 'rooms/strings'];
+export const styles = ['games/board.css', 'table/table.css'];
+
+/**
+ * What a panel beside the board is given: `room.match`, `.seat`, `.state`, `.send` and `.listen`.
+ * `explain` takes what to ask, at each change, for a line that stands under the board in place of the last move.
+ * @typedef {{ room: Room, signal: AbortSignal, explain: (ask: () => string | undefined) => void }} RoomContext
+ */
+
+/** Even on a running clock, a move is worth this long to see. */
+const SHORTEST_ANIMATION_MS = 350;
+const TICK_MS = 100;
+
+/** @param {import('../lib/router.js').PageContext} context */
+export async function render({ params, signal }) {
+  /** @type {Wire.Match} */
+  const match = await api('GET', `/matches/${params.id}`, { signal });
+  if (match.imported) return void navigate(href(`/m/${match.id}`), { replace: true });
+  setTitle(t(`game.${match.game}`));
+  /** @type {RoomPage} */
+  const page = new RoomPage(
+    match,
+    await createTable(match.game, { signal, onMove: ({ move }) => page.room.play(move) }),
+    signal,
+  );
+  return page.element;
+}
+
+class RoomPage {
+  #actions = h('div.actions');
+  #absence = h('p.notice', { hidden: true });
+  #facts = h('p.muted');
+  #moves = new MoveList();
+  #link = h('p.link-state', { role: 'status' });
+  #near = /** @type {Wire.Seat | null} */ (null);
+  /**
+   * The state that was last heard, and the one that last stood on the board.
+   * @type {Wire.State | undefined}
+   */
+  #heard;
+  /** @type {Wire.State | undefined} */
+  #shown;
+  /** @type {(() => string | undefined) | undefined} */
+  #explanation;
+
+  /**
+   * @param {Wire.Match} match
+   * @param {import('../table/table.js').Table} table
+   * @param {AbortSignal} signal
+   */
+  constructor(match, table, signal) {
+    const room = (this.room = new Room(match, (moved) => this.#update(moved), signal));
+    this.table = table;
+    this.call = attention(signal);
+    this.gauges = SEATS.map((seat) => seatGauges(room, seat));
+    this.gauges.forEach(({ elements }, seat) => fill(table.extras(seat), elements));
+    const timer = setInterval(() => document.hidden || this.#tick(), TICK_MS);
+    signal.addEventListener('abort', () => clearInterval(timer));
+
+    const flip = () => {
+      this.#near = (this.#near ?? room.seat) ? 0 : 1;
+      this.#update(false);
+    };
+    const share = () => openDialog(t('room.share'), shareBox(`/r/${match.id}`));
+    const side = h(
+      'div.side',
+      this.#actions,
+      this.#absence,
+      h(
+        'section.card.stack.tight',
+        h(
+          'div.heading',
+          h('h1', t(`game.${match.game}`)),
+          iconButton('flip', t('table.flip'), flip),
+          iconButton('share', t('room.share'), share),
+        ),
+        h(
+          'small',
+          describeSetup(match),
+          ' · ',
+          h('a', { href: href(`/learn/${match.game}`), target: '_blank' }, t('table.learn')),
+        ),
+        this.#facts,
+        this.#moves.element,
+      ),
+    );
+    /** @type {RoomContext['explain']} */
+    const explain = (ask) => {
+      this.#explanation = ask;
+      this.#update(false);
+    };
+    mountParts(roomPanels, side, { room, signal, explain });
+    table.element.append(this.#link);
+    this.element = h('div.play', table.element, side);
+  }
+
+  get #names() {
+    return (this.room.state ?? this.room.match).players.map((player) => player?.name ?? t('room.free'));
+  }
+
+  /** @param {boolean} moved */
+  #update(moved) {
+    const { state, seat, link, pending } = this.room;
+    if (link !== 'opening') this.#link.textContent = link === 'live' ? '' : t(`link.${link}`);
+    if (!state) return;
+    const before = this.#heard;
+    this.#heard = state;
+    if (before && before !== state) {
+      if (state.rematch && !before.rematch && seat !== null) return void navigate(href(`/r/${state.rematch}`));
+      const [news, offer] = [offerNews(before, this.room), offerToMe(this.room)];
+      if (news) toast(news);
+      if (offer && !before.offers?.some(({ kind }) => kind === offer.kind)) {
+        announce(t(`offer.${offer.kind}.asks`, { name: this.#names[offer.seat] }));
+        playSound('turn');
+      }
+    }
+    const secret = seat !== null && state.secret ? { seat, move: state.secret } : null;
+    // Whoever chooses second is the only one to move, and must be told of the race all the same.
+    const { game, rules, start } = this.room.match;
+    const racing = game === 'sungka' && rules.opening !== 'alternate' && !start && !state.ply && state.to_move.length;
+    /** @type {import('../table/table.js').Scene} */
+    const scene = {
+      ...state,
+      names: this.#names,
+      me: seat,
+      near: this.#near ?? seat ?? 0,
+      toMove: state.to_move,
+      legal: SEATS.map((each) => (each === seat && !pending && state.to_move.includes(each) ? state.legal[each] : [])),
+      chosen: pending ?? secret,
+      headline: pending
+        ? t(link === 'live' ? 'move.sending' : 'move.held')
+        : state.status === 'waiting'
+          ? t('room.waiting')
+          : undefined,
+      detail:
+        this.#explanation?.() ??
+        (secret ? t('move.secret', { pit: secret.move }) : racing ? t('turn.race.how') : undefined),
+      shown: () => this.#settle(state),
+    };
+    // Watching a move must not cost the time of whoever answers it.
+    const onClock = seat !== null && state.clocks_ms && !('days_per_move' in (this.room.match.clock ?? {}));
+    const allowance = onClock ? state.allowance_ms?.find((ms) => ms !== null) : null;
+    if (moved) this.table.play(scene, allowance == null ? undefined : Math.max(allowance, SHORTEST_ANIMATION_MS));
+    else this.table.show(scene);
+    this.#tick();
+    this.#drawSurroundings(state);
+  }
+
+  /**
+   * All that need not wait for the animation.
+   * @param {Wire.State} state
+   */
+  #drawSurroundings(state) {
+    const { room, table } = this;
+    const { seat, presence, match } = room;
+    const waiting = state.status === 'waiting';
+    const host = state.players.find(Boolean)?.name ?? '';
+    refill(
+      table.cover,
+      waiting && [seat, host],
+      () => waiting && (seat === null ? joinCard(room, host) : invitation(room)),
+    );
+    refill(this.#actions, [seat, state.status, state.may, state.offers], () => actions(room));
+    const [first, second] = this.#names;
+    const facts = [
+      'round' in state.position &&
+        Number(match.rules.rounds) > 1 &&
+        t('room.round', { round: state.position.round ?? 1, rounds: match.rules.rounds }),
+      state.series && t('room.series', { first, second, score: state.series.join(' – ') }),
+      !waiting && presence?.spectators && t('room.watching', { count: presence.spectators }),
+    ];
+    fill(this.#facts, facts.filter(Boolean).join(' · '));
+    const myTurn = seat !== null && state.to_move.includes(seat) && !room.pending;
+    const game = t(`game.${match.game}`);
+    this.call(waiting ? game : `${first} – ${second} · ${game}`, myTurn ? t('turn.you') : '');
+  }
+
+  /**
+   * Called once a state stands on the board.
+   * @param {Wire.State} state
+   */
+  #settle(state) {
+    const [before, { seat, moves }] = [this.#shown, this.room];
+    this.#shown = state;
+    this.#moves.show(moves.slice(0, state.ply));
+    this.#tick();
+    if (!before || seat === null) return;
+    if (state.result && !before.result) playSound('end');
+    else if (state.status !== before.status || (state.to_move.includes(seat) && !before.to_move.includes(seat)))
+      playSound('turn');
+    // The card that held the focus has gone.
+    if (before.status === 'waiting' && state.status === 'playing' && !document.querySelector('dialog'))
+      this.table.focus();
+  }
+
+  #tick() {
+    const { room } = this;
+    for (const { update } of this.gauges) update();
+    const away = absence(room, this.#names);
+    this.#absence.hidden = !away;
+    if (this.#absence.textContent !== away) this.#absence.textContent = away;
+    // The buttons of a finished game wait until its last move has been seen.
+    if (room.state?.status !== this.#shown?.status) return;
+    const { status, offers, may, rematch } = room.state ?? {};
+    const key = [room.seat, status, offers, status === 'finished' && may, rematch, claimInMs(room) === 0];
+    refill(this.table.prompt, key, () => prompt(room, this.#names));
+  }
+}

@@ -1,0 +1,41 @@
+// The chat and the ratings beside a board. They are fetched only once there is a game, so that an invitation opens fast.
+import { h } from '../lib/dom.js';
+import { loadPart } from '../lib/router.js';
+
+/** A built-in bot's id begins so, and it doesn't chat. */
+const BUILT_IN = '00000000-0000-8000-';
+
+/** @param {import('./page.js').RoomContext} context */
+export function render(context) {
+  const { room } = context;
+  const [seats, slot] = [h('section.card.stack.tight', { hidden: true }), h('div.slot')];
+  /** @type {Promise<import('../chat/chat.js').Chat> | undefined} */
+  let chat;
+  let seated = '';
+  // Each is tried again when the socket rejoins.
+  const failed = () => void (seated = '');
+  const loadChat = () => loadPart(() => import('../chat/chat.js'));
+
+  function update() {
+    const { players, status } = room.state ?? room.match;
+    const now = JSON.stringify([players, status]);
+    if (now === seated) return;
+    seated = now;
+    if (players.some((player) => player?.account))
+      Promise.all([import('./ratings-card.js'), loadChat()])
+        .then(([{ showSeats }]) => showSeats(seats, context))
+        .catch(failed);
+    if (players.some((player) => !player || player.id.startsWith(BUILT_IN))) return;
+    if (chat) return void chat.then((open) => open.showCircle()).catch(failed);
+    chat = loadChat().then(({ Chat }) => new Chat(context));
+    chat.then((open) => slot.appendChild(open.element) && open.load()).catch(failed);
+  }
+
+  room.listen((frame) => {
+    if (frame.type === 'state') update();
+    if (frame.type === 'chat') chat?.then((open) => open.hear(frame)).catch(failed);
+    if (frame.type === 'joined') chat?.then((open) => open.load()).catch(failed);
+  });
+  update();
+  return [seats, slot];
+}

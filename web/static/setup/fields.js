@@ -1,0 +1,119 @@
+// Fields that choose a setup. These need the `games` and `setup` strings.
+import { api } from '../lib/api.js';
+import { fill, h } from '../lib/dom.js';
+import { hasString, t } from '../lib/i18n.js';
+import { field, select } from '../ui/controls.js';
+import { describeClock, describeRule } from './describe.js';
+
+/** @typedef {Record<string, Wire.OptionValue>} Rules */
+
+/** @type {(Wire.Clock | null)[]} */
+const CLOCKS = [
+  null,
+  ...[
+    [60, 1],
+    [180, 2],
+    [300, 3],
+    [600, 5],
+    [900, 10],
+  ].map(([initial_s, increment_s]) => ({ initial_s, increment_s })),
+  ...[1, 3, 7].map((days_per_move) => ({ days_per_move })),
+];
+
+/** @type {Wire.GameList | undefined} */
+let offered;
+
+/** Each game's options, as the server lists them. */
+export async function gameOptions() {
+  offered ??= /** @type {Wire.GameList} */ (await api('GET', '/games'));
+  return Object.fromEntries(offered.games.map(({ game, options }) => [game, options]));
+}
+
+/**
+ * Every option's value: the one given, or else its default.
+ * @type {(options: Wire.OptionSpec[], given?: Rules | null) => Rules}
+ */
+export const withDefaults = (options, given) =>
+  Object.fromEntries(
+    options.map((option) => [
+      option.name,
+      given?.[option.name] ?? ('choices' in option ? option.choices[0] : option.default),
+    ]),
+  );
+
+/**
+ * A field for each option of a game.
+ * @type {(game: string, options: Wire.OptionSpec[], given: Rules, change: (rules: Rules) => void) => HTMLElement}
+ */
+export function rulesFields(game, options, given, change) {
+  let rules = withDefaults(options, given);
+  const fields = options.map((option) => {
+    const { name } = option;
+    const values =
+      'choices' in option
+        ? option.choices
+        : Array.from({ length: option.max - option.min + 1 }, (_, at) => option.min + at);
+    const hint = h('span');
+    const explain = () =>
+      fill(hint, hasString(`rule.${name}.${rules[name]}.hint`) && t(`rule.${name}.${rules[name]}.hint`));
+    const choose = (/** @type {string} */ value) => {
+      change((rules = { ...rules, [name]: 'choices' in option ? value : Number(value) }));
+      explain();
+    };
+    explain();
+    const control = select(
+      values.map((value) => [String(value), describeRule(game, name, value)]),
+      String(rules[name]),
+      choose,
+    );
+    const element = field(t(`rule.${name}`), control, 'choices' in option && hint);
+    return { element, wide: 'choices' in option };
+  });
+  const those = (/** @type {boolean} */ wide) =>
+    fields.filter((each) => each.wide === wide).map((each) => each.element);
+  return h('div.stack', those(false).length > 0 && h('div.row', those(false)), those(true));
+}
+
+/**
+ * The usual clocks, and one of the reader's own.
+ * @type {(given: Wire.Clock | null, change: (clock: Wire.Clock | null) => void) => HTMLElement}
+ */
+export function clockField(given, change) {
+  const live = given && 'initial_s' in given ? given : { initial_s: 1200, increment_s: 0 };
+  const minutes = h('input', {
+    type: 'number',
+    min: 0.25,
+    max: 1440,
+    step: 0.25,
+    required: true,
+    value: live.initial_s / 60,
+  });
+  const seconds = h('input', { type: 'number', min: 0, max: 3600, required: true, value: live.increment_s ?? 0 });
+  const own = h(
+    'div.row',
+    { oninput: () => choose('own') },
+    field(t('clock.own.minutes'), minutes),
+    field(t('clock.own.seconds'), seconds),
+  );
+  const reveal = (/** @type {boolean} */ shown) => (own.hidden = minutes.disabled = seconds.disabled = !shown);
+  const choose = (/** @type {string} */ value) => {
+    reveal(value === 'own');
+    change(
+      value === 'own'
+        ? { initial_s: Math.round(minutes.valueAsNumber * 60) || 60, increment_s: seconds.valueAsNumber || 0 }
+        : CLOCKS[Number(value)],
+    );
+  };
+  const usual = CLOCKS.findIndex((clock) => describeClock(clock) === describeClock(given));
+  reveal(usual < 0);
+  /** @type {import('../ui/controls.js').Choice[]} */
+  const choices = CLOCKS.map((clock, at) => [String(at), describeClock(clock)]);
+  return h(
+    'div.stack.tight',
+    field(t('clock'), select([...choices, ['own', t('clock.own')]], usual < 0 ? 'own' : String(usual), choose)),
+    own,
+  );
+}
+
+/** @returns {import('../ui/controls.js').Choice[]} */
+export const botLevels = () => [...'12345678'].map((level) => [level, t(`bot.${level}`)]);

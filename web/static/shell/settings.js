@@ -1,0 +1,79 @@
+import { api, ensureSession } from '../lib/api.js';
+import { h } from '../lib/dom.js';
+import { LANGUAGES, formatTime, t } from '../lib/i18n.js';
+import { href } from '../lib/paths.js';
+import { session, settings } from '../lib/storage.js';
+import { button, checkbox, chips, field, form } from '../ui/controls.js';
+import { openDialog } from '../ui/dialog.js';
+import { shareBox } from '../ui/share.js';
+
+export const strings = ['shell/strings'];
+
+/** @type {(prefix: string, values: string[]) => import('../ui/controls.js').Choice[]} */
+const named = (prefix, values) => values.map((value) => [value, t(`${prefix}.${value}`)]);
+
+export function openSettings() {
+  const { language, theme, speed, sound, clockwise } = settings;
+  const switchLanguage = (/** @type {string} */ chosen) => {
+    language.set(chosen);
+    location.reload();
+  };
+  openDialog(
+    t('settings'),
+    nameForm(),
+    h(
+      'div.stack.tight',
+      chips(
+        t('settings.language'),
+        [['auto', t('settings.auto')], ...Object.entries(LANGUAGES)],
+        language.get(),
+        switchLanguage,
+      ),
+      h('small', t('settings.translations')),
+    ),
+    chips(t('settings.theme'), named('settings', ['auto', 'light', 'dark']), theme.get(), theme.set),
+    chips(t('settings.speed'), named('settings.speed', ['slow', 'normal', 'fast', 'off']), speed.get(), speed.set),
+    h(
+      'div',
+      checkbox(t('settings.sound'), sound.get(), sound.set),
+      checkbox(t('settings.clockwise'), clockwise.get(), clockwise.set),
+      notifications(),
+    ),
+    h('div.row', button(t('device.move'), showCode), h('a.button', { href: href('/signin') }, t('device.have'))),
+  );
+}
+
+function nameForm() {
+  const input = h('input', { value: session.get()?.player.name, autocomplete: 'nickname', required: true });
+  const saved = h('small', { role: 'status' });
+  const save = async () => {
+    input.value = (await ensureSession(input.value.trim())).player.name;
+    saved.textContent = t('settings.saved');
+  };
+  input.addEventListener('input', () => saved.replaceChildren());
+  return form(save, h('div.row.bottom', field(t('name'), input), h('button', t('save'))), saved);
+}
+
+function notifications() {
+  if (!isSecureContext || !('Notification' in window)) return h('small', t('settings.notify.missing'));
+  const refusal = h('small', { role: 'status' });
+  const allowed = settings.notify.get() && Notification.permission === 'granted';
+  const box = checkbox(t('settings.notify'), allowed, async (wanted, input) => {
+    input.checked = wanted && (await Notification.requestPermission()) === 'granted';
+    settings.notify.set(input.checked);
+    refusal.textContent = wanted && !input.checked ? t('settings.notify.refused') : '';
+  });
+  return [box, refusal];
+}
+
+async function showCode() {
+  /** @type {Wire.SignInCode} */
+  const { code, expires_at } = await api('POST', '/me/codes', { asPlayer: true });
+  const room = /\/r\/([\w-]+)$/.exec(location.pathname)?.[1];
+  openDialog(
+    t('device.move'),
+    h('p', t('device.how', { time: formatTime(expires_at) })),
+    h('p.code', code),
+    shareBox(`/signin#${new URLSearchParams(room ? { code, room } : { code })}`),
+  );
+}

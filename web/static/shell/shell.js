@@ -1,0 +1,64 @@
+import { h, set } from '../lib/dom.js';
+import { locale, t } from '../lib/i18n.js';
+import { fileUrl, href, sitePath } from '../lib/paths.js';
+import { loadPart } from '../lib/router.js';
+import { settings } from '../lib/storage.js';
+import { navigation } from '../routes.js';
+import { iconButton } from '../ui/controls.js';
+import { spoken, toasts } from '../ui/notices.js';
+
+const prefersDark = matchMedia('(prefers-color-scheme: dark)');
+
+export const mastheadSlot = h('div.slot');
+
+function applyTheme() {
+  const chosen = settings.theme.get();
+  document.documentElement.dataset.theme = chosen === 'auto' ? (prefersDark.matches ? 'dark' : 'light') : chosen;
+}
+
+/** Draws what every page shares, and gives the element that holds the page. */
+export function buildShell() {
+  document.documentElement.lang = locale;
+  applyTheme();
+  prefersDark.addEventListener('change', applyTheme);
+  settings.theme.watch(applyTheme);
+
+  const main = h('main', { id: 'main', tabindex: -1 });
+  const offline = h('p.offline', { role: 'status' });
+  const showOffline = () => (offline.textContent = navigator.onLine ? '' : t('offline'));
+  addEventListener('online', showOffline);
+  addEventListener('offline', showOffline);
+  showOffline();
+  document.querySelector('.splash')?.remove();
+  document.body.append(header(), offline, main, toasts, spoken);
+  return main;
+}
+
+function header() {
+  const links = navigation.map(({ path, label }) => h('a', { href: href(path) }, t(label)));
+  const menu = iconButton('menu', t('nav.menu'), () => expand(menu.getAttribute('aria-expanded') !== 'true'));
+  const expand = (/** @type {boolean} */ open) => set(menu, { 'aria-expanded': open });
+  menu.classList.add('menu');
+  addEventListener('keydown', (event) => event.key === 'Escape' && expand(false));
+  addEventListener('click', (event) => event.composedPath().includes(menu) || expand(false));
+  addEventListener('pagechange', () => {
+    expand(false);
+    const section = `/${sitePath(location.pathname)?.split('/')[1]}`;
+    navigation.forEach(({ path }, at) => set(links[at], { 'aria-current': path === section ? 'page' : null }));
+  });
+  // Some pages keep their state in the fragment.
+  const skip = (/** @type {Event} */ event) => {
+    event.preventDefault();
+    document.querySelector('main')?.focus();
+  };
+  const openSettings = async () => (await loadPart(() => import('./settings.js'))).openSettings();
+  return h(
+    'header.masthead',
+    h('a.skip', { href: '#main', onclick: skip }, t('nav.skip')),
+    h('a.brand', { href: href('/') }, h('img', { src: fileUrl('images/icon.svg'), alt: '' }), 'Melonpit'),
+    menu,
+    h('nav', { 'aria-label': t('nav.menu') }, links),
+    mastheadSlot,
+    iconButton('sliders', t('settings'), openSettings),
+  );
+}

@@ -1,0 +1,29 @@
+// Where a pupil's card leads: by its QR code, with the code in the fragment, or by typing.
+import { api } from '../lib/api.js';
+import { h } from '../lib/dom.js';
+import { t } from '../lib/i18n.js';
+import { href } from '../lib/paths.js';
+import { navigate, rewriteAddress, setTitle } from '../lib/router.js';
+import { session } from '../lib/storage.js';
+import { codeForm } from '../ui/code-form.js';
+
+export const strings = ['tournaments/strings'];
+
+async function goToTournament() {
+  /** @type {Wire.TournamentPage} */
+  const { tournaments } = await api('GET', '/me/tournaments', { query: { limit: 1 } });
+  await navigate(href(tournaments.length ? `/t/${tournaments[0].id}` : '/'), { replace: true });
+}
+
+export function render() {
+  setTitle(t('card.title'));
+  const code = new URLSearchParams(location.hash.slice(1)).get('code');
+  rewriteAddress(href('/card'));
+  const name = session.get()?.player.name;
+  const warning = name && t('card.replaces', { name });
+  const words = { label: t('card.code'), warning, go: t('card.go'), wrong: t('card.wrong') };
+  const form = codeForm({ code, reusable: true, words, signedIn: goToTournament });
+  // Signing in would sign out whoever uses this browser, so then it waits for a press.
+  if (code && !name) form.dispatchEvent(new Event('submit', { cancelable: true }));
+  return h('div.page.narrow', h('h1', t('card.title')), h('div.card', form));
+}

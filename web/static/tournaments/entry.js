@@ -1,0 +1,71 @@
+// The reader's own part in a tournament.
+import { ensureSession } from '../lib/api.js';
+import { h } from '../lib/dom.js';
+import { t } from '../lib/i18n.js';
+import { href } from '../lib/paths.js';
+import { navigate } from '../lib/router.js';
+import { session, stored } from '../lib/storage.js';
+import { button, field, form } from '../ui/controls.js';
+import { confirmAction } from '../ui/dialog.js';
+import { pointsText } from './labels.js';
+
+/** @typedef {import('./live-tournament.js').Following} Following */
+
+/** The game that the reader was last taken to, so that they can leave it to look at the standings. */
+export const takenTo = stored('board', '');
+
+/**
+ * Takes the reader to their game, unless they have been there.
+ * @param {Following} following
+ */
+export function goToBoard({ myGame, signal }) {
+  if (myGame && takenTo.get() !== myGame.id && !signal.aborted) navigate(href(`/r/${myGame.id}`));
+}
+
+/**
+ * What the reader is waiting for.
+ * @type {(tournament: Wire.Tournament, mine: Wire.Placing) => string}
+ */
+export function waitingText({ status, round, pairings }, { player, rank, points, withdrawn }) {
+  if (status === 'open') return withdrawn ? t('entry.withdrawn') : t('entry.ready', { name: player.name });
+  const standing = t('entry.standing', { rank, points: pointsText(points) });
+  if (status === 'finished') return standing;
+  const pairing = pairings.filter(({ player_ids }) => player_ids.includes(player.id)).pop();
+  const isOut = pairing?.winner_id && pairing.winner_id !== player.id;
+  const hasBye = pairing?.round === round && !pairing.player_ids[1];
+  return `${standing} ${t(isOut ? 'entry.out' : withdrawn ? 'entry.withdrawn' : hasBye ? 'entry.bye' : 'entry.stay')}`;
+}
+
+/** @param {Following} following */
+export function entryCard(following) {
+  const { tournament, mine, myGame, isOrganiser } = following;
+  const enter = () => following.act('POST', '/entrants', { body: {}, asPlayer: true });
+  if (myGame)
+    return h(
+      'div.card',
+      h('a.button.primary', { href: href(`/r/${myGame.id}`) }, t('entry.board', { board: myGame.board })),
+    );
+  if (mine) {
+    const leave = async () => {
+      if (await confirmAction(t('entry.leave'), t(`leave.${tournament.status}`), t('entry.leave'))) {
+        await following.act('DELETE', `/entrants/${mine.player.id}`);
+      }
+    };
+    // Whoever was entered by the organiser is withdrawn by the organiser.
+    const isOwnEntry = mine.kind !== 'pupil' && (!tournament.closed || isOrganiser);
+    const mayChange = tournament.status !== 'finished' && (isOwnEntry || (mine.withdrawn && !tournament.closed));
+    const change = mine.withdrawn
+      ? following.mayReturn(mine.player.id) && button(t('entry.return'), enter, { kind: 'primary' })
+      : button(t('entry.leave'), leave, { kind: 'quiet' });
+    return h('div.card.row.spread', h('p', waitingText(tournament, mine)), mayChange && change);
+  }
+  const isTooLate = tournament.status === 'finished' || (tournament.format === 'knockout' && tournament.round > 0);
+  if (isTooLate || isOrganiser) return null;
+  if (tournament.closed) return h('p.notice', t('entry.closed'), ' ', h('a', { href: href('/card') }, t('card.have')));
+  const name = h('input', { maxlength: 64, autocomplete: 'nickname', value: session.get()?.player.name });
+  const submit = () => ensureSession(name.value.trim()).then(enter);
+  return h(
+    'div.card',
+    form(submit, h('div.row.bottom', field(t('name'), name), h('button.primary', t('entry.enter')))),
+  );
+}

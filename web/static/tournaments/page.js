@@ -1,0 +1,111 @@
+import { request } from '../lib/api.js';
+import { h, refill } from '../lib/dom.js';
+import { t } from '../lib/i18n.js';
+import { href } from '../lib/paths.js';
+import { loadPart, setTitle } from '../lib/router.js';
+import { bracket, crossTable } from './charts.js';
+import { entryCard, goToBoard } from './entry.js';
+import { Following } from './live-tournament.js';
+import { roundGames } from './round-games.js';
+import { scoringNotes, standingsTable } from './standings.js';
+import { progressLine, statusBadge } from './labels.js';
+import { button, chips, field, select } from '../ui/controls.js';
+import { describeSetup } from '../setup/describe.js';
+import { openDialog } from '../ui/dialog.js';
+import { saveFile, shareBox } from '../ui/share.js';
+
+export const strings = ['setup/strings', 'tournaments/strings'];
+export const styles = ['tournaments/tournaments.css'];
+
+/** @typedef {typeof import('./organiser.js')} Organiser */
+
+/** @param {import('../lib/router.js').PageContext} context */
+export async function render({ params, signal }) {
+  const following = await Following.start(params.id, signal);
+  const { id, name, format, game } = following.tournament;
+  setTitle(name);
+  const organiser = following.isOrganiser ? await loadPart(() => import('./organiser.js')) : null;
+  const [badge, entry, desk, links] = [h('span'), h('div.slot'), h('div.slot'), h('div.row')];
+  const download = async () => {
+    // The spreadsheet follows the computer's region, which need not be the page's language.
+    const query = { decimal_comma: String((0.5).toLocaleString().includes(',')) };
+    await saveFile(await request('GET', `${following.path}/results.csv`, { query }), `${name}.csv`);
+  };
+  following.watch(() => {
+    const { tournament, mine, myGame, canStartRound } = following;
+    const { status, round, closed, standings } = tournament;
+    refill(badge, status, () => statusBadge(tournament));
+    refill(entry, [status, round, closed, mine, myGame], () => entryCard(following));
+    const hasPupils = standings.some(({ kind }) => kind === 'pupil');
+    refill(desk, [status, round, canStartRound, !standings.length, hasPupils, !mine], () =>
+      organiser?.organiserCard(following),
+    );
+    refill(links, round > 0, () => [
+      button(t('share.share'), () => openDialog(name, shareBox(`/t/${id}`)), { icon: 'share' }),
+      h('a.button', { href: href(`/t/${id}/boards`) }, t('boards.title')),
+      round > 0 && button(t('results.download'), download, { icon: 'download' }),
+    ]);
+    goToBoard(following);
+  });
+  const facts = [t(`format.${format}`), t(`game.${game}`), describeSetup(following.tournament)].join(' · ');
+  return h(
+    'div.page.tournament',
+    h('header.stack.tight', h('div.row', h('h1', h('bdi', name)), badge), h('p.muted', facts), progressLine(following)),
+    entry,
+    desk,
+    results(following, organiser),
+    links,
+  );
+}
+
+/**
+ * The standings, the games and the chart, one at a time.
+ * @type {(following: Following, organiser: Organiser | null) => HTMLElement}
+ */
+function results(following, organiser) {
+  const chart = following.tournament.format === 'knockout' ? 'bracket' : 'table';
+  const [rounds, content] = [h('div.slot'), h('div')];
+  let view = 'standings';
+  /**
+   * Null keeps to the latest.
+   * @type {number | null}
+   */
+  let chosenRound = null;
+  const draw = () => {
+    const { tournament } = following;
+    if (view === 'games')
+      return roundGames(tournament, chosenRound ?? tournament.round, organiser?.rulingControl.bind(null, following));
+    if (view !== 'standings') return chart === 'bracket' ? bracket(tournament) : crossTable(tournament);
+    const control = tournament.status === 'finished' ? undefined : organiser?.entrantControl.bind(null, following);
+    return standingsTable(tournament, { control });
+  };
+  const chooseRound = (/** @type {string} */ round) => {
+    chosenRound = Number(round) < following.tournament.round ? Number(round) : null;
+    update();
+  };
+  const update = () => {
+    const { round, version } = following.tournament;
+    views.hidden = round === 0;
+    const choices = Array.from(
+      { length: round },
+      (_, at) => /** @type {[string, string]} */ ([String(at + 1), t('round', { round: at + 1 })]),
+    );
+    refill(
+      rounds,
+      [view, round],
+      () => view === 'games' && field(t('games.round'), select(choices, String(chosenRound ?? round), chooseRound)),
+    );
+    const scrolled = content.firstElementChild?.scrollLeft;
+    refill(content, [view, chosenRound, version], draw);
+    content.firstElementChild?.scrollTo({ left: scrolled });
+  };
+  const labels = ['standings', 'games', chart].map(
+    (name) => /** @type {[string, string]} */ ([name, t(`view.${name}`)]),
+  );
+  const views = chips(t('view'), labels, view, (chosen) => {
+    view = chosen;
+    update();
+  });
+  following.watch(update);
+  return h('section.card.stack.results', views, rounds, content, scoringNotes(following.tournament));
+}
