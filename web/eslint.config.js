@@ -6,7 +6,20 @@ const HTML_SINKS = ['innerHTML', 'outerHTML', 'insertAdjacentHTML'];
 export default [
   { ignores: ['test-results'] },
   js.configs.recommended,
-  { rules: { eqeqeq: ['error', 'always', { null: 'ignore' }], 'prefer-const': 'error', 'no-var': 'error' } },
+  {
+    rules: {
+      eqeqeq: ['error', 'always', { null: 'ignore' }],
+      'prefer-const': 'error',
+      'no-var': 'error',
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: 'VariableDeclarator[id.type=ArrayPattern][init.type=ArrayExpression]',
+          message: 'Give each value a statement of its own.',
+        },
+      ],
+    },
+  },
   {
     files: ['static/**'],
     languageOptions: { globals: globals.browser },

@@ -1,7 +1,10 @@
 import { loadStrings } from './lib/i18n.js';
 import { mountParts, startRouter } from './lib/router.js';
-import { services } from './routes.js';
+import { routes } from './routes.js';
 import { buildShell, mastheadSlot } from './shell/shell.js';
 
+/** Started once, after the first page shows. What they draw goes in the masthead. */
+const SERVICES = [() => import('./challenges/events.js')];
+
 const shell = loadStrings('lib/strings').then(buildShell);
-startRouter(shell).then(() => mountParts(services, mastheadSlot, undefined));
+startRouter(routes, shell).then(() => mountParts(SERVICES, mastheadSlot, undefined));

@@ -83,10 +83,8 @@ test('a move is sown seed by seed, unless motion is reduced', async ({ visit }) 
 
 test('both hands of a race drop at once, and a press skips to the end without choosing', async ({ server, visit }) => {
   const page = await visit('/local', MOVING);
-  const [first, second] = [
-    { seat: 0, move: '7' },
-    { seat: 1, move: '7' },
-  ];
+  const first = { seat: 0, move: '7' };
+  const second = { seat: 1, move: '7' };
   await setUp(page, { game: 'sungka', moves: [first] });
   await page.clock.install();
   await page.clock.pauseAt(Date.now() + 3_600_000);

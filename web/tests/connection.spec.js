@@ -86,11 +86,16 @@ test("a room's first load is under 100 KiB, all from this host, and its second f
   const { id } = await server.api('POST', '/rooms', { game: 'sungka', clock: { initial_s: 300 } }, token);
   const page = await visit('/learn/watermelon', { locale: 'zh-CN' });
   const devtools = await page.context().newCDPSession(page);
-  const [sizes, hosts] = [[], new Set()];
+  const sizes = [];
+  const hosts = new Set();
   await devtools.send('Network.enable');
   await devtools.send('Network.clearBrowserCache');
   devtools.on('Network.loadingFinished', ({ encodedDataLength }) => sizes.push(encodedDataLength));
-  page.on('request', (request) => hosts.add(new URL(request.url()).origin));
+  const gameFolders = new Set();
+  page.on('request', (request) => {
+    hosts.add(new URL(request.url()).origin);
+    gameFolders.add(/\/games\/(\w+)\//.exec(request.url())?.[1]);
+  });
   const load = async (joining) => {
     await page.goto(`${server.url}/r/${id}`);
     if (joining) await page.locator('[data-join]').click();
@@ -99,10 +104,12 @@ test("a room's first load is under 100 KiB, all from this host, and its second f
     await page.waitForLoadState('networkidle');
     return sizes.splice(0).reduce((sum, size) => sum + size) / 1024;
   };
-  const [first, second] = [await load(true), await load(false)];
+  const first = await load(true);
+  const second = await load(false);
   console.log(`A room loads ${first.toFixed(1)} KiB at first, and ${second.toFixed(1)} KiB after that`);
   expect(first).toBeLessThan(100);
   expect(second).toBeLessThan(first / 10);
+  expect([...gameFolders].filter(Boolean).sort()).toEqual(['mancala', 'sungka']);
   expect([...hosts]).toEqual([server.url]);
 });
 
@@ -170,10 +177,8 @@ test('a guest moves to another browser with a code that works once', async ({ st
   const { ana, ben } = await startGame({ game: 'kalah' });
   await press(ana, 'Settings');
   await press(ana, 'Move to another device');
-  const [link, code] = [
-    await ana.getByRole('textbox', { name: 'Link' }).inputValue(),
-    await ana.locator('p.code').textContent(),
-  ];
+  const link = await ana.getByRole('textbox', { name: 'Link' }).inputValue();
+  const code = await ana.locator('p.code').textContent();
   expect(new URL(link).hash).toContain(code);
   const other = await visit(link);
   await press(other, 'Sign in');

@@ -1,4 +1,4 @@
-import { NETWORK_NOISE, PHONE, expect, expectAccessible, goTo, headline, play, press, test } from './support.js';
+import { GAMES, NETWORK_NOISE, PHONE, expect, expectAccessible, goTo, headline, play, press, test } from './support.js';
 
 const SMALL_KALAH = `/analysis#game=kalah&rules=${JSON.stringify({ pits: 3, seeds: 2 })}`;
 
@@ -12,7 +12,8 @@ test('a bot is played from the home page, and the review shows the move that los
   await page.getByLabel('Who starts').selectOption('0');
   await press(page, 'Play the computer');
   await expect(page.locator('.plate .name').last()).toContainText('8');
-  const [choice, over] = [page.locator('[data-move]').first(), page.getByRole('link', { name: 'Review' })];
+  const choice = page.locator('[data-move]').first();
+  const over = page.getByRole('link', { name: 'Review' });
   for (await choice.waitFor(); !(await over.isVisible()); await choice.or(over).waitFor()) await choice.click();
   await expect(headline(page)).toHaveText(/8.* wins/);
 
@@ -99,7 +100,7 @@ test('a position is edited, checked, and played on from', async ({ server, visit
   });
 });
 
-for (const game of ['kalah', 'sungka', 'watermelon']) {
+for (const game of GAMES) {
   test(`the daily ${game} puzzle refuses a wrong move, and is solved`, async ({ server, visit }) => {
     const { id, solution, positions } = await server.api('GET', `/puzzles/${game}/daily`);
     const page = await visit(`/puzzles/${game}/${id}`);

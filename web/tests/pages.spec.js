@@ -102,6 +102,20 @@ test('every lesson can be done, and a miss can be tried again', async ({ visit }
   }
 });
 
+test('a game that the client lacks is named in an error, and not drawn as another', async ({ server, visit }) => {
+  const page = await visit('/analysis#game=oware');
+  await expect(page.locator('main')).toContainText('This page doesn’t know the game “oware”.');
+
+  // As after an upgrade of the server, under a page that was already open.
+  const { token } = await server.api('POST', '/guests', {});
+  const { id } = await server.api('POST', '/rooms', { game: 'kalah' }, token);
+  const match = await server.api('GET', `/matches/${id}`);
+  await page.route(`**/matches/${id}`, (route) => route.fulfill({ json: { ...match, game: 'congkak' } }));
+  await goTo(page, `/r/${id}`);
+  await expect(page.locator('main')).toContainText('This page doesn’t know the game “congkak”.');
+  await expect(page.locator('.board')).toHaveCount(0);
+});
+
 const READERS = [
   { locale: 'en-GB', heading: 'Pull up a seat', colorScheme: 'light', ...DESKTOP },
   { locale: 'tl-PH', heading: 'Tara, laro tayo', colorScheme: 'dark', ...PHONE },

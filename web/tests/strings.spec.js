@@ -1,5 +1,5 @@
 import { readFileSync, readdirSync } from 'node:fs';
-import { expect, test } from '@playwright/test';
+import { GAMES, expect, test } from './support.js';
 
 const root = new URL('../static/', import.meta.url);
 const features = readdirSync(root, { recursive: true })
@@ -11,20 +11,44 @@ const placeholders = (entry) => [...new Set(forms(entry).flatMap((text) => text.
 const shape = (strings) =>
   Object.fromEntries(Object.entries(strings).map(([key, entry]) => [key, placeholders(entry)]));
 
+const LANGUAGES = ['en', 'fil', 'zh'];
+const loadGame = async (kind) => (await import(new URL(`games/${kind}/game.js`, root))).game;
+
+function expectTranslated(name, strings) {
+  for (const language of LANGUAGES) {
+    expect(shape(strings[language]), `${name}/${language}`).toEqual(shape(strings.en));
+    expect(Object.values(strings[language]).flatMap(forms), `${name}/${language}`).not.toContain('');
+  }
+}
+
 test('every language has every string, with the same placeholders', async () => {
   for (const feature of features) {
-    const english = shape(await load(feature, 'en'));
-    for (const language of ['fil', 'zh']) {
-      const strings = await load(feature, language);
-      expect(shape(strings), `${feature}/${language}`).toEqual(english);
-      expect(Object.values(strings).flatMap(forms), `${feature}/${language}`).not.toContain('');
-    }
+    const loaded = LANGUAGES.map(async (language) => [language, await load(feature, language)]);
+    expectTranslated(feature, Object.fromEntries(await Promise.all(loaded)));
+  }
+  for (const kind of GAMES) expectTranslated(kind, (await loadGame(kind)).strings);
+});
+
+test('every rule that the server offers has its words', async ({ server }) => {
+  const { games } = await server.api('GET', '/games');
+  expect(games.map(({ game }) => game).sort()).toEqual([...GAMES].sort());
+  for (const { game, options } of games) {
+    const needed = options.flatMap(({ name, choices = ['n'] }) => [
+      `rule.${name}`,
+      ...choices.map((choice) => `rule.${name}.${choice}`),
+    ]);
+    const { en } = (await loadGame(game)).strings;
+    expect(
+      needed.filter((key) => !(key in en)),
+      game,
+    ).toEqual([]);
   }
 });
 
 test('every string that the code names exists, in one feature only', async () => {
   const keys = (await Promise.all(features.map((feature) => load(feature, 'en')))).flatMap(Object.keys);
   expect(keys.filter((key, at) => keys.indexOf(key) !== at)).toEqual([]);
+  for (const kind of GAMES) keys.push(...Object.keys((await loadGame(kind)).strings.en).map((key) => `${kind}.${key}`));
   const sources = readdirSync(root, { recursive: true }).filter((name) => name.endsWith('.js'));
   const named = sources.flatMap((name) =>
     [...readFileSync(new URL(name, root), 'utf8').matchAll(/\bt\(\s*'([^']+)'/g)].map((found) => found[1]),

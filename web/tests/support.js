@@ -1,8 +1,12 @@
+import { readFileSync } from 'node:fs';
 import { test as base, expect } from '@playwright/test';
 import axe from 'axe-core';
 import { Server } from '../tools/server.js';
 
 export { expect };
+
+const manifest = JSON.parse(readFileSync(new URL('../static/manifest.json', import.meta.url), 'utf8'));
+export const GAMES = Object.keys(manifest.games);
 
 export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
 export const SIDEWAYS = { ...PHONE, viewport: { width: 640, height: 360 } };
@@ -27,7 +31,8 @@ export const test = base.extend({
    * Playwright's. The test fails on any console error that `page.allowed` doesn't match.
    */
   visit: async ({ browser, server }, use) => {
-    const [contexts, errors] = [[], []];
+    const contexts = [];
+    const errors = [];
     await use(async (path, { name, session, allowed, ...options } = {}) => {
       session ??= name && (await server.api('POST', '/guests', { name }));
       const { origin, pathname } = new URL(`${server.url}/`);

@@ -1,8 +1,7 @@
 // Writes types/wire.d.ts from the schemas in proto/. With --check, fails if that file is stale.
-import { readFile, writeFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { compile } from 'json-schema-to-typescript';
-
-const target = new URL('../types/wire.d.ts', import.meta.url);
+import { writeOrCheck } from './generated.js';
 
 /** @type {Record<string, object>} */
 const schemas = {};
@@ -23,11 +22,4 @@ const types = await compile({ type: 'object', definitions: schemas }, 'Schemas',
   ignoreMinAndMaxItems: true,
   style: { printWidth: 120, singleQuote: true },
 });
-const fresh = types.replace(/^ *\/\*\*[^]*?\*\/\n/gm, '');
-
-if (!process.argv.includes('--check')) {
-  await writeFile(target, fresh);
-} else if (fresh !== (await readFile(target, 'utf8'))) {
-  console.error('types/wire.d.ts is stale: run `npm run wire` in web/');
-  process.exitCode = 1;
-}
+await writeOrCheck('types/wire.d.ts', types.replace(/^ *\/\*\*[^]*?\*\/\n/gm, ''), 'wire');

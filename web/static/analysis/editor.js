@@ -1,20 +1,10 @@
-import { SEATS } from '../games/index.js';
 import { api } from '../lib/api.js';
 import { fill, h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
-import { button, chips, field, form } from '../ui/controls.js';
 import { gameOptions, rulesFields, withDefaults } from '../setup/fields.js';
-
-/**
- * What each tool makes of a hole's count.
- * @type {Record<string, (count: number) => number>}
- */
-const SEED_TOOLS = {
-  '+1': (count) => count + 1,
-  '+5': (count) => count + 5,
-  '−1': (count) => Math.max(0, count - 1),
-  0: () => 0,
-};
+import { narrator } from '../table/narration.js';
+import { button, chips, form } from '../ui/controls.js';
+import { SEATS } from '../ui/seats.js';
 
 /**
  * A card that turns the table into a position editor, until `done` is given a setup that the server accepts, or none.
@@ -24,13 +14,18 @@ const SEED_TOOLS = {
  */
 export async function positionEditor(table, from, done) {
   const { game } = table;
-  const options = (await gameOptions())[game];
+  const [allOptions, { editor }] = await Promise.all([gameOptions(), table.record.editor()]);
+  const options = allOptions[game];
   const names = SEATS.map((seat) => t(`seat.${seat}`));
-  let [rules, position, seat] = [withDefaults(options, from.rules), plain(from.position), from.seat];
-  /** Whether this is still the usual start, which for Sungka is a race that no position can stand for. */
+  const words = narrator({ game, names });
+  const tools = editor.tools(names, words);
+  let [[tool]] = tools;
+  let rules = withDefaults(options, from.rules);
+  let position = editor.copy(from.position);
+  let seat = from.seat;
+  /** Whether this is still the usual start, which may be a race that no position can stand for. */
   let usual = false;
-  let tool = 'pits' in position ? '+1' : '0';
-  const toPlace = h('div.row');
+  const fields = h('div.row');
 
   const draw = () =>
     table.show({
@@ -43,34 +38,22 @@ export async function positionEditor(table, from, done) {
       detail: t('editor.how'),
     });
 
+  function edited() {
+    usual = false;
+    draw();
+  }
+
   /** @param {number} place */
   function edit(place) {
-    usual = false;
-    if ('pits' in position) {
-      const [owner, pit] = [Math.floor(place / (position.pits[0].length + 1)), place % (position.pits[0].length + 1)];
-      const [row, at] = pit < position.pits[0].length ? [position.pits[owner], pit] : [position.stores, owner];
-      row[at] = SEED_TOOLS[tool](row[at]);
-    } else {
-      const { board } = position;
-      position.board = board.slice(0, place) + (board[place] === tool ? '.' : tool) + board.slice(place + 1);
-    }
-    draw();
+    editor.apply(position, place, tool);
+    edited();
   }
 
   /** @param {Wire.Position} next */
   function replace(next) {
     position = next;
-    const counts = 'to_place' in next ? next.to_place : [];
-    const counter = (/** @type {number} */ count, /** @type {number} */ owner) => {
-      const change = () => {
-        [counts[owner], usual] = [input.valueAsNumber || 0, false];
-        draw();
-      };
-      const input = h('input', { type: 'number', min: 0, max: 6, value: count, oninput: change });
-      return field(t('editor.toPlace', { name: names[owner] }), input);
-    };
-    fill(toPlace, counts.map(counter));
-    toPlace.hidden = !counts.length;
+    fill(fields, editor.fields?.(position, names, words, edited));
+    fields.hidden = !editor.fields;
     draw();
   }
 
@@ -78,16 +61,12 @@ export async function positionEditor(table, from, done) {
     /** @type {Wire.Standing} */
     const standing = await api('POST', '/positions', { body: { game, rules }, repeatable: true });
     usual = true;
-    replace(plain(standing.position));
+    replace(editor.copy(standing.position));
   }
 
   function clear() {
     usual = false;
-    replace(
-      'pits' in position
-        ? { pits: position.pits.map((row) => row.map(() => 0)), stores: [0, 0] }
-        : { board: position.board.replace(/./g, '.'), to_place: [0, 0] },
-    );
+    replace(editor.empty(position));
   }
 
   async function finish() {
@@ -98,7 +77,7 @@ export async function positionEditor(table, from, done) {
 
   /** @param {typeof rules} changed */
   function changeRules(changed) {
-    const keepsBoard = ['pits', 'seeds', 'setup'].every((name) => changed[name] === rules[name]);
+    const keepsBoard = editor.boardRules.every((name) => changed[name] === rules[name]);
     rules = changed;
     if (!keepsBoard) restart.click();
   }
@@ -109,12 +88,6 @@ export async function positionEditor(table, from, done) {
     ['0', names[0]],
     ['1', names[1]],
   ];
-  const tools =
-    'pits' in position
-      ? ['+1', '+5', '−1', '0'].map(
-          (name) => /** @type {[string, string]} */ ([name, name === '0' ? t('editor.empty') : name]),
-        )
-      : seats;
   replace(position);
   return h(
     'section.card',
@@ -125,7 +98,7 @@ export async function positionEditor(table, from, done) {
         seat = chosen === '1' ? 1 : 0;
         draw();
       }),
-      toPlace,
+      fields,
       h('div.row', button(t('editor.clear'), clear), restart),
       h('details', h('summary', t('editor.rules')), rulesFields(game, options, rules, changeRules)),
       h(
@@ -136,9 +109,3 @@ export async function positionEditor(table, from, done) {
     ),
   );
 }
-
-/**
- * A copy with only what a start may hold.
- * @type {(position: Wire.Position) => Wire.Position}
- */
-const plain = (position) => JSON.parse(JSON.stringify(position, ['pits', 'stores', 'board', 'to_place']));

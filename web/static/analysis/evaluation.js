@@ -1,10 +1,11 @@
+import { loadedGame } from '../games/index.js';
 import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { seatMark } from '../ui/seats.js';
 import { moveValue, shortValue, verdict } from './values.js';
 
-/** Marks would bury the round board, so it gets only the best few. */
-const POINTS_MARKED = 4;
+/** For a board that a mark on every move would bury. */
+const BEST_MARKED = 4;
 
 /** @param {Wire.Valuation} value */
 const certainty = ({ exact, outcome }) =>
@@ -43,10 +44,10 @@ export function evaluation({ value, moves }, names, play) {
 
 /**
  * The same values, for the board.
- * @type {(analysis: Wire.Analysis) => import('../games/index.js').Mark[]}
+ * @type {(game: Wire.GameKind, analysis: Wire.Analysis) => import('../games/types.d.ts').Mark[]}
  */
-export function marksOf({ moves }) {
-  const shown = Number(moves[0]?.move) ? moves : moves.filter(({ best }) => best).slice(0, POINTS_MARKED);
+export function marksOf(game, { moves }) {
+  const shown = loadedGame(game).marksEveryMove ? moves : moves.filter(({ best }) => best).slice(0, BEST_MARKED);
   return shown.map(({ seat, move, value, best }) => ({
     seat,
     move,

@@ -1,10 +1,11 @@
 import { h, set, svg } from '../lib/dom.js';
 
-const [WIDTH, HEIGHT] = [300, 100];
+const WIDTH = 300;
+const HEIGHT = 100;
 
 /**
  * A game's course from left to right: values from -1 to 1, filled upward for seat 0 and downward for seat 1.
- * It needs the `study` styles.
+ * It needs analysis.css.
  * @param {number[]} values One for each position.
  * @param {string} label
  * @param {(ply: number) => void} seek
@@ -15,7 +16,8 @@ export function leadChart(values, label, seek) {
   const line = values.map((value, ply) => `${x(ply)},${(HEIGHT / 2) * (1 - 0.92 * value)}`).join(' ');
   // A nested drawing clips what it holds to its own half.
   const half = (/** @type {number} */ seat) => {
-    const [y, height] = [(seat * HEIGHT) / 2, HEIGHT / 2];
+    const y = (seat * HEIGHT) / 2;
+    const height = HEIGHT / 2;
     const area = svg('polygon', { 'data-seat': seat, points: `0,${height} ${line} ${WIDTH},${height}` });
     return svg('svg', { y, width: WIDTH, height, viewBox: `0 ${y} ${WIDTH} ${height}` }, area);
   };

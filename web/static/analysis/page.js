@@ -1,23 +1,22 @@
-import { GAMES, SEATS } from '../games/index.js';
 import { api, site } from '../lib/api.js';
 import { fill, h, refill, set } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { navigate, rewriteAddress, setTitle } from '../lib/router.js';
+import { describeSetup } from '../setup/describe.js';
+import { gameOptions, withDefaults } from '../setup/fields.js';
+import { gameTabs } from '../setup/game-tabs.js';
+import { MoveList, lastMoves } from '../table/move-list.js';
+import { createTable } from '../table/table.js';
+import { button, iconButton } from '../ui/controls.js';
+import { openDialog } from '../ui/dialog.js';
+import { showError } from '../ui/notices.js';
+import { SEATS } from '../ui/seats.js';
+import { shareBox } from '../ui/share.js';
 import { positionEditor } from './editor.js';
 import { evaluation, marksOf } from './evaluation.js';
 import { canPlayOn, playOn } from './play-on.js';
-import { analysisLink, analysisPath, lineInAddress } from './values.js';
-import { lastMoves } from '../local/saved-game.js';
-import { MoveList } from '../table/move-list.js';
 import { stepper } from './stepper.js';
-import { createTable } from '../table/table.js';
-import { button, iconButton } from '../ui/controls.js';
-import { describeSetup } from '../setup/describe.js';
-import { openDialog } from '../ui/dialog.js';
-import { report } from '../ui/notices.js';
-import { gameOptions, withDefaults } from '../setup/fields.js';
-import { shareBox } from '../ui/share.js';
-import { gameTabs } from '../setup/game-tabs.js';
+import { analysisLink, analysisPath, lineInAddress } from './values.js';
 
 export const strings = [
   'setup/strings',
@@ -28,15 +27,15 @@ export const strings = [
 ];
 export const styles = ['games/board.css', 'table/table.css', 'analysis/analysis.css'];
 
-/** Stepping quickly through a game asks the engine only where it comes to rest. */
-const REST_MS = 200;
+/** Stepping quickly through a game asks the engine only about the position where it stops. */
+const DEBOUNCE_MS = 200;
 
 /** @param {import('../lib/router.js').PageContext} context */
 export async function render({ signal }) {
   setTitle(t('nav.analysis'));
   const asked = lineInAddress();
-  const game = GAMES.find((each) => each === asked.line.game) ?? GAMES[0];
-  const line = { ...asked.line, game };
+  const { line } = asked;
+  const { game } = line;
   const names = SEATS.map((seat) => t(`seat.${seat}`));
   /** @type {(route: string, moves: Wire.SeatMove[], signal: AbortSignal) => Promise<any>} */
   const ask = (route, moves, signal) => api('POST', route, { body: { ...line, moves }, repeatable: true, signal });
@@ -49,25 +48,34 @@ export async function render({ signal }) {
   let standing = first;
   /** @type {Wire.Seat} */
   let near = 0;
-  /** @type {import('../games/index.js').Mark[]} */
+  /** @type {import('../games/types.d.ts').Mark[]} */
   let marks = [];
-  let [work, editing] = [new AbortController(), false];
+  let work = new AbortController();
+  let editing = false;
   signal.addEventListener('abort', () => work.abort());
 
-  const [steps, list] = [stepper(seek, signal), new MoveList(seek)];
+  const steps = stepper(seek, signal);
+  const list = new MoveList(seek);
   const values = h(
     'section.card.stack.tight.evaluation',
     { 'aria-label': t('analysis.values') },
     h('p.muted', t('analysis.working')),
   );
-  const carryOn = button(t('playOn'), () => playOn(line, standing), { icon: 'next' });
+  const playOnButton = button(t('playOn'), () => playOn(line, standing), { icon: 'next' });
 
   function draw(animate = false) {
-    const scene = { ...standing, names, near, marks, toMove: standing.to_move, last: lastMoves(line.moves, standing) };
+    const scene = {
+      ...standing,
+      names,
+      near,
+      marks,
+      toMove: standing.to_move,
+      last: lastMoves(game, line.moves, standing),
+    };
     if (animate) table.play(scene);
     else table.show(scene);
     list.show(line.moves, standing.ply);
-    carryOn.disabled = !canPlayOn(standing);
+    playOnButton.disabled = !canPlayOn(game, standing);
   }
 
   /** @param {Wire.SeatMove} made */
@@ -87,10 +95,11 @@ export async function render({ signal }) {
     const arrive = async () => {
       const from = standing.ply;
       if (ply !== from) standing = await ask('/positions', moves.slice(0, ply), signal);
-      [line.moves, marks] = [moves, []];
+      line.moves = moves;
+      marks = [];
       table.catchUp();
       draw(ply === from + 1);
-      await new Promise((resume) => setTimeout(resume, REST_MS));
+      await new Promise((resume) => setTimeout(resume, DEBOUNCE_MS));
       signal.throwIfAborted();
       rewriteAddress(analysisLink(line, ply));
       if (!(await site()).analysis) return fill(values, h('p.muted', t('analysis.off')));
@@ -99,14 +108,14 @@ export async function render({ signal }) {
       refill(values, analysis, () =>
         evaluation(analysis, names, (made) => values.hasAttribute('aria-busy') || play(made)),
       );
-      marks = marksOf(analysis);
+      marks = marksOf(game, analysis);
       draw();
     };
     const fail = (/** @type {unknown} */ error) => {
       if (signal.aborted) return;
       const message = h('p.error', { role: 'alert' });
       refill(values, Math.random(), () => [message, button(t('retry'), () => seek(ply, moves))]);
-      report(error, message);
+      showError(error, message);
     };
     arrive()
       .catch(fail)
@@ -140,7 +149,7 @@ export async function render({ signal }) {
     h(
       'div.actions',
       button(t('editor.title'), edit, { icon: 'sliders' }),
-      carryOn,
+      playOnButton,
       button(t('replay.link'), share, { icon: 'share' }),
     ),
     h(

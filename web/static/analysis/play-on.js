@@ -1,11 +1,12 @@
+import { loadedGame } from '../games/index.js';
 import { api } from '../lib/api.js';
 import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { navigate } from '../lib/router.js';
+import { botLevels } from '../setup/fields.js';
 import { chips, field, form, select } from '../ui/controls.js';
 import { openDialog } from '../ui/dialog.js';
-import { botLevels } from '../setup/fields.js';
 
 /**
  * Asks against whom, and opens a room that starts from a line's position.
@@ -23,7 +24,7 @@ export function playOn({ game, rules, start }, { ply, position, to_move: [mover]
       bot: Number(opponent.value) || null,
     };
     /** @type {Wire.OpenedRoom} */
-    const room = await api('POST', '/rooms', { body, asPlayer: true, once: true });
+    const room = await api('POST', '/rooms', { body, asPlayer: true, idempotencyKey: true });
     await navigate(href(`/r/${room.id}`));
   };
   const sides = chips(
@@ -39,11 +40,8 @@ export function playOn({ game, rules, start }, { ply, position, to_move: [mover]
 }
 
 /**
- * A game starts in round 1, and not in the middle of a race.
- * @param {Wire.Standing} standing
+ * A game can't start in the middle of a race, nor from a position that the game itself rules out.
+ * @type {(game: Wire.GameKind, standing: Wire.Standing) => boolean}
  */
-export const canPlayOn = ({ ply, position, to_move, steps }) =>
-  !ply ||
-  (to_move.length === 1 &&
-    steps.length > 0 &&
-    !('round' in position && (position.round !== 1 || position.in_hand?.some(Boolean))));
+export const canPlayOn = (game, { ply, position, to_move, steps }) =>
+  !ply || (to_move.length === 1 && steps.length > 0 && (loadedGame(game).canStartFrom?.(position) ?? true));

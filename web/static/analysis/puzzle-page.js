@@ -1,21 +1,22 @@
-import { GAMES, SEATS } from '../games/index.js';
-import { playSound } from '../ui/sound.js';
+import { DEFAULT_GAME, GAMES, gameName } from '../games/index.js';
 import { ApiError, api } from '../lib/api.js';
 import { fill, h, refill } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { navigate, setTitle } from '../lib/router.js';
 import { stored } from '../lib/storage.js';
-import { analysisLink } from './values.js';
-import { createTable } from '../table/table.js';
-import { briefly, narrate } from '../table/narration.js';
-import { button, chips } from '../ui/controls.js';
 import { describeSetup } from '../setup/describe.js';
-import { openDialog } from '../ui/dialog.js';
-import { shareBox } from '../ui/share.js';
 import { gameTabs } from '../setup/game-tabs.js';
+import { briefly, narrate } from '../table/narration.js';
+import { createTable } from '../table/table.js';
+import { button, chips } from '../ui/controls.js';
+import { openDialog } from '../ui/dialog.js';
+import { SEATS } from '../ui/seats.js';
+import { shareBox } from '../ui/share.js';
+import { playSound } from '../ui/sound.js';
+import { analysisLink } from './values.js';
 
-export const strings = ['setup/strings', 'table/strings', 'history/strings/replay', 'analysis/strings'];
+export const strings = ['setup/strings', 'table/strings', 'analysis/strings'];
 export const styles = ['games/board.css', 'table/table.css', 'analysis/analysis.css'];
 
 const DIFFICULTIES = ['1', '2', '3', '4', '5'];
@@ -27,7 +28,7 @@ const solved = stored('solved', /** @type {string[]} */ ([]));
 
 /** @param {import('../lib/router.js').PageContext} context */
 export async function render({ params, signal }) {
-  const game = GAMES.find((each) => each === (params.game ?? GAMES[0]));
+  const game = GAMES.find((each) => each === (params.game ?? DEFAULT_GAME));
   if (!game) throw new ApiError({ code: 'not_found' });
   /** @type {[Wire.Puzzle, import('../table/table.js').Table]} */
   const [puzzle, table] = await Promise.all([
@@ -35,14 +36,18 @@ export async function render({ params, signal }) {
     createTable(game, { signal, onMove: ({ move }) => attempt(move) }),
   ]);
   const { solution, positions } = puzzle;
-  const [me, path] = [solution[0].seat, `/puzzles/${game}/${puzzle.id}`];
+  const me = solution[0].seat;
+  const path = `/puzzles/${game}/${puzzle.id}`;
   const names = SEATS.map((seat) => t(`seat.${seat}`));
-  let [ply, flawless] = [0, true];
+  let ply = 0;
+  let flawless = true;
   const count = h('small');
 
   /** @type {(extra?: Partial<import('../table/table.js').Scene>) => import('../table/table.js').Scene} */
   function scene(extra) {
-    const [standing, done, last] = [positions[ply], ply === solution.length, solution.slice(Math.max(0, ply - 1), ply)];
+    const standing = positions[ply];
+    const done = ply === solution.length;
+    const last = solution.slice(Math.max(0, ply - 1), ply);
     const mine = solution[ply]?.seat === me;
     const story = briefly(narrate({ game: table.game, names, me }, last, standing.steps));
     return {
@@ -60,7 +65,7 @@ export async function render({ params, signal }) {
           ? t(ply ? 'puzzle.next' : 'puzzle.find', { name: names[me] })
           : t('puzzle.right'),
       detail: done ? t(standing.result ? 'puzzle.over' : 'puzzle.won') : ply ? story : t('puzzle.only'),
-      shown: () => settle(done),
+      shown: () => afterShown(done),
       ...extra,
     };
   }
@@ -82,10 +87,10 @@ export async function render({ params, signal }) {
   }
 
   /**
-   * Called once a position stands on the board: the other seat answers, or the puzzle ends.
+   * Called once a position is on the board: the other seat answers, or the puzzle ends.
    * @param {boolean} done
    */
-  function settle(done) {
+  function afterShown(done) {
     if (!done && solution[ply].seat !== me) return attempt(solution[ply].move);
     if (done) playSound('end');
     if (done && flawless) solved.set([...new Set([...solved.get(), path])].slice(-SOLVED_KEPT));
@@ -118,7 +123,7 @@ export async function render({ params, signal }) {
   const analyse = () => navigate(analysisLink({ ...puzzle.setup, moves: solution.slice(0, ply) }, ply));
   const share = () => openDialog(t('puzzle.link'), shareBox(path));
   const title = t(params.id ? 'puzzle.title' : 'puzzle.daily');
-  setTitle(`${title} · ${t(`game.${game}`)}`);
+  setTitle(`${title} · ${gameName(game)}`);
   table.show(scene());
   return h(
     'div.play',

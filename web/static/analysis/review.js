@@ -1,9 +1,9 @@
 import { api } from '../lib/api.js';
 import { fill, h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
-import { leadChart } from './lead-chart.js';
 import { button } from '../ui/controls.js';
 import { seatMark } from '../ui/seats.js';
+import { leadChart } from './lead-chart.js';
 
 /**
  * The judgements that are worth a remark, with their usual signs.

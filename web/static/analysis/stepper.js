@@ -3,11 +3,12 @@ import { t } from '../lib/i18n.js';
 import { iconButton } from '../ui/controls.js';
 
 /**
- * Buttons, a slider and keys that go through a game's positions. It needs the `study` strings and styles.
+ * Buttons, a slider and keys that go through a game's positions. It needs analysis/strings and analysis.css.
  * @type {(seek: (ply: number) => void, signal: AbortSignal) => { element: HTMLElement, show: (ply: number, last: number) => void }}
  */
 export function stepper(seek, signal) {
-  let [ply, last] = [0, 0];
+  let ply = 0;
+  let last = 0;
   const go = (/** @type {number} */ to) => to >= 0 && to <= last && to !== ply && seek(to);
   /** @type {Record<string, () => unknown>} */
   const keys = { Home: () => go(0), ArrowLeft: () => go(ply - 1), ArrowRight: () => go(ply + 1), End: () => go(last) };
@@ -34,7 +35,8 @@ export function stepper(seek, signal) {
       iconButton('last', t('step.last'), keys.End),
     ),
     show(now, count) {
-      [ply, last] = [now, count];
+      ply = now;
+      last = count;
       set(slider, { max: last, 'aria-valuetext': t('step.at', { ply, last }) });
       slider.valueAsNumber = ply;
     },

@@ -1,6 +1,7 @@
-// The engine's values in words and marks. These need the `engine` strings.
-import { href } from '../lib/paths.js';
+// The engine's values in words and marks. These need analysis/strings.
+import { DEFAULT_GAME, knownGame } from '../games/index.js';
 import { t } from '../lib/i18n.js';
+import { href } from '../lib/paths.js';
 
 /** An expected score within this of a half is called even. */
 const EVEN_WITHIN = 0.05;
@@ -78,7 +79,7 @@ export function lineInAddress() {
   };
   const made = [...(parts.get('moves') ?? '').matchAll(/([01])\.([^_]+)/g)];
   const moves = made.map(([, seat, move]) => ({ seat: /** @type {Wire.Seat} */ (Number(seat)), move }));
-  const game = /** @type {Wire.GameKind} */ (parts.get('game') ?? 'kalah');
+  const game = knownGame(parts.get('game') ?? DEFAULT_GAME);
   const ply = Number.parseInt(parts.get('ply') ?? '', 10);
   return {
     line: { game, rules: read('rules'), start: read('start'), moves },

@@ -1,4 +1,5 @@
-// The player's event stream, which runs on every page. What it shows is fetched only when there is news.
+// The player's event stream, which runs on every page. What it shows is fetched only when there is something to show.
+import { loadAllGames } from '../games/index.js';
 import { api, forgetIfUnknown } from '../lib/api.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
@@ -18,57 +19,59 @@ export const changes = new EventTarget();
 const closed = new Map();
 /** Whether the stream has begun. It doesn't tell of a challenge that closed before that, so those are looked up. */
 let listening = false;
-/** @type {Promise<typeof import('./alerts.js')> | undefined} */
+/** @type {Promise<import('./alerts.js').Alerts> | undefined} */
 let alerts;
 
-/** @param {(module: typeof import('./alerts.js')) => void} show */
+/** @param {(alerts: import('./alerts.js').Alerts) => void} show */
 function alert(show) {
-  alerts ??= loadPart(() => import('./alerts.js'));
+  alerts ??= Promise.all([loadPart(() => import('./alerts.js')), loadAllGames()]).then(
+    ([{ Alerts }]) => new Alerts(games, updateChallenge),
+  );
   alerts.then(show, () => (alerts = undefined));
 }
 
-/** Takes in a challenge, from the stream or from an answer. `own` is true if this tab asked. @param {Wire.Challenge} heard */
-export function learn(heard, own = false) {
-  const challenge = closed.get(heard.id) ?? heard;
+/** Takes in a challenge, from the stream or from an answer. `own` is true if this tab asked. @param {Wire.Challenge} received */
+export function updateChallenge(received, own = false) {
+  const challenge = closed.get(received.id) ?? received;
   const isOpen = challenge.status === 'open';
-  const isNews = own || isOpen || challenges.has(challenge.id);
+  const isChange = own || isOpen || challenges.has(challenge.id);
   if (isOpen) challenges.set(challenge.id, challenge);
   else {
     closed.set(challenge.id, challenge);
     challenges.delete(challenge.id);
   }
   changes.dispatchEvent(new Event('change'));
-  if (isNews) alert((shown) => shown.challengeChanged(challenge, own));
+  if (isChange) alert((shown) => shown.challengeChanged(challenge, own));
 }
 
 /** Makes a challenge or a seek. @type {(path: string, body: object) => Promise<void>} */
 export async function propose(path, body) {
   const wasListening = listening;
   /** @type {Wire.Challenge} */
-  const made = await api('POST', path, { body, asPlayer: true, once: true });
-  learn(made, true);
+  const made = await api('POST', path, { body, asPlayer: true, idempotencyKey: true });
+  updateChallenge(made, true);
   if (listening && !wasListening) await lookUp(made.id);
 }
 
 /** @param {string} id */
-const lookUp = (id) => api('GET', `/challenges/${id}`).then(learn, () => {});
+const lookUp = (id) => api('GET', `/challenges/${id}`).then(updateChallenge, () => {});
 
 /** @type {(token: string, stop: AbortController) => void} */
 function listen(token, stop) {
   /** @type {string | undefined} */
   let after;
   /** @param {Wire.Notice} frame */
-  const heard = async (frame) => {
+  const onFrame = async (frame) => {
     if (frame.type === 'synced') {
       after = frame.cursor;
       if (!listening) [...challenges.keys()].forEach(lookUp);
       listening = true;
-    } else if (frame.type === 'challenge') learn(frame.challenge);
+    } else if (frame.type === 'challenge') updateChallenge(frame.challenge);
     else if (frame.type === 'game_started') {
-      // What stood before this page opened is no news, and neither is the room that it shows.
-      if (after && !games.has(frame.room)) tell(frame.room, 'started');
+      // Games that began before this page opened get no alert.
+      if (after && !games.has(frame.room)) alertUnlessThere(frame.room, 'started');
       games.set(frame.room, frame.summary);
-    } else if (frame.type === 'your_turn' && after) tell(frame.room, 'turn');
+    } else if (frame.type === 'your_turn' && after) alertUnlessThere(frame.room, 'turn');
     else if (frame.type === 'game_ended') {
       games.delete(frame.room);
       if (alerts) alert((shown) => shown.dismiss(frame.room));
@@ -80,26 +83,28 @@ function listen(token, stop) {
   };
   const socket = new Socket(
     '/events/ws',
-    { opened: () => socket.send({ type: 'listen', token, cursor: after }), heard },
+    { onOpen: () => socket.send({ type: 'listen', token, cursor: after }), onFrame },
     stop.signal,
   );
 }
 
-/** The pause lets whatever opened the game take the reader there first. @type {(room: string, news: 'started' | 'turn') => void} */
-function tell(room, news) {
+/** The pause lets whatever opened the game take the reader there first. @type {(room: string, change: 'started' | 'turn') => void} */
+function alertUnlessThere(room, change) {
   const elsewhere = () => !location.pathname.endsWith(`/r/${room}`);
-  if (elsewhere()) setTimeout(() => elsewhere() && alert((shown) => shown.gameChanged(room, news)), 1000);
+  if (elsewhere()) setTimeout(() => elsewhere() && alert((shown) => shown.gameChanged(room, change)), 1000);
 }
 
-/** Follows whoever is signed in, and gives the masthead its way to their account. */
+/** Follows whoever is signed in, and gives the masthead a button for their account. */
 export function render() {
-  let [stop, current] = [new AbortController(), ''];
+  let stop = new AbortController();
+  let current = '';
   const follow = () => {
     const token = session.get()?.token ?? '';
     if (token === current) return;
     stop.abort();
     if (alerts) alert((shown) => shown.dismissAll());
-    [stop, current] = [new AbortController(), token];
+    stop = new AbortController();
+    current = token;
     listening = false;
     challenges.clear();
     games.clear();

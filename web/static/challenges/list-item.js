@@ -1,29 +1,34 @@
-// Challenges and seeks. These need the `games` and `players` strings.
+// Challenges and seeks. These need setup/strings, ui/strings and challenges/strings, and every game loaded.
+import { gameName } from '../games/index.js';
 import { api } from '../lib/api.js';
 import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
-import { button } from '../ui/controls.js';
 import { describeSetup } from '../setup/describe.js';
-import { learn } from './events.js';
-import { isMe, mark } from '../ui/accounts.js';
+import { accountBadge, isMe } from '../ui/accounts.js';
+import { button } from '../ui/controls.js';
 
-/** @param {{ game: string, rated: boolean, clock: Wire.Clock | null, rules?: Record<string, Wire.OptionValue>, start?: unknown }} wish */
-export const describeWish = (wish) =>
+/** @param {{ game: Wire.GameKind, rated: boolean, clock: Wire.Clock | null, rules?: Record<string, Wire.OptionValue>, start?: unknown }} setup */
+export const describeChallenge = (setup) =>
   [
-    t(`game.${wish.game}`),
-    t(wish.rated ? 'rated' : 'friendly'),
-    describeSetup(wish.rated ? { ...wish, rules: {} } : wish),
-    wish.start && t('challenge.start'),
+    gameName(setup.game),
+    t(setup.rated ? 'rated' : 'friendly'),
+    describeSetup(setup.rated ? { ...setup, rules: {} } : setup),
+    setup.start && t('challenge.start'),
   ]
     .filter(Boolean)
     .join(' · ');
 
-/** An open one, with the buttons that answer it. @param {Wire.Challenge} challenge */
-export function challengeItem(challenge) {
+/**
+ * An open one, with the buttons that answer it.
+ * @param {Wire.Challenge} challenge
+ * @param {(challenge: Wire.Challenge, own: boolean) => void} update Given the server's answer.
+ */
+export function challengeItem(challenge, update) {
   const { id, from, to, bot } = challenge;
   /** @type {(method: string, path: string) => () => Promise<void>} */
-  const send = (method, path) => async () => learn(await api(method, path, { repeatable: true }), true);
-  const [accept, dismiss] = [send('POST', `/challenges/${id}/accept`), send('DELETE', `/challenges/${id}`)];
+  const send = (method, path) => async () => update(await api(method, path, { repeatable: true }), true);
+  const accept = send('POST', `/challenges/${id}/accept`);
+  const dismiss = send('DELETE', `/challenges/${id}`);
   const mine = isMe(from);
   const title = !to
     ? t(bot ? 'seek.nobody' : 'seek.looking')
@@ -32,8 +37,8 @@ export function challengeItem(challenge) {
     'div.item.wraps',
     h(
       'span',
-      h('strong', title, ' ', to && mark(mine ? to : from)),
-      h('small', describeWish(to ? challenge : { ...challenge, rules: {} })),
+      h('strong', title, ' ', to && accountBadge(mine ? to : from)),
+      h('small', describeChallenge(to ? challenge : { ...challenge, rules: {} })),
     ),
     h(
       'div.row',

@@ -3,10 +3,10 @@ import { fill, h, refill } from '../lib/dom.js';
 import { hasString, t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { session } from '../lib/storage.js';
+import { accountBadge, isMe } from '../ui/accounts.js';
 import { button, form } from '../ui/controls.js';
 import { openDialog } from '../ui/dialog.js';
 import { toast } from '../ui/notices.js';
-import { isMe, mark } from '../ui/accounts.js';
 
 export const strings = ['ui/strings', 'chat/strings'];
 export const styles = ['chat/chat.css'];
@@ -32,14 +32,14 @@ export class Chat {
     this.#controls,
   );
 
-  /** @param {import('../rooms/page.js').RoomContext} context */
+  /** @param {import('../table/panel.d.ts').PanelContext} context */
   constructor({ room, signal }) {
     this.room = room;
     this.signal = signal;
     this.path = `/rooms/${room.match.id}/chat`;
   }
 
-  /** Call it on each `joined`: lines may have been missed, and a new seat hears another circle. */
+  /** Call it on each `joined`: lines may have been missed, and a new seat is in another circle. */
   async load() {
     const { signal, room } = this;
     const before = [...this.#lines.keys()];
@@ -52,8 +52,11 @@ export class Chat {
     for (const id of before) if (!lines.some((line) => line.id === id)) this.#remove(id);
     this.element.hidden = mode === 'off';
     for (const line of lines) this.add(line);
-    refill(this.#controls, mode, () => [mode === 'on' && this.#typing(), this.#phrases(phrases, mode === 'phrases')]);
-    // A failure to send is old news once the server answers again.
+    refill(this.#controls, mode, () => [
+      mode === 'on' && this.#messageForm(),
+      this.#phrases(phrases, mode === 'phrases'),
+    ]);
+    // An error from sending no longer holds once the server answers again.
     this.#controls.querySelector('.error')?.replaceChildren();
     this.showCircle();
   }
@@ -70,7 +73,15 @@ export class Chat {
     const name = h('bdi', from.name);
     const author = isMe(from) ? h('strong', name) : h('button.author', { onclick: () => this.#menu(from) }, name);
     const at = Date.parse(line.created_at);
-    const shown = h('p', { 'data-from': from.id, 'data-at': at }, author, ' ', mark(from), ' ', h('bdi', words(line)));
+    const shown = h(
+      'p',
+      { 'data-from': from.id, 'data-at': at },
+      author,
+      ' ',
+      accountBadge(from),
+      ' ',
+      h('bdi', words(line)),
+    );
     const log = this.#log;
     const atEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 40;
     log.insertBefore(shown, [...log.children].find((other) => Number(other.getAttribute('data-at')) > at) ?? null);
@@ -80,7 +91,7 @@ export class Chat {
   }
 
   /** On a phone the chat lies below the board, out of sight. @param {Wire.ChatLine} line */
-  hear(line) {
+  receive(line) {
     const unseen = this.#log.getBoundingClientRect().top > innerHeight - 40;
     if (unseen && this.room.seat !== null && !isMe(line.from) && !this.#muted.has(line.from.id))
       toast(t('chat.said', { name: line.from.name, text: words(line).slice(0, 100) }));
@@ -94,11 +105,11 @@ export class Chat {
   }
 
   /** @param {{ text: string } | { phrase: string }} body */
-  async #say(body) {
+  async #send(body) {
     this.add(await api('POST', this.path, { body, asPlayer: true }));
   }
 
-  #typing() {
+  #messageForm() {
     const input = h('input', {
       'aria-label': t('chat.message'),
       placeholder: t('chat.message'),
@@ -107,7 +118,7 @@ export class Chat {
     });
     const send = async () => {
       const text = input.value;
-      if (text.trim()) await this.#say({ text });
+      if (text.trim()) await this.#send({ text });
       if (input.value === text) input.value = '';
     };
     return form(send, h('div.chat-entry', input, h('button', t('chat.send'))));
@@ -115,14 +126,14 @@ export class Chat {
 
   /** @type {(phrases: string[], open: boolean) => HTMLElement} */
   #phrases(phrases, open) {
-    const buttons = phrases.map((phrase) => button(t(`phrase.${phrase}`), () => this.#say({ phrase })));
+    const buttons = phrases.map((phrase) => button(t(`phrase.${phrase}`), () => this.#send({ phrase })));
     return h('details', { open }, h('summary', t('chat.phrases')), h('div.phrases', buttons));
   }
 
   /** @param {Wire.Player} player */
   #menu(player) {
     /** @param {Wire.BlockLevel} level */
-    const keepAway = async (level) => {
+    const block = async (level) => {
       await api('PUT', `/me/blocks/${player.id}`, { body: { level }, asPlayer: true, repeatable: true });
       this.#muted.add(player.id);
       for (const [id, line] of this.#lines) if (line.dataset.from === player.id) this.#remove(id);
@@ -133,8 +144,8 @@ export class Chat {
       h('p', t('block.about')),
       h(
         'div.row',
-        button(t('block.mute'), () => keepAway('mute')),
-        button(t('block.block'), () => keepAway('block')),
+        button(t('block.mute'), () => block('mute')),
+        button(t('block.block'), () => block('block')),
         h('a.button', { href: href(`/p/${player.id}`), target: '_blank' }, t('chat.profile')),
       ),
     );

@@ -1,42 +1,77 @@
-/**
- * What a board draws. It knows no rules.
- * @typedef {object} View
- * @property {Wire.Position} position
- * @property {Wire.Seat} [near] The seat at the viewer's end.
- * @property {string[]} [names] By seat, for screen readers.
- * @property {Wire.Move[][]} [legal] By seat, what this viewer may choose now.
- * @property {Wire.SeatMove[]} [last] The moves that led here.
- * @property {Wire.SeatMove | null} [chosen] A move that is sent or secret, and not played yet.
- * @property {Mark[]} [marks] Remarks on moves.
- * @property {(place: number) => void} [edit] Makes every hole or point a control, numbered as in steps or from `a`.
- */
-/** @typedef {Wire.SeatMove & { text: string, tone: string }} Mark */
-/**
- * @typedef {object} Board
- * @property {HTMLElement} element It fills its parent, which must have a height.
- * @property {(view: View) => void} show
- * @property {(steps: Wire.Step[], tempo: import('./tempo.js').Tempo) => Promise<void>} play Animates from the view shown.
- */
-/** @typedef {{ onMove?: (move: Wire.SeatMove) => void, picture?: boolean, signal: AbortSignal }} BoardOptions */
+import { ApiError } from '../lib/api.js';
+import { addStrings, language } from '../lib/i18n.js';
+import { loadPart } from '../lib/router.js';
 
-/** @type {Record<Wire.GameKind, () => Promise<{ createBoard: (game: Wire.GameKind, options: BoardOptions) => Board }>>} */
-const BOARDS = {
-  kalah: () => import('./mancala/board.js'),
-  sungka: () => import('./mancala/board.js'),
-  watermelon: () => import('./watermelon/board.js'),
+/** @typedef {import('./types.d.ts').Game} Game */
+/** @typedef {Record<import('../lib/i18n.js').Language, string> & { load: () => Promise<{ game: Game }> }} Entry */
+
+/**
+ * Every game, in the order shown: its name in each language, and its folder's record.
+ * `npm run manifest` reads this list.
+ * @type {Record<Wire.GameKind, Entry>}
+ */
+const ENTRIES = {
+  kalah: { en: 'Kalah', fil: 'Kalah', zh: '卡拉棋', load: () => import('./kalah/game.js') },
+  sungka: { en: 'Sungka', fil: 'Sungka', zh: '菲律宾播棋', load: () => import('./sungka/game.js') },
+  watermelon: {
+    en: 'Watermelon Chess',
+    fil: 'Watermelon Chess',
+    zh: '西瓜棋',
+    load: () => import('./watermelon/game.js'),
+  },
 };
 
-export const GAMES = /** @type {Wire.GameKind[]} */ (Object.keys(BOARDS));
-export const SEATS = /** @type {const} */ ([0, 1]);
+export const GAMES = /** @type {Wire.GameKind[]} */ (Object.keys(ENTRIES));
+export const [DEFAULT_GAME] = GAMES;
 
-/** @type {(game: Wire.GameKind, options: BoardOptions) => Promise<Board>} */
-export const loadBoard = async (game, options) => (await BOARDS[game]()).createBoard(game, options);
+/** @type {Map<string, Game>} */
+const loaded = new Map();
 
 /**
- * Each seat's seeds in store, or its pieces.
- * @param {Wire.Position} position
+ * Throws unless this client has the game. The name may come from a link, or from a server that has been upgraded.
+ * @param {string} name
  */
-export function scores(position) {
-  if ('stores' in position) return position.stores;
-  return SEATS.map((seat) => position.board.split(String(seat)).length - 1 + position.to_place[seat]);
+export function knownGame(name) {
+  const kind = GAMES.find((each) => each === name);
+  if (!kind) throw new ApiError({ code: 'unknown_game', values: { game: name } });
+  return kind;
+}
+
+/**
+ * What the reader calls a game. One that this client doesn't have can still be listed, by the server's name for it.
+ * @param {Wire.GameKind} kind
+ */
+export const gameName = (kind) => ENTRIES[kind]?.[language] ?? kind;
+
+/**
+ * Fetches a game's record and its strings.
+ * @param {Wire.GameKind} kind
+ */
+export async function loadGame(kind) {
+  const { game } = await ENTRIES[knownGame(kind)].load();
+  addStrings(game.strings[language], `${kind}.`);
+  loaded.set(kind, game);
+  return game;
+}
+
+export const loadAllGames = () => Promise.all(GAMES.map(loadGame));
+
+/**
+ * The record of a game that the page has already loaded.
+ * @param {Wire.GameKind} kind
+ */
+export function loadedGame(kind) {
+  const game = loaded.get(knownGame(kind));
+  if (!game) throw new Error(`loadGame('${kind}') must come first`);
+  return game;
+}
+
+/**
+ * Loads a game, and makes a board for it. The page needs games/board.css.
+ * @type {(kind: Wire.GameKind, options: import('./types.d.ts').BoardOptions) => Promise<import('./types.d.ts').Board>}
+ */
+export async function loadBoard(kind, options) {
+  const game = await loadGame(kind);
+  const { createBoard } = await loadPart(game.board);
+  return createBoard(kind, options);
 }

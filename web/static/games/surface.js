@@ -19,21 +19,21 @@ export class Surface {
 
   /**
    * @param {Wire.GameKind} game
-   * @param {import('./index.js').BoardOptions} options
+   * @param {import('./types.d.ts').BoardOptions} options
    * @param {() => void} resized
    */
   constructor(game, { picture, signal }, resized) {
     this.element = h('div.board', { 'data-game': game }, this.frame);
     if (picture) this.controls.remove();
-    else set(this.controls, { role: 'group', tabindex: -1, 'aria-label': t(`board.keys.${game}`) });
-    this.controls.addEventListener('keydown', (event) => this.#steer(event));
+    else set(this.controls, { role: 'group', tabindex: -1, 'aria-label': t(`${game}.board.keys`) });
+    this.controls.addEventListener('keydown', (event) => this.#onKey(event));
     const observer = new ResizeObserver(resized);
     observer.observe(this.element);
     signal.addEventListener('abort', () => observer.disconnect());
   }
 
-  /** The room that the board has, in pixels. Before it is on the page, any will do. */
-  get room() {
+  /** The space that the board has, in pixels. Before it is on the page, any size will do. */
+  get space() {
     return { width: this.element.clientWidth || 600, height: this.element.clientHeight || 300 };
   }
 
@@ -51,7 +51,7 @@ export class Surface {
    * Centres an element on a spot of the drawing.
    * @type {(element: HTMLElement, spot: Spot, width?: number, height?: number) => HTMLElement}
    */
-  lay(element, { x, y }, width, height) {
+  centre(element, { x, y }, width, height) {
     const across = (/** @type {number} */ units) => `${(100 * units) / this.#size.width}%`;
     const down = (/** @type {number} */ units) => `${(100 * units) / this.#size.height}%`;
     Object.assign(element.style, { left: across(x + this.#size.width / 2), top: down(y + this.#size.height / 2) });
@@ -71,11 +71,11 @@ export class Surface {
     };
   }
 
-  /** @type {(marks: import('./index.js').Mark[], spotOf: (mark: Wire.SeatMove) => Spot) => void} */
+  /** @type {(marks: import('./types.d.ts').Mark[], spotOf: (mark: Wire.SeatMove) => Spot) => void} */
   showMarks(marks, spotOf) {
     fill(
       this.#marks,
-      marks.map((mark) => this.lay(h('span.mark', { 'data-tone': mark.tone }, mark.text), spotOf(mark))),
+      marks.map((mark) => this.centre(h('span.mark', { 'data-tone': mark.tone }, mark.text), spotOf(mark))),
     );
   }
 
@@ -103,7 +103,7 @@ export class Surface {
    * Arrows go to the nearest control that way, and a control's own key presses it.
    * @param {KeyboardEvent} event
    */
-  #steer(event) {
+  #onKey(event) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     const controls = [...this.controls.querySelectorAll('button')];
     const named = controls.filter((control) => control.dataset.key === event.key.toLowerCase());
@@ -117,9 +117,11 @@ export class Surface {
       controls.find((control) => control.tabIndex === 0)?.focus();
     } else if (event.key in ARROWS && event.target instanceof HTMLElement) {
       event.preventDefault();
-      const [[dx, dy], from] = [ARROWS[event.key], event.target];
+      const [dx, dy] = ARROWS[event.key];
+      const from = event.target;
       const cost = (/** @type {HTMLElement} */ to) => {
-        const [x, y] = [to.offsetLeft - from.offsetLeft, to.offsetTop - from.offsetTop];
+        const x = to.offsetLeft - from.offsetLeft;
+        const y = to.offsetTop - from.offsetTop;
         const ahead = x * dx + y * dy;
         return ahead > 4 ? ahead + 2 * Math.abs(x * dy - y * dx) : Infinity;
       };

@@ -1,4 +1,5 @@
-// Finished matches. These need the `history` strings and styles.
+// Finished matches. These need history/strings and history.css.
+import { gameName } from '../games/index.js';
 import { api } from '../lib/api.js';
 import { h } from '../lib/dom.js';
 import { formatTime, t } from '../lib/i18n.js';
@@ -11,7 +12,8 @@ import { seatNames, versus } from '../ui/seats.js';
  * @type {(match: Wire.MatchSummary, player: unknown) => HTMLElement}
  */
 function matchItem(match, player) {
-  const [names, { winner, reason }] = [seatNames(match), match.result];
+  const names = seatNames(match);
+  const { winner, reason } = match.result;
   const seat = match.players.findIndex((each) => each && each.id === player);
   const outcome = reason === 'aborted' ? 'aborted' : winner === null ? 'draw' : winner === seat ? 'win' : 'loss';
   const badge =
@@ -23,7 +25,7 @@ function matchItem(match, player) {
           t(`history.${outcome}`),
         );
   const facts = [
-    t(`game.${match.game}`),
+    gameName(match.game),
     t('history.moves', { count: match.ply }),
     match.imported ? t('history.imported') : formatTime(match.finished_at),
   ];
@@ -55,7 +57,7 @@ export function totalsCards({ games }) {
       return bar;
     });
     const figures = counts.map(([outcome, count]) => h('div', h('dt', t(`history.${outcome}`)), h('dd', count)));
-    return h('section.card.total', h('h2', t(`game.${game}`)), h('dl', figures), h('div.bars', bars));
+    return h('section.card.total', h('h2', gameName(game)), h('dl', figures), h('div.bars', bars));
   };
   return h('div.totals', games.map(card));
 }

@@ -1,4 +1,4 @@
-import { GAMES } from '../games/index.js';
+import { GAMES, gameName } from '../games/index.js';
 import { api, request } from '../lib/api.js';
 import { fill, h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
@@ -7,9 +7,9 @@ import { navigate, rewriteAddress, setTitle } from '../lib/router.js';
 import { session } from '../lib/storage.js';
 import { button, field, form, select } from '../ui/controls.js';
 import { openDialog } from '../ui/dialog.js';
-import { matchList, totalsCards } from './matches.js';
-import { report } from '../ui/notices.js';
+import { showError } from '../ui/notices.js';
 import { saveFile } from '../ui/share.js';
+import { matchList, totalsCards } from './matches.js';
 
 export const strings = ['history/strings'];
 export const styles = ['history/history.css'];
@@ -38,7 +38,9 @@ export async function render({ query, signal }) {
   const usualPlayer = me?.id ?? EVERYONE;
   chosen.player ||= usualPlayer;
   const isFiltered = Object.entries(chosen).some(([name, value]) => value !== (name === 'player' ? usualPlayer : ''));
-  const [totals, matches, personal] = [h('div'), h('div.card'), h('div.slot')];
+  const totals = h('div');
+  const matches = h('div.card');
+  const personal = h('div.slot');
   /**
    * Everyone whose name has been seen, to choose an opponent from.
    * @type {Map<string, string>}
@@ -54,7 +56,8 @@ export async function render({ query, signal }) {
   });
 
   async function refresh() {
-    const [asked, { player }] = [++latest, filter()];
+    const asked = ++latest;
+    const { player } = filter();
     /** @type {[Wire.Totals | '', HTMLElement]} */
     const [sums, list] = await Promise.all([
       player &&
@@ -73,7 +76,7 @@ export async function render({ query, signal }) {
     chosen[name] = value;
     if (name === 'player') chosen.opponent = chosen.result = '';
     rewriteAddress(href('/history', chosen));
-    await refresh().catch(report);
+    await refresh().catch(showError);
     if (name === 'player') drawPersonal();
   };
   /** @type {(name: string, choices: string[][]) => HTMLElement} */
@@ -122,7 +125,7 @@ export async function render({ query, signal }) {
       h(
         'div.filters',
         choose('player', whose),
-        choose('game', [any, ...GAMES.map((game) => [game, t(`game.${game}`)])]),
+        choose('game', [any, ...GAMES.map((game) => [game, gameName(game)])]),
         personal,
         date('since'),
         date('until'),
@@ -133,7 +136,8 @@ export async function render({ query, signal }) {
 }
 
 function askForRecord() {
-  const [file, text] = [h('input', { type: 'file' }), h('textarea', { rows: 6, spellcheck: 'false' })];
+  const file = h('input', { type: 'file' });
+  const text = h('textarea', { rows: 6, spellcheck: 'false' });
   const send = async () => {
     // A file goes as its bytes, since only the server knows the encodings.
     const body = new Blob([file.files?.[0] ?? text.value], { type: 'text/plain' });

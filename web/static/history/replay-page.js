@@ -1,20 +1,19 @@
-import { scores } from '../games/index.js';
+import { leadChart } from '../analysis/lead-chart.js';
+import { Review } from '../analysis/review.js';
+import { stepper } from '../analysis/stepper.js';
+import { analysisLink } from '../analysis/values.js';
+import { gameName } from '../games/index.js';
 import { api, request, site } from '../lib/api.js';
 import { h } from '../lib/dom.js';
 import { formatTime, t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { navigate, rewriteAddress, setTitle } from '../lib/router.js';
 import { session } from '../lib/storage.js';
-import { Review } from '../analysis/review.js';
-import { analysisLink } from '../analysis/values.js';
-import { lastMoves } from '../local/saved-game.js';
-import { MoveList } from '../table/move-list.js';
-import { stepper } from '../analysis/stepper.js';
-import { createTable } from '../table/table.js';
-import { resultText } from '../table/narration.js';
-import { leadChart } from '../analysis/lead-chart.js';
-import { button, iconButton } from '../ui/controls.js';
 import { describeSetup } from '../setup/describe.js';
+import { MoveList, lastMoves } from '../table/move-list.js';
+import { resultText } from '../table/narration.js';
+import { createTable } from '../table/table.js';
+import { button, iconButton } from '../ui/controls.js';
 import { openDialog } from '../ui/dialog.js';
 import { seatNames } from '../ui/seats.js';
 import { saveFile, shareBox } from '../ui/share.js';
@@ -37,14 +36,17 @@ export async function render({ params, query, signal }) {
   ]);
   const { game, moves, result } = match;
   const positions = replay.positions.slice(0, moves.length + 1);
-  const [names, end] = [seatNames(match), positions.length - 1];
+  const names = seatNames(match);
+  const end = positions.length - 1;
   /** @type {Wire.Seat} */
   let near = match.players[1] && match.players[1].id === session.get()?.player.id ? 1 : 0;
-  let [ply, addressTimer] = [-1, 0];
+  let ply = -1;
+  let addressTimer = 0;
   signal.addEventListener('abort', () => clearTimeout(addressTimer));
 
-  const [steps, list] = [stepper(seek, signal), new MoveList(seek)];
-  const leads = positions.map(({ position }) => scores(position)).map(([first, second]) => first - second);
+  const steps = stepper(seek, signal);
+  const list = new MoveList(seek);
+  const leads = positions.map(({ position }) => table.record.scores(position)).map(([first, second]) => first - second);
   const widest = Math.max(3, ...leads.map(Math.abs));
   const chart = leadChart(
     leads.map((lead) => lead / widest),
@@ -55,7 +57,8 @@ export async function render({ params, query, signal }) {
   const review = analysis && result && end > 0 ? new Review(match, names, seek, signal) : null;
 
   function seek(to = ply) {
-    const [standing, forward] = [positions[to], to === ply + 1];
+    const standing = positions[to];
+    const forward = to === ply + 1;
     const over = to === end && result;
     /** @type {import('../table/table.js').Scene} */
     const scene = {
@@ -65,7 +68,7 @@ export async function render({ params, query, signal }) {
       legal: undefined,
       toMove: over ? [] : standing.to_move,
       result: over || null,
-      last: lastMoves(moves, standing),
+      last: lastMoves(game, moves, standing),
       ...review?.pointAt(to),
     };
     table.catchUp();
@@ -90,8 +93,9 @@ export async function render({ params, query, signal }) {
   seek(Number.isNaN(asked) ? end : Math.max(0, Math.min(asked, end)));
   if (query.has('review')) review?.start.click();
   const analyse = () => navigate(analysisLink({ game, rules: match.rules, start: match.start, moves }, ply));
+  const resultWords = result && resultText({ game, names }, result, positions[end].position);
   table.prompt.append(steps.element);
-  setTitle(`${names.join(' – ')} · ${t(`game.${game}`)}`);
+  setTitle(`${names.join(' – ')} · ${gameName(game)}`);
   return h(
     'div.play',
     table.element,
@@ -100,20 +104,15 @@ export async function render({ params, query, signal }) {
       review?.element,
       h(
         'section.card.stack.tight',
-        h('div.heading', h('h1', t(`game.${game}`)), iconButton('flip', t('table.flip'), flip)),
+        h('div.heading', h('h1', gameName(game)), iconButton('flip', t('table.flip'), flip)),
         h(
           'small',
           describeSetup(match),
           ' · ',
           match.imported ? t('replay.imported') : formatTime(match.finished_at ?? match.created_at),
         ),
-        result
-          ? h(
-              'p',
-              h('b', resultText({ game, names }, result)[0]),
-              ' · ',
-              resultText({ game, names }, result, positions[end].position)[1],
-            )
+        resultWords
+          ? h('p', h('b', resultWords[0]), ' · ', resultWords[1])
           : !match.imported && h('a', { href: href(`/r/${match.id}`) }, t('replay.live')),
         chart.element,
         list.element,

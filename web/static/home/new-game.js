@@ -1,22 +1,23 @@
-import { GAMES } from '../games/index.js';
-import { gamePicture } from '../games/picture.js';
+import { DEFAULT_GAME, GAMES } from '../games/index.js';
 import { api, ensureSession } from '../lib/api.js';
 import { fill, h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { mountParts, navigate } from '../lib/router.js';
 import { session, stored } from '../lib/storage.js';
-import { invitationFields } from '../routes.js';
 import { localGame } from '../local/saved-game.js';
-import { checkbox, chips, field, form, select } from '../ui/controls.js';
 import { describeSetup } from '../setup/describe.js';
 import { botLevels, clockField, gameOptions, rulesFields, withDefaults } from '../setup/fields.js';
+import { checkbox, chips, field, form, select } from '../ui/controls.js';
+import { gameCard } from './game-card.js';
 
 const OPPONENTS = ['friend', 'bot', 'device'];
+/** More fields of an invitation. What they set on `room` overrides the form. */
+const INVITATION_FIELDS = [() => import('./rated-field.js')];
 
 /** The last game that was set up here, which the next starts from. */
 const remembered = stored('setup', {
-  game: /** @type {Wire.GameKind} */ ('kalah'),
+  game: DEFAULT_GAME,
   rules: /** @type {Record<string, import('../setup/fields.js').Rules>} */ ({}),
   clock: /** @type {Wire.Clock | null} */ (null),
   opponent: 'friend',
@@ -25,32 +26,37 @@ const remembered = stored('setup', {
 });
 
 /**
- * The three games to pick from, and the form that starts one.
+ * The games to pick from, and the form that starts one.
  * @param {import('../lib/router.js').PageContext} context
  */
 export async function newGame({ query, signal }) {
-  const [options, ...pictures] = await Promise.all([gameOptions(), ...GAMES.map((game) => gamePicture(game, signal))]);
   const choice = { ...remembered.get(), public: false };
   choice.game = GAMES.find((game) => game === query.get('game')) ?? choice.game;
+  const [options, ...cards] = await Promise.all([
+    gameOptions(),
+    ...GAMES.map((game) => gameCard(game, game === choice.game, () => change({ game }), signal)),
+  ]);
   const rules = () => withDefaults(options[choice.game], choice.rules[choice.game]);
 
   const name = h('input', { value: session.get()?.player.name, autocomplete: 'nickname', placeholder: t('optional') });
-  const [summary, ruleFields, start] = [h('small'), h('div'), h('button.primary.start')];
-  const naming = field(t('name'), name);
+  const summary = h('small');
+  const ruleFields = h('div');
+  const start = h('button.primary.start');
+  const nameField = field(t('name'), name);
   const level = field(
     t('bot.level'),
     select(botLevels(), choice.level, (level) => change({ level })),
   );
   const online = h(
     'div.pair',
-    naming,
+    nameField,
     level,
     clockField(choice.clock, (clock) => change({ clock })),
   );
   const seats = /** @type {import('../ui/controls.js').Choice[]} */ (
     ['', '0', '1'].map((seat) => [seat, t(`home.seat${seat}`)])
   );
-  const table = h(
+  const seating = h(
     'div.stack.tight',
     field(
       t('home.first'),
@@ -59,8 +65,9 @@ export async function newGame({ query, signal }) {
     checkbox(t('home.public'), false, (listed) => change({ public: listed })),
   );
 
-  const [extraFields, extras] = [h('div.slot'), /** @type {Partial<Wire.NewRoom>} */ ({})];
-  mountParts(invitationFields, extraFields, { room: extras });
+  const extraFields = h('div.slot');
+  const extras = /** @type {Partial<Wire.NewRoom>} */ ({});
+  mountParts(INVITATION_FIELDS, extraFields, { room: extras });
 
   /** @param {Partial<typeof choice>} changes */
   function change(changes) {
@@ -71,8 +78,8 @@ export async function newGame({ query, signal }) {
         ruleFields,
         rulesFields(game, options[game], rules(), (set) => change({ rules: { ...choice.rules, [game]: set } })),
       );
-    online.hidden = table.hidden = opponent === 'device';
-    naming.hidden = extraFields.hidden = opponent !== 'friend';
+    online.hidden = seating.hidden = opponent === 'device';
+    nameField.hidden = extraFields.hidden = opponent !== 'friend';
     level.hidden = opponent !== 'bot';
     fill(summary, describeSetup({ game, rules: rules() }));
     fill(start, t(`home.start.${opponent}`));
@@ -94,24 +101,10 @@ export async function newGame({ query, signal }) {
       ...(choice.opponent === 'bot' ? { bot: Number(choice.level) } : extras),
     };
     /** @type {Wire.OpenedRoom} */
-    const room = await api('POST', '/rooms', { body, asPlayer: true, once: true, signal });
+    const room = await api('POST', '/rooms', { body, asPlayer: true, idempotencyKey: true, signal });
     return navigate(href(`/r/${room.id}`));
   }
 
-  const cards = GAMES.map((game, at) =>
-    h(
-      'label.game',
-      { 'data-game': game },
-      h('input', {
-        type: 'radio',
-        name: 'game',
-        value: game,
-        checked: game === choice.game,
-        onchange: () => change({ game }),
-      }),
-      h('span.face', pictures[at], h('strong', t(`game.${game}`)), h('small', t(`home.about.${game}`))),
-    ),
-  );
   change({ game: choice.game });
   return {
     picker: h('div.games', { role: 'radiogroup', 'aria-label': t('home.game') }, cards),
@@ -126,7 +119,7 @@ export async function newGame({ query, signal }) {
       online,
       extraFields,
       start,
-      h('details', h('summary', t('home.rules'), summary), h('div.stack', ruleFields, table)),
+      h('details', h('summary', t('home.rules'), summary), h('div.stack', ruleFields, seating)),
     ),
   };
 }

@@ -1,7 +1,7 @@
 import { fill, h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
-import { checkbox } from '../ui/controls.js';
 import { hasAccount } from '../ui/accounts.js';
+import { checkbox } from '../ui/controls.js';
 
 export const strings = ['ui/strings'];
 

@@ -1,3 +1,4 @@
+import { gameName } from '../games/index.js';
 import { api } from '../lib/api.js';
 import { h, refill } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
@@ -8,8 +9,8 @@ import { describeClock } from '../setup/describe.js';
 import { versus } from '../ui/seats.js';
 
 const REFRESH_MS = 15_000;
-const MOST_OWN = 200;
-const MOST_PUBLIC = 12;
+const MAX_OWN = 200;
+const MAX_PUBLIC = 12;
 
 /** @param {Wire.RoomSummary} room */
 const waitsForMe = ({ players, to_move }) => to_move.some((seat) => players[seat]?.id === session.get()?.player.id);
@@ -29,7 +30,7 @@ const item = (path, names, about, badge, urgent) =>
 /** @type {(room: Wire.RoomSummary, mine: boolean) => HTMLElement} */
 function roomItem(room, mine) {
   const names = room.players.map((player) => player?.name ?? t('home.free'));
-  const about = `${t(`game.${room.game}`)} · ${describeClock(room.clock)}`;
+  const about = `${gameName(room.game)} · ${describeClock(room.clock)}`;
   const badge = waitsForMe(room) ? t('home.yourTurn') : t(`home.${mine ? 'mine' : 'public'}.${room.status}`);
   return item(`/r/${room.id}`, names, about, badge, waitsForMe(room));
 }
@@ -39,19 +40,20 @@ function roomItem(room, mine) {
  * @param {AbortSignal} signal
  */
 export async function roomLists(signal) {
-  const [mine, others] = [h('section.card.stack.tight.mine'), h('section.card.stack.tight')];
+  const mine = h('section.card.stack.tight.mine');
+  const others = h('section.card.stack.tight');
   /** @type {(path: string, limit: number) => Promise<Wire.RoomSummary[]>} */
   const rooms = async (path, limit) => (await api('GET', path, { query: { limit }, signal })).rooms;
   async function refresh() {
     const ownRooms = session.get()
-      ? rooms('/me/rooms', MOST_OWN).catch((error) => (session.get() ? Promise.reject(error) : []))
+      ? rooms('/me/rooms', MAX_OWN).catch((error) => (session.get() ? Promise.reject(error) : []))
       : [];
-    const [own, listed] = await Promise.all([ownRooms, rooms('/rooms', MOST_PUBLIC)]);
+    const [own, listed] = await Promise.all([ownRooms, rooms('/rooms', MAX_PUBLIC)]);
     const rank = (/** @type {Wire.RoomSummary} */ room) => (waitsForMe(room) ? 0 : room.status === 'playing' ? 1 : 2);
     const items = own.sort((a, b) => rank(a) - rank(b)).map((room) => roomItem(room, true));
     const local = localGame.get();
     if (local.moves.length && !local.over)
-      items.push(item('/local', [t('seat.0'), t('seat.1')], t(`game.${local.game}`), t('home.against.device')));
+      items.push(item('/local', [t('seat.0'), t('seat.1')], gameName(local.game), t('home.against.device')));
     mine.hidden = !items.length;
     mine.classList.toggle('pressing', own.some(waitsForMe));
     refill(mine, own, () => [h('h2', t('home.mine')), h('ul.list', items)]);

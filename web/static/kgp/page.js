@@ -9,7 +9,7 @@ import { publicLink } from '../ui/share.js';
 export const strings = ['kgp/strings'];
 
 /** @param {Wire.Agent} agent */
-function rung({ rank, player, rating, provisional, games, authors, description, room }) {
+function ladderItem({ rank, player, rating, provisional, games, authors, description, room }) {
   const about = [authors, description, t('agents.games', { count: games })].filter(Boolean).join(' · ');
   return h(
     'div.item',
@@ -31,7 +31,7 @@ export async function render({ signal }) {
   const [first, link] = await Promise.all([fetchLadder(null), publicLink('/socket')]);
   const ladder = await pagedList(async (cursor) => {
     const { agents, next } = cursor ? await fetchLadder(cursor) : first;
-    return { items: agents.map(rung), next };
+    return { items: agents.map(ladderItem), next };
   }, t('agents.none'));
   const { pits, seeds, move_s: seconds, tcp_port } = first.freeplay;
   const address = (/** @type {string} */ label, /** @type {string} */ text) => h('p', label, ' ', h('code', text));

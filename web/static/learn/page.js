@@ -1,39 +1,42 @@
-import { GAMES, loadBoard } from '../games/index.js';
+import { DEFAULT_GAME, GAMES, gameName, loadBoard, loadGame, loadedGame } from '../games/index.js';
 import { Tempo } from '../games/tempo.js';
-import { LESSONS } from './lessons.js';
 import { ApiError, api } from '../lib/api.js';
 import { fill, h, set, uniqueId } from '../lib/dom.js';
-import { t } from '../lib/i18n.js';
+import { language, t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { setTitle } from '../lib/router.js';
+import { gameTabs } from '../setup/game-tabs.js';
 import { narrate } from '../table/narration.js';
 import { iconButton } from '../ui/controls.js';
-import { report } from '../ui/notices.js';
-import { gameTabs } from '../setup/game-tabs.js';
+import { showError } from '../ui/notices.js';
 
 export const strings = ['table/strings', 'learn/strings'];
 export const styles = ['games/board.css', 'learn/learn.css'];
 
 /** @param {import('../lib/router.js').PageContext} context */
 export async function render({ params, signal }) {
-  const game = GAMES.find((each) => each === (params.game ?? GAMES[0]));
+  const game = GAMES.find((each) => each === (params.game ?? DEFAULT_GAME));
   if (!game) throw new ApiError({ code: 'not_found' });
-  const title = t('learn.title', { game: t(`game.${game}`) });
+  const title = t('learn.title', { game: gameName(game) });
   setTitle(title);
+  const { introduction, lessons } = await (await loadGame(game)).lessons();
   return h(
     'div.page.learn',
     gameTabs(game, (each) => href(`/learn/${each}`)),
-    h('div.stack.tight', h('h1', title), h('p.lead', t(`learn.${game}`))),
-    await Promise.all(LESSONS[game].map((lesson) => lessonCard(game, lesson, signal))),
+    h('div.stack.tight', h('h1', title), h('p.lead', introduction[language])),
+    await Promise.all(lessons.map((lesson) => lessonCard(game, lesson, signal))),
     h(
       'div.row.center',
-      h('a.button.primary', { href: href('/', { game }) }, t('learn.play', { game: t(`game.${game}`) })),
+      h('a.button.primary', { href: href('/', { game }) }, t('learn.play', { game: gameName(game) })),
     ),
   );
 }
 
-/** @type {(game: Wire.GameKind, lesson: import('./lessons.js').Lesson, signal: AbortSignal) => Promise<HTMLElement>} */
-async function lessonCard(game, { name, line, goal }, signal) {
+/** @type {(game: Wire.GameKind, lesson: import('../games/types.d.ts').Lesson, signal: AbortSignal) => Promise<HTMLElement>} */
+async function lessonCard(game, lesson, signal) {
+  const { line, goal } = lesson;
+  const words = lesson[language];
+  const { beats, shape, lessonAspectRatio } = loadedGame(game);
   /** @type {(...moves: Wire.SeatMove[]) => Promise<Wire.Standing>} */
   const after = (...moves) =>
     api('POST', '/positions', {
@@ -45,7 +48,8 @@ async function lessonCard(game, { name, line, goal }, signal) {
     after(),
     loadBoard(game, { signal, onMove: (move) => attempt(move).catch(fail) }),
   ]);
-  const [key, id, task] = [`learn.${game}.${name}`, uniqueId(), h('p', { role: 'status' })];
+  const id = uniqueId();
+  const task = h('p', { role: 'status' });
   const feedback = h('div.task', task, iconButton('undo', t('retry'), reset));
   /** @type {Tempo | undefined} */
   let tempo;
@@ -56,12 +60,12 @@ async function lessonCard(game, { name, line, goal }, signal) {
     tempo?.skip();
     board.show({ position: start.position, legal: [start.legal[0], []] });
     set(feedback, { 'data-outcome': null });
-    fill(task, h('b', t('learn.try')), ' ', t(`${key}.try`));
+    fill(task, h('b', t('learn.try')), ' ', words.task);
   }
 
   /** @param {unknown} error */
   function fail(error) {
-    report(error);
+    showError(error);
     reset();
   }
 
@@ -73,7 +77,7 @@ async function lessonCard(game, { name, line, goal }, signal) {
     const last = [...(line.moves ?? []), move];
     if (thisTry !== tries) return;
     board.show({ position: start.position, last });
-    await board.play(steps, (tempo = new Tempo(steps)));
+    await board.play(steps, (tempo = new Tempo(steps, beats)));
     if (thisTry !== tries) return;
     board.show({ position, last });
     const outcome = !goal || steps.some(({ step }) => step === goal) ? 'done' : 'missed';
@@ -87,12 +91,14 @@ async function lessonCard(game, { name, line, goal }, signal) {
   }
 
   board.element.addEventListener('click', () => tempo?.skip(), true);
+  const stage = h('div.small-board', { 'data-shape': shape }, board.element);
+  if (lessonAspectRatio) stage.style.setProperty('--aspect-ratio', String(lessonAspectRatio));
   reset();
   return h(
     'section.card.lesson',
     { 'aria-labelledby': id },
-    h('div.stack.tight', h('h2', { id }, t(key)), h('p', t(`${key}.text`))),
-    h('div.small-board', { 'data-game': game }, board.element),
+    h('div.stack.tight', h('h2', { id }, words.title), h('p', words.text)),
+    stage,
     feedback,
   );
 }

@@ -5,9 +5,9 @@ import { session } from './storage.js';
 const ANSWER_WITHIN_MS = 20_000;
 const ATTEMPTS = 4;
 
-/** A refusal by the server, or `offline` when it could not be reached. */
+/** A refusal by the server, or a failure with a code of the client's own, such as `offline`. */
 export class ApiError extends Error {
-  /** @param {{ code: string, detail?: string, retry_after_ms?: number | null }} problem */
+  /** @param {{ code: string, detail?: string, retry_after_ms?: number | null, values?: Record<string, string> }} problem */
   constructor(problem) {
     super(problem.detail);
     this.code = problem.code;
@@ -15,7 +15,7 @@ export class ApiError extends Error {
   }
 
   /** Whether sending the same again may succeed. */
-  get passing() {
+  get isTransient() {
     return this.code === 'offline' || this.code === 'unavailable';
   }
 }
@@ -28,7 +28,7 @@ export function errorText(error) {
   if (!(error instanceof ApiError)) return t('error.other');
   const seconds = Math.ceil((error.problem.retry_after_ms ?? 1000) / 1000);
   const known = hasString(`error.${error.code}`);
-  const summary = t(known ? `error.${error.code}` : 'error.other', { seconds });
+  const summary = t(known ? `error.${error.code}` : 'error.other', { seconds, ...error.problem.values });
   // Only the server's English names the cause of these.
   if (!error.message || (known && !['bad_request', 'forbidden'].includes(error.code))) return summary;
   return language === 'en'
@@ -42,7 +42,7 @@ export function errorText(error) {
  * @property {unknown} [body] Sent as JSON, or as it is if a Blob.
  * @property {boolean} [asPlayer] Become a guest first, if this browser is nobody yet.
  * @property {boolean} [repeatable] Safe to send again when no answer comes. Every GET is.
- * @property {boolean} [once] Send an Idempotency-Key, which makes a call repeatable.
+ * @property {boolean} [idempotencyKey] Send an Idempotency-Key, which makes a call repeatable.
  * @property {AbortSignal} [signal]
  */
 
@@ -51,15 +51,15 @@ export function errorText(error) {
  * @type {(method: string, path: string, options?: Options) => Promise<Response>}
  */
 export async function request(method, path, options = {}) {
-  const key = options.once ? crypto.getRandomValues(new Uint32Array(4)).join('-') : null;
-  const repeatable = method === 'GET' || options.repeatable || options.once;
+  const key = options.idempotencyKey ? crypto.getRandomValues(new Uint32Array(4)).join('-') : null;
+  const repeatable = method === 'GET' || options.repeatable || options.idempotencyKey;
   for (let attempt = 1; ; attempt++) {
     const token = (options.asPlayer ? await ensureSession() : session.get())?.token;
     try {
       return await send(method, path, options, token, key);
     } catch (error) {
       if (!(error instanceof ApiError) || attempt === ATTEMPTS) throw error;
-      if (error.passing && repeatable) await new Promise((resume) => setTimeout(resume, backoff(attempt)));
+      if (error.isTransient && repeatable) await new Promise((resume) => setTimeout(resume, backoff(attempt)));
       else if (!(error.code === 'unauthorized' && token && (await forgetIfUnknown(token)))) throw error;
     }
   }
@@ -122,7 +122,7 @@ export async function api(method, path, options) {
 }
 
 /** @type {Promise<Wire.Session> | null} */
-let arriving = null;
+let guestRequest = null;
 
 /** This browser's session, as a new guest if it has none. A name, if given, becomes the player's. */
 export async function ensureSession(name = '') {
@@ -134,8 +134,8 @@ export async function ensureSession(name = '') {
     current = player ? { ...current, player } : null;
   }
   if (!current) {
-    arriving ??= api('POST', '/guests', { body: name ? { name } : {}, repeatable: true });
-    current = await arriving.finally(() => (arriving = null));
+    guestRequest ??= api('POST', '/guests', { body: name ? { name } : {}, repeatable: true });
+    current = await guestRequest.finally(() => (guestRequest = null));
   }
   if (JSON.stringify(current) !== JSON.stringify(session.get())) session.set(current);
   return current;

@@ -1,17 +1,18 @@
 import { fileUrl } from './paths.js';
 import { settings } from './storage.js';
 
-/**
- * Each language in its own words.
- * @type {Record<string, string>}
- */
+/** Each language in its own words. */
 export const LANGUAGES = { en: 'English', fil: 'Filipino', zh: '简体中文' };
 
-/** The language of the page: a key of LANGUAGES. */
-export const language =
+/** @typedef {keyof typeof LANGUAGES} Language */
+/** @typedef {string | { one?: string, other: string }} Text With `{placeholders}`, and perhaps a form for each count. */
+
+/** The language of the page. */
+export const language = /** @type {Language} */ (
   [settings.language.get(), ...navigator.languages]
     .map((tag) => tag.toLowerCase().split('-')[0].replace(/^tl$/, 'fil'))
-    .find((tag) => tag in LANGUAGES) ?? 'en';
+    .find((tag) => tag in LANGUAGES) ?? 'en'
+);
 
 /** The same for `Intl`, with the reader's own region for dates. */
 export const locale =
@@ -24,12 +25,17 @@ const plurals = new Intl.PluralRules(locale);
 /** @type {Record<string, string | Record<string, string>>} */
 const strings = {};
 
+/** @type {(added: Record<string, Text>, prefix?: string) => void} */
+export function addStrings(added, prefix = '') {
+  for (const [key, text] of Object.entries(added)) strings[prefix + key] = text;
+}
+
 /**
- * Loads strings/{feature}/{language}.js.
- * @param {string} feature
+ * Loads the reader's language from a folder that has a file for each.
+ * @param {string} folder Under web/static.
  */
-export async function loadStrings(feature) {
-  Object.assign(strings, (await import(fileUrl(`${feature}/${language}.js`))).default);
+export async function loadStrings(folder) {
+  addStrings((await import(fileUrl(`${folder}/${language}.js`))).default);
 }
 
 /** @param {string} key */

@@ -1,4 +1,3 @@
-import { routes } from '../routes.js';
 import { ApiError, backoff, errorText } from './api.js';
 import { fill, h } from './dom.js';
 import { loadStrings, t } from './i18n.js';
@@ -8,22 +7,29 @@ import { fileUrl, href, sitePath } from './paths.js';
  * A module that draws something. The strings and styles that it names are loaded first.
  * @template Context
  * @typedef {object} Part
- * @property {string[]} [strings] Folders of strings/.
- * @property {string[]} [styles] Files of css/, without the extension.
+ * @property {string[]} [strings] Folders under web/static, each with a file for every language.
+ * @property {string[]} [styles] Stylesheets, by their paths under web/static.
  * @property {(context: Context) => import('./dom.js').Child | Promise<import('./dom.js').Child>} render
  */
 /** @typedef {{ params: Record<string, string>, query: URLSearchParams, signal: AbortSignal }} PageContext */
 /** @typedef {Part<PageContext>} Page The signal aborts when the reader leaves. */
+/** @typedef {Record<string, () => Promise<Page>>} Routes By path, in which `:name` stands for one segment. */
 
+/** @type {Routes} */
+let routes;
 /** @type {Promise<HTMLElement>} */
 let outlet;
-let visit = new AbortController();
-let shown = '';
+let currentVisit = new AbortController();
+let shownUrl = '';
 
-/** @param {Promise<HTMLElement>} main Where pages go. */
-export function startRouter(main) {
+/**
+ * @param {Routes} pages
+ * @param {Promise<HTMLElement>} main Where pages go.
+ */
+export function startRouter(pages, main) {
+  routes = pages;
   outlet = main;
-  addEventListener('popstate', () => shown !== location.href && showPage(true));
+  addEventListener('popstate', () => shownUrl !== location.href && showPage(true));
   addEventListener('click', (event) => {
     const link = event.target instanceof Element ? event.target.closest('a') : null;
     const modified = event.ctrlKey || event.metaKey || event.shiftKey || event.altKey || event.defaultPrevented;
@@ -32,7 +38,7 @@ export function startRouter(main) {
     event.preventDefault();
     navigate(link.href);
   });
-  // Work that a page had in hand when the reader left is not a failure.
+  // A request that was aborted because the reader left is not a failure.
   addEventListener('unhandledrejection', (event) => event.reason?.name === 'AbortError' && event.preventDefault());
   return showPage(false);
 }
@@ -52,7 +58,7 @@ export function navigate(url, { replace = false } = {}) {
  */
 export function rewriteAddress(url) {
   history.replaceState(null, '', url);
-  shown = location.href;
+  shownUrl = location.href;
 }
 
 /** @param {string} title */
@@ -71,9 +77,9 @@ function findRoute(pathname) {
 
 /** @param {boolean} moveFocus */
 async function showPage(moveFocus, attempt = 1) {
-  visit.abort();
-  const { signal } = (visit = new AbortController());
-  shown = location.href;
+  currentVisit.abort();
+  const { signal } = (currentVisit = new AbortController());
+  shownUrl = location.href;
   const route = findRoute(location.pathname);
   const loading = route && loadPart(route.load).catch(() => null);
   const main = await outlet;
@@ -91,8 +97,8 @@ async function showPage(moveFocus, attempt = 1) {
     content = await page.render({ params: route.params, query: new URLSearchParams(location.search), signal });
   } catch (error) {
     if (signal.aborted) return;
-    content = failure(error);
-    if (error instanceof ApiError && error.passing) {
+    content = errorPage(error);
+    if (error instanceof ApiError && error.isTransient) {
       const again = async () => signal.aborted || ((await loading) ? showPage(false, attempt + 1) : null);
       setTimeout(again, backoff(attempt + 2));
     }
@@ -106,7 +112,7 @@ async function showPage(moveFocus, attempt = 1) {
 }
 
 /** @param {unknown} error */
-function failure(error) {
+function errorPage(error) {
   if (!(error instanceof ApiError)) console.error(error);
   const missing = error instanceof ApiError && error.code === 'not_found';
   const title = t(missing ? 'page.missing' : 'page.failed');

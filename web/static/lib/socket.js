@@ -6,7 +6,7 @@ const QUIET_MS = 15_000;
 /** One that doesn't open, or answer a ping, within this long is given up. */
 const ANSWER_MS = 8000;
 
-/** A WebSocket of JSON frames that comes back by itself. The server must answer `ping`. */
+/** A WebSocket of JSON frames that reconnects by itself. The server must answer `ping`. */
 export class Socket {
   /** @type {WebSocket | undefined} */
   #socket;
@@ -17,9 +17,9 @@ export class Socket {
   /**
    * @param {string} path Under /api/v1.
    * @param {object} handlers
-   * @param {() => void} handlers.opened Each time: send the first frame from here.
-   * @param {(frame: any) => void} handlers.heard
-   * @param {() => void} [handlers.lost]
+   * @param {() => void} handlers.onOpen Each time: send the first frame from here.
+   * @param {(frame: any) => void} handlers.onFrame
+   * @param {() => void} [handlers.onLost]
    * @param {AbortSignal} signal Closes it for good.
    */
   constructor(path, handlers, signal) {
@@ -44,7 +44,7 @@ export class Socket {
     return true;
   }
 
-  /** Finds out soon whether the socket still lives: a locked phone's often doesn't, and never says. */
+  /** Finds out soon whether the socket is still alive: a locked phone's often dies with no close event. */
   probe() {
     if (!this.#probing && this.send({ type: 'ping' })) this.expectAnswer();
   }
@@ -59,7 +59,7 @@ export class Socket {
   /** Drops the socket, and opens another after a wait. */
   reconnect(waitMs = 0) {
     this.#close();
-    this.handlers.lost?.();
+    this.handlers.onLost?.();
     this.#after(waitMs + backoff(this.#failures++), () =>
       navigator.onLine || this.#failures % 4 === 0 ? this.#connect() : this.reconnect(),
     );
@@ -69,14 +69,14 @@ export class Socket {
     this.#close();
     const socket = (this.#socket = new WebSocket(this.url));
     this.expectAnswer();
-    socket.onopen = () => this.handlers.opened();
+    socket.onopen = () => this.handlers.onOpen();
     socket.onclose = () => this.reconnect();
     socket.onmessage = ({ data }) => {
       const frame = JSON.parse(data);
       if (frame.type !== 'error') this.#failures = 0;
       this.#probing = false;
       this.#after(QUIET_MS, () => this.probe());
-      this.handlers.heard(frame);
+      this.handlers.onFrame(frame);
     };
   }
 

@@ -1,13 +1,13 @@
 import { href } from './paths.js';
 
 /**
- * Stands in where the browser refuses storage, as some messengers' browsers do.
+ * Used where the browser refuses storage, as some messengers' browsers do.
  * @type {Map<string, string>}
  */
 const unsaved = new Map();
 
 /**
- * A JSON value that this browser keeps. Its listeners hear of changes from other tabs too.
+ * A JSON value that this browser keeps. Its listeners are also called for changes in other tabs.
  * @template T
  * @param {string} name
  * @param {T} initial

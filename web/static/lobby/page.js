@@ -1,3 +1,7 @@
+import { askForGame } from '../challenges/dialog.js';
+import { challenges, changes, propose, updateChallenge } from '../challenges/events.js';
+import { challengeItem, describeChallenge } from '../challenges/list-item.js';
+import { DEFAULT_GAME, loadAllGames } from '../games/index.js';
 import { api } from '../lib/api.js';
 import { fill, h, refill } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
@@ -5,18 +9,23 @@ import { href } from '../lib/paths.js';
 import { navigate, setTitle } from '../lib/router.js';
 import { Socket } from '../lib/socket.js';
 import { stored } from '../lib/storage.js';
-import { challengeItem, describeWish } from '../challenges/list-item.js';
-import { challenges, changes, propose } from '../challenges/events.js';
-import { hasAccount, isMe, mark } from '../ui/accounts.js';
-import { askForGame, gameChips } from '../challenges/dialog.js';
 import { playerSearch } from '../players/search.js';
-import { button, checkbox } from '../ui/controls.js';
 import { describeClock } from '../setup/describe.js';
+import { gameChips } from '../setup/fields.js';
+import { accountBadge, hasAccount, isMe } from '../ui/accounts.js';
+import { button, checkbox } from '../ui/controls.js';
 
-export const strings = ['setup/strings', 'setup/strings/fields', 'ui/strings', 'players/strings'];
-export const styles = ['players/players.css'];
+export const strings = [
+  'setup/strings',
+  'setup/strings/fields',
+  'ui/strings',
+  'challenges/strings',
+  'players/strings',
+  'lobby/strings',
+];
+export const styles = ['lobby/lobby.css'];
 
-/** Few, so that those who wait meet. @type {(Wire.Clock | null)[]} */
+/** Only a few, so that waiting players find each other. @type {(Wire.Clock | null)[]} */
 const CLOCKS = [
   { initial_s: 60, increment_s: 1 },
   { initial_s: 180, increment_s: 2 },
@@ -26,63 +35,68 @@ const CLOCKS = [
   null,
 ];
 
-const remembered = stored('seek', { game: 'kalah', rated: false });
+const remembered = stored('seek', { game: DEFAULT_GAME, rated: false });
 
 /** A tile for each clock, which says how many wait for it. */
 function quickPairing() {
-  const wish = { ...remembered.get(), rated: remembered.get().rated && hasAccount() };
+  const setup = { ...remembered.get(), rated: remembered.get().rated && hasAccount() };
   const counts = CLOCKS.map(() => h('small'));
   /** @type {Wire.Pool[]} */
   let pools = [];
   const count = (latest = pools) => {
     pools = latest;
-    const alike = pools.filter(({ game, rated }) => game === wish.game && rated === wish.rated);
+    const alike = pools.filter(({ game, rated }) => game === setup.game && rated === setup.rated);
     CLOCKS.forEach((clock, at) => {
       const waiting = alike.find((pool) => describeClock(pool.clock) === describeClock(clock))?.waiting;
       fill(counts[at], waiting && t('lobby.waiting', { count: waiting }));
     });
   };
-  /** @param {Partial<typeof wish>} changed */
+  /** @param {Partial<typeof setup>} changed */
   const change = (changed) => {
-    remembered.set(Object.assign(wish, changed));
+    remembered.set(Object.assign(setup, changed));
     count();
   };
   const tiles = CLOCKS.map((clock, at) =>
-    button([describeClock(clock), counts[at]], () => propose('/seeks', { ...wish, clock })),
+    button([describeClock(clock), counts[at]], () => propose('/seeks', { ...setup, clock })),
   );
   const rated = hasAccount()
-    ? checkbox(t('rated'), wish.rated, (rated) => change({ rated }))
+    ? checkbox(t('rated'), setup.rated, (rated) => change({ rated }))
     : h('small', h('a', { href: href('/account') }, t('rated.needs')));
-  return { fields: [gameChips(wish.game, (game) => change({ game })), rated, h('div.tiles', tiles)], count };
+  return {
+    fields: [gameChips(t('players.game'), setup.game, (game) => change({ game })), rated, h('div.tiles', tiles)],
+    count,
+  };
 }
 
 /** @param {Wire.OpenGame} open */
 function openGameItem({ room, rating }) {
   const maker = /** @type {Wire.Player} */ (room.players.find(Boolean));
-  const name = h('strong', h('bdi', maker.name), rating !== null && ` (${rating})`, ' ', mark(maker));
+  const name = h('strong', h('bdi', maker.name), rating !== null && ` (${rating})`, ' ', accountBadge(maker));
   const badge = isMe(maker) ? h('span.badge', t('lobby.yours')) : h('span.badge.urgent', t('lobby.join'));
   return h(
     'li',
-    h('a.item', { href: href(`/r/${room.id}`) }, h('span.person', name, h('small', describeWish(room))), badge),
+    h('a.item', { href: href(`/r/${room.id}`) }, h('span.person', name, h('small', describeChallenge(room))), badge),
   );
 }
 
-/** @param {object} wish */
-async function openGame(wish) {
+/** @param {object} setup */
+async function openGame(setup) {
   /** @type {Wire.OpenedRoom} */
-  const { id } = await api('POST', '/rooms', { body: { ...wish, public: true }, asPlayer: true, once: true });
+  const { id } = await api('POST', '/rooms', {
+    body: { ...setup, public: true },
+    asPlayer: true,
+    idempotencyKey: true,
+  });
   await navigate(href(`/r/${id}`));
 }
 
 /** @param {import('../lib/router.js').PageContext} context */
 export async function render({ signal }) {
   setTitle(t('nav.lobby'));
-  const [pairing, games, seeking, challenged] = [
-    quickPairing(),
-    h('div'),
-    h('div.seeking', { role: 'status' }),
-    h('section.card.stack.tight'),
-  ];
+  const pairing = quickPairing();
+  const games = h('div');
+  const seeking = h('div.seeking', { role: 'status' });
+  const challenged = h('section.card.stack.tight');
   /** @param {Wire.LobbyView} lobby */
   const show = (lobby) => {
     pairing.count(lobby.pools);
@@ -94,16 +108,20 @@ export async function render({ signal }) {
     const [seeks, direct] = [false, true].map((aimed) =>
       [...challenges.values()].filter(({ to }) => Boolean(to) === aimed),
     );
-    refill(seeking, seeks, () => seeks.map(challengeItem));
+    refill(seeking, seeks, () => seeks.map((each) => challengeItem(each, updateChallenge)));
     challenged.hidden = !direct.length;
-    refill(challenged, direct, () => [h('h2', t('lobby.challenges')), direct.map(challengeItem)]);
+    refill(challenged, direct, () => [
+      h('h2', t('lobby.challenges')),
+      direct.map((each) => challengeItem(each, updateChallenge)),
+    ]);
   };
-  show(await api('GET', '/lobby', { signal }));
+  const [lobby] = await Promise.all([api('GET', '/lobby', { signal }), loadAllGames()]);
+  show(lobby);
   const socket = new Socket(
     '/events/ws',
     {
-      opened: () => void socket.send({ type: 'watch_lobby' }),
-      heard: (frame) => frame.type === 'lobby' && show(frame),
+      onOpen: () => void socket.send({ type: 'watch_lobby' }),
+      onFrame: (frame) => frame.type === 'lobby' && show(frame),
     },
     signal,
   );

@@ -1,16 +1,17 @@
-import { SEATS } from '../games/index.js';
+import { gameName } from '../games/index.js';
 import { api } from '../lib/api.js';
 import { fill, h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { setTitle } from '../lib/router.js';
-import { lastMoves, localGame } from './saved-game.js';
-import { MoveList } from '../table/move-list.js';
+import { describeSetup } from '../setup/describe.js';
+import { MoveList, lastMoves } from '../table/move-list.js';
 import { createTable } from '../table/table.js';
 import { button } from '../ui/controls.js';
-import { describeSetup } from '../setup/describe.js';
 import { confirmAction } from '../ui/dialog.js';
-import { report } from '../ui/notices.js';
+import { showError } from '../ui/notices.js';
+import { SEATS } from '../ui/seats.js';
+import { localGame } from './saved-game.js';
 
 export const strings = ['setup/strings', 'table/strings', 'local/strings'];
 export const styles = ['games/board.css', 'table/table.css'];
@@ -28,11 +29,13 @@ export async function render({ signal }) {
   /** @type {Wire.Standing} */
   let standing;
   let busy = false;
-  const table = await createTable(game, { signal, onMove: (move) => goTo([...moves, move], true).catch(report) });
+  const table = await createTable(game, { signal, onMove: (move) => goTo([...moves, move], true).catch(showError) });
   const list = new MoveList();
-  const undo = button(t('local.undo'), () => goTo(moves.slice(0, -Math.max(1, lastMoves(moves, standing).length))), {
-    icon: 'undo',
-  });
+  const undo = button(
+    t('local.undo'),
+    () => goTo(moves.slice(0, -Math.max(1, lastMoves(game, moves, standing).length))),
+    { icon: 'undo' },
+  );
 
   /** @param {Wire.SeatMove[]} line */
   async function goTo(line, animate = false) {
@@ -69,7 +72,7 @@ export async function render({ signal }) {
       near,
       toMove: toMove.slice(0, 1),
       legal: SEATS.map((seat) => (seat === chooser ? standing.legal[seat] : [])),
-      last: lastMoves(moves, standing),
+      last: lastMoves(game, moves, standing),
       detail: toMove.length > 1 ? t('local.secret', { name: names[1 - chooser] }) : undefined,
       shown,
     };
@@ -103,7 +106,7 @@ export async function render({ signal }) {
       await goTo([]);
   };
   await goTo(moves);
-  setTitle(`${t(`game.${game}`)} · ${t('local.title')}`);
+  setTitle(`${gameName(game)} · ${t('local.title')}`);
   return h(
     'div.play',
     table.element,
@@ -117,7 +120,7 @@ export async function render({ signal }) {
       ),
       h(
         'section.card.stack.tight',
-        h('h1', t(`game.${game}`)),
+        h('h1', gameName(game)),
         h(
           'small',
           [t('local.title'), describeSetup({ game, rules })].filter(Boolean).join(' · '),

@@ -4,11 +4,11 @@ import { fill, h } from '../lib/dom.js';
 import { formatTime, t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { session } from '../lib/storage.js';
+import { playerLink } from '../ui/accounts.js';
 import { button, field, form } from '../ui/controls.js';
 import { confirmAction, openDialog } from '../ui/dialog.js';
 import { toast } from '../ui/notices.js';
 import { saveFile } from '../ui/share.js';
-import { playerLink } from '../ui/accounts.js';
 import { keepDeviceKey, passwordInput, rethrowWrongPassword } from './sign-in.js';
 
 /** @typedef {import('../lib/dom.js').Child} Child */
@@ -33,7 +33,7 @@ async function card(title, path, draw) {
 /** @type {(words: Child, ...controls: Child[]) => HTMLElement} */
 const item = (words, ...controls) => h('li', h('div.item.wraps', h('span', words), h('div.row', controls)));
 
-/** "Firefox, Android". Each browser also names those that it descends from. @param {string | null} agent */
+/** "Firefox, Android". Order matters: Edge's User-Agent also says Chrome, and Chrome's says Safari. @param {string | null} agent */
 function deviceName(agent) {
   const first = (/** @type {string[]} */ ...names) => names.find((name) => agent?.includes(name));
   const browser = first('Firefox', 'Edg', 'Samsung', 'Chrome', 'Safari')?.replace('Edg', 'Edge');

@@ -4,12 +4,11 @@ import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { navigate, setTitle } from '../lib/router.js';
 import { session } from '../lib/storage.js';
+import { button } from '../ui/controls.js';
 import { blocksCard, botsCard, dataCard, devicesCard, passwordCard } from './account-cards.js';
 import { signInCards } from './sign-in.js';
-import { button } from '../ui/controls.js';
 
 export const strings = ['ui/strings', 'players/strings', 'players/strings/account'];
-export const styles = ['players/players.css'];
 
 /** Who the server says this browser is now: a name may have been changed elsewhere, or the token revoked. */
 async function currentPlayer() {
@@ -31,7 +30,8 @@ async function signOut() {
 export async function render({ query, signal }) {
   setTitle(t('nav.account'));
   const player = await currentPlayer();
-  const [room, token] = [query.get('room'), session.get()?.token];
+  const room = query.get('room');
+  const token = session.get()?.token;
   const again = () => navigate(href(room ? `/r/${encodeURIComponent(room)}` : '/account'), { replace: true });
   session.watch(() => session.get()?.token !== token && again(), signal);
 

@@ -5,7 +5,7 @@ import { navigate, rewriteAddress, setTitle } from '../lib/router.js';
 import { session } from '../lib/storage.js';
 import { codeForm } from '../ui/code-form.js';
 
-export const strings = ['shell/strings'];
+export const strings = ['players/strings/code'];
 
 /** Takes a one-time code, typed or from the link's fragment. It waits for a press, so that a previewer can't spend it. */
 export function render() {

@@ -1,12 +1,12 @@
-import { GAMES } from '../games/index.js';
+import { DEFAULT_GAME, GAMES, gameName } from '../games/index.js';
 import { api } from '../lib/api.js';
 import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { setTitle } from '../lib/router.js';
 import { isMe, ratingText } from '../ui/accounts.js';
-import { playerSearch } from './search.js';
 import { pagedList } from '../ui/paged.js';
+import { playerSearch } from './search.js';
 
 export const strings = ['ui/strings', 'players/strings'];
 export const styles = ['players/players.css'];
@@ -24,7 +24,7 @@ const leaderItem = (leader) =>
 /** @param {import('../lib/router.js').PageContext} context */
 export async function render({ query, signal }) {
   setTitle(t('nav.leaderboard'));
-  const game = GAMES.find((each) => each === query.get('game')) ?? GAMES[0];
+  const game = GAMES.find((each) => each === query.get('game')) ?? DEFAULT_GAME;
   const account = query.get('account') === 'bot' ? 'bot' : 'person';
   const leaders = await pagedList(async (cursor) => {
     /** @type {Wire.Leaderboard} */
@@ -47,7 +47,7 @@ export async function render({ query, signal }) {
         'section.card.stack',
         h(
           'div.tabs',
-          GAMES.map((each) => tab(t(`game.${each}`), each === game, { game: each })),
+          GAMES.map((each) => tab(gameName(each), each === game, { game: each })),
         ),
         h(
           'div.tabs',

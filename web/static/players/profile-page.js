@@ -1,17 +1,25 @@
+import { askForGame } from '../challenges/dialog.js';
+import { propose } from '../challenges/events.js';
+import { gameName } from '../games/index.js';
+import { matchList, totalsCards } from '../history/matches.js';
 import { api } from '../lib/api.js';
 import { h, refill } from '../lib/dom.js';
 import { locale, t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { setTitle } from '../lib/router.js';
 import { session } from '../lib/storage.js';
-import { propose } from '../challenges/events.js';
-import { hasAccount, isMe, mark, playerLink, ratingText } from '../ui/accounts.js';
-import { askForGame } from '../challenges/dialog.js';
-import { ratingChart } from './rating-chart.js';
+import { accountBadge, hasAccount, isMe, playerLink, ratingText } from '../ui/accounts.js';
 import { button } from '../ui/controls.js';
-import { matchList, totalsCards } from '../history/matches.js';
+import { ratingChart } from './rating-chart.js';
 
-export const strings = ['setup/strings', 'setup/strings/fields', 'history/strings', 'ui/strings', 'players/strings'];
+export const strings = [
+  'setup/strings',
+  'setup/strings/fields',
+  'history/strings',
+  'ui/strings',
+  'challenges/strings',
+  'players/strings',
+];
 export const styles = ['history/history.css', 'players/players.css'];
 
 /** @type {(player: string, rating: Wire.GameRating, signal: AbortSignal) => Promise<HTMLElement>} */
@@ -20,20 +28,21 @@ async function ratingCard(player, rating, signal) {
   const { changes } = await api('GET', `/players/${player}/ratings/${rating.game}`, { query: { limit: 200 }, signal });
   return h(
     'section.card.stack.tight',
-    h('div.row.spread', h('h2', t(`game.${rating.game}`)), h('strong.rating', ratingText(rating))),
+    h('div.row.spread', h('h2', gameName(rating.game)), h('strong.rating', ratingText(rating))),
     h('small', t('rating.games', { count: rating.games }), rating.provisional && ` · ${t('rating.provisional')}`),
     ratingChart(changes),
   );
 }
 
 /** Challenge, mute and block. @type {(player: Wire.Player, signal: AbortSignal) => Promise<HTMLElement>} */
-async function dealings(player, signal) {
-  const [row, path] = [h('div.row'), `/me/blocks/${player.id}`];
+async function playerActions(player, signal) {
+  const row = h('div.row');
+  const path = `/me/blocks/${player.id}`;
   /** @type {Wire.BlockList | null} */
   const list = session.get() && (await api('GET', '/me/blocks', { signal }).catch(() => null));
   const challenge = () =>
-    askForGame(t('challenge.title', { name: player.name }), hasAccount() && Boolean(player.account), (wish) =>
-      propose('/challenges', { ...wish, to: player.id }),
+    askForGame(t('challenge.title', { name: player.name }), hasAccount() && Boolean(player.account), (setup) =>
+      propose('/challenges', { ...setup, to: player.id }),
     );
   /** @param {Wire.BlockLevel} [level] */
   const choose = async (level) => {
@@ -60,7 +69,9 @@ export async function render({ params, signal }) {
     Promise.all(ratings.map((rating) => ratingCard(player.id, rating, signal))),
     api('GET', `/players/${player.id}/totals`, { signal }),
     matchList({ player: player.id, limit: 10 }, signal),
-    isMe(player) ? h('a.button', { href: href('/account') }, t('nav.account')) : !banned && dealings(player, signal),
+    isMe(player)
+      ? h('a.button', { href: href('/account') }, t('nav.account'))
+      : !banned && playerActions(player, signal),
   ]);
   const since = t('profile.since', { date: new Date(created_at).toLocaleDateString(locale, { dateStyle: 'long' }) });
   return h(
@@ -72,7 +83,7 @@ export async function render({ params, signal }) {
         h(
           'div.row',
           h('h1.person', h('bdi', player.name)),
-          mark(player),
+          accountBadge(player),
           banned && h('span.badge.bad', t('profile.banned')),
         ),
         h(

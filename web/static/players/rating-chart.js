@@ -1,15 +1,21 @@
 import { h, svg } from '../lib/dom.js';
 import { locale, t } from '../lib/i18n.js';
 
-const [WIDTH, HEIGHT, LEFT, PAD] = [340, 150, 36, 10];
+const WIDTH = 340;
+const HEIGHT = 150;
+const LEFT = 36;
+const PAD = 10;
 
 /** A rating, match by match. @param {Wire.RatingChange[]} changes Newest first, and at least one. */
 export function ratingChart(changes) {
-  const [first, last] = [changes[changes.length - 1], changes[0]];
+  const first = changes[changes.length - 1];
+  const last = changes[0];
   const ratings = [first.rating - first.change, ...changes.map(({ rating }) => rating).reverse()];
-  const [least, most] = [Math.min(...ratings), Math.max(...ratings)];
+  const least = Math.min(...ratings);
+  const most = Math.max(...ratings);
   const step = [25, 50, 100, 200].find((size) => most - least <= 3 * size) ?? 500;
-  const [low, high] = [Math.floor(least / step) * step, (Math.floor(most / step) + 1) * step];
+  const low = Math.floor(least / step) * step;
+  const high = (Math.floor(most / step) + 1) * step;
   const x = (/** @type {number} */ at) => LEFT + ((WIDTH - LEFT - PAD) * at) / changes.length;
   const y = (/** @type {number} */ rating) => PAD + ((HEIGHT - 2 * PAD) * (high - rating)) / (high - low);
   const grid = Array.from({ length: (high - low) / step + 1 }, (_, at) => low + at * step).map((rating) => [

@@ -2,17 +2,19 @@ import { api } from '../lib/api.js';
 import { fill, h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
+import { accountBadge } from '../ui/accounts.js';
 import { field } from '../ui/controls.js';
-import { report } from '../ui/notices.js';
-import { mark } from '../ui/accounts.js';
+import { showError } from '../ui/notices.js';
 
 const PAUSE_MS = 200;
 
 /** Finds accounts as their name is typed. @param {AbortSignal} signal */
 export function playerSearch(signal) {
-  const [input, found] = [h('input', { type: 'search', autocomplete: 'off' }), h('div', { role: 'status' })];
+  const input = h('input', { type: 'search', autocomplete: 'off' });
+  const found = h('div', { role: 'status' });
   /** @param {Wire.Player} player */
-  const item = (player) => h('li', h('a.item', { href: href(`/p/${player.id}`) }, h('bdi', player.name), mark(player)));
+  const item = (player) =>
+    h('li', h('a.item', { href: href(`/p/${player.id}`) }, h('bdi', player.name), accountBadge(player)));
   async function search() {
     const name = input.value.trim();
     if (!name) return fill(found);
@@ -24,7 +26,7 @@ export function playerSearch(signal) {
   let timer = 0;
   input.addEventListener('input', () => {
     clearTimeout(timer);
-    timer = setTimeout(() => search().catch(report), PAUSE_MS);
+    timer = setTimeout(() => search().catch(showError), PAUSE_MS);
   });
   return h(
     'section.card.stack.tight',

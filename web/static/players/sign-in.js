@@ -6,9 +6,9 @@ import { href } from '../lib/paths.js';
 import { session, stored } from '../lib/storage.js';
 import { field, form } from '../ui/controls.js';
 
-/** They outlast signing out: with one, nobody's guessing delays the owner's sign-in here. */
+/** Kept after signing out. With one, other people's wrong guesses don't rate-limit the owner's sign-in here. */
 const deviceKeys = stored('deviceKeys', /** @type {[name: string, key: string][]} */ ([]));
-const MOST_KEYS = 50;
+const MAX_KEYS = 50;
 
 /** @param {string} name */
 const folded = (name) => name.normalize('NFKC').trim().toLowerCase();
@@ -16,14 +16,14 @@ const folded = (name) => name.normalize('NFKC').trim().toLowerCase();
 /** With no key, it forgets the name. @type {(name: string, key?: string | null) => void} */
 export function keepDeviceKey(name, key) {
   const others = deviceKeys.get().filter(([known]) => known !== folded(name));
-  deviceKeys.set(key ? [...others.slice(1 - MOST_KEYS), [folded(name), key]] : others);
+  deviceKeys.set(key ? [...others.slice(1 - MAX_KEYS), [folded(name), key]] : others);
 }
 
 /** @type {(name: string, autocomplete: 'new-password' | 'current-password') => HTMLInputElement} */
 export const passwordInput = (name, autocomplete) =>
   h('input', { name, type: 'password', autocomplete, required: true, minlength: autocomplete === 'new-password' && 8 });
 
-/** Words a refusal for a wrong password in the reader's language. @param {unknown} error @returns {never} */
+/** Translates a refusal for a wrong password into the reader's language. @param {unknown} error @returns {never} */
 export function rethrowWrongPassword(error) {
   const wrong = error instanceof ApiError && error.message.endsWith('password is wrong');
   throw wrong ? new ApiError({ code: error.code === 'unauthorized' ? 'wrong_sign_in' : 'wrong_password' }) : error;
@@ -41,7 +41,8 @@ const nameInput = (value) =>
 
 /** @param {FormData} data */
 async function signIn(data) {
-  const [name, password] = [String(data.get('name')), data.get('password')];
+  const name = String(data.get('name'));
+  const password = data.get('password');
   const device_key = new Map(deviceKeys.get()).get(folded(name));
   enter(await api('POST', '/sessions', { body: { name, password, device_key } }).catch(rethrowWrongPassword));
 }

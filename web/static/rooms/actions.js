@@ -20,9 +20,10 @@ export const offerToMe = ({ state, seat }) =>
  * How long until I may claim the game, or null while my opponent is here.
  * @param {Room} room
  */
-export function claimInMs({ presence, seat, heardAt, state, link }) {
-  const wait = seat === null || state?.status !== 'playing' || link !== 'live' ? null : presence?.claim_in_ms[seat];
-  return wait == null ? null : Math.max(0, wait - (Date.now() - heardAt.presence));
+export function claimInMs({ presence, seat, receivedAt, state, connection }) {
+  const wait =
+    seat === null || state?.status !== 'playing' || connection !== 'live' ? null : presence?.claim_in_ms[seat];
+  return wait == null ? null : Math.max(0, wait - (Date.now() - receivedAt.presence));
 }
 
 /**
@@ -107,7 +108,7 @@ export function absence(room, names) {
  * What to say when one of my offers has been answered.
  * @type {(before: Wire.State, room: Room) => string | undefined}
  */
-export function offerNews(before, { state, seat }) {
+export function offerOutcome(before, { state, seat }) {
   if (!state || seat === null) return;
   const gone = before.offers?.find(
     (old) => old.seat === seat && !state.offers?.some((offer) => offer.kind === old.kind),

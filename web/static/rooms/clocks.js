@@ -3,7 +3,9 @@ import { t } from '../lib/i18n.js';
 import { announce } from '../ui/notices.js';
 
 const LOW_MS = 20_000;
-const [MINUTE, HOUR, DAY] = [60, 3600, 86_400];
+const MINUTE = 60;
+const HOUR = 3600;
+const DAY = 86_400;
 
 /** @param {number} ms */
 export function formatClock(ms) {
@@ -19,15 +21,16 @@ export function formatClock(ms) {
  * A seat's presence and clock, for its name plate. `update` shows what the server would judge now.
  * @type {(room: import('./room.js').Room, seat: Wire.Seat) => { elements: HTMLElement[], update: () => void }}
  */
-export function seatGauges(room, seat) {
-  const [presence, clock] = [h('span.presence', { role: 'img' }), h('span.clock', { role: 'timer' })];
+export function seatIndicators(room, seat) {
+  const presence = h('span.presence', { role: 'img' });
+  const clock = h('span.clock', { role: 'timer' });
   let warned = false;
   const update = () => {
-    const { state, heardAt, link } = room;
+    const { state, receivedAt, connection } = room;
     const here = room.presence?.connected[seat];
     const label = t(here ? 'room.here' : 'room.away');
     set(presence, {
-      hidden: here === undefined || !state?.players[seat] || link !== 'live',
+      hidden: here === undefined || !state?.players[seat] || connection !== 'live',
       'data-here': here,
       'aria-label': label,
       title: label,
@@ -35,9 +38,10 @@ export function seatGauges(room, seat) {
     clock.hidden = !state?.clocks_ms;
     if (!state?.clocks_ms) return;
     const allowance = state.allowance_ms?.[seat] ?? null;
-    const spent = allowance === null ? 0 : Math.max(0, Date.now() - heardAt.state - allowance);
+    const spent = allowance === null ? 0 : Math.max(0, Date.now() - receivedAt.state - allowance);
     const left = Math.max(0, state.clocks_ms[seat] - spent);
-    const [text, low] = [formatClock(left), allowance !== null && left < LOW_MS];
+    const text = formatClock(left);
+    const low = allowance !== null && left < LOW_MS;
     if (clock.textContent !== text) clock.textContent = text;
     set(clock, { 'data-running': allowance !== null, 'data-low': low });
     if (low && !warned && seat === room.seat) announce(t('clock.low'));

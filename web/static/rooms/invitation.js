@@ -1,10 +1,11 @@
+import { gameName } from '../games/index.js';
 import { ensureSession } from '../lib/api.js';
 import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { session } from '../lib/storage.js';
-import { button, field, form } from '../ui/controls.js';
 import { describeSetup } from '../setup/describe.js';
+import { button, field, form } from '../ui/controls.js';
 import { shareBox } from '../ui/share.js';
 
 /**
@@ -39,7 +40,7 @@ export function joinCard(room, host) {
     'div.card.stack',
     h(
       'div.stack.tight',
-      h('h2', t('join.title', { name: host, game: t(`game.${game}`) })),
+      h('h2', t('join.title', { name: host, game: gameName(game) })),
       h('p.muted', describeSetup(room.match)),
     ),
     form(join, field(t('name'), name), h('button.primary', { 'data-join': true }, t('join.go'))),

@@ -1,32 +1,30 @@
-import { SEATS } from '../games/index.js';
-import { playSound } from '../ui/sound.js';
+import { gameName } from '../games/index.js';
 import { api } from '../lib/api.js';
 import { fill, h, refill } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { mountParts, navigate, setTitle } from '../lib/router.js';
-import { roomPanels } from '../routes.js';
-import { attention } from './turn-alert.js';
-import { seatGauges } from './clocks.js';
-import { invitation, joinCard } from './invitation.js';
-import { absence, actions, claimInMs, offerNews, offerToMe, prompt } from './actions.js';
-import { Room } from './room.js';
+import { describeSetup } from '../setup/describe.js';
 import { MoveList } from '../table/move-list.js';
+import { narrator } from '../table/narration.js';
 import { createTable } from '../table/table.js';
 import { iconButton } from '../ui/controls.js';
-import { describeSetup } from '../setup/describe.js';
 import { openDialog } from '../ui/dialog.js';
 import { announce, toast } from '../ui/notices.js';
+import { SEATS } from '../ui/seats.js';
 import { shareBox } from '../ui/share.js';
+import { playSound } from '../ui/sound.js';
+import { absence, actions, claimInMs, offerOutcome, offerToMe, prompt } from './actions.js';
+import { seatIndicators } from './clocks.js';
+import { invitation, joinCard } from './invitation.js';
+import { Room } from './room.js';
+import { turnAlert } from './turn-alert.js';
 
 export const strings = ['setup/strings', 'table/strings', 'rooms/strings'];
 export const styles = ['games/board.css', 'table/table.css'];
 
-/**
- * What a panel beside the board is given: `room.match`, `.seat`, `.state`, `.send` and `.listen`.
- * `explain` takes what to ask, at each change, for a line that stands under the board in place of the last move.
- * @typedef {{ room: Room, signal: AbortSignal, explain: (ask: () => string | undefined) => void }} RoomContext
- */
+/** Cards beside the board, under the moves. */
+const PANELS = [() => import('../tournaments/room-panel.js'), () => import('./players-panel.js')];
 
 /** Even on a running clock, a move is worth this long to see. */
 const SHORTEST_ANIMATION_MS = 350;
@@ -37,7 +35,7 @@ export async function render({ params, signal }) {
   /** @type {Wire.Match} */
   const match = await api('GET', `/matches/${params.id}`, { signal });
   if (match.imported) return void navigate(href(`/m/${match.id}`), { replace: true });
-  setTitle(t(`game.${match.game}`));
+  setTitle(gameName(match.game));
   /** @type {RoomPage} */
   const page = new RoomPage(
     match,
@@ -52,13 +50,13 @@ class RoomPage {
   #absence = h('p.notice', { hidden: true });
   #facts = h('p.muted');
   #moves = new MoveList();
-  #link = h('p.link-state', { role: 'status' });
+  #connection = h('p.link-state', { role: 'status' });
   #near = /** @type {Wire.Seat | null} */ (null);
   /**
-   * The state that was last heard, and the one that last stood on the board.
+   * The state that was last received, and the one that was last on the board.
    * @type {Wire.State | undefined}
    */
-  #heard;
+  #received;
   /** @type {Wire.State | undefined} */
   #shown;
   /** @type {(() => string | undefined) | undefined} */
@@ -72,9 +70,9 @@ class RoomPage {
   constructor(match, table, signal) {
     const room = (this.room = new Room(match, (moved) => this.#update(moved), signal));
     this.table = table;
-    this.call = attention(signal);
-    this.gauges = SEATS.map((seat) => seatGauges(room, seat));
-    this.gauges.forEach(({ elements }, seat) => fill(table.extras(seat), elements));
+    this.alertTurn = turnAlert(signal);
+    this.indicators = SEATS.map((seat) => seatIndicators(room, seat));
+    this.indicators.forEach(({ elements }, seat) => fill(table.extras(seat), elements));
     const timer = setInterval(() => document.hidden || this.#tick(), TICK_MS);
     signal.addEventListener('abort', () => clearInterval(timer));
 
@@ -91,7 +89,7 @@ class RoomPage {
         'section.card.stack.tight',
         h(
           'div.heading',
-          h('h1', t(`game.${match.game}`)),
+          h('h1', gameName(match.game)),
           iconButton('flip', t('table.flip'), flip),
           iconButton('share', t('room.share'), share),
         ),
@@ -105,13 +103,13 @@ class RoomPage {
         this.#moves.element,
       ),
     );
-    /** @type {RoomContext['explain']} */
+    /** @type {import('../table/panel.d.ts').PanelContext['explain']} */
     const explain = (ask) => {
       this.#explanation = ask;
       this.#update(false);
     };
-    mountParts(roomPanels, side, { room, signal, explain });
-    table.element.append(this.#link);
+    mountParts(PANELS, side, { room, signal, explain });
+    table.element.append(this.#connection);
     this.element = h('div.play', table.element, side);
   }
 
@@ -121,15 +119,16 @@ class RoomPage {
 
   /** @param {boolean} moved */
   #update(moved) {
-    const { state, seat, link, pending } = this.room;
-    if (link !== 'opening') this.#link.textContent = link === 'live' ? '' : t(`link.${link}`);
+    const { state, seat, connection, pending } = this.room;
+    if (connection !== 'opening') this.#connection.textContent = connection === 'live' ? '' : t(`link.${connection}`);
     if (!state) return;
-    const before = this.#heard;
-    this.#heard = state;
+    const before = this.#received;
+    this.#received = state;
     if (before && before !== state) {
       if (state.rematch && !before.rematch && seat !== null) return void navigate(href(`/r/${state.rematch}`));
-      const [news, offer] = [offerNews(before, this.room), offerToMe(this.room)];
-      if (news) toast(news);
+      const message = offerOutcome(before, this.room);
+      const offer = offerToMe(this.room);
+      if (message) toast(message);
       if (offer && !before.offers?.some(({ kind }) => kind === offer.kind)) {
         announce(t(`offer.${offer.kind}.asks`, { name: this.#names[offer.seat] }));
         playSound('turn');
@@ -137,8 +136,8 @@ class RoomPage {
     }
     const secret = seat !== null && state.secret ? { seat, move: state.secret } : null;
     // Whoever chooses second is the only one to move, and must be told of the race all the same.
-    const { game, rules, start } = this.room.match;
-    const racing = game === 'sungka' && rules.opening !== 'alternate' && !start && !state.ply && state.to_move.length;
+    const { rules, start } = this.room.match;
+    const racing = this.table.record.startsWithRace?.(rules) && !start && !state.ply && state.to_move.length;
     /** @type {import('../table/table.js').Scene} */
     const scene = {
       ...state,
@@ -149,14 +148,14 @@ class RoomPage {
       legal: SEATS.map((each) => (each === seat && !pending && state.to_move.includes(each) ? state.legal[each] : [])),
       chosen: pending ?? secret,
       headline: pending
-        ? t(link === 'live' ? 'move.sending' : 'move.held')
+        ? t(connection === 'live' ? 'move.sending' : 'move.held')
         : state.status === 'waiting'
           ? t('room.waiting')
           : undefined,
       detail:
         this.#explanation?.() ??
         (secret ? t('move.secret', { pit: secret.move }) : racing ? t('turn.race.how') : undefined),
-      shown: () => this.#settle(state),
+      shown: () => this.#afterShown(state),
     };
     // Watching a move must not cost the time of whoever answers it.
     const onClock = seat !== null && state.clocks_ms && !('days_per_move' in (this.room.match.clock ?? {}));
@@ -164,14 +163,14 @@ class RoomPage {
     if (moved) this.table.play(scene, allowance == null ? undefined : Math.max(allowance, SHORTEST_ANIMATION_MS));
     else this.table.show(scene);
     this.#tick();
-    this.#drawSurroundings(state);
+    this.#drawControls(state);
   }
 
   /**
    * All that need not wait for the animation.
    * @param {Wire.State} state
    */
-  #drawSurroundings(state) {
+  #drawControls(state) {
     const { room, table } = this;
     const { seat, presence, match } = room;
     const waiting = state.status === 'waiting';
@@ -184,24 +183,23 @@ class RoomPage {
     refill(this.#actions, [seat, state.status, state.may, state.offers], () => actions(room));
     const [first, second] = this.#names;
     const facts = [
-      'round' in state.position &&
-        Number(match.rules.rounds) > 1 &&
-        t('room.round', { round: state.position.round ?? 1, rounds: match.rules.rounds }),
+      table.record.progress?.(state.position, match.rules, narrator({ game: match.game, names: this.#names })),
       state.series && t('room.series', { first, second, score: state.series.join(' – ') }),
       !waiting && presence?.spectators && t('room.watching', { count: presence.spectators }),
     ];
     fill(this.#facts, facts.filter(Boolean).join(' · '));
     const myTurn = seat !== null && state.to_move.includes(seat) && !room.pending;
-    const game = t(`game.${match.game}`);
-    this.call(waiting ? game : `${first} – ${second} · ${game}`, myTurn ? t('turn.you') : '');
+    const game = gameName(match.game);
+    this.alertTurn(waiting ? game : `${first} – ${second} · ${game}`, myTurn ? t('turn.you') : '');
   }
 
   /**
-   * Called once a state stands on the board.
+   * Called once a state is on the board.
    * @param {Wire.State} state
    */
-  #settle(state) {
-    const [before, { seat, moves }] = [this.#shown, this.room];
+  #afterShown(state) {
+    const before = this.#shown;
+    const { seat, moves } = this.room;
     this.#shown = state;
     this.#moves.show(moves.slice(0, state.ply));
     this.#tick();
@@ -216,7 +214,7 @@ class RoomPage {
 
   #tick() {
     const { room } = this;
-    for (const { update } of this.gauges) update();
+    for (const { update } of this.indicators) update();
     const away = absence(room, this.#names);
     this.#absence.hidden = !away;
     if (this.#absence.textContent !== away) this.#absence.textContent = away;

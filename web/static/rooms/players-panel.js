@@ -5,25 +5,26 @@ import { loadPart } from '../lib/router.js';
 /** A built-in bot's id begins so, and it doesn't chat. */
 const BUILT_IN = '00000000-0000-8000-';
 
-/** @param {import('./page.js').RoomContext} context */
+/** @param {import('../table/panel.d.ts').PanelContext} context */
 export function render(context) {
   const { room } = context;
-  const [seats, slot] = [h('section.card.stack.tight', { hidden: true }), h('div.slot')];
+  const ratings = h('section.card.stack.tight', { hidden: true });
+  const slot = h('div.slot');
   /** @type {Promise<import('../chat/chat.js').Chat> | undefined} */
   let chat;
-  let seated = '';
+  let shownFor = '';
   // Each is tried again when the socket rejoins.
-  const failed = () => void (seated = '');
+  const failed = () => void (shownFor = '');
   const loadChat = () => loadPart(() => import('../chat/chat.js'));
 
   function update() {
     const { players, status } = room.state ?? room.match;
     const now = JSON.stringify([players, status]);
-    if (now === seated) return;
-    seated = now;
+    if (now === shownFor) return;
+    shownFor = now;
     if (players.some((player) => player?.account))
       Promise.all([import('./ratings-card.js'), loadChat()])
-        .then(([{ showSeats }]) => showSeats(seats, context))
+        .then(([{ showRatings }]) => showRatings(ratings, context))
         .catch(failed);
     if (players.some((player) => !player || player.id.startsWith(BUILT_IN))) return;
     if (chat) return void chat.then((open) => open.showCircle()).catch(failed);
@@ -33,9 +34,9 @@ export function render(context) {
 
   room.listen((frame) => {
     if (frame.type === 'state') update();
-    if (frame.type === 'chat') chat?.then((open) => open.hear(frame)).catch(failed);
+    if (frame.type === 'chat') chat?.then((open) => open.receive(frame)).catch(failed);
     if (frame.type === 'joined') chat?.then((open) => open.load()).catch(failed);
   });
   update();
-  return [seats, slot];
+  return [ratings, slot];
 }

@@ -3,12 +3,13 @@ import { api } from '../lib/api.js';
 import { fill, h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
+import { accountBadge, changeText, hasAccount, playerLink, ratingText } from '../ui/accounts.js';
 import { seatMark } from '../ui/seats.js';
-import { changeText, hasAccount, mark, playerLink, ratingText } from '../ui/accounts.js';
 
-/** @type {(card: HTMLElement, context: import('./page.js').RoomContext) => Promise<void>} */
-export async function showSeats(card, { room, signal }) {
-  const [{ id, game, rated }, { players, result }] = [room.match, room.state ?? room.match];
+/** @type {(card: HTMLElement, context: import('../table/panel.d.ts').PanelContext) => Promise<void>} */
+export async function showRatings(card, { room, signal }) {
+  const { id, game, rated } = room.match;
+  const { players, result } = room.state ?? room.match;
   /** @type {(player: Wire.Player | null, seat: number) => Promise<HTMLElement | null>} */
   const line = async (player, seat) => {
     if (!player) return null;
@@ -24,7 +25,7 @@ export async function showSeats(card, { room, signal }) {
       'p.row',
       seatMark(seat),
       player.account ? playerLink(player) : h('bdi', player.name),
-      mark(player),
+      accountBadge(player),
       rating && h('strong', ratingText(rating)),
       change !== undefined && h('span.badge', { class: change < 0 ? 'bad' : 'good' }, changeText(change)),
     );

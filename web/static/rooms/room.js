@@ -1,17 +1,17 @@
 import { ApiError, api, backoff, forgetIfUnknown } from '../lib/api.js';
 import { Socket } from '../lib/socket.js';
 import { session, stored } from '../lib/storage.js';
-import { report } from '../ui/notices.js';
+import { showError } from '../ui/notices.js';
 
 const FRAMES_KEPT = 200;
 
 /** The move that awaits its answer. It is stored, to outlive a reload. */
-const unanswered = stored(
+const storedMove = stored(
   'move',
   /** @type {{ room: string, seat: Wire.Seat, turn: number, move: string } | null} */ (null),
 );
 
-/** One room as this browser knows it, kept true across lost connections. */
+/** One room as this browser knows it, kept up to date across lost connections. */
 export class Room {
   /** @type {Wire.State | undefined} */
   state;
@@ -20,10 +20,10 @@ export class Room {
   /** @type {Wire.Seat | null} */
   seat = null;
   /** When `state` and `presence` arrived, by Date.now, which keeps counting while a phone sleeps. */
-  heardAt = { state: 0, presence: 0 };
+  receivedAt = { state: 0, presence: 0 };
   /** @type {'opening' | 'live' | 'lost' | 'restarting'} */
-  link = 'opening';
-  #pending = unanswered.get();
+  connection = 'opening';
+  #pending = storedMove.get();
   /** @type {string | undefined} */
   #token;
   #joining = false;
@@ -43,13 +43,13 @@ export class Room {
     this.moves = match.moves;
     this.changed = changed;
     this.signal = signal;
-    const lost = () => {
-      if (this.link !== 'restarting') this.link = 'lost';
+    const onLost = () => {
+      if (this.connection !== 'restarting') this.connection = 'lost';
       changed(false);
     };
     this.socket = new Socket(
       `/rooms/${match.id}/ws`,
-      { opened: () => this.#greet(), heard: (frame) => this.#hear(frame), lost },
+      { onOpen: () => this.#sendHello(), onFrame: (frame) => this.#receive(frame), onLost },
       signal,
     );
     // Signing in or out, in any tab, changes whose socket this must be.
@@ -58,7 +58,8 @@ export class Room {
 
   /** My move that the server has not confirmed yet. */
   get pending() {
-    const [pending, state] = [this.#pending, this.state];
+    const pending = this.#pending;
+    const state = this.state;
     const open = pending?.room === this.match.id && pending.seat === this.seat && pending.turn === state?.turn;
     return open && state.to_move.includes(pending.seat) ? pending : null;
   }
@@ -66,27 +67,27 @@ export class Room {
   /** Takes the free seat, now or as soon as there is a connection. */
   join() {
     this.#joining = true;
-    this.#greet();
+    this.#sendHello();
   }
 
   /** @param {string} move */
   play(move) {
     if (!this.state || this.seat === null) return;
-    this.#hold({ room: this.match.id, seat: this.seat, turn: this.state.turn, move });
+    this.#setPending({ room: this.match.id, seat: this.seat, turn: this.state.turn, move });
     this.#sendMove();
   }
 
   /**
-   * Sends a command that is not worth holding on to, or says that it can't.
+   * Sends a command now, or reports that there is no connection. Unlike a move, it is not kept for later.
    * @param {object} command
    */
   send(command) {
-    if (this.link === 'live' && this.socket.send(command)) this.socket.probe();
-    else report(new ApiError({ code: 'offline' }));
+    if (this.connection === 'live' && this.socket.send(command)) this.socket.probe();
+    else showError(new ApiError({ code: 'offline' }));
   }
 
   /**
-   * Hears every frame, starting with those since the last `joined` that are not states.
+   * Calls the listener with every frame, starting with those since the last `joined` that are not states.
    * @param {(frame: any) => void} listener
    */
   listen(listener) {
@@ -94,16 +95,16 @@ export class Room {
     this.#listeners.push(listener);
   }
 
-  /** @param {ReturnType<typeof unanswered.get>} move */
-  #hold(move) {
-    unanswered.set((this.#pending = move));
+  /** @param {ReturnType<typeof storedMove.get>} move */
+  #setPending(move) {
+    storedMove.set((this.#pending = move));
     this.#retries = 0;
     this.changed(false);
   }
 
   #sendMove() {
     const { turn, move } = this.pending ?? {};
-    if (move && this.link === 'live' && this.socket.send({ type: 'move', turn, move, id: 'move' }))
+    if (move && this.connection === 'live' && this.socket.send({ type: 'move', turn, move, id: 'move' }))
       this.socket.expectAnswer();
   }
 
@@ -112,7 +113,7 @@ export class Room {
     return (this.state ?? this.match).players.some((player) => player && player.id === me);
   }
 
-  #greet() {
+  #sendHello() {
     const token = (this.#token = session.get()?.token);
     this.socket.send(
       token && (this.#joining || this.#hasSeat) ? { type: 'join', token, id: 'hello' } : { type: 'watch', id: 'hello' },
@@ -120,31 +121,37 @@ export class Room {
   }
 
   /** @param {Wire.Frame} frame */
-  #hear(frame) {
+  #receive(frame) {
     if (frame.type === 'pong') return;
-    if (frame.type === 'state') this.#advance(frame);
+    if (frame.type === 'state') this.#onState(frame);
     else if (frame.type === 'joined') {
-      [this.seat, this.link, this.#frames] = [frame.seat, 'opening', []];
+      this.seat = frame.seat;
+      this.connection = 'opening';
+      this.#frames = [];
     } else if (frame.type === 'presence') {
-      [this.presence, this.heardAt.presence] = [frame, Date.now()];
+      this.presence = frame;
+      this.receivedAt.presence = Date.now();
       this.changed(false);
-    } else if (frame.type === 'restarting') this.link = 'restarting';
-    else if (frame.type === 'error') this.#refused(new ApiError(frame), frame.id);
+    } else if (frame.type === 'restarting') this.connection = 'restarting';
+    else if (frame.type === 'error') this.#onError(new ApiError(frame), frame.id);
     if (!['state', 'presence', 'error'].includes(frame.type))
       this.#frames = [...this.#frames.slice(1 - FRAMES_KEPT), frame];
     for (const listener of this.#listeners) listener(frame);
   }
 
   /** @param {Wire.State} state */
-  #advance(state) {
-    const [before, returned] = [this.state, this.link !== 'live'];
+  #onState(state) {
+    const before = this.state;
+    const reconnected = this.connection !== 'live';
     const moved = before?.turn === state.turn - 1 && state.ply > before.ply;
-    [this.state, this.heardAt.state, this.link] = [state, Date.now(), 'live'];
+    this.state = state;
+    this.receivedAt.state = Date.now();
+    this.connection = 'live';
     if (moved && this.moves.length + state.last.length === state.ply) this.moves = [...this.moves, ...state.last];
     else if (this.moves.length !== state.ply || (before && before.turn !== state.turn)) this.#fetchMoves();
     // Another tab of mine took the seat.
-    if (this.seat === null && this.#hasSeat && before?.seq !== state.seq) this.#greet();
-    if (returned) this.#sendMove();
+    if (this.seat === null && this.#hasSeat && before?.seq !== state.seq) this.#sendHello();
+    if (reconnected) this.#sendMove();
     this.changed(moved);
   }
 
@@ -158,16 +165,16 @@ export class Room {
   }
 
   /** @type {(error: ApiError, id: unknown) => Promise<void>} */
-  async #refused(error, id) {
-    const later = error.passing || error.code === 'rate_limited';
+  async #onError(error, id) {
+    const later = error.isTransient || error.code === 'rate_limited';
     const waitMs = error.problem.retry_after_ms ?? 0;
     if (id === 'move' && later) return void setTimeout(() => this.#sendMove(), waitMs + backoff(this.#retries++));
-    if (id === 'hello' && error.passing) return this.socket.reconnect();
-    report(error);
-    if (id === 'move') this.#hold(null);
+    if (id === 'hello' && error.isTransient) return this.socket.reconnect();
+    showError(error);
+    if (id === 'move') this.#setPending(null);
     if (error.code === 'unauthorized') await forgetIfUnknown(this.#token ?? '');
     if (id !== 'hello' || this.signal.aborted) return;
     this.#joining &&= later;
-    if (this.link !== 'live' || later) this.socket.reconnect(waitMs);
+    if (this.connection !== 'live' || later) this.socket.reconnect(waitMs);
   }
 }

@@ -6,18 +6,18 @@ import { settings } from '../lib/storage.js';
 const setIcon = (name) => document.querySelector('link[rel=icon]')?.setAttribute('href', fileUrl(`images/${name}.svg`));
 
 /**
- * Gives a function that shows in the tab's title and icon, and by a notification, when the reader is wanted.
+ * Gives a function that shows in the tab's title and icon, and by a notification, that it is the reader's turn.
  * @param {AbortSignal} signal
  */
-export function attention(signal) {
-  let wanted = '';
+export function turnAlert(signal) {
+  let shown = '';
   signal.addEventListener('abort', () => setIcon('icon'));
-  return (/** @type {string} */ title, /** @type {string} */ call) => {
-    setTitle(call ? `● ${call} · ${title}` : title);
-    if (call === wanted) return;
-    wanted = call;
-    setIcon(call ? 'icon-turn' : 'icon');
-    if (call && !document.hasFocus()) notify(call, title).catch(console.warn);
+  return (/** @type {string} */ title, /** @type {string} */ alert) => {
+    setTitle(alert ? `● ${alert} · ${title}` : title);
+    if (alert === shown) return;
+    shown = alert;
+    setIcon(alert ? 'icon-turn' : 'icon');
+    if (alert && !document.hasFocus()) notify(alert, title).catch(console.warn);
   };
 }
 

@@ -1,7 +1,6 @@
-// Setups in plain words. These need the `games` strings.
+// Setups in plain words. These need setup/strings, and a game must be loaded before its rules are described.
+import { loadedGame } from '../games/index.js';
 import { hasString, t } from '../lib/i18n.js';
-
-const RULES_OF_THE_START = ['seeds', 'opening', 'setup'];
 
 /** @param {Wire.Clock | null | undefined} clock */
 export function describeClock(clock) {
@@ -14,21 +13,22 @@ export function describeClock(clock) {
 
 /**
  * One rule's value.
- * @type {(game: string, name: string, value: Wire.OptionValue) => string}
+ * @type {(game: Wire.GameKind, name: string, value: Wire.OptionValue) => string}
  */
 export function describeRule(game, name, value) {
-  const key = [`rule.${name}.${value}`, `rule.${name}.${game}.n`, `rule.${name}.n`].find(hasString);
+  const key = [`${game}.rule.${name}.${value}`, `${game}.rule.${name}.n`].find(hasString);
   return key ? t(key, { count: value }) : `${name}: ${value}`;
 }
 
-/** @param {{ game: string, rules?: Record<string, Wire.OptionValue> | null, start?: unknown, clock?: Wire.Clock | null }} setup */
+/** @param {{ game: Wire.GameKind, rules?: Record<string, Wire.OptionValue> | null, start?: unknown, clock?: Wire.Clock | null }} setup */
 export function describeSetup({ game, rules, start, clock }) {
+  const { startRules, unsaidRules } = loadedGame(game);
   const numbersFirst = Object.entries(rules ?? {}).sort(
     ([, a], [, b]) => Number(typeof a === 'string') - Number(typeof b === 'string'),
   );
-  const said = numbersFirst
-    .filter(([name, value]) => (name !== 'rounds' || value !== 1) && !(start && RULES_OF_THE_START.includes(name)))
+  const parts = numbersFirst
+    .filter(([name, value]) => unsaidRules?.[name] !== value && !(start && startRules.includes(name)))
     .map(([name, value]) => describeRule(game, name, value));
-  if (start) said.push(t('rule.start'));
-  return (clock === undefined ? said : [describeClock(clock), ...said]).join(' · ');
+  if (start) parts.push(t('rule.start'));
+  return (clock === undefined ? parts : [describeClock(clock), ...parts]).join(' · ');
 }

@@ -1,11 +1,12 @@
-// Fields that choose a setup. These need the `games` and `setup` strings.
+// Fields that choose a setup. These need setup/strings and setup/strings/fields.
+import { GAMES, gameName, knownGame, loadAllGames } from '../games/index.js';
 import { api } from '../lib/api.js';
 import { fill, h } from '../lib/dom.js';
 import { hasString, t } from '../lib/i18n.js';
-import { field, select } from '../ui/controls.js';
+import { chips, field, select } from '../ui/controls.js';
 import { describeClock, describeRule } from './describe.js';
 
-/** @typedef {Record<string, Wire.OptionValue>} Rules */
+/** @typedef {import('../games/types.d.ts').Rules} Rules */
 
 /** @type {(Wire.Clock | null)[]} */
 const CLOCKS = [
@@ -23,11 +24,22 @@ const CLOCKS = [
 /** @type {Wire.GameList | undefined} */
 let offered;
 
-/** Each game's options, as the server lists them. */
+/** Each game's options, as the server lists them. It loads every game too, for the options' words. */
 export async function gameOptions() {
-  offered ??= /** @type {Wire.GameList} */ (await api('GET', '/games'));
-  return Object.fromEntries(offered.games.map(({ game, options }) => [game, options]));
+  /** @type {[Wire.GameList, unknown]} */
+  const [list] = await Promise.all([offered ?? api('GET', '/games'), loadAllGames()]);
+  offered = list;
+  return Object.fromEntries(list.games.map(({ game, options }) => [game, options]));
 }
+
+/** @type {(legend: string, chosen: Wire.GameKind, change: (game: Wire.GameKind) => void) => HTMLElement} */
+export const gameChips = (legend, chosen, change) =>
+  chips(
+    legend,
+    GAMES.map((game) => [game, gameName(game)]),
+    chosen,
+    (game) => change(knownGame(game)),
+  );
 
 /**
  * Every option's value: the one given, or else its default.
@@ -43,7 +55,7 @@ export const withDefaults = (options, given) =>
 
 /**
  * A field for each option of a game.
- * @type {(game: string, options: Wire.OptionSpec[], given: Rules, change: (rules: Rules) => void) => HTMLElement}
+ * @type {(game: Wire.GameKind, options: Wire.OptionSpec[], given: Rules, change: (rules: Rules) => void) => HTMLElement}
  */
 export function rulesFields(game, options, given, change) {
   let rules = withDefaults(options, given);
@@ -55,7 +67,10 @@ export function rulesFields(game, options, given, change) {
         : Array.from({ length: option.max - option.min + 1 }, (_, at) => option.min + at);
     const hint = h('span');
     const explain = () =>
-      fill(hint, hasString(`rule.${name}.${rules[name]}.hint`) && t(`rule.${name}.${rules[name]}.hint`));
+      fill(
+        hint,
+        hasString(`${game}.rule.${name}.${rules[name]}.hint`) && t(`${game}.rule.${name}.${rules[name]}.hint`),
+      );
     const choose = (/** @type {string} */ value) => {
       change((rules = { ...rules, [name]: 'choices' in option ? value : Number(value) }));
       explain();
@@ -66,7 +81,7 @@ export function rulesFields(game, options, given, change) {
       String(rules[name]),
       choose,
     );
-    const element = field(t(`rule.${name}`), control, 'choices' in option && hint);
+    const element = field(t(`${game}.rule.${name}`), control, 'choices' in option && hint);
     return { element, wide: 'choices' in option };
   });
   const those = (/** @type {boolean} */ wide) =>

@@ -1,4 +1,4 @@
-import { GAMES } from '../games/index.js';
+import { GAMES, gameName } from '../games/index.js';
 import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 
@@ -11,6 +11,6 @@ export const gameTabs = (current, linkTo) =>
     'nav.tabs',
     { 'aria-label': t('nav.games') },
     GAMES.map((game) =>
-      h('a', { href: linkTo(game), 'aria-current': game === current ? 'page' : null }, t(`game.${game}`)),
+      h('a', { href: linkTo(game), 'aria-current': game === current ? 'page' : null }, gameName(game)),
     ),
   );

@@ -3,9 +3,20 @@ import { locale, t } from '../lib/i18n.js';
 import { fileUrl, href, sitePath } from '../lib/paths.js';
 import { loadPart } from '../lib/router.js';
 import { settings } from '../lib/storage.js';
-import { navigation } from '../routes.js';
 import { iconButton } from '../ui/controls.js';
-import { spoken, toasts } from '../ui/notices.js';
+import { liveRegion, toasts } from '../ui/notices.js';
+
+/** The links at the top of every page. Their labels are in lib/strings. */
+const NAVIGATION = [
+  { path: '/', label: 'nav.play' },
+  { path: '/lobby', label: 'nav.lobby' },
+  { path: '/tournaments', label: 'nav.tournaments' },
+  { path: '/learn', label: 'nav.learn' },
+  { path: '/puzzles', label: 'nav.puzzles' },
+  { path: '/analysis', label: 'nav.analysis' },
+  { path: '/history', label: 'nav.history' },
+  { path: '/leaderboard', label: 'nav.leaderboard' },
+];
 
 const prefersDark = matchMedia('(prefers-color-scheme: dark)');
 
@@ -30,12 +41,12 @@ export function buildShell() {
   addEventListener('offline', showOffline);
   showOffline();
   document.querySelector('.splash')?.remove();
-  document.body.append(header(), offline, main, toasts, spoken);
+  document.body.append(header(), offline, main, toasts, liveRegion);
   return main;
 }
 
 function header() {
-  const links = navigation.map(({ path, label }) => h('a', { href: href(path) }, t(label)));
+  const links = NAVIGATION.map(({ path, label }) => h('a', { href: href(path) }, t(label)));
   const menu = iconButton('menu', t('nav.menu'), () => expand(menu.getAttribute('aria-expanded') !== 'true'));
   const expand = (/** @type {boolean} */ open) => set(menu, { 'aria-expanded': open });
   menu.classList.add('menu');
@@ -44,7 +55,7 @@ function header() {
   addEventListener('pagechange', () => {
     expand(false);
     const section = `/${sitePath(location.pathname)?.split('/')[1]}`;
-    navigation.forEach(({ path }, at) => set(links[at], { 'aria-current': path === section ? 'page' : null }));
+    NAVIGATION.forEach(({ path }, at) => set(links[at], { 'aria-current': path === section ? 'page' : null }));
   });
   // Some pages keep their state in the fragment.
   const skip = (/** @type {Event} */ event) => {

@@ -1,3 +1,4 @@
+import { loadedGame } from '../games/index.js';
 import { h, set } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { seatMark } from '../ui/seats.js';
@@ -54,4 +55,13 @@ export class MoveList {
     this.#list.lastElementChild?.append(item, ' ');
     this.#items.push(item);
   }
+}
+
+/**
+ * The moves whose steps a position shows: none while a choice is secret, and both once it isn't.
+ * @type {(game: Wire.GameKind, moves: Wire.SeatMove[], standing: Wire.Standing) => Wire.SeatMove[]}
+ */
+export function lastMoves(game, moves, { ply, steps }) {
+  const count = steps.length && (loadedGame(game).movesIn?.(steps) ?? 1);
+  return moves.slice(ply - count, ply);
 }

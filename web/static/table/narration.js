@@ -1,3 +1,4 @@
+import { loadedGame } from '../games/index.js';
 import { hasString, t } from '../lib/i18n.js';
 
 const LONGEST_NAME = 18;
@@ -10,72 +11,63 @@ export const shorten = (name) =>
   [...name].length > LONGEST_NAME ? `${[...name].slice(0, LONGEST_NAME - 1).join('')}…` : name;
 
 /**
- * Who is at the table. `me` is the seat that is spoken to as "you".
- * @typedef {{ game: Wire.GameKind, names: string[], me?: Wire.Seat | null }} Company
+ * Who is at the table. `me` is the seat that is liveRegion to as "you".
+ * @typedef {{ game: Wire.GameKind, names: string[], me?: Wire.Seat | null }} Players
  */
 
-/** @type {(company: Company, key: string, seat: number, values?: Record<string, string | number>) => string} */
-export const about = ({ names, me }, key, seat, values) =>
-  t(seat === me ? `${key}.you` : key, { name: shorten(names[seat]), ...values });
-
-/**
- * What some moves did, as sentences: the moves first, then what came of them.
- * @type {(company: Company, moves: Wire.SeatMove[], steps: Wire.Step[]) => string[]}
- */
-export function narrate(company, moves, steps) {
-  const said = moves.map(({ seat, move }) => {
-    if (company.game !== 'watermelon') return about(company, 'told.sow', seat, { pit: move });
-    return about(company, move.length > 1 ? 'told.slide' : 'told.place', seat, { from: move[0], to: move.slice(-1) });
-  });
-  const relays = steps.filter(({ step }) => step === 'relay').length;
-  if (relays) said.push(t('told.relays', { count: relays }));
-  // A race runs on until a hand must choose again or both have stopped.
-  const lastStop = steps.some(({ step }) => step === 'again')
-    ? null
-    : steps.filter(({ step }) => step === 'stop').pop();
-  for (const step of steps) {
-    if (step.step === 'capture') said.push(about(company, 'told.capture', step.seat, { count: step.count }));
-    else if (step.step === 'remove')
-      said.push(
-        about(company, 'told.remove', 1 - step.seat, {
-          count: step.points.length,
-          points: [...step.points].join(', '),
-        }),
-      );
-    else if (step.step === 'sweep') said.push(about(company, 'told.sweep', step.seat, { count: step.count }));
-    else if (step.step === 'again') said.push(about(company, `told.again.${company.game}`, step.seat));
-    else if (step === lastStop) said.push(t('told.race.over'));
-    else if (step.step === 'stop' || step.step === 'pass') said.push(about(company, `told.${step.step}`, step.seat));
-    else if (step.step === 'round') {
-      const count = step.burnt.flat().length;
-      said.push(t(count ? 'told.round.burnt' : 'told.round', { round: step.round, count }));
-    }
-  }
-  return said;
+/** @type {(players: Players) => import('../games/types.d.ts').Narrator} */
+export function narrator({ game, names, me }) {
+  /** @type {import('../games/types.d.ts').Narrator['say']} */
+  const say = (key, values) => t(stringKey(game, key) ?? key, values);
+  return {
+    say,
+    about: (key, seat, values) => say(seat === me ? `${key}.you` : key, { name: shorten(names[seat]), ...values }),
+  };
 }
 
 /**
- * Whose turn it is.
- * @type {(company: Company, toMove: Wire.Seat[], position: Wire.Position) => string}
+ * The game's own string for a key, or else the table's.
+ * @type {(game: Wire.GameKind, key: string) => string | undefined}
  */
-export function turnText(company, toMove, position) {
-  const mine = company.me != null && toMove.includes(company.me);
+const stringKey = (game, key) => [`${game}.${key}`, key].find(hasString);
+
+/**
+ * What some moves did, as sentences.
+ * @type {(players: Players, moves: Wire.SeatMove[], steps: Wire.Step[]) => string[]}
+ */
+export const narrate = (players, moves, steps) => loadedGame(players.game).narrate(moves, steps, narrator(players));
+
+/**
+ * Whose turn it is.
+ * @type {(players: Players, toMove: Wire.Seat[], position: Wire.Position) => string}
+ */
+export function turnText(players, toMove, position) {
+  const mine = players.me != null && toMove.includes(players.me);
   if (toMove.length > 1) return t(mine ? 'turn.race.you' : 'turn.race');
-  return about(company, 'to_place' in position && position.to_place[toMove[0]] ? 'turn.place' : 'turn', toMove[0]);
+  const words = narrator(players);
+  return loadedGame(players.game).turnText?.(position, toMove[0], words) ?? words.about('turn', toMove[0]);
 }
 
 /**
  * Who won, and why.
- * @type {(company: Company, result: Wire.Outcome, position?: Wire.Position) => [string, string]}
+ * @type {(players: Players, result: Wire.Outcome, position: Wire.Position) => [string, string]}
  */
-export function resultText(company, { winner, reason }, position) {
+export function resultText(players, { winner, reason }, position) {
   if (reason === 'aborted') return [t('result.aborted'), t('reason.aborted')];
-  const [most, least] = position && 'stores' in position ? [...position.stores].sort((a, b) => b - a) : [];
-  const values = { name: winner === null ? '' : shorten(company.names[1 - winner]), most, least };
-  const key = [winner !== null && 1 - winner === company.me && `reason.${reason}.you`, `reason.${reason}`].find(
-    (key) => key && hasString(key),
-  );
-  return [winner === null ? t('result.draw') : about(company, 'result.win', winner), key ? t(key, values) : ''];
+  const { game, names, me } = players;
+  const loser = winner === null ? null : 1 - winner;
+  const scores = loadedGame(game).scores(position);
+  const values = {
+    name: loser === null ? '' : shorten(names[loser]),
+    most: Math.max(...scores),
+    least: Math.min(...scores),
+  };
+  const toLoser = loser !== null && loser === me ? stringKey(game, `reason.${reason}.you`) : undefined;
+  const key = toLoser ?? stringKey(game, `reason.${reason}`);
+  return [
+    winner === null ? t('result.draw') : narrator(players).about('result.win', winner),
+    key ? t(key, values) : '',
+  ];
 }
 
 /**

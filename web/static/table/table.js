@@ -1,35 +1,38 @@
-import { SEATS, loadBoard, scores } from '../games/index.js';
+import { loadBoard, loadedGame } from '../games/index.js';
 import { Tempo } from '../games/tempo.js';
 import { fill, h, set } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { announce } from '../ui/notices.js';
-import { seatMark } from '../ui/seats.js';
-import { briefly, narrate, resultText, turnText } from './narration.js';
+import { SEATS, seatMark } from '../ui/seats.js';
+import { briefly, narrate, narrator, resultText, turnText } from './narration.js';
 
 /**
  * A view, and what the table says about it.
- * @typedef {object} Telling
+ * @typedef {object} SceneText
  * @property {string[]} names
- * @property {Wire.Seat | null} [me] The seat that is spoken to as "you".
+ * @property {Wire.Seat | null} [me] The seat that is liveRegion to as "you".
  * @property {Wire.Seat[]} toMove
  * @property {Wire.Outcome | null} [result]
  * @property {Wire.Step[]} [steps] What `last` did.
  * @property {string} [headline] In place of whose turn it is, or the result.
  * @property {string} [detail] In place of what just happened.
- * @property {() => void} [shown] Called once the scene stands on the board.
+ * @property {() => void} [shown] Called once the scene is on the board.
  */
-/** @typedef {import('../games/index.js').View & Telling} Scene */
+/** @typedef {import('../games/types.d.ts').View & SceneText} Scene */
 
 /** A table with more moves than this left to animate jumps to the last. */
-const MOST_BEHIND = 4;
+const MAX_QUEUED = 4;
 
-/** @type {(game: Wire.GameKind, options: import('../games/index.js').BoardOptions) => Promise<Table>} */
+/** @type {(game: Wire.GameKind, options: import('../games/types.d.ts').BoardOptions) => Promise<Table>} */
 export const createTable = async (game, options) => new Table(game, await loadBoard(game, options), options.signal);
 
 /** A board between its two players' name plates, with a line that says what is happening. */
 export class Table {
   #plates = SEATS.map((seat) => {
-    const [name, note, score, extras] = [h('bdi.name'), h('small'), h('b.score'), h('span.extras')];
+    const name = h('bdi.name');
+    const note = h('small');
+    const score = h('b.score');
+    const extras = h('span.extras');
     return {
       name,
       note,
@@ -46,7 +49,7 @@ export class Table {
   /** For a question or buttons under the board. */
   prompt = h('div.prompt');
   /** @type {Scene | undefined} */
-  #standing;
+  #shown;
   /**
    * The move being animated, then those that wait.
    * @type {{ scene: Scene, budgetMs?: number }[]}
@@ -54,19 +57,28 @@ export class Table {
   #queue = [];
   /** @type {Tempo | undefined} */
   #tempo;
-  #said = '';
+  #announced = '';
 
   /**
    * @param {Wire.GameKind} game
-   * @param {import('../games/index.js').Board} board
+   * @param {import('../games/types.d.ts').Board} board
    * @param {AbortSignal} signal
    */
   constructor(game, board, signal) {
     this.game = game;
+    this.record = loadedGame(game);
     this.board = board;
     const stage = h('div.stage', board.element);
     const plates = this.#plates.map((plate) => plate.element);
-    this.element = h('div.table', { 'data-game': game }, plates, stage, this.cover, this.#status, this.prompt);
+    this.element = h(
+      'div.table',
+      { 'data-shape': this.record.shape },
+      plates,
+      stage,
+      this.cover,
+      this.#status,
+      this.prompt,
+    );
     // The press that skips must not also choose whatever appears under it.
     const skip = (/** @type {Event} */ event) => {
       if (!this.#tempo) return;
@@ -82,7 +94,7 @@ export class Table {
     });
   }
 
-  /** Hands the keyboard to the board, when whatever had it has gone. */
+  /** Focuses the board, for when the element that had the focus has gone. */
   focus() {
     /** @type {HTMLElement | null} */ (this.element.querySelector('.controls'))?.focus({ preventScroll: true });
   }
@@ -96,7 +108,7 @@ export class Table {
   }
 
   /**
-   * Shows a scene at once, or, if it only retouches the move being animated, after that.
+   * Shows a scene at once, or, if it only changes details of the move being animated, after that.
    * @param {Scene} scene
    */
   show(scene) {
@@ -112,28 +124,29 @@ export class Table {
    * @type {(scene: Scene, budgetMs?: number) => void}
    */
   play(scene, budgetMs) {
-    if (!this.#standing) return this.#draw(scene);
+    if (!this.#shown) return this.#draw(scene);
     this.#queue.push({ scene, budgetMs });
-    if (this.#queue.length > MOST_BEHIND) this.catchUp();
+    if (this.#queue.length > MAX_QUEUED) this.catchUp();
     if (!this.#tempo) this.#run();
   }
 
   /** Jumps to the end of all that is being animated. */
   catchUp() {
-    this.#queue.splice(0, this.#queue.length - 1).forEach(({ scene }) => this.#speak(scene));
+    this.#queue.splice(0, this.#queue.length - 1).forEach(({ scene }) => this.#announce(scene));
     this.#tempo?.skip();
   }
 
   async #run() {
-    while (this.#queue.length && this.#standing) {
-      const [{ scene }, { budgetMs = Infinity }] = [this.#queue[0], this.#queue[this.#queue.length - 1]];
-      const tempo = (this.#tempo = new Tempo(scene.steps ?? [], budgetMs / this.#queue.length));
+    while (this.#queue.length && this.#shown) {
+      const { scene } = this.#queue[0];
+      const budgetMs = this.#queue.at(-1)?.budgetMs ?? Infinity;
+      const tempo = (this.#tempo = new Tempo(scene.steps ?? [], this.record.beats, budgetMs / this.#queue.length));
       if (!tempo.skipped) {
-        this.board.show({ position: this.#standing.position, near: scene.near, names: scene.names, last: scene.last });
+        this.board.show({ position: this.#shown.position, near: scene.near, names: scene.names, last: scene.last });
         set(this.element, { 'data-animating': true });
         set(this.#status, { 'data-tone': null });
         fill(this.#headline, narrate({ game: this.game, ...scene }, scene.last ?? [], []).join(' '));
-        fill(this.#detail, this.game !== 'watermelon' && t('table.skip'));
+        fill(this.#detail, this.record.hasLongMoves && t('table.skip'));
         await this.board.play(scene.steps ?? [], tempo);
       }
       const done = this.#queue.shift();
@@ -145,17 +158,17 @@ export class Table {
 
   /** @param {Scene} scene */
   #draw(scene) {
-    this.#standing = scene;
+    this.#shown = scene;
     const { position, names, me, toMove, near = 0, legal, result } = scene;
     this.board.show(scene);
     this.#plates.forEach(({ element, name, note, score }, seat) => {
       set(element, { 'data-end': seat === near ? 'near' : 'far', 'data-turn': toMove.some((mover) => mover === seat) });
-      const count = 'to_place' in position ? position.to_place[seat] : 0;
+      const remark = this.record.seatNote?.(position, seat, narrator({ game: this.game, names, me }));
       fill(name, names[seat]);
-      fill(note, [seat === me && t('you'), count && t('table.toPlace', { count })].filter(Boolean).join(' · '));
-      fill(score, h('span.visually-hidden', t('table.score')), scores(position)[seat]);
+      fill(note, [seat === me && t('you'), remark].filter(Boolean).join(' · '));
+      fill(score, h('span.visually-hidden', t('table.score')), this.record.scores(position)[seat]);
     });
-    const { headline, detail } = this.#speak(scene);
+    const { headline, detail } = this.#announce(scene);
     set(this.#status, { 'data-tone': result ? 'over' : legal?.flat().length ? 'go' : null });
     fill(this.#headline, headline);
     fill(this.#detail, detail);
@@ -163,18 +176,18 @@ export class Table {
   }
 
   /**
-   * Tells a screen reader whatever is new in a scene, and gives the short form for the eye.
+   * Tells a screen reader whatever is new in a scene, and gives the short form to display.
    * @param {Scene} scene
    */
-  #speak(scene) {
+  #announce(scene) {
     const { position, names, toMove, result, last = [], steps = [] } = scene;
-    const company = { game: this.game, names, me: scene.me };
-    const story = narrate(company, last, steps);
+    const players = { game: this.game, names, me: scene.me };
+    const story = narrate(players, last, steps);
     const [usual, why] = result
-      ? resultText(company, result, position)
-      : [toMove.length ? turnText(company, toMove, position) : '', ''];
+      ? resultText(players, result, position)
+      : [toMove.length ? turnText(players, toMove, position) : '', ''];
     const headline = scene.headline ?? usual;
-    const score = names.map((name, seat) => `${name} ${scores(position)[seat]}`).join(', ');
+    const score = names.map((name, seat) => `${name} ${this.record.scores(position)[seat]}`).join(', ');
     const said = [
       ...(scene.detail ? [scene.detail] : story),
       story.length && !scene.detail ? `${score}.` : '',
@@ -183,8 +196,8 @@ export class Table {
     ]
       .join(' ')
       .trim();
-    if (said !== this.#said && !scene.chosen && this.element.isConnected) announce(said);
-    this.#said = said;
+    if (said !== this.#announced && !scene.chosen && this.element.isConnected) announce(said);
+    this.#announced = said;
     return { headline, detail: scene.detail ?? (why || briefly(story)) };
   }
 }

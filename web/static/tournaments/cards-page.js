@@ -3,23 +3,25 @@ import { fill, h, refill } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { setTitle } from '../lib/router.js';
-import { issueCards, keptCodes } from './cards.js';
-import { Following } from './live-tournament.js';
-import { entrantNames } from './labels.js';
 import { button } from '../ui/controls.js';
 import { confirmAction } from '../ui/dialog.js';
 import { loopbackNotice, publicLink, qrCode } from '../ui/share.js';
+import { issueCards, keptCodes } from './cards.js';
+import { entrantNames } from './labels.js';
+import { LiveTournament } from './live-tournament.js';
 
 export const strings = ['tournaments/strings', 'tournaments/strings/organiser'];
 export const styles = ['tournaments/tournaments.css'];
 
 /** @param {import('../lib/router.js').PageContext} context */
 export async function render({ params, signal }) {
-  const [following, link] = await Promise.all([Following.start(params.id, signal), publicLink('/card')]);
-  if (!following.isOrganiser) throw new ApiError({ code: 'forbidden' });
-  const { id, name: title } = following.tournament;
+  const [live, link] = await Promise.all([LiveTournament.start(params.id, signal), publicLink('/card')]);
+  if (!live.isOrganiser) throw new ApiError({ code: 'forbidden' });
+  const { id, name: title } = live.tournament;
   setTitle(`${t('cards.title')} · ${title}`);
-  const [sheet, missing, codes] = [h('ul.cards'), h('div.slot'), keptCodes(id)];
+  const sheet = h('ul.cards');
+  const missing = h('div.slot');
+  const codes = keptCodes(id);
 
   /** @type {(players: string[], asks: string) => Promise<void>} */
   const reissue = async (players, asks) => {
@@ -46,10 +48,9 @@ export async function render({ params, signal }) {
   /** @type {Map<string, HTMLElement>} */
   const cards = new Map();
   const update = () => {
-    const [names, known] = [entrantNames(following.tournament), codes.get()];
-    const pupils = following.tournament.standings
-      .filter(({ kind }) => kind === 'pupil')
-      .sort((a, b) => a.number - b.number);
+    const names = entrantNames(live.tournament);
+    const known = codes.get();
+    const pupils = live.tournament.standings.filter(({ kind }) => kind === 'pupil').sort((a, b) => a.number - b.number);
     const drawn = pupils.map(({ player: { id: player } }) => {
       const card = cards.get(player) ?? h('li');
       cards.set(player, card);
@@ -67,7 +68,7 @@ export async function render({ params, signal }) {
       () => without.length > 0 && button(t('cards.missing'), () => reissue(without, t('cards.missing.asks'))),
     );
   };
-  following.watch(update);
+  live.watch(update);
   const controls = h(
     'div.row',
     button(t('cards.print'), () => print(), { kind: 'primary' }),

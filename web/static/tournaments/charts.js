@@ -1,9 +1,9 @@
-// Every pairing at a glance.
+// The cross table and the knockout bracket.
 import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
-import { scrolling } from './standings.js';
 import { entrantNames, pointsText } from './labels.js';
+import { scrolling } from './standings.js';
 
 /**
  * Finds the page of a pairing's latest game, if it has had one.
@@ -20,7 +20,9 @@ function gameLinks({ games }) {
  */
 export function crossTable(tournament) {
   const { standings, pairings } = tournament;
-  const [names, linkOf, byRound] = [entrantNames(tournament), gameLinks(tournament), tournament.format === 'swiss'];
+  const names = entrantNames(tournament);
+  const linkOf = gameLinks(tournament);
+  const byRound = tournament.format === 'swiss';
   const lines = new Map(standings.map(({ player }, at) => [player.id, at + 1]));
   /** @type {Map<string, HTMLElement>} */
   const cells = new Map();
@@ -28,7 +30,8 @@ export function crossTable(tournament) {
     pairing.player_ids.forEach((player, side) => {
       const opponent = pairing.player_ids[1 - side];
       const line = opponent ? lines.get(opponent) : undefined;
-      const [own, theirs] = [pairing.points[side], pairing.points[1 - side]];
+      const own = pairing.points[side];
+      const theirs = pairing.points[1 - side];
       const content = [
         pairing.finished ? pointsText(own) : '…',
         byRound && h('small', line ? t('chart.against', { line }) : t('bye')),
@@ -67,7 +70,8 @@ export function crossTable(tournament) {
 
 /** @param {Wire.Tournament} tournament */
 export function bracket(tournament) {
-  const [names, linkOf] = [entrantNames(tournament), gameLinks(tournament)];
+  const names = entrantNames(tournament);
+  const linkOf = gameLinks(tournament);
   const ties = new Map(tournament.pairings.map((pairing) => [`${pairing.round} ${pairing.board}`, pairing]));
   const depth = 1 + Math.ceil(Math.log2(tournament.pairings.filter(({ round }) => round === 1).length));
   /** @type {(round: number, board: number) => HTMLElement} */

@@ -1,4 +1,4 @@
-// From a pasted or chosen list to entered pupils, by way of a look at what was read.
+// The dialog that reads a class list, previews the names, and enters them as pupils.
 import { api } from '../lib/api.js';
 import { fill, h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
@@ -6,16 +6,16 @@ import { href } from '../lib/paths.js';
 import { navigate } from '../lib/router.js';
 import { button, field, form, select } from '../ui/controls.js';
 import { openDialog } from '../ui/dialog.js';
-import { report } from '../ui/notices.js';
+import { showError } from '../ui/notices.js';
 import { issueCards } from './cards.js';
 
-/** @typedef {import('./live-tournament.js').Following} Following */
+/** @typedef {import('./live-tournament.js').LiveTournament} LiveTournament */
 
 /** @type {(list: Blob, columns?: string) => Promise<Wire.ClassList>} */
 const read = (list, columns) => api('POST', '/class-lists', { body: list, query: { columns }, repeatable: true });
 
-/** @param {Following} following */
-export function openClassDialog(following) {
+/** @param {LiveTournament} live */
+export function openClassDialog(live) {
   const stage = h('div');
   const pasted = h('textarea', { rows: 8, required: true, spellcheck: 'false' });
   const file = h('input', { type: 'file', accept: '.csv,.tsv,.txt,text/*', onchange: () => source.requestSubmit() });
@@ -26,8 +26,9 @@ export function openClassDialog(following) {
   };
   const submit = async () => {
     const list = file.files?.[0] ?? new Blob([pasted.value]);
-    [file.value, pasted.required] = ['', true];
-    fill(stage, preview(following, list, await read(list), back));
+    file.value = '';
+    pasted.required = true;
+    fill(stage, preview(live, list, await read(list), back));
     stage.querySelector('textarea')?.focus({ preventScroll: true });
   };
   const source = form(
@@ -40,9 +41,10 @@ export function openClassDialog(following) {
   back();
 }
 
-/** @type {(following: Following, list: Blob, first: Wire.ClassList, back: () => void) => HTMLElement} */
-function preview(following, list, first, back) {
-  const [remarks, go] = [h('div.stack.tight'), h('button.primary')];
+/** @type {(live: LiveTournament, list: Blob, first: Wire.ClassList, back: () => void) => HTMLElement} */
+function preview(live, list, first, back) {
+  const remarks = h('div.stack.tight');
+  const go = h('button.primary');
   const typed = () => names.value.split('\n').filter((line) => line.trim());
   const count = () => fill(go, t('class.enter', { count: typed().length }));
   const names = h('textarea', { rows: 8, required: true, spellcheck: 'false', oninput: count });
@@ -73,7 +75,7 @@ function preview(following, list, first, back) {
         .map(({ value }) => value)
         .filter(Boolean)
         .join(','),
-    ).then(show, report);
+    ).then(show, showError);
   const columns = first.columns.map((label, at) => /** @type {[string, string]} */ ([String(at + 1), label]));
   const choosers = [
     select(columns, String(first.name_columns[0]), reread),
@@ -87,9 +89,9 @@ function preview(following, list, first, back) {
    */
   let entered;
   const submit = async () => {
-    const { id } = following.tournament;
+    const { id } = live.tournament;
     entered ??= /** @type {Wire.Pupils} */ (
-      await api('POST', `${following.path}/pupils`, { body: { names: typed() }, once: true })
+      await api('POST', `${live.path}/pupils`, { body: { names: typed() }, idempotencyKey: true })
     );
     await issueCards(
       id,

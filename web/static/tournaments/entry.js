@@ -1,4 +1,4 @@
-// The reader's own part in a tournament.
+// The reader's own entry in a tournament.
 import { ensureSession } from '../lib/api.js';
 import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
@@ -9,17 +9,17 @@ import { button, field, form } from '../ui/controls.js';
 import { confirmAction } from '../ui/dialog.js';
 import { pointsText } from './labels.js';
 
-/** @typedef {import('./live-tournament.js').Following} Following */
+/** @typedef {import('./live-tournament.js').LiveTournament} LiveTournament */
 
 /** The game that the reader was last taken to, so that they can leave it to look at the standings. */
-export const takenTo = stored('board', '');
+export const lastOpenedGame = stored('board', '');
 
 /**
  * Takes the reader to their game, unless they have been there.
- * @param {Following} following
+ * @param {LiveTournament} live
  */
 export function goToBoard({ myGame, signal }) {
-  if (myGame && takenTo.get() !== myGame.id && !signal.aborted) navigate(href(`/r/${myGame.id}`));
+  if (myGame && lastOpenedGame.get() !== myGame.id && !signal.aborted) navigate(href(`/r/${myGame.id}`));
 }
 
 /**
@@ -36,10 +36,10 @@ export function waitingText({ status, round, pairings }, { player, rank, points,
   return `${standing} ${t(isOut ? 'entry.out' : withdrawn ? 'entry.withdrawn' : hasBye ? 'entry.bye' : 'entry.stay')}`;
 }
 
-/** @param {Following} following */
-export function entryCard(following) {
-  const { tournament, mine, myGame, isOrganiser } = following;
-  const enter = () => following.act('POST', '/entrants', { body: {}, asPlayer: true });
+/** @param {LiveTournament} live */
+export function entryCard(live) {
+  const { tournament, mine, myGame, isOrganiser } = live;
+  const enter = () => live.act('POST', '/entrants', { body: {}, asPlayer: true });
   if (myGame)
     return h(
       'div.card',
@@ -48,14 +48,14 @@ export function entryCard(following) {
   if (mine) {
     const leave = async () => {
       if (await confirmAction(t('entry.leave'), t(`leave.${tournament.status}`), t('entry.leave'))) {
-        await following.act('DELETE', `/entrants/${mine.player.id}`);
+        await live.act('DELETE', `/entrants/${mine.player.id}`);
       }
     };
     // Whoever was entered by the organiser is withdrawn by the organiser.
     const isOwnEntry = mine.kind !== 'pupil' && (!tournament.closed || isOrganiser);
     const mayChange = tournament.status !== 'finished' && (isOwnEntry || (mine.withdrawn && !tournament.closed));
     const change = mine.withdrawn
-      ? following.mayReturn(mine.player.id) && button(t('entry.return'), enter, { kind: 'primary' })
+      ? live.mayReturn(mine.player.id) && button(t('entry.return'), enter, { kind: 'primary' })
       : button(t('entry.leave'), leave, { kind: 'quiet' });
     return h('div.card.row.spread', h('p', waitingText(tournament, mine)), mayChange && change);
   }

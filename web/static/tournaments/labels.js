@@ -1,4 +1,5 @@
-// These need the `tournament` strings.
+// These need tournaments/strings.
+import { gameName } from '../games/index.js';
 import { h } from '../lib/dom.js';
 import { locale, t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
@@ -60,12 +61,12 @@ export const statusBadge = ({ status }) =>
   h('span.badge', { class: { open: 'good', running: 'urgent', finished: '' }[status] }, t(`tournament.${status}`));
 
 /**
- * A link to a tournament, for a list. It needs the `games` strings too.
+ * A link to a tournament, for a list. It needs setup/strings too.
  * @param {Wire.TournamentSummary} tournament
  */
 export function tournamentItem(tournament) {
   const { id, name, format, game, clock } = tournament;
-  const facts = [t(`format.${format}`), t(`game.${game}`), describeClock(clock)].join(' · ');
+  const facts = [t(`format.${format}`), gameName(game), describeClock(clock)].join(' · ');
   return h(
     'a.item',
     { href: href(`/t/${id}`) },
@@ -74,7 +75,7 @@ export function tournamentItem(tournament) {
   );
 }
 
-/** @param {import('./live-tournament.js').Following} following */
+/** @param {import('./live-tournament.js').LiveTournament} live */
 function progressText({ tournament, playerCount, secondsToNextRound: seconds }) {
   const { status, round, rounds, standings } = tournament;
   if (status === 'open') return t('progress.open', { count: playerCount });
@@ -99,16 +100,16 @@ function progressText({ tournament, playerCount, secondsToNextRound: seconds }) 
 
 /**
  * Where the tournament stands, with a countdown during a break.
- * @param {import('./live-tournament.js').Following} following
+ * @param {import('./live-tournament.js').LiveTournament} live
  */
-export function progressLine(following) {
+export function progressLine(live) {
   const line = h('p.progress');
   const update = () => {
-    const text = progressText(following);
+    const text = progressText(live);
     if (line.textContent !== text) line.textContent = text;
   };
-  const timer = setInterval(() => following.secondsToNextRound === null || update(), TICK_MS);
-  following.signal.addEventListener('abort', () => clearInterval(timer));
-  following.watch(update);
+  const timer = setInterval(() => live.secondsToNextRound === null || update(), TICK_MS);
+  live.signal.addEventListener('abort', () => clearInterval(timer));
+  live.watch(update);
   return line;
 }

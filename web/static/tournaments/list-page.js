@@ -4,8 +4,8 @@ import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { setTitle } from '../lib/router.js';
 import { session } from '../lib/storage.js';
-import { tournamentItem } from './labels.js';
 import { pagedList } from '../ui/paged.js';
+import { tournamentItem } from './labels.js';
 
 export const strings = ['setup/strings', 'tournaments/strings'];
 

@@ -8,14 +8,14 @@ const PAUSE_MS = 250;
 const sleep = (ms) => new Promise((resume) => setTimeout(resume, ms));
 
 /** One tournament as this browser knows it, kept up to date until the signal aborts. */
-export class Following {
+export class LiveTournament {
   /** @type {(() => void)[]} */
   #listeners = [];
-  #heardAt = Date.now();
+  #receivedAt = Date.now();
 
-  /** @type {(id: string, signal: AbortSignal) => Promise<Following>} */
+  /** @type {(id: string, signal: AbortSignal) => Promise<LiveTournament>} */
   static async start(id, signal) {
-    return new Following(await api('GET', `/tournaments/${id}`, { signal }), signal);
+    return new LiveTournament(await api('GET', `/tournaments/${id}`, { signal }), signal);
   }
 
   /**
@@ -87,13 +87,14 @@ export class Following {
   /** Null unless there is a break. */
   get secondsToNextRound() {
     const left = this.tournament.next_round_in_ms;
-    return left === null ? null : Math.max(0, Math.ceil((this.#heardAt + left - Date.now()) / 1000));
+    return left === null ? null : Math.max(0, Math.ceil((this.#receivedAt + left - Date.now()) / 1000));
   }
 
   /** @param {Wire.Tournament | null} tournament */
   #take(tournament) {
     if (!tournament || tournament.version <= this.tournament.version) return;
-    [this.tournament, this.#heardAt] = [tournament, Date.now()];
+    this.tournament = tournament;
+    this.#receivedAt = Date.now();
     for (const listener of this.#listeners) listener();
   }
 

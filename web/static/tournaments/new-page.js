@@ -1,11 +1,11 @@
-import { GAMES } from '../games/index.js';
+import { DEFAULT_GAME, GAMES, loadedGame } from '../games/index.js';
 import { api } from '../lib/api.js';
 import { fill, h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { navigate, setTitle } from '../lib/router.js';
+import { clockField, gameChips, gameOptions, rulesFields } from '../setup/fields.js';
 import { checkbox, chips, field, form } from '../ui/controls.js';
-import { clockField, gameOptions, rulesFields } from '../setup/fields.js';
 
 export const strings = [
   'setup/strings',
@@ -16,9 +16,6 @@ export const strings = [
 
 /** @type {Wire.Format[]} */
 const FORMATS = ['swiss', 'round_robin', 'knockout'];
-
-/** @type {(prefix: string, names: string[]) => import('../ui/controls.js').Choice[]} */
-const labelled = (prefix, names) => names.map((name) => [name, t(`${prefix}.${name}`)]);
 
 /**
  * A blank field leaves the choice to the server.
@@ -31,12 +28,14 @@ export async function render({ query }) {
   setTitle(t('tournaments.new'));
   const options = await gameOptions();
   const forAgents = query.has('agents');
+  const game = (forAgents && GAMES.find((each) => loadedGame(each).agents)) || DEFAULT_GAME;
+  const { agents } = loadedGame(game);
   /** @type {Wire.NewTournament} */
   const asked = {
     name: '',
     format: 'swiss',
-    game: 'kalah',
-    rules: forAgents ? { pits: 8, seeds: 8, capture: 'needs_opposite' } : {},
+    game,
+    rules: forAgents ? { ...agents?.suggested, ...agents?.required } : {},
     clock: { initial_s: 180, increment_s: forAgents ? 10 : 2 },
     games_per_pairing: forAgents ? 2 : 1,
     closed: forAgents,
@@ -46,7 +45,9 @@ export async function render({ query }) {
   const rounds = h('input', { type: 'number', min: 1, max: 30, placeholder: t('setting.automatic') });
   const pause = h('input', { type: 'number', min: 0, max: 604800, placeholder: 10 });
   const showUp = h('input', { type: 'number', min: 1, max: 2592000, placeholder: t('setting.automatic') });
-  const [rules, explanation, roundsField] = [h('div'), h('small'), field(t('setting.rounds'), rounds)];
+  const rules = h('div');
+  const explanation = h('small');
+  const roundsField = field(t('setting.rounds'), rounds);
 
   const drawRules = () =>
     fill(
@@ -66,7 +67,7 @@ export async function render({ query }) {
     checkbox(t(`setting.${setting}`), Boolean(asked[setting]), (on) => (asked[setting] = on));
   const submit = async () => {
     const body = { ...asked, name: name.value, rounds: given(rounds), break_s: given(pause), show_up_s: given(showUp) };
-    const { id } = await api('POST', '/tournaments', { body, asPlayer: true, once: true });
+    const { id } = await api('POST', '/tournaments', { body, asPlayer: true, idempotencyKey: true });
     await navigate(href(`/t/${id}`), { replace: true });
   };
   drawRules();
@@ -74,10 +75,15 @@ export async function render({ query }) {
   const fields = form(
     submit,
     field(t('setting.name'), name),
-    chips(t('setting.game'), labelled('game', GAMES), asked.game, chooseGame),
+    gameChips(t('setting.game'), asked.game, chooseGame),
     h(
       'div.stack.tight',
-      chips(t('setting.format'), labelled('format', FORMATS), asked.format, chooseFormat),
+      chips(
+        t('setting.format'),
+        FORMATS.map((format) => [format, t(`format.${format}`)]),
+        asked.format,
+        chooseFormat,
+      ),
       explanation,
     ),
     roundsField,

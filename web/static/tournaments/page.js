@@ -1,18 +1,19 @@
+import { gameName, loadGame } from '../games/index.js';
 import { request } from '../lib/api.js';
 import { h, refill } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { loadPart, setTitle } from '../lib/router.js';
-import { bracket, crossTable } from './charts.js';
-import { entryCard, goToBoard } from './entry.js';
-import { Following } from './live-tournament.js';
-import { roundGames } from './round-games.js';
-import { scoringNotes, standingsTable } from './standings.js';
-import { progressLine, statusBadge } from './labels.js';
-import { button, chips, field, select } from '../ui/controls.js';
 import { describeSetup } from '../setup/describe.js';
+import { button, chips, field, select } from '../ui/controls.js';
 import { openDialog } from '../ui/dialog.js';
 import { saveFile, shareBox } from '../ui/share.js';
+import { bracket, crossTable } from './charts.js';
+import { entryCard, goToBoard } from './entry.js';
+import { progressLine, statusBadge } from './labels.js';
+import { LiveTournament } from './live-tournament.js';
+import { roundGames } from './round-games.js';
+import { scoringNotes, standingsTable } from './standings.js';
 
 export const strings = ['setup/strings', 'tournaments/strings'];
 export const styles = ['tournaments/tournaments.css'];
@@ -21,50 +22,55 @@ export const styles = ['tournaments/tournaments.css'];
 
 /** @param {import('../lib/router.js').PageContext} context */
 export async function render({ params, signal }) {
-  const following = await Following.start(params.id, signal);
-  const { id, name, format, game } = following.tournament;
+  const live = await LiveTournament.start(params.id, signal);
+  const { id, name, format, game } = live.tournament;
   setTitle(name);
-  const organiser = following.isOrganiser ? await loadPart(() => import('./organiser.js')) : null;
-  const [badge, entry, desk, links] = [h('span'), h('div.slot'), h('div.slot'), h('div.row')];
+  await loadGame(game);
+  const organiser = live.isOrganiser ? await loadPart(() => import('./organiser.js')) : null;
+  const badge = h('span');
+  const entry = h('div.slot');
+  const controls = h('div.slot');
+  const links = h('div.row');
   const download = async () => {
     // The spreadsheet follows the computer's region, which need not be the page's language.
     const query = { decimal_comma: String((0.5).toLocaleString().includes(',')) };
-    await saveFile(await request('GET', `${following.path}/results.csv`, { query }), `${name}.csv`);
+    await saveFile(await request('GET', `${live.path}/results.csv`, { query }), `${name}.csv`);
   };
-  following.watch(() => {
-    const { tournament, mine, myGame, canStartRound } = following;
+  live.watch(() => {
+    const { tournament, mine, myGame, canStartRound } = live;
     const { status, round, closed, standings } = tournament;
     refill(badge, status, () => statusBadge(tournament));
-    refill(entry, [status, round, closed, mine, myGame], () => entryCard(following));
+    refill(entry, [status, round, closed, mine, myGame], () => entryCard(live));
     const hasPupils = standings.some(({ kind }) => kind === 'pupil');
-    refill(desk, [status, round, canStartRound, !standings.length, hasPupils, !mine], () =>
-      organiser?.organiserCard(following),
+    refill(controls, [status, round, canStartRound, !standings.length, hasPupils, !mine], () =>
+      organiser?.organiserCard(live),
     );
     refill(links, round > 0, () => [
       button(t('share.share'), () => openDialog(name, shareBox(`/t/${id}`)), { icon: 'share' }),
       h('a.button', { href: href(`/t/${id}/boards`) }, t('boards.title')),
       round > 0 && button(t('results.download'), download, { icon: 'download' }),
     ]);
-    goToBoard(following);
+    goToBoard(live);
   });
-  const facts = [t(`format.${format}`), t(`game.${game}`), describeSetup(following.tournament)].join(' · ');
+  const facts = [t(`format.${format}`), gameName(game), describeSetup(live.tournament)].join(' · ');
   return h(
     'div.page.tournament',
-    h('header.stack.tight', h('div.row', h('h1', h('bdi', name)), badge), h('p.muted', facts), progressLine(following)),
+    h('header.stack.tight', h('div.row', h('h1', h('bdi', name)), badge), h('p.muted', facts), progressLine(live)),
     entry,
-    desk,
-    results(following, organiser),
+    controls,
+    results(live, organiser),
     links,
   );
 }
 
 /**
  * The standings, the games and the chart, one at a time.
- * @type {(following: Following, organiser: Organiser | null) => HTMLElement}
+ * @type {(live: LiveTournament, organiser: Organiser | null) => HTMLElement}
  */
-function results(following, organiser) {
-  const chart = following.tournament.format === 'knockout' ? 'bracket' : 'table';
-  const [rounds, content] = [h('div.slot'), h('div')];
+function results(live, organiser) {
+  const chart = live.tournament.format === 'knockout' ? 'bracket' : 'table';
+  const rounds = h('div.slot');
+  const content = h('div');
   let view = 'standings';
   /**
    * Null keeps to the latest.
@@ -72,19 +78,19 @@ function results(following, organiser) {
    */
   let chosenRound = null;
   const draw = () => {
-    const { tournament } = following;
+    const { tournament } = live;
     if (view === 'games')
-      return roundGames(tournament, chosenRound ?? tournament.round, organiser?.rulingControl.bind(null, following));
+      return roundGames(tournament, chosenRound ?? tournament.round, organiser?.rulingControl.bind(null, live));
     if (view !== 'standings') return chart === 'bracket' ? bracket(tournament) : crossTable(tournament);
-    const control = tournament.status === 'finished' ? undefined : organiser?.entrantControl.bind(null, following);
+    const control = tournament.status === 'finished' ? undefined : organiser?.entrantControl.bind(null, live);
     return standingsTable(tournament, { control });
   };
   const chooseRound = (/** @type {string} */ round) => {
-    chosenRound = Number(round) < following.tournament.round ? Number(round) : null;
+    chosenRound = Number(round) < live.tournament.round ? Number(round) : null;
     update();
   };
   const update = () => {
-    const { round, version } = following.tournament;
+    const { round, version } = live.tournament;
     views.hidden = round === 0;
     const choices = Array.from(
       { length: round },
@@ -106,6 +112,6 @@ function results(following, organiser) {
     view = chosen;
     update();
   });
-  following.watch(update);
-  return h('section.card.stack.results', views, rounds, content, scoringNotes(following.tournament));
+  live.watch(update);
+  return h('section.card.stack.results', views, rounds, content, scoringNotes(live.tournament));
 }

@@ -1,40 +1,44 @@
 // A tournament for a projector: the round's boards, live, beside the standings.
-import { loadBoard } from '../games/index.js';
+import { loadBoard, loadGame } from '../games/index.js';
 import { fill, h, refill } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { loadPart, setTitle } from '../lib/router.js';
 import { Socket } from '../lib/socket.js';
-import { Following } from './live-tournament.js';
-import { standingsTable } from './standings.js';
-import { entrantNames, progressLine, seatPoints } from './labels.js';
 import { button } from '../ui/controls.js';
 import { seatMark } from '../ui/seats.js';
 import { shareBox } from '../ui/share.js';
+import { entrantNames, progressLine, seatPoints } from './labels.js';
+import { LiveTournament } from './live-tournament.js';
+import { standingsTable } from './standings.js';
 
 export const strings = ['setup/strings', 'table/strings', 'tournaments/strings'];
 export const styles = ['games/board.css', 'tournaments/tournaments.css'];
 
 /** Each takes a socket, and more could not be read from the back of a room. */
-const MOST_BOARDS = 30;
+const MAX_BOARDS = 30;
 
 /** @param {import('../lib/router.js').PageContext} context */
 export async function render({ params, signal }) {
-  const following = await Following.start(params.id, signal);
-  const { id, name } = following.tournament;
+  const live = await LiveTournament.start(params.id, signal);
+  const { id, name } = live.tournament;
   setTitle(name);
-  const organiser = following.isOrganiser ? await loadPart(() => import('./organiser.js')) : null;
-  const [start, wall, standings] = [h('div.slot'), h('ul.wall'), h('div.card')];
+  const { shape } = await loadGame(live.tournament.game);
+  const organiser = live.isOrganiser ? await loadPart(() => import('./organiser.js')) : null;
+  const start = h('div.slot');
+  const wall = h('ul.wall');
+  const standings = h('div.card');
   /** @type {Map<string, ReturnType<typeof liveBoard>>} */
   const boards = new Map();
   signal.addEventListener('abort', () => boards.forEach((board) => board.close()));
-  following.watch(() => {
-    const { tournament } = following;
-    refill(start, [tournament.round, following.canStartRound], () => organiser?.startButton(following));
+  live.watch(() => {
+    const { tournament } = live;
+    refill(start, [tournament.round, live.canStartRound], () => organiser?.startButton(live));
     refill(standings, tournament.version, () => standingsTable(tournament, { brief: true }));
     if (!tournament.round)
       return refill(wall, 'invitation', () => h('li.card', shareBox(tournament.closed ? '/card' : `/t/${id}`)));
-    const [games, names] = [shownGames(tournament), entrantNames(tournament)];
+    const games = shownGames(tournament);
+    const names = entrantNames(tournament);
     for (const [room, board] of boards) {
       if (games.some((game) => game.id === room)) continue;
       board.close();
@@ -47,11 +51,8 @@ export async function render({ params, signal }) {
       return board.element;
     });
     refill(wall, [...boards.keys()], () => elements);
-    // Mancala boards are wide, so fewer stand side by side.
-    wall.style.setProperty(
-      '--columns',
-      String(Math.ceil(Math.sqrt(games.length * (tournament.game === 'watermelon' ? 1.4 : 0.75)))),
-    );
+    // Fewer wide boards fit side by side.
+    wall.style.setProperty('--columns', String(Math.ceil(Math.sqrt(games.length * (shape === 'square' ? 1.4 : 0.75)))));
   });
   const page = h('div.projector');
   const enlarge =
@@ -61,7 +62,7 @@ export async function render({ params, signal }) {
     h(
       'header.row.spread',
       h('h1', h('a', { href: href(`/t/${id}`) }, h('bdi', name))),
-      progressLine(following),
+      progressLine(live),
       h('div.row', start, enlarge),
     ),
     wall,
@@ -77,7 +78,7 @@ export async function render({ params, signal }) {
 function shownGames({ games }) {
   const round = games.at(-1)?.round;
   const latest = [...new Map(games.filter((game) => game.round === round).map((game) => [game.board, game])).values()];
-  const shown = latest.sort((a, b) => Number(Boolean(a.result)) - Number(Boolean(b.result))).slice(0, MOST_BOARDS);
+  const shown = latest.sort((a, b) => Number(Boolean(a.result)) - Number(Boolean(b.result))).slice(0, MAX_BOARDS);
   return shown.sort((a, b) => a.board - b.board);
 }
 
@@ -87,13 +88,15 @@ function shownGames({ games }) {
  * @param {Record<string, string>} entrants
  */
 function liveBoard(kind, game, entrants) {
-  const [watching, hearing] = [new AbortController(), new AbortController()];
+  const boardLife = new AbortController();
+  const socketLife = new AbortController();
   const names = game.players.map(({ id }) => entrants[id]);
-  const [stage, scores] = [h('div.pane', { inert: true }), names.map(() => h('strong.tally'))];
+  const stage = h('div.pane', { inert: true });
+  const scores = names.map(() => h('strong.tally'));
   const seats = names.map((name, seat) => h('span.seat', seatMark(seat), h('bdi', name), scores[seat]));
-  loadBoard(kind, { signal: watching.signal }).then((board) => {
+  loadBoard(kind, { signal: boardLife.signal }).then((board) => {
     stage.append(board.element);
-    const heard = (/** @type {Wire.Frame} */ frame) => {
+    const onFrame = (/** @type {Wire.Frame} */ frame) => {
       if (frame.type === 'error') socket.reconnect(frame.retry_after_ms ?? 0);
       if (frame.type !== 'state') return;
       board.show({ position: frame.position, last: frame.last, near: 0, names });
@@ -103,15 +106,15 @@ function liveBoard(kind, game, entrants) {
           frame.to_move.some((mover) => mover === at),
         ),
       );
-      if (frame.result) hearing.abort();
+      if (frame.result) socketLife.abort();
     };
     /** @type {Socket} */
     const socket = new Socket(
       `/rooms/${game.id}/ws`,
-      { opened: () => void socket.send({ type: 'watch' }), heard },
-      hearing.signal,
+      { onOpen: () => void socket.send({ type: 'watch' }), onFrame },
+      socketLife.signal,
     );
   });
-  const close = () => [watching, hearing].forEach((controller) => controller.abort());
+  const close = () => [boardLife, socketLife].forEach((controller) => controller.abort());
   return { scores, close, element: h('li', h('a.card', { href: href(`/r/${game.id}`) }, seats[1], stage, seats[0])) };
 }

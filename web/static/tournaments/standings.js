@@ -28,7 +28,9 @@ function badges({ status }, { kind, withdrawn, signed_in }) {
  */
 export function standingsTable(tournament, { brief = false, control } = {}) {
   if (!tournament.standings.length) return h('p.empty', t('standings.none'));
-  const [names, me, scored] = [entrantNames(tournament), session.get()?.player.id, tournament.round > 0];
+  const names = entrantNames(tournament);
+  const me = session.get()?.player.id;
+  const scored = tournament.round > 0;
   const tieBreaks = scored && !brief ? tournament.tie_breaks : [];
   const head = h(
     'tr',

@@ -1,4 +1,4 @@
-// A player, with what marks an account. These need the `marks` strings.
+// A player, with what marks an account. These need ui/strings.
 import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
@@ -9,8 +9,8 @@ export const isMe = (player) => Boolean(player) && player?.id === session.get()?
 
 export const hasAccount = () => Boolean(session.get()?.player.account);
 
-/** No name can imitate it, since it is not text. @param {Wire.Player} player */
-export const mark = ({ account }) =>
+/** A badge, so that no name can imitate it. @param {Wire.Player} player */
+export const accountBadge = ({ account }) =>
   account ? h('span.badge', { class: account === 'person' ? 'good' : null }, t(`mark.${account}`)) : null;
 
 /** @param {Wire.Player} player */

@@ -1,6 +1,6 @@
 import { h, set, uniqueId } from '../lib/dom.js';
 import { icon } from './icons.js';
-import { report } from './notices.js';
+import { showError } from './notices.js';
 
 /** @typedef {import('../lib/dom.js').Child} Child */
 /** @typedef {import('./icons.js').IconName} IconName */
@@ -16,7 +16,7 @@ async function whileBusy(control, work, errors) {
   try {
     await work();
   } catch (error) {
-    report(error, errors);
+    showError(error, errors);
   }
   set(control, { 'aria-busy': null });
 }
@@ -59,7 +59,8 @@ export function form(submit, ...children) {
  * @type {(label: string, control: HTMLElement, hint?: Child) => HTMLElement}
  */
 export function field(label, control, hint) {
-  const [id, hintId] = [uniqueId(), uniqueId()];
+  const id = uniqueId();
+  const hintId = uniqueId();
   set(control, { id, 'aria-describedby': hint ? hintId : null });
   return h('div.field', h('label', { for: id }, label), control, hint ? h('small', { id: hintId }, hint) : null);
 }

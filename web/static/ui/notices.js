@@ -5,7 +5,7 @@ const TOAST_MS = 6000;
 const LINES_KEPT = 8;
 
 export const toasts = h('div.toasts', { role: 'status' });
-export const spoken = h('div.visually-hidden', { role: 'log', 'aria-live': 'polite' });
+export const liveRegion = h('div.visually-hidden', { role: 'log', 'aria-live': 'polite' });
 
 /**
  * Shows a short message that goes away.
@@ -22,15 +22,15 @@ export function toast(text) {
  * @param {string} text
  */
 export function announce(text) {
-  spoken.append(h('p', text));
-  if (spoken.childElementCount > LINES_KEPT) spoken.firstChild?.remove();
+  liveRegion.append(h('p', text));
+  if (liveRegion.childElementCount > LINES_KEPT) liveRegion.firstChild?.remove();
 }
 
 /**
  * Tells the reader of a failure, in `place` if given and else in a toast.
  * @type {(error: unknown, place?: Element) => void}
  */
-export function report(error, place) {
+export function showError(error, place) {
   if (error instanceof DOMException && error.name === 'AbortError') return;
   if (!(error instanceof ApiError)) console.error(error);
   if (place) place.textContent = errorText(error);

@@ -8,7 +8,8 @@ import { button } from './controls.js';
  * @param {string} emptyText
  */
 export async function pagedList(fetchPage, emptyText) {
-  const [list, footer] = [h('ul.list'), h('div.row.center')];
+  const list = h('ul.list');
+  const footer = h('div.row.center');
   /** @param {string | null} cursor */
   async function add(cursor) {
     const { items, next } = await fetchPage(cursor);

@@ -1,6 +1,8 @@
 import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 
+export const SEATS = /** @type {const} */ ([0, 1]);
+
 /**
  * A seat's mark: a cut melon for seat 0, a whole one for seat 1.
  * @param {number} seat

@@ -1,23 +1,20 @@
 import { fill, h, set } from '../../lib/dom.js';
 import { t } from '../../lib/i18n.js';
 import { settings } from '../../lib/storage.js';
-import { drawHull } from './art.js';
-import { Hand, Hole } from './holes.js';
-import { layOut } from './layout.js';
 import { playSound } from '../../ui/sound.js';
 import { Surface } from '../surface.js';
-import { beatsOf } from '../tempo.js';
+import { definePaints, drawBody } from './art.js';
+import { Hand, Hole } from './holes.js';
+import { layOut } from './layout.js';
 
-/** @typedef {import('../index.js').View & { position: Wire.MancalaPosition }} View */
+/** @typedef {import('../types.d.ts').View<Wire.MancalaPosition>} View */
 /** @typedef {import('../tempo.js').Tempo} Tempo */
 
 /** The keys of pits 1 to 12, as they lie on a keyboard. */
 const PIT_KEYS = '1234567890-=';
 
-/** @type {(game: Wire.GameKind, options: import('../index.js').BoardOptions) => import('../index.js').Board} */
-export const createBoard = (game, options) => new MancalaBoard(/** @type {'kalah' | 'sungka'} */ (game), options);
-
-class MancalaBoard {
+/** The board of any mancala. A page that shows it needs games/mancala/board.css. */
+export class MancalaBoard {
   /** @type {View | undefined} */
   #view;
   /** @type {import('./layout.js').Layout | undefined} */
@@ -29,20 +26,25 @@ class MancalaBoard {
   #hands = [new Hand(0), new Hand(1)];
 
   /**
-   * @param {'kalah' | 'sungka'} game
-   * @param {import('../index.js').BoardOptions} options
+   * @param {Wire.GameKind} game
+   * @param {import('./look.d.ts').Look} look
+   * @param {import('../types.d.ts').BoardOptions} options
    */
-  constructor(game, options) {
+  constructor(game, look, options) {
+    definePaints(game, look);
+    this.look = look;
     this.game = game;
     this.options = options;
     this.surface = new Surface(game, options, () => this.#build());
     this.element = this.surface.element;
+    for (const [name, colour] of Object.entries(look.colours)) this.element.style.setProperty(name, colour);
     settings.clockwise.watch(() => this.#build(), options.signal);
   }
 
-  /** @param {import('../index.js').View} given */
+  /** @param {import('../types.d.ts').View} given */
   show(given) {
-    const [view, before] = [/** @type {View} */ (given), this.#view];
+    const view = /** @type {View} */ (given);
+    const before = this.#view;
     this.#view = view;
     if (!before || before.near !== view.near || this.#layout?.pits !== view.position.pits[0].length) this.#build();
     for (const animation of this.surface.drawing.getAnimations({ subtree: true })) animation.cancel();
@@ -63,13 +65,13 @@ class MancalaBoard {
     }
   }
 
-  /** Draws the board afresh for the room that it has, keeping the seeds where they are. */
+  /** Draws the board afresh for the space that it has, keeping the seeds where they are. */
   #build() {
     if (!this.#view) return;
     const { position, near = 0 } = this.#view;
-    const mirrored = this.game === 'sungka' && settings.clockwise.get();
+    const mirrored = Boolean(this.look.canMirror) && settings.clockwise.get();
     const options = { near, mirrored, picture: Boolean(this.options.picture) };
-    const layout = (this.#layout = layOut(this.game, position.pits[0].length, this.surface.room, options));
+    const layout = (this.#layout = layOut(this.game, this.look, position.pits[0].length, this.surface.space, options));
     const counts = this.#holes.map((hole) => hole.count);
     this.#holes = layout.holes.map((_, index) => new Hole(layout, index));
     this.#fillHoles(position);
@@ -81,23 +83,25 @@ class MancalaBoard {
       fill(this.surface.controls, this.#controls);
     }
     this.surface.resize(layout.width, layout.height, layout.scale);
-    const [grounds, seeds] = [this.#holes.map((hole) => hole.ground), this.#holes.map((hole) => hole.seeds)];
+    const grounds = this.#holes.map((hole) => hole.ground);
+    const seeds = this.#holes.map((hole) => hole.seeds);
     fill(
       this.surface.drawing,
-      drawHull(layout),
+      drawBody(layout),
       grounds,
       seeds,
       this.#hands.map((hand) => hand.element),
     );
     layout.holes.forEach(({ target, targetSize }, index) =>
-      this.surface.lay(this.#controls[index], target, targetSize[0], targetSize[1]),
+      this.surface.centre(this.#controls[index], target, targetSize[0], targetSize[1]),
     );
     this.#decorate();
   }
 
   /** Marks what can be chosen, what was chosen, and what each control is. */
   #decorate() {
-    const [view, layout] = [this.#view, this.#layout];
+    const view = this.#view;
+    const layout = this.#layout;
     if (!view || !layout) return;
     for (const hand of this.#hands) hand.draw(layout);
     if (this.options.picture) return;
@@ -107,9 +111,9 @@ class MancalaBoard {
       const legal = Boolean(view.legal?.[seat].includes(String(pit)));
       set(ground, { 'data-legal': legal, 'data-last': view.last?.some(isThis), 'data-chosen': isThis(view.chosen) });
       const contents = view.position.burnt?.[seat].includes(pit)
-        ? t('board.burnt')
-        : t(`board.count.${this.game}`, { count });
-      const label = t(isStore ? 'board.store' : 'board.pit', {
+        ? t(`${this.game}.board.burnt`)
+        : t(`${this.game}.board.count`, { count });
+      const label = t(`${this.game}.board.${isStore ? 'store' : 'pit'}`, {
         name: view.names?.[seat] ?? t(`seat.${seat}`),
         pit,
         contents,
@@ -156,24 +160,24 @@ class MancalaBoard {
         break;
       case 'capture':
         await tempo.wait(1);
-        return this.#bank(
+        return this.#moveToStore(
           step.seat,
           step.holes.map((hole) => this.#holes[hole]),
           tempo,
-          beatsOf(step) - 1,
+          tempo.beatsOf(step) - 1,
         );
       case 'sweep':
-        return this.#bank(
+        return this.#moveToStore(
           step.seat,
           this.#holes.filter(({ place }) => place.seat === step.seat && !place.isStore),
           tempo,
-          beatsOf(step),
+          tempo.beatsOf(step),
         );
       case 'round':
-        await tempo.wait(beatsOf(step));
+        await tempo.wait(tempo.beatsOf(step));
         return this.#fillHoles(step);
     }
-    await tempo.wait(beatsOf(step));
+    await tempo.wait(tempo.beatsOf(step));
   }
 
   /** @param {{ seat: number, hole: number, count: number }} step */
@@ -203,7 +207,7 @@ class MancalaBoard {
   }
 
   /** @type {(seat: number, from: Hole[], tempo: Tempo, beats: number) => Promise<void>} */
-  #bank(seat, from, tempo, beats) {
+  #moveToStore(seat, from, tempo, beats) {
     const store = this.#holes[((seat + 1) * this.#holes.length) / 2 - 1];
     for (const hole of from) {
       store.receive(hole.count, hole.place, tempo, beats);

@@ -1,7 +1,7 @@
 import { fill, set, svg } from '../../lib/dom.js';
-import { drawSeed, hollow } from './art.js';
-import { seedSpot } from './layout.js';
 import { translate } from '../surface.js';
+import { drawHollow, drawSeed } from './art.js';
+import { seedSpot } from './layout.js';
 
 /** Seeds under this many layers would not be seen. */
 const LAYERS_DRAWN = 4;
@@ -16,7 +16,8 @@ export class Hole {
    * @param {import('./layout.js').Layout} layout
    * @param {number} index
    */
-  constructor({ game, holes, fontSize }, index) {
+  constructor(layout, index) {
+    const { game, holes, fontSize } = layout;
     const { x, y, radii, seat, pit, isStore, count, number, arrow } = holes[index];
     this.game = game;
     this.index = index;
@@ -28,8 +29,7 @@ export class Hole {
       svg(
         'g',
         { transform: `translate(${x} ${y})` },
-        hollow(game, radii, 0, { fill: `url(#${game}-pit)`, stroke: 'url(#lip)', 'stroke-width': 3 }),
-        hollow(game, radii, 0, { class: 'ring' }),
+        drawHollow(layout, radii),
         svg('path.burn', { d: 'M-17-17 17 17M17-17-17 17' }),
       ),
       svg(
@@ -40,7 +40,7 @@ export class Hole {
       ),
       !isStore && [
         svg('text.pit-number', { ...number, 'font-size': Math.min(fontSize * 0.58, 29) }, pit),
-        svg('polyline.way', { points: arrow.map(({ x, y }) => `${x},${y}`).join(' ') }),
+        svg('polyline.arrow', { points: arrow.map(({ x, y }) => `${x},${y}`).join(' ') }),
       ],
     );
     this.seeds = svg('g', { transform: `translate(${x} ${y})` }, this.#heap);
@@ -110,7 +110,8 @@ export class Hand {
   /** @type {(layout: import('./layout.js').Layout, tempo?: import('../tempo.js').Tempo) => void} */
   draw({ holes, fontSize, spot }, tempo) {
     const from = this.spot;
-    const [over, aside] = [this.hole === null ? spot(0, 0) : holes[this.hole].hand, spot(this.seat ? 16 : -16, 0)];
+    const over = this.hole === null ? spot(0, 0) : holes[this.hole].hand;
+    const aside = spot(this.seat ? 16 : -16, 0);
     this.spot = { x: over.x + aside.x, y: over.y + aside.y };
     set(this.element, { 'font-size': fontSize, visibility: this.count ? null : 'hidden' });
     set(this.#disc, { r: fontSize * 0.85 });

@@ -3,45 +3,33 @@
 
 const PIT_RADIUS = 45;
 const LARGEST_SCALE = 1.3;
-/** What a board needs across, with round pits and the least room for their counts. */
+/** What a board needs across, with round pits and the least space for their counts. */
 const NARROWEST = 350;
-/**
- * `end` is the length past the last pit, `store` the store's radius along, `widest` the most that a pit's
- * radius across grows to, and `spine` half of the strip between the rows, where the pits' numbers are.
- */
-const SHAPES = {
-  kalah: {
-    lying: { end: 134, store: 50, widest: 58, spine: 27 },
-    upright: { end: 130, store: 50, widest: 92, spine: 44 },
-  },
-  sungka: {
-    lying: { end: 186, store: 54, widest: 50, spine: 27 },
-    upright: { end: 162, store: 52, widest: 82, spine: 40 },
-  },
-};
 
 /** @typedef {ReturnType<typeof layOut>} Layout */
 
 /**
- * Stands the board upright unless its room is wide. The near seat's row is at the bottom, or, when
+ * Stands the board upright unless its space is wide. The near seat's row is at the bottom, or, when
  * the board stands upright, runs down to a store at the bottom.
- * @param {'kalah' | 'sungka'} game
+ * @param {Wire.GameKind} game
+ * @param {import('./look.d.ts').Look} look
  * @param {number} pits
- * @param {{ width: number, height: number }} room In pixels.
+ * @param {{ width: number, height: number }} space In pixels.
  * @param {{ near: number, mirrored: boolean, picture: boolean }} options
  */
-export function layOut(game, pits, room, { near, mirrored, picture }) {
-  const upright = !picture && room.height > 0.85 * room.width;
-  const shape = SHAPES[game][upright ? 'upright' : 'lying'];
-  const [length, spine] = [100 * pits + 2 * shape.end, picture ? 12 : shape.spine];
-  const [roomAlong, roomAcross] = upright ? [room.height, room.width] : [room.width, room.height];
-  const roughScale = Math.min(roomAlong / length, roomAcross / NARROWEST, LARGEST_SCALE);
+export function layOut(game, look, pits, space, { near, mirrored, picture }) {
+  const upright = !picture && space.height > 0.85 * space.width;
+  const shape = upright ? look.upright : look.lying;
+  const length = 100 * pits + 2 * shape.end;
+  const spine = picture ? 12 : shape.spine;
+  const [spaceAlong, spaceAcross] = upright ? [space.height, space.width] : [space.width, space.height];
+  const roughScale = Math.min(spaceAlong / length, spaceAcross / NARROWEST, LARGEST_SCALE);
   const fontSize = Math.max(29, 16 / roughScale);
   const lane = picture ? 26 : 20 + fontSize * (upright ? 1.6 : 1.15);
-  const spare = (roomAcross / roughScale / 2 - spine - lane) / 2;
+  const spare = (spaceAcross / roughScale / 2 - spine - lane) / 2;
   const pitAcross = Math.max(PIT_RADIUS, Math.min(spare, shape.widest));
   const half = spine + 2 * pitAcross + lane;
-  const storeAcross = game === 'kalah' ? half - lane - (upright ? 0.6 * fontSize : 0) : 0.62 * (half - lane);
+  const storeAcross = look.storeAcross(half - lane, upright, fontSize);
 
   const spot = (/** @type {number} */ along, /** @type {number} */ across) =>
     upright ? { x: mirrored ? across : -across, y: along } : { x: mirrored ? -along : along, y: across };
@@ -70,8 +58,8 @@ export function layOut(game, pits, room, { near, mirrored, picture }) {
     };
   });
   const [width, height] = pair(length, 2 * half);
-  const scale = Math.min(room.width / width, room.height / height, LARGEST_SCALE);
-  return { game, pits, upright, length, half, width, height, scale, fontSize, holes, spot };
+  const scale = Math.min(space.width / width, space.height / height, LARGEST_SCALE);
+  return { game, look, pits, upright, length, half, width, height, scale, fontSize, holes, spot };
 }
 
 /**
@@ -79,7 +67,8 @@ export function layOut(game, pits, room, { near, mirrored, picture }) {
  * @type {(radii: number[], hole: number, index: number) => { x: number, y: number, turn: number, layer: number }}
  */
 export function seedSpot([rx, ry], hole, index) {
-  const [width, height] = [rx - 17, ry - 17];
+  const width = rx - 17;
+  const height = ry - 17;
   const perLayer = Math.max(7, Math.round((width * height) / 165));
   const reach = Math.sqrt(((index % perLayer) + 0.35) / perLayer);
   const angle = index * 2.39996 + hole * 1.7;

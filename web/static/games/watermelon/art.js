@@ -50,8 +50,10 @@ export function spotOf(point, near) {
  * @type {(from: string, to: string, near: number) => Spot[]}
  */
 export function along(from, to, near) {
-  const [start, end] = [spotOf(from, near), spotOf(to, near)];
-  const [dx, dy] = [end.x - start.x, end.y - start.y];
+  const start = spotOf(from, near);
+  const end = spotOf(to, near);
+  const dx = end.x - start.x;
+  const dy = end.y - start.y;
   const chord = Math.hypot(dx, dy);
   const [line, radius] = CURVES.find(([points]) => points.includes(from + to) || points.includes(to + from)) ?? ['', 0];
   return Array.from({ length: 13 }, (_, at) => {
@@ -66,7 +68,8 @@ export function along(from, to, near) {
 /** A slice through a melon, with the lines cut in its face. */
 export function drawMelon() {
   const arcs = CURVES.slice(2).map(([points]) => {
-    const [start, end] = [spotOf(points[0], 0), spotOf(points[2], 0)];
+    const start = spotOf(points[0], 0);
+    const end = spotOf(points[2], 0);
     return `M${start.x} ${start.y}A${STEP} ${STEP} 0 0 1 ${end.x} ${end.y}`;
   });
   return [

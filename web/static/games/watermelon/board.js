@@ -2,15 +2,16 @@ import { fill, h, set, svg } from '../../lib/dom.js';
 import { t } from '../../lib/i18n.js';
 import { playSound } from '../../ui/sound.js';
 import { Surface, translate } from '../surface.js';
-import { beatsOf } from '../tempo.js';
 import { PIECE_RADIUS, POINTS, SIZE, STEP, along, drawMelon, drawPiece, spotOf } from './art.js';
 
-/** @typedef {import('../index.js').View & { position: Wire.WatermelonPosition }} View */
+/** @typedef {import('../types.d.ts').View<Wire.WatermelonPosition>} View */
 
 /** How far a pointer travels, in the drawing's units, before a press becomes a drag. */
 const DRAG_FROM = 22;
 
-/** @type {(game: Wire.GameKind, options: import('../index.js').BoardOptions) => import('../index.js').Board} */
+export const styles = ['games/watermelon/board.css'];
+
+/** @type {import('../types.d.ts').BoardModule['createBoard']} */
 export const createBoard = (game, options) => new WatermelonBoard(game, options);
 
 class WatermelonBoard {
@@ -35,7 +36,7 @@ class WatermelonBoard {
 
   /**
    * @param {Wire.GameKind} game
-   * @param {import('../index.js').BoardOptions} options
+   * @param {import('../types.d.ts').BoardOptions} options
    */
   constructor(game, options) {
     this.options = options;
@@ -48,7 +49,7 @@ class WatermelonBoard {
   }
 
   #fit() {
-    const { width, height } = this.surface.room;
+    const { width, height } = this.surface.space;
     this.surface.resize(SIZE, SIZE, Math.min(width, height) / SIZE);
   }
 
@@ -76,7 +77,7 @@ class WatermelonBoard {
     return this.#moves.some(({ move }) => move.startsWith(`${point}-`));
   }
 
-  /** @param {import('../index.js').View} view */
+  /** @param {import('../types.d.ts').View} view */
   show(view) {
     this.#view = /** @type {View} */ (view);
     this.#pieces.clear();
@@ -110,18 +111,20 @@ class WatermelonBoard {
           .join(' '),
       });
     const points = [...POINTS].map((point, at) => {
-      const [seat, spot] = [position.board[at], spotOf(point, this.#near)];
-      const [open, liftable] = [Boolean(this.#moveTo(point)), this.#canLift(point)];
+      const seat = position.board[at];
+      const spot = spotOf(point, this.#near);
+      const open = Boolean(this.#moveTo(point));
+      const liftable = this.#canLift(point);
       if (!this.options.picture) {
-        const contents = seat === '.' ? t('board.empty') : (names?.[Number(seat)] ?? t(`seat.${seat}`));
+        const contents = seat === '.' ? t('watermelon.board.empty') : (names?.[Number(seat)] ?? t(`seat.${seat}`));
         this.surface.describe(
           this.#controls[at],
-          t('board.point', { point, contents }),
+          t('watermelon.board.point', { point, contents }),
           open || liftable ? point : null,
           Boolean(edit),
         );
         set(this.#controls[at], { 'aria-pressed': liftable ? point === selected : null });
-        this.surface.lay(this.#controls[at], spot, STEP, STEP);
+        this.surface.centre(this.#controls[at], spot, STEP, STEP);
       }
       const role = point === selected ? 'selected' : open ? 'open' : liftable && !selected ? 'liftable' : null;
       const isLast = [...last, chosen].some((made) => made?.move.endsWith(point));
@@ -162,7 +165,8 @@ class WatermelonBoard {
   /** @type {(point: string, down: PointerEvent) => void} */
   #drag(point, down) {
     if (!this.#canLift(point) || down.button !== 0) return;
-    const [start, held] = [this.surface.spotOf(down), new AbortController()];
+    const start = this.surface.spotOf(down);
+    const held = new AbortController();
     const distance = (/** @type {PointerEvent} */ event, /** @type {import('../surface.js').Spot} */ { x, y }) => {
       const spot = this.surface.spotOf(event);
       return Math.hypot(spot.x - x, spot.y - y);
@@ -199,7 +203,7 @@ class WatermelonBoard {
   async play(steps, tempo) {
     for (const step of steps) {
       if (tempo.skipped) break;
-      const beats = beatsOf(step);
+      const beats = tempo.beatsOf(step);
       if (step.step === 'place') {
         const piece = this.#put(step.seat, step.point);
         tempo.animate(piece, [{ transform: `${piece.style.transform} scale(1.5)`, opacity: 0 }, {}], beats);

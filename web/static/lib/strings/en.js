@@ -17,9 +17,6 @@ export default {
   'page.missing': 'Nothing here',
   'page.failed': 'This page didn’t load',
   'page.home': 'Go to the home page',
-  'game.kalah': 'Kalah',
-  'game.sungka': 'Sungka',
-  'game.watermelon': 'Watermelon Chess',
   'seat.0': 'Red',
   'seat.1': 'Green',
   'share.link': 'Link',
@@ -51,4 +48,5 @@ export default {
   'nav.puzzles': 'Puzzles',
   'nav.analysis': 'Analysis',
   'nav.games': 'Games',
+  'error.unknown_game': 'This page doesn’t know the game “{game}”. Check the link, or load the page again.',
 };

@@ -17,9 +17,6 @@ export default {
   'page.missing': 'Walang laman dito',
   'page.failed': 'Hindi na-load ang pahinang ito',
   'page.home': 'Pumunta sa unang pahina',
-  'game.kalah': 'Kalah',
-  'game.sungka': 'Sungka',
-  'game.watermelon': 'Watermelon Chess',
   'seat.0': 'Pula',
   'seat.1': 'Berde',
   'share.link': 'Link',
@@ -51,4 +48,5 @@ export default {
   'nav.puzzles': 'Palaisipan',
   'nav.analysis': 'Pagsusuri',
   'nav.games': 'Mga laro',
+  'error.unknown_game': 'Hindi kilala ng pahinang ito ang larong “{game}”. Suriin ang link, o i-load muli ang pahina.',
 };

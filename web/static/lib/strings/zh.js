@@ -17,9 +17,6 @@ export default {
   'page.missing': '这里什么也没有',
   'page.failed': '页面未能加载',
   'page.home': '返回首页',
-  'game.kalah': '卡拉棋',
-  'game.sungka': '菲律宾播棋',
-  'game.watermelon': '西瓜棋',
   'seat.0': '红方',
   'seat.1': '绿方',
   'share.link': '链接',
@@ -51,4 +48,5 @@ export default {
   'nav.puzzles': '棋题',
   'nav.analysis': '分析',
   'nav.games': '棋类',
+  'error.unknown_game': '本页面不认识游戏“{game}”。请检查链接，或重新加载页面。',
 };

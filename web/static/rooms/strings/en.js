@@ -5,7 +5,6 @@ export default {
   'room.away': 'Not connected',
   'room.share': 'Share this game',
   'room.watching': '{count} watching',
-  'room.round': 'Round {round} of {rounds}',
   'room.series': 'Series: {first} {score} {second}',
   'room.replay': 'Review',
   'invite.title': 'Send this link to a friend',

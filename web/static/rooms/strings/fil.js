@@ -5,7 +5,6 @@ export default {
   'room.away': 'Hindi nakakonekta',
   'room.share': 'Ibahagi ang larong ito',
   'room.watching': '{count} ang nanonood',
-  'room.round': 'Round {round} sa {rounds}',
   'room.series': 'Serye: {first} {score} {second}',
   'room.replay': 'Balikan',
   'invite.title': 'Ipadala ang link sa kaibigan',

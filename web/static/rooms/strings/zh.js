@@ -5,7 +5,6 @@ export default {
   'room.away': '不在线',
   'room.share': '分享本局',
   'room.watching': '{count} 人观战',
-  'room.round': '第 {round} 轮，共 {rounds} 轮',
   'room.series': '总比分：{first} {score} {second}',
   'room.replay': '复盘',
   'invite.title': '把链接发给朋友',

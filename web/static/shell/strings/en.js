@@ -20,10 +20,4 @@ export default {
   'device.have': 'I have a code',
   'device.how':
     'Open this link in the other browser, or type the code there under Settings. It works once, until {time}. Whoever uses it plays as you.',
-  'signin.title': 'Sign in with a code',
-  'signin.code': 'Code',
-  'signin.where': 'On the device that you played on, open Settings, then “Move to another device”.',
-  'signin.go': 'Sign in',
-  'signin.wrong': 'That code is wrong, used or too old. Ask for a new one.',
-  'signin.replaces': 'This browser now plays as {name}. Signing in leaves that player’s games behind.',
 };

@@ -20,10 +20,4 @@ export default {
   'device.have': 'May code ako',
   'device.how':
     'Buksan ang link na ito sa kabilang browser, o i-type roon ang code sa Mga setting. Isang beses lang ito gagana, hanggang {time}. Maglalaro bilang ikaw ang sinumang gumamit nito.',
-  'signin.title': 'Mag-sign in gamit ang code',
-  'signin.code': 'Code',
-  'signin.where': 'Sa device na pinaglaruan mo, buksan ang Mga setting, saka ang “Lumipat sa ibang device”.',
-  'signin.go': 'Mag-sign in',
-  'signin.wrong': 'Mali, nagamit na o luma na ang code. Humingi ng bago.',
-  'signin.replaces': 'Si {name} ang gamit ng browser na ito ngayon. Maiiwan ang mga laro niya kapag nag-sign in ka.',
 };

@@ -20,10 +20,4 @@ export default {
   'device.have': '我有登录码',
   'device.how':
     '在另一个浏览器中打开此链接，或在其“设置”中输入登录码。登录码只能用一次，{time} 前有效。使用者将以你的身份对局。',
-  'signin.title': '用登录码登录',
-  'signin.code': '登录码',
-  'signin.where': '在原来的设备上打开“设置”，再选“换到其他设备”。',
-  'signin.go': '登录',
-  'signin.wrong': '登录码有误、已使用或已过期，请重新获取。',
-  'signin.replaces': '此浏览器当前的身份是 {name}。登录后将无法继续该身份的对局。',
 };

@@ -1,0 +1,70 @@
+const en = {
+  about: 'From China: six pieces each. Surround to capture.',
+  'board.keys': 'Watermelon board. Arrow keys move between points; Enter or a point’s letter chooses it.',
+  'editor.toPlace': '{name} has to place',
+  'rule.setup.placement': 'Place the pieces first',
+  'rule.setup.fixed': 'Fixed start',
+  'board.empty': 'empty',
+  'board.point': 'Point {point}: {contents}',
+  'table.toPlace': '{count} to place',
+  'turn.place': '{name} to place a piece',
+  'turn.place.you': 'Your turn: place a piece',
+  'told.place': '{name} placed on {to}.',
+  'told.place.you': 'You placed on {to}.',
+  'told.slide': '{name} moved {from} to {to}.',
+  'told.slide.you': 'You moved {from} to {to}.',
+  'told.remove': { one: '{name} captured the piece on {points}.', other: '{name} captured {count} pieces: {points}.' },
+  'told.remove.you': { one: 'You captured the piece on {points}.', other: 'You captured {count} pieces: {points}.' },
+  'rule.setup': 'Start',
+  'rule.setup.placement.hint': 'Take turns to put six pieces each on any empty points.',
+  'rule.setup.fixed.hint': 'Each side starts with six pieces at its own end.',
+};
+
+/** @type {import('../types.d.ts').Translation<typeof en>} */
+const fil = {
+  about: 'Mula sa Tsina: tig-anim na piyesa. Palibutan para makakain.',
+  'board.keys':
+    'Board ng Watermelon Chess. Gamitin ang mga arrow para lumipat; Enter o ang titik ng punto para pumili.',
+  'editor.toPlace': 'Ilalagay pa ng {name}',
+  'rule.setup.placement': 'Ilagay muna ang mga piyesa',
+  'rule.setup.fixed': 'Nakaayos na ang simula',
+  'board.empty': 'bakante',
+  'board.point': 'Punto {point}: {contents}',
+  'table.toPlace': '{count} pa ang ilalagay',
+  'turn.place': 'Maglalagay si {name}',
+  'turn.place.you': 'Tira mo: maglagay ng piyesa',
+  'told.place': 'Naglagay si {name} sa {to}.',
+  'told.place.you': 'Naglagay ka sa {to}.',
+  'told.slide': 'Inilipat ni {name} ang {from} sa {to}.',
+  'told.slide.you': 'Inilipat mo ang {from} sa {to}.',
+  'told.remove': 'Nakakain si {name} ng {count} piyesa: {points}.',
+  'told.remove.you': 'Nakakain ka ng {count} piyesa: {points}.',
+  'rule.setup': 'Simula',
+  'rule.setup.placement.hint': 'Salitang maglagay ng tig-anim na piyesa sa mga bakanteng punto.',
+  'rule.setup.fixed.hint': 'May anim na piyesa ang bawat panig sa sariling dulo.',
+};
+
+/** @type {import('../types.d.ts').Translation<typeof en>} */
+const zh = {
+  about: '中国民间棋：每方六子，围住即吃。',
+  'board.keys': '西瓜棋棋盘。方向键移动，按回车或点的字母选择。',
+  'editor.toPlace': '{name}待放',
+  'rule.setup.placement': '先轮流布子',
+  'rule.setup.fixed': '固定开局',
+  'board.empty': '空',
+  'board.point': '{point} 点：{contents}',
+  'table.toPlace': '待放 {count} 枚',
+  'turn.place': '轮到 {name} 布子',
+  'turn.place.you': '轮到你了：请布子',
+  'told.place': '{name} 落子于 {to}。',
+  'told.place.you': '你落子于 {to}。',
+  'told.slide': '{name} 从 {from} 走到 {to}。',
+  'told.slide.you': '你从 {from} 走到 {to}。',
+  'told.remove': '{name} 吃掉 {count} 子：{points}。',
+  'told.remove.you': '你吃掉 {count} 子：{points}。',
+  'rule.setup': '开局方式',
+  'rule.setup.placement.hint': '双方轮流把各自的六枚棋子放在任意空点上。',
+  'rule.setup.fixed.hint': '双方各有六枚棋子摆在己方一侧。',
+};
+
+export const strings = { en, fil, zh };

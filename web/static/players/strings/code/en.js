@@ -1,0 +1,8 @@
+export default {
+  'signin.title': 'Sign in with a code',
+  'signin.code': 'Code',
+  'signin.where': 'On the device that you played on, open Settings, then “Move to another device”.',
+  'signin.go': 'Sign in',
+  'signin.wrong': 'That code is wrong, used or too old. Ask for a new one.',
+  'signin.replaces': 'This browser now plays as {name}. Signing in leaves that player’s games behind.',
+};
