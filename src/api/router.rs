@@ -11,7 +11,7 @@ use tower_http::cors::{AllowHeaders, AllowMethods, AllowOrigin, CorsLayer};
 use super::{
     API, App,
     routes::{documented_routes, kgp, probes, specs},
-    transport::error,
+    transport::{compression, error},
     web,
 };
 use crate::wire::Code;
@@ -29,6 +29,7 @@ pub(crate) fn router(app: App) -> Router {
                 Code::BadRequest.because(format!("this route takes no {method}")),
             )
         })
+        .layer(compression::layer())
         .with_state(app.clone());
     if !app.site.has_allowed_origins() {
         return router;

@@ -1,6 +1,10 @@
 //! What the server does for the browser client. The client itself is tested in `web/tests`.
 
-use serde_json::json;
+use std::io::Read;
+
+use flate2::read::GzDecoder;
+use melonpit::rules::GameKind;
+use serde_json::{Value, json};
 
 use crate::{
     specs::Spec,
@@ -11,6 +15,17 @@ fn between<'a>(text: &'a str, before: &str, after: &str) -> &'a str {
     text.split_once(before).and_then(|(_, rest)| rest.split_once(after)).unwrap_or_else(|| panic!("no {before}")).0
 }
 
+/// Asks for gzip, and gives what the answer unpacks to.
+async fn get_gzipped(server: &Server, path: &str) -> String {
+    let answer = server.client().get(format!("{}{path}", server.url)).header("accept-encoding", "gzip");
+    let answer = answer.send().await.unwrap();
+    assert_eq!(answer.headers()["content-encoding"], "gzip", "{path}");
+    assert_eq!(Vec::from_iter(answer.headers().get_all("vary")), ["accept-encoding"], "{path}");
+    let mut text = String::new();
+    GzDecoder::new(&answer.bytes().await.unwrap()[..]).read_to_string(&mut text).unwrap();
+    text
+}
+
 #[tokio::test]
 async fn files_are_compressed_and_cached_by_version() {
     let server = Server::start(&Database::sqlite()).await;
@@ -19,20 +34,35 @@ async fn files_are_compressed_and_cached_by_version() {
     assert!(
         policy.starts_with("default-src 'none'; script-src 'self'; style-src 'self';") && !policy.contains("unsafe")
     );
+    assert_eq!(page.headers["content-type"], "text/html; charset=utf-8");
+    assert_eq!([&page.headers["cache-control"], &page.headers["x-frame-options"]], ["no-cache", "DENY"]);
     assert_eq!(page.text.matches("<script").count(), 1);
     let script = between(&page.text, "<script type=\"module\" src=\"", "\"></script>");
 
-    let get = |header, value| server.request("GET", script).header(header, value);
-    let (plain, zipped) =
-        (get("accept-encoding", "br, gzip;q=0").await, get("accept-encoding", "br, GZip;q=0.5").await);
+    let router = script.replace("main.js", "lib/router.js");
+    let get = |header, value| server.request("GET", &router).header(header, value);
+    let plain = get("accept-encoding", "br, gzip;q=0").await;
     assert!(plain.text.contains("startRouter") && !plain.headers.contains_key("content-encoding"));
     assert_eq!(plain.headers["content-type"], "text/javascript; charset=utf-8");
     assert_eq!(plain.headers["cache-control"], "public, max-age=31536000, immutable");
-    assert_eq!(zipped.headers["content-encoding"], "gzip");
-    assert_eq!(get("if-none-match", plain.headers["etag"].to_str().unwrap()).await.status, 304);
+    assert_eq!(get("accept-encoding", "br, GZip;q=0.5").await.headers["content-encoding"], "gzip");
+    assert_eq!(get_gzipped(&server, &router).await, plain.text);
+    assert_eq!(get_gzipped(&server, "/").await, page.text);
+    for picture in ["/favicon.ico", &script.replace("main.js", "images/preview-kalah.jpg")] {
+        let answer = server.request("GET", picture).header("accept-encoding", "gzip").await;
+        assert!(answer.status == 200 && !answer.headers.contains_key("content-encoding"), "{picture}");
+    }
+
+    let tags = format!("\"older\", {}", plain.headers["etag"].to_str().unwrap());
+    let cached = get("if-none-match", &tags).await;
+    assert_eq!(cached.status, 304);
+    for name in ["etag", "cache-control", "vary"] {
+        assert_eq!(cached.headers[name], plain.headers[name], "{name}");
+    }
+    assert_eq!(get("if-none-match", "W/\"older\"").await.status, 200);
 
     server.request("GET", "/static/0123456789/main.js").await.assert_refused(404, "not_found", "another version");
-    for name in ["..%2Fpackage.json", "index.html"] {
+    for name in ["..%2Fpackage.json", "index.html", "manifest.json"] {
         server.request("GET", &script.replace("main.js", name)).await.assert_refused(404, "not_found", "no such file");
     }
     server.request("GET", "/nowhere").await.assert_refused(404, "not_found", "no such route");
@@ -41,27 +71,100 @@ async fn files_are_compressed_and_cached_by_version() {
 }
 
 #[tokio::test]
-async fn a_rooms_page_previews_it_and_preloads_its_modules() {
+async fn a_rooms_page_previews_it() {
     let server = Server::start_with(&Database::sqlite(), &["--public-url", "https://games.example"]).await;
     let maker = server.guest("\"><b>{{url}}").await;
     let room = server.open_room(&maker, json!({"game": "watermelon", "clock": {"initial_s": 90}})).await;
     let page = server.request("GET", &format!("/r/{room}?from=chat")).await;
     let meta = |name| between(&page.text, &format!("property=\"og:{name}\" content=\""), "\">");
-    assert_eq!(meta("title"), "&quot;&gt;&lt;b&gt;{{url}} invites you to play Watermelon Chess");
+    assert_eq!(meta("title"), "&#34;&#62;&#60;b&#62;{{url}} invites you to play Watermelon Chess");
     assert_eq!(meta("description"), "1:30 each, plus 0 s a move. One press to join, with no account.");
     assert_eq!(meta("url"), format!("https://games.example/r/{room}"));
     assert_eq!(server.get(&format!("/rooms/{room}")).await.ok()["status"], "waiting");
 
-    let preloads: Vec<_> = page.text.lines().filter(|line| line.contains("modulepreload")).collect();
-    for (module, is_needed) in
-        [("rooms/room.js", true), ("games/watermelon/art.js", true), ("games/mancala/board.js", false)]
-    {
-        assert_eq!(preloads.iter().any(|line| line.contains(module)), is_needed, "{module}");
-    }
-    for line in preloads {
-        assert_eq!(server.request("GET", between(line, "href=\"", "\"")).await.status, 200, "{line}");
-    }
     assert_eq!(server.request("GET", &format!("/r/{}", maker.id)).await.status, 404);
+}
+
+#[tokio::test]
+async fn every_game_has_a_preview_and_preloads_only_its_own_board() {
+    let server = Server::start(&Database::sqlite()).await;
+    let maker = server.guest("Ana").await;
+    for game in GameKind::ALL {
+        let room = server.open_room(&maker, json!({"game": game})).await;
+        let page = server.request("GET", &format!("/r/{room}")).await.text;
+        let preloads = page.lines().filter(|line| line.contains("preload"));
+        let preloads: Vec<&str> = preloads.map(|line| between(line, "href=\"", "\"")).collect();
+        let has = |module: &str| preloads.iter().any(|path| path.ends_with(module));
+        assert!(has("/lib/router.js") && has("/rooms/room.js"));
+        assert!(has(&format!("/games/{game}/board.js")), "{game} is not in the manifest: run `npm run manifest`");
+        assert!(GameKind::ALL.iter().all(|other| other == game || !has(&format!("/games/{other}/board.js"))));
+
+        let image = between(&page, "property=\"og:image\" content=\"", "\">").strip_prefix(&server.url).unwrap();
+        assert_eq!(server.request("GET", image).await.status, 200, "{game} has no preview: run `npm run pictures`");
+        for path in preloads {
+            assert_eq!(server.request("GET", path).await.status, 200, "{path}");
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_path_is_a_page_only_if_the_client_has_one_there() {
+    let server = Server::start(&Database::sqlite()).await;
+    for (path, module) in [
+        ("/", "home/page.js"),
+        ("/lobby/", "lobby/page.js"),
+        ("/tournaments/new", "tournaments/new-page.js"),
+        ("/t/any/boards/", "tournaments/projector-page.js"),
+    ] {
+        let page = server.request("GET", path).await;
+        assert!(page.status == 200 && page.text.contains(module), "{path}");
+    }
+    for path in ["/lobby/more", "/t", "/t/", "/t//boards", "/Lobby"] {
+        server.request("GET", path).await.assert_refused(404, "not_found", "no such route");
+    }
+}
+
+#[tokio::test]
+async fn large_answers_are_compressed_unless_they_may_hold_a_secret() {
+    let server = Server::start(&Database::sqlite()).await;
+    assert_eq!(get_gzipped(&server, "/api/v1/openapi.json").await, server.get("/openapi.json").await.text);
+    let small = server.get("/site").header("accept-encoding", "gzip").await;
+    assert!(!small.headers.contains_key("content-encoding"));
+    assert_eq!(small.headers["content-length"], small.text.len().to_string());
+
+    let teacher = server.guest("Teacher").await;
+    let post = |path: &str, body: Value| server.post(path, body).by(&teacher).header("accept-encoding", "gzip");
+    let cup = post("/tournaments", json!({"name": "Cup", "format": "swiss", "game": "kalah"})).await.ok();
+    let cup = format!("/tournaments/{}", cup["id"].as_str().unwrap());
+    let pupils = post(&format!("{cup}/pupils"), json!({"names": vec!["Li"; 20]})).await.ok();
+    let players = Vec::from_iter(pupils["players"].as_array().unwrap().iter().map(|player| &player["id"]));
+    let cards = post(&format!("{cup}/cards"), json!({"players": players})).await;
+    assert!(cards.text.len() > 1024 && cards.json["cards"][0]["code"].is_string());
+    assert!(!cards.headers.contains_key("content-encoding"));
+}
+
+#[tokio::test]
+async fn a_compressed_export_streams_and_breaks_where_it_fails() {
+    let database = Database::sqlite();
+    let server = Server::start(&database).await;
+    let guests = [server.guest("Ana").await, server.guest("Bo").await];
+    // More than the export reads at once.
+    for _ in 0..70 {
+        let mut table = server.table_for(guests.clone(), json!({"game": "kalah", "public": true})).await;
+        table.act(0, json!({"type": "resign"})).await;
+    }
+    assert_eq!(get_gzipped(&server, "/api/v1/matches/export").await.lines().count(), 70);
+
+    database.execute("UPDATE matches SET game = '?' WHERE finished_at = (SELECT min(finished_at) FROM matches)").await;
+    let export = server.client().get(format!("{}/api/v1/matches/export", server.url));
+    let mut export = export.header("accept-encoding", "gzip").send().await.unwrap();
+    let mut received = Vec::new();
+    while let Ok(chunk) = export.chunk().await {
+        received.extend(chunk.expect("the export ended as if it were whole"));
+    }
+    let mut lines = Vec::new();
+    assert!(GzDecoder::new(&received[..]).read_to_end(&mut lines).is_err());
+    assert!(lines.starts_with(b"{"), "nothing was sent before the failure");
 }
 
 #[tokio::test]

@@ -1,5 +1,6 @@
 //! Connections, sockets, extractors and limits: what every route shares.
 
+pub(super) mod compression;
 pub(super) mod error;
 pub(super) mod extract;
 pub(super) mod kgp;

@@ -2,7 +2,7 @@
 
 use std::{
     collections::BTreeMap,
-    sync::{Arc, LazyLock, OnceLock},
+    sync::{Arc, LazyLock},
 };
 
 use axum::{
@@ -10,29 +10,36 @@ use axum::{
     http::{HeaderMap, StatusCode, header},
     response::{IntoResponse, Response},
 };
+use headers::{ETag, HeaderMapExt, IfNoneMatch};
 use parking_lot::RwLock;
 use rust_embed::Embed;
 use sha2::{Digest, Sha256};
 
-use super::reply::{accepts_gzip, gzip, reply};
+use super::manifest::Manifest;
 use crate::wire::{Code, Problem};
+
+/// Values of `Cache-Control`.
+pub(super) const IMMUTABLE: &str = "public, max-age=31536000, immutable";
+pub(super) const REVALIDATE: &str = "no-cache";
+
+const MANIFEST: &str = "manifest.json";
 
 #[derive(Embed)]
 #[folder = "web/static"]
 struct Static;
 
-static CURRENT: LazyLock<RwLock<Arc<Files>>> = LazyLock::new(|| RwLock::new(Arc::new(Files::read())));
+static CURRENT: LazyLock<RwLock<Arc<Files>>> = LazyLock::new(|| RwLock::new(Arc::new(Files::new(read_all()))));
 
 pub(super) struct Files {
     /// Changes with any file. It is part of each file's address, which can so be cached for ever.
     pub version: String,
+    pub manifest: Manifest,
     files: BTreeMap<String, File>,
 }
 
 struct File {
-    kind: String,
+    content_type: String,
     bytes: Bytes,
-    gzipped: OnceLock<Bytes>,
 }
 
 impl Files {
@@ -43,27 +50,19 @@ impl Files {
     /// For a new page, which in a debug build picks up any edit.
     pub(super) fn latest() -> Arc<Files> {
         if cfg!(debug_assertions) {
-            let (read, mut current) = (Files::read(), CURRENT.write());
-            if read.version != current.version {
-                *current = Arc::new(read);
+            let files = read_all();
+            if version_of(&files) != Files::current().version {
+                *CURRENT.write() = Arc::new(Files::new(files));
             }
         }
         Files::current()
     }
 
-    fn read() -> Files {
-        let read_one = |name: &str| {
-            let file = Static::get(name)?;
-            let kind = match file.metadata.mimetype() {
-                text if text.starts_with("text/") => format!("{text}; charset=utf-8"),
-                other => other.to_owned(),
-            };
-            Some((name.to_owned(), File { kind, bytes: file.data.into_owned().into(), gzipped: OnceLock::new() }))
-        };
-        let files: BTreeMap<_, _> = Static::iter().filter_map(|name| read_one(&name)).collect();
-        let hash =
-            files.iter().fold(Sha256::new(), |hash, (name, file)| hash.chain_update(name).chain_update(&file.bytes));
-        Files { version: hash.finalize()[..5].iter().map(|byte| format!("{byte:02x}")).collect(), files }
+    fn new(mut files: BTreeMap<String, File>) -> Files {
+        let version = version_of(&files);
+        let json = files.remove(MANIFEST).map(|file| file.bytes).unwrap_or_default();
+        let manifest = Manifest::parse(&json).expect("web/static/manifest.json is as `npm run manifest` writes it");
+        Files { version, manifest, files }
     }
 
     /// Where they are served, under the base path.
@@ -71,22 +70,34 @@ impl Files {
         format!("/static/{}", self.version)
     }
 
-    /// Empty if there is no such text file.
-    pub(super) fn text(&self, name: &str) -> &str {
-        self.files.get(name).and_then(|file| str::from_utf8(&file.bytes).ok()).unwrap_or_default()
+    pub(super) fn reply(&self, name: &str, request: &HeaderMap, caching: &'static str) -> Result<Response, Problem> {
+        let file = self.files.get(name).ok_or_else(|| Code::NotFound.because("there is no such file"))?;
+        let etag: ETag = format!("W/\"{}\"", self.version).parse().expect("a version is hexadecimal");
+        let is_cached = request.typed_get::<IfNoneMatch>().is_some_and(|known| !known.precondition_passes(&etag));
+        // A 304 must carry the 200's `Vary`, and the compression layer adds none to an empty body.
+        let headers = [(header::CACHE_CONTROL, caching), (header::VARY, "accept-encoding")];
+        let mut response = match is_cached {
+            true => (StatusCode::NOT_MODIFIED, headers).into_response(),
+            false => (headers, [(header::CONTENT_TYPE, &*file.content_type)], file.bytes.clone()).into_response(),
+        };
+        response.headers_mut().typed_insert(etag);
+        Ok(response)
     }
+}
 
-    pub(super) fn reply(&self, name: &str, asked: &HeaderMap, caching: &'static str) -> Result<Response, Problem> {
-        let file = self.files.get(name).filter(|_| name != "index.html");
-        let file = file.ok_or_else(|| Code::NotFound.because("there is no such file"))?;
-        let tag = format!("W/\"{}\"", self.version);
-        let mut known = asked.get_all(header::IF_NONE_MATCH).into_iter().filter_map(|tags| tags.to_str().ok());
-        if known.any(|tags| tags.contains(&tag[2..])) {
-            let headers = [(header::ETAG, &*tag), (header::CACHE_CONTROL, caching), (header::VARY, "accept-encoding")];
-            return Ok((StatusCode::NOT_MODIFIED, headers).into_response());
-        }
-        let is_gzipped = accepts_gzip(asked) && !matches!(&*file.kind, "image/png" | "image/jpeg");
-        let body = if is_gzipped { file.gzipped.get_or_init(|| gzip(&file.bytes)) } else { &file.bytes };
-        Ok(([(header::ETAG, tag)], reply(&file.kind, caching, is_gzipped, body.clone())).into_response())
-    }
+fn read_all() -> BTreeMap<String, File> {
+    let read = |name: &str| {
+        let file = Static::get(name)?;
+        let content_type = match file.metadata.mimetype() {
+            text if text.starts_with("text/") => format!("{text}; charset=utf-8"),
+            other => other.to_owned(),
+        };
+        Some((name.to_owned(), File { content_type, bytes: file.data.into_owned().into() }))
+    };
+    Static::iter().filter_map(|name| read(&name)).collect()
+}
+
+fn version_of(files: &BTreeMap<String, File>) -> String {
+    let hash = files.iter().fold(Sha256::new(), |hash, (name, file)| hash.chain_update(name).chain_update(&file.bytes));
+    hash.finalize()[..5].iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -1,9 +1,9 @@
 //! The browser client: its files, and the one HTML page that starts it.
 
 mod files;
-mod modules;
+mod manifest;
 mod page;
-mod reply;
+mod template;
 
 use axum::{
     Router,
@@ -15,20 +15,17 @@ use axum::{
 pub(super) use page::page_or_refusal;
 use serde_json::json;
 
-use self::{
-    files::Files,
-    reply::{ASK_FIRST, FOR_EVER},
-};
+use self::files::{Files, IMMUTABLE, REVALIDATE};
 use super::{App, transport::extract::Path};
 use crate::wire::{Code, Problem};
 
 /// What lies outside the API. Pages are not here: see [`page_or_refusal`].
 pub(super) fn file_routes() -> Router<App> {
     // A service worker governs only the paths beside it, and browsers look for an icon at the root.
-    let at_root = |name| get(async move |headers: HeaderMap| Files::current().reply(name, &headers, ASK_FIRST));
+    let at_root = |name| get(async move |headers: HeaderMap| Files::current().reply(name, &headers, REVALIDATE));
     Router::new()
         .route("/static/{version}/{*name}", get(get_file))
-        .route("/manifest.webmanifest", get(get_manifest))
+        .route("/manifest.webmanifest", get(get_web_app_manifest))
         .route("/worker.js", at_root("worker.js"))
         .route("/favicon.ico", at_root("images/icon-192.png"))
 }
@@ -37,13 +34,13 @@ async fn get_file(Path((version, name)): Path<(String, String)>, headers: Header
     let files = Files::current();
     // A page from before an upgrade must not mix its modules with newer ones. Pictures can't clash.
     match version == files.version {
-        true => files.reply(&name, &headers, FOR_EVER),
-        false if name.starts_with("images/") => files.reply(&name, &headers, ASK_FIRST),
+        true => files.reply(&name, &headers, IMMUTABLE),
+        false if name.starts_with("images/") => files.reply(&name, &headers, REVALIDATE),
         false => Err(Code::NotFound.because("that file is from another version: load the page again")),
     }
 }
 
-async fn get_manifest(State(app): State<App>) -> impl IntoResponse {
+async fn get_web_app_manifest(State(app): State<App>) -> impl IntoResponse {
     let (base, files) = (&app.site.base_path, Files::current());
     let icon = |size: u32| {
         let src = format!("{base}{}/images/icon-{size}.png", files.folder());
@@ -59,5 +56,5 @@ async fn get_manifest(State(app): State<App>) -> impl IntoResponse {
         "background_color": "#faf4e4",
         "icons": [icon(192), icon(512)],
     });
-    ([(header::CONTENT_TYPE, "application/manifest+json"), (header::CACHE_CONTROL, ASK_FIRST)], manifest.to_string())
+    ([(header::CONTENT_TYPE, "application/manifest+json"), (header::CACHE_CONTROL, REVALIDATE)], manifest.to_string())
 }

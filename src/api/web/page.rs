@@ -1,17 +1,17 @@
-//! The HTML that starts every page, with a preview for links that are shared.
+//! Answers a page's path, with a preview for links that are shared.
 
 use std::time::Duration;
 
+use askama::Template;
 use axum::{
     extract::State,
     http::{HeaderMap, Method, StatusCode, Uri, header, uri::Authority},
-    response::{IntoResponse, Response},
+    response::{Html, IntoResponse, Response},
 };
 
 use super::{
-    files::Files,
-    modules::{page_at, with_imports},
-    reply::{ASK_FIRST, accepts_gzip, gzip, reply},
+    files::{Files, REVALIDATE},
+    template::PageTemplate,
 };
 use crate::{
     api::{API, App},
@@ -20,7 +20,9 @@ use crate::{
 };
 
 pub(super) const ABOUT: &str = "Play Kalah, Sungka and Watermelon Chess with a friend. Send a link: no account needed.";
-/// A slow database costs a page its preview, not its loading.
+/// The game in the preview of a page that is about no match.
+const DEFAULT_PREVIEW: GameKind = GameKind::Sungka;
+/// If the database takes longer than this, the page goes out with no preview of its match.
 const PREVIEW_WAIT: Duration = Duration::from_secs(2);
 
 /// Answers whatever no route has: with a page, if the client has one there or a browser asks.
@@ -28,15 +30,15 @@ pub(crate) async fn page_or_refusal(
     State(app): State<App>,
     method: Method,
     uri: Uri,
-    asked: HeaderMap,
+    request: HeaderMap,
 ) -> Result<Response, Problem> {
     let refusal = || Code::NotFound.because(format!("there is no such route; {API}/openapi.json lists them"));
     if !matches!(method, Method::GET | Method::HEAD) || uri.path().starts_with("/api/") {
         return Err(refusal());
     }
     let files = Files::latest();
-    let page = page_at(&files, uri.path());
-    if page.is_none() && !text_of(&asked, "accept").contains("text/html") {
+    let page = files.manifest.page(uri.path());
+    if page.is_none() && !text_of(&request, "accept").contains("text/html") {
         return Err(refusal());
     }
     let played = match_at(&app, uri.path()).await;
@@ -47,29 +49,30 @@ pub(crate) async fn page_or_refusal(
 
     let base = &app.site.base_path;
     let host =
-        text_of(&asked, "host").parse::<Authority>().map_or_else(|_| "localhost".to_owned(), |host| host.to_string());
-    let scheme = if text_of(&asked, "x-forwarded-proto") == "https" { "https" } else { "http" };
+        text_of(&request, "host").parse::<Authority>().map_or_else(|_| "localhost".to_owned(), |host| host.to_string());
+    let scheme = if text_of(&request, "x-forwarded-proto") == "https" { "https" } else { "http" };
     let site = app.site.public_url().unwrap_or_else(|| format!("{scheme}://{host}{base}"));
-    let folder = format!("{base}{}", files.folder());
-    let roots: Vec<_> = ["main.js"].into_iter().chain(page).chain(game.map(board_module)).map(str::to_owned).collect();
-    let preload = |module: &String| format!("<link rel=\"modulepreload\" href=\"{folder}/{module}\">\n");
-    let html = fill_in(files.text("index.html"), |name| match name {
-        "title" => escape(&title),
-        "description" => escape(&description),
-        "url" => escape(&format!("{site}{}", uri.path())),
-        "image" => escape(&format!("{site}{}/images/preview-{}.jpg", files.folder(), game.unwrap_or(GameKind::Sungka))),
-        "base" => base.clone(),
-        "files" => folder.clone(),
-        "preloads" => with_imports(&files, roots.clone())[1..].iter().map(preload).collect(),
-        unknown => unreachable!("index.html asks for {unknown}"),
-    });
+    let assets = [Some(&files.manifest.shell), page, game.and_then(|game| files.manifest.game(game))];
+    let html = PageTemplate {
+        title: &title,
+        description: &description,
+        url: &format!("{site}{}", uri.path()),
+        image: &format!("{site}{}/images/preview-{}.jpg", files.folder(), game.unwrap_or(DEFAULT_PREVIEW)),
+        base,
+        files: &format!("{base}{}", files.folder()),
+        modules: assets.iter().flatten().flat_map(|assets| &assets.modules).map(String::as_str).collect(),
+        styles: assets.iter().flatten().flat_map(|assets| &assets.styles).map(String::as_str).collect(),
+    };
+    let html = Html(html.render().expect("the template's values are plain text"));
 
-    let is_gzipped = accepts_gzip(&asked);
-    let body = if is_gzipped { gzip(html.as_bytes()) } else { html.into() };
-    let guards = [(header::CONTENT_SECURITY_POLICY, policy(&host)), (header::X_FRAME_OPTIONS, "DENY".to_owned())];
+    let headers = [
+        (header::CACHE_CONTROL, REVALIDATE.to_owned()),
+        (header::CONTENT_SECURITY_POLICY, content_security_policy(&host)),
+        (header::X_FRAME_OPTIONS, "DENY".to_owned()),
+    ];
     // An unlisted room stays out of search engines, even if its link is posted somewhere.
     let unlisted = game.map(|_| [("x-robots-tag", "noindex")]);
-    Ok((status, guards, unlisted, reply("text/html; charset=utf-8", ASK_FIRST, is_gzipped, body)).into_response())
+    Ok((status, headers, unlisted, html).into_response())
 }
 
 fn text_of<'a>(headers: &'a HeaderMap, name: &str) -> &'a str {
@@ -77,7 +80,7 @@ fn text_of<'a>(headers: &'a HeaderMap, name: &str) -> &'a str {
 }
 
 /// Sockets are named as well as `'self'`, which older Safari doesn't take to cover them.
-fn policy(host: &str) -> String {
+fn content_security_policy(host: &str) -> String {
     let is_plain = host.chars().all(|c| c.is_ascii_alphanumeric() || ".-:".contains(c));
     let sockets = if is_plain { format!(" ws://{host} wss://{host}") } else { String::new() };
     format!(
@@ -96,20 +99,14 @@ async fn match_at(app: &App, path: &str) -> Result<Option<Match>, Code> {
     }
 }
 
-fn board_module(game: GameKind) -> &'static str {
-    match game {
-        GameKind::Kalah | GameKind::Sungka => "games/mancala/board.js",
-        GameKind::Watermelon => "games/watermelon/board.js",
-    }
-}
-
 /// A preview's title and description.
 fn describe(played: &Match) -> (String, String) {
     let name = |seat: Seat| {
         let imported = played.imported.as_ref().and_then(|imported| imported.names[seat].as_deref());
         played.players[seat].as_ref().map(|player| player.name.as_str()).or(imported)
     };
-    let (game, names) = (played.game.title(), [name(Seat::First), name(Seat::Second)]);
+    let game = played.game.title();
+    let names = [name(Seat::First), name(Seat::Second)];
     let clock = match played.clock {
         None => "No clock".to_owned(),
         Some(Clock::Live { initial_s, increment_s }) => {
@@ -129,14 +126,4 @@ fn describe(played: &Match) -> (String, String) {
         Some(None) => "Nobody won. See how it went.".to_owned(),
     };
     (format!("{} – {} · {game}", names[0], names[1]), description)
-}
-
-/// Replaces each `{{name}}`, in one pass, so that a value is never taken for a placeholder.
-fn fill_in(template: &str, value: impl Fn(&str) -> String) -> String {
-    let part = |part: &str| part.split_once("}}").map_or_else(|| part.to_owned(), |(name, rest)| value(name) + rest);
-    template.split("{{").map(part).collect()
-}
-
-fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

@@ -1,0 +1,60 @@
+//! The HTML that starts every page. Askama escapes each value.
+
+use std::collections::BTreeSet;
+
+use askama::Template;
+
+#[derive(Template)]
+#[template(
+    ext = "html",
+    source = r##"<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="theme-color" content="#16432e">
+<title>{{ title }}</title>
+<meta name="description" content="{{ description }}">
+<meta property="og:type" content="website">
+<meta property="og:site_name" content="Melonpit">
+<meta property="og:title" content="{{ title }}">
+<meta property="og:description" content="{{ description }}">
+<meta property="og:url" content="{{ url }}">
+<meta property="og:image" content="{{ image }}">
+<meta property="og:image:width" content="1200">
+<meta property="og:image:height" content="630">
+<meta name="twitter:card" content="summary_large_image">
+<link rel="icon" type="image/svg+xml" href="{{ files }}/images/icon.svg">
+<link rel="apple-touch-icon" href="{{ files }}/images/icon-192.png">
+<link rel="manifest" href="{{ base }}/manifest.webmanifest">
+<link rel="stylesheet" href="{{ files }}/ui/base.css">
+<link rel="stylesheet" href="{{ files }}/ui/components.css">
+<script type="module" src="{{ files }}/main.js"></script>
+{%- for module in modules %}
+<link rel="modulepreload" href="{{ files }}/{{ module }}">
+{%- endfor %}
+{%- for style in styles %}
+<link rel="preload" as="style" href="{{ files }}/{{ style }}">
+{%- endfor %}
+</head>
+<body>
+<p class="splash"><img src="{{ files }}/images/icon.svg" alt="Melonpit" width="96" height="96"><br><a href="">Reload · <span lang="fil">I-reload</span> · <span lang="zh-Hans">重新加载</span></a></p>
+<noscript><p class="notice">Melonpit needs JavaScript. <span lang="fil">Kailangan ng Melonpit ang JavaScript.</span> <span lang="zh-Hans">Melonpit 需要启用 JavaScript。</span></p></noscript>
+</body>
+</html>
+"##
+)]
+pub(super) struct PageTemplate<'a> {
+    pub title: &'a str,
+    pub description: &'a str,
+    /// The page's public address.
+    pub url: &'a str,
+    /// The public address of the picture for a link's preview.
+    pub image: &'a str,
+    /// The site's base path.
+    pub base: &'a str,
+    /// Where the client's files are served, with the base path.
+    pub files: &'a str,
+    pub modules: BTreeSet<&'a str>,
+    pub styles: BTreeSet<&'a str>,
+}
