@@ -138,6 +138,9 @@ pub(crate) struct Tournament {
     pub rounds: u32,
     /// Whether the latest round is over, and the next has yet to begin.
     pub between_rounds: bool,
+    /// Whether it is still early enough to enter: it is unfinished, and no knockout's bracket has been drawn.
+    /// `closed` says who may make an entry.
+    pub takes_entries: bool,
     /// During a break: how long from now until the next round.
     #[schema(required)]
     pub next_round_in_ms: Option<u64>,
@@ -170,6 +173,8 @@ pub(crate) struct Placing {
     /// From 1. Entrants that nothing separates share a rank.
     pub rank: u32,
     pub player: Player,
+    /// The name to show. Entrants of one name are numbered in order of entry: `Li (1)`, `Li (2)`.
+    pub label: String,
     pub kind: EntrantKind,
     /// The order of entry, from 1, which tells two entrants of one name apart.
     pub number: u32,
@@ -180,6 +185,9 @@ pub(crate) struct Placing {
     pub draws: u32,
     pub losses: u32,
     pub withdrawn: bool,
+    /// Whether the entrant has withdrawn and can come back: not once the tournament has finished, nor into a
+    /// knockout that was drawn without them.
+    pub may_return: bool,
     /// Whether a pupil has used their card.
     pub signed_in: bool,
 }

@@ -144,7 +144,7 @@ async fn large_answers_are_compressed_unless_they_may_hold_a_secret() {
 }
 
 #[tokio::test]
-async fn a_compressed_export_streams_and_breaks_where_it_fails() {
+async fn a_compressed_export_that_fails_midway_breaks_the_connection() {
     let database = Database::sqlite();
     let server = Server::start(&database).await;
     let guests = [server.guest("Ana").await, server.guest("Bo").await];
@@ -156,15 +156,9 @@ async fn a_compressed_export_streams_and_breaks_where_it_fails() {
     assert_eq!(get_gzipped(&server, "/api/v1/matches/export").await.lines().count(), 70);
 
     database.execute("UPDATE matches SET game = '?' WHERE finished_at = (SELECT min(finished_at) FROM matches)").await;
-    let export = server.client().get(format!("{}/api/v1/matches/export", server.url));
-    let mut export = export.header("accept-encoding", "gzip").send().await.unwrap();
-    let mut received = Vec::new();
-    while let Ok(chunk) = export.chunk().await {
-        received.extend(chunk.expect("the export ended as if it were whole"));
-    }
-    let mut lines = Vec::new();
-    assert!(GzDecoder::new(&received[..]).read_to_end(&mut lines).is_err());
-    assert!(lines.starts_with(b"{"), "nothing was sent before the failure");
+    // The status went out before the failure, so only a broken connection can tell of it.
+    let export = server.get("/matches/export").header("accept-encoding", "gzip").try_send().await;
+    assert!(export.is_err(), "the export ended as if it were whole");
 }
 
 #[tokio::test]
@@ -175,4 +169,34 @@ async fn the_site_describes_itself_and_draws_qr_codes() {
     let draw = |length| server.post("/qr", json!({"text": "é".repeat(length)}));
     assert!(spec.check("post", "/qr", draw(256).await).as_str().unwrap().contains("<svg"));
     draw(257).await.assert_refused(400, "bad_request", "at most 512 bytes");
+}
+
+#[tokio::test]
+async fn a_tournament_labels_namesakes_and_says_who_may_still_enter() {
+    let server = Server::start(&Database::sqlite()).await;
+    let teacher = server.guest("Teacher").await;
+    let asked = json!({"name": "Cup", "format": "knockout", "game": "kalah"});
+    let cup = server.post("/tournaments", asked).by(&teacher).await.ok();
+    let cup = format!("/tournaments/{}", cup["id"].as_str().unwrap());
+    let send = |method, path: &str| server.api(method, &format!("{cup}{path}")).by(&teacher);
+    // Whether it takes entries, and in order of entry each entrant's field.
+    let read = async |field: &str| {
+        let view = send("GET", "").await.ok();
+        let mut standings = view["standings"].as_array().unwrap().clone();
+        standings.sort_by_key(|placing| placing["number"].as_u64());
+        json!([view["takes_entries"], Vec::from_iter(standings.iter().map(|placing| &placing[field]))])
+    };
+
+    let pupils = send("POST", "/pupils").json(json!({"names": ["Li", "Bo", "Li", "Ana", "Cy"]})).await.ok();
+    assert_eq!(read("label").await, json!([true, ["Li (1)", "Bo", "Li (2)", "Ana", "Cy"]]));
+
+    let withdraw =
+        |index: usize| send("DELETE", &format!("/entrants/{}", pupils["players"][index]["id"].as_str().unwrap()));
+    withdraw(0).await.ok();
+    assert_eq!(read("may_return").await, json!([true, [true, false, false, false, false]]));
+    send("POST", "/start").await.ok();
+    withdraw(1).await.ok();
+    assert_eq!(read("may_return").await, json!([false, [false, true, false, false, false]]));
+    send("POST", "/finish").await.ok();
+    assert_eq!(read("may_return").await, json!([false, [false, false, false, false, false]]));
 }

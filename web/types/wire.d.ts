@@ -298,6 +298,7 @@ export type Tournament = TournamentSummary & {
   show_up_s: number;
   standings: Placing[];
   start: Start | null;
+  takes_entries: boolean;
   tie_breaks: TieBreak[];
   version: number;
 };
@@ -649,7 +650,9 @@ export interface PasswordChange {
 export interface Placing {
   draws: number;
   kind: EntrantKind;
+  label: string;
   losses: number;
+  may_return: boolean;
   number: number;
   player: Player;
   points: number;

@@ -179,6 +179,11 @@ impl TournamentState {
         is_drawn && entrant.is_none_or(|index| self.entrants[index].entered_after > 0)
     }
 
+    /// Whether it is not too late for this entrant to come back, or for a newcomer to enter.
+    pub fn is_in_time_to_enter(&self, entrant: Option<usize>) -> bool {
+        self.status != TournamentStatus::Finished && !self.has_missed_draw(entrant)
+    }
+
     pub fn is_round_over(&self) -> bool {
         self.rounds.last().into_iter().flatten().all(|pairing| pairing.is_over(&self.settings))
     }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use uuid::Uuid;
 
-use crate::wire::{Placing, TieBreak, Tournament};
+use crate::wire::{TieBreak, Tournament};
 
 /// Without it, Excel reads UTF-8 as the local code page.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
@@ -12,11 +12,12 @@ const BYTE_ORDER_MARK: &str = "\u{feff}";
 /// The standings as CSV, with each round's opponent and points.
 pub(crate) fn results_sheet(tournament: &Tournament, decimal_comma: bool) -> Vec<u8> {
     let number = |value: f64| if decimal_comma { value.to_string().replace('.', ",") } else { value.to_string() };
-    let names = distinct_names(&tournament.standings);
+    let labels: HashMap<Uuid, &str> =
+        tournament.standings.iter().map(|placing| (placing.player.id, &*placing.label)).collect();
     let mut rounds = HashMap::new();
     for pairing in &tournament.pairings {
         for side in 0..2 {
-            let opponent = pairing.player_ids[1 - side].map_or("(bye)".to_owned(), |id| as_text(&names[&id]));
+            let opponent = pairing.player_ids[1 - side].map_or("(bye)".to_owned(), |id| as_text(labels[&id]));
             let points = if pairing.finished { number(pairing.points[side]) } else { String::new() };
             rounds.insert((pairing.player_ids[side], pairing.round), [opponent, points]);
         }
@@ -35,7 +36,7 @@ pub(crate) fn results_sheet(tournament: &Tournament, decimal_comma: bool) -> Vec
     header.extend((1..=tournament.round).flat_map(|n| [format!("Round {n} opponent"), format!("Round {n} points")]));
 
     let rows = tournament.standings.iter().map(|placing| {
-        let mut row = vec![placing.rank.to_string(), as_text(&names[&placing.player.id]), placing.number.to_string()];
+        let mut row = vec![placing.rank.to_string(), as_text(&placing.label), placing.number.to_string()];
         row.push(number(placing.points));
         row.extend(titles.clone().zip(&placing.tie_breaks).filter_map(|(title, &value)| title.map(|_| number(value))));
         row.extend([placing.wins, placing.draws, placing.losses].map(|count| count.to_string()));
@@ -54,20 +55,6 @@ pub(crate) fn results_sheet(tournament: &Tournament, decimal_comma: bool) -> Vec
         sheet.write_record(row).expect("the rows are of one length, and go to memory");
     }
     sheet.into_inner().expect("it goes to memory")
-}
-
-/// Namesakes are numbered in order of entry, as they are on their cards.
-fn distinct_names(standings: &[Placing]) -> HashMap<Uuid, String> {
-    let mut by_name = Vec::from_iter(standings);
-    by_name.sort_by_key(|placing| (&placing.player.name, placing.number));
-    let mut names = HashMap::new();
-    for bearers in by_name.chunk_by(|a, b| a.player.name == b.player.name) {
-        for (Placing { player, .. }, count) in bearers.iter().zip(1..) {
-            let suffix = if bearers.len() > 1 { format!(" ({count})") } else { String::new() };
-            names.insert(player.id, player.name.clone() + &suffix);
-        }
-    }
-    names
 }
 
 /// Puts an apostrophe before whatever a spreadsheet would run as a formula. One that expects the other

@@ -1,5 +1,7 @@
 //! The standings: points, tie-breaks and ranks.
 
+use std::collections::HashMap;
+
 use super::TournamentState;
 use crate::{
     rules::Seat,
@@ -33,24 +35,28 @@ pub(super) fn standings(tournament: &TournamentState) -> Vec<Placing> {
     let totals = totals_by_entrant(tournament);
     let format = tournament.settings.format;
     let mut rows: Vec<(Vec<f64>, Placing)> = Vec::new();
-    for ((entrant, own), number) in tournament.entrants.iter().zip(&totals).zip(1..) {
+    for (index, label) in labels(tournament).into_iter().enumerate() {
+        let entrant = &tournament.entrants[index];
+        let own = &totals[index];
         let breaks: Vec<f64> = tie_breaks(format).iter().map(|&kind| tie_break(kind, own, &totals)).collect();
         let sort_key = match format {
-            Format::Knockout if tournament.has_missed_draw(Some(number as usize - 1)) => vec![-1.0],
+            Format::Knockout if tournament.has_missed_draw(Some(index)) => vec![-1.0],
             Format::Knockout => vec![own.ties_won.into(), f64::from(!own.is_eliminated)],
             _ => [&[own.points], breaks.as_slice()].concat(),
         };
         let placing = Placing {
             rank: 0,
             player: entrant.player.clone(),
+            label,
             kind: entrant.kind,
-            number,
+            number: index as u32 + 1,
             points: own.points,
             tie_breaks: breaks,
             wins: own.wins,
             draws: own.draws,
             losses: own.losses,
             withdrawn: entrant.withdrawn,
+            may_return: entrant.withdrawn && tournament.is_in_time_to_enter(Some(index)),
             signed_in: entrant.signed_in,
         };
         rows.push((sort_key, placing));
@@ -61,6 +67,22 @@ pub(super) fn standings(tournament: &TournamentState) -> Vec<Placing> {
         rows[place].1.rank = if is_shared { rows[place - 1].1.rank } else { place as u32 + 1 };
     }
     rows.into_iter().map(|(_, placing)| placing).collect()
+}
+
+/// Each entrant's name, with namesakes numbered in order of entry.
+fn labels(tournament: &TournamentState) -> Vec<String> {
+    let mut labels = Vec::new();
+    let mut namesakes: HashMap<&str, Vec<usize>> = HashMap::new();
+    for (index, entrant) in tournament.entrants.iter().enumerate() {
+        labels.push(entrant.player.name.clone());
+        namesakes.entry(&entrant.player.name).or_default().push(index);
+    }
+    for indices in namesakes.into_values().filter(|indices| indices.len() > 1) {
+        for (index, number) in indices.into_iter().zip(1..) {
+            labels[index] += &format!(" ({number})");
+        }
+    }
+    labels
 }
 
 pub(super) fn points(half_points: u32) -> f64 {

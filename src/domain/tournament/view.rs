@@ -61,6 +61,7 @@ impl TournamentState {
             round: self.rounds.len() as u32,
             rounds: rounds as u32,
             between_rounds: self.status == TournamentStatus::Running && self.is_round_over(),
+            takes_entries: self.is_in_time_to_enter(None),
             next_round_in_ms: self.next_round_at.map(|at| (at - now).max(0) as u64),
             tie_breaks: tie_breaks(settings.format).to_vec(),
             standings: standings(self),

@@ -55,12 +55,11 @@ export function entryCard(live) {
     const isOwnEntry = mine.kind !== 'pupil' && (!tournament.closed || isOrganiser);
     const mayChange = tournament.status !== 'finished' && (isOwnEntry || (mine.withdrawn && !tournament.closed));
     const change = mine.withdrawn
-      ? live.mayReturn(mine.player.id) && button(t('entry.return'), enter, { kind: 'primary' })
+      ? mine.may_return && button(t('entry.return'), enter, { kind: 'primary' })
       : button(t('entry.leave'), leave, { kind: 'quiet' });
     return h('div.card.row.spread', h('p', waitingText(tournament, mine)), mayChange && change);
   }
-  const isTooLate = tournament.status === 'finished' || (tournament.format === 'knockout' && tournament.round > 0);
-  if (isTooLate || isOrganiser) return null;
+  if (!tournament.takes_entries || isOrganiser) return null;
   if (tournament.closed) return h('p.notice', t('entry.closed'), ' ', h('a', { href: href('/card') }, t('card.have')));
   const name = h('input', { maxlength: 64, autocomplete: 'nickname', value: session.get()?.player.name });
   const submit = () => ensureSession(name.value.trim()).then(enter);

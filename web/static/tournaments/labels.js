@@ -30,19 +30,11 @@ export function limitText(seconds) {
 export const numberText = (value) => value.toLocaleString(locale);
 
 /**
- * What to call each entrant, by id. Namesakes are numbered in order of entry.
+ * What to call each entrant, by id.
  * @param {Wire.Tournament} tournament
  */
-export function entrantNames({ standings }) {
-  /** @type {Map<string, string[]>} */
-  const bearers = new Map();
-  for (const { player } of [...standings].sort((a, b) => a.number - b.number)) {
-    bearers.set(player.name, [...(bearers.get(player.name) ?? []), player.id]);
-  }
-  return Object.fromEntries(
-    [...bearers].flatMap(([name, ids]) => ids.map((id, at) => [id, ids.length > 1 ? `${name} (${at + 1})` : name])),
-  );
-}
+export const entrantNames = ({ standings }) =>
+  Object.fromEntries(standings.map(({ player, label }) => [player.id, label]));
 
 /**
  * What a game scored for one of its seats.
@@ -80,10 +72,7 @@ function progressText({ tournament, playerCount, secondsToNextRound: seconds }) 
   const { status, round, rounds, standings } = tournament;
   if (status === 'open') return t('progress.open', { count: playerCount });
   if (status === 'finished') {
-    const names = entrantNames(tournament);
-    const winners = standings
-      .filter(({ rank, points }) => rank === 1 && points > 0)
-      .map(({ player }) => names[player.id]);
+    const winners = standings.filter(({ rank, points }) => rank === 1 && points > 0).map(({ label }) => label);
     if (!winners.length || winners.length > 3) return t('progress.over');
     return t(winners.length > 1 ? 'progress.shared' : 'progress.won', {
       names: new Intl.ListFormat(locale).format(winners),

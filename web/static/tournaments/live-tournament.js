@@ -58,15 +58,6 @@ export class LiveTournament {
     return between_rounds || (status === 'open' && this.playerCount > 1);
   }
 
-  /**
-   * Whether someone who has withdrawn can be brought back: not into a knockout that was drawn without them.
-   * @param {string} id
-   */
-  mayReturn(id) {
-    const { format, round, pairings } = this.tournament;
-    return format !== 'knockout' || !round || pairings.some(({ player_ids }) => player_ids.includes(id));
-  }
-
   /** The entrants who have not withdrawn. */
   get playerCount() {
     return this.tournament.standings.filter(({ withdrawn }) => !withdrawn).length;

@@ -33,8 +33,7 @@ function agentsCanPlay({ game, rules }) {
 
 /** @param {LiveTournament} live */
 export function organiserCard(live) {
-  const { id, status, format, standings } = live.tournament;
-  const takesEntries = status === 'open' || (status === 'running' && format !== 'knockout');
+  const { id, status, takes_entries, standings } = live.tournament;
   const stop = async () => {
     if (await confirmAction(t('organiser.stop'), t('organiser.stop.asks'), t('organiser.stop')))
       await live.act('POST', '/finish');
@@ -49,7 +48,7 @@ export function organiserCard(live) {
   const settings = () => openDialog(t('settings'), h('div', toggle('manual_rounds'), toggle('closed'), toggle('chat')));
   const controls = [
     startButton(live),
-    takesEntries && [
+    takes_entries && [
       button(t('organiser.class'), () => openClassDialog(live), { kind: standings.length ? undefined : 'primary' }),
       button(t('organiser.bot'), () => chooseBot(live)),
       agentsCanPlay(live.tournament) && button(t('organiser.agent'), () => chooseAgent(live)),
@@ -105,9 +104,9 @@ async function chooseAgent(live) {
 
 /**
  * The button beside a line of the standings.
- * @type {(live: LiveTournament, placing: Wire.Placing, name: string) => HTMLElement | false}
+ * @type {(live: LiveTournament, placing: Wire.Placing) => HTMLElement | false}
  */
-export function entrantControl(live, { player, kind, withdrawn }, name) {
+export function entrantControl(live, { player, kind, withdrawn, may_return, label: name }) {
   const bringBack = () => live.act('POST', '/entrants', { body: { player: player.id } });
   const withdraw = async () => {
     const { status } = live.tournament;
@@ -116,7 +115,7 @@ export function entrantControl(live, { player, kind, withdrawn }, name) {
       await live.act('DELETE', `/entrants/${player.id}`);
   };
   return withdrawn
-    ? live.mayReturn(player.id) && iconButton('undo', t('organiser.return', { name }), bringBack)
+    ? may_return && iconButton('undo', t('organiser.return', { name }), bringBack)
     : iconButton('close', t('organiser.withdraw', { name }), withdraw);
 }
 

@@ -38,11 +38,11 @@ export async function render({ params, signal }) {
   };
   live.watch(() => {
     const { tournament, mine, myGame, canStartRound } = live;
-    const { status, round, closed, standings } = tournament;
+    const { status, round, closed, takes_entries, standings } = tournament;
     refill(badge, status, () => statusBadge(tournament));
-    refill(entry, [status, round, closed, mine, myGame], () => entryCard(live));
+    refill(entry, [status, round, closed, takes_entries, mine, myGame], () => entryCard(live));
     const hasPupils = standings.some(({ kind }) => kind === 'pupil');
-    refill(controls, [status, round, canStartRound, !standings.length, hasPupils, !mine], () =>
+    refill(controls, [status, round, takes_entries, canStartRound, !standings.length, hasPupils, !mine], () =>
       organiser?.organiserCard(live),
     );
     refill(links, round > 0, () => [

@@ -1,7 +1,7 @@
 import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { session } from '../lib/storage.js';
-import { entrantNames, numberText, pointsText } from './labels.js';
+import { numberText, pointsText } from './labels.js';
 
 /**
  * A region that a keyboard can scroll sideways.
@@ -24,11 +24,10 @@ function badges({ status }, { kind, withdrawn, signed_in }) {
 /**
  * The standings, or before the start the entrants.
  * @param {Wire.Tournament} tournament
- * @param {{ brief?: boolean, control?: (placing: Wire.Placing, name: string) => import('../lib/dom.js').Child }} [options]
+ * @param {{ brief?: boolean, control?: (placing: Wire.Placing) => import('../lib/dom.js').Child }} [options]
  */
 export function standingsTable(tournament, { brief = false, control } = {}) {
   if (!tournament.standings.length) return h('p.empty', t('standings.none'));
-  const names = entrantNames(tournament);
   const me = session.get()?.player.id;
   const scored = tournament.round > 0;
   const tieBreaks = scored && !brief ? tournament.tie_breaks : [];
@@ -48,10 +47,10 @@ export function standingsTable(tournament, { brief = false, control } = {}) {
         'data-podium': tournament.status === 'finished' && placing.points > 0 && placing.rank,
       },
       h('td.number', h('span.rank', scored ? placing.rank : placing.number)),
-      h('th.entrant', { scope: 'row' }, h('bdi', names[placing.player.id]), ' ', badges(tournament, placing)),
+      h('th.entrant', { scope: 'row' }, h('bdi', placing.label), ' ', badges(tournament, placing)),
       scored && h('td.number.points', pointsText(placing.points)),
       tieBreaks.map((_, at) => h('td.number.minor', numberText(placing.tie_breaks[at]))),
-      control && h('td.control', control(placing, names[placing.player.id])),
+      control && h('td.control', control(placing)),
     );
   return scrolling(
     t('view.standings'),
