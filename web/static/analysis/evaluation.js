@@ -4,7 +4,7 @@ import { t } from '../lib/i18n.js';
 import { seatMark } from '../ui/seats.js';
 import { moveValue, shortValue, verdict } from './values.js';
 
-/** For a board that a mark on every move would bury. */
+/** How many moves are marked in a game that doesn't mark them all. */
 const BEST_MARKED = 4;
 
 /** @param {Wire.Valuation} value */

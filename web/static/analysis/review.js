@@ -89,7 +89,7 @@ export class Review {
   }
 
   /**
-   * On a phone the board is out of sight from here.
+   * Goes to a position and scrolls up, since on a phone the board is off the screen.
    * @param {number} ply
    */
   #reveal(ply) {

@@ -19,7 +19,7 @@ const EVERYONE = 'all';
 const WIDE = '(min-width: 621px)';
 
 /**
- * The moment that a day begins here, some days on.
+ * Local midnight, `daysOn` days after a date.
  * @type {(date: string, daysOn: number) => string}
  */
 function midnight(date, daysOn) {

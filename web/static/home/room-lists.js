@@ -36,7 +36,7 @@ function roomItem(room, mine) {
 }
 
 /**
- * The reader's unfinished games, those that wait for them first, and everyone's public ones. Both keep fresh.
+ * The reader's unfinished games, those that wait for them first, and everyone's public ones. Both are polled.
  * @param {AbortSignal} signal
  */
 export async function roomLists(signal) {

@@ -26,7 +26,7 @@ export const styles = ['games/board.css', 'table/table.css'];
 /** Cards beside the board, under the moves. */
 const PANELS = [() => import('../tournaments/room-panel.js'), () => import('./players-panel.js')];
 
-/** Even on a running clock, a move is worth this long to see. */
+/** Even on a running clock, a move's animation may last this long. */
 const SHORTEST_ANIMATION_MS = 350;
 const TICK_MS = 100;
 
@@ -167,7 +167,7 @@ class RoomPage {
   }
 
   /**
-   * All that need not wait for the animation.
+   * Draws everything that doesn't wait for the animation.
    * @param {Wire.State} state
    */
   #drawControls(state) {

@@ -2,7 +2,7 @@
 import { h } from '../lib/dom.js';
 import { loadPart } from '../lib/router.js';
 
-/** A built-in bot's id begins so, and it doesn't chat. */
+/** The prefix of the built-in bots' ids. They don't chat. */
 const BUILT_IN = '00000000-0000-8000-';
 
 /** @param {import('../table/panel.d.ts').PanelContext} context */

@@ -11,7 +11,7 @@ export const shorten = (name) =>
   [...name].length > LONGEST_NAME ? `${[...name].slice(0, LONGEST_NAME - 1).join('')}…` : name;
 
 /**
- * Who is at the table. `me` is the seat that is liveRegion to as "you".
+ * Who is at the table. `me` is the seat that is addressed as "you".
  * @typedef {{ game: Wire.GameKind, names: string[], me?: Wire.Seat | null }} Players
  */
 
@@ -71,7 +71,7 @@ export function resultText(players, { winner, reason }, position) {
 }
 
 /**
- * The last two sentences say the most, and fit a phone.
+ * Cuts a long narration to its last two sentences, which fit a phone.
  * @param {string[]} sentences
  */
 export const briefly = (sentences) => sentences.slice(sentences.join('').length > 80 ? -2 : 0).join(' ');

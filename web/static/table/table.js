@@ -10,7 +10,7 @@ import { briefly, narrate, narrator, resultText, turnText } from './narration.js
  * A view, and what the table says about it.
  * @typedef {object} SceneText
  * @property {string[]} names
- * @property {Wire.Seat | null} [me] The seat that is liveRegion to as "you".
+ * @property {Wire.Seat | null} [me] The seat that is addressed as "you".
  * @property {Wire.Seat[]} toMove
  * @property {Wire.Outcome | null} [result]
  * @property {Wire.Step[]} [steps] What `last` did.

@@ -1,4 +1,4 @@
-// A player, with what marks an account. These need ui/strings.
+// Players' links, account badges and ratings. These need ui/strings.
 import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
