@@ -15,8 +15,11 @@ use crate::{
 };
 
 impl History {
-    pub(crate) async fn import(&self, text: &[u8], importer: Uuid) -> Result<Match, Problem> {
-        let record = record::read(text).map_err(|error| Code::BadRequest.because(error))?;
+    pub(crate) async fn import(&self, file: Vec<u8>, importer: Uuid) -> Result<Match, Problem> {
+        // Choosing a large file's encoding is too much work for a thread that also carries moves.
+        let read = tokio::task::spawn_blocking(move || record::read(&file)).await;
+        let read = read.map_err(|_| Code::BadRequest.because("the record can't be read"))?;
+        let record = read.map_err(|error| Code::BadRequest.because(error))?;
         let settings = RoomSettings {
             clock: record.clock,
             imported: Some(record.imported),
