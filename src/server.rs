@@ -140,7 +140,12 @@ impl Server {
                 self.supervisor.await
             }
         };
-        stopped.expect("stopping doesn't panic")
+        match stopped {
+            Ok(outcome) => outcome,
+            Err(error) if error.is_panic() => std::panic::resume_unwind(error.into_panic()),
+            // The runtime that it ran on has shut down, and taken it along.
+            Err(_) => Ok(()),
+        }
     }
 }
 

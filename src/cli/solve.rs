@@ -20,7 +20,7 @@ use crate::{
         solution::{Solution, SolveOptions},
     },
     rules::{Game, Move, Seat, Setup},
-    support::{time::Millis, worker_pool::cores},
+    support::{text::without_utf8_mark, time::Millis, worker_pool::cores},
     wire::{Code, Verdict},
 };
 
@@ -94,9 +94,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
     let mut refused = 0;
     for (number, line) in (1..).zip(input.split(b'\n')) {
         let line = line.with_context(|| format!("can't read {}", args.input.display()))?;
-        let (text, is_malformed) = encoding_rs::UTF_8.decode_with_bom_removal(&line);
-        // Invalid UTF-8 goes to the parser unchanged, which refuses it and says where.
-        let line = if is_malformed { &line[..] } else { text.as_bytes() }.trim_ascii();
+        let line = without_utf8_mark(&line).trim_ascii();
         if line.is_empty() {
             continue;
         }

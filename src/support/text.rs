@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 pub(crate) struct Decoded<'a> {
     /// Without its byte-order mark.
@@ -27,6 +27,14 @@ pub(crate) fn decode(bytes: &[u8]) -> Decoded<'_> {
     Decoded { text, encoding, is_malformed }
 }
 
+/// For JSON, which is always UTF-8, and whose parser says where it is not.
+pub(crate) fn without_utf8_mark(bytes: &[u8]) -> &[u8] {
+    match Encoding::for_bom(bytes) {
+        Some((encoding, length)) if encoding == UTF_8 => &bytes[length..],
+        _ => bytes,
+    }
+}
+
 /// chardetng never chooses UTF-16. This check is kept only because version 0.1 read it without a byte-order mark,
 /// and what that read must still be read.
 fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
@@ -39,7 +47,7 @@ fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
 
 #[cfg(test)]
 mod tests {
-    use encoding_rs::{GBK, UTF_8};
+    use encoding_rs::GBK;
 
     use super::*;
 

@@ -32,10 +32,11 @@ pub(super) fn routes() -> OpenApiRouter<App> {
 )]
 async fn enter_tournament(
     State(app): State<App>,
+    caller: Caller,
     Id(id): Id,
-    Idempotent { caller, body, claim }: Idempotent<NewEntrant>,
+    Idempotent(body, key): Idempotent<NewEntrant>,
 ) -> Result<Created<Entered>, Problem> {
-    app.tournaments.enter(id, &caller, &body, claim.as_ref()).await.map(created)
+    app.tournaments.enter(id, &caller, &body, key.claim_for(&caller).as_ref()).await.map(created)
 }
 
 /// Withdraw oneself, or as the organiser anyone. Results stand, and so does a game in progress.
@@ -68,10 +69,11 @@ async fn preview_class_list(
 )]
 async fn enter_pupils(
     State(app): State<App>,
+    caller: Caller,
     Id(id): Id,
-    Idempotent { caller, body, claim }: Idempotent<NewPupils>,
+    Idempotent(body, key): Idempotent<NewPupils>,
 ) -> Result<Created<Pupils>, Problem> {
-    app.tournaments.enter_pupils(id, caller.player.id, &body.names, claim.as_ref()).await.map(created)
+    app.tournaments.enter_pupils(id, caller.player.id, &body.names, key.claim_for(&caller).as_ref()).await.map(created)
 }
 
 /// Issue or reissue pupils' cards. For the organiser.

@@ -40,9 +40,10 @@ async fn get_lobby(State(app): State<App>) -> Result<Json<LobbyView>, Problem> {
 )]
 async fn seek(
     State(app): State<App>,
-    Idempotent { caller, body, claim }: Idempotent<NewSeek>,
+    caller: Caller,
+    Idempotent(body, key): Idempotent<NewSeek>,
 ) -> Result<Created<Challenge>, Problem> {
-    app.lobby.add_seek(&caller.player, body, claim.as_ref()).await.map(created)
+    app.lobby.add_seek(&caller.player, body, key.claim_for(&caller).as_ref()).await.map(created)
 }
 
 /// Challenge a player, in place of any earlier challenge to them.
@@ -53,9 +54,10 @@ async fn seek(
 )]
 async fn challenge(
     State(app): State<App>,
-    Idempotent { caller, body, claim }: Idempotent<NewChallenge>,
+    caller: Caller,
+    Idempotent(body, key): Idempotent<NewChallenge>,
 ) -> Result<Created<Challenge>, Problem> {
-    app.lobby.add_challenge(&caller.player, body, claim.as_ref()).await.map(created)
+    app.lobby.add_challenge(&caller.player, body, key.claim_for(&caller).as_ref()).await.map(created)
 }
 
 /// The open challenges from and to the caller, and their seek.

@@ -30,6 +30,7 @@ use crate::{
 const FIRST_FRAME_WAIT: Duration = Duration::from_secs(15);
 /// A socket over its rate is read no faster than this, so that it takes no time from other rooms.
 const FLOOD_PAUSE: Duration = Duration::from_millis(5);
+/// A socket is closed once this many more of its frames have been refused than accepted.
 const MOST_REFUSED_FRAMES: u16 = 1000;
 
 /// Play or watch. The frames are described in `asyncapi.json`.

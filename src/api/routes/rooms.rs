@@ -41,9 +41,10 @@ async fn list_games() -> Json<GameList> {
 )]
 async fn open_room(
     State(app): State<App>,
-    Idempotent { caller, body, claim }: Idempotent<NewRoom>,
+    caller: Caller,
+    Idempotent(body, key): Idempotent<NewRoom>,
 ) -> Result<Created<OpenedRoom>, Problem> {
-    app.rooms.open(&caller.player, &body, claim.as_ref()).await.map(created)
+    app.rooms.open(&caller.player, &body, key.claim_for(&caller).as_ref()).await.map(created)
 }
 
 /// The public rooms that wait for a player or are being played.

@@ -42,9 +42,10 @@ pub(super) fn routes() -> OpenApiRouter<App> {
 )]
 async fn create_tournament(
     State(app): State<App>,
-    Idempotent { caller, body, claim }: Idempotent<NewTournament>,
+    caller: Caller,
+    Idempotent(body, key): Idempotent<NewTournament>,
 ) -> Result<Created<TournamentSummary>, Problem> {
-    app.tournaments.create(&caller.player, body, claim.as_ref()).await.map(created)
+    app.tournaments.create(&caller.player, body, key.claim_for(&caller).as_ref()).await.map(created)
 }
 
 /// The public tournaments.

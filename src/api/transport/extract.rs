@@ -5,7 +5,7 @@ use std::{ops::Deref, sync::Arc, time::Duration};
 use axum::{
     body::Bytes,
     extract::{FromRequest, FromRequestParts, OptionalFromRequestParts, RawPathParams, Request},
-    http::{StatusCode, header, request::Parts},
+    http::{HeaderMap, StatusCode, header, request::Parts},
     response::{IntoResponse, Response},
 };
 use futures_util::StreamExt;
@@ -19,6 +19,7 @@ pub(crate) use crate::support::net::Address;
 use crate::{
     api::App,
     services::{idempotency::IdempotencyClaim, players::Identity},
+    support::text::without_utf8_mark,
     wire::{Code, Problem},
 };
 
@@ -174,9 +175,7 @@ impl<T: DeserializeOwned> FromRequest<App> for Body<T> {
 
     async fn from_request(request: Request, app: &App) -> Result<Body<T>, Response> {
         let RawBody(bytes) = RawBody::from_request(request, app).await?;
-        let (text, is_malformed) = encoding_rs::UTF_8.decode_with_bom_removal(&bytes);
-        // Invalid UTF-8 goes to the parser unchanged, which refuses it and says where.
-        let json = if is_malformed { &bytes[..] } else { text.as_bytes() }.trim_ascii();
+        let json = without_utf8_mark(&bytes).trim_ascii();
         read_object(if json.is_empty() { b"{}" } else { json }).map(Body).map_err(IntoResponse::into_response)
     }
 }
@@ -199,34 +198,35 @@ pub(crate) fn read_object<T: DeserializeOwned>(json: &[u8]) -> Result<T, Problem
     Err(Code::BadRequest.because(cause))
 }
 
-/// A request that creates something, and may be sent again under the same `Idempotency-Key`.
-pub(crate) struct Idempotent<T> {
-    pub caller: Caller,
-    pub body: T,
-    /// The key, tied to the caller and to the path and body that it came with.
-    pub claim: Option<IdempotencyClaim>,
+/// The body of a request that creates something, and may be sent again under the same `Idempotency-Key`.
+pub(crate) struct Idempotent<T>(pub T, pub IdempotencyKey);
+
+/// The key, if there is one, and a hash of the path and body that it came with.
+pub(crate) struct IdempotencyKey(Option<(String, [u8; 32])>);
+
+impl IdempotencyKey {
+    /// Each caller's keys are their own.
+    pub(crate) fn claim_for(self, caller: &Caller) -> Option<IdempotencyClaim> {
+        let (key, request_hash) = self.0?;
+        Some(IdempotencyClaim { player: caller.player.id, key, request_hash })
+    }
 }
 
 impl<T: Serialize + DeserializeOwned> FromRequest<App> for Idempotent<T> {
     type Rejection = Response;
 
     async fn from_request(request: Request, app: &App) -> Result<Idempotent<T>, Response> {
-        let (mut parts, body) = request.into_parts();
-        let caller = <Caller as FromRequestParts<App>>::from_request_parts(&mut parts, app).await;
-        let caller = caller.map_err(IntoResponse::into_response)?;
-        let key = idempotency_key(&parts).map_err(IntoResponse::into_response)?;
-        let path = parts.uri.path().to_owned();
-        let Body(body) = Body::from_request(Request::from_parts(parts, body), app).await?;
-        let claim = key.map(|key| {
-            let request = serde_json::to_vec(&(path, &body)).expect("a request is plain data");
-            IdempotencyClaim { player: caller.player.id, key, request_hash: Sha256::digest(request).into() }
-        });
-        Ok(Idempotent { caller, body, claim })
+        let key = idempotency_key(request.headers()).map_err(IntoResponse::into_response)?;
+        let path = request.uri().path().to_owned();
+        let Body(body) = Body::from_request(request, app).await?;
+        let hash = || Sha256::digest(serde_json::to_vec(&(path, &body)).expect("a request is plain data")).into();
+        let key = IdempotencyKey(key.map(|key| (key, hash())));
+        Ok(Idempotent(body, key))
     }
 }
 
-fn idempotency_key(parts: &Parts) -> Result<Option<String>, Problem> {
-    let Some(header) = parts.headers.get("idempotency-key") else { return Ok(None) };
+fn idempotency_key(headers: &HeaderMap) -> Result<Option<String>, Problem> {
+    let Some(header) = headers.get("idempotency-key") else { return Ok(None) };
     match header.to_str() {
         Ok(key) if (1..=LONGEST_KEY).contains(&key.len()) => Ok(Some(key.to_owned())),
         _ => Err(Code::BadRequest.because(format!("an Idempotency-Key is 1 to {LONGEST_KEY} ASCII characters"))),
