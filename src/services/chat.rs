@@ -117,11 +117,11 @@ impl Chat {
         let room = self.rooms.room(id).await?;
         let mode = self.mode_in(&room).await?;
         let circle = circle_of(reader.and_then(|reader| room.seat_of(reader)));
-        let row = match mode {
+        let rows = match mode {
             ChatMode::Off => Vec::new(),
             _ => self.store.chat_in(id, circle, reader, HISTORY).await?,
         };
-        let lines = row.into_iter().rev().map(|row| row.line).collect();
+        let lines = rows.into_iter().rev().map(|row| row.line).collect();
         Ok(RoomChat { mode, phrases: PHRASES.map(|(name, _)| name).into(), lines })
     }
 

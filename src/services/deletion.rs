@@ -1,4 +1,4 @@
-//! Deleting a player, which reaches across features. Their matches stay, under a name that says nothing.
+//! Deleting a player, which reaches across features. Their matches stay, as those of "Anonymous".
 
 use std::sync::Arc;
 

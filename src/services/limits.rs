@@ -1,6 +1,7 @@
 //! Every limit on rates and counts, by player first and by address only loosely. `docs/hosts/limits.md` lists them.
 //!
-//! A handler checks a limit that needs nothing but the request. A service checks one that depends on what is stored.
+//! A handler may check a limit before it calls its service. The service checks those that depend on its other checks,
+//! or on what is stored.
 
 use uuid::Uuid;
 

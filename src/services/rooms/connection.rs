@@ -119,7 +119,7 @@ impl Connection {
         let joined = encode(&Frame::Joined { seat });
         let state = locked.state_frame(seat, now);
         rooms.with_subscribers(&self.cached, |subscribers| {
-            subscribers.presence.follow(locked.room(), &rooms.timeouts);
+            subscribers.presence.read_room(locked.room(), &rooms.timeouts);
             subscribers.remove(self.id);
             subscribers.add(self.id, seat, self.sink.clone(), &rooms.crowd_thread);
             subscribers.recount(|| now);

@@ -99,18 +99,18 @@ impl<'a> LockedRoom<'a> {
         received_at: Millis,
     ) -> Result<bool, Problem> {
         let LockedRoom { rooms, cached, .. } = *self;
-        // The grace is for a move that may still be queued. This is that move.
+        // Other commands give a queued move time to arrive before a flag falls. A move is judged by its own arrival.
         let flag_grace = if matches!(command, Command::Move { .. }) { 0 } else { FLAG_GRACE };
         if *command == Command::Claim && rooms.store.is_shared() {
             Box::pin(rooms.load_last_seen(cached)).await?;
         }
+        let rematch_id = new_sortable_id(received_at);
         let judge = |room: &Room| {
             let subscribers = cached.subscribers.lock();
             let claim_in = match command {
                 Command::Claim => subscribers.presence.claim_in(received_at, rooms.last_outage_end()),
                 _ => [None; 2],
             };
-            let rematch_id = new_sortable_id(received_at);
             room.judge(seat, command, CommandContext { rematch_id, lag_ms: subscribers.lag_ms, claim_in })
         };
         self.decide(received_at, flag_grace, judge).await
@@ -236,9 +236,9 @@ impl<'a> LockedRoom<'a> {
             if was_waiting {
                 subscribers.presence.begin_game(room.changed_at);
             }
-            // A newcomer's socket is not counted yet, so they would be shown as gone. Their entry does this instead.
+            // A newcomer's socket is not counted yet, and would show as gone. `Connection::subscribe` does this for them.
             if !is_seating_newcomer {
-                subscribers.presence.follow(room, &self.rooms.timeouts);
+                subscribers.presence.read_room(room, &self.rooms.timeouts);
             }
             if subscribers.is_empty() {
                 return;

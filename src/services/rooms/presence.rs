@@ -83,7 +83,8 @@ impl PresenceTracker {
         self.stored_last_seen = [now; 2];
     }
 
-    pub(super) fn follow(&mut self, room: &Room, timeouts: &RoomTimeouts) {
+    /// Notes which seats are bots, and how long each must wait to claim the game.
+    pub(super) fn read_room(&mut self, room: &Room, timeouts: &RoomTimeouts) {
         self.claim_waits = Seat::BOTH.map(|seat| room.claim_wait(seat, timeouts));
         self.bots = Seat::BOTH.map(|seat| room.bot_in(seat).is_some());
     }

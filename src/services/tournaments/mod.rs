@@ -37,7 +37,7 @@ pub(crate) struct Tournaments {
     rooms: Rooms,
     players: Arc<Players>,
     limits: Arc<Limits>,
-    /// Shared out by id. A node changes a tournament under its lock, so that only other nodes can make it retry.
+    /// Striped by id. A node changes a tournament under its lock, so that only other nodes can make it retry.
     locks: [Mutex<()>; LOCKS],
     followers: Followers,
     game_ended: Arc<Notify>,
