@@ -8,22 +8,15 @@ use crate::support::{Database, Guest, Server, eventually};
 
 on_both_databases!(no_token_or_secret_choice_shows_to_anyone_else);
 
+/// `tests/memory.rs` checks their memory.
 #[cfg(target_os = "linux")]
 #[tokio::test]
 async fn abandoned_rooms_leave_nothing_behind() {
     let server = Server::start_with(&Database::sqlite(), &["--no-rate-limits"]).await;
     let guests = [server.guest("Ana").await, server.guest("Bo").await];
     let usage = async || {
-        let status = std::fs::read_to_string(format!("/proc/{}/status", server.pid())).unwrap();
-        let kib: f64 = status.split("RssAnon:").nth(1).unwrap().split_whitespace().next().unwrap().parse().unwrap();
         let files = std::fs::read_dir(format!("/proc/{}/fd", server.pid())).unwrap().count() as f64;
-        [
-            server.metric("rooms_in_memory").await,
-            server.metric("sockets").await,
-            server.metric("tasks").await,
-            files,
-            kib,
-        ]
+        [server.metric("rooms_in_memory").await, server.metric("sockets").await, server.metric("tasks").await, files]
     };
     let at_rest = usage().await;
     for wave in 0..short_or_long(1, 3) {
@@ -31,11 +24,11 @@ async fn abandoned_rooms_leave_nothing_behind() {
             async |_| drop(server.table_for(guests.clone(), json!({"game": "kalah"})).await.play(0, "1").await);
         stream::iter(0..short_or_long(300, 10_000)).for_each_concurrent(50, abandon).await;
         let at_peak = usage().await;
-        // What may stay: the database's read connections and their caches, and what the allocator keeps.
-        let leeway = [0.0, 0.0, 3.0, 12.0, 40_000.0];
-        let is_back = |now: &[f64; 5]| (0..5).all(|index| now[index] <= at_rest[index] + leeway[index]);
+        // The database's read connections may stay.
+        let leeway = [0.0, 0.0, 3.0, 12.0];
+        let is_back = |now: &[f64; 4]| (0..4).all(|index| now[index] <= at_rest[index] + leeway[index]);
         let after = eventually("usage to come back down", async || Some(usage().await).filter(is_back)).await;
-        println!("wave {wave}: rooms, sockets, tasks, files and KiB went {at_rest:?}, {at_peak:?}, {after:?}");
+        println!("wave {wave}: rooms, sockets, tasks and files went {at_rest:?}, {at_peak:?}, {after:?}");
     }
 }
 
