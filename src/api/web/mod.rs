@@ -41,7 +41,8 @@ async fn get_file(Path((version, name)): Path<(String, String)>, headers: Header
 }
 
 async fn get_web_app_manifest(State(app): State<App>) -> impl IntoResponse {
-    let (base, files) = (&app.site.base_path, Files::current());
+    let base = &app.site.base_path;
+    let files = Files::current();
     let icon = |size: u32| {
         let src = format!("{base}{}/images/icon-{size}.png", files.folder());
         json!({"src": src, "sizes": format!("{size}x{size}"), "type": "image/png", "purpose": "any maskable"})
