@@ -99,7 +99,7 @@ pub fn main() -> ExitCode {
     }
 }
 
-/// On one core, a scheduler that can share work out has nothing to gain, and costs.
+/// On one core, the multi-threaded scheduler only adds overhead.
 fn runtime() -> std::io::Result<Runtime> {
     let is_alone = std::thread::available_parallelism().is_ok_and(|cores| cores.get() == 1);
     if is_alone { Builder::new_current_thread() } else { Builder::new_multi_thread() }.enable_all().build()

@@ -86,7 +86,7 @@ impl Chat {
         }
     }
 
-    /// An organiser can turn chat off, but not on against the host.
+    /// An organiser can turn chat off in a tournament, but can't allow more than the host does.
     async fn mode_in(&self, room: &Room) -> Result<ChatMode, Problem> {
         Ok(match room.settings.tournament {
             Some(tournament) if self.store.is_chat_off_in(tournament).await? => ChatMode::Off,

@@ -27,7 +27,7 @@ fn subject(topic: &str) -> String {
     format!("melonpit.{topic}")
 }
 
-/// The client asks before its very first attempt too.
+/// The NATS client calls this before its first attempt too, which must not wait.
 fn pause_before(attempt: usize) -> Duration {
     if attempt > 1 { RECONNECT_AFTER } else { Duration::ZERO }
 }

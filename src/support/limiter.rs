@@ -17,7 +17,7 @@ fn quota(burst: u32, per_minute: u32) -> Quota {
     Quota::per_minute(positive(per_minute)).allow_burst(positive(burst))
 }
 
-/// So many at once, then so many a minute, for each key.
+/// A token bucket for each key: a burst, and then so many a minute.
 pub(crate) struct RateLimit<K: Hash + Eq + Clone> {
     limiter: Option<DefaultKeyedRateLimiter<K>>,
     /// The number of keys at which the idle ones are next dropped.
@@ -44,7 +44,7 @@ impl<K: Hash + Eq + Clone> RateLimit<K> {
     }
 }
 
-/// One socket's frames.
+/// The rate limit on one socket's frames.
 pub(crate) struct FrameRate(Option<Box<DefaultDirectRateLimiter>>);
 
 impl FrameRate {
@@ -62,7 +62,7 @@ impl FrameRate {
 
 type Counts<K> = Arc<Mutex<HashMap<K, usize>>>;
 
-/// So many at one time, for each key.
+/// The most [`Slot`]s that each key may hold at one time.
 pub(crate) struct CountLimit<K> {
     held: Option<Counts<K>>,
     most: usize,

@@ -1,4 +1,4 @@
-//! Pages of a list, and the cursors that lead from one to the next.
+//! Keyset paging: the pages of a list, and the cursors that lead from one to the next.
 
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use jiff::Timestamp;
@@ -19,7 +19,7 @@ pub(crate) fn page_size(limit: Option<u32>) -> Result<u32, Problem> {
     }
 }
 
-/// A cursor names the last item of a page, so what is added later moves nothing.
+/// A cursor names the last item of a page, so items that are added later don't shift the following pages.
 pub(crate) fn write_cursor((at, id): (Millis, Uuid)) -> String {
     URL_SAFE_NO_PAD.encode([&at.to_be_bytes()[..], id.as_bytes()].concat())
 }
@@ -36,7 +36,7 @@ pub(crate) fn bad_cursor() -> Problem {
     Code::BadRequest.because("the cursor is not the `next` of an earlier page")
 }
 
-/// Cuts items that were fetched with one to spare down to a page, and gives the cursor of the next.
+/// Takes up to `size + 1` items. Cuts them to a page, and gives the next cursor if there was one more.
 pub(crate) fn cut_page<T>(items: &mut Vec<T>, size: u32, cursor_after: impl Fn(&T) -> String) -> Option<String> {
     let has_more = items.len() > size as usize;
     items.truncate(size as usize);

@@ -39,7 +39,7 @@ impl FromRequestParts<App> for Address {
     }
 }
 
-/// The owner of the request's token. As an `Option` it lets no token pass, but never a bad one.
+/// The owner of the request's token. As an `Option` it allows a request with no token, and still refuses a bad one.
 pub(crate) struct Caller(pub Arc<Identity>);
 
 impl Deref for Caller {

@@ -56,7 +56,7 @@ pub(crate) async fn accept_each(listener: TcpListener, serve: impl Fn(TcpStream,
 
 async fn serve_connection(app: App, router: Router, stream: TcpStream, peer: IpAddr) {
     stream.set_nodelay(true).ok();
-    // A proxy's connections are many people's, and their sockets are counted one by one.
+    // A proxy's connections carry many people, so they aren't counted. Each WebSocket is, by its client's address.
     let slot = (!app.site.is_proxy(peer)).then(|| app.limits.address_connections.admit(Address::of(peer)));
     let admission = slot.transpose().map(|slot| Admission(slot.map(Arc::new)));
     let mut builder = http1::Builder::new();

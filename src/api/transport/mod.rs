@@ -1,4 +1,4 @@
-//! Connections, sockets, extractors and limits: what every route shares.
+//! Connections, sockets, extractors and errors: what every route shares.
 
 pub(super) mod compression;
 pub(super) mod error;

@@ -33,13 +33,13 @@ use crate::{
 
 /// A larger frame is not even read, and closes its socket.
 const LARGEST_READ: usize = 64 << 10;
-/// After a ping, or a pong that nobody asked for, so that a flood of them takes no time from others.
+/// A pause after a ping or an unasked pong, so that a flood of them doesn't slow other sockets.
 const CONTROL_PAUSE: Duration = Duration::from_millis(5);
 const CLOSE_WAIT: Duration = Duration::from_secs(1);
 
 pub(crate) struct Socket {
     stream: WebSocketStream<SharedStream>,
-    /// What the last ping carried, which only a true answer can repeat, and when it left.
+    /// The last ping's random payload, so that a client can't answer early, and when it was sent.
     ping: Option<(u32, Instant)>,
     /// Heartbeats since anything was heard.
     silent_heartbeats: u8,
@@ -187,7 +187,8 @@ impl Socket {
         let closed = timeout(CLOSE_WAIT, async {
             self.write(last_frame.map(Message::Text).into_iter().chain([close])).await.ok()?;
             // Closing with bytes unread resets the connection, which can destroy what was just sent.
-            let (stream, mut discarded) = (self.stream.get_mut(), vec![0; 16 << 10]);
+            let stream = self.stream.get_mut();
+            let mut discarded = vec![0; 16 << 10];
             stream.shutdown().await.ok()?;
             while stream.read(&mut discarded).await.ok()? > 0 {}
             Some(())

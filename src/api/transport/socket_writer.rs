@@ -29,7 +29,7 @@ use crate::services::rooms::FrameSink;
 
 /// A connection with more than this still to take gets nothing more: it is closed, and may reconnect.
 const LARGEST_BACKLOG: usize = 256 << 10;
-/// For the kernel to have room again. It says so only once about a third of its buffer has gone.
+/// The longest wait for the socket to be writable, which it is only once about a third of its buffer is free.
 const WRITE_WAIT: Duration = Duration::from_secs(10);
 
 pub(crate) struct SocketWriter {
@@ -184,7 +184,8 @@ mod tests {
         let mut reader = TcpStream::connect(listener.local_addr().unwrap()).await.unwrap();
         let stream = listener.accept().await.unwrap().0;
         socket2::SockRef::from(&stream).set_send_buffer_size(64 << 10).unwrap();
-        let (mut connection, sent) = (SharedStream::from(stream), vec![7; 8 * LARGEST_BACKLOG]);
+        let mut connection = SharedStream::from(stream);
+        let sent = vec![7; 8 * LARGEST_BACKLOG];
         let write = async {
             for piece in sent.chunks(4096) {
                 connection.write_all(piece).await?;

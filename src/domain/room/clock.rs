@@ -15,7 +15,7 @@ const LONGEST_ANIMATION: Millis = 8 * SECOND;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Clocks {
     control: Clock,
-    /// As of `runs_from`, for a clock that runs.
+    /// Each seat's time. For a running clock, it is the time that was left at `runs_from`.
     left: [Millis; 2],
     /// When a running clock begins to lose time: after its allowance.
     runs_from: [Option<Millis>; 2],

@@ -124,7 +124,7 @@ impl Room {
         }
     }
 
-    /// An invitation that nobody has taken is no match.
+    /// Whether it belongs in history: false for an invitation that nobody has taken.
     pub(crate) fn is_match(&self) -> bool {
         !self.players.contains(&None) || self.settings.imported.is_some()
     }

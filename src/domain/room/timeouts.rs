@@ -13,7 +13,7 @@ use crate::{
 pub(crate) const FLAG_GRACE: Millis = 200;
 /// A bot that hasn't acted by then is asked again, since its job may have been lost, as in a restart.
 const BOT_RETRY_AFTER: Millis = 2 * SECOND;
-/// Keeps a nearly empty clock that stands still from waking its room without pause.
+/// Without this, a stopped clock with almost no time left would wake its room constantly.
 const SHORTEST_SLEEP: Millis = 500;
 
 /// How long a room waits for people.

@@ -1,3 +1,5 @@
+//! A tournament in the shapes of the wire.
+
 use super::{
     TournamentState, pairing,
     standings::{points, standings, tie_breaks},
@@ -25,7 +27,8 @@ impl TournamentState {
     pub fn view(&self, now: Millis) -> Tournament {
         let settings = &self.settings;
         let player = |index: usize| &self.entrants[index].player;
-        let (mut pairings, mut games) = (Vec::new(), Vec::new());
+        let mut pairings = Vec::new();
+        let mut games = Vec::new();
         for (boards, round) in self.rounds.iter().zip(1..) {
             for (pairing, board) in boards.iter().zip(1..) {
                 pairings.push(TournamentPairing {
@@ -37,7 +40,8 @@ impl TournamentState {
                     winner_id: pairing.winner(settings).map(|index| player(index).id),
                 });
                 games.extend(pairing.games().zip(0..).filter_map(|((seats, leg), index)| {
-                    let (players, decider) = (seats.map(|at| player(at).clone()), index == settings.games_per_pairing);
+                    let players = seats.map(|at| player(at).clone());
+                    let decider = index == settings.games_per_pairing;
                     Some(TournamentGame { id: leg.room?, round, board, players, result: leg.result(), decider })
                 }));
             }

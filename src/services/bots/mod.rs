@@ -29,7 +29,7 @@ const MOST_THREADS: usize = 8;
 /// How hard a bot looks at a position before it answers an offer of a draw.
 const DRAW_NODES: u64 = 20_000;
 const DRAW_TIME: Duration = Duration::from_millis(200);
-/// An even game is played on until it has this many moves.
+/// A bot declines a draw in an even game until it has this many moves.
 const LONG_GAME: usize = 40;
 
 pub(crate) struct Bots(Arc<Shared>);

@@ -15,7 +15,7 @@ use crate::{
 const BOT_AFTER: Millis = 2 * SECOND;
 
 impl Agents {
-    /// Takes a seek one step on, posting it if there is none. Gives the room once there is one.
+    /// Posts a seek if there is none, and tries once to pair it. Gives the room once there is one.
     pub(super) async fn seek(
         &self,
         seek: &mut Option<AgentSeek>,

@@ -28,7 +28,7 @@ fn bot_rating(level: u8) -> Glicko2Rating {
     Glicko2Rating { rating: 600.0 + 200.0 * f64::from(level), deviation: 60.0, ..Glicko2Rating::new() }
 }
 
-/// For seat 0. A flag, or a seat that never moved, tells of a server that died and not of the agent.
+/// For seat 0. A timeout, or a seat that never moved, means that a server died, so it isn't rated.
 fn rated_outcome(room: &Room) -> Option<Outcomes> {
     let result = room.result?;
     let have_both_moved = Seat::BOTH.iter().all(|&seat| room.moves().any(|played| played.seat == seat));
@@ -79,7 +79,8 @@ impl Agents {
         for room in self.store.rooms(&ids).await?.into_iter().flatten() {
             let mut tx = self.store.begin().await?;
             if tx.take_agent_game(room.id).await?
-                && let ([Some(first), Some(second)], Some(outcome)) = (room.players, rated_outcome(&room))
+                && let [Some(first), Some(second)] = room.players
+                && let Some(outcome) = rated_outcome(&room)
             {
                 rate(&mut tx, [first, second], outcome).await?;
             }
