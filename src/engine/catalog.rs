@@ -12,7 +12,12 @@ use crate::rules::GameKind;
 /// None if the game has no puzzles. `difficulty` is one of [`DIFFICULTIES`](super::puzzle::DIFFICULTIES).
 pub(crate) fn puzzle(game: GameKind, difficulty: u8, number: u32, tables: &Tables) -> Option<Puzzle> {
     let mut rng = Rng::seed_from_u64(u64::from(difficulty) << 32 | u64::from(number));
-    with_engine_type!(game, Engine => Engine::puzzle(difficulty, tables, &mut rng))
+    let generate = with_engine_type!(game, Engine => Engine::PUZZLES)?;
+    Some(generate(difficulty, tables, &mut rng))
+}
+
+pub(crate) fn has_puzzles(game: GameKind) -> bool {
+    with_engine_type!(game, Engine => Engine::PUZZLES.is_some())
 }
 
 pub(crate) fn has_solver(game: GameKind) -> bool {

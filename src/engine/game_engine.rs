@@ -1,3 +1,5 @@
+//! The trait that each game's folder implements.
+
 use super::{
     Rng, TableError, Tables, Valuation,
     level::{LevelSettings, Style},
@@ -12,6 +14,9 @@ use crate::rules::{Move, Rules, Seat};
 pub(crate) type SolveFn<E> =
     fn(&mut E, &<E as GameEngine>::Game, &mut Tables, &SolveOptions) -> Result<Solution, TableError>;
 
+/// The puzzle of a difficulty that follows from the generator's seed, whatever tables there are.
+pub(crate) type PuzzleFn = fn(u8, &Tables, &mut Rng) -> Puzzle;
+
 /// All that the engine knows of one game. Each bot, analyst and solver has its own value of the implementing type, in
 /// which to keep what it has proved. The items with defaults are optional.
 pub(crate) trait GameEngine: Default + Sized {
@@ -24,6 +29,9 @@ pub(crate) trait GameEngine: Default + Sized {
     /// What `melonpit solve` calls.
     const SOLVER: Option<SolveFn<Self>> = None;
 
+    /// What makes the game's puzzles.
+    const PUZZLES: Option<PuzzleFn> = None;
+
     /// The position, as the search needs it.
     fn node(game: &Self::Game) -> impl Node;
 
@@ -32,11 +40,6 @@ pub(crate) trait GameEngine: Default + Sized {
 
     /// The top level's move, where tables or a proof can do better than the search.
     fn perfect_move(&mut self, _game: &Self::Game, _tables: &Tables, _style: Style, _rng: &mut Rng) -> Option<Move> {
-        None
-    }
-
-    /// The puzzle that follows from the generator's seed, whatever tables there are. None if the game has no puzzles.
-    fn puzzle(_difficulty: u8, _tables: &Tables, _rng: &mut Rng) -> Option<Puzzle> {
         None
     }
 

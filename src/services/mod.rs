@@ -4,6 +4,7 @@ pub(crate) mod analysis;
 pub(crate) mod bots;
 pub(crate) mod chat;
 pub(crate) mod deletion;
+pub(crate) mod games;
 pub(crate) mod health;
 pub(crate) mod history;
 pub(crate) mod idempotency;

@@ -173,6 +173,8 @@ pub struct RoomPage {
 pub(crate) struct GameOffer {
     pub game: GameKind,
     pub options: Vec<OptionSpec>,
+    /// Whether `/puzzles` has any for this game.
+    pub puzzles: bool,
 }
 
 #[derive(Serialize, ToSchema)]

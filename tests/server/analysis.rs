@@ -106,7 +106,11 @@ async fn puzzles_are_stable_and_the_analysis_agrees_with_them() {
     let mut server = Server::start(&Database::sqlite()).await;
     let spec = Spec::of(&server, "openapi").await;
     let mut puzzles = Vec::new();
-    for game in ["kalah", "sungka", "watermelon"] {
+    let offered = server.get("/games").await.ok();
+    let with_puzzles = offered["games"].as_array().unwrap().iter().filter(|offer| offer["puzzles"] == true);
+    let games = Vec::from_iter(with_puzzles.map(|offer| offer["game"].as_str().unwrap()));
+    assert_eq!(games[..3], ["kalah", "sungka", "watermelon"]);
+    for game in games {
         let monday = server.get(&format!("/puzzles/{game}/daily?date=2026-01-05")).await;
         let puzzle = spec.check("get", "/puzzles/{game}/daily", monday);
         assert_eq!((&puzzle["id"], &puzzle["difficulty"]), (&json!("1-20260105"), &json!(1)));

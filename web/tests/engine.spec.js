@@ -102,8 +102,11 @@ test('a position is edited, checked, and played on from', async ({ server, visit
 
 for (const game of GAMES) {
   test(`the daily ${game} puzzle refuses a wrong move, and is solved`, async ({ server, visit }) => {
+    const offered = (await server.api('GET', '/games')).games.filter((offer) => offer.puzzles);
+    test.skip(!offered.some((offer) => offer.game === game), 'this game has no puzzles');
     const { id, solution, positions } = await server.api('GET', `/puzzles/${game}/daily`);
     const page = await visit(`/puzzles/${game}/${id}`);
+    await expect(page.locator('nav.tabs a')).toHaveCount(offered.length);
     const [{ seat, move }] = solution;
     const wrong = positions[0].legal[seat].find((other) => other !== move);
     await play(page, wrong);

@@ -503,6 +503,7 @@ export interface GameList {
 export interface GameOffer {
   game: GameKind;
   options: OptionSpec[];
+  puzzles: boolean;
 }
 export interface GameRating {
   deviation: number;

@@ -12,9 +12,9 @@ use crate::{
             reply::{Created, created},
         },
     },
-    rules::GameKind,
+    services::games,
     wire,
-    wire::{GameList, GameOffer, NewRoom, OpenedRoom, Problem, RoomPage},
+    wire::{GameList, NewRoom, OpenedRoom, Problem, RoomPage},
 };
 
 pub(super) fn routes() -> OpenApiRouter<App> {
@@ -29,8 +29,7 @@ pub(super) fn routes() -> OpenApiRouter<App> {
 /// The games, with their options.
 #[utoipa::path(get, path = "/games", tag = "rooms", responses((status = 200, body = GameList)))]
 async fn list_games() -> Json<GameList> {
-    let games = GameKind::ALL.iter().map(|&game| GameOffer { game, options: game.options().to_vec() });
-    Json(GameList { games: games.collect() })
+    Json(games::list())
 }
 
 /// Open a room, and take one of its seats.

@@ -30,11 +30,13 @@ const solved = stored('solved', /** @type {string[]} */ ([]));
 export async function render({ params, signal }) {
   const game = GAMES.find((each) => each === (params.game ?? DEFAULT_GAME));
   if (!game) throw new ApiError({ code: 'not_found' });
-  /** @type {[Wire.Puzzle, import('../table/table.js').Table]} */
-  const [puzzle, table] = await Promise.all([
+  /** @type {[Wire.Puzzle, import('../table/table.js').Table, Wire.GameList]} */
+  const [puzzle, table, offered] = await Promise.all([
     api('GET', `/puzzles/${game}/${params.id ?? 'daily'}`, { signal }),
     createTable(game, { signal, onMove: ({ move }) => attempt(move) }),
+    api('GET', '/games', { signal }),
   ]);
+  const withPuzzles = GAMES.filter((each) => offered.games.some((offer) => offer.game === each && offer.puzzles));
   const { solution, positions } = puzzle;
   const me = solution[0].seat;
   const path = `/puzzles/${game}/${puzzle.id}`;
@@ -138,7 +140,7 @@ export async function render({ params, signal }) {
       ),
       h(
         'section.card.stack',
-        gameTabs(game, (each) => href(`/puzzles/${each}`)),
+        gameTabs(game, (each) => href(`/puzzles/${each}`), withPuzzles),
         h(
           'div.stack.tight',
           h('div.row.spread', h('h1', title), h('span.badge', t('puzzle.level', { level: puzzle.difficulty }))),

@@ -17,9 +17,8 @@ use super::mancala;
 use crate::{
     engine::{
         Rng, TableError, Tables, Valuation,
-        game_engine::{GameEngine, SolveFn},
+        game_engine::{GameEngine, PuzzleFn, SolveFn},
         level::{LevelSettings, Style},
-        puzzle::Puzzle,
         search::{Budget, Node},
         solution::{Solution, SolveOptions},
         tables::TableSpec,
@@ -77,6 +76,8 @@ impl GameEngine for KalahEngine {
 
     const SOLVER: Option<SolveFn<KalahEngine>> = Some(KalahEngine::solve);
 
+    const PUZZLES: Option<PuzzleFn> = Some(mancala::puzzle::<KalahEngine>);
+
     fn node(game: &Kalah) -> impl Node {
         *game
     }
@@ -87,10 +88,6 @@ impl GameEngine for KalahEngine {
 
     fn perfect_move(&mut self, game: &Kalah, tables: &Tables, style: Style, rng: &mut Rng) -> Option<Move> {
         Some(bot::choose(self.solver(tables), game, tables, style, rng))
-    }
-
-    fn puzzle(difficulty: u8, _: &Tables, rng: &mut Rng) -> Option<Puzzle> {
-        Some(mancala::puzzle::<KalahEngine>(difficulty, rng))
     }
 
     fn tables() -> Vec<Box<dyn TableSpec>> {

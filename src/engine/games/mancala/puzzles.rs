@@ -6,7 +6,7 @@ use rand::RngExt;
 
 use crate::{
     engine::{
-        Rng,
+        Rng, Tables,
         game_engine::GameEngine,
         puzzle::{FEWEST_CHOICES, Puzzle, PuzzleGenerator},
         search::{self, Budget, Node, Turn, UNIT, WIN, for_seat},
@@ -20,7 +20,7 @@ const PROOF_NODES: usize = 6_000;
 const GRADING_NODES: u64 = 20_000;
 
 /// A puzzle of the engine's game, which must be played on a mancala board.
-pub(crate) fn puzzle<E: GameEngine>(difficulty: u8, rng: &mut Rng) -> Puzzle {
+pub(crate) fn puzzle<E: GameEngine>(difficulty: u8, _: &Tables, rng: &mut Rng) -> Puzzle {
     MancalaPuzzles::<E>(PhantomData).generate(difficulty, rng)
 }
 

@@ -6,10 +6,9 @@ use self::node::SungkaNode;
 use super::mancala;
 use crate::{
     engine::{
-        Rng, Tables, Valuation,
-        game_engine::GameEngine,
+        Tables, Valuation,
+        game_engine::{GameEngine, PuzzleFn},
         level::LevelSettings,
-        puzzle::Puzzle,
         search::{Budget, Node},
     },
     rules::{Seat, games::sungka::Sungka},
@@ -32,15 +31,13 @@ impl GameEngine for SungkaEngine {
         LevelSettings { depth: 120, nodes: 500_000, noise: 0.1 },
     ];
 
+    const PUZZLES: Option<PuzzleFn> = Some(mancala::puzzle::<SungkaEngine>);
+
     fn node(game: &Sungka) -> impl Node {
         SungkaNode::of(game)
     }
 
     fn value_moves(&mut self, game: &Sungka, seat: Seat, _: &Tables, budget: Budget) -> Vec<Valuation> {
         mancala::value_moves_by_search(&SungkaNode::of(game), seat, budget)
-    }
-
-    fn puzzle(difficulty: u8, _: &Tables, rng: &mut Rng) -> Option<Puzzle> {
-        Some(mancala::puzzle::<SungkaEngine>(difficulty, rng))
     }
 }

@@ -12,9 +12,9 @@ use self::{node::WatermelonNode, puzzles::WatermelonPuzzles, tables::TableKey};
 use crate::{
     engine::{
         Rng, Tables, Valuation,
-        game_engine::{GameEngine, SolveFn},
+        game_engine::{GameEngine, PuzzleFn, SolveFn},
         level::{LevelSettings, Style},
-        puzzle::{Puzzle, PuzzleGenerator},
+        puzzle::PuzzleGenerator,
         search::{Budget, Node},
         tables::TableSpec,
     },
@@ -42,6 +42,9 @@ impl GameEngine for WatermelonEngine {
     const SOLVER: Option<SolveFn<WatermelonEngine>> =
         Some(|_, game, tables, options| solver::solve(game, tables, options));
 
+    const PUZZLES: Option<PuzzleFn> =
+        Some(|difficulty, tables, rng| WatermelonPuzzles::new(tables).generate(difficulty, rng));
+
     fn node(game: &Watermelon) -> impl Node {
         WatermelonNode::of(game)
     }
@@ -52,10 +55,6 @@ impl GameEngine for WatermelonEngine {
 
     fn perfect_move(&mut self, game: &Watermelon, tables: &Tables, style: Style, rng: &mut Rng) -> Option<Move> {
         bot::choose(game, tables, style.budget, rng)
-    }
-
-    fn puzzle(difficulty: u8, tables: &Tables, rng: &mut Rng) -> Option<Puzzle> {
-        Some(WatermelonPuzzles::new(tables).generate(difficulty, rng))
     }
 
     fn tables() -> Vec<Box<dyn TableSpec>> {
