@@ -30,7 +30,7 @@ mod tests {
         assert_eq!(Vec::from_iter(state.offers.iter().map(|offer| offer.kind)), [OfferKind::Draw]);
         assert_eq!(state.players.map(|player| player.unwrap().account), [Some(Account::Bot), None]);
 
-        let rooms = ["oware", "kalah"].map(|game| {
+        let rooms = ["no_such_game", "kalah"].map(|game| {
             json!({
                 "id": uuid::Uuid::nil(), "game": game, "rules": {}, "clock": null, "public": true, "rated": false,
                 "players": players, "status": "playing", "to_move": [], "created_at": "2026-01-01T00:00:00Z",

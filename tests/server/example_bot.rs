@@ -2,6 +2,7 @@
 
 use std::process::Stdio;
 
+use melonpit::rules::GameKind;
 use serde_json::{Value, json};
 use tokio::{process::Command, time::timeout};
 
@@ -11,7 +12,7 @@ use crate::support::{Database, PATIENCE, Server};
 #[ignore = "needs Python's websockets package"]
 async fn the_python_bot_finishes_each_game_across_a_crash() {
     let mut server = Server::start_with(&Database::sqlite(), &["--base-path", "/games"]).await;
-    for game in ["kalah", "sungka", "watermelon"] {
+    for game in GameKind::ALL.iter().map(|game| game.name()) {
         let ana = server.guest("Ana").await;
         let id = server.open_room(&ana, json!({"game": game, "seat": 1})).await;
         let link = format!("{}/r/{id}", server.url);

@@ -61,6 +61,11 @@ async fn replay(server: &Server, transcript: &str) {
     }
 }
 
+/// The set of games may grow, and with it each list that has an entry for every game.
+fn is_about_a_later_game(item: &Value) -> bool {
+    item["game"].as_str().is_some_and(|game| !["kalah", "sungka", "watermelon"].contains(&game))
+}
+
 /// What each `<name>` has turned out to be in this run.
 #[derive(Default)]
 struct Names(HashMap<String, String>);
@@ -70,7 +75,7 @@ impl Names {
         self.0.iter().fold(line.to_owned(), |line, (name, value)| line.replace(name, value))
     }
 
-    /// An object may have gained fields.
+    /// An object may have gained fields, and a list may have gained entries for later games.
     fn fit(&mut self, was: &Value, now: &Value) -> bool {
         match (was, was.as_str()) {
             (Value::Object(fields), _) => {
@@ -78,6 +83,7 @@ impl Names {
                     && fields.iter().all(|(field, was)| now.get(field).is_some_and(|now| self.fit(was, now)))
             }
             (Value::Array(items), _) => now.as_array().is_some_and(|now| {
+                let now = Vec::from_iter(now.iter().filter(|item| !is_about_a_later_game(item)));
                 now.len() == items.len() && items.iter().zip(now).all(|(was, now)| self.fit(was, now))
             }),
             (_, Some("?")) => true,

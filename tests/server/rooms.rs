@@ -1,6 +1,7 @@
 //! Seats, moves and resends.
 
 use futures_util::future::join_all;
+use melonpit::rules::GameKind;
 use serde_json::{Value, json};
 
 use crate::support::{Database, Server, eventually};
@@ -66,7 +67,7 @@ async fn a_game_runs_as_the_protocol_says(database: Database) {
 async fn every_game_is_played_watched_and_kept(database: Database) {
     let mut server = Server::start(&database).await;
     let mut played = Vec::new();
-    for game in ["kalah", "sungka", "watermelon"] {
+    for game in GameKind::ALL.iter().map(|game| game.name()) {
         let mut table = server.table(json!({"game": game})).await;
         let mut spectator = server.watch(&table.id).await;
         let result = table.play_out().await;

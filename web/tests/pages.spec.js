@@ -103,8 +103,8 @@ test('every lesson can be done, and a miss can be tried again', async ({ visit }
 });
 
 test('a game that the client lacks is named in an error, and not drawn as another', async ({ server, visit }) => {
-  const page = await visit('/analysis#game=oware');
-  await expect(page.locator('main')).toContainText('This page doesn’t know the game “oware”.');
+  const page = await visit('/analysis#game=no_such_game');
+  await expect(page.locator('main')).toContainText('This page doesn’t know the game “no_such_game”.');
 
   // As after an upgrade of the server, under a page that was already open.
   const { token } = await server.api('POST', '/guests', {});

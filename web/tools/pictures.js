@@ -1,4 +1,5 @@
 // Draws the home-screen icons and the previews of shared links, from the client's own boards.
+// Given a game's name, it draws only that game's preview.
 import { fileURLToPath } from 'node:url';
 import { chromium } from '@playwright/test';
 import { launchOptions } from './chromium.js';
@@ -6,6 +7,8 @@ import { Server } from './server.js';
 
 /** @param {string} name */
 const target = (name) => fileURLToPath(new URL(`../static/images/${name}`, import.meta.url));
+
+const [only] = process.argv.slice(2);
 
 const server = await new Server().start();
 const browser = await chromium.launch(launchOptions);
@@ -26,6 +29,7 @@ try {
   await page.setViewportSize({ width: 1200, height: 630 });
   for (const choice of await page.locator('.games input').all()) {
     const game = await choice.getAttribute('value');
+    if (only && game !== only) continue;
     await choice.evaluate((input) => /** @type {HTMLElement} */ (input).click());
     await page.waitForTimeout(500);
     await page.screenshot({ path: target(`preview-${game}.jpg`), quality: 80 });
@@ -33,7 +37,7 @@ try {
   await page.addStyleTag({
     content: `.brand img { position: fixed; z-index: 99; inset: 0; width: 100vw; height: 100vh; padding: 19vw; background: var(--rind) }`,
   });
-  for (const size of [192, 512]) {
+  for (const size of only ? [] : [192, 512]) {
     await page.setViewportSize({ width: size, height: size });
     await page.screenshot({ path: target(`icon-${size}.png`) });
   }

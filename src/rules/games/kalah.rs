@@ -18,16 +18,6 @@ impl Kalah {
     fn a_row_is_empty(&self) -> bool {
         Seat::BOTH.iter().any(|seat| self.board.row_is_empty(*seat))
     }
-
-    fn sweep(&mut self, trace: &mut impl Trace) {
-        for seat in Seat::BOTH {
-            let count = self.board.row_mut(seat).iter_mut().map(std::mem::take).sum();
-            self.board.holes[self.board.store_hole(seat)] += count;
-            if count > 0 {
-                trace.step(|| Step::Sweep { seat, count });
-            }
-        }
-    }
 }
 
 impl Rules for Kalah {
@@ -79,7 +69,7 @@ impl Rules for Kalah {
             board.bank(seat, &[hand.hole, board.facing(hand.hole)], trace);
         }
         if self.a_row_is_empty() {
-            self.sweep(trace);
+            self.board.sweep(trace);
             self.mover = None;
         } else if hand.hole == self.board.store_hole(seat) {
             trace.step(|| Step::Again { seat });

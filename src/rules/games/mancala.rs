@@ -207,6 +207,18 @@ impl Board {
         }
         self.holes[self.store_hole(seat)] += count;
     }
+
+    /// Moves what is left in each row to its own store.
+    #[inline]
+    pub(super) fn sweep(&mut self, trace: &mut impl Trace) {
+        for seat in Seat::BOTH {
+            let count = self.row_mut(seat).iter_mut().map(std::mem::take).sum();
+            self.holes[self.store_hole(seat)] += count;
+            if count > 0 {
+                trace.step(|| Step::Sweep { seat, count });
+            }
+        }
+    }
 }
 
 /// Seeds on their way round the board.
