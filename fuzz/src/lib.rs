@@ -10,6 +10,7 @@ mod domain {
 #[allow(unused, reason = "the server uses the rest")]
 #[path = "../../src/rules/mod.rs"]
 mod rules;
+#[allow(unused, reason = "the server uses the rest")]
 #[path = "../../src/support"]
 mod support {
     pub mod text;
