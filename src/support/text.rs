@@ -13,6 +13,13 @@ pub(crate) struct Decoded<'a> {
     pub is_malformed: bool,
 }
 
+impl Decoded<'_> {
+    /// Unicode shows in the bytes. Any other encoding is a guess, and may have garbled the text.
+    pub(crate) fn guessed_encoding(&self) -> Option<&'static Encoding> {
+        Some(self.encoding).filter(|encoding| ![UTF_8, UTF_16LE, UTF_16BE].contains(encoding))
+    }
+}
+
 /// Decodes a file of unknown encoding. A byte-order mark decides; without one, chardetng chooses.
 pub(crate) fn decode(bytes: &[u8]) -> Decoded<'_> {
     let unmarked = unmarked_utf16(bytes).unwrap_or_else(|| {

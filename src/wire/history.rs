@@ -66,6 +66,9 @@ pub struct Imported {
     /// The date, as written.
     #[schema(required)]
     pub date: Option<String>,
+    /// The encoding that was guessed for a file that was not Unicode, such as `GBK`. A wrong guess garbles the names.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub guessed_encoding: Option<String>,
 }
 
 /// A finished match, in a list.

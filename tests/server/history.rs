@@ -11,6 +11,7 @@ on_both_databases!(
     pages_stay_put_while_matches_are_added,
     unfinished_games_are_listed,
     a_match_is_replayed_exported_and_imported,
+    an_import_keeps_the_encoding_that_was_guessed,
 );
 
 /// A match that `ending` ends from seat 1.
@@ -182,6 +183,16 @@ async fn unfinished_games_are_listed(database: Database) {
         server.get(&format!("/me/rooms?limit=1&cursor={}", first["next"].as_str().unwrap())).by(&bo).await.ok();
     assert_eq!([ids(&first["rooms"]), ids(&second["rooms"])].concat(), [invitation, table.id]);
     assert_eq!(second["next"], Value::Null);
+}
+
+async fn an_import_keeps_the_encoding_that_was_guessed(database: Database) {
+    let server = Server::start(&database).await;
+    let ana = server.guest("Ana").await;
+    let record = b"[Game kalah]\n[First \"\xC0\xEE \xBB\xAA\"]\n3";
+    let answer = server.api("POST", "/matches/import").body(*record).by(&ana).await.ok();
+    let stored = server.get(&format!("/matches/{}", answer["id"].as_str().unwrap())).await.ok();
+    let expected = json!({"names": ["李 华", null], "date": null, "guessed_encoding": "GBK"});
+    assert_eq!([&answer["imported"], &stored["imported"]], [&expected; 2]);
 }
 
 async fn a_match_is_replayed_exported_and_imported(database: Database) {

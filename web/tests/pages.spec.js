@@ -81,6 +81,15 @@ test('history is filtered and totalled, and a match is replayed, linked, exporte
   await press(linked, 'Import');
   await expect(linked.locator('.move')).toHaveText(['3', '2', '3']);
   await expect(linked.locator('.plate .name')).toHaveText(['Ana', 'Ben']);
+  await expect(linked.getByText('The file was not Unicode')).toHaveCount(0);
+
+  await goTo(linked, '/history');
+  await press(linked, 'Import a game');
+  const buffer = Buffer.from('[Game kalah]\n[First "Niño"]\n[Second "Bea"]\n3', 'latin1');
+  await linked.getByLabel('Choose a saved record').setInputFiles({ name: 'old.txt', mimeType: 'text/plain', buffer });
+  await press(linked, 'Import');
+  await expect(linked.locator('.plate .name')).toHaveText(['Niño', 'Bea']);
+  await expect(linked.getByText('The file was not Unicode, so it was read as windows-1252.')).toBeVisible();
 });
 
 test('every lesson can be done, and a miss can be tried again', async ({ visit }) => {

@@ -520,6 +520,7 @@ export interface GameTotals {
 }
 export interface Imported {
   date: string | null;
+  guessed_encoding?: string | null;
   names: (string | null)[];
 }
 export interface Ladder {

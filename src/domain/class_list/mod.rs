@@ -8,12 +8,12 @@ mod words;
 
 use std::collections::HashSet;
 
-use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::UTF_8;
 
 use self::table::Row;
 use crate::{
     domain::{names::checked_name, tournament::MOST_ENTRANTS},
-    support::text::{Decoded, decode},
+    support::text::decode,
     wire::{ClassList, Code, Doubt, ListChoices, Problem, Skip, SkippedLine},
 };
 
@@ -92,12 +92,12 @@ fn text_of(bytes: &[u8]) -> Result<(String, bool), Problem> {
         let advice = "this is a workbook or a document: save it as CSV, or copy the names and paste them";
         return Err(Code::BadRequest.because(advice));
     }
-    let Decoded { text, encoding, is_malformed } = decode(bytes);
-    if encoding != UTF_8 && text.contains('\0') {
+    let decoded = decode(bytes);
+    if decoded.encoding != UTF_8 && decoded.text.contains('\0') {
         return Err(Code::BadRequest.because("this is not a text file: save the list as CSV, or paste the names"));
     }
-    let is_unicode = [UTF_8, UTF_16LE, UTF_16BE].contains(&encoding);
-    Ok((text.replace('\0', " "), is_malformed || !is_unicode))
+    let is_in_doubt = decoded.is_malformed || decoded.guessed_encoding().is_some();
+    Ok((decoded.text.replace('\0', " "), is_in_doubt))
 }
 
 fn too_many(count: usize) -> Problem {

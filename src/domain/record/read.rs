@@ -17,7 +17,8 @@ use crate::{
 };
 
 pub(crate) fn read(bytes: &[u8]) -> Result<Record, RecordError> {
-    let parts = lex::split(&text_of(bytes)?)?;
+    let decoded = decode(bytes);
+    let parts = lex::split(&text_of(&decoded)?)?;
     let (setup, mut game) = read_setup(&parts)?;
     let (words, last_score) = match parts.words.split_last() {
         Some((last, words)) if Score::parse(&last.text).is_some() => (words, Some(last)),
@@ -34,15 +35,19 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Record, RecordError> {
         clock: tag(&parts, "clock").map(read_clock).transpose()?.flatten(),
         moves,
         result: result::resolve(game.outcome(), [tag(&parts, "result"), last_score], tag(&parts, "reason"))?,
-        imported: Imported { names: [text(&["first", "white"])?, text(&["second", "black"])?], date: text(&["date"])? },
+        imported: Imported {
+            names: [text(&["first", "white"])?, text(&["second", "black"])?],
+            date: text(&["date"])?,
+            guessed_encoding: decoded.guessed_encoding().map(|encoding| encoding.name().to_owned()),
+        },
     })
 }
 
 /// The record's text, with its lines ending in `\n`.
-fn text_of(bytes: &[u8]) -> Result<String, RecordError> {
-    let Decoded { text, encoding, is_malformed } = decode(bytes);
+fn text_of(decoded: &Decoded) -> Result<String, RecordError> {
+    let Decoded { text, encoding, is_malformed } = decoded;
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    if is_malformed {
+    if *is_malformed {
         let line = 1 + text.lines().position(|line| line.contains(char::REPLACEMENT_CHARACTER)).unwrap_or(0);
         return Err(RecordError::at(line, format!("this is not {} text: save the record as UTF-8", encoding.name())));
     }

@@ -90,7 +90,7 @@ proptest! {
         let mut game = Game::new(&setup).unwrap();
         let moves = play_out(&mut game, &picks);
         let result = game.outcome().or(off_the_board);
-        let record = Record { setup, clock, moves, result, imported: Imported { names, date: None } };
+        let record = Record { setup, clock, moves, result, imported: Imported { names, ..Imported::default() } };
         prop_assert_eq!(read(write(&match_of(&record)).as_bytes()), Ok(record));
     }
 }
@@ -118,7 +118,6 @@ fn records_are_read_as_people_save_them() {
         format!("\u{feff}{SAMPLE}").into_bytes(),
         utf16(&format!("\u{feff}{SAMPLE}"), u16::to_le_bytes),
         utf16(SAMPLE, u16::to_be_bytes),
-        encoding_rs::WINDOWS_1252.encode(SAMPLE).0.into_owned(),
         SAMPLE.replace(" \"", " “").replace("\"]", "”]").replace("0-1", "0–1").into_bytes(),
         SAMPLE.replace('"', "").into_bytes(),
         SAMPLE.to_uppercase().replace("NIÑO", "Niño").replace("BEA", "Bea").into_bytes(),
@@ -173,6 +172,35 @@ fn malformed_text_is_refused_with_its_line() {
     let (before, after) = SAMPLE.split_once('ñ').unwrap();
     let bytes = ["\u{feff}".as_bytes(), before.as_bytes(), b"\xF1", after.as_bytes()].concat();
     assert_eq!(read(&bytes).unwrap_err().to_string(), "line 3: this is not UTF-8 text: save the record as UTF-8");
+}
+
+#[test]
+fn a_western_record_is_read_from_windows_1252_and_says_so() {
+    let mut expected = read(SAMPLE.as_bytes()).unwrap();
+    expected.imported.guessed_encoding = Some("windows-1252".to_owned());
+    assert_eq!(read(&encoding_rs::WINDOWS_1252.encode(SAMPLE).0), Ok(expected));
+}
+
+#[test]
+fn a_record_that_is_not_unicode_is_refused_or_names_the_guess() {
+    use encoding_rs::{BIG5, EUC_KR, GBK, KOI8_R, SHIFT_JIS, WINDOWS_1250, WINDOWS_1251};
+    let saved = [
+        (BIG5, "陳大文"),
+        (EUC_KR, "김민수"),
+        (GBK, "王"),
+        (KOI8_R, "Оля"),
+        (SHIFT_JIS, "山田太郎"),
+        (WINDOWS_1250, "Łukasz"),
+        (WINDOWS_1251, "Иван"),
+    ];
+    for (encoding, name) in saved {
+        match read(&encoding.encode(&SAMPLE.replace("Niño", name)).0) {
+            Ok(Record { imported, .. }) => {
+                assert!(imported.guessed_encoding.is_some(), "{name} became {:?}", imported.names[0]);
+            }
+            Err(refusal) => assert!(refusal.to_string().starts_with("line 3: "), "{name}: {refusal}"),
+        }
+    }
 }
 
 #[test]

@@ -94,6 +94,7 @@ export async function render({ params, query, signal }) {
   if (query.has('review')) review?.start.click();
   const analyse = () => navigate(analysisLink({ game, rules: match.rules, start: match.start, moves }, ply));
   const resultWords = result && resultText({ game, names }, result, positions[end].position);
+  const guessedEncoding = match.imported?.guessed_encoding;
   table.prompt.append(steps.element);
   setTitle(`${names.join(' – ')} · ${gameName(game)}`);
   return h(
@@ -111,6 +112,7 @@ export async function render({ params, query, signal }) {
           ' · ',
           match.imported ? t('replay.imported') : formatTime(match.finished_at ?? match.created_at),
         ),
+        guessedEncoding && h('p.notice', t('replay.guessed_encoding', { encoding: guessedEncoding })),
         resultWords
           ? h('p', h('b', resultWords[0]), ' · ', resultWords[1])
           : !match.imported && h('a', { href: href(`/r/${match.id}`) }, t('replay.live')),
