@@ -159,8 +159,8 @@ struct Backend {
 
 impl Backend {
     async fn open(flags: &Flags) -> anyhow::Result<Backend> {
-        let metrics = Metrics::new();
         let store = Store::open(&flags.database.url(), Role::Server).await?;
+        let metrics = Metrics::new(store.damage_log().reads.clone());
         let bus = Bus::connect(flags.nats.as_deref(), store.is_shared()).await?;
         let journal = Journal::start(&store, metrics.clone()).await;
         let journal = journal.map_err(|error| anyhow!("can't write to the database: {error}"))?;

@@ -36,9 +36,10 @@ fn add<M: Metric + Clone>(registry: &mut Registry, metric: M, name: &str, help: 
 }
 
 impl Metrics {
-    pub(crate) fn new() -> Metrics {
+    pub(crate) fn new(damaged_reads: Counter) -> Metrics {
         let mut registry = Registry::with_prefix("melonpit");
         let r = &mut registry;
+        add(r, damaged_reads, "damaged_reads", "Times that a room was found damaged");
         let commit_seconds = Histogram::new(exponential_buckets(0.000_25, 2.0, 16));
         Metrics {
             moves: add(r, Counter::default(), "moves", "Moves stored by this node"),

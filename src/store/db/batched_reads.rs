@@ -86,14 +86,25 @@ impl BatchedReads {
         // Lets every task that is ready join the batch. On a quiet server there is none.
         tokio::task::yield_now().await;
         let mut batch = Vec::from_iter(self.waiting.lock().remove(query).unwrap_or_default());
+        let mut keys_to_read_alone = 0;
         while !batch.is_empty() {
-            let chunk = batch.split_off(batch.len().saturating_sub(KEYS_PER_STATEMENT));
+            let size = if keys_to_read_alone > 0 { 1 } else { KEYS_PER_STATEMENT };
+            keys_to_read_alone = usize::saturating_sub(keys_to_read_alone, 1);
+            let chunk = batch.split_off(batch.len().saturating_sub(size));
             let keys = chunk.iter().map(|(key, _)| key.clone()).collect();
             match self.rows_by_key(query, keys).await {
                 Ok(mut found) => {
                     for (key, callers) in chunk {
                         reply(callers, &Ok(found.remove(&key).unwrap_or_default().into()));
                     }
+                }
+                // Damage must fail only the keys that lead to it.
+                Err(error) if error.is_damage() && chunk.len() > 1 => {
+                    keys_to_read_alone = chunk.len();
+                    batch.extend(chunk);
+                }
+                Err(error) if error.is_damage() => {
+                    reply(chunk.into_iter().flat_map(|(_, callers)| callers).collect(), &Err(Arc::new(error)));
                 }
                 Err(error) => {
                     let failure = Err(Arc::new(error));

@@ -2,12 +2,16 @@
 
 use std::{sync::Arc, time::Duration};
 
+use sqlx::sqlite::SqliteError;
 use uuid::Uuid;
 
 use crate::wire::{Code, Problem};
 
 /// The longest wait for one statement, its wait for a connection included.
 const STATEMENT_TIMEOUT: Duration = Duration::from_secs(10);
+const SQLITE_CORRUPT: i32 = 11;
+/// `data_corrupted` and `index_corrupted`.
+const POSTGRES_CORRUPTED: [&str; 2] = ["XX001", "XX002"];
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum StoreError {
@@ -28,11 +32,40 @@ impl StoreError {
     pub(in crate::store) fn is_unique_violation(&self) -> bool {
         matches!(self, StoreError::Sql(sqlx::Error::Database(error)) if error.is_unique_violation())
     }
+
+    /// Whether the database itself says that one of its pages is damaged.
+    pub(crate) fn is_damaged_page(&self) -> bool {
+        match self {
+            StoreError::Sql(sqlx::Error::Database(error)) => {
+                let code = error.code().unwrap_or_default();
+                match error.try_downcast_ref::<SqliteError>() {
+                    // The low byte of an extended code is its primary code.
+                    Some(_) => code.parse::<i32>().is_ok_and(|code| code & 0xff == SQLITE_CORRUPT),
+                    None => POSTGRES_CORRUPTED.contains(&&*code),
+                }
+            }
+            StoreError::Batched(error) => error.is_damaged_page(),
+            _ => false,
+        }
+    }
+
+    /// Whether what is stored can't be read. Any other failure may be an outage, and says nothing about the data.
+    pub(crate) fn is_damage(&self) -> bool {
+        match self {
+            StoreError::Unreadable { .. } | StoreError::Unknown(_) => true,
+            StoreError::Sql(sqlx::Error::ColumnDecode { .. }) => true,
+            StoreError::Batched(error) => error.is_damage(),
+            other => other.is_damaged_page(),
+        }
+    }
 }
 
 impl From<StoreError> for Problem {
     fn from(error: StoreError) -> Problem {
-        tracing::warn!(%error, "the database failed a request");
+        // The damage log names an unreadable room, and not at every request.
+        if !matches!(error, StoreError::Unreadable { .. }) {
+            tracing::warn!(%error, "the database failed a request");
+        }
         match error {
             StoreError::Unreadable { .. } | StoreError::Unknown(_) => Code::Unavailable.because(error),
             StoreError::Sql(_) | StoreError::Timeout | StoreError::Batched(_) => database_is_down(),

@@ -19,7 +19,10 @@ use super::{
     sql::{Sql, sql},
     tx::Tx,
 };
-use crate::support::time::{Millis, system_now};
+use crate::support::{
+    damage_log::DamageLog,
+    time::{Millis, system_now},
+};
 
 /// An expression for Postgres's time, in milliseconds since 1970.
 pub(crate) const POSTGRES_CLOCK: &str = "(extract(epoch FROM clock_timestamp()) * 1000)::bigint";
@@ -33,6 +36,7 @@ struct Shared {
     clock_offset: Arc<AtomicI64>,
     batched_reads: Arc<BatchedReads>,
     batched_writes: Arc<BatchedWrites>,
+    damage_log: DamageLog,
     /// Keeps a second server off a SQLite file.
     _file_lock: Option<File>,
 }
@@ -48,6 +52,7 @@ impl Store {
             batched_writes: BatchedWrites::new(pools.clone()),
             pools,
             clock_offset,
+            damage_log: DamageLog::default(),
             _file_lock: file_lock,
         }))
     }
@@ -97,6 +102,10 @@ impl Store {
 
     pub(in crate::store) fn batched_writes(&self) -> &Arc<BatchedWrites> {
         &self.0.batched_writes
+    }
+
+    pub(crate) fn damage_log(&self) -> &DamageLog {
+        &self.0.damage_log
     }
 
     pub(crate) fn begin(&self) -> impl Future<Output = Result<Tx, StoreError>> {

@@ -37,17 +37,23 @@ static LOGS: BatchedQuery = BatchedQuery {
 
 impl Store {
     pub(crate) async fn room(&self, id: Uuid) -> Result<Option<Room>, StoreError> {
-        let rows = self.batched_reads().fetch(&LOGS, Key::Id(id)).await?;
-        (!rows.is_empty()).then(|| replay(id, &rows)).transpose()
+        let rows = self.batched_reads().fetch(&LOGS, Key::Id(id)).await;
+        let room = rows.and_then(|rows| (!rows.is_empty()).then(|| replay(id, &rows)).transpose());
+        room.map_err(|error| self.report_if_damage(id, error))
     }
 
     /// In the order asked for, with an error for each that can't be read.
     pub(crate) async fn rooms(&self, ids: &[Uuid]) -> Result<Vec<Result<Room, StoreError>>, StoreError> {
+        let mut found = self.fetch_for_rooms(ids, |ids| LOGS.for_keys(ids.iter().copied())).await?;
         let mut logs = HashMap::<Uuid, Vec<Row>>::new();
-        for row in self.fetch(LOGS.for_keys(ids.iter().copied())).await? {
+        for row in found.rows {
             logs.entry(row.get("room")?).or_default().push(row);
         }
-        Ok(ids.iter().map(|id| replay(*id, &logs.remove(id).unwrap_or_default())).collect())
+        let room = |&id: &Uuid| match found.unreadable.remove(&id) {
+            Some(error) => Err(error),
+            None => replay(id, &logs.remove(&id).unwrap_or_default()).map_err(|error| self.report_if_damage(id, error)),
+        };
+        Ok(ids.iter().map(room).collect())
     }
 
     pub(crate) async fn events_after(&self, room: Uuid, seq: u32) -> Result<Vec<Entry>, StoreError> {

@@ -5,6 +5,7 @@ mod blocks;
 mod cards;
 pub(super) mod challenges;
 pub(super) mod chat;
+mod damage;
 mod events;
 mod history;
 pub(super) mod history_search;
