@@ -238,9 +238,7 @@ async fn supervise(
 
 async fn keep_pruning(store: Store) {
     loop {
-        if let Err(error) = store.prune().await {
-            tracing::warn!(%error, "can't delete expired keys and codes");
-        }
+        store.prune().await;
         tokio::time::sleep(PRUNE_EVERY).await;
     }
 }

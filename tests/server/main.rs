@@ -18,6 +18,7 @@ mod limits;
 mod nginx;
 mod permissions;
 mod players;
+mod pruning;
 mod released;
 mod rooms;
 mod running;

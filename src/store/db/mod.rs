@@ -1,6 +1,7 @@
 //! Connections, statements and upkeep, for both databases. Nothing here names a feature's tables.
 
 mod backup;
+mod batched_deletes;
 mod batched_reads;
 mod batched_writes;
 mod bulk;
@@ -16,6 +17,7 @@ mod sql;
 mod tx;
 
 pub(super) use self::{
+    batched_deletes::BatchedDelete,
     batched_reads::{BatchedQuery, Key},
     bulk::{Bulk, execute_as_one},
     encoding::{name_of, to_json},

@@ -121,11 +121,6 @@ impl Store {
         }
         Ok(())
     }
-
-    pub(super) async fn prune_challenges(&self, before: Millis) -> Result<(), StoreError> {
-        let delete = sql("DELETE FROM challenges WHERE changed_at < $1 AND status <> 'open'");
-        self.execute(delete.bind(before)).await.map(drop)
-    }
 }
 
 impl Tx {

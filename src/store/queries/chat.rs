@@ -77,10 +77,6 @@ impl Store {
         Ok(!self.fetch(sql("SELECT 1 FROM tournaments WHERE id = $1 AND NOT chat").bind(tournament)).await?.is_empty())
     }
 
-    pub(super) async fn prune_chat(&self, before: Millis) -> Result<(), StoreError> {
-        self.execute(sql("DELETE FROM chat WHERE at < $1").bind(before)).await.map(drop)
-    }
-
     async fn lines(&self, query: Sql) -> Result<Vec<ChatRow>, StoreError> {
         self.fetch(query).await?.iter().map(chat_row).collect()
     }

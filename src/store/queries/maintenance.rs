@@ -5,19 +5,10 @@ use uuid::Uuid;
 
 use crate::{
     store::db::{CopyProgress, Store, StoreError, sql},
-    support::time::{DAY, SECOND},
+    support::time::SECOND,
 };
 
 impl Store {
-    /// Deletes the rows that have expired. Matches are kept for good.
-    pub(crate) async fn prune(&self) -> Result<(), StoreError> {
-        self.execute(sql("DELETE FROM idempotency_keys WHERE created_at < $1").bind(self.now() - DAY)).await?;
-        self.execute(sql("DELETE FROM sightings WHERE NOT EXISTS (SELECT 1 FROM rooms WHERE id = room)")).await?;
-        self.prune_challenges(self.now() - DAY).await?;
-        self.prune_chat(self.now() - 30 * DAY).await?;
-        self.execute(sql("DELETE FROM sign_in_codes WHERE expires_at < $1").bind(self.now())).await.map(drop)
-    }
-
     /// Rooms that an index names and the log doesn't have.
     pub(crate) async fn indexed_without_log(&self) -> Result<Vec<Uuid>, StoreError> {
         let query = "SELECT id FROM (SELECT id FROM rooms UNION ALL SELECT id FROM matches) AS indexed \

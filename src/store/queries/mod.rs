@@ -15,6 +15,7 @@ pub(super) mod last_seen;
 mod lobby;
 mod maintenance;
 pub(super) mod players;
+mod pruning;
 mod ratings;
 pub(super) mod results;
 mod reviews;

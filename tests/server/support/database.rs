@@ -60,6 +60,18 @@ impl Database {
         connection.close().await.unwrap();
     }
 
+    /// The answer to a query for one whole number.
+    pub async fn number(&self, query: &str) -> i64 {
+        if self.is_postgres() {
+            let mut connection = PgConnection::connect(&self.url).await.unwrap();
+            return sqlx::query_scalar(AssertSqlSafe(query)).fetch_one(&mut connection).await.unwrap();
+        }
+        let mut connection = SqliteConnection::connect(&self.url).await.unwrap();
+        let number = sqlx::query_scalar(AssertSqlSafe(query)).fetch_one(&mut connection).await.unwrap();
+        connection.close().await.unwrap();
+        number
+    }
+
     /// Everything that is stored, to search for what must not be.
     pub async fn dump(&self) -> String {
         let Some(_) = self.created else {

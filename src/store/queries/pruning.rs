@@ -1,0 +1,52 @@
+//! Deletes the rows that have expired. Matches are kept for good.
+
+use crate::{
+    store::db::{BatchedDelete, Store},
+    support::time::{DAY, Millis},
+};
+
+fn expired_rows(now: Millis) -> Vec<BatchedDelete> {
+    vec![
+        BatchedDelete {
+            table: "idempotency_keys",
+            key: "player, key",
+            condition: "created_at < $1",
+            parameter: Some((now - DAY).into()),
+        },
+        BatchedDelete {
+            table: "sightings",
+            key: "room, seat",
+            condition: "NOT EXISTS (SELECT 1 FROM rooms WHERE id = room)",
+            parameter: None,
+        },
+        BatchedDelete {
+            table: "challenges",
+            key: "id",
+            condition: "changed_at < $1 AND status <> 'open'",
+            parameter: Some((now - DAY).into()),
+        },
+        BatchedDelete {
+            table: "chat",
+            key: "room, at, id",
+            condition: "at < $1",
+            parameter: Some((now - 30 * DAY).into()),
+        },
+        BatchedDelete {
+            table: "sign_in_codes",
+            key: "player",
+            condition: "expires_at < $1",
+            parameter: Some(now.into()),
+        },
+    ]
+}
+
+impl Store {
+    /// A table that fails is logged, and doesn't stop the others.
+    pub(crate) async fn prune(&self) {
+        for delete in expired_rows(self.now()) {
+            if let Err(error) = self.delete_in_batches(&delete).await {
+                tracing::warn!(%error, "can't delete the expired rows of {}", delete.table);
+            }
+        }
+    }
+}
