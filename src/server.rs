@@ -63,7 +63,7 @@ pub struct Config(pub(crate) Flags);
 #[error("{0:#}")]
 pub struct StartError(anyhow::Error);
 
-/// Why a server stopped by itself, in one line: a task that it can't do without has died.
+/// Why a server stopped by itself, in one line: a task that it can't do without has died, or its SQLite file is gone.
 #[derive(Debug, thiserror::Error)]
 #[error("the server has stopped, because {0}")]
 pub struct RunError(TaskFailure);
@@ -78,7 +78,8 @@ impl Config {
 
 /// A running server. Dropping it closes its port; [`Server::stop`] is the orderly way.
 ///
-/// If one of its background tasks dies, it logs which, and stops by itself. [`Server::run_until`] reports that.
+/// If one of its background tasks dies, or its SQLite file is deleted, it logs why and stops by itself.
+/// [`Server::run_until`] reports that.
 pub struct Server {
     address: SocketAddr,
     stop_request: CancellationToken,
@@ -174,12 +175,17 @@ impl Backend {
         tasks.spawn("pruning", keep_pruning(self.store.clone()));
         if !self.store.is_shared() {
             tasks.spawn("checkpoints", self.store.clone().keep_checkpointing());
+            tasks.spawn_check("database files", self.store.clone().wait_for_lost_file());
         }
     }
 
-    async fn close(&self) {
-        self.journal.close().await;
-        self.store.close().await;
+    async fn close(&self, deadline: Instant) {
+        if timeout_at(deadline, self.journal.close()).await.is_err() {
+            tracing::warn!("stopping with commits unfinished; nobody was shown them");
+        }
+        // This has no deadline, because what it saves exists nowhere else.
+        self.store.rescue_if_lost().await;
+        timeout_at(deadline, self.store.close()).await.ok();
     }
 }
 
@@ -187,7 +193,7 @@ fn build_app(flags: Flags, Backend { store, journal, bus, metrics }: &Backend) -
     let tables = open_tables(&flags.tables.dir);
     let limits = Arc::new(Limits::new(flags.limits));
     let timeouts = flags.timeouts.into();
-    let rooms = Rooms::new(store.clone(), journal.clone(), bus.clone(), timeouts, limits.clone(), metrics.clone());
+    let rooms = Rooms::new(store.for_play(), journal.clone(), bus.clone(), timeouts, limits.clone(), metrics.clone());
     let players = Arc::new(Players::new(store.clone(), limits.clone(), !flags.policy.no_registration));
     let lobby = Arc::new(Lobby::new(store.clone(), rooms.clone(), players.clone(), limits.clone(), bus.clone()));
     let tournaments = Arc::new(Tournaments::new(store.clone(), rooms.clone(), players.clone(), limits.clone()));
@@ -230,9 +236,7 @@ async fn supervise(
     app.stopping.cancel();
     app.connections.close();
     timeout_at(began + DRAIN_WAIT, app.connections.wait()).await.ok();
-    if timeout_at(began + STOP_WAIT, backend.close()).await.is_err() {
-        tracing::warn!("stopping with commits unfinished; nobody was shown them");
-    }
+    backend.close(began + STOP_WAIT).await;
     failure.map_or(Ok(()), |failure| Err(RunError(failure)))
 }
 

@@ -2,20 +2,23 @@
 
 use std::collections::HashMap;
 
+use futures_util::FutureExt;
 use tokio::task::{Id, JoinSet};
 
 /// Dropping it aborts them all.
 #[derive(Default)]
 pub(crate) struct BackgroundTasks {
-    tasks: JoinSet<()>,
+    tasks: JoinSet<Option<String>>,
     names: HashMap<Id, &'static str>,
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("the background task \"{name}\" has died ({cause})")]
-pub(crate) struct TaskFailure {
-    name: &'static str,
-    cause: String,
+pub(crate) enum TaskFailure {
+    #[error("the background task \"{name}\" has died ({cause})")]
+    Died { name: &'static str, cause: String },
+    /// What a check has found.
+    #[error("{0}")]
+    Found(String),
 }
 
 impl BackgroundTasks {
@@ -23,15 +26,22 @@ impl BackgroundTasks {
     pub(crate) fn spawn(&mut self, name: &'static str, task: impl Future<Output = ()> + Send + 'static) {
         #[cfg(all(debug_assertions, unix))]
         let task = with_test_panic(name, task);
-        let handle = self.tasks.spawn(task);
+        let handle = self.tasks.spawn(task.map(|()| None));
+        self.names.insert(handle.id(), name);
+    }
+
+    /// `check` returns only to say why the server must stop.
+    pub(crate) fn spawn_check(&mut self, name: &'static str, check: impl Future<Output = String> + Send + 'static) {
+        let handle = self.tasks.spawn(check.map(Some));
         self.names.insert(handle.id(), name);
     }
 
     /// Waits until a task panics or returns. Safe to cancel.
     pub(crate) async fn first_failure(&mut self) -> TaskFailure {
         match self.tasks.join_next_with_id().await {
-            Some(Ok((id, ()))) => TaskFailure { name: self.names[&id], cause: "it ended".to_owned() },
-            Some(Err(error)) => TaskFailure { name: self.names[&error.id()], cause: error.to_string() },
+            Some(Ok((_, Some(finding)))) => TaskFailure::Found(finding),
+            Some(Ok((id, None))) => TaskFailure::Died { name: self.names[&id], cause: "it ended".to_owned() },
+            Some(Err(error)) => TaskFailure::Died { name: self.names[&error.id()], cause: error.to_string() },
             None => std::future::pending().await,
         }
     }

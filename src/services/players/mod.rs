@@ -57,6 +57,8 @@ pub(crate) struct Identity {
 
 pub(crate) struct Players {
     store: Store,
+    /// For checking tokens, which a player who is joining a game waits for.
+    token_store: Store,
     limits: Arc<Limits>,
     is_registration_open: bool,
     /// The tokens that have been checked lately, by their hashes.
@@ -82,7 +84,14 @@ fn check_not_banned(record: &PlayerRecord) -> Result<(), Problem> {
 
 impl Players {
     pub(crate) fn new(store: Store, limits: Arc<Limits>, is_registration_open: bool) -> Players {
-        Players { store, limits, is_registration_open, identities: Mutex::default(), passwords: Passwords::new() }
+        Players {
+            token_store: store.for_play(),
+            store,
+            limits,
+            is_registration_open,
+            identities: Mutex::default(),
+            passwords: Passwords::new(),
+        }
     }
 
     /// For the host's commands, which no limit binds.
@@ -146,7 +155,7 @@ impl Players {
         if let Some(identity) = self.identities.lock().get(&token) {
             return Ok(identity.clone());
         }
-        let owner = self.store.token_owner(&token).await?;
+        let owner = self.token_store.token_owner(&token).await?;
         let owner = owner.ok_or_else(|| Code::Unauthorized.because("the token is not known here"))?;
         check_not_banned(&owner)?;
         Ok(self.remember(owner.player, owner.kind, token))

@@ -2,7 +2,8 @@
 
 use std::{sync::Arc, time::Duration};
 
-use sqlx::sqlite::SqliteError;
+use anyhow::anyhow;
+use sqlx::{migrate::MigrateError, sqlite::SqliteError};
 use uuid::Uuid;
 
 use crate::wire::{Code, Problem};
@@ -79,4 +80,21 @@ pub(crate) fn database_is_down() -> Problem {
 
 pub(crate) async fn with_timeout<T>(statement: impl Future<Output = sqlx::Result<T>>) -> Result<T, StoreError> {
     Ok(tokio::time::timeout(STATEMENT_TIMEOUT, statement).await.map_err(|_| StoreError::Timeout)??)
+}
+
+/// sqlx's errors repeat their sources, which a chain of causes would print twice. Those from Postgres end with a line
+/// number in its own source.
+pub(super) fn one_line(error: impl std::fmt::Display) -> anyhow::Error {
+    let text = error.to_string();
+    anyhow!("{}", text.rsplit_once(" at line ").map_or(text.as_str(), |(cause, _)| cause))
+}
+
+pub(super) fn migration_failure(error: MigrateError) -> anyhow::Error {
+    match error {
+        MigrateError::VersionMissing(version) => {
+            anyhow!("it was written by a newer version of Melonpit (format {version}); upgrade this program")
+        }
+        MigrateError::VersionMismatch(_) => anyhow!("it belongs to another program, or to an unreleased build"),
+        other => one_line(other),
+    }
 }

@@ -1,11 +1,8 @@
 //! [`Store`], the handle to an open database, and the database's clock.
 
-use std::{
-    fs::File,
-    sync::{
-        Arc,
-        atomic::{AtomicI64, Ordering::Relaxed},
-    },
+use std::sync::{
+    Arc,
+    atomic::{AtomicI64, Ordering::Relaxed},
 };
 
 use sqlx::PgPool;
@@ -14,6 +11,7 @@ use super::{
     batched_reads::BatchedReads,
     batched_writes::BatchedWrites,
     error::StoreError,
+    files::SqliteFiles,
     pools::Pools,
     row::Row,
     sql::{Sql, sql},
@@ -36,30 +34,42 @@ struct Shared {
     clock_offset: Arc<AtomicI64>,
     batched_reads: Arc<BatchedReads>,
     batched_writes: Arc<BatchedWrites>,
-    damage_log: DamageLog,
-    /// Keeps a second server off a SQLite file.
-    _file_lock: Option<File>,
+    damage_log: Arc<DamageLog>,
+    /// Only the handle that opened the database has them.
+    sqlite_files: Option<SqliteFiles>,
 }
 
 impl Store {
-    pub(super) fn new(pools: Pools, file_lock: Option<File>) -> Store {
-        Store::with_clock(pools, file_lock, Arc::default())
-    }
-
-    fn with_clock(pools: Pools, file_lock: Option<File>, clock_offset: Arc<AtomicI64>) -> Store {
+    pub(super) fn new(pools: Pools, sqlite_files: Option<SqliteFiles>) -> Store {
         Store(Arc::new(Shared {
             batched_reads: BatchedReads::new(pools.clone()),
             batched_writes: BatchedWrites::new(pools.clone()),
             pools,
-            clock_offset,
-            damage_log: DamageLog::default(),
-            _file_lock: file_lock,
+            clock_offset: Arc::default(),
+            damage_log: Arc::default(),
+            sqlite_files,
+        }))
+    }
+
+    fn with_pools(&self, pools: Pools) -> Store {
+        Store(Arc::new(Shared {
+            batched_reads: BatchedReads::new(pools.clone()),
+            batched_writes: BatchedWrites::new(pools.clone()),
+            pools,
+            clock_offset: self.0.clock_offset.clone(),
+            damage_log: self.0.damage_log.clone(),
+            sqlite_files: None,
         }))
     }
 
     /// A handle to the same database, whose statements never queue behind those of other handles.
     pub(in crate::store) fn for_journal(&self) -> Store {
-        Store::with_clock(self.0.pools.for_journal(), None, self.0.clock_offset.clone())
+        self.with_pools(self.0.pools.for_journal())
+    }
+
+    /// A handle with readers of its own, for the short reads that a game waits for: a token, a room, or what is due.
+    pub(crate) fn for_play(&self) -> Store {
+        self.with_pools(self.0.pools.for_play())
     }
 
     /// The time on which all nodes agree: the database's.
@@ -88,8 +98,12 @@ impl Store {
     pub(in crate::store) fn postgres(&self) -> Option<&PgPool> {
         match &self.0.pools {
             Pools::Sqlite { .. } => None,
-            Pools::Postgres { general, .. } => Some(general),
+            Pools::Postgres { readers, .. } => Some(readers),
         }
+    }
+
+    pub(super) fn sqlite_files(&self) -> Option<&SqliteFiles> {
+        self.0.sqlite_files.as_ref()
     }
 
     pub(super) fn pools(&self) -> &Pools {

@@ -9,11 +9,15 @@ mod checkpoint;
 mod copy;
 mod encoding;
 mod error;
+mod files;
 mod handle;
 mod open;
 mod pools;
+mod postgres;
+mod rescue;
 mod row;
 mod sql;
+mod sqlite;
 mod tx;
 
 pub(super) use self::{
@@ -30,6 +34,6 @@ pub(crate) use self::{
     copy::CopyProgress,
     error::{StoreError, database_is_down},
     handle::Store,
-    open::Role,
+    sqlite::Role,
     tx::Tx,
 };

@@ -1,6 +1,6 @@
 //! The connection pools, and which of them runs a statement.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use sqlx::{PgPool, SqlitePool};
 use tokio::sync::Mutex;
@@ -12,6 +12,9 @@ use super::{
     tx::Tx,
 };
 
+/// The longest wait for a connection.
+pub(super) const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(4);
+
 #[derive(Clone)]
 pub(super) enum Pools {
     Sqlite {
@@ -20,19 +23,45 @@ pub(super) enum Pools {
         checkpointer: SqlitePool,
         /// Held while waiting for `writer`. The journal has none, so a move never queues behind many other writes.
         write_lock: Option<Arc<Mutex<()>>>,
+        reserved: Reserved<SqlitePool>,
     },
-    /// The journal has its own connections, so that no query can keep a move waiting.
-    Postgres { general: PgPool, journal: PgPool },
+    Postgres {
+        readers: PgPool,
+        writers: PgPool,
+        reserved: Reserved<PgPool>,
+    },
+}
+
+/// Connections that lists, searches and exports never get, so that none of those can keep a game waiting.
+#[derive(Clone)]
+pub(super) struct Reserved<Pool> {
+    pub play: Pool,
+    pub journal: Pool,
 }
 
 impl Pools {
     pub(super) fn for_journal(&self) -> Pools {
-        match self.clone() {
-            Pools::Sqlite { readers, writer, checkpointer, .. } => {
-                Pools::Sqlite { readers, writer, checkpointer, write_lock: None }
+        let mut pools = self.clone();
+        match &mut pools {
+            Pools::Sqlite { readers, write_lock, reserved, .. } => {
+                *readers = reserved.journal.clone();
+                *write_lock = None;
             }
-            Pools::Postgres { journal, .. } => Pools::Postgres { general: journal.clone(), journal },
+            Pools::Postgres { readers, writers, reserved } => {
+                *readers = reserved.journal.clone();
+                *writers = reserved.journal.clone();
+            }
         }
+        pools
+    }
+
+    pub(super) fn for_play(&self) -> Pools {
+        let mut pools = self.clone();
+        match &mut pools {
+            Pools::Sqlite { readers, reserved, .. } => *readers = reserved.play.clone(),
+            Pools::Postgres { readers, reserved, .. } => *readers = reserved.play.clone(),
+        }
+        pools
     }
 
     pub(super) async fn begin(&self) -> Result<Tx, StoreError> {
@@ -40,7 +69,7 @@ impl Pools {
             Pools::Sqlite { writer, write_lock, .. } => {
                 Tx::Sqlite(with_timeout(with_lock(write_lock.as_deref(), writer.begin_with("BEGIN IMMEDIATE"))).await?)
             }
-            Pools::Postgres { general, .. } => Tx::Postgres(with_timeout(general.begin()).await?),
+            Pools::Postgres { writers, .. } => Tx::Postgres(with_timeout(writers.begin()).await?),
         })
     }
 
@@ -50,8 +79,8 @@ impl Pools {
                 let rows = with_timeout(sql.for_sqlite().fetch_all(readers)).await?;
                 rows.into_iter().map(Row::Sqlite).collect()
             }
-            Pools::Postgres { general, .. } => {
-                let rows = with_timeout(sql.for_postgres().fetch_all(general)).await?;
+            Pools::Postgres { readers, .. } => {
+                let rows = with_timeout(sql.for_postgres().fetch_all(readers)).await?;
                 rows.into_iter().map(Row::Postgres).collect()
             }
         })
@@ -62,21 +91,22 @@ impl Pools {
             Pools::Sqlite { writer, write_lock, .. } => {
                 with_timeout(with_lock(write_lock.as_deref(), sql.for_sqlite().execute(writer))).await?.rows_affected()
             }
-            Pools::Postgres { general, .. } => with_timeout(sql.for_postgres().execute(general)).await?.rows_affected(),
+            Pools::Postgres { writers, .. } => with_timeout(sql.for_postgres().execute(writers)).await?.rows_affected(),
         })
     }
 
     pub(super) async fn close(&self) {
         match self {
-            Pools::Sqlite { readers, writer, checkpointer, .. } => {
+            Pools::Sqlite { readers, writer, checkpointer, reserved, .. } => {
                 // The last connection to close runs the checkpoint, so it must be one that can write.
-                readers.close().await;
-                checkpointer.close().await;
-                writer.close().await;
+                for pool in [readers, &reserved.play, &reserved.journal, checkpointer, writer] {
+                    pool.close().await;
+                }
             }
-            Pools::Postgres { general, journal } => {
-                general.close().await;
-                journal.close().await;
+            Pools::Postgres { writers, reserved, .. } => {
+                for pool in [writers, &reserved.play, &reserved.journal] {
+                    pool.close().await;
+                }
             }
         }
     }

@@ -5,9 +5,13 @@ mod crashes;
 mod crowd;
 mod databases;
 mod leaks;
+#[cfg(unix)]
+mod lost_files;
 mod nodes;
 mod races;
+mod readers;
 mod services;
+mod settings;
 
 use rand::{SeedableRng, rngs::StdRng};
 

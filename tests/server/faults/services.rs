@@ -20,12 +20,12 @@ fn run(command: &mut Command) {
     assert!(output.status.success(), "{command:?}: {output:?}");
 }
 
-fn free_address() -> std::net::SocketAddr {
+pub fn free_address() -> std::net::SocketAddr {
     std::net::TcpListener::bind((own_loopback(), 0)).unwrap().local_addr().unwrap()
 }
 
 /// Postgres refuses to run as root.
-fn give_to_postgres(path: &Path) {
+pub fn give_to_postgres(path: &Path) {
     if rustix::process::geteuid().is_root() {
         run(Command::new("chown").arg("postgres").arg(path));
     }

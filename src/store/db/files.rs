@@ -1,0 +1,90 @@
+//! The files of an open SQLite database. SQLite goes on writing to one that was deleted or replaced, and says nothing.
+
+use std::{
+    fs::{self, File, TryLockError},
+    io::{self, ErrorKind},
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, bail, ensure};
+
+pub(super) struct SqliteFiles {
+    pub database: OpenedFile,
+    /// The write-ahead log and its index.
+    companions: [OpenedFile; 2],
+    /// Keeps a second server off the database.
+    _lock: Option<File>,
+}
+
+impl SqliteFiles {
+    /// Call it while the database is open, since only then do all three exist.
+    pub(super) fn identify(path: &Path, lock: Option<File>) -> anyhow::Result<SqliteFiles> {
+        let database = OpenedFile::at(std::path::absolute(path)?)?;
+        // SQLite follows links, and keeps these beside the real file.
+        let real_path = path.canonicalize()?;
+        let companion = |suffix: &str| {
+            let mut name = real_path.clone().into_os_string();
+            name.push(suffix);
+            OpenedFile::at(name.into())
+        };
+        Ok(SqliteFiles { database, companions: [companion("-wal")?, companion("-shm")?], _lock: lock })
+    }
+
+    /// What has become of the first file that is no longer at its path.
+    pub(super) fn first_loss(&self) -> Option<String> {
+        self.database.loss().or_else(|| self.companions.iter().find_map(OpenedFile::loss))
+    }
+}
+
+pub(super) struct OpenedFile {
+    pub path: PathBuf,
+    id: FileId,
+}
+
+impl OpenedFile {
+    fn at(path: PathBuf) -> anyhow::Result<OpenedFile> {
+        let id = file_id(&path).with_context(|| format!("SQLite didn't create {}", path.display()))?;
+        Ok(OpenedFile { path, id })
+    }
+
+    /// What has become of it, if its path no longer leads to it.
+    pub(super) fn loss(&self) -> Option<String> {
+        let fate = match file_id(&self.path).map_err(|error| error.kind()) {
+            Ok(id) if id != self.id => "replaced",
+            Err(ErrorKind::NotFound | ErrorKind::NotADirectory) => "deleted or moved",
+            // Any other error doesn't show that the file is gone.
+            _ => return None,
+        };
+        Some(format!("the database file {} was {fate}", self.path.display()))
+    }
+}
+
+/// The device and the inode. None on Windows, where SQLite's open files can't be deleted or replaced.
+type FileId = Option<(u64, u64)>;
+
+/// It must not open the file: closing any handle on it would drop SQLite's locks.
+#[cfg(unix)]
+fn file_id(path: &Path) -> io::Result<FileId> {
+    use std::os::unix::fs::MetadataExt;
+    fs::metadata(path).map(|file| Some((file.dev(), file.ino())))
+}
+
+#[cfg(not(unix))]
+fn file_id(path: &Path) -> io::Result<FileId> {
+    fs::metadata(path).map(|_| None)
+}
+
+/// Locks a file beside the database. SQLite's own locks come and go with each transaction, and closing a
+/// second handle on its file would drop them.
+pub(super) fn take_lock_file(database: &Path) -> anyhow::Result<File> {
+    let database = database.canonicalize().unwrap_or_else(|_| database.to_owned());
+    ensure!(!database.is_dir(), "it is a folder");
+    let lock = File::options().create(true).append(true).open(database.with_added_extension("lock"))?;
+    match lock.try_lock() {
+        Ok(()) => Ok(lock),
+        Err(TryLockError::WouldBlock) => {
+            bail!("another server is using it: stop that one first, since only Postgres can be shared")
+        }
+        Err(TryLockError::Error(error)) => Err(error.into()),
+    }
+}

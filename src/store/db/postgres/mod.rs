@@ -1,0 +1,66 @@
+//! Connects to Postgres, checks it, and migrates it.
+
+mod checks;
+mod session;
+mod url;
+
+use std::time::Duration;
+
+use anyhow::Context;
+use sqlx::{
+    ConnectOptions, Connection, PgPool,
+    migrate::Migrator,
+    postgres::{PgConnectOptions, PgPoolOptions},
+};
+
+use self::session::Purpose;
+use super::{
+    error::{migration_failure, one_line, with_timeout},
+    handle::Store,
+    pools::{ACQUIRE_TIMEOUT, Pools, Reserved},
+};
+
+static MIGRATIONS: Migrator = sqlx::migrate!("migrations/postgres");
+
+const GENERAL_CONNECTIONS: u32 = 5;
+const PLAY_CONNECTIONS: u32 = 3;
+const JOURNAL_CONNECTIONS: u32 = 3;
+/// A connection is tested only after this long idle. Testing each time would double the round trips of a busy node.
+const PING_AFTER_IDLE: Duration = Duration::from_millis(100);
+
+pub(super) async fn open(url: &str) -> anyhow::Result<Store> {
+    let options = url::connect_options(url)?;
+    let place = format!("{}:{}/{}", options.get_host(), options.get_port(), options.get_database().unwrap_or_default());
+    check_and_migrate(&options).await.with_context(|| format!("can't open the Postgres database at {place}"))?;
+
+    let general = pool(&options, GENERAL_CONNECTIONS, Purpose::Requests);
+    let reserved = Reserved {
+        play: pool(&options, PLAY_CONNECTIONS, Purpose::Requests),
+        journal: pool(&options, JOURNAL_CONNECTIONS, Purpose::Journal),
+    };
+    let store = Store::new(Pools::Postgres { readers: general.clone(), writers: general, reserved }, None);
+    store.sync_clock_with_postgres().await.map_err(one_line)?;
+    Ok(store)
+}
+
+async fn check_and_migrate(options: &PgConnectOptions) -> anyhow::Result<()> {
+    let mut connection = with_timeout(options.connect()).await.map_err(one_line)?;
+    // This comes first: whatever is set or locked through a transaction pooler is left to its other clients.
+    checks::check_session_is_kept(&mut connection, options).await?;
+    checks::check_database(&mut connection).await?;
+    with_timeout(session::configure(&mut connection, Purpose::Migration)).await.map_err(one_line)?;
+    MIGRATIONS.run(&mut connection).await.map_err(migration_failure)?;
+    connection.close().await.map_err(one_line)
+}
+
+fn pool(options: &PgConnectOptions, size: u32, purpose: Purpose) -> PgPool {
+    PgPoolOptions::new()
+        .max_connections(size)
+        .acquire_timeout(ACQUIRE_TIMEOUT)
+        .test_before_acquire(false)
+        .after_connect(move |connection, _| Box::pin(session::configure(connection, purpose)))
+        .before_acquire(|connection, usage| {
+            Box::pin(async move { Ok(usage.idle_for < PING_AFTER_IDLE || connection.ping().await.is_ok()) })
+        })
+        .connect_lazy_with(options.clone())
+}
