@@ -46,6 +46,7 @@ use crate::{
         bus::Bus,
         metrics::Metrics,
         net::{bind, listen},
+        open_files::OpenFiles,
     },
 };
 
@@ -217,6 +218,7 @@ fn build_app(flags: Flags, Backend { store, journal, bus, metrics }: &Backend) -
         heartbeat: Duration::from_millis(flags.heartbeat as u64),
         stopping: CancellationToken::new(),
         connections: TaskTracker::new(),
+        open_files: OpenFiles::count(),
     }))
 }
 

@@ -10,7 +10,7 @@ use crate::{
         analysis::Analyses, chat::Chat, deletion::Deletions, health::Health, history::History, kgp::Agents,
         limits::Limits, lobby::Lobby, players::Players, rooms::Rooms, tournaments::Tournaments,
     },
-    support::metrics::Metrics,
+    support::{metrics::Metrics, open_files::OpenFiles},
 };
 
 /// The path under which the API is served.
@@ -40,4 +40,5 @@ pub(crate) struct AppState {
     pub stopping: CancellationToken,
     /// The tasks of connections and sockets, which a stopping server waits for.
     pub connections: TaskTracker,
+    pub open_files: OpenFiles,
 }

@@ -10,6 +10,7 @@ use tracing_subscriber::EnvFilter;
 use crate::{
     config::Flags,
     server::{Config, Server},
+    support::open_files::open_file_limit,
 };
 
 /// With fewer open files than this, the limit is likelier than the machine to be what caps the players.
@@ -79,8 +80,7 @@ fn network_addresses(with_ipv6: bool) -> impl Iterator<Item = IpAddr> {
 }
 
 fn warn_of_few_files() {
-    #[cfg(unix)]
-    if let Some(files @ ..ENOUGH_FILES) = rustix::process::getrlimit(rustix::process::Resource::Nofile).current {
+    if let Some(files @ ..ENOUGH_FILES) = open_file_limit() {
         tracing::warn!(
             "the open-file limit allows fewer than {files} sockets; raise it with `ulimit -n` or LimitNOFILE"
         );

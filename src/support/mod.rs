@@ -7,6 +7,7 @@ pub(crate) mod id;
 pub(crate) mod limiter;
 pub(crate) mod metrics;
 pub(crate) mod net;
+pub(crate) mod open_files;
 pub(crate) mod paging;
 pub(crate) mod text;
 pub(crate) mod time;

@@ -9,6 +9,7 @@ mod bench;
 mod bots;
 mod class;
 mod client;
+mod close_codes;
 mod copy;
 mod example_bot;
 mod faults;

@@ -19,7 +19,7 @@ use super::{
 use crate::{
     api::App,
     services::kgp::{Transport, refusal},
-    support::{limiter::Slot, net::Address},
+    support::{limiter::Slot, net::Address, open_files::FileSlot},
     wire::Problem,
 };
 
@@ -39,22 +39,23 @@ pub(crate) async fn connect_agent(
     request: Request,
 ) -> Result<Response, Problem> {
     let slot = admit(&app, address)?;
-    upgrade(app, request, async move |app, mut socket| {
-        app.kgp.serve(&mut socket, &app.stopping).await;
-        let close_reason = if app.stopping.is_cancelled() { CloseReason::Restarting } else { CloseReason::Done };
-        socket.close(&app, &close_reason, None).await;
+    upgrade(app, request, async move |app, socket| {
+        let mut agent = AgentSocket { socket, read_failure: None };
+        app.kgp.serve(&mut agent, &app.stopping).await;
+        let usual_reason = if app.stopping.is_cancelled() { CloseReason::Restarting } else { CloseReason::Done };
+        agent.socket.close(&app, &agent.read_failure.unwrap_or(usual_reason), None).await;
         drop(slot);
     })
 }
 
 /// Runs until it is dropped. Its connections outlive it, until the server stops.
 pub(crate) async fn accept_agents(app: App, listener: TcpListener) {
-    accept_each(listener, |stream, peer| drop(app.connections.spawn(serve_tcp(app.clone(), stream, peer)))).await;
+    accept_each(&app, listener, |stream, peer, file| serve_tcp(app.clone(), stream, peer, file)).await;
 }
 
-async fn serve_tcp(app: App, mut stream: TcpStream, peer: IpAddr) {
+async fn serve_tcp(app: App, mut stream: TcpStream, peer: IpAddr, file: FileSlot) {
     stream.set_nodelay(true).ok();
-    match admit(&app, Address::of(peer)) {
+    match file.check().and_then(|()| admit(&app, Address::of(peer))) {
         Ok(_slot) => app.kgp.serve(&mut stream, &app.stopping).await,
         Err(problem) => drop(stream.send(refusal(&problem.detail)).await),
     }
@@ -80,20 +81,31 @@ impl Transport for TcpStream {
     }
 }
 
-impl Transport for Socket {
+struct AgentSocket {
+    socket: Socket,
+    /// It decides the close code.
+    read_failure: Option<CloseReason>,
+}
+
+impl Transport for AgentSocket {
     async fn read_more(&mut self, unread: &mut Vec<u8>) -> Option<()> {
-        // A frame ends a line, whether or not it says so.
-        if let Incoming::Text(text) = self.receive().await.ok()? {
-            unread.extend(text.bytes().chain([b'\n']));
+        match self.socket.receive().await {
+            // A frame ends a line, whether or not it says so.
+            Ok(Incoming::Text(text)) => unread.extend(text.bytes().chain([b'\n'])),
+            Ok(Incoming::Binary | Incoming::Pong(_)) => {}
+            Err(close_reason) => {
+                self.read_failure = Some(close_reason);
+                return None;
+            }
         }
         Some(())
     }
 
     async fn send(&mut self, line: String) -> Option<()> {
-        Socket::send(self, [line.into()]).await.ok()
+        self.socket.send([line.into()]).await.ok()
     }
 
     async fn keep_alive(&mut self) -> Option<()> {
-        self.ping().await.ok()
+        self.socket.ping().await.ok()
     }
 }

@@ -20,31 +20,43 @@ use super::{
 };
 use crate::{
     api::App,
-    support::limiter::Slot,
+    support::{limiter::Slot, open_files::FileSlot},
     wire::{Code, Problem},
 };
 
 /// For a request's head to arrive, and for a kept connection to be used again.
 const HEAD_WAIT: Duration = Duration::from_secs(20);
 const LARGEST_HEAD: usize = 32 << 10;
-/// A connection over its address's limit stays only long enough to be told so.
+/// A connection over a limit stays only long enough to be told so.
 const REFUSAL_WAIT: Duration = Duration::from_secs(1);
 const PROBES: [&str; 3] = ["/healthz", "/readyz", "/metrics"];
 
-/// A connection's share of its address's limit. A socket keeps it after the upgrade.
+/// What a connection counts against. A socket keeps it after the upgrade.
 #[derive(Clone)]
-pub(crate) struct Admission(pub(crate) Option<Arc<Slot<Address>>>);
+pub(crate) struct Admission {
+    /// None for a proxy's connection.
+    pub address_slot: Option<Arc<Slot<Address>>>,
+    pub file: Arc<FileSlot>,
+}
 
 /// Runs until it is dropped. Its connections outlive it, until the server stops.
 pub(crate) async fn accept_connections(app: App, router: Router, listener: TcpListener) {
-    let serve = |stream, peer| drop(app.connections.spawn(serve_connection(app.clone(), router.clone(), stream, peer)));
-    accept_each(listener, serve).await;
+    let serve = |stream, peer, file| serve_connection(app.clone(), router.clone(), stream, peer, file);
+    accept_each(&app, listener, serve).await;
 }
 
-pub(crate) async fn accept_each(listener: TcpListener, serve: impl Fn(TcpStream, IpAddr)) {
+/// Serves each connection in a task that a stopping server waits for.
+pub(crate) async fn accept_each<F>(app: &App, listener: TcpListener, serve: impl Fn(TcpStream, IpAddr, FileSlot) -> F)
+where
+    F: Future<Output = ()> + Send + 'static,
+{
     loop {
         match listener.accept().await {
-            Ok((stream, peer)) => serve(stream, peer.ip()),
+            Ok((stream, peer)) => {
+                if let Some(file) = app.open_files.admit() {
+                    app.connections.spawn(serve(stream, peer.ip(), file));
+                }
+            }
             Err(error) if error.kind() == std::io::ErrorKind::ConnectionAborted => {}
             Err(error) => {
                 tracing::error!(%error, "can't accept a connection; is the open-file limit too low?");
@@ -54,11 +66,17 @@ pub(crate) async fn accept_each(listener: TcpListener, serve: impl Fn(TcpStream,
     }
 }
 
-async fn serve_connection(app: App, router: Router, stream: TcpStream, peer: IpAddr) {
-    stream.set_nodelay(true).ok();
+fn admit_connection(app: &App, peer: IpAddr, file: &Arc<FileSlot>) -> Result<Admission, Problem> {
+    file.check()?;
     // A proxy's connections carry many people, so they aren't counted. Each WebSocket is, by its client's address.
     let slot = (!app.site.is_proxy(peer)).then(|| app.limits.address_connections.admit(Address::of(peer)));
-    let admission = slot.transpose().map(|slot| Admission(slot.map(Arc::new)));
+    Ok(Admission { address_slot: slot.transpose()?.map(Arc::new), file: file.clone() })
+}
+
+async fn serve_connection(app: App, router: Router, stream: TcpStream, peer: IpAddr, file: FileSlot) {
+    stream.set_nodelay(true).ok();
+    let file = Arc::new(file);
+    let admission = admit_connection(&app, peer, &file);
     let mut builder = http1::Builder::new();
     builder.timer(TokioTimer::new()).max_buf_size(LARGEST_HEAD).keep_alive(admission.is_ok());
     builder.header_read_timeout(if admission.is_ok() { HEAD_WAIT } else { REFUSAL_WAIT });

@@ -15,6 +15,7 @@ use tokio_tungstenite::{
     WebSocketStream,
     tungstenite::{
         Bytes, Error, Message, Utf8Bytes,
+        error::ProtocolError,
         handshake::server::create_response_with_body,
         protocol::{CloseFrame, Role, WebSocketConfig, frame::coding::CloseCode},
     },
@@ -28,6 +29,7 @@ use super::{
 use crate::{
     api::App,
     services::rooms::FrameSink,
+    support::open_files::FileSlot,
     wire::{Code, Problem},
 };
 
@@ -64,6 +66,9 @@ pub(crate) enum CloseReason {
     /// It is told why, and closed.
     Refused(Problem),
     TooLarge,
+    NotUtf8,
+    /// It has broken the WebSocket protocol itself.
+    Protocol(Problem),
 }
 
 /// Answers the handshake, and gives the socket to `run` in a task that a stopping server waits for.
@@ -77,13 +82,14 @@ where
 {
     let response = create_response_with_body(&request, Body::empty);
     let response = response.map_err(|error| Code::BadRequest.because(format!("this route is a WebSocket: {error}")))?;
-    let slot = match (request.extensions_mut().remove(), request.extensions().get::<Address>()) {
-        (Some(Admission(None)), Some(address)) => Some(app.limits.address_connections.admit(*address)?.into()),
-        (admission, _) => admission.and_then(|Admission(slot)| slot),
+    let Admission { address_slot, file } = request.extensions_mut().remove().expect("the listener has admitted it");
+    let slot = match (address_slot, request.extensions().get::<Address>()) {
+        (None, Some(address)) => Some(app.limits.address_connections.admit(*address)?.into()),
+        (slot, _) => slot,
     };
     let upgrading = hyper::upgrade::on(request);
     app.connections.clone().spawn(async move {
-        let Some(socket) = Box::pin(Socket::after(upgrading)).await else { return };
+        let Some(socket) = Box::pin(Socket::after(upgrading, file)).await else { return };
         let sockets = app.metrics.sockets.clone();
         sockets.inc();
         run(app, socket).await;
@@ -94,7 +100,7 @@ where
 }
 
 impl Socket {
-    async fn after(upgrading: hyper::upgrade::OnUpgrade) -> Option<Socket> {
+    async fn after(upgrading: hyper::upgrade::OnUpgrade, file: Arc<FileSlot>) -> Option<Socket> {
         // The bare stream spares each socket a box, and the HTTP buffer that would be kept with it.
         let parts = upgrading.await.ok()?.downcast::<TokioIo<TcpStream>>().ok()?;
         let config = WebSocketConfig::default()
@@ -102,7 +108,7 @@ impl Socket {
             .write_buffer_size(4096)
             .max_message_size(Some(LARGEST_READ))
             .max_frame_size(Some(LARGEST_READ));
-        let stream = SharedStream::from(parts.io.into_inner());
+        let stream = SharedStream::new(parts.io.into_inner(), file);
         let unread = parts.read_buf.to_vec();
         let stream = WebSocketStream::from_partially_read(stream, unread, Role::Server, Some(config)).await;
         Some(Socket { stream, ping: None, silent_heartbeats: 0 })
@@ -139,8 +145,10 @@ impl Socket {
                 Ok(Message::Close(_)) => return self.send([]).await.and(Err(CloseReason::Gone)),
                 Ok(Message::Frame(_)) => {}
                 Err(Error::Capacity(_)) => return Err(CloseReason::TooLarge),
-                Err(Error::Utf8(_)) => {
-                    return Err(CloseReason::Refused(Code::BadRequest.because("a text frame must be UTF-8")));
+                Err(Error::Utf8(_)) => return Err(CloseReason::NotUtf8),
+                Err(Error::Protocol(error)) if error != ProtocolError::ResetWithoutClosingHandshake => {
+                    let problem = Code::BadRequest.because(format!("the frame breaks the WebSocket protocol: {error}"));
+                    return Err(CloseReason::Protocol(problem));
                 }
                 Err(_) => return Err(self.lost()),
             }
@@ -181,6 +189,8 @@ impl Socket {
             CloseReason::Done => (CloseCode::Normal, "goodbye"),
             CloseReason::Refused(_) => (CloseCode::Policy, "refused"),
             CloseReason::TooLarge => (CloseCode::Size, "the frame is too large"),
+            CloseReason::NotUtf8 => (CloseCode::Invalid, "the text is not UTF-8"),
+            CloseReason::Protocol(_) => (CloseCode::Protocol, "protocol error"),
         };
         app.metrics.slow_sockets.inc_by(matches!(close_reason, CloseReason::Slow).into());
         let close = Message::Close(Some(CloseFrame { code, reason: reason.into() }));
@@ -201,7 +211,8 @@ impl CloseReason {
     /// What the other end is told, if it did something wrong.
     pub(crate) fn problem(&self) -> Option<Problem> {
         match self {
-            CloseReason::Refused(problem) => Some(problem.clone()),
+            CloseReason::Refused(problem) | CloseReason::Protocol(problem) => Some(problem.clone()),
+            CloseReason::NotUtf8 => Some(Code::BadRequest.because("a text frame must be UTF-8")),
             CloseReason::TooLarge => Some(too_large()),
             _ => None,
         }

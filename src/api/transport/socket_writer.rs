@@ -25,7 +25,7 @@ use tokio_tungstenite::tungstenite::protocol::frame::{
     coding::{Data, OpCode},
 };
 
-use crate::services::rooms::FrameSink;
+use crate::{services::rooms::FrameSink, support::open_files::FileSlot};
 
 /// A connection with more than this still to take gets nothing more: it is closed, and may reconnect.
 const LARGEST_BACKLOG: usize = 256 << 10;
@@ -36,6 +36,8 @@ pub(crate) struct SocketWriter {
     half: OwnedWriteHalf,
     backlog: Mutex<Backlog>,
     this: Weak<SocketWriter>,
+    /// Kept here, because a backlog keeps the connection open after its task has ended.
+    _file: Arc<FileSlot>,
 }
 
 #[derive(Default)]
@@ -132,10 +134,11 @@ pub(crate) struct SharedStream {
     pub(crate) writer: Arc<SocketWriter>,
 }
 
-impl From<TcpStream> for SharedStream {
-    fn from(stream: TcpStream) -> SharedStream {
+impl SharedStream {
+    pub(crate) fn new(stream: TcpStream, file: Arc<FileSlot>) -> SharedStream {
         let (reading, half) = stream.into_split();
-        let writer = Arc::new_cyclic(|this| SocketWriter { half, backlog: Mutex::default(), this: this.clone() });
+        let writer =
+            Arc::new_cyclic(|this| SocketWriter { half, backlog: Mutex::default(), this: this.clone(), _file: file });
         SharedStream { half: reading, writer }
     }
 }
@@ -177,6 +180,7 @@ mod tests {
     };
 
     use super::*;
+    use crate::support::open_files::OpenFiles;
 
     #[tokio::test]
     async fn a_long_answer_waits_for_its_reader() {
@@ -184,7 +188,7 @@ mod tests {
         let mut reader = TcpStream::connect(listener.local_addr().unwrap()).await.unwrap();
         let stream = listener.accept().await.unwrap().0;
         socket2::SockRef::from(&stream).set_send_buffer_size(64 << 10).unwrap();
-        let mut connection = SharedStream::from(stream);
+        let mut connection = SharedStream::new(stream, OpenFiles::count().admit().unwrap().into());
         let sent = vec![7; 8 * LARGEST_BACKLOG];
         let write = async {
             for piece in sent.chunks(4096) {

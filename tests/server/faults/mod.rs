@@ -8,6 +8,9 @@ mod leaks;
 #[cfg(unix)]
 mod lost_files;
 mod nodes;
+#[cfg(target_os = "linux")]
+mod open_files;
+mod pgbouncer;
 mod races;
 mod readers;
 mod services;
