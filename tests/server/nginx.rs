@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// Makes `fullchain.pem` and `privkey.pem`.
-async fn certify(folder: &Path, address: SocketAddr) {
+pub async fn certify(folder: &Path, address: SocketAddr) {
     let mut openssl = Command::new("openssl");
     openssl.args("req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test".split(' '));
     openssl.args("-keyout privkey.pem -out fullchain.pem -addext basicConstraints=CA:FALSE -addext".split(' '));

@@ -41,7 +41,9 @@ async fn connected_players_play_on_at_the_limit(database: Database) {
     for address in [agents_address, server.address].into_iter().cycle().take(2 * LIMIT as usize) {
         crowd.push(TcpStream::connect(address).await.unwrap());
     }
-    eventually("the limit", async || server.log().contains("refusing connections").then_some(())).await;
+    let open_files = || std::fs::read_dir(format!("/proc/{}/fd", server.pid())).unwrap().count() as u64;
+    let is_full = || server.log().contains("refusing connections") || open_files() >= LIMIT;
+    eventually("the limit", async || is_full().then_some(())).await;
     if database.is_postgres() {
         let others = "FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()";
         database.execute(&format!("SELECT pg_terminate_backend(pid, 10000) {others}")).await;
@@ -49,14 +51,16 @@ async fn connected_players_play_on_at_the_limit(database: Database) {
     for _ in 0..5 {
         table.play_any().await;
     }
+    // This takes a read, and so on Postgres another new connection.
+    spectators[0].send(json!({"type": "join", "token": "unknown"})).await;
+    assert_eq!(spectators[0].until(|frame| frame["type"] == "error").await["code"], "unauthorized");
+    assert!(open_files() <= LIMIT - 10, "{} files are open", open_files());
 
     let request = "GET /api/v1/games HTTP/1.1\r\nHost: test\r\nConnection: close\r\n\r\n";
     let refusal = eventually("a refusal", async || answer_to(server.address, request).await).await;
     assert!(refusal.starts_with("HTTP/1.1 503") && refusal.contains("too many connections"), "{refusal}");
     let refusal = eventually("an agent's refusal", async || answer_to(agents_address, "").await).await;
     assert!(refusal.starts_with("error") && refusal.contains("too many connections"), "{refusal}");
-    let open = std::fs::read_dir(format!("/proc/{}/fd", server.pid())).unwrap().count() as u64;
-    assert!(open <= LIMIT - 10, "{open} files are open");
 
     drop(crowd);
     eventually("room for a socket", async || Socket::try_open(&server.socket_url(&table.id)).await).await;

@@ -6,8 +6,12 @@ use futures_util::future::join_all;
 use serde_json::json;
 use sqlx::{Connection, PgConnection};
 
-use super::{pgbouncer::PgBouncer, services::Postgres};
+use super::{
+    pgbouncer::PgBouncer,
+    services::{Postgres, give_to_postgres},
+};
 use crate::{
+    nginx::certify,
     support::{Database, PATIENCE, Server, eventually, melonpit},
     tournaments::{Cup, list, text},
 };
@@ -165,6 +169,34 @@ async fn a_server_that_gives_up_durability_is_overruled_or_warned_of() {
     assert!(!server.log().contains("fsync"));
     server.restart().await;
     assert!(server.log().contains("Postgres runs with fsync off"));
+}
+
+#[tokio::test]
+#[ignore = "needs Postgres and openssl"]
+async fn sslmode_encrypts_and_verifies_as_documented() {
+    let postgres = Postgres::start().await;
+    let database = &postgres.database;
+    let with_mode = |mode: &str| database.at(&database.url.replace("sslmode=disable", &format!("sslmode={mode}")));
+    assert!(refusal(&with_mode("require")).await.contains("does not support TLS"));
+
+    let folder = PathBuf::from(select_text(database, "SHOW data_directory").await);
+    certify(&folder, reqwest::Url::parse(&database.url).unwrap().socket_addrs(|| None).unwrap()[0]).await;
+    give_to_postgres(&folder.join("privkey.pem"));
+    for setting in ["ssl_cert_file = 'fullchain.pem'", "ssl_key_file = 'privkey.pem'", "ssl = on"] {
+        database.execute(&format!("ALTER SYSTEM SET {setting}")).await;
+    }
+    database.execute("SELECT pg_reload_conf()").await;
+    eventually("the reload", async || (select_text(database, "SHOW ssl").await == "on").then_some(())).await;
+
+    assert!(refusal(&with_mode("verify-full")).await.contains("certificate"));
+    let verified = format!("verify-full&sslrootcert={}", folder.join("fullchain.pem").display());
+    for (mode, is_encrypted) in [("allow", false), ("prefer", true), ("require", true), (&verified, true)] {
+        let mut server = Server::start(&with_mode(mode)).await;
+        let encrypted = "SELECT count(*) FROM pg_stat_ssl JOIN pg_stat_activity USING (pid) \
+                         WHERE ssl AND application_name = 'melonpit'";
+        assert_eq!(database.number(encrypted).await > 0, is_encrypted, "{mode}");
+        server.terminate().await;
+    }
 }
 
 #[tokio::test]
