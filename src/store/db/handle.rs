@@ -67,7 +67,8 @@ impl Store {
         self.with_pools(self.0.pools.for_journal())
     }
 
-    /// A handle with readers of its own, for the short reads that a game waits for: a token, a room, or what is due.
+    /// A handle with connections of its own, for the short statements that a game waits for: a token, a room, or what
+    /// is due. On SQLite it shares the one writer.
     pub(crate) fn for_play(&self) -> Store {
         self.with_pools(self.0.pools.for_play())
     }
@@ -98,7 +99,7 @@ impl Store {
     pub(in crate::store) fn postgres(&self) -> Option<&PgPool> {
         match &self.0.pools {
             Pools::Sqlite { .. } => None,
-            Pools::Postgres { readers, .. } => Some(readers),
+            Pools::Postgres { pool, .. } => Some(pool),
         }
     }
 

@@ -26,8 +26,7 @@ pub(super) enum Pools {
         reserved: Reserved<SqlitePool>,
     },
     Postgres {
-        readers: PgPool,
-        writers: PgPool,
+        pool: PgPool,
         reserved: Reserved<PgPool>,
     },
 }
@@ -47,10 +46,7 @@ impl Pools {
                 *readers = reserved.journal.clone();
                 *write_lock = None;
             }
-            Pools::Postgres { readers, writers, reserved } => {
-                *readers = reserved.journal.clone();
-                *writers = reserved.journal.clone();
-            }
+            Pools::Postgres { pool, reserved } => *pool = reserved.journal.clone(),
         }
         pools
     }
@@ -59,7 +55,7 @@ impl Pools {
         let mut pools = self.clone();
         match &mut pools {
             Pools::Sqlite { readers, reserved, .. } => *readers = reserved.play.clone(),
-            Pools::Postgres { readers, reserved, .. } => *readers = reserved.play.clone(),
+            Pools::Postgres { pool, reserved } => *pool = reserved.play.clone(),
         }
         pools
     }
@@ -69,7 +65,7 @@ impl Pools {
             Pools::Sqlite { writer, write_lock, .. } => {
                 Tx::Sqlite(with_timeout(with_lock(write_lock.as_deref(), writer.begin_with("BEGIN IMMEDIATE"))).await?)
             }
-            Pools::Postgres { writers, .. } => Tx::Postgres(with_timeout(writers.begin()).await?),
+            Pools::Postgres { pool, .. } => Tx::Postgres(with_timeout(pool.begin()).await?),
         })
     }
 
@@ -79,8 +75,8 @@ impl Pools {
                 let rows = with_timeout(sql.for_sqlite().fetch_all(readers)).await?;
                 rows.into_iter().map(Row::Sqlite).collect()
             }
-            Pools::Postgres { readers, .. } => {
-                let rows = with_timeout(sql.for_postgres().fetch_all(readers)).await?;
+            Pools::Postgres { pool, .. } => {
+                let rows = with_timeout(sql.for_postgres().fetch_all(pool)).await?;
                 rows.into_iter().map(Row::Postgres).collect()
             }
         })
@@ -91,7 +87,7 @@ impl Pools {
             Pools::Sqlite { writer, write_lock, .. } => {
                 with_timeout(with_lock(write_lock.as_deref(), sql.for_sqlite().execute(writer))).await?.rows_affected()
             }
-            Pools::Postgres { writers, .. } => with_timeout(sql.for_postgres().execute(writers)).await?.rows_affected(),
+            Pools::Postgres { pool, .. } => with_timeout(sql.for_postgres().execute(pool)).await?.rows_affected(),
         })
     }
 
@@ -103,8 +99,8 @@ impl Pools {
                     pool.close().await;
                 }
             }
-            Pools::Postgres { writers, reserved, .. } => {
-                for pool in [writers, &reserved.play, &reserved.journal] {
+            Pools::Postgres { pool, reserved } => {
+                for pool in [pool, &reserved.play, &reserved.journal] {
                     pool.close().await;
                 }
             }
