@@ -21,13 +21,16 @@ pub(crate) struct BatchedDelete {
     pub condition: &'static str,
     /// The condition's `$1`, if it has one.
     pub parameter: Option<Value>,
+    /// An indexed column. Without an order, Postgres may scan the table from its start for every batch.
+    pub order: &'static str,
 }
 
 impl BatchedDelete {
     fn one_batch(&self, is_postgres: bool) -> Sql {
         let rows = |select: Sql| {
             let select = select.push(" FROM ").push(self.table).push(" WHERE ").push(self.condition);
-            self.parameter.iter().cloned().fold(select, Sql::bind).push_bind(" LIMIT ", BATCH_ROWS)
+            let select = self.parameter.iter().cloned().fold(select, Sql::bind);
+            select.push(" ORDER BY ").push(self.order).push_bind(" LIMIT ", BATCH_ROWS)
         };
         let delete = sql("DELETE FROM ").push(self.table);
         if is_postgres {

@@ -12,30 +12,35 @@ fn expired_rows(now: Millis) -> Vec<BatchedDelete> {
             key: "player, key",
             condition: "created_at < $1",
             parameter: Some((now - DAY).into()),
+            order: "created_at",
         },
         BatchedDelete {
             table: "sightings",
             key: "room, seat",
             condition: "NOT EXISTS (SELECT 1 FROM rooms WHERE id = room)",
             parameter: None,
+            order: "room",
         },
         BatchedDelete {
             table: "challenges",
             key: "id",
             condition: "changed_at < $1 AND status <> 'open'",
             parameter: Some((now - DAY).into()),
+            order: "changed_at",
         },
         BatchedDelete {
             table: "chat",
             key: "room, at, id",
             condition: "at < $1",
             parameter: Some((now - 30 * DAY).into()),
+            order: "at",
         },
         BatchedDelete {
             table: "sign_in_codes",
             key: "player",
             condition: "expires_at < $1",
             parameter: Some(now.into()),
+            order: "player",
         },
     ]
 }
