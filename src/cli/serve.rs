@@ -61,7 +61,7 @@ pub(super) async fn run(args: Args) -> anyhow::Result<()> {
 
 fn start_logging(filter: &str, format: LogFormat) -> anyhow::Result<()> {
     // At their most detailed, libraries log whole frames, and with them tokens. NATS's logs every attempt to connect.
-    let libraries = "tungstenite=warn,tokio_tungstenite=warn,sqlx=error,async_nats=warn";
+    let libraries = "tungstenite=warn,tokio_tungstenite=warn,sqlx=error,async_nats=off";
     let filter = EnvFilter::try_new(format!("{filter},{libraries}"));
     let filter = filter.map_err(|error| anyhow::anyhow!("bad --log: {error}"))?;
     let logs =

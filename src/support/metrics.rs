@@ -54,7 +54,7 @@ impl Metrics {
             rooms_in_memory: add(r, Gauge::default(), "rooms_in_memory", "Rooms held in memory"),
             tasks: add(r, Gauge::default(), "tasks", "Live asynchronous tasks"),
             commands_waiting: add(r, Gauge::default(), "commands_waiting", "Commands lately waiting at once"),
-            bus_connected: add(r, Gauge::default(), "bus_connected", "1 while this node is connected to NATS"),
+            bus_connected: add(r, Gauge::default(), "bus_connected", "1 while messages get through NATS"),
             registry: Arc::new(registry),
         }
     }

@@ -2,6 +2,7 @@
 
 pub(crate) mod background;
 pub(crate) mod bus;
+mod bus_monitor;
 pub(crate) mod damage_log;
 pub(crate) mod id;
 pub(crate) mod limiter;

@@ -7,6 +7,7 @@ mod databases;
 mod leaks;
 #[cfg(unix)]
 mod lost_files;
+mod nats;
 mod nodes;
 #[cfg(target_os = "linux")]
 mod open_files;
