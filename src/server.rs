@@ -44,6 +44,7 @@ use crate::{
     support::{
         background::{BackgroundTasks, TaskFailure},
         bus::Bus,
+        heavy_reads::HeavyReads,
         metrics::Metrics,
         net::{bind, listen},
         open_files::OpenFiles,
@@ -201,7 +202,7 @@ fn build_app(flags: Flags, Backend { store, journal, bus, metrics }: &Backend) -
     rooms.set_observers(vec![lobby.observer(), Box::new(Bots::start(&tables)?), tournaments.observer()]);
     Ok(Arc::new(AppState {
         chat: Arc::new(Chat::new(store.clone(), rooms.clone(), bus.clone(), limits.clone(), flags.policy.chat)),
-        history: History::new(store.clone()).listing_all_matches(flags.list_all_matches),
+        history: History::new(store.clone(), HeavyReads::start()?).listing_all_matches(flags.list_all_matches),
         analyses: Analyses::start(flags.policy, store.clone(), &tables)?,
         kgp: Agents::new(store.clone(), rooms.clone(), flags.kgp),
         deletions: Deletions::new(players.clone(), tournaments.clone(), rooms.clone()),

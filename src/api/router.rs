@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use axum::{
     Router,
-    http::{Method, StatusCode, header},
+    http::{HeaderName, Method, StatusCode, header},
 };
 use tower_http::cors::{AllowHeaders, AllowMethods, AllowOrigin, CorsLayer};
 
@@ -38,7 +38,7 @@ pub(crate) fn router(app: App) -> Router {
         .allow_origin(AllowOrigin::predicate(move |origin, _| app.site.lists_origin(origin.as_bytes())))
         .allow_methods(AllowMethods::mirror_request())
         .allow_headers(AllowHeaders::mirror_request())
-        .expose_headers([header::RETRY_AFTER])
+        .expose_headers([header::RETRY_AFTER, HeaderName::from_static("melonpit-left-out")])
         .max_age(Duration::from_secs(3600));
     router.layer(cors)
 }

@@ -11,7 +11,7 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
 use crate::{
     config::{DEFAULT_LISTEN, DatabaseOptions, listen_address},
-    services::history::History,
+    services::history::{Fault, UnknownEvents, check_everything, export_everything, repair_everything},
     store::{Role, Store},
 };
 
@@ -24,27 +24,38 @@ pub(super) struct Stored {
 }
 
 pub(super) async fn export(args: Stored) -> anyhow::Result<()> {
-    let history = History::new(Store::open(&args.database.url(), Role::Command).await?);
-    let mut skipped = 0;
-    let skip = |error| {
-        eprintln!("{error}");
-        skipped += 1;
-    };
-    history.export_everything(std::io::stdout(), skip).await?;
-    ensure!(skipped == 0, "{skipped} rooms were left out");
-    Ok(())
+    let store = Store::open(&args.database.url(), Role::Command).await?;
+    export_everything(&store, std::io::stdout(), |error| eprintln!("{error}")).await
 }
 
-pub(super) async fn check(args: Stored) -> anyhow::Result<()> {
-    let history = History::new(Store::open(&args.database.url(), Role::Command).await?);
+#[derive(clap::Args)]
+pub(super) struct Check {
+    #[command(flatten)]
+    database: DatabaseOptions,
+    /// Keep the sound start of each damaged room, set its other events aside, and mend the indexes
+    #[arg(long)]
+    repair: bool,
+    /// Repair even a room whose event may be one that a newer Melonpit wrote
+    #[arg(long, requires = "repair")]
+    set_aside_unknown: bool,
+}
+
+pub(super) async fn check(args: Check) -> anyhow::Result<()> {
+    let store = Store::open(&args.database.url(), Role::Command).await?;
+    let one_line = |error| anyhow::anyhow!("{error}");
+    if args.repair {
+        let unknown = if args.set_aside_unknown { UnknownEvents::SetAside } else { UnknownEvents::Keep };
+        repair_everything(&store, unknown, |line| println!("{line}")).await.map_err(one_line)?;
+    }
     let mut faults = 0;
-    let report = |fault| {
-        println!("{fault}");
+    let report = |fault: Fault| {
+        println!("{}", fault.text);
         faults += 1;
     };
-    let rooms = history.check_everything(report).await.map_err(|error| anyhow::anyhow!("{error}"))?;
-    ensure!(faults == 0, "faults: {faults}, in {rooms} rooms");
-    println!("Rooms replayed: {rooms}. All agree.");
+    let checked = check_everything(&store, report).await.map_err(one_line)?;
+    ensure!(faults == 0, "faults: {faults}, in {} rooms", checked.rooms);
+    ensure!(!checked.has_damaged_page, "a page of events is damaged");
+    println!("Rooms replayed: {}. All agree.", checked.rooms);
     Ok(())
 }
 

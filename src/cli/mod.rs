@@ -45,8 +45,8 @@ enum Command {
     Export(admin::Stored),
     /// Copy a SQLite database to a new file, while the server runs
     Backup(admin::Backup),
-    /// Replay every stored match, and report any that disagree
-    Check(admin::Stored),
+    /// Replay every stored match, and report or repair any that disagree
+    Check(admin::Check),
     /// Move everything from SQLite to Postgres, and verify it
     Copy(copy::Args),
     /// Exit with 0 if the server on this machine can take moves

@@ -5,21 +5,31 @@ use crate::{
     wire::{Code, Problem, Standing},
 };
 
+fn play(game: &mut Game, ply: usize, SeatMove { seat, mv }: SeatMove) -> Result<Vec<Step>, Problem> {
+    game.play_with_steps(seat, mv).map_err(|error| Code::IllegalMove.because(format!("move {ply}: {error}")))
+}
+
 /// Calls `visit` at the start and after each move, with the game, the number of moves played and the last one's steps.
 fn replay(setup: &Setup, moves: &[SeatMove], mut visit: impl FnMut(&Game, usize, Vec<Step>)) -> Result<(), Problem> {
     let mut game = Game::new(setup)?;
     visit(&game, 0, Vec::new());
-    for (ply, SeatMove { seat, mv }) in (1..).zip(moves) {
-        let steps = game.play_with_steps(*seat, *mv);
-        visit(&game, ply, steps.map_err(|error| Code::IllegalMove.because(format!("move {ply}: {error}")))?);
+    for (ply, &played) in (1..).zip(moves) {
+        let steps = play(&mut game, ply, played)?;
+        visit(&game, ply, steps);
     }
     Ok(())
 }
 
-pub(crate) fn every_standing(setup: &Setup, moves: &[SeatMove]) -> Result<Vec<Standing>, Problem> {
-    let mut standings = Vec::new();
-    replay(setup, moves, |game, ply, steps| standings.push(Standing::of(game, ply, steps)))?;
-    Ok(standings)
+/// The start, and the position after each move. Each is worked out only when it is asked for.
+pub(crate) fn every_standing(
+    setup: &Setup,
+    moves: Vec<SeatMove>,
+) -> Result<impl ExactSizeIterator<Item = Result<Standing, Problem>> + use<>, Problem> {
+    let mut game = Game::new(setup)?;
+    Ok((0..moves.len() + 1).map(move |ply| {
+        let steps = if ply == 0 { Vec::new() } else { play(&mut game, ply, moves[ply - 1])? };
+        Ok(Standing::of(&game, ply, steps))
+    }))
 }
 
 pub(crate) fn every_game(setup: &Setup, moves: &[SeatMove]) -> Result<Vec<Game>, Problem> {

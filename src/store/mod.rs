@@ -14,13 +14,16 @@ pub(crate) use journal::{
 };
 pub(crate) use queries::{
     accounts::Login,
+    all_logs::AllLogs,
     challenges::Seek,
     chat::ChatRow,
     history_search::{Ending, MatchQuery, Visibility},
     idempotency::IdempotencyClaim,
     kgp::{AgentSeek, TournamentActivity},
     last_seen::LastSeen,
+    logs::Log,
     players::{PlayerKind, PlayerRecord, SecretHash},
+    repair::{Indexed, Repair},
     rooms::{Reschedule, RoomList},
     tournaments::TournamentList,
 };

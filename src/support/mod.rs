@@ -4,6 +4,7 @@ pub(crate) mod background;
 pub(crate) mod bus;
 mod bus_monitor;
 pub(crate) mod damage_log;
+pub(crate) mod heavy_reads;
 pub(crate) mod id;
 pub(crate) mod limiter;
 pub(crate) mod metrics;

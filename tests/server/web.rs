@@ -155,7 +155,8 @@ async fn a_compressed_export_that_fails_midway_breaks_the_connection() {
     }
     assert_eq!(get_gzipped(&server, "/api/v1/matches/export").await.lines().count(), 70);
 
-    database.execute("UPDATE matches SET game = '?' WHERE finished_at = (SELECT min(finished_at) FROM matches)").await;
+    // With its key damaged, the export can't tell where to go on.
+    database.execute("UPDATE matches SET id = x'00' WHERE finished_at = (SELECT min(finished_at) FROM matches)").await;
     // The status went out before the failure, so only a broken connection can tell of it.
     let export = server.get("/matches/export").header("accept-encoding", "gzip").try_send().await;
     assert!(export.is_err(), "the export ended as if it were whole");

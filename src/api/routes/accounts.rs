@@ -16,6 +16,7 @@ use crate::{
             reply::{Created, created, no_content},
         },
     },
+    support::heavy_reads::Reader,
     wire::{Deletion, DeviceKey, DeviceList, PasswordChange, Problem, Registration, Session},
 };
 
@@ -67,7 +68,7 @@ async fn revoke_device(State(app): State<App>, caller: Caller, Id(id): Id) -> Re
 /// All that the server keeps of the caller, streamed.
 #[utoipa::path(
     get, path = "/me/export", tag = "players", security(("token" = [])),
-    responses((status = 200, body = Object, description = "`profile`, `devices`, `bots`, `blocks`, `challenges`, `rating_changes`, `chat` and `matches`.")),
+    responses((status = 200, body = Object, description = "`profile`, `devices`, `bots`, `blocks`, `challenges`, `rating_changes`, `chat`, `matches`, and `matches_left_out`: how many of those are damaged.")),
 )]
 async fn export_me(State(app): State<App>, address: Address, caller: Caller) -> Result<impl IntoResponse, Problem> {
     app.limits.exports.admit(&address)?;
@@ -75,7 +76,8 @@ async fn export_me(State(app): State<App>, address: Address, caller: Caller) -> 
         (header::CONTENT_TYPE, "application/json"),
         (header::CONTENT_DISPOSITION, "attachment; filename=\"melonpit-data.json\""),
     ];
-    Ok((headers, axum::body::Body::from_stream(app.players.export(&caller).await?)))
+    let parts = app.players.export(&caller, &app.history, Reader::new(address, Some(caller.player.id))).await?;
+    Ok((headers, axum::body::Body::from_stream(parts)))
 }
 
 /// Delete the caller and their bots, for good. Their unfinished games are given up, and their matches stay as those of

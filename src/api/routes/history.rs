@@ -1,6 +1,11 @@
 //! History: lists, matches, positions, records and totals.
 
-use axum::{Json, extract::State, http::header, response::IntoResponse};
+use axum::{
+    Json,
+    extract::State,
+    http::{HeaderName, header},
+    response::IntoResponse,
+};
 use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa_axum::{router::OpenApiRouter, routes};
@@ -14,9 +19,11 @@ use crate::{
             reply::{Created, created},
         },
     },
-    domain::replay::standing_after,
+    support::heavy_reads::Reader,
     wire::{Line, Match, MatchFilter, MatchPage, Problem, Replay, Standing, Totals},
 };
+
+const JSON: [(HeaderName, &str); 1] = [(header::CONTENT_TYPE, "application/json")];
 
 pub(super) fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
@@ -35,16 +42,17 @@ pub(super) fn routes() -> OpenApiRouter<App> {
 #[utoipa::path(get, path = "/matches", tag = "history", params(MatchFilter), security((), ("token" = [])), responses((status = 200, body = MatchPage)))]
 async fn list_matches(
     State(app): State<App>,
+    address: Address,
     caller: Option<Caller>,
     Query(filter): Query<MatchFilter>,
 ) -> Result<Json<MatchPage>, Problem> {
-    app.history.matches(&filter, caller.map(|caller| caller.player.id)).await.map(Json)
+    app.history.matches(&filter, Reader::new(address, caller.map(|caller| caller.player.id))).await.map(Json)
 }
 
 /// The same matches in full, streamed one to a line.
 #[utoipa::path(
     get, path = "/matches/export", tag = "history", params(MatchFilter), security((), ("token" = [])),
-    responses((status = 200, description = "Each line is a `Match`.", body = String, content_type = "application/x-ndjson")),
+    responses((status = 200, description = "Each line is a `Match`. If damaged ones are left out, the last line has their number as `left_out`. If that leaves no line, the header `Melonpit-Left-Out` has it.", body = String, content_type = "application/x-ndjson")),
 )]
 async fn export_matches(
     State(app): State<App>,
@@ -53,8 +61,9 @@ async fn export_matches(
     Query(filter): Query<MatchFilter>,
 ) -> Result<impl IntoResponse, Problem> {
     app.limits.exports.admit(&address)?;
-    let lines = app.history.export(&filter, caller.map(|caller| caller.player.id))?;
-    Ok(([(header::CONTENT_TYPE, "application/x-ndjson")], axum::body::Body::from_stream(lines)))
+    let export = app.history.export(&filter, Reader::new(address, caller.map(|caller| caller.player.id))).await?;
+    let left_out = export.left_out_without_lines.map(|count| [("melonpit-left-out", count)]);
+    Ok(([(header::CONTENT_TYPE, "application/x-ndjson")], left_out, axum::body::Body::from_stream(export.lines)))
 }
 
 /// Store a text record as a match that counts in nobody's totals. Every move is checked.
@@ -73,32 +82,40 @@ async fn import_match(
 
 /// One match, move by move, finished or not.
 #[utoipa::path(get, path = "/matches/{id}", tag = "history", params(("id" = Uuid, Path)), responses((status = 200, body = Match)))]
-async fn get_match(State(app): State<App>, Id(id): Id) -> Result<Json<Match>, Problem> {
-    app.history.one_match(id).await.map(Json)
+async fn get_match(State(app): State<App>, address: Address, Id(id): Id) -> Result<impl IntoResponse, Problem> {
+    Ok((JSON, app.history.match_as_json(id, Reader::new(address, None)).await?))
 }
 
 /// A match as a text record.
 #[utoipa::path(get, path = "/matches/{id}/record", tag = "history", params(("id" = Uuid, Path)), responses((status = 200, body = String, content_type = "text/plain")))]
-async fn get_record(State(app): State<App>, Id(id): Id) -> Result<String, Problem> {
-    app.history.record(id).await
+async fn get_record(State(app): State<App>, address: Address, Id(id): Id) -> Result<String, Problem> {
+    app.history.record(id, Reader::new(address, None)).await
 }
 
 /// Every position of a match.
 #[utoipa::path(get, path = "/matches/{id}/positions", tag = "history", params(("id" = Uuid, Path)), responses((status = 200, body = Replay)))]
-async fn list_positions(State(app): State<App>, Id(id): Id) -> Result<Json<Replay>, Problem> {
-    app.history.positions(id).await.map(Json)
+async fn list_positions(State(app): State<App>, address: Address, Id(id): Id) -> Result<impl IntoResponse, Problem> {
+    Ok((JSON, axum::body::Body::from_stream(app.history.positions(id, Reader::new(address, None)).await?)))
 }
 
 /// The position after `ply` moves of a match.
 #[utoipa::path(get, path = "/matches/{id}/positions/{ply}", tag = "history", params(("id" = Uuid, Path), ("ply" = u32, Path)), responses((status = 200, body = Standing)))]
-async fn get_position(State(app): State<App>, Path((id, ply)): Path<(Uuid, usize)>) -> Result<Json<Standing>, Problem> {
-    app.history.position(id, ply).await.map(Json)
+async fn get_position(
+    State(app): State<App>,
+    address: Address,
+    Path((id, ply)): Path<(Uuid, usize)>,
+) -> Result<Json<Standing>, Problem> {
+    app.history.position(id, ply, Reader::new(address, None)).await.map(Json)
 }
 
 /// The position after any moves from any setup. Nothing is stored.
 #[utoipa::path(post, path = "/positions", tag = "history", request_body = Line, responses((status = 200, body = Standing)))]
-async fn play_line(Body(line): Body<Line>) -> Result<Json<Standing>, Problem> {
-    standing_after(&line.setup(), &line.moves).map(Json)
+async fn play_line(
+    State(app): State<App>,
+    address: Address,
+    Body(line): Body<Line>,
+) -> Result<Json<Standing>, Problem> {
+    app.history.play_line(line, Reader::new(address, None)).await.map(Json)
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -113,8 +130,9 @@ struct Against {
 #[utoipa::path(get, path = "/players/{id}/totals", tag = "history", params(("id" = Uuid, Path), Against), responses((status = 200, body = Totals)))]
 async fn get_totals(
     State(app): State<App>,
+    address: Address,
     Id(id): Id,
     Query(against): Query<Against>,
 ) -> Result<Json<Totals>, Problem> {
-    app.history.totals(id, against.opponent).await.map(Json)
+    app.history.totals(id, against.opponent, Reader::new(address, None)).await.map(Json)
 }

@@ -16,6 +16,7 @@ use super::{
 use crate::{
     api::{API, App},
     rules::{GameKind, Seat},
+    support::{heavy_reads::Reader, net::Address},
     wire::{Clock, Code, Match, Problem, Status},
 };
 
@@ -28,6 +29,7 @@ const PREVIEW_WAIT: Duration = Duration::from_secs(2);
 /// Answers whatever no route has: with a page, if the client has one there or a browser asks.
 pub(crate) async fn page_or_refusal(
     State(app): State<App>,
+    address: Address,
     method: Method,
     uri: Uri,
     request: HeaderMap,
@@ -41,7 +43,7 @@ pub(crate) async fn page_or_refusal(
     if page.is_none() && !text_of(&request, "accept").contains("text/html") {
         return Err(refusal());
     }
-    let played = match_at(&app, uri.path()).await;
+    let played = match_at(&app, address, uri.path()).await;
     let status = if page.is_some() && played.is_ok() { StatusCode::OK } else { StatusCode::NOT_FOUND };
     let played = played.ok().flatten();
     let (title, description) = played.as_ref().map_or_else(|| ("Melonpit".to_owned(), ABOUT.to_owned()), describe);
@@ -90,10 +92,10 @@ fn content_security_policy(host: &str) -> String {
 }
 
 /// The match that a page is about, if it is about one and that can be read now. An error if there is no such match.
-async fn match_at(app: &App, path: &str) -> Result<Option<Match>, Code> {
+async fn match_at(app: &App, address: Address, path: &str) -> Result<Option<Match>, Code> {
     let Some(id) = path.strip_prefix("/r/").or(path.strip_prefix("/m/")) else { return Ok(None) };
     let id = id.trim_end_matches('/').parse().map_err(|_| Code::NotFound)?;
-    match tokio::time::timeout(PREVIEW_WAIT, app.history.one_match(id)).await {
+    match tokio::time::timeout(PREVIEW_WAIT, app.history.one_match(id, Reader::new(address, None), Ok)).await {
         Ok(Err(problem)) if problem.code == Code::NotFound => Err(Code::NotFound),
         read => Ok(read.ok().and_then(Result::ok)),
     }

@@ -23,7 +23,7 @@ impl Analyses {
         let generated = generated.ok_or_else(|| Code::NotFound.because(format!("{} has no puzzles", game.title())))?;
         let setup = generated.setup(game);
         let solution = generated.solution;
-        let positions = every_standing(&setup, &solution)?;
+        let positions = every_standing(&setup, solution.clone())?.collect::<Result<_, _>>()?;
         let puzzle = Puzzle { id: id.to_string(), difficulty, setup: setup.resolved()?, solution, positions };
         let mut recent = self.recent_puzzles.lock();
         if recent.len() >= MOST_CACHED {

@@ -2,52 +2,80 @@
 
 use uuid::Uuid;
 
-use super::{History, export::BATCH};
-use crate::{domain::room::Room, store::StoreError, wire::Player};
+use crate::{
+    domain::room::Room,
+    store::{AllLogs, Log, Store, StoreError},
+    wire::Player,
+};
 
-impl History {
-    /// Tells `report` of each fault, and counts the rooms.
-    pub(crate) async fn check_everything(&self, mut report: impl FnMut(String)) -> Result<u64, StoreError> {
-        let mut after = Uuid::nil();
-        let mut count = 0;
-        loop {
-            let ids = self.store.all_room_ids(after, BATCH).await?;
-            let Some(last) = ids.last() else { break };
-            for room in self.store.rooms(&ids).await? {
-                match room {
-                    Ok(room) => self.disagreement(room).await?.into_iter().for_each(&mut report),
-                    Err(error) => report(error.to_string()),
-                }
-            }
-            after = *last;
-            count += ids.len() as u64;
-        }
-        for id in self.store.indexed_without_log().await? {
-            report(format!("room {id} is in an index, but has no log"));
-        }
-        Ok(count)
-    }
+pub(crate) struct Fault {
+    pub room: Uuid,
+    /// A line that names the room.
+    pub text: String,
+}
 
-    async fn disagreement(&self, room: Room) -> Result<Option<String>, StoreError> {
-        let id = room.id;
-        let Some(finished_at) = room.finished_at else {
-            // A server may be running, and have finished it since.
-            let is_lost =
-                !self.store.is_unfinished(id).await? && self.store.events_after(id, room.seq).await?.is_empty();
-            return Ok(is_lost.then(|| format!("room {id} is unfinished by its log, but not by the index")));
-        };
-        let fault = match (room.is_match(), self.store.match_summary(finished_at, id).await?) {
-            (false, None) => return Ok(None),
-            (false, Some(_)) => "it as a match, though nobody joined",
-            (true, None) => "no such match",
-            (true, Some(indexed)) if indexed.game != room.settings.setup.game => "another game",
-            (true, Some(indexed)) if Some(indexed.result) != room.result => "another result",
-            (true, Some(indexed)) if indexed.ply as usize != room.moves().count() => "another number of moves",
-            (true, Some(indexed)) if indexed.players.each_ref().map(id_of) != room.players => "other players",
-            (true, Some(_)) => return Ok(None),
-        };
-        Ok(Some(format!("room {id} replays, but the index has {fault}")))
+pub(crate) struct Checked {
+    pub rooms: u64,
+    /// Whether the table of events has one. A room that lay wholly on it, and is in no index, can't be named.
+    pub has_damaged_page: bool,
+}
+
+/// Tells `report` of each fault.
+pub(crate) async fn check_everything(store: &Store, mut report: impl FnMut(Fault)) -> Result<Checked, StoreError> {
+    let mut all = AllLogs::new(store);
+    let mut rooms = 0;
+    while let Some(logs) = all.next_logs().await? {
+        rooms += logs.len() as u64;
+        faults_of(store, logs).await?.into_iter().for_each(&mut report);
     }
+    Ok(Checked { rooms, has_damaged_page: all.has_met_damaged_page })
+}
+
+pub(super) async fn faults_of(store: &Store, logs: Vec<Log>) -> Result<Vec<Fault>, StoreError> {
+    let ids = Vec::from_iter(logs.iter().map(|log| log.room));
+    let mut unfinished = store.unfinished_seats(&ids).await?;
+    let mut faults = Vec::new();
+    for log in logs {
+        let id = log.room;
+        let compare = async { disagreement(store, &store.replay(log)?, unfinished.remove(&id).transpose()?).await };
+        let text = match compare.await {
+            Ok(None) => continue,
+            Ok(Some(fault)) => format!("room {id} replays, but the index has {fault}"),
+            Err(error @ StoreError::Unreadable { .. }) => error.to_string(),
+            Err(error) if error.is_damage() => format!("room {id} replays, but its index can't be read: {error}"),
+            Err(outage) => return Err(outage),
+        };
+        faults.push(Fault { room: id, text });
+    }
+    Ok(faults)
+}
+
+/// `unfinished` is the room's players by the index of unfinished rooms.
+async fn disagreement(
+    store: &Store,
+    room: &Room,
+    unfinished: Option<[Option<Uuid>; 2]>,
+) -> Result<Option<&'static str>, StoreError> {
+    let Some(finished_at) = room.finished_at else {
+        // A server may be running, and have changed it since.
+        if unfinished == Some(room.players) || store.has_event_after(room.id, room.seq).await? {
+            return Ok(None);
+        }
+        return Ok(Some(if unfinished.is_some() { "other players" } else { "no such unfinished room" }));
+    };
+    if unfinished.is_some() {
+        return Ok(Some("it as unfinished"));
+    }
+    Ok(Some(match (room.is_match(), store.match_summary(finished_at, room.id).await?) {
+        (false, None) => return Ok(None),
+        (false, Some(_)) => "it as a match, though nobody joined",
+        (true, None) => "no such match",
+        (true, Some(indexed)) if indexed.game != room.settings.setup.game => "another game",
+        (true, Some(indexed)) if Some(indexed.result) != room.result => "another result",
+        (true, Some(indexed)) if indexed.ply as usize != room.moves().count() => "another number of moves",
+        (true, Some(indexed)) if indexed.players.each_ref().map(id_of) != room.players => "other players",
+        (true, Some(_)) => return Ok(None),
+    }))
 }
 
 fn id_of(player: &Option<Player>) -> Option<Uuid> {

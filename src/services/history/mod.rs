@@ -4,38 +4,37 @@ mod check;
 mod export;
 mod filter;
 mod import;
+mod one_match;
+mod repair;
 
+use std::sync::Arc;
+
+pub(crate) use check::{Fault, check_everything};
+pub(crate) use export::export_everything;
+pub(super) use export::{MatchPages, lines_of};
+pub(crate) use repair::{UnknownEvents, repair_everything};
 use uuid::Uuid;
 
 use crate::{
-    domain::{
-        record,
-        replay::{every_standing, standing_after},
-        room::Room,
-    },
+    domain::room::Room,
     store::{RoomList, Store, StoreError, Visibility},
     support::{
+        heavy_reads::{HeavyReads, Reader},
         paging::{cut_page, page_size, read_cursor, write_cursor},
-        time::Millis,
     },
-    wire::{
-        Code, Match, MatchFilter, MatchPage, MatchSummary, Player, Problem, Replay, RoomPage, Standing, Status, Totals,
-    },
+    wire::{Code, MatchFilter, MatchPage, Player, Problem, RoomPage, Status, Totals},
 };
 
 #[derive(Clone)]
 pub(crate) struct History {
     store: Store,
+    pub(super) heavy_reads: Arc<HeavyReads>,
     lists_all_matches: bool,
 }
 
-fn sort_key(summary: &MatchSummary) -> (Millis, Uuid) {
-    (summary.finished_at.as_millisecond(), summary.id)
-}
-
 impl History {
-    pub(crate) fn new(store: Store) -> History {
-        History { store, lists_all_matches: false }
+    pub(crate) fn new(store: Store, heavy_reads: Arc<HeavyReads>) -> History {
+        History { store, heavy_reads, lists_all_matches: false }
     }
 
     /// Whether everyone's lists hold every finished match, and not only the public and rated ones.
@@ -47,31 +46,15 @@ impl History {
         if self.lists_all_matches { Visibility::All } else { Visibility::Listed { and_own: caller } }
     }
 
-    pub(crate) async fn matches(&self, filter: &MatchFilter, caller: Option<Uuid>) -> Result<MatchPage, Problem> {
+    /// A page is short by the matches that can't be read.
+    pub(crate) async fn matches(&self, filter: &MatchFilter, reader: Reader) -> Result<MatchPage, Problem> {
         let size = page_size(filter.limit)?;
-        let mut matches = self.store.matches(&filter::query(filter, self.visibility(caller))?, size + 1).await?;
-        Ok(MatchPage { next: cut_page(&mut matches, size, |last| write_cursor(sort_key(last))), matches })
-    }
-
-    pub(crate) async fn one_match(&self, id: Uuid) -> Result<Match, Problem> {
-        let room =
-            self.store.room(id).await?.ok_or_else(|| Code::NotFound.because(format!("there is no match {id}")))?;
-        Ok(room.to_match(self.store.players_in_seats(room.players).await?))
-    }
-
-    pub(crate) async fn record(&self, id: Uuid) -> Result<String, Problem> {
-        Ok(record::write(&self.one_match(id).await?))
-    }
-
-    pub(crate) async fn positions(&self, id: Uuid) -> Result<Replay, Problem> {
-        let played = self.one_match(id).await?;
-        Ok(Replay { positions: every_standing(&played.setup(), &played.moves)? })
-    }
-
-    pub(crate) async fn position(&self, id: Uuid, ply: usize) -> Result<Standing, Problem> {
-        let played = self.one_match(id).await?;
-        let too_far = || Code::NotFound.because(format!("the match has {} moves, not {ply}", played.moves.len()));
-        standing_after(&played.setup(), played.moves.get(..ply).ok_or_else(too_far)?)
+        let query = filter::query(filter, self.visibility(reader.player))?;
+        let store = self.store.clone();
+        let search = async move { Ok(store.matches(&query, size + 1).await?) };
+        let mut found = self.heavy_reads.in_turn(reader, search).await?;
+        let next = cut_page(&mut found, size, |(key, _)| write_cursor(*key));
+        Ok(MatchPage { next, matches: found.into_iter().filter_map(|(_, summary)| summary).collect() })
     }
 
     pub(crate) async fn public_rooms(&self, limit: Option<u32>, cursor: Option<&str>) -> Result<RoomPage, Problem> {
@@ -102,13 +85,15 @@ impl History {
         Ok(RoomPage { rooms: rooms.filter(|room| room.status != Status::Finished).collect(), next })
     }
 
-    pub(crate) async fn totals(&self, player: Uuid, opponent: Option<Uuid>) -> Result<Totals, Problem> {
+    pub(crate) async fn totals(&self, player: Uuid, opponent: Option<Uuid>, reader: Reader) -> Result<Totals, Problem> {
         let known = self.store.players([player].into_iter().chain(opponent)).await?;
         let named =
             |id| known.get(&id).cloned().ok_or_else(|| Code::NotFound.because(format!("there is no player {id}")));
         let named_player = named(player)?;
         let named_opponent = opponent.map(named).transpose()?;
-        Ok(Totals { player: named_player, opponent: named_opponent, games: self.store.totals(player, opponent).await? })
+        let store = self.store.clone();
+        let games = self.heavy_reads.in_turn(reader, async move { Ok(store.totals(player, opponent).await?) }).await?;
+        Ok(Totals { player: named_player, opponent: named_opponent, games })
     }
 
     /// Loads rooms with their players, in two queries for all.

@@ -71,12 +71,19 @@ impl Agents {
         }
     }
 
+    /// A game that can't be read waits for its repair, and those after it don't wait for it.
     async fn rate_finished_games(&self) -> Result<(), StoreError> {
-        let ids = self.store.unrated_agent_games(RATED_AT_ONCE).await?;
-        if ids.is_empty() {
-            return Ok(());
+        let mut after = Uuid::nil();
+        loop {
+            let ids = self.store.unrated_agent_games(after, RATED_AT_ONCE).await?;
+            let Some(&last) = ids.last() else { return Ok(()) };
+            self.rate_games(&ids).await?;
+            after = last;
         }
-        for room in self.store.rooms(&ids).await?.into_iter().flatten() {
+    }
+
+    async fn rate_games(&self, ids: &[Uuid]) -> Result<(), StoreError> {
+        for room in self.store.rooms(ids).await?.into_iter().flatten() {
             let mut tx = self.store.begin().await?;
             if tx.take_agent_game(room.id).await?
                 && let [Some(first), Some(second)] = room.players

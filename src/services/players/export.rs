@@ -1,72 +1,126 @@
 //! All that the server keeps of one player, as one JSON object that is written a batch at a time.
 
+use std::sync::Arc;
+
 use futures_util::{Stream, StreamExt, TryStreamExt, stream};
-use serde_json::{Value, json};
+use serde_json::json;
 use uuid::Uuid;
 
 use super::{Identity, Players};
 use crate::{
     rules::GameKind,
-    services::history::History,
-    store::{Store, StoreError, Visibility},
+    services::history::{History, MatchPages, lines_of},
+    store::{Store, Visibility},
+    support::heavy_reads::{HeavyReads, Reader},
     wire::{MatchFilter, Problem},
 };
 
 const BATCH: u32 = 256;
 
-type Chunk = Result<Vec<u8>, StoreError>;
+type Chunk = Result<Vec<u8>, Problem>;
+
+/// Reads one player's rows, each batch in a turn.
+#[derive(Clone)]
+struct Batches {
+    store: Store,
+    heavy_reads: Arc<HeavyReads>,
+    reader: Reader,
+    player: Uuid,
+}
 
 impl Players {
-    pub(crate) async fn export(&self, caller: &Identity) -> Result<impl Stream<Item = Chunk> + use<>, Problem> {
+    pub(crate) async fn export(
+        &self,
+        caller: &Identity,
+        history: &History,
+        reader: Reader,
+    ) -> Result<impl Stream<Item = Chunk> + use<>, Problem> {
         let id = caller.player.id;
-        let store = &self.store;
+        let heavy_reads = history.heavy_reads.clone();
+        let batches = Batches { store: self.store.clone(), heavy_reads, reader: reader.exporting(), player: id };
+        let store = self.store.clone();
+        let lists = async move {
+            Ok((store.bots_of(id).await?, store.blocks(id).await?, store.challenges_of(id, 0, BATCH).await?))
+        };
+        let (bots, blocks, challenges) = batches.heavy_reads.in_turn(batches.reader, lists).await?;
         let head = json!({
             "profile": self.profile(id).await?,
             "devices": self.devices(caller).await?,
-            "bots": store.bots_of(id).await?,
-            "blocks": store.blocks(id).await?,
-            "challenges": store.challenges_of(id, 0, BATCH).await?,
+            "bots": bots,
+            "blocks": blocks,
+            "challenges": challenges,
         });
         let mut head = head.to_string().into_bytes();
         head.pop();
         let own = MatchFilter { player: Some(id), ..MatchFilter::default() };
-        let matches = History::new(store.clone()).export_visible(&own, Visibility::All)?;
         Ok(stream::iter([Ok(head)])
-            .chain(array("rating_changes", rating_changes(store.clone(), id)))
-            .chain(array("chat", chat(store.clone(), id)))
-            .chain(array("matches", matches))
-            .chain(stream::iter([Ok(b"}\n".to_vec())])))
+            .chain(array("rating_changes", batches.clone().rating_changes()))
+            .chain(array("chat", batches.chat()))
+            .chain(matches_and_end(history.match_pages(&own, Visibility::All, reader)?)))
     }
+}
+
+/// Turns batches of lines into the items of one array.
+struct Items {
+    separator: &'static str,
+}
+
+impl Items {
+    fn new() -> Items {
+        Items { separator: "\n" }
+    }
+
+    fn of(&mut self, batch: &[u8]) -> Vec<u8> {
+        let mut items = Vec::new();
+        for line in batch.split(|byte| *byte == b'\n').filter(|line| !line.is_empty()) {
+            items.extend(std::mem::replace(&mut self.separator, ",\n").as_bytes());
+            items.extend(line);
+        }
+        items
+    }
+}
+
+fn array_start(name: &str) -> impl Stream<Item = Chunk> + use<> {
+    stream::iter([Ok(format!(",\n\"{name}\":[").into_bytes())])
 }
 
 /// Turns batches of lines into a further field of the object.
 fn array(name: &str, batches: impl Stream<Item = Chunk>) -> impl Stream<Item = Chunk> {
-    let mut separator = "\n";
-    let items = batches.map_ok(move |batch| {
-        let lines = batch.split(|byte| *byte == b'\n').filter(|line| !line.is_empty());
-        lines.flat_map(|line| [std::mem::replace(&mut separator, ",\n").as_bytes(), line].concat()).collect()
+    let mut items = Items::new();
+    array_start(name).chain(batches.map_ok(move |batch| items.of(&batch))).chain(stream::iter([Ok(b"]".to_vec())]))
+}
+
+/// The last two fields: the matches, and how many of them can't be read.
+fn matches_and_end(pages: MatchPages) -> impl Stream<Item = Chunk> {
+    let rest = stream::try_unfold(Some((pages, Items::new())), |state| async move {
+        let Some((mut pages, mut items)) = state else { return Ok(None) };
+        Ok(Some(match pages.next(move |matches| (items.of(&lines_of(matches)), items)).await? {
+            Some((page, items)) => (page, Some((pages, items))),
+            None => (format!("],\n\"matches_left_out\":{}}}\n", pages.left_out).into_bytes(), None),
+        }))
     });
-    stream::iter([Ok(format!(",\n\"{name}\":[").into_bytes())]).chain(items).chain(stream::iter([Ok(b"]".to_vec())]))
+    array_start("matches").chain(rest)
 }
 
-fn lines(values: impl Iterator<Item = Value>) -> Vec<u8> {
-    values.flat_map(|value| format!("{value}\n").into_bytes()).collect()
-}
-
-fn rating_changes(store: Store, player: Uuid) -> impl Stream<Item = Chunk> {
-    stream::iter(GameKind::ALL.to_vec()).flat_map(move |game| {
-        stream::try_unfold((store.clone(), None), move |(store, before)| async move {
-            let changes = store.rating_changes(player, game, before, BATCH).await?;
-            let batch = lines(changes.iter().map(|change| json!(change)));
-            Ok(changes.last().map(|last| (batch, (store, Some(last.number)))))
+impl Batches {
+    fn rating_changes(self) -> impl Stream<Item = Chunk> {
+        stream::iter(GameKind::ALL.to_vec()).flat_map(move |game| {
+            stream::try_unfold((self.clone(), None), move |(batches, before)| async move {
+                let Batches { store, heavy_reads, reader, player } = batches.clone();
+                let read = async move { Ok(store.rating_changes(player, game, before, BATCH).await?) };
+                let changes = heavy_reads.in_turn(reader, read).await?;
+                Ok(changes.last().map(|last| (lines_of(&changes), (batches, Some(last.number)))))
+            })
         })
-    })
-}
+    }
 
-fn chat(store: Store, player: Uuid) -> impl Stream<Item = Chunk> {
-    stream::try_unfold((store, (0, Uuid::nil())), move |(store, after)| async move {
-        let said = store.chat_by(player, after, BATCH).await?;
-        let batch = lines(said.iter().map(|said| json!({"room": said.room, "line": said.line})));
-        Ok(said.last().map(|last| (batch, (store, (last.line.created_at.as_millisecond(), last.line.id)))))
-    })
+    fn chat(self) -> impl Stream<Item = Chunk> {
+        stream::try_unfold((self, (0, Uuid::nil())), |(batches, after)| async move {
+            let Batches { store, heavy_reads, reader, player } = batches.clone();
+            let read = async move { Ok(store.chat_by(player, after, BATCH).await?) };
+            let said = heavy_reads.in_turn(reader, read).await?;
+            let batch = lines_of(said.iter().map(|said| json!({"room": said.room, "line": said.line})));
+            Ok(said.last().map(|last| (batch, (batches, (last.line.created_at.as_millisecond(), last.line.id)))))
+        })
+    }
 }

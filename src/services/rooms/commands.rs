@@ -55,13 +55,23 @@ impl Rooms {
     /// Aborts each of this player's unfinished games, or resigns it if it is too late for that.
     pub(crate) async fn give_up_games(&self, player: Uuid) -> Result<(), Problem> {
         for id in self.store.unfinished_rooms(RoomList::Of(player), None, u32::MAX).await? {
-            let Some(seat) = self.room(id).await?.seat_of(player) else { continue };
-            if self.act(id, seat, &Command::Abort).await.is_err()
-                && let Err(problem) = self.act(id, seat, &Command::Resign).await
-                && problem.code != Code::NotPlaying
+            // A game that can't be read can't be played either. If it is repaired, it is abandoned in time.
+            if let Err(problem) = self.give_up(id, player).await
+                && !self.is_unreadable(id).await
             {
                 return Err(problem);
             }
+        }
+        Ok(())
+    }
+
+    async fn give_up(&self, id: Uuid, player: Uuid) -> Result<(), Problem> {
+        let Some(seat) = self.room(id).await?.seat_of(player) else { return Ok(()) };
+        if self.act(id, seat, &Command::Abort).await.is_err()
+            && let Err(problem) = self.act(id, seat, &Command::Resign).await
+            && problem.code != Code::NotPlaying
+        {
+            return Err(problem);
         }
         Ok(())
     }

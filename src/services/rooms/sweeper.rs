@@ -64,7 +64,7 @@ impl Rooms {
         Ok(locked.room().wake_at(self.moment(self.now(), &self.journal.outages())))
     }
 
-    async fn is_unreadable(&self, id: Uuid) -> bool {
+    pub(super) async fn is_unreadable(&self, id: Uuid) -> bool {
         matches!(self.store.room(id).await, Ok(None) | Err(StoreError::Unreadable { .. }))
     }
 }

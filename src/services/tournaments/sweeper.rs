@@ -13,7 +13,7 @@ use uuid::Uuid;
 use super::Tournaments;
 use crate::{
     domain::room::Room,
-    rules::Outcome,
+    rules::{Outcome, Reason},
     services::rooms::{Observer, RoomChange, Rooms},
     support::background::BackgroundTasks,
     wire::Problem,
@@ -70,9 +70,27 @@ impl Tournaments {
         }
     }
 
-    pub(super) async fn results_of(&self, rooms: &[Uuid]) -> Result<HashMap<Uuid, Outcome>, Problem> {
-        let rooms = if rooms.is_empty() { Vec::new() } else { self.store.rooms(rooms).await? };
-        Ok(rooms.into_iter().flatten().filter_map(|room| Some((room.id, room.result?))).collect())
+    /// The results of those of these rooms that have ended.
+    pub(super) async fn results_of(&self, ids: &[Uuid]) -> Result<HashMap<Uuid, Outcome>, Problem> {
+        let mut results = HashMap::new();
+        for (&id, room) in ids.iter().zip(self.store.rooms(ids).await?) {
+            let result = match room.as_ref().map(|room| room.result) {
+                Ok(Some(result)) => Some(result),
+                _ if self.store.is_unfinished(id).await? => None,
+                Ok(None) => self.indexed_result(id).await?,
+                // Nothing is left of it, and the round must end.
+                Err(_) => self.indexed_result(id).await?.or(Some(Outcome::no_winner(Reason::Aborted))),
+            };
+            results.extend(result.map(|result| (id, result)));
+        }
+        Ok(results)
+    }
+
+    /// For a room whose log is damaged.
+    async fn indexed_result(&self, id: Uuid) -> Result<Option<Outcome>, Problem> {
+        let indexed = self.store.indexed_matches(id).await?.pop();
+        let unknown = || self.store.report_unreadable(id, "its result is damaged, or needs a newer Melonpit").into();
+        indexed.map(|indexed| indexed.result.ok_or_else(unknown)).transpose()
     }
 
     async fn advance(&self, id: Uuid, ended: Vec<Uuid>) -> Result<(), Problem> {

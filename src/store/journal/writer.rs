@@ -234,6 +234,10 @@ impl Writer {
                     }
                     return Some(value);
                 }
+                Err(error) if error.is_damaged_page() => {
+                    self.store.damage_log().report(&format!("a commit needs a damaged page: {error}"));
+                    return None;
+                }
                 Err(error) if is_permanent(&error) => {
                     tracing::error!(%error, "the database refused a commit");
                     return None;
@@ -268,9 +272,6 @@ fn is_permanent(error: &StoreError) -> bool {
             let is_data_exception = error.code().is_some_and(|code| code.len() == 5 && code.starts_with("22"));
             breaks_constraint || is_data_exception
         }
-        StoreError::Sql(sqlx::Error::ColumnDecode { .. }) | StoreError::Unknown(_) | StoreError::Unreadable { .. } => {
-            true
-        }
-        _ => false,
+        other => other.is_damage(),
     }
 }

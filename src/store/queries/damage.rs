@@ -15,6 +15,14 @@ pub(in crate::store) struct RoomRows {
     pub unreadable: HashMap<Uuid, StoreError>,
 }
 
+/// None if the read met damage.
+pub(super) fn unless_damaged<T>(read: Result<T, StoreError>) -> Result<Option<T>, StoreError> {
+    match read {
+        Err(error) if error.is_damage() => Ok(None),
+        read => read.map(Some),
+    }
+}
+
 impl Store {
     /// Logs and counts a room that can't be read, and gives the error for it.
     pub(crate) fn report_unreadable(&self, room: Uuid, cause: impl ToString) -> StoreError {

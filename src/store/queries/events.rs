@@ -1,7 +1,5 @@
 //! Reading rooms back from their events. A log that can't be read is an error, never an empty room.
 
-use std::collections::HashMap;
-
 use uuid::Uuid;
 
 use crate::{
@@ -9,7 +7,7 @@ use crate::{
     store::db::{BatchedQuery, Key, Row, Store, StoreError, sql, with_timeout},
 };
 
-fn entry(room: Uuid, row: &Row) -> Result<Entry, StoreError> {
+pub(super) fn entry(room: Uuid, row: &Row) -> Result<Entry, StoreError> {
     let seq = row.get::<i64>("seq")? as u32;
     let event = serde_json::from_str(row.get("body")?).map_err(|_| StoreError::Unreadable {
         room,
@@ -24,12 +22,12 @@ fn room_and_entry(row: &Row) -> Result<(Uuid, Entry), StoreError> {
     Ok((room, entry(room, row)?))
 }
 
-fn replay(room: Uuid, rows: &[Row]) -> Result<Room, StoreError> {
+pub(super) fn replay(room: Uuid, rows: &[Row]) -> Result<Room, StoreError> {
     let log = rows.iter().map(|row| entry(room, row)).collect::<Result<Vec<_>, _>>()?;
     Room::replay(room, log).map_err(|error| StoreError::Unreadable { room, cause: error.to_string() })
 }
 
-static LOGS: BatchedQuery = BatchedQuery {
+pub(super) static LOGS: BatchedQuery = BatchedQuery {
     before_keys: "SELECT room, seq, at, body FROM events WHERE room IN ",
     after_keys: " ORDER BY room, seq",
     key_column: "room",
@@ -40,20 +38,6 @@ impl Store {
         let rows = self.batched_reads().fetch(&LOGS, Key::Id(id)).await;
         let room = rows.and_then(|rows| (!rows.is_empty()).then(|| replay(id, &rows)).transpose());
         room.map_err(|error| self.report_if_damage(id, error))
-    }
-
-    /// In the order asked for, with an error for each that can't be read.
-    pub(crate) async fn rooms(&self, ids: &[Uuid]) -> Result<Vec<Result<Room, StoreError>>, StoreError> {
-        let mut found = self.fetch_for_rooms(ids, |ids| LOGS.for_keys(ids.iter().copied())).await?;
-        let mut logs = HashMap::<Uuid, Vec<Row>>::new();
-        for row in found.rows {
-            logs.entry(row.get("room")?).or_default().push(row);
-        }
-        let room = |&id: &Uuid| match found.unreadable.remove(&id) {
-            Some(error) => Err(error),
-            None => replay(id, &logs.remove(&id).unwrap_or_default()).map_err(|error| self.report_if_damage(id, error)),
-        };
-        Ok(ids.iter().map(room).collect())
     }
 
     pub(crate) async fn events_after(&self, room: Uuid, seq: u32) -> Result<Vec<Entry>, StoreError> {
@@ -79,11 +63,5 @@ impl Store {
             }
         }
         Ok(events)
-    }
-
-    /// A page of the ids of all rooms, finished or not, oldest first.
-    pub(crate) async fn all_room_ids(&self, after: Uuid, limit: u32) -> Result<Vec<Uuid>, StoreError> {
-        let query = sql("SELECT DISTINCT room FROM events WHERE room > $1 ORDER BY room LIMIT $2");
-        self.fetch(query.bind(after).bind(limit)).await?.iter().map(|row| row.get("room")).collect()
     }
 }

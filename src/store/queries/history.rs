@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use uuid::Uuid;
 
-use super::{history_search::MatchQuery, players::PlayerColumns};
+use super::{damage::unless_damaged, history_search::MatchQuery, players::PlayerColumns};
 use crate::{
     rules::{GameKind, Outcome, Reason, Seat},
     store::db::{Row, Store, StoreError, sql},
@@ -19,6 +19,13 @@ const COLUMNS: &str = "SELECT m.finished_at, m.id, m.game, m.winner, m.reason, m
     (SELECT kind FROM players WHERE id = m.player1) AS kind1 ";
 const FIRST: PlayerColumns = PlayerColumns { id: "player0", name: "name0", kind: "kind0" };
 const SECOND: PlayerColumns = PlayerColumns { id: "player1", name: "name1", kind: "kind1" };
+
+/// When a match ended, and its id.
+type MatchKey = (Millis, Uuid);
+
+fn key(row: &Row) -> Result<MatchKey, StoreError> {
+    Ok((row.get("finished_at")?, row.get("id")?))
+}
 
 fn summary(row: &Row) -> Result<MatchSummary, StoreError> {
     let unknown = |what: &str| StoreError::Unknown(format!("a match's {what}"));
@@ -39,10 +46,28 @@ fn summary(row: &Row) -> Result<MatchSummary, StoreError> {
 }
 
 impl Store {
+    /// Newest first. A match that can't be read has only its key.
+    pub(crate) async fn matches(
+        &self,
+        query: &MatchQuery,
+        limit: u32,
+    ) -> Result<Vec<(MatchKey, Option<MatchSummary>)>, StoreError> {
+        let rows = self.fetch(query.sql(sql(COLUMNS), limit, !self.is_shared())).await;
+        match rows.and_then(|rows| rows.iter().map(|row| Ok((key(row)?, Some(summary(row)?)))).collect()) {
+            Err(error) if error.is_damage() => {}
+            matches => return matches,
+        }
+        let mut matches = Vec::new();
+        for (finished_at, id) in self.match_keys(query, limit).await? {
+            let summary = self.match_summary(finished_at, id).await.map_err(|error| self.report_if_damage(id, error));
+            matches.push(((finished_at, id), unless_damaged(summary)?.flatten()));
+        }
+        Ok(matches)
+    }
+
     /// Newest first.
-    pub(crate) async fn matches(&self, query: &MatchQuery, limit: u32) -> Result<Vec<MatchSummary>, StoreError> {
-        let is_sqlite = self.postgres().is_none();
-        self.fetch(query.sql(sql(COLUMNS), limit, is_sqlite)).await?.iter().map(summary).collect()
+    pub(crate) async fn match_keys(&self, query: &MatchQuery, limit: u32) -> Result<Vec<MatchKey>, StoreError> {
+        self.fetch(query.keys_sql(sql(""), limit, !self.is_shared())).await?.iter().map(key).collect()
     }
 
     /// The index's entry for one match.

@@ -80,7 +80,13 @@ const PLAYER_RESULT: &str = "coalesce(half_points, CASE WHEN opponent IS NULL TH
 impl MatchQuery {
     /// Ends a `SELECT` of columns of `m`, the matches. They come newest first.
     pub(super) fn sql(&self, select: Sql, limit: u32, is_sqlite: bool) -> Sql {
-        let mut query = select.push("FROM (");
+        self.keys_sql(select.push("FROM ("), limit, is_sqlite)
+            .push(") AS page CROSS JOIN matches m WHERE m.finished_at = page.finished_at AND m.id = page.id")
+            .push(" ORDER BY page.finished_at DESC, page.id DESC")
+    }
+
+    /// Appends a `SELECT` of only their `finished_at` and `id`.
+    pub(super) fn keys_sql(&self, mut query: Sql, limit: u32, is_sqlite: bool) -> Sql {
         let scans = self.visible_scans().into_iter().flat_map(|scan| self.split_by_prefix(scan));
         for (index, scan) in scans.enumerate() {
             if index > 0 {
@@ -88,10 +94,7 @@ impl MatchQuery {
             }
             query = self.push_scan(query.push("SELECT * FROM ("), scan, limit, is_sqlite).push(") AS walk");
         }
-        query
-            .push_bind(" ORDER BY 1 DESC, 2 DESC LIMIT ", limit)
-            .push(") AS page CROSS JOIN matches m WHERE m.finished_at = page.finished_at AND m.id = page.id")
-            .push(" ORDER BY page.finished_at DESC, page.id DESC")
+        query.push_bind(" ORDER BY 1 DESC, 2 DESC LIMIT ", limit)
     }
 
     /// The scans that together cover what the caller may see.

@@ -145,9 +145,10 @@ impl Store {
             .transpose()
     }
 
-    pub(crate) async fn unrated_agent_games(&self, limit: u32) -> Result<Vec<Uuid>, StoreError> {
-        let query = "SELECT room FROM agent_games WHERE NOT EXISTS (SELECT 1 FROM rooms WHERE id = room) ORDER BY room LIMIT $1";
-        self.fetch(sql(query).bind(limit)).await?.iter().map(|row| row.get("room")).collect()
+    pub(crate) async fn unrated_agent_games(&self, after: Uuid, limit: u32) -> Result<Vec<Uuid>, StoreError> {
+        let query = "SELECT room FROM agent_games WHERE room > $1 AND NOT EXISTS (SELECT 1 FROM rooms WHERE id = room) \
+                     ORDER BY room LIMIT $2";
+        self.fetch(sql(query).bind(after).bind(limit)).await?.iter().map(|row| row.get("room")).collect()
     }
 }
 

@@ -22,14 +22,26 @@ impl Store {
         self.fetch(sql(query).bind(limit)).await?.iter().map(|row| row.get("id")).collect()
     }
 
-    /// The games that any of these players is playing, in the order of their ids.
+    /// The games that any of these players is playing, in the order of their ids, but for those with no readable log.
     pub(crate) async fn game_heads(&self, players: &[Uuid]) -> Result<Vec<GameHead>, StoreError> {
-        let query = sql("SELECT id, (SELECT max(seq) FROM events WHERE room = rooms.id) AS last_seq, player0, player1")
-            .push(" FROM rooms WHERE (player0 IN ")
-            .push_list(players.iter().copied())
-            .push(" AND player1 IS NOT NULL) OR (player1 IN ")
-            .push_list(players.iter().copied())
-            .push(" AND player0 IS NOT NULL)");
+        let heads = "SELECT id, (SELECT max(seq) FROM events WHERE room = rooms.id) AS last_seq, player0, player1";
+        let of_players = |select| {
+            sql(select)
+                .push(" FROM rooms WHERE (player0 IN ")
+                .push_list(players.iter().copied())
+                .push(" AND player1 IS NOT NULL) OR (player1 IN ")
+                .push_list(players.iter().copied())
+                .push(" AND player0 IS NOT NULL)")
+        };
+        let mut rows = match self.fetch(of_players(heads)).await {
+            Err(error) if error.is_damage() => {
+                let of_rooms =
+                    |ids: &[Uuid]| sql(heads).push(" FROM rooms WHERE id IN ").push_list(ids.iter().copied());
+                self.fetch_for_rooms(&self.fetch_ids(of_players("SELECT id")).await?, of_rooms).await?.rows
+            }
+            rows => rows?,
+        };
+        rows.retain(|row| matches!(row.get::<Option<i64>>("last_seq"), Ok(Some(_))));
         let head = |row: &Row| {
             Ok(GameHead {
                 room: row.get("id")?,
@@ -37,7 +49,7 @@ impl Store {
                 players: [row.get("player0")?, row.get("player1")?],
             })
         };
-        let mut heads = self.fetch(query).await?.iter().map(head).collect::<Result<Vec<_>, StoreError>>()?;
+        let mut heads = rows.iter().map(head).collect::<Result<Vec<_>, StoreError>>()?;
         heads.sort_unstable_by_key(|head| head.room);
         Ok(heads)
     }

@@ -1,21 +1,13 @@
 //! Upkeep that spans the features.
 
 use anyhow::ensure;
-use uuid::Uuid;
 
 use crate::{
-    store::db::{CopyProgress, Store, StoreError, sql},
+    store::db::{CopyProgress, Store, sql},
     support::time::SECOND,
 };
 
 impl Store {
-    /// Rooms that an index names and the log doesn't have.
-    pub(crate) async fn indexed_without_log(&self) -> Result<Vec<Uuid>, StoreError> {
-        let query = "SELECT id FROM (SELECT id FROM rooms UNION ALL SELECT id FROM matches) AS indexed \
-                     WHERE NOT EXISTS (SELECT 1 FROM events WHERE room = id) LIMIT 1000";
-        self.fetch(sql(query)).await?.iter().map(|row| row.get("id")).collect()
-    }
-
     /// Copies this SQLite database to an unused Postgres one, in one transaction. Returns the number of rows.
     pub(crate) async fn copy_to(&self, target: &Store, report: impl FnMut(CopyProgress)) -> anyhow::Result<u64> {
         ensure!(!self.is_shared() && target.is_shared(), "a copy goes from a sqlite:// database to a postgres:// one");

@@ -1,6 +1,7 @@
 //! The SQL of each feature.
 
 pub(super) mod accounts;
+pub(super) mod all_logs;
 mod blocks;
 mod cards;
 pub(super) mod challenges;
@@ -13,10 +14,13 @@ pub(super) mod idempotency;
 pub(super) mod kgp;
 pub(super) mod last_seen;
 mod lobby;
+pub(super) mod logs;
 mod maintenance;
 pub(super) mod players;
 mod pruning;
 mod ratings;
+mod rebuild;
+pub(super) mod repair;
 pub(super) mod results;
 mod reviews;
 pub(super) mod rooms;

@@ -3,7 +3,9 @@
 
 mod crashes;
 mod crowd;
+mod damage;
 mod databases;
+mod heavy_reads;
 mod leaks;
 #[cfg(unix)]
 mod lost_files;
@@ -14,8 +16,10 @@ mod open_files;
 mod pgbouncer;
 mod races;
 mod readers;
+mod repairs;
 mod services;
 mod settings;
+mod zeroed_pages;
 
 use rand::{SeedableRng, rngs::StdRng};
 
