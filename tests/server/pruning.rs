@@ -6,7 +6,7 @@ use crate::support::{Database, Server, eventually};
 
 on_both_databases!(expired_rows_go_in_batches_and_the_rest_stay);
 
-const EXPIRED_ROWS: i64 = 1500;
+const EXPIRED_ROWS: i64 = 520;
 /// Each table, and a row of it in which ID is its own, and AT is the time that decides.
 const TABLES: [(&str, &str); 5] = [
     ("idempotency_keys", "ID, 'key', HASH, '{}', AT"),
@@ -64,7 +64,7 @@ async fn expired_rows_go_in_batches_and_the_rest_stay(database: Database) {
         let has_failed = async || (server.log().matches("the last row").count() > failures).then_some(());
         eventually("the last batch to fail", has_failed).await;
         let left = rows_in(table).await;
-        assert!((2..=201).contains(&left), "{left} rows are left in {table}");
+        assert!((2..=51).contains(&left), "{left} rows are left in {table}");
     }
 
     server.terminate().await;

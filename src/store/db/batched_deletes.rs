@@ -11,7 +11,7 @@ use super::{
 };
 
 /// Each row may change a page of the table and of each index, and a move on SQLite waits for them all.
-const BATCH_ROWS: u32 = 200;
+const BATCH_ROWS: u32 = 50;
 const SHORTEST_PAUSE: Duration = Duration::from_millis(5);
 
 pub(crate) struct BatchedDelete {
