@@ -53,8 +53,11 @@ pub(super) async fn check(args: Check) -> anyhow::Result<()> {
         faults += 1;
     };
     let checked = check_everything(&store, report).await.map_err(one_line)?;
+    for name in &checked.with_damaged_pages {
+        println!("a page of {name} is damaged");
+        faults += 1;
+    }
     ensure!(faults == 0, "faults: {faults}, in {} rooms", checked.rooms);
-    ensure!(!checked.has_damaged_page, "a page of events is damaged");
     println!("Rooms replayed: {}. All agree.", checked.rooms);
     Ok(())
 }

@@ -1,5 +1,7 @@
 //! Replaying everything, to find what disagrees with the rules or with the indexes.
 
+use std::collections::BTreeSet;
+
 use uuid::Uuid;
 
 use crate::{
@@ -16,8 +18,8 @@ pub(crate) struct Fault {
 
 pub(crate) struct Checked {
     pub rooms: u64,
-    /// Whether the table of events has one. A room that lay wholly on it, and is in no index, can't be named.
-    pub has_damaged_page: bool,
+    /// Tables and indexes, by name.
+    pub with_damaged_pages: BTreeSet<String>,
 }
 
 /// Tells `report` of each fault.
@@ -28,7 +30,9 @@ pub(crate) async fn check_everything(store: &Store, mut report: impl FnMut(Fault
         rooms += logs.len() as u64;
         faults_of(store, logs).await?.into_iter().for_each(&mut report);
     }
-    Ok(Checked { rooms, has_damaged_page: all.has_met_damaged_page })
+    let damaged = store.damaged_tables_and_indexes().await?.into_iter().map(|damaged| damaged.name);
+    let events = all.has_met_damaged_page.then(|| "events".to_owned());
+    Ok(Checked { rooms, with_damaged_pages: damaged.chain(events).collect() })
 }
 
 pub(super) async fn faults_of(store: &Store, logs: Vec<Log>) -> Result<Vec<Fault>, StoreError> {

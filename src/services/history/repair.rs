@@ -32,11 +32,16 @@ pub(crate) async fn repair_everything(
     let mut faulty = BTreeSet::new();
     let checked = check_everything(store, |fault| faulty.extend([fault.room])).await?;
     let mut on_damaged_pages = Vec::new();
-    if checked.has_damaged_page && !store.is_shared() {
-        on_damaged_pages = store.rebuild_events().await?;
-        report("Copied every event that can be read to new pages. The damaged pages stay in the file, unused.".into());
+    if !checked.with_damaged_pages.is_empty() && !store.is_shared() {
+        if checked.with_damaged_pages.contains("events") {
+            on_damaged_pages = store.rebuild_events().await?;
+            report("Copied every event that can be read to new pages.".to_owned());
+        }
+        for name in store.reindex(&store.damaged_tables_and_indexes().await?).await? {
+            report(format!("Built {name} again."));
+        }
+        faulty = BTreeSet::from_iter(on_damaged_pages.iter().copied());
         check_everything(store, |fault| faulty.extend([fault.room])).await?;
-        faulty.extend(&on_damaged_pages);
     }
     for id in faulty {
         let mut known_fault = on_damaged_pages.contains(&id).then(|| format!("room {id} lay on a damaged page"));

@@ -7,6 +7,7 @@ mod batched_writes;
 mod bulk;
 mod checkpoint;
 mod copy;
+mod damaged_pages;
 mod encoding;
 mod error;
 mod files;
@@ -32,6 +33,7 @@ pub(super) use self::{
 };
 pub(crate) use self::{
     copy::CopyProgress,
+    damaged_pages::Damaged,
     error::{StoreError, database_is_down},
     handle::Store,
     sqlite::Role,

@@ -20,6 +20,7 @@ pub(super) mod players;
 mod pruning;
 mod ratings;
 mod rebuild;
+mod reindex;
 pub(super) mod repair;
 pub(super) mod results;
 mod reviews;

@@ -1,16 +1,15 @@
 //! Replaces SQLite's table of events, when some of its pages are damaged, with a copy of every row that can be read.
 //!
-//! SQLite can neither change nor drop such a table, and a transaction that meets a damaged page may write no more. So
-//! a reader tries each statement first. It sees the same rows as the writer, since nobody else can write meanwhile.
+//! A transaction that meets a damaged page may write no more, so a reader tries each statement first. It sees the same
+//! rows as the writer, since nobody else can write meanwhile.
 
-use sqlx::AssertSqlSafe;
 use uuid::Uuid;
 
 use super::{
     all_logs::{AllLogs, first_readable},
     damage::unless_damaged,
 };
-use crate::store::db::{Sql, Store, StoreError, Tx, sql, with_timeout};
+use crate::store::db::{Sql, Store, StoreError, Tx, sql};
 
 /// The rest of a `SELECT` from the events.
 #[derive(Clone, Copy)]
@@ -39,7 +38,7 @@ struct Rebuild<'a> {
 }
 
 impl Store {
-    /// Returns the rooms that may have lost events. The old pages stay in the file, unused and unchanged.
+    /// Returns the rooms that may have lost events.
     pub(crate) async fn rebuild_events(&self) -> Result<Vec<Uuid>, StoreError> {
         let mut rebuild = Rebuild { store: self, tx: self.begin().await? };
         rebuild.start_new_table().await?;
@@ -56,7 +55,7 @@ impl Store {
                 }
             }
         }
-        rebuild.forget_old_table().await?;
+        rebuild.tx.forget("damaged_events").await?;
         rebuild.tx.commit().await?;
         Ok(damaged)
     }
@@ -72,17 +71,9 @@ impl Store {
 
 impl Rebuild<'_> {
     async fn start_new_table(&mut self) -> Result<(), StoreError> {
-        let table = self.tx.fetch(sql("SELECT sql FROM sqlite_schema WHERE name = 'events'")).await?;
-        let create: String = table[0].get("sql")?;
+        let definition = self.tx.definition_of("events").await?;
         self.tx.execute(sql("ALTER TABLE events RENAME TO damaged_events")).await?;
-        let Tx::Sqlite(tx) = &mut self.tx else { unreachable!("only SQLite has a sqlite_schema") };
-        with_timeout(sqlx::query(AssertSqlSafe(create)).execute(&mut **tx)).await.map(drop)
-    }
-
-    async fn forget_old_table(&mut self) -> Result<(), StoreError> {
-        self.tx.execute(sql("PRAGMA writable_schema = ON")).await?;
-        self.tx.execute(sql("DELETE FROM sqlite_schema WHERE tbl_name = 'damaged_events'")).await?;
-        self.tx.execute(sql("PRAGMA writable_schema = RESET")).await.map(drop)
+        self.tx.define(definition).await
     }
 
     /// Answers as [`Store::try_rows`] does.

@@ -9,7 +9,7 @@ use super::results::{FinishedRoom, result_writes};
 use crate::{
     domain::room::{Entry, Room},
     rules::{Outcome, Reason, Seat},
-    store::db::{Row, Store, StoreError, Tx, sql, to_json},
+    store::db::{Bulk, Row, Store, StoreError, Tx, sql, to_json},
     support::time::Millis,
 };
 
@@ -62,6 +62,15 @@ fn indexed_match(row: &Row) -> Result<IndexedMatch, StoreError> {
     let winner = row.get::<Option<i64>>("winner")?.map(Seat::try_from).transpose().ok();
     let result = winner.zip(Reason::from_name(row.get("reason")?)).map(|(winner, reason)| Outcome { winner, reason });
     Ok(IndexedMatch { finished_at: row.get("finished_at")?, players: seats(row)?, result })
+}
+
+/// Indexes those of these rooms that are unfinished. Each is woken `now`, and works out when it is really due.
+pub(super) fn unfinished_inserts<'a>(rooms: impl IntoIterator<Item = &'a Room>, now: Millis) -> Bulk {
+    let row = |room: &Room| {
+        [room.id.into(), room.settings.public.into(), room.players[0].into(), room.players[1].into(), now.into()]
+    };
+    let rows = rooms.into_iter().filter(|room| room.result.is_none()).map(row);
+    Bulk::new("INSERT INTO rooms (id, public, player0, player1, wake_at) {rows}", rows)
 }
 
 const LOG_VERSION: &str = "SELECT count(*) AS events, max(at) AS last_at FROM events WHERE room = $1";
@@ -170,10 +179,7 @@ impl Tx {
 
     async fn add_to_indexes(&mut self, room: &Room, before: &Indexed, now: Millis) -> Result<(), StoreError> {
         let Some(finished) = FinishedRoom::of(room) else {
-            // Once woken, the room works out when it is really due.
-            let insert = sql("INSERT INTO rooms (id, public, player0, player1, wake_at) VALUES ($1, $2, $3, $4, $5)");
-            let insert = insert.bind(room.id).bind(room.settings.public).bind(room.players[0]).bind(room.players[1]);
-            return self.execute(insert.bind(now)).await.map(drop);
+            return self.execute_bulk(unfinished_inserts([room], now)).await.map(drop);
         };
         // Only the index knows who imported a match.
         let importer = before.participations.first().filter(|_| room.settings.imported.is_some());

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     players::text,
-    support::{Database, Guest, Server},
+    support::{Answer, Database, Guest, Server},
 };
 
 /// A table's leaves, in the order of their keys.
@@ -150,6 +150,41 @@ async fn lists_and_exports_go_past_a_zeroed_page_of_matches() {
     // SQLite looks for the row that follows a leaf in that leaf too.
     assert!((lost..=lost + 1).contains(&(matches.len() - listed)), "{listed} {lost}");
     assert_eq!(lines(&server.get("/matches/export").by(&ana).await.text).len(), matches.len());
+}
+
+#[tokio::test]
+async fn a_repair_builds_again_what_follows_from_other_data() {
+    let (mut server, ana, _) = with_matches(100).await;
+    let database = server.database.clone();
+    server.restart().await;
+    let bo = server.guest("Bo").await;
+    game(&server, &[ana.clone(), bo.clone()], json!({"game": "kalah", "public": true}), 2).await;
+    let totals = format!("/players/{}/totals", ana.id);
+    let lists = async |server: &Server| {
+        let paths =
+            ["/matches?limit=200", "/matches?limit=200&game=kalah", "/rooms", "/me/rooms", "/me/devices", &totals];
+        Vec::from_iter(
+            join_all(paths.map(|path| server.get(path).by(&ana).into_future())).await.into_iter().map(Answer::ok),
+        )
+    };
+    let before = lists(&server).await;
+    for names in
+        [&["rooms", "matches", "participations", "totals"][..], &["participations_by_result", "tokens_by_player"]]
+    {
+        server.terminate().await;
+        for name in names {
+            zero(&database, &leaves(&database, name).await[..1]).await;
+        }
+        server.restart().await;
+        let report = repair(&server).await;
+        assert!(names.iter().all(|name| report.contains(&format!("Built {name} again"))), "{report}");
+        assert_eq!(lists(&server).await, before);
+    }
+
+    server.terminate().await;
+    zero(&database, &leaves(&database, "blocks").await).await;
+    let refused = server.command(&["check", "--repair"]).await;
+    assert_eq!((refused.status.code(), &refused.stdout[..]), (Some(1), &b"a page of blocks is damaged\n"[..]));
 }
 
 #[tokio::test]
