@@ -116,7 +116,7 @@ fn build(choice: &Choice, limits: TableLimits) -> anyhow::Result<()> {
     for (spec, bytes) in wanted {
         let began = Instant::now();
         let was_damaged = writer.load(spec).is_err();
-        let built = writer.tables.get(spec.id()).map_or(0, <[u8]>::len);
+        let built = writer.tables.length(spec.id()).unwrap_or(0);
         progress.step(spec, built.max(bytes), || {
             if built >= bytes {
                 return Ok("already built".to_owned());

@@ -40,9 +40,10 @@ pub(crate) fn table_statistics(game: GameKind, tables: &Tables) -> Vec<String> {
 }
 
 impl Tables {
-    /// Maps the tables that `dir` holds, reading only their headers. A missing file or directory is no error.
+    /// Opens the tables that `dir` holds, reading only their headers. A missing file or directory is no error.
     ///
-    /// Each table's checksum is checked on its first use, and one that fails counts as absent.
+    /// Each table is read into memory on its first use, and from then on no change to its file matters. One whose
+    /// checksum fails counts as absent.
     pub fn open(dir: impl AsRef<Path>) -> Result<Tables, TableError> {
         let (tables, unusable) = Tables::open_usable(dir.as_ref());
         unusable.into_iter().next().map_or(Ok(tables), Err)
@@ -51,7 +52,7 @@ impl Tables {
     /// As [`Tables::open`], but goes on without the tables that it refuses.
     pub(crate) fn open_usable(dir: &Path) -> (Tables, Vec<TableError>) {
         let mut tables = Tables::none();
-        let unusable = all_tables().filter_map(|spec| tables.map_file(dir, &*spec).err()).collect();
+        let unusable = all_tables().filter_map(|spec| tables.add_file(dir, &*spec).err()).collect();
         (tables, unusable)
     }
 

@@ -12,8 +12,8 @@ impl Tables {
         Tables::default()
     }
 
-    /// Adds the table from its file in `dir`, if there is one. Its checksum is left for its first use.
-    pub(crate) fn map_file(&mut self, dir: &Path, table: &dyn TableFile) -> Result<(), TableError> {
+    /// Adds the table from its file in `dir`, if there is one. Its entries are read on their first use.
+    pub(crate) fn add_file(&mut self, dir: &Path, table: &dyn TableFile) -> Result<(), TableError> {
         if let Some(data) = TableData::open(dir, table)? {
             self.insert(table.id(), data);
         }
@@ -25,12 +25,17 @@ impl Tables {
         self.0.contains_key(&id)
     }
 
-    /// Every table whose checksum is wrong. This reads all the files.
+    /// Every table whose checksum is wrong. This reads all the files, and keeps none in memory.
     pub(crate) fn damage(&self) -> impl Iterator<Item = TableError> {
-        self.0.keys().filter_map(|id| self.check(*id).err())
+        self.0.values().filter_map(|table| table.scan().err())
     }
 
-    /// Fails if the table is here and its checksum is wrong.
+    /// The bytes that the table's entries take, if it is here. This reads nothing.
+    pub(crate) fn length(&self, id: TableId) -> Option<usize> {
+        self.0.get(&id).map(|table| table.length())
+    }
+
+    /// Reads the table into memory, if it is here. Fails if it is damaged.
     pub(crate) fn check(&self, id: TableId) -> Result<(), TableError> {
         self.0.get(&id).map_or(Ok(()), |table| table.entries().map(drop).map_err(TableError::clone))
     }

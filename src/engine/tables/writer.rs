@@ -31,7 +31,7 @@ impl TableWriter {
     /// Adds the table from its file, if there is one and it is sound.
     pub(crate) fn load(&mut self, table: &dyn TableFile) -> Result<(), TableError> {
         if let Some(data) = TableData::open(&self.dir, table)? {
-            data.entries().map_err(TableError::clone)?;
+            data.scan()?;
             self.tables.insert(table.id(), data);
         }
         Ok(())
@@ -53,6 +53,6 @@ impl TableWriter {
             fs::remove_file(&draft).ok();
             return Err(TableError::new(&path, format!("can't write the table: {error}")));
         }
-        self.tables.map_file(&self.dir, table)
+        self.tables.add_file(&self.dir, table)
     }
 }

@@ -19,6 +19,7 @@ mod readers;
 mod repairs;
 mod services;
 mod settings;
+mod tables;
 mod zeroed_pages;
 
 use rand::{SeedableRng, rngs::StdRng};
