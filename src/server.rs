@@ -37,7 +37,7 @@ use crate::{
         limits::Limits,
         lobby::Lobby,
         players::Players,
-        rooms::Rooms,
+        rooms::{RoomCharges, Rooms},
         tournaments::Tournaments,
     },
     store::{Journal, Role, Store},
@@ -199,12 +199,13 @@ fn build_app(flags: Flags, Backend { store, journal, bus, metrics }: &Backend) -
     let players = Arc::new(Players::new(store.clone(), limits.clone(), !flags.policy.no_registration));
     let lobby = Arc::new(Lobby::new(store.clone(), rooms.clone(), players.clone(), limits.clone(), bus.clone()));
     let tournaments = Arc::new(Tournaments::new(store.clone(), rooms.clone(), players.clone(), limits.clone()));
-    rooms.set_observers(vec![lobby.observer(), Box::new(Bots::start(&tables)?), tournaments.observer()]);
+    let bots = Box::new(Bots::start(&tables, &limits)?);
+    rooms.set_observers(vec![lobby.observer(), bots, tournaments.observer(), Box::new(RoomCharges)]);
     Ok(Arc::new(AppState {
         chat: Arc::new(Chat::new(store.clone(), rooms.clone(), bus.clone(), limits.clone(), flags.policy.chat)),
         history: History::new(store.clone(), HeavyReads::start()?).listing_all_matches(flags.list_all_matches),
         analyses: Analyses::start(flags.policy, store.clone(), &tables)?,
-        kgp: Agents::new(store.clone(), rooms.clone(), flags.kgp),
+        kgp: Agents::new(store.clone(), rooms.clone(), limits.clone(), flags.kgp),
         deletions: Deletions::new(players.clone(), tournaments.clone(), rooms.clone()),
         health: Health::new(rooms.clone(), bus.clone(), metrics.clone()),
         rooms,

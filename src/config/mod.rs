@@ -91,7 +91,7 @@ pub(crate) struct Policy {
 #[derive(Clone, Copy, Debug, clap::Args)]
 #[command(next_help_heading = "Limits")]
 pub(crate) struct LimitOptions {
-    /// Turn off the limits on rates, connections, spectators and open games; limits on size stay
+    /// Turn off the limits on rates, connections, spectators, open games and stored bytes; limits on size stay
     #[arg(long, env = "MELONPIT_NO_RATE_LIMITS", value_parser = FalseyValueParser::new())]
     pub no_rate_limits: bool,
     /// The most sockets that may watch one room
@@ -100,6 +100,12 @@ pub(crate) struct LimitOptions {
     /// The most unfinished games with which a player may open another
     #[arg(long, env = "MELONPIT_MAX_OPEN_ROOMS", default_value_t = 100, value_name = "COUNT")]
     pub max_open_rooms: u32,
+    /// What one player may add to the database at once; a tenth of it comes back each hour
+    #[arg(long, env = "MELONPIT_PLAYER_STORAGE", default_value = "25", value_name = "MB", value_parser = values::megabytes)]
+    pub player_storage: f64,
+    /// The same, for all the players behind one address
+    #[arg(long, env = "MELONPIT_ADDRESS_STORAGE", default_value = "250", value_name = "MB", value_parser = values::megabytes)]
+    pub address_storage: f64,
 }
 
 #[derive(Clone, Copy, Debug, clap::Args)]

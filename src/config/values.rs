@@ -21,3 +21,8 @@ pub(crate) fn parse_length(text: &str) -> Result<Millis, String> {
     let millis = length.map(|length| length.as_millis()).filter(|millis| (1..=i128::from(365 * DAY)).contains(millis));
     millis.map(|millis| millis as Millis).ok_or_else(|| "write a time such as 90s, 5m or 7d, up to 365d".to_owned())
 }
+
+pub(super) fn megabytes(text: &str) -> Result<f64, String> {
+    let size = text.trim().parse().ok().filter(|size| (0.001..=1e9).contains(size));
+    size.ok_or_else(|| "write a number of megabytes such as 25 or 0.5, from 0.001".to_owned())
+}

@@ -36,8 +36,7 @@ impl Level {
     /// The most time that it takes over a move, however slow the machine and long its clock.
     pub(crate) const fn max_think_time(self) -> Duration {
         Duration::from_millis(match self.0 {
-            ..=5 => 400,
-            6 | 7 => 1_000,
+            ..=7 => 400,
             _ => 5_000,
         })
     }

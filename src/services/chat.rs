@@ -9,7 +9,7 @@ use uuid::Uuid;
 use crate::{
     domain::{names::is_control, room::Room},
     rules::Seat,
-    services::{limits::Limits, rooms::Rooms},
+    services::{limits::Limits, rooms::Rooms, storage_budget::ROW_BYTES},
     store::{ChatRow, Store},
     support::{
         background::BackgroundTasks,
@@ -99,6 +99,7 @@ impl Chat {
         let room = self.rooms.room(id).await?;
         self.limits.room_chat.admit(&(id, room.seat_of(author.id)))?;
         let (text, phrase) = checked_text(new, self.mode_in(&room).await?)?;
+        self.limits.storage.spend(author.id, ROW_BYTES + text.len() as u64)?;
         let circle = if room.result.is_some() { Circle::Everyone } else { circle_of(room.seat_of(author.id)) };
         let muted_by = self.store.seats_muting(room.players, author.id).await?;
         let created_at = timestamp(self.store.now());

@@ -3,7 +3,10 @@
 use serde::de::DeserializeOwned;
 
 pub(crate) use crate::store::IdempotencyClaim;
-use crate::{store::Store, wire::Problem};
+use crate::{
+    store::Store,
+    wire::{Code, Problem},
+};
 
 /// The answer that is stored under the claim, or else what `create` gives.
 ///
@@ -14,8 +17,12 @@ pub(super) async fn replay_or<T: DeserializeOwned>(
     claim: Option<&IdempotencyClaim>,
     create: impl Future<Output = Result<T, Problem>>,
 ) -> Result<T, Problem> {
-    match store.earlier_answer(claim).await? {
-        Some(earlier) => Ok(earlier),
-        None => create.await,
+    if let Some(earlier) = store.earlier_answer(claim).await? {
+        return Ok(earlier);
+    }
+    match create.await {
+        // A racing copy of this request may have taken the last place.
+        Err(refusal) if refusal.code == Code::RateLimited => store.earlier_answer(claim).await?.ok_or(refusal),
+        created => created,
     }
 }

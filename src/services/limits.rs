@@ -8,12 +8,15 @@ use uuid::Uuid;
 use crate::{
     config::LimitOptions,
     rules::Seat,
+    services::{player_locks::PlayerLocks, storage_budget::StorageBudget},
     store::SecretHash,
     support::{
         limiter::{CountLimit, FrameRate, RateLimit},
         net::Address,
     },
 };
+
+const MEGABYTE: f64 = 1e6;
 
 /// Whose attempts at an account's password are counted together.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -24,7 +27,7 @@ pub(crate) enum AttemptSource {
 }
 
 pub(crate) struct Limits {
-    is_on: bool,
+    pub is_on: bool,
     pub address_requests: RateLimit<Address>,
     pub player_requests: RateLimit<Uuid>,
     pub guests: RateLimit<Address>,
@@ -46,7 +49,9 @@ pub(crate) struct Limits {
     pub player_sockets: CountLimit<Uuid>,
     pub spectators: Option<usize>,
     pub open_rooms: Option<u32>,
-    pub open_tournaments: Option<usize>,
+    pub open_tournaments: Option<u32>,
+    pub player_locks: PlayerLocks,
+    pub storage: StorageBudget,
 }
 
 impl Limits {
@@ -76,12 +81,20 @@ impl Limits {
             spectators: is_on.then_some(options.max_spectators),
             open_rooms: is_on.then_some(options.max_open_rooms),
             open_tournaments: is_on.then_some(50),
+            player_locks: PlayerLocks::default(),
+            storage: StorageBudget::new(is_on, options.player_storage * MEGABYTE, options.address_storage * MEGABYTE),
         }
     }
 
     /// For the host's own commands.
     pub(crate) fn none() -> Limits {
-        Limits::new(LimitOptions { no_rate_limits: true, max_spectators: 0, max_open_rooms: 0 })
+        Limits::new(LimitOptions {
+            no_rate_limits: true,
+            max_spectators: 0,
+            max_open_rooms: 0,
+            player_storage: 0.0,
+            address_storage: 0.0,
+        })
     }
 
     pub(crate) fn frames(&self) -> FrameRate {

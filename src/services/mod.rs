@@ -11,6 +11,8 @@ pub(crate) mod idempotency;
 pub(crate) mod kgp;
 pub(crate) mod limits;
 pub(crate) mod lobby;
+pub(crate) mod player_locks;
 pub(crate) mod players;
 pub(crate) mod rooms;
+pub(crate) mod storage_budget;
 pub(crate) mod tournaments;

@@ -17,6 +17,7 @@ pub(crate) use queries::{
     all_logs::AllLogs,
     challenges::Seek,
     chat::ChatRow,
+    counts::Counted,
     history_search::{Ending, MatchQuery, Visibility},
     idempotency::IdempotencyClaim,
     kgp::{AgentSeek, TournamentActivity},

@@ -6,6 +6,7 @@ mod bus_monitor;
 pub(crate) mod damage_log;
 pub(crate) mod heavy_reads;
 pub(crate) mod id;
+pub(crate) mod keyed_lock;
 pub(crate) mod limiter;
 pub(crate) mod metrics;
 pub(crate) mod net;

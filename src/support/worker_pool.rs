@@ -19,6 +19,8 @@ use crate::wire::{Code, Problem};
 const NICENESS: i32 = 10;
 
 type Job<WorkerState> = Box<dyn FnOnce(&mut WorkerState) + Send>;
+/// Jobs are ordered by when they are due, then by their arrival.
+type Place = (Instant, u64);
 
 /// Each thread has a `WorkerState` of its own, which it keeps from job to job. Dropping the pool ends the threads.
 pub(crate) struct WorkerPool<WorkerState> {
@@ -33,10 +35,20 @@ struct Shared<WorkerState> {
 }
 
 struct Queue<WorkerState> {
-    /// By when they are due, then by their arrival.
-    jobs: BTreeMap<(Instant, u64), Job<WorkerState>>,
+    jobs: BTreeMap<Place, Job<WorkerState>>,
     arrivals: u64,
     is_closed: bool,
+}
+
+/// Takes its job out of the queue when it is dropped, unless the job has begun.
+struct Queued<'a, WorkerState>(&'a Shared<WorkerState>, Place);
+
+impl<WorkerState> Drop for Queued<'_, WorkerState> {
+    fn drop(&mut self) {
+        let job = self.0.queue.lock().jobs.remove(&self.1);
+        // What the job holds is dropped with the queue unlocked.
+        drop(job);
+    }
 }
 
 pub(crate) fn cores() -> usize {
@@ -69,23 +81,19 @@ impl<WorkerState: 'static> WorkerPool<WorkerState> {
         (self.shared.queue.lock().jobs.len() / self.threads) as u32
     }
 
-    /// The job that is due first runs first. One that nobody waits for any more is skipped.
+    /// The job that is due first runs first. One that nobody waits for any more leaves the queue.
     pub(crate) async fn run<T: Send + 'static>(
         &self,
         due: Instant,
         job: impl FnOnce(&mut WorkerState) -> T + Send + 'static,
     ) -> Result<T, Problem> {
         let (reply, answer) = oneshot::channel();
-        let job = move |state: &mut WorkerState| {
-            if !reply.is_closed() {
-                reply.send(job(state)).ok();
-            }
-        };
-        self.enqueue(due, Box::new(job))?;
+        let job = move |state: &mut WorkerState| drop(reply.send(job(state)));
+        let _queued = self.enqueue(due, Box::new(job))?;
         answer.await.map_err(|_| Code::Unavailable.because("the engine failed at this"))
     }
 
-    fn enqueue(&self, due: Instant, job: Job<WorkerState>) -> Result<(), Problem> {
+    fn enqueue(&self, due: Instant, job: Job<WorkerState>) -> Result<Queued<'_, WorkerState>, Problem> {
         let mut queue = self.shared.queue.lock();
         if queue.jobs.len() >= self.most_waiting {
             return Err(too_busy());
@@ -94,7 +102,7 @@ impl<WorkerState: 'static> WorkerPool<WorkerState> {
         let place = (due, queue.arrivals);
         queue.jobs.insert(place, job);
         self.shared.has_work.notify_one();
-        Ok(())
+        Ok(Queued(&self.shared, place))
     }
 }
 
@@ -155,8 +163,11 @@ mod tests {
         let mut soon = note("soon", 1);
         assert!((&mut late).now_or_never().is_none() && (&mut soon).now_or_never().is_none());
         assert_eq!(note("extra", 0).await.unwrap_err().code, Code::RateLimited);
+        drop(late);
+        let mut later = note("later", 10);
+        assert!((&mut later).now_or_never().is_none(), "a job that was given up still takes a place");
         release.send(()).unwrap();
-        assert_eq!(late.await.unwrap(), ["soon", "late"]);
+        assert_eq!(later.await.unwrap(), ["soon", "later"]);
     }
 
     #[tokio::test]

@@ -77,7 +77,7 @@ async fn import_match(
     RawBody(text): RawBody,
 ) -> Result<Created<Match>, Problem> {
     app.limits.new_rooms.admit(&caller.player.id)?;
-    app.history.import(text.into(), caller.player.id).await.map(created)
+    app.history.import(text.into(), caller.player.id, &app.limits).await.map(created)
 }
 
 /// One match, move by move, finished or not.

@@ -14,11 +14,12 @@ use crate::{
     api::{
         App,
         transport::{
-            extract::{Id, read_object},
+            extract::{Address, Id, read_object},
             socket::{CloseReason, Incoming, LARGEST_FRAME, Socket, parse_frame, upgrade},
         },
     },
     services::{
+        player_locks::PlayerGuard,
         players::Identity,
         rooms::{Connection, encode},
     },
@@ -38,20 +39,33 @@ const MOST_REFUSED_FRAMES: u16 = 1000;
 pub(super) async fn connect_to_room(
     State(app): State<App>,
     Id(room): Id,
+    address: Address,
     request: Request,
 ) -> Result<Response, Problem> {
     upgrade(app, request, move |app, socket| {
         let connection = app.rooms.connect(room, socket.sink());
         let rate = app.limits.frames();
         // Boxed, so that it isn't kept both as an argument and as a variable of the task.
-        Box::new(RoomSocket { app, socket, connection, player: None, rate, next_is_free: false, refused_frames: 0 })
-            .run()
+        Box::new(RoomSocket {
+            app,
+            socket,
+            room,
+            address,
+            connection,
+            player: None,
+            rate,
+            next_is_free: false,
+            refused_frames: 0,
+        })
+        .run()
     })
 }
 
 struct RoomSocket {
     app: App,
     socket: Socket,
+    room: Uuid,
+    address: Address,
     connection: Connection,
     player: Option<(Arc<Identity>, Slot<Uuid>)>,
     rate: FrameRate,
@@ -130,13 +144,19 @@ impl RoomSocket {
             Command::Join { token } => Box::pin(self.join(token)).await,
             Command::Watch => Box::pin(self.watch()).await,
             _ => {
-                if let Some((identity, _)) = &mut self.player {
-                    self.app.players.confirm(identity).await?;
-                }
+                let _locked = self.admit(command).await?;
                 self.next_is_free = self.connection.act(command).await? && matches!(command, Command::Move { .. });
                 Ok(())
             }
         }
+    }
+
+    /// Checks the seated player's token and limits. Keep the guard until the command is done.
+    async fn admit(&mut self, command: &Command) -> Result<Option<PlayerGuard>, Problem> {
+        let Some((identity, _)) = &mut self.player else { return Ok(None) };
+        self.app.players.confirm(identity).await?;
+        self.app.limits.storage.set_address(identity.player.id, self.address);
+        self.app.rooms.admit_command(self.room, command).await
     }
 
     async fn join(&mut self, token: &str) -> Result<(), Problem> {

@@ -61,6 +61,8 @@ impl OptionalFromRequestParts<App> for Caller {
         }
         let identity = app.players.identify(token).await?;
         app.limits.player_requests.admit(&identity.player.id)?;
+        let Ok(address) = Address::from_request_parts(parts, app).await;
+        app.limits.storage.set_address(identity.player.id, address);
         Ok(Some(Caller(identity)))
     }
 }

@@ -41,7 +41,7 @@ pub(crate) async fn connect_agent(
     let slot = admit(&app, address)?;
     upgrade(app, request, async move |app, socket| {
         let mut agent = AgentSocket { socket, read_failure: None };
-        app.kgp.serve(&mut agent, &app.stopping).await;
+        app.kgp.serve(&mut agent, address, &app.stopping).await;
         let usual_reason = if app.stopping.is_cancelled() { CloseReason::Restarting } else { CloseReason::Done };
         agent.socket.close(&app, &agent.read_failure.unwrap_or(usual_reason), None).await;
         drop(slot);
@@ -55,8 +55,9 @@ pub(crate) async fn accept_agents(app: App, listener: TcpListener) {
 
 async fn serve_tcp(app: App, mut stream: TcpStream, peer: IpAddr, file: FileSlot) {
     stream.set_nodelay(true).ok();
-    match file.check().and_then(|()| admit(&app, Address::of(peer))) {
-        Ok(_slot) => app.kgp.serve(&mut stream, &app.stopping).await,
+    let address = Address::of(peer);
+    match file.check().and_then(|()| admit(&app, address)) {
+        Ok(_slot) => app.kgp.serve(&mut stream, address, &app.stopping).await,
         Err(problem) => drop(stream.send(refusal(&problem.detail)).await),
     }
     // Closing with bytes unread resets the connection, which can destroy what was just sent.

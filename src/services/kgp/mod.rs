@@ -9,23 +9,28 @@ mod profile;
 mod session;
 mod turn;
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 pub(crate) use channel::{Transport, refusal};
 
-use crate::{config::KgpOptions, services::rooms::Rooms, store::Store};
+use crate::{
+    config::KgpOptions,
+    services::{limits::Limits, rooms::Rooms},
+    store::Store,
+};
 
 #[derive(Clone)]
 pub(crate) struct Agents {
     store: Store,
     rooms: Rooms,
+    limits: Arc<Limits>,
     options: KgpOptions,
 }
 
 impl Agents {
     /// `options` has the address that is really listened on.
-    pub(crate) fn new(store: Store, rooms: Rooms, options: KgpOptions) -> Agents {
-        Agents { store, rooms, options }
+    pub(crate) fn new(store: Store, rooms: Rooms, limits: Arc<Limits>, options: KgpOptions) -> Agents {
+        Agents { store, rooms, limits, options }
     }
 
     fn move_time(&self) -> Duration {

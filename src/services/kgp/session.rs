@@ -18,7 +18,10 @@ use crate::{
     domain::bots::BOT_LEVELS,
     rules::{Outcome, Position, Reason},
     store::{AgentSeek, TournamentActivity},
-    support::time::{Millis, SECOND},
+    support::{
+        net::Address,
+        time::{Millis, SECOND},
+    },
     wire::{Code, Player, Problem, State},
 };
 
@@ -32,6 +35,7 @@ const ABORTED: Outcome = Outcome::no_winner(Reason::Aborted);
 
 struct Session<'a, L> {
     agents: &'a Agents,
+    address: Address,
     channel: Channel<'a, L>,
     profile: Profile,
     /// The player, and the profile that it was made from.
@@ -48,9 +52,10 @@ struct Session<'a, L> {
 
 impl Agents {
     /// Returns when the agent has gone, or has been sent away.
-    pub(crate) async fn serve(&self, transport: &mut impl Transport, stopping: &CancellationToken) {
+    pub(crate) async fn serve(&self, transport: &mut impl Transport, address: Address, stopping: &CancellationToken) {
         let mut session = Session {
             agents: self,
+            address,
             channel: Channel::new(transport),
             profile: Profile::default(),
             identity: None,
@@ -176,8 +181,9 @@ impl<L: Transport> Session<'_, L> {
 
     /// Gives the opponent when a game begins. A tournament's game comes before free play, even in its midst.
     async fn look_for_game(&mut self) -> Result<Option<Player>, Problem> {
-        let Agents { store, rooms, .. } = self.agents;
+        let Agents { store, rooms, limits, .. } = self.agents;
         let player = self.player().await?;
+        limits.storage.set_address(player.id, self.address);
         let is_between_games = self.game.is_none() && self.seek.is_none();
         if is_between_games && store.player_record(player.id).await?.is_none_or(|record| record.is_banned) {
             return Err(Code::Forbidden.because("the host has banned this agent"));
@@ -202,6 +208,9 @@ impl<L: Transport> Session<'_, L> {
                 self.found = None;
             }
             (None, TournamentActivity::Free) => {
+                if self.seek.is_none() {
+                    limits.storage.admit(player.id)?;
+                }
                 self.found = self.agents.seek(&mut self.seek, player.id, self.bot_level).await?
             }
         }

@@ -6,14 +6,15 @@ use super::{Lobby, matchmaker::SEEK_LIFE};
 use crate::{
     domain::{bots::bot_id, ratings, room::RoomSettings},
     rules::{Seat, Setup},
-    store::{IdempotencyClaim, PlayerKind, PlayerRecord},
+    services::storage_budget::ROW_BYTES,
+    store::{Counted, IdempotencyClaim, PlayerKind, PlayerRecord},
     support::time::{DAY, Millis, SECOND, timestamp},
     wire::{Account, Challenge, ChallengeStatus, Clock, Code, NewChallenge, NewSeek, Player, Problem, Wish},
 };
 
 const LIVE_LIFE: Millis = 600 * SECOND;
 const SLOW_LIFE: Millis = 7 * DAY;
-const MOST_OPEN: usize = 100;
+const MOST_OPEN: u32 = 100;
 /// The most that a list, or a stream that resumes, tells of.
 pub(super) const MOST_LISTED: u32 = 200;
 
@@ -51,7 +52,8 @@ impl Lobby {
         if let Some(earlier) = self.store.earlier_answer(claim).await? {
             return self.challenge(maker.id, earlier).await;
         }
-        self.rooms.admit_new_room(maker.id).await?;
+        self.rooms.admit_new_room(maker.id)?;
+        self.rooms.check_room_count(None, maker.id).await?;
         let mut target = None;
         if let Some(to) = to {
             self.limits.challenges.admit(&(maker.id, to))?;
@@ -70,8 +72,7 @@ impl Lobby {
             _ => SLOW_LIFE,
         };
 
-        let mut tx = self.store.begin().await?;
-        tx.lock_players(&[maker.id]).await?;
+        let (_locked, mut tx) = self.limits.player_locks.begin(&self.store, &[maker.id]).await?;
         let id = Uuid::new_v4();
         let now = self.store.now();
         let new = Challenge {
@@ -91,11 +92,12 @@ impl Lobby {
             return self.challenge(maker.id, earlier).await;
         }
         tx.cancel_challenge_to(maker.id, new.to.as_ref().map(|to| to.id), now).await?;
-        if tx.count_open_challenges(maker.id).await? >= MOST_OPEN {
+        if tx.count(Counted::OpenChallenges, maker.id).await? >= MOST_OPEN {
             return Err(Code::Forbidden.because(format!("you have {MOST_OPEN} open challenges: cancel one first")));
         }
         tx.add_challenge(&new, rating.shown(), life).await?;
         tx.commit().await?;
+        self.limits.storage.charge(maker.id, 2 * ROW_BYTES);
         self.registry.notify_challenge_changed();
         if new.to.is_none() {
             self.has_new_seek.notify_one();
@@ -136,16 +138,15 @@ impl Lobby {
     /// The challenged player accepts the game, or a seeker the bot on offer. Doing so again changes nothing.
     pub(crate) async fn accept(&self, player: Uuid, id: Uuid) -> Result<Challenge, Problem> {
         let Challenge { from, to, wish, status, bot, .. } = self.challenge(player, id).await?;
-        if status == ChallengeStatus::Open {
-            self.rooms.admit_new_room(player).await?;
-        }
-        match (to, bot) {
-            (Some(to), _) if to.id == player => self.start_game(&[id], [from.id, to.id], &wish).await?,
+        let (players, wish) = match (to, bot) {
+            (Some(to), _) if to.id == player => ([from.id, to.id], wish),
             (Some(_), _) => return Err(Code::Forbidden.because("only the player who is challenged can accept")),
-            (None, Some(level)) => {
-                self.start_game(&[id], [player, bot_id(level)], &Wish { rated: false, ..wish }).await?
-            }
+            (None, Some(level)) => ([player, bot_id(level)], Wish { rated: false, ..wish }),
             (None, None) => return Err(Code::Forbidden.because("no bot is on offer yet")),
+        };
+        if status == ChallengeStatus::Open {
+            self.rooms.admit_new_room(player)?;
+            self.start_game(&[id], players, &wish).await?;
         }
         let challenge = self.challenge(player, id).await?;
         let refusal = match challenge.status {
@@ -177,13 +178,15 @@ impl Lobby {
             RoomSettings::new(wish.setup.clone(), if maker_is_first { [maker, other] } else { [other, maker] });
         let room = self.rooms.draft(RoomSettings { clock: wish.clock, rated: wish.rated, ..settings })?;
 
-        let mut tx = self.store.begin().await?;
-        tx.lock_players(&players).await?;
+        let (_locked, mut tx) = self.limits.player_locks.begin(&self.store, &players).await?;
         let now = self.store.now();
         for id in challenges {
             if !tx.close_challenge(*id, ChallengeStatus::Accepted, Some(room.id), now).await? {
                 return Ok(());
             }
+        }
+        for player in players {
+            self.rooms.check_room_count(Some(&mut tx), player).await?;
         }
         // Someone who sits down to a game is no longer looking for one.
         if !matches!(wish.clock, Some(Clock::Correspondence { .. })) {

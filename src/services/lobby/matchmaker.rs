@@ -10,7 +10,7 @@ use super::{
 use crate::{
     store::Seek,
     support::time::{Millis, SECOND},
-    wire::Problem,
+    wire::{Code, Problem},
 };
 
 /// A seek outlives its maker's event stream by this long at most, so that nobody is paired with one who has left.
@@ -44,12 +44,28 @@ impl Lobby {
         if seeks.len() > 1 {
             let blocks = store.blocks_among_seekers().await?;
             for [one, other] in pair(&seeks, |blocker, blocked| blocks.contains(&(blocker, blocked)), now) {
-                self.start_game(&[one.id, other.id], [one.maker, other.maker], &one.wish).await?;
+                self.start_paired_game([one, other]).await?;
             }
         }
         seeks.retain(|seek| !seek.has_bot_offer && seek.created_at + OFFER_BOT_AFTER <= now);
         for seek in seeks {
             store.offer_bot(seek.id, bot_for(seek.rating)).await?;
+        }
+        Ok(())
+    }
+
+    /// A seeker who has reached the limit on unfinished games meanwhile loses the seek. The other is paired again.
+    async fn start_paired_game(&self, [one, other]: [&Seek; 2]) -> Result<(), Problem> {
+        let is_over_limit =
+            |outcome: &Result<(), Problem>| outcome.as_ref().is_err_and(|problem| problem.code == Code::RateLimited);
+        let started = self.start_game(&[one.id, other.id], [one.maker, other.maker], &one.wish).await;
+        if !is_over_limit(&started) {
+            return started;
+        }
+        for seek in [one, other] {
+            if is_over_limit(&self.rooms.check_room_count(None, seek.maker).await) {
+                self.dismiss(seek.maker, seek.id).await?;
+            }
         }
         Ok(())
     }

@@ -3,7 +3,11 @@
 use uuid::Uuid;
 
 use super::Players;
-use crate::wire::{Block, BlockLevel, BlockList, Code, Problem};
+use crate::{
+    services::storage_budget::ROW_BYTES,
+    store::Counted,
+    wire::{Block, BlockLevel, BlockList, Code, Problem},
+};
 
 const MOST_BLOCKS: u32 = 1000;
 
@@ -22,17 +26,21 @@ impl Players {
             return Err(Code::BadRequest.because("you can't mute or block yourself"));
         }
         let blocked = self.record(other).await?.player;
-        if !self.store.set_block(player, other, level, MOST_BLOCKS).await? {
+        self.limits.storage.spend(player, ROW_BYTES)?;
+        // Only the rows of both are locked, so that a flood of blocks can't queue ahead of the other's own requests.
+        let _locked = self.limits.player_locks.lock(&[player]).await?;
+        let mut tx = self.store.begin().await?;
+        tx.lock_players(&[player, other]).await?;
+        tx.set_block(player, other, level).await?;
+        if tx.count(Counted::Blocks, player).await? > MOST_BLOCKS {
             return Err(Code::Forbidden.because(format!("you have muted or blocked {MOST_BLOCKS}: lift one first")));
         }
         if level == BlockLevel::Block {
-            let mut tx = self.store.begin().await?;
-            tx.lock_players(&[player, other]).await?;
             for (maker, target) in [(player, other), (other, player)] {
                 tx.cancel_challenge_to(maker, Some(target), self.store.now()).await?;
             }
-            tx.commit().await?;
         }
+        tx.commit().await?;
         Ok(Block { player: blocked, level })
     }
 }

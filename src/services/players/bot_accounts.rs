@@ -4,12 +4,12 @@ use uuid::Uuid;
 
 use super::{Identity, Players, account_name, bad_name, name_taken};
 use crate::{
-    store::{Login, PlayerKind, Tx},
+    store::{Counted, Login, PlayerKind, Tx},
     support::net::Address,
     wire::{BotList, Code, Player, Problem, Session},
 };
 
-const MOST_BOTS: usize = 100;
+const MOST_BOTS: u32 = 100;
 
 impl Players {
     pub(crate) async fn add_bot(&self, owner: &Identity, name: &str, address: Address) -> Result<Session, Problem> {
@@ -18,8 +18,9 @@ impl Players {
             return Err(Code::Forbidden.because("only a person's account can own a bot; POST /accounts makes one"));
         }
         let (name, key) = account_name(name).map_err(bad_name)?;
+        let _locked = self.limits.player_locks.lock(&[owner.player.id]).await?;
         let (mut tx, _) = self.begin_change(owner.player.id).await?;
-        if tx.count_bots(owner.player.id).await? >= MOST_BOTS {
+        if tx.count(Counted::Bots, owner.player.id).await? >= MOST_BOTS {
             return Err(Code::Forbidden.because(format!("you have {MOST_BOTS} bots: delete one first")));
         }
         let bot = Player::guest(Uuid::new_v4(), name.to_owned());

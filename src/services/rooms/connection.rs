@@ -70,11 +70,11 @@ impl Connection {
     }
 
     pub(crate) async fn watch(&mut self) -> Result<(), Problem> {
+        let locked = with_timeout(LockedRoom::up_to_date(&self.rooms, &self.cached)).await?;
         let spectators = self.cached.subscribers.lock().spectators.count();
         if let Some(most) = self.rooms.limits.spectators.filter(|most| spectators >= *most) {
             return Err(try_again_soon(format!("too many spectators in this room: the limit is {most}")));
         }
-        let locked = with_timeout(LockedRoom::up_to_date(&self.rooms, &self.cached)).await?;
         let subscription = self.subscribe(locked, None);
         self.subscription = Some(subscription);
         Ok(())

@@ -4,6 +4,7 @@
 //! broadcast ([`locked_room`]), so an idle room costs nothing but its state. The [`sweeper`] wakes the rooms in which
 //! time has made something due.
 
+mod admission;
 mod background;
 mod cache;
 mod catch_up;
@@ -20,6 +21,7 @@ mod spectators;
 mod subscribers;
 mod sweeper;
 
+pub(crate) use admission::RoomCharges;
 pub(crate) use connection::Connection;
 pub(crate) use frame_sink::{FrameSink, encode};
 pub(crate) use service::{Observer, RoomChange, Rooms};

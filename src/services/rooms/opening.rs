@@ -1,8 +1,7 @@
 //! Opening rooms: for a player who asks, or as part of another feature's transaction.
 
-use uuid::Uuid;
-
 use super::{
+    admission::ReservedRoom,
     cache::LoadedRoom,
     service::{RoomChange, Rooms, with_timeout},
 };
@@ -14,8 +13,8 @@ use crate::{
     },
     rules::Seat,
     services::idempotency::replay_or,
-    store::{Append, IdempotencyClaim, RoomList, Tx, database_is_down},
-    support::{id::new_sortable_id, limiter::try_again_soon},
+    store::{Append, IdempotencyClaim, Tx, database_is_down},
+    support::id::new_sortable_id,
     wire::{Code, NewRoom, OpenedRoom, Player, Problem},
 };
 
@@ -36,23 +35,11 @@ impl Rooms {
     ) -> Result<OpenedRoom, Problem> {
         let invitation = self.invitation(maker, wanted).await?;
         replay_or(&self.store, claim, async {
-            self.admit_new_room(maker.id).await?;
-            with_timeout(self.store_invitation(invitation, claim)).await
+            self.admit_new_room(maker.id)?;
+            let place = self.reserve_room(maker.id).await?;
+            with_timeout(self.store_invitation(invitation, claim, place)).await
         })
         .await
-    }
-
-    /// The limits on asking for a new game. Rematches and a tournament's rounds have none.
-    pub(crate) async fn admit_new_room(&self, player: Uuid) -> Result<(), Problem> {
-        self.limits.new_rooms.admit(&player)?;
-        let Some(most) = self.limits.open_rooms else { return Ok(()) };
-        if self.overload.is_overloaded() {
-            return Err(try_again_soon("the server is too busy for new games; those under way go on"));
-        }
-        if self.store.unfinished_rooms(RoomList::Of(player), None, most).await?.len() >= most as usize {
-            return Err(try_again_soon(format!("you have {most} unfinished games: finish or cancel one first")));
-        }
-        Ok(())
     }
 
     async fn invitation(&self, maker: &Player, wanted: &NewRoom) -> Result<Invitation, Problem> {
@@ -76,12 +63,13 @@ impl Rooms {
         &self,
         invitation: Invitation,
         claim: Option<&IdempotencyClaim>,
+        place: ReservedRoom,
     ) -> Result<OpenedRoom, Problem> {
         let room = self.draft(invitation.settings)?;
         let opened = OpenedRoom { id: room.id, seat: invitation.maker_seat };
         let outages = self.journal.outages_until(room.opened_at).await?;
         let opening = Append::opening(&room, self.moment(room.opened_at, &outages)).with_answer(claim, &opened);
-        let is_stored = self.journal.append(opening)?.await.map_err(|_| database_is_down())?;
+        let is_stored = place.hold_until(self.journal.append(opening)?).await?.map_err(|_| database_is_down())?;
         if !is_stored {
             // A copy of this request got there first.
             return self.store.earlier_answer(claim).await?.ok_or_else(database_is_down);

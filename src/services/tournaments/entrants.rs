@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use uuid::Uuid;
 
-use super::Tournaments;
+use super::{Tournaments, entry_cost::bytes_of_entries};
 use crate::{
     domain::{
         bots::{bot_copy_id, checked_bot_level},
@@ -63,10 +63,20 @@ impl Tournaments {
                 }
                 (Some(_), Some(_)) => return Err(Code::BadRequest.because("give either bot or player, not both")),
             };
+            let first = tournament.entrants.len();
             tournament.enter(player.clone(), kind, rand::random())?;
+            self.pay_for_entries(caller.player.id, tournament, first)?;
             Ok(Entered { player })
         })
         .await
+    }
+
+    /// For the entrants from the place `first` on. One who comes back is not among them, and is never refused.
+    fn pay_for_entries(&self, payer: Uuid, tournament: &TournamentState, first: usize) -> Result<(), Problem> {
+        match bytes_of_entries(tournament, first) {
+            0 => Ok(()),
+            bytes => self.limits.storage.spend(payer, bytes),
+        }
     }
 
     pub(crate) async fn withdraw(&self, id: Uuid, caller: Uuid, player: Uuid) -> Result<(), Problem> {
@@ -117,6 +127,7 @@ impl Tournaments {
         }
         self.change(id, claim, |tournament| {
             tournament.require_organiser(caller)?;
+            let first = tournament.entrants.len();
             let mut players = Vec::new();
             for (typed, number) in names.iter().zip(1..) {
                 let name = checked_name(typed).and_then(|name| name.ok_or_else(|| "it is blank".to_owned()));
@@ -125,6 +136,7 @@ impl Tournaments {
                 tournament.enter(player.clone(), EntrantKind::Pupil, rand::random())?;
                 players.push(player);
             }
+            self.pay_for_entries(caller, tournament, first)?;
             Ok(Pupils { players })
         })
         .await

@@ -2,6 +2,7 @@
 //! tournament, change it in memory, and commit it with its new rooms only if nobody has changed it meanwhile.
 
 mod entrants;
+mod entry_cost;
 mod followers;
 mod organiser;
 mod reads;
@@ -21,8 +22,8 @@ use crate::{
         room::{Room, RoomSettings},
         tournament::{TournamentSettings, TournamentState},
     },
-    services::{idempotency::replay_or, limits::Limits, players::Players, rooms::Rooms},
-    store::{IdempotencyClaim, PlayerKind, Store, Tx, database_is_down},
+    services::{idempotency::replay_or, limits::Limits, players::Players, rooms::Rooms, storage_budget::ROOM_BYTES},
+    store::{Counted, IdempotencyClaim, PlayerKind, Store, Tx, database_is_down},
     support::{id::new_sortable_id, limiter::try_again_soon, time::Millis},
     wire::{Code, EntrantKind, NewTournament, Player, Problem, TournamentSummary},
 };
@@ -63,29 +64,26 @@ impl Tournaments {
         claim: Option<&IdempotencyClaim>,
     ) -> Result<TournamentSummary, Problem> {
         replay_or(&self.store, claim, async {
-            self.admit_new_tournament(organiser.id).await?;
+            self.limits.new_rooms.admit(&organiser.id)?;
+            self.limits.storage.admit(organiser.id)?;
             let settings = TournamentSettings::new(asked)?;
             let now = self.store.now();
             let tournament = TournamentState::new(new_sortable_id(now), organiser.clone(), settings, now);
-            let mut tx = self.store.begin().await?;
+            let (_locked, mut tx) = self.limits.player_locks.begin(&self.store, &[organiser.id]).await?;
             if let Some(earlier) = self.save_answer(&mut tx, claim, &tournament.summary()).await? {
                 return Ok(earlier);
             }
+            if let Some(most) = self.limits.open_tournaments
+                && tx.count(Counted::UnfinishedTournaments, organiser.id).await? >= most
+            {
+                return Err(try_again_soon(format!("you have {most} unfinished tournaments: end one first")));
+            }
             tx.add_tournament(&tournament).await?;
             tx.commit().await?;
+            self.limits.storage.charge(organiser.id, ROOM_BYTES);
             Ok(tournament.summary())
         })
         .await
-    }
-
-    async fn admit_new_tournament(&self, organiser: Uuid) -> Result<(), Problem> {
-        self.limits.new_rooms.admit(&organiser)?;
-        if let Some(most) = self.limits.open_tournaments
-            && self.store.count_unfinished_tournaments(organiser).await? >= most
-        {
-            return Err(try_again_soon(format!("you have {most} unfinished tournaments: end one first")));
-        }
-        Ok(())
     }
 
     async fn load(&self, id: Uuid) -> Result<TournamentState, Problem> {

@@ -101,10 +101,6 @@ impl Tx {
         self.execute(update.bind(hash).bind(player)).await.map(drop)
     }
 
-    pub(crate) async fn count_bots(&mut self, owner: Uuid) -> Result<usize, StoreError> {
-        Ok(self.fetch(sql("SELECT 1 FROM accounts WHERE owner = $1").bind(owner)).await?.len())
-    }
-
     pub(crate) async fn set_ban(&mut self, player: Uuid, is_banned: bool, now: Millis) -> Result<(), StoreError> {
         let update = sql("UPDATE players SET banned_at = $1 WHERE id = $2");
         self.execute(update.bind(is_banned.then_some(now)).bind(player)).await?;

@@ -6,7 +6,7 @@ use uuid::Uuid;
 
 use super::players::PLAYER;
 use crate::{
-    store::db::{Store, StoreError, sql},
+    store::db::{Store, StoreError, Tx, sql},
     wire::{Block, BlockLevel},
 };
 
@@ -17,20 +17,6 @@ impl Store {
         let level = |only_chat| if only_chat { BlockLevel::Mute } else { BlockLevel::Block };
         let rows = self.fetch(sql(query).bind(player)).await?;
         rows.iter().map(|row| Ok(Block { player: PLAYER.read(row)?, level: level(row.get("only_chat")?) })).collect()
-    }
-
-    /// False if the player has `limit` others already.
-    pub(crate) async fn set_block(
-        &self,
-        player: Uuid,
-        other: Uuid,
-        level: BlockLevel,
-        limit: u32,
-    ) -> Result<bool, StoreError> {
-        let upsert = "INSERT INTO blocks (player, other, only_chat) SELECT $1, $2, $3 \
-                      WHERE (SELECT count(*) FROM blocks WHERE player = $1 AND other <> $2) < $4 \
-                      ON CONFLICT (player, other) DO UPDATE SET only_chat = excluded.only_chat";
-        Ok(self.execute(sql(upsert).bind(player).bind(other).bind(level == BlockLevel::Mute).bind(limit)).await? == 1)
     }
 
     pub(crate) async fn remove_block(&self, player: Uuid, other: Uuid) -> Result<(), StoreError> {
@@ -60,5 +46,13 @@ impl Store {
         let rows = self.fetch(query.push_list(seats.into_iter().flatten())).await?;
         let muting = rows.iter().map(|row| row.get("player")).collect::<Result<Vec<Option<Uuid>>, _>>()?;
         Ok(seats.map(|player| muting.contains(&player)))
+    }
+}
+
+impl Tx {
+    pub(crate) async fn set_block(&mut self, player: Uuid, other: Uuid, level: BlockLevel) -> Result<(), StoreError> {
+        let upsert = "INSERT INTO blocks (player, other, only_chat) VALUES ($1, $2, $3) \
+                      ON CONFLICT (player, other) DO UPDATE SET only_chat = excluded.only_chat";
+        self.execute(sql(upsert).bind(player).bind(other).bind(level == BlockLevel::Mute)).await.map(drop)
     }
 }

@@ -124,15 +124,6 @@ impl Store {
 }
 
 impl Tx {
-    /// Makes changes to these players' challenges wait for each other.
-    pub(crate) async fn lock_players(&mut self, ids: &[Uuid]) -> Result<(), StoreError> {
-        if let Tx::Postgres(_) = self {
-            let query = sql("SELECT 1 FROM players WHERE kind <> 'builtin' AND id IN ").push_list(ids.iter().copied());
-            self.fetch(query.push(" ORDER BY id FOR UPDATE")).await?;
-        }
-        Ok(())
-    }
-
     pub(crate) async fn add_challenge(
         &mut self,
         new: &Challenge,
@@ -144,10 +135,6 @@ impl Tx {
         let insert = sql(insert).bind(new.id).bind(new.from.id).bind(new.to.as_ref().map(|to| to.id));
         let insert = insert.bind(to_json(&new.wish)).bind(rating).bind(new.created_at.as_millisecond()).bind(lifetime);
         self.execute(insert).await.map(drop)
-    }
-
-    pub(crate) async fn count_open_challenges(&mut self, maker: Uuid) -> Result<usize, StoreError> {
-        Ok(self.fetch(sql("SELECT 1 FROM challenges WHERE maker = $1 AND status = 'open'").bind(maker)).await?.len())
     }
 
     /// False if it is no longer open.

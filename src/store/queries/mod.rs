@@ -6,6 +6,7 @@ mod blocks;
 mod cards;
 pub(super) mod challenges;
 pub(super) mod chat;
+pub(super) mod counts;
 mod damage;
 mod events;
 mod history;

@@ -103,11 +103,6 @@ impl Store {
         self.fetch(query).await?.iter().map(|row| Ok(without_entrants_or_rounds(row)?.summary())).collect()
     }
 
-    pub(crate) async fn count_unfinished_tournaments(&self, organiser: Uuid) -> Result<usize, StoreError> {
-        let query = sql("SELECT 1 FROM tournaments WHERE organiser = $1 AND status <> 'finished'");
-        Ok(self.fetch(query.bind(organiser)).await?.len())
-    }
-
     /// The tournaments that need attention, each with its rooms that have ended since it last had any.
     pub(crate) async fn tournaments_due(&self, now: Millis) -> Result<HashMap<Uuid, Vec<Uuid>>, StoreError> {
         let query = "SELECT tournament, room FROM tournament_boards WHERE NOT EXISTS (SELECT 1 FROM rooms WHERE id = room) \

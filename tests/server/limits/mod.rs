@@ -1,5 +1,9 @@
 //! Limits, origins, proxies and timeouts.
 
+mod bots;
+mod counts;
+mod storage;
+
 use futures_util::{StreamExt, future::join_all, stream};
 use serde_json::json;
 use sqlx::{Connection, Executor, SqliteConnection};

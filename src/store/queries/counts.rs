@@ -1,0 +1,48 @@
+//! How many a player has of each thing whose number is limited.
+
+use uuid::Uuid;
+
+use crate::store::db::{Sql, Store, StoreError, Tx, sql};
+
+#[derive(Clone, Copy)]
+pub(crate) enum Counted {
+    UnfinishedRooms,
+    UnfinishedTournaments,
+    OpenChallenges,
+    Bots,
+    Blocks,
+}
+
+impl Counted {
+    fn query(self, player: Uuid) -> Sql {
+        let rows = match self {
+            Counted::UnfinishedRooms => "rooms WHERE player0 = $1 OR player1 = $1",
+            Counted::UnfinishedTournaments => "tournaments WHERE organiser = $1 AND status <> 'finished'",
+            Counted::OpenChallenges => "challenges WHERE maker = $1 AND status = 'open'",
+            Counted::Bots => "accounts WHERE owner = $1",
+            Counted::Blocks => "blocks WHERE player = $1",
+        };
+        sql("SELECT count(*) AS total FROM ").push(rows).bind(player)
+    }
+}
+
+impl Store {
+    pub(crate) async fn count(&self, counted: Counted, player: Uuid) -> Result<u32, StoreError> {
+        Ok(self.fetch(counted.query(player)).await?.remove(0).get::<i64>("total")? as u32)
+    }
+}
+
+impl Tx {
+    pub(crate) async fn count(&mut self, counted: Counted, player: Uuid) -> Result<u32, StoreError> {
+        Ok(self.fetch(counted.query(player)).await?.remove(0).get::<i64>("total")? as u32)
+    }
+
+    /// Makes other transactions that lock any of these players wait for this one. On SQLite they all wait already.
+    pub(crate) async fn lock_players(&mut self, ids: &[Uuid]) -> Result<(), StoreError> {
+        if let Tx::Postgres(_) = self {
+            let query = sql("SELECT 1 FROM players WHERE kind <> 'builtin' AND id IN ").push_list(ids.iter().copied());
+            self.fetch(query.push(" ORDER BY id FOR UPDATE")).await?;
+        }
+        Ok(())
+    }
+}
