@@ -47,13 +47,19 @@ def memory_mib(pid: int, field: str = "VmRSS") -> float:
 
 
 class Server:
-    """It keeps its address across restarts. `core` pins it to one."""
+    """It keeps its address across restarts. `core` pins it to one, and `files` limits its open files."""
 
     def __init__(
-        self, program: str, database: str, flags: Sequence[str] = ("--no-rate-limits",), core: int | None = None
+        self,
+        program: str,
+        database: str,
+        flags: Sequence[str] = ("--no-rate-limits",),
+        core: int | None = None,
+        files: int | None = None,
     ) -> None:
         pin = [] if core is None else ["taskset", "-c", str(core)]
-        self.command = [*pin, program, "--database", database, "--log", "error", *flags]
+        limit = [] if files is None else ["prlimit", f"--nofile={files}"]
+        self.command = [*pin, *limit, program, "--database", database, "--log", "error", *flags]
         self.program, self.database, self.address = program, database, "127.0.0.1:0"
         self.start()
 
