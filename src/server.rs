@@ -112,7 +112,7 @@ impl Server {
         }
         backend.spawn_tasks(&mut tasks);
         app.rooms.spawn_tasks(&mut tasks);
-        app.players.spawn_tasks(&mut tasks);
+        app.players.spawn_tasks(backend.journal.clone(), &mut tasks);
         app.lobby.spawn_tasks(&mut tasks);
         app.chat.spawn_tasks(&mut tasks);
         app.tournaments.spawn_tasks(&mut tasks);

@@ -1,6 +1,6 @@
 //! A room's background task: it relays frames, reconnects, and resends unanswered commands.
 
-use std::time::Duration;
+use std::{cmp::Ordering, time::Duration};
 
 use tokio::{
     sync::mpsc,
@@ -10,7 +10,7 @@ use uuid::Uuid;
 
 use super::{Client, Error, Event, backoff::Backoff, outbox::Outbox, socket::Socket};
 use crate::{
-    rules::Seat,
+    rules::{Position, Seat},
     wire::{Code, Command, Frame, Problem, State},
 };
 
@@ -29,11 +29,31 @@ pub(super) struct Driver {
     commands: mpsc::Receiver<(Command, Option<u32>)>,
     events: mpsc::Sender<Result<Event, Error>>,
     outbox: Outbox,
-    /// The `seq` of the latest state.
-    seq: Option<u32>,
+    /// Where the latest state stood.
+    place: Option<Place>,
     online: bool,
     backoff: Backoff,
     resend_at: Option<Instant>,
+    /// Whether the resend waits for the server's database, rather than for a rate limit.
+    waits_for_outage: bool,
+}
+
+/// Enough of a state to tell whether a later one can have followed from it.
+struct Place {
+    seq: u32,
+    turn: u32,
+    position: Position,
+}
+
+impl Place {
+    /// False if the server's database has lost this state, as after a failover or a restore.
+    fn leads_to(&self, state: &State) -> bool {
+        match state.turn.cmp(&self.turn) {
+            Ordering::Less => false,
+            Ordering::Equal => state.seq >= self.seq && state.position == self.position,
+            Ordering::Greater => state.seq > self.seq,
+        }
+    }
 }
 
 impl Driver {
@@ -53,10 +73,11 @@ impl Driver {
             commands,
             events,
             outbox: Outbox::default(),
-            seq: None,
+            place: None,
             online: true,
             backoff: Backoff::default(),
             resend_at: None,
+            waits_for_outage: false,
         }
     }
 
@@ -132,7 +153,7 @@ impl Driver {
                 },
                 queued = self.commands.recv(), if takes_commands => {
                     if let Some((command, seen)) = queued {
-                        socket.send(self.outbox.add(command, seen.or(self.seq))).await?;
+                        socket.send(self.outbox.add(command, seen.or(self.seq()))).await?;
                     }
                 }
                 () = async { sleep_until(resend_at.unwrap_or_else(Instant::now)).await }, if resend_at.is_some() => {
@@ -160,17 +181,37 @@ impl Driver {
         while self.outbox.pending().len() < 2 * MOST_WAITING
             && let Ok((command, seen)) = self.commands.try_recv()
         {
-            self.outbox.add(command, seen.or(self.seq));
+            self.outbox.add(command, seen.or(self.seq()));
         }
         self.emit(Event::Reconnected(state.clone())).await;
+        if self.place.take_if(|place| !place.leads_to(&state)).is_some() {
+            self.drop_pending().await;
+        }
         self.on_state(state).await;
         self.resend(socket).await
     }
 
     async fn on_state(&mut self, state: Box<State>) {
         self.outbox.remove_settled(&state, self.seat);
-        if self.seq.replace(state.seq) != Some(state.seq) {
-            self.emit(Event::State(state)).await;
+        if self.seq() == Some(state.seq) {
+            return;
+        }
+        self.place = Some(Place { seq: state.seq, turn: state.turn, position: state.position.clone() });
+        // A new state was stored, so the outage is over and the clock runs again.
+        if std::mem::take(&mut self.waits_for_outage) {
+            self.resend_at = Some(Instant::now());
+        }
+        self.emit(Event::State(state)).await;
+    }
+
+    fn seq(&self) -> Option<u32> {
+        self.place.as_ref().map(|place| place.seq)
+    }
+
+    async fn drop_pending(&mut self) {
+        for _ in 0..self.outbox.clear() {
+            let problem = Code::StaleTurn.because("the server has lost the state that this command answers");
+            self.emit(Event::Refused(problem)).await;
         }
     }
 
@@ -181,6 +222,7 @@ impl Driver {
         match Error::Refused(problem.clone()).retry_after().filter(|_| !is_limited_offer) {
             Some(min_pause) => {
                 self.resend_at = Some(Instant::now() + self.backoff.pause(min_pause));
+                self.waits_for_outage = problem.code == Code::Unavailable;
                 self.emit(Event::Delayed(problem)).await;
             }
             None => {

@@ -8,6 +8,8 @@ use crate::wire::{Presence, Problem, State};
 #[non_exhaustive]
 pub enum Event {
     /// The room on arrival, and after each change. No `seq` comes twice; those of an outage are skipped.
+    ///
+    /// If the server's database has lost the last changes, `seq` and `turn` go back to what it has stored.
     State(Box<State>),
     /// Who is in the room.
     Presence(Presence),

@@ -59,6 +59,11 @@ impl Outbox {
         self.pending.retain(|pending| Some(pending.id) != id);
     }
 
+    /// Returns how many there were.
+    pub(super) fn clear(&mut self) -> usize {
+        std::mem::take(&mut self.pending).len()
+    }
+
     /// Drops the commands that this state shows to be done or out of date.
     pub(super) fn remove_settled(&mut self, state: &State, seat: Option<Seat>) {
         self.pending.retain_mut(|pending| {

@@ -124,7 +124,7 @@ pub(crate) struct TimeoutOptions {
 
 impl From<TimeoutOptions> for RoomTimeouts {
     fn from(TimeoutOptions { expire_invitations, expire_games, claim_after }: TimeoutOptions) -> RoomTimeouts {
-        RoomTimeouts { expire_invitations, expire_games, claim_after }
+        RoomTimeouts { expire_invitations, expire_games, claim_after, upgraded_at: 0 }
     }
 }
 

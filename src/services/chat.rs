@@ -14,7 +14,7 @@ use crate::{
     support::{
         background::BackgroundTasks,
         bus::Bus,
-        time::{Millis, SECOND, timestamp},
+        time::{Millis, SECOND},
     },
     wire::{ChatLine, ChatMode, Circle, Code, Frame, NewChatLine, Player, Problem, RoomChat},
 };
@@ -102,9 +102,11 @@ impl Chat {
         self.limits.storage.spend(author.id, ROW_BYTES + text.len() as u64)?;
         let circle = if room.result.is_some() { Circle::Everyone } else { circle_of(room.seat_of(author.id)) };
         let muted_by = self.store.seats_muting(room.players, author.id).await?;
-        let created_at = timestamp(self.store.now());
+        let at = self.store.now();
+        let created_at = self.store.calendar().timestamp(at);
         let row = ChatRow {
             room: id,
+            at,
             line: ChatLine { id: Uuid::new_v4(), from: author.clone(), circle, text, phrase, created_at },
             muted_by,
         };
@@ -126,8 +128,8 @@ impl Chat {
         Ok(RoomChat { mode, phrases: PHRASES.map(|(name, _)| name).into(), lines })
     }
 
-    fn deliver(&self, ChatRow { room, line, muted_by }: &ChatRow) {
-        if self.store.is_shared() && self.delivered.lock().insert(line.id, line.created_at.as_millisecond()).is_some() {
+    fn deliver(&self, ChatRow { room, at, line, muted_by }: &ChatRow) {
+        if self.store.is_shared() && self.delivered.lock().insert(line.id, *at).is_some() {
             return;
         }
         self.rooms.send_frame(*room, &Frame::Chat(Box::new(line.clone())), |seat| {

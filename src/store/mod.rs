@@ -18,6 +18,7 @@ pub(crate) use queries::{
     challenges::Seek,
     chat::ChatRow,
     counts::Counted,
+    heads::NextEvent,
     history_search::{Ending, MatchQuery, Visibility},
     idempotency::IdempotencyClaim,
     kgp::{AgentSeek, TournamentActivity},

@@ -25,7 +25,7 @@ pub struct State {
     /// Rises by one with every change.
     pub seq: u32,
     /// Names the position that a move is meant for. It rises with every change of position, a takeback
-    /// too, and is never used twice.
+    /// too, and is never used twice, unless the database has gone back in time.
     pub turn: u32,
     /// Where the room is in its life.
     pub status: Status,
@@ -67,6 +67,9 @@ pub struct State {
     /// The room of the agreed rematch, where both players already have their seats.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rematch: Option<Uuid>,
+    /// While a game by correspondence waits for a seat's first move: how long from now until it is aborted.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub first_move_ms: Option<u64>,
 }
 
 /// What one seat can propose to the other.
@@ -120,4 +123,7 @@ pub struct Presence {
     pub spectators: u32,
     /// For each seat whose opponent is gone, how long from now until it may `claim` the game; else null.
     pub claim_in_ms: [Option<u64>; 2],
+    /// While the server can't store moves: for how long it has been unable to. No clock is charged for that time.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub outage_ms: Option<u64>,
 }

@@ -240,7 +240,7 @@ pub(crate) struct TournamentGame {
 #[into_params(parameter_in = Query)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct TournamentWait {
-    /// Answer when `version` is above this, or with 204 after 15 seconds.
+    /// Answer when `version` is no longer this, or with 204 after 15 seconds. It is lower after a backup is restored.
     pub after: Option<u32>,
 }
 

@@ -14,10 +14,7 @@ async fn protocol_1_is_still_spoken(database: Database) {
 }
 
 async fn format_1_opens_whole(database: Database) {
-    match database.is_postgres() {
-        true => database.execute(include_str!("../fixtures/format-1.sql")).await,
-        false => std::fs::write(database.path("melonpit.db"), include_bytes!("../fixtures/format-1.db")).unwrap(),
-    }
+    database.load_format_1().await;
     let stored = database.dump().await;
     for kind in ["open", "sit", "move", "offer", "dismiss", "take_back", "rematch", "credit", "end"] {
         assert!(stored.contains(&format!("{{\"{kind}\":")), "the fixture has no {kind} event");

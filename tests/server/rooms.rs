@@ -4,9 +4,10 @@ use futures_util::future::join_all;
 use melonpit::rules::GameKind;
 use serde_json::{Value, json};
 
-use crate::support::{Database, Server, eventually};
+use crate::support::{Database, Server, Table, eventually};
 
 on_both_databases!(
+    lists_follow_a_game_without_replaying_it,
     a_game_runs_as_the_protocol_says,
     every_game_is_played_watched_and_kept,
     a_seat_belongs_to_a_player,
@@ -204,4 +205,21 @@ async fn an_idle_room_leaves_memory_and_comes_back() {
     eventually("the room to leave memory", async || (server.metric("rooms_in_memory").await == 0.0).then_some(()))
         .await;
     assert_eq!(server.join(&id, &guest).await.state, state);
+}
+
+async fn lists_follow_a_game_without_replaying_it(database: Database) {
+    let server = Server::start(&database).await;
+    let mut table = server.table(json!({"game": "sungka", "public": true})).await;
+    let listed = async |table: &Table| {
+        let (public, own) = (server.get("/rooms").await.ok(), server.get("/me/rooms").by(&table.guests[1]).await.ok());
+        assert_eq!(public, own);
+        public["rooms"][0]["to_move"].clone()
+    };
+    for _ in 0..8 {
+        assert_eq!(listed(&table).await, table.state()["to_move"]);
+        table.play_any().await;
+    }
+    // A replay would fail on this.
+    database.execute("UPDATE events SET body = 'unread' WHERE seq = 3").await;
+    assert_eq!(listed(&table).await, table.state()["to_move"]);
 }

@@ -21,18 +21,14 @@ export class Server {
     this.flags = flags;
   }
 
+  get database() {
+    return join(this.#folder, 'melonpit.db');
+  }
+
   /** Starts it, or starts it again on the same port and database. */
   async start() {
     const listen = this.url ? new URL(this.url).host : '127.0.0.1:0';
-    const flags = [
-      '--listen',
-      listen,
-      '--database',
-      `sqlite://${this.#folder}/melonpit.db`,
-      '--log',
-      'error',
-      ...this.flags,
-    ];
+    const flags = ['--listen', listen, '--database', `sqlite://${this.database}`, '--log', 'error', ...this.flags];
     const child = (this.#process = spawn(BINARY, flags, {
       cwd: this.#folder,
       env: {},
@@ -43,6 +39,11 @@ export class Server {
       if (line.includes('listening on')) return this;
     }
     throw new Error(`${BINARY} did not start`);
+  }
+
+  /** @param {NodeJS.Signals} signal */
+  signal(signal) {
+    this.#process?.kill(signal);
   }
 
   /** @param {NodeJS.Signals} signal */

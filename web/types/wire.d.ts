@@ -343,6 +343,7 @@ export interface ChatLine {
 export interface State {
   allowance_ms?: (number | null)[] | null;
   clocks_ms: number[] | null;
+  first_move_ms?: number | null;
   last: SeatMove[];
   legal: Move[][];
   may: Action[][];
@@ -375,6 +376,7 @@ export interface Outcome {
 export interface Presence {
   claim_in_ms: (number | null)[];
   connected: boolean[];
+  outage_ms?: number | null;
   spectators: number;
 }
 export interface Problem {

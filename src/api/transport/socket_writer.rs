@@ -21,8 +21,8 @@ use tokio::{
     time::timeout,
 };
 use tokio_tungstenite::tungstenite::protocol::frame::{
-    FrameHeader,
-    coding::{Data, OpCode},
+    CloseFrame, Frame, FrameHeader,
+    coding::{CloseCode, Data, OpCode},
 };
 
 use crate::{services::rooms::FrameSink, support::open_files::FileSlot};
@@ -125,6 +125,14 @@ impl FrameSink for SocketWriter {
 
     fn disconnect(&self) {
         self.end(&mut self.backlog.lock(), End::TooSlow);
+    }
+
+    fn close_for_rewind(&self) {
+        let close = CloseFrame { code: CloseCode::Restart, reason: "the game has gone back: connect again".into() };
+        let mut bytes = Vec::new();
+        Frame::close(Some(close)).format(&mut bytes).expect("a Vec takes any bytes");
+        self.write(&bytes);
+        self.end(&mut self.backlog.lock(), End::Broken);
     }
 }
 

@@ -179,6 +179,10 @@ impl<'a> RoomScreen<'a> {
         }
         let view = self.view();
         let state = &self.state;
+        if state.seq <= before.seq {
+            self.screen.say("The server has lost the last moves. The game goes on from what it has stored.");
+            return self.show_board();
+        }
         if state.ply < before.ply {
             self.screen.say("The takeback is agreed.");
         }

@@ -20,14 +20,22 @@ pub(crate) struct Entry {
     pub event: Event,
 }
 
+/// Names a log's last event. The time tells it from another that took its number after the database lost commits.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Head {
+    pub seq: u32,
+    pub at: Millis,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Event {
     /// Always the first.
     Open(Box<RoomSettings>),
     Sit(Seat, Uuid),
-    /// With each seat's lag in milliseconds, which it is forgiven on the turn that follows.
-    Move(Seat, Move, [u16; 2]),
+    /// With each seat's lag in milliseconds, which it is forgiven on the turn that follows, and whether the other seat
+    /// is back from an outage, which saves a [`Event::Resume`].
+    Move(Seat, Move, [u16; 2], #[serde(default, skip_serializing_if = "std::ops::Not::not")] bool),
     Offer(Seat, OfferKind),
     /// The offer was declined or withdrawn.
     Dismiss(OfferKind),
@@ -35,10 +43,24 @@ pub(crate) enum Event {
     TakeBack(Seat),
     /// The room of the next game, which opens in the same commit.
     Rematch(Uuid),
-    /// The running clocks get back this much of an outage.
+    /// The running clocks get back this much of an outage. Only format 1 wrote it.
     Credit(Millis),
     /// A result that doesn't come from the board.
     End(Outcome),
+    /// The clocks after an outage.
+    Hold(Hold),
+    /// The seat is back, so its running clock is no longer held.
+    Resume(Seat),
+}
+
+/// By seat.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Hold {
+    pub left: [Millis; 2],
+    /// What is left of a running clock's allowance.
+    pub allowance: [Option<Millis>; 2],
+    /// Until when its clock stands, unless the seat is back sooner.
+    pub until: [Millis; 2],
 }
 
 /// All that is settled when a room opens.

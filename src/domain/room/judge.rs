@@ -15,6 +15,8 @@ pub(crate) struct CommandContext {
     /// The id for the next room, should the command agree a rematch.
     pub rematch_id: Uuid,
     pub lag_ms: [u16; 2],
+    /// Whether the other seat is connected, though its hold after an outage still stands.
+    pub other_is_back: bool,
     /// How long until each seat may claim the game; None while its opponent is there, or if it never may.
     pub claim_in: [Option<Millis>; 2],
 }
@@ -78,7 +80,7 @@ impl Room {
         context: CommandContext,
     ) -> Result<Option<Event>, Problem> {
         let event = match *command {
-            Command::Move { turn, ref mv } => return self.judge_move(seat, turn, mv, context.lag_ms),
+            Command::Move { turn, ref mv } => return self.judge_move(seat, turn, mv, context),
             Command::Resign => {
                 self.check_playing().map(|()| Event::End(Outcome::win(seat.other(), Reason::Resignation)))?
             }
@@ -99,11 +101,9 @@ impl Room {
         Ok(Some(event))
     }
 
-    fn judge_move(&self, seat: Seat, turn: i64, text: &str, lag_ms: [u16; 2]) -> Result<Option<Event>, Problem> {
+    fn judge_move(&self, seat: Seat, turn: i64, text: &str, context: CommandContext) -> Result<Option<Event>, Problem> {
         let parsed = text.parse::<Move>();
-        let from_that_turn = &self.played[self.played.partition_point(|played| i64::from(played.turn) < turn)..];
-        let mut in_that_turn = from_that_turn.iter().take_while(|played| i64::from(played.turn) == turn);
-        if parsed.as_ref().is_ok_and(|&mv| in_that_turn.any(|played| played.mv == SeatMove { seat, mv })) {
+        if parsed.as_ref().is_ok_and(|&mv| self.played.contains(turn, SeatMove { seat, mv })) {
             return Ok(None);
         }
         if turn != i64::from(self.turn) {
@@ -118,7 +118,7 @@ impl Room {
         }
         let mv = parsed?;
         self.game.check(seat, mv)?;
-        Ok(Some(Event::Move(seat, mv, lag_ms)))
+        Ok(Some(Event::Move(seat, mv, context.lag_ms, context.other_is_back)))
     }
 
     fn judge_claim(&self, seat: Seat, claim_in: Option<Millis>) -> Result<Event, Problem> {
@@ -166,7 +166,7 @@ impl Room {
             }
             OfferKind::Takeback => {
                 self.check_playing()?;
-                let has_no_move = (self.takeback_point(seat).is_none(), Refusal::NothingToTakeBack);
+                let has_no_move = (self.played.takeback_point(seat).is_none(), Refusal::NothingToTakeBack);
                 first_refusal([in_tournament, (self.settings.rated, Refusal::Rated), has_no_move, asked_this_turn])?;
             }
             OfferKind::Rematch => first_refusal([

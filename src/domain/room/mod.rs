@@ -3,7 +3,10 @@
 
 mod clock;
 mod event;
+mod holds;
 mod judge;
+mod moment;
+mod moves;
 mod offers;
 #[cfg(test)]
 mod tests;
@@ -14,12 +17,19 @@ use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 pub(crate) use clock::MOST_LAG_MS;
-pub(crate) use event::{Entry, Event, RoomSettings};
+pub(crate) use event::{Entry, Event, Head, RoomSettings};
 pub(crate) use judge::CommandContext;
-pub(crate) use timeouts::{FLAG_GRACE, Moment, Outages, RoomTimeouts};
+pub(crate) use moment::{Moment, Outages, RoomTimeouts};
+pub(crate) use timeouts::FLAG_GRACE;
 use uuid::Uuid;
+pub(crate) use view::RoomListing;
 
-use self::{clock::Clocks, event::RULES_VERSION, offers::Offers};
+use self::{
+    clock::Clocks,
+    event::RULES_VERSION,
+    moves::{Moves, Played, Snapshots},
+    offers::Offers,
+};
 use crate::{
     domain::bots::bot_level,
     rules::{Game, IllegalMove, Outcome, Seat, SeatMove, SetupError, Step},
@@ -44,8 +54,9 @@ pub(crate) struct Room {
     pub changed_at: Millis,
     /// Since when the room has waited for a player or a move.
     idle_since: Millis,
-    /// Every move that was ever accepted, even if it was taken back, so that any resend is recognised.
-    played: Vec<Played>,
+    /// Since when the game has stood in this position. Unlike `idle_since`, a secret choice leaves it alone.
+    turn_since: Millis,
+    played: Moves,
     has_moved: [bool; 2],
     /// The move, or the two moves of a race, that led to this position, and their steps.
     last: ArrayVec<SeatMove, 2>,
@@ -53,14 +64,6 @@ pub(crate) struct Room {
     clocks: Option<Clocks>,
     offers: Offers,
     rematch: Option<Uuid>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct Played {
-    turn: u32,
-    mv: SeatMove,
-    in_race: bool,
-    taken_back: bool,
 }
 
 /// Why a log can't be folded into a room.
@@ -95,7 +98,8 @@ impl Room {
             finished_at: None,
             changed_at: at,
             idle_since: at,
-            played: Vec::new(),
+            turn_since: at,
+            played: Moves::default(),
             has_moved: [false; 2],
             last: ArrayVec::new(),
             steps: Vec::new(),
@@ -112,8 +116,13 @@ impl Room {
             return Err(BadLog::Missing(0));
         };
         let mut room = Room::open(id, *settings, at)?;
-        log.try_for_each(|entry| room.apply(&entry))?;
+        let mut snapshots = Snapshots::default();
+        log.try_for_each(|entry| room.apply_with(&entry, &mut snapshots))?;
         Ok(room)
+    }
+
+    pub(crate) fn head(&self) -> Head {
+        Head { seq: self.seq, at: self.changed_at }
     }
 
     pub(crate) fn status(&self) -> Status {
@@ -144,8 +153,8 @@ impl Room {
 
     /// The moves that stand and that everyone may see.
     pub(crate) fn moves(&self) -> impl Iterator<Item = SeatMove> {
-        let shown = self.played.len() - usize::from(self.game.secret().is_some());
-        self.played[..shown].iter().filter(|played| !played.taken_back).map(|played| played.mv)
+        let standing = self.played.standing();
+        standing[..standing.len() - usize::from(self.game.secret().is_some())].iter().map(|played| played.mv)
     }
 
     /// Gives an event the next place in the log.
@@ -154,6 +163,10 @@ impl Room {
     }
 
     pub(crate) fn apply(&mut self, entry: &Entry) -> Result<(), BadLog> {
+        self.apply_with(entry, &mut Snapshots::default())
+    }
+
+    fn apply_with(&mut self, entry: &Entry, snapshots: &mut Snapshots) -> Result<(), BadLog> {
         let Entry { seq, at, ref event } = *entry;
         if seq != self.seq + 1 {
             return Err(BadLog::Missing(self.seq + 1));
@@ -162,22 +175,25 @@ impl Room {
             (&Event::Sit(seat, player), Status::Waiting) if self.players[seat].is_none() => {
                 self.players[seat] = Some(player);
                 self.idle_since = at;
+                self.turn_since = at;
             }
-            (&Event::Move(seat, mv, lag), Status::Playing) => {
+            (&Event::Move(seat, mv, lag, other_is_back), Status::Playing) => {
+                self.clocks.iter_mut().filter(|_| other_is_back).for_each(|clocks| clocks.resume(seat.other(), at));
                 self.play(SeatMove { seat, mv }, lag, at).map_err(|error| BadLog::Illegal(seq, error))?;
             }
             (&Event::Offer(seat, kind), _) => self.offers.make(seat, kind),
             (&Event::Dismiss(kind), _) => self.offers.dismiss(kind),
-            (&Event::TakeBack(seat), Status::Playing) => {
-                let first_undone = self.takeback_point(seat).ok_or(BadLog::OutOfPlace(seq))?;
-                self.take_back(first_undone, at)?;
-            }
+            (&Event::TakeBack(seat), Status::Playing) => self.take_back(seat, at, snapshots)?,
             (&Event::Rematch(room), Status::Finished) => {
                 self.offers.accept(OfferKind::Rematch);
                 self.rematch = Some(room);
             }
             (&Event::Credit(outage), Status::Playing) => {
                 self.clocks.iter_mut().for_each(|clocks| clocks.credit(outage))
+            }
+            (&Event::Hold(hold), Status::Playing) => self.clocks.iter_mut().for_each(|clocks| clocks.hold(hold, at)),
+            (&Event::Resume(seat), Status::Playing) => {
+                self.clocks.iter_mut().for_each(|clocks| clocks.resume(seat, at))
             }
             (&Event::End(outcome), Status::Waiting | Status::Playing) => self.finish(outcome, at),
             _ => return Err(BadLog::OutOfPlace(seq)),
@@ -190,7 +206,7 @@ impl Room {
     fn play(&mut self, mv: SeatMove, lag_ms: [u16; 2], at: Millis) -> Result<(), IllegalMove> {
         let in_race = self.game.is_racing();
         let changed_position = self.play_on_board(mv)?;
-        self.played.push(Played { turn: self.turn, mv, in_race, taken_back: false });
+        self.played.push(Played { turn: self.turn, mv, in_race });
         self.has_moved[mv.seat] = true;
         self.idle_since = at;
         self.offers.lapse();
@@ -199,6 +215,7 @@ impl Room {
         }
         if changed_position {
             self.turn += 1;
+            self.turn_since = at;
             // Seats that choose at once get one allowance, so that their flags can fall together.
             let lag_ms = self.game.to_move().map(|seat| lag_ms[seat]).max().unwrap_or(0);
             self.start_clocks(at + clock::allowance(&self.steps, lag_ms));
@@ -221,20 +238,19 @@ impl Room {
         Ok(is_shown)
     }
 
-    /// The index in `played` of the seat's last move, unless that was part of a race.
-    fn takeback_point(&self, seat: Seat) -> Option<usize> {
-        let last = self.played.iter().rposition(|played| !played.taken_back && played.mv.seat == seat);
-        last.filter(|index| !self.played[*index].in_race)
-    }
-
-    fn take_back(&mut self, first_undone: usize, at: Millis) -> Result<(), BadLog> {
-        self.played[first_undone..].iter_mut().for_each(|played| played.taken_back = true);
+    fn take_back(&mut self, seat: Seat, at: Millis, snapshots: &mut Snapshots) -> Result<(), BadLog> {
+        let seq = self.seq + 1;
+        let illegal = |error| BadLog::Illegal(seq, error);
+        let kept = self.played.takeback_point(seat).ok_or(BadLog::OutOfPlace(seq))?;
         self.game = Game::new(&self.settings.setup)?;
         self.last.clear();
         self.steps.clear();
-        for mv in self.moves().collect::<Vec<_>>() {
-            self.play_on_board(mv).map_err(|error| BadLog::Illegal(self.seq + 1, error))?;
+        // The last move that stands is played again, because a state shows its steps.
+        if let Some((before, last)) = self.played.take_back(kept, &self.game, snapshots).map_err(illegal)? {
+            self.game = before;
+            self.play_on_board(last).map_err(illegal)?;
         }
+        self.turn_since = at;
         self.turn += 1;
         self.idle_since = at;
         self.offers.accept(OfferKind::Takeback);

@@ -10,7 +10,7 @@ use crate::{
 };
 
 const TIMEOUTS: RoomTimeouts =
-    RoomTimeouts { expire_invitations: 7 * DAY, expire_games: 30 * DAY, claim_after: 120 * SECOND };
+    RoomTimeouts { expire_invitations: 7 * DAY, expire_games: 30 * DAY, claim_after: 120 * SECOND, upgraded_at: 0 };
 
 /// A room with its log and its own time.
 struct Played {
@@ -19,6 +19,8 @@ struct Played {
     now: Millis,
     outages: Outages,
     lag_ms: [u16; 2],
+    connected: [bool; 2],
+    timeouts: RoomTimeouts,
 }
 
 impl Played {
@@ -34,11 +36,13 @@ impl Played {
             now: 0,
             outages: Outages::default(),
             lag_ms: [0; 2],
+            connected: [true; 2],
+            timeouts: TIMEOUTS,
         }
     }
 
     fn moment(&self) -> Moment<'_> {
-        Moment { now: self.now, outages: &self.outages, timeouts: &TIMEOUTS }
+        Moment { now: self.now, outages: &self.outages, timeouts: &self.timeouts }
     }
 
     fn append(&mut self, event: Event) {
@@ -48,7 +52,7 @@ impl Played {
 
     fn wait(&mut self, time: Millis) -> &mut Played {
         self.now += time;
-        while let Some(event) = self.room.due(self.moment(), 0) {
+        while let Some(event) = self.room.due(self.moment(), 0, self.connected) {
             self.append(event);
         }
         self
@@ -60,8 +64,9 @@ impl Played {
     }
 
     fn try_send(&mut self, seat: usize, command: Value) -> Result<(), Code> {
-        let (command, context): (Command, _) =
-            (from_value(command).unwrap(), CommandContext { lag_ms: self.lag_ms, ..Default::default() });
+        let command: Command = from_value(command).unwrap();
+        let other_is_back = self.connected[1 - seat] && self.room.has_hold(Seat::BOTH[1 - seat], self.now);
+        let context = CommandContext { lag_ms: self.lag_ms, other_is_back, ..Default::default() };
         let event = self.room.judge(Seat::BOTH[seat], &command, context).map_err(|problem| problem.code)?;
         event.into_iter().for_each(|event| self.append(event));
         Ok(())
@@ -77,7 +82,7 @@ impl Played {
     }
 
     fn state(&self) -> Value {
-        json!(self.room.state(None, [None, None], self.now))
+        json!(self.room.state(None, [None, None], self.moment()))
     }
 }
 
@@ -113,6 +118,81 @@ fn each_outage_is_credited_once() {
     game.say(1, "offer", "draw").unwrap();
     game.go_down_for(5000).go_down_for(7000).wait(1000);
     assert_eq!(game.state()["clocks_ms"], json!([9000, 12_000]));
+}
+
+#[test]
+fn after_an_outage_a_clock_stands_until_its_seat_is_back() {
+    let mut game = timed_kalah();
+    game.wait(8300).connected = [false, true];
+    game.go_down_for(20 * SECOND).wait(9 * SECOND);
+    assert_eq!(json!([game.state()["clocks_ms"][0], game.state()["allowance_ms"][0]]), json!([4000, 6000]));
+    game.connected = [true; 2];
+    game.wait(0).connected = [false; 2];
+    assert_eq!(game.wait(1000).state()["clocks_ms"][0], 3000);
+}
+
+#[test]
+fn a_seat_that_stays_away_gets_fifteen_seconds_for_each_outage_whenever_the_room_is_read() {
+    for is_read_meanwhile in [true, false] {
+        let mut game = timed_kalah();
+        game.wait(8300).connected = [false; 2];
+        // The second outage cuts the first wait short.
+        for (down, up) in [(20 * SECOND, 5 * SECOND), (SECOND, 16 * SECOND), (DAY, 17 * SECOND)] {
+            game.outages.0.push(game.now..game.now + down);
+            game.now += down;
+            if is_read_meanwhile {
+                game.wait(0);
+            }
+            game.now += up;
+        }
+        assert_eq!(game.wait(0).state()["clocks_ms"], json!([1000, 12_000]));
+        assert_eq!(game.wait(1001).state()["result"], json!({"winner": 1, "reason": "timeout"}));
+    }
+}
+
+#[test]
+fn a_clock_that_starts_after_an_outage_is_held_too() {
+    let mut game = Played::new(json!({"game": "kalah", "clock": {"initial_s": 3}}));
+    game.play(0, "1").connected = [false, true];
+    game.go_down_for(5 * SECOND).wait(SECOND).play(1, "1");
+    assert_eq!(game.wait(15 * SECOND).state()["clocks_ms"][0], 2000);
+}
+
+#[test]
+fn a_seat_that_is_back_before_its_turn_needs_no_event_of_its_own() {
+    let mut game = timed_kalah();
+    game.connected = [true, false];
+    let seq = game.go_down_for(5 * SECOND).room.seq;
+    game.connected = [true; 2];
+    let state = game.wait(SECOND).play(0, "6").wait(0).state();
+    assert_eq!(json!([state["seq"], state["allowance_ms"]]), json!([seq + 1, [null, 300]]));
+}
+
+#[test]
+fn a_credit_of_format_1_still_replays() {
+    let mut game = timed_kalah();
+    game.now += 6300;
+    game.append(from_value(json!({"credit": 5000})).unwrap());
+    assert_eq!(game.state()["clocks_ms"], json!([11_000, 12_000]));
+}
+
+#[test]
+fn a_first_move_by_correspondence_has_the_same_days_and_no_running_clock() {
+    let aborted = json!({"winner": null, "reason": "aborted"});
+    let mut game = Played::new(json!({"game": "kalah", "clock": {"days_per_move": 2}}));
+    let state = game.wait(DAY).go_down_for(5 * DAY).state();
+    assert_eq!(json!([state["first_move_ms"], state["allowance_ms"]]), json!([DAY, [null, null]]));
+    assert_eq!(game.play(0, "1").wait(2 * DAY - 1).state()["clocks_ms"], json!([2 * DAY, 2 * DAY]));
+    assert_eq!(game.wait(1).state()["result"], aborted);
+
+    // One seat's secret choice gives the other no more time.
+    let mut race = Played::new(json!({"game": "sungka", "clock": {"days_per_move": 2}}));
+    assert_eq!(race.wait(DAY).play(0, "1").wait(DAY).state()["result"], aborted);
+
+    let mut stored = Played::new(json!({"game": "kalah", "clock": {"days_per_move": 1}}));
+    stored.timeouts.upgraded_at = 20 * DAY;
+    assert_eq!(stored.wait(21 * DAY - 1).state()["result"], Value::Null);
+    assert_eq!(stored.wait(1).state()["result"], aborted);
 }
 
 #[test]
@@ -233,6 +313,8 @@ fn live_a_life(seed: u64, mut see: impl FnMut(&Room, &Played)) -> Played {
         let before = game.room.clone();
         let seat = rng.random_range(0..2);
         game.lag_ms = rng.random();
+        game.connected = rng.random();
+        game.wait(0);
         let mv = game.room.game.legal(Seat::BOTH[seat]).choose(rng).map_or("1".to_owned(), |mv| mv.to_string());
         let verb = ["offer", "offer", "accept", "decline", "withdraw"].into_iter().choose(rng).unwrap();
         let kind = ["draw", "takeback", "takeback", "takeback", "rematch"].into_iter().choose(rng).unwrap();
@@ -258,6 +340,14 @@ proptest! {
     }
 
     #[test]
+    fn after_any_takebacks_the_game_is_what_its_moves_give(seed: u64) {
+        let Played { room, .. } = live_a_life(seed, |_, _| ());
+        let mut game = Game::new(&room.settings.setup).unwrap();
+        room.moves().for_each(|SeatMove { seat, mv }| game.play(seat, mv).unwrap());
+        prop_assert_eq!(game, room.game.without_secret());
+    }
+
+    #[test]
     fn the_turn_rises_exactly_when_the_moves_change(seed: u64) {
         live_a_life(seed, |before, Played { room, .. }| {
             assert_eq!(room.turn, before.turn + u32::from(!before.moves().eq(room.moves())));
@@ -273,7 +363,8 @@ proptest! {
             }
             // A nearly empty clock may sleep through its flag by half a second.
             let just_before = Moment { now: stored.saturating_sub(502).clamp(game.now, 400 * DAY), ..game.moment() };
-            assert_eq!(game.room.due(just_before, FLAG_GRACE), None);
+            let due = game.room.due(just_before, FLAG_GRACE, [false; 2]);
+            assert_eq!(due, None);
         });
     }
 }

@@ -1,8 +1,13 @@
-//! What time does to a room: a flag falls, an idle room expires, and an outage is credited to the clocks.
+//! What time does to a room: a flag falls, or an idle room expires.
 
-use std::{cmp::Ordering, ops::Range};
+use std::cmp::Ordering;
 
-use super::{Event, Room, clock::Clocks};
+use super::{
+    Event, Room,
+    clock::{self, Clocks},
+    holds::RETURN_WAIT,
+    moment::{Moment, RoomTimeouts},
+};
 use crate::{
     rules::{Outcome, Reason, Seat},
     support::time::{Millis, SECOND},
@@ -16,40 +21,6 @@ const BOT_RETRY_AFTER: Millis = 2 * SECOND;
 /// Without this, a stopped clock with almost no time left would wake its room constantly.
 const SHORTEST_SLEEP: Millis = 500;
 
-/// How long a room waits for people.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct RoomTimeouts {
-    /// For the second seat to be taken.
-    pub expire_invitations: Millis,
-    /// For a move, while no clock runs.
-    pub expire_games: Millis,
-    /// For a player who has left a timed game, before the other may claim it.
-    pub claim_after: Millis,
-}
-
-/// The times at which no node could take a move, in order.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Outages(pub Vec<Range<Millis>>);
-
-impl Outages {
-    fn within(&self, from: Millis, to: Millis) -> Millis {
-        let since = self.0.iter().rev().take_while(|outage| outage.end > from);
-        since.map(|outage| (outage.end.min(to) - outage.start.max(from)).max(0)).sum()
-    }
-
-    pub(crate) fn last_end(&self) -> Option<Millis> {
-        self.0.last().map(|outage| outage.end)
-    }
-}
-
-/// A time, and all that is needed to judge it.
-#[derive(Clone, Copy)]
-pub(crate) struct Moment<'a> {
-    pub now: Millis,
-    pub outages: &'a Outages,
-    pub timeouts: &'a RoomTimeouts,
-}
-
 /// The result, if a clock ran out before `now`. Two flags that fall together abort the game.
 fn flag_fall(clocks: &Clocks, now: Millis) -> Option<Outcome> {
     let deadlines = Seat::BOTH.map(|seat| clocks.deadline(seat).unwrap_or(Millis::MAX));
@@ -62,25 +33,27 @@ fn flag_fall(clocks: &Clocks, now: Millis) -> Option<Outcome> {
 }
 
 impl Room {
-    /// The event that time has made due, if any. Ask again after applying it.
-    pub(crate) fn due(&self, moment: Moment, flag_grace: Millis) -> Option<Event> {
-        let Some(clocks) = self.clocks.filter(|clocks| clocks.is_running()) else {
-            return self.expiry(moment).filter(|(at, _)| *at <= moment.now).map(|(_, outcome)| Event::End(outcome));
-        };
-        let outage = moment.outages.within(self.changed_at, moment.now);
-        if outage > 0 {
-            return Some(Event::Credit(outage));
+    /// The event that time has made due, if any, given which seats are connected. Ask again after applying it.
+    pub(crate) fn due(&self, moment: Moment, flag_grace: Millis, connected: [bool; 2]) -> Option<Event> {
+        let now = moment.now;
+        if let Some(clocks) = self.clocks.filter(|_| self.status() == Status::Playing) {
+            if let Some(event) = self.due_after_outage(&clocks, moment, connected) {
+                return Some(event);
+            }
+            if clocks.is_running() {
+                return flag_fall(&clocks, now - flag_grace).map(Event::End);
+            }
         }
-        flag_fall(&clocks, moment.now - flag_grace).map(Event::End)
+        self.expiry(moment).filter(|(at, _)| *at <= now).map(|(_, outcome)| Event::End(outcome))
     }
 
     /// When and how the room ends if nobody comes or moves, and no clock runs.
     fn expiry(&self, moment: Moment) -> Option<(Millis, Outcome)> {
-        let newcomer_is_awaited = self.game.to_move().any(|seat| !self.has_moved[seat]);
-        let show_up = self.settings.show_up_s.filter(|_| newcomer_is_awaited).map(|wait| Millis::from(wait) * SECOND);
-        let wait = match self.status() {
-            Status::Waiting => moment.timeouts.expire_invitations,
-            Status::Playing => show_up.unwrap_or(moment.timeouts.expire_games),
+        let at = match self.status() {
+            Status::Waiting => moment.end_of_wait(self.idle_since, moment.timeouts.expire_invitations),
+            Status::Playing => (self.show_up_deadline(moment))
+                .or_else(|| self.first_move_deadline(moment))
+                .unwrap_or_else(|| moment.end_of_wait(self.idle_since, moment.timeouts.expire_games)),
             Status::Finished => return None,
         };
         let outcome = match Seat::BOTH.map(|seat| self.waits_for(seat)) {
@@ -88,7 +61,27 @@ impl Room {
             [false, true] => self.left_by(Seat::Second),
             _ => Outcome::no_winner(Reason::Aborted),
         };
-        Some((self.idle_since + wait + moment.outages.within(self.idle_since, moment.now), outcome))
+        Some((at, outcome))
+    }
+
+    fn waits_for_a_first_move(&self) -> bool {
+        Seat::BOTH.into_iter().any(|seat| self.waits_for(seat) && !self.has_moved[seat])
+    }
+
+    /// In a tournament. An outage leaves as long to come back as it does on a clock.
+    fn show_up_deadline(&self, moment: Moment) -> Option<Millis> {
+        let wait_s = self.settings.show_up_s.filter(|_| self.waits_for_a_first_move())?;
+        let deadline = moment.end_of_wait(self.idle_since, Millis::from(wait_s) * SECOND);
+        let last_outage = moment.outages.during(&(self.idle_since..moment.now)).last();
+        Some(last_outage.map_or(deadline, |outage| deadline.max(outage.end + RETURN_WAIT)))
+    }
+
+    /// In a friendly game by correspondence, a first move has as long as any other.
+    pub(super) fn first_move_deadline(&self, moment: Moment) -> Option<Millis> {
+        let control = self.settings.clock.filter(|clock| matches!(clock, Clock::Correspondence { .. }))?;
+        let since = self.turn_since.max(moment.timeouts.upgraded_at);
+        let applies = self.settings.show_up_s.is_none() && self.waits_for_a_first_move();
+        applies.then(|| moment.end_of_wait(since, clock::initial(control)))
     }
 
     /// The result if this seat never comes back. Nobody loses a friendly game that hadn't got going.
@@ -129,10 +122,14 @@ impl Room {
     /// Whether the one event since `before` may have brought [`Room::wake_at`] forward.
     pub(crate) fn may_wake_sooner_than(&self, before: &Room) -> bool {
         let is_timed = self.clocks.is_some() || self.settings.show_up_s.is_some();
-        self.status() != before.status() || (is_timed && before.has_moved != [true; 2]) || self.waits_for_a_bot()
+        let holds = |room: &Room| room.clocks.map(|clocks| clocks.held_until);
+        self.status() != before.status()
+            || (is_timed && before.has_moved != [true; 2])
+            || self.waits_for_a_bot()
+            || holds(self) != holds(before)
     }
 
-    fn waits_for_a_bot(&self) -> bool {
+    pub(super) fn waits_for_a_bot(&self) -> bool {
         let is_asked = |seat: Seat| self.offers.standing().any(|offer| offer.seat != seat);
         Seat::BOTH.into_iter().any(|seat| self.bot_in(seat).is_some() && (self.waits_for(seat) || is_asked(seat)))
     }

@@ -1,17 +1,22 @@
 //! A room in the shapes of the wire. Only `state` can show a secret choice, and only to its owner.
 
-use super::Room;
+use std::sync::Arc;
+
+use uuid::Uuid;
+
+use super::{Moment, Room, RoomSettings};
 use crate::{
     rules::Seat,
-    support::time::{Millis, timestamp},
-    wire::{Action, Match, OfferKind, Player, RoomSummary, State},
+    support::time::{Calendar, Millis},
+    wire::{Action, Match, OfferKind, Player, RoomSummary, State, Status},
 };
 
 const OFFERS: [(OfferKind, Action); 3] =
     [(OfferKind::Draw, Action::Draw), (OfferKind::Takeback, Action::Takeback), (OfferKind::Rematch, Action::Rematch)];
 
 impl Room {
-    pub(crate) fn state(&self, viewer: Option<Seat>, players: [Option<Player>; 2], now: Millis) -> State {
+    pub(crate) fn state(&self, viewer: Option<Seat>, players: [Option<Player>; 2], moment: Moment) -> State {
+        let now = moment.now;
         let allowance_left = |seat: Seat| self.clocks?.allowance_left(seat, now).map(|left| left as u64);
         let legal = |seat: Seat| if self.waits_for(seat) { self.game.legal(seat).collect() } else { Vec::new() };
         State {
@@ -33,6 +38,7 @@ impl Room {
             may: Seat::BOTH.map(|seat| self.actions(seat)),
             series: self.settings.series.map(|_| self.series()),
             rematch: self.rematch,
+            first_move_ms: self.first_move_deadline(moment).map(|deadline| (deadline - now).max(0) as u64),
         }
     }
 
@@ -56,7 +62,7 @@ impl Room {
         abort.into_iter().chain(offers.map(|(_, action)| action)).collect()
     }
 
-    pub(crate) fn to_match(&self, players: [Option<Player>; 2]) -> Match {
+    pub(crate) fn to_match(&self, players: [Option<Player>; 2], calendar: &Calendar) -> Match {
         let settings = &self.settings;
         Match {
             id: self.id,
@@ -72,12 +78,33 @@ impl Room {
             status: self.status(),
             result: self.result,
             imported: settings.imported.clone(),
-            created_at: timestamp(self.opened_at),
-            finished_at: self.finished_at.map(timestamp),
+            created_at: calendar.timestamp(self.opened_at),
+            finished_at: self.finished_at.map(|at| calendar.timestamp(at)),
         }
     }
 
-    pub(crate) fn summary(&self, players: [Option<Player>; 2]) -> RoomSummary {
+    pub(crate) fn listing(&self) -> RoomListing {
+        RoomListing {
+            id: self.id,
+            settings: self.settings.clone(),
+            players: self.players,
+            opened_at: self.opened_at,
+            to_move: self.to_move(),
+        }
+    }
+}
+
+/// What a list shows of an unfinished room. It can be read without replaying the room.
+pub(crate) struct RoomListing {
+    pub id: Uuid,
+    pub settings: Arc<RoomSettings>,
+    pub players: [Option<Uuid>; 2],
+    pub opened_at: Millis,
+    pub to_move: Vec<Seat>,
+}
+
+impl RoomListing {
+    pub(crate) fn summary(&self, players: [Option<Player>; 2], calendar: &Calendar) -> RoomSummary {
         RoomSummary {
             id: self.id,
             game: self.settings.setup.game,
@@ -86,9 +113,9 @@ impl Room {
             public: self.settings.public,
             rated: self.settings.rated,
             players,
-            status: self.status(),
-            to_move: self.to_move(),
-            created_at: timestamp(self.opened_at),
+            status: if self.players.contains(&None) { Status::Waiting } else { Status::Playing },
+            to_move: self.to_move.clone(),
+            created_at: calendar.timestamp(self.opened_at),
         }
     }
 }

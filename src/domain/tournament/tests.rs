@@ -105,7 +105,7 @@ fn worst_seat_balance(tournament: &TournamentState) -> i32 {
 }
 
 fn total_points(tournament: &TournamentState) -> f64 {
-    tournament.view(NOW).standings.iter().map(|placing| placing.points).sum()
+    tournament.view(NOW, &Default::default()).standings.iter().map(|placing| placing.points).sum()
 }
 
 fn assert_everyone_is_in_each_round(tournament: &TournamentState) {
@@ -172,7 +172,12 @@ fn a_swiss_pairs_equal_scores_and_leaves_one_winner() {
     let mut trial = Trial::start("swiss", 64, json!({}));
     (0..6).for_each(|_| trial.end_games(|[a, b]| Outcome::win(Seat::BOTH[usize::from(b < a)], Reason::Score)));
     let mut by_points = HashMap::new();
-    trial.tournament.view(NOW).standings.iter().for_each(|p| *by_points.entry(p.points as usize).or_insert(0) += 1);
+    trial
+        .tournament
+        .view(NOW, &Default::default())
+        .standings
+        .iter()
+        .for_each(|p| *by_points.entry(p.points as usize).or_insert(0) += 1);
     assert_eq!((by_points[&6], by_points[&5], by_points[&0]), (1, 6, 1));
 }
 
@@ -188,7 +193,7 @@ fn a_knockout_of_any_size_leaves_one_winner() {
         let tournament = Trial::start("knockout", count, json!({"games_per_pairing": games})).play_out();
         assert_eq!(pairs(tournament.pairings()).len(), count - 1);
         assert!(tournament.rounds[1..].iter().flatten().all(|tie| tie.second.is_some()), "byes are in round 1");
-        let view = tournament.view(NOW);
+        let view = tournament.view(NOW, &Default::default());
         assert_eq!(view.pairings.last().unwrap().winner_id, Some(view.standings[0].player.id));
         assert_eq!((view.standings[0].rank, view.standings[1].rank), (1, 2));
         assert_eq!(total_points(&tournament), view.games.len() as f64, "a bye scores nothing");
@@ -201,7 +206,7 @@ fn a_drawn_or_aborted_decider_sends_its_second_seat_through() {
         let mut trial = Trial::start("knockout", 2, json!({}));
         trial.end_games(|_| DRAW);
         trial.end_games(|_| decider);
-        let view = trial.tournament.view(NOW);
+        let view = trial.tournament.view(NOW, &Default::default());
         assert_eq!((view.games[0].decider, view.games[1].decider), (false, true));
         assert_eq!(view.games[0].players[0], view.games[1].players[1]);
         assert_eq!(view.standings[0].player, view.games[1].players[seat]);
@@ -243,7 +248,9 @@ fn tie_breaks_match_a_table_worked_out_by_hand() {
         let mut trial = Trial::start(format, 4, json!({}));
         let result = |seats| Outcome::win(Seat::BOTH[usize::from(!beats.contains(&seats))], Reason::Score);
         (0..3).for_each(|_| trial.end_games(result));
-        for (placing, (name, tie_breaks)) in trial.tournament.view(NOW).standings.iter().zip(expected) {
+        for (placing, (name, tie_breaks)) in
+            trial.tournament.view(NOW, &Default::default()).standings.iter().zip(expected)
+        {
             assert_eq!((placing.player.name.as_str(), placing.tie_breaks.as_slice()), (name, tie_breaks.as_slice()));
         }
     }
@@ -307,7 +314,8 @@ fn the_results_sheet_keeps_names_as_text() {
     trial.tournament.entrants[0].player.name = "=1+1".into();
     trial.tournament.entrants[1].player.name = "Peña;@x, \"王\"".into();
     trial.end_games(|_| DRAW);
-    let sheet = |comma| String::from_utf8(results_sheet(&trial.tournament.view(NOW), comma)).unwrap();
+    let sheet =
+        |comma| String::from_utf8(results_sheet(&trial.tournament.view(NOW, &Default::default()), comma)).unwrap();
     let expected = "\u{feff}Rank,Name,Entry number,Points,Head to head,Sonneborn-Berger,Wins,Draws,Losses,Withdrawn,\
                     Round 1 opponent,Round 1 points\r\n\
                     1,'=1+1,1,0.5,0.5,0.25,0,1,0,no,\"Peña;'@x, \"\"王\"\"\",0.5\r\n\
@@ -321,7 +329,7 @@ fn the_results_sheet_tells_namesakes_apart() {
     let mut trial = Trial::start("round_robin", 2, json!({}));
     trial.tournament.entrants.iter_mut().for_each(|entrant| entrant.player.name = "Ana".into());
     trial.end_games(|seats| Outcome::win(if seats[0] == 1 { Seat::First } else { Seat::Second }, Reason::Score));
-    let sheet = String::from_utf8(results_sheet(&trial.tournament.view(NOW), false)).unwrap();
+    let sheet = String::from_utf8(results_sheet(&trial.tournament.view(NOW, &Default::default()), false)).unwrap();
     assert!(sheet.contains("\r\n1,Ana (2),2,1,") && sheet.ends_with(",Ana (2),0\r\n"), "{sheet}");
 }
 
@@ -338,14 +346,14 @@ fn a_pupil_who_is_away_at_the_start_can_be_brought_back() {
         (1..4).for_each(|index| trial.tournament.enter(pupils[index].clone(), EntrantKind::Pupil, 0).unwrap());
         trial.begin(None);
         assert!(trial.tournament.pairings().all(|pairing| pairing.first != 4 && pairing.second != Some(4)));
-        assert!(format != "round_robin" || trial.tournament.view(NOW).rounds == 3);
+        assert!(format != "round_robin" || trial.tournament.view(NOW, &Default::default()).rounds == 3);
         let return_of_last = trial.tournament.enter(pupils[4].clone(), EntrantKind::Pupil, 0);
         let tournament = trial.play_out();
         let has_played =
             tournament.pairings().flat_map(Pairing::games).any(|(seats, leg)| seats.contains(&4) && leg.room.is_some());
         assert_eq!([return_of_last.is_ok(), has_played], [format != "knockout"; 2]);
         if format == "knockout" {
-            let view = tournament.view(NOW);
+            let view = tournament.view(NOW, &Default::default());
             assert_eq!((view.rounds, view.standings[4].number, view.standings[4].rank), (2, 5, 5));
         }
     }

@@ -5,13 +5,13 @@ use super::{
     standings::{points, standings, tie_breaks},
 };
 use crate::{
-    support::time::{Millis, timestamp},
+    support::time::{Calendar, Millis},
     wire::{Tournament, TournamentGame, TournamentPairing, TournamentStatus, TournamentSummary},
 };
 
 impl TournamentState {
     /// It needs neither entrants nor rounds to be loaded.
-    pub fn summary(&self) -> TournamentSummary {
+    pub fn summary(&self, calendar: &Calendar) -> TournamentSummary {
         TournamentSummary {
             id: self.id,
             name: self.settings.name.clone(),
@@ -20,11 +20,11 @@ impl TournamentState {
             game: self.settings.setup.game,
             clock: self.settings.clock,
             status: self.status,
-            created_at: timestamp(self.created_at),
+            created_at: calendar.timestamp(self.created_at),
         }
     }
 
-    pub fn view(&self, now: Millis) -> Tournament {
+    pub fn view(&self, now: Millis, calendar: &Calendar) -> Tournament {
         let settings = &self.settings;
         let player = |index: usize| &self.entrants[index].player;
         let mut pairings = Vec::new();
@@ -51,7 +51,7 @@ impl TournamentState {
             _ => pairing::planned_rounds(self),
         };
         Tournament {
-            summary: self.summary(),
+            summary: self.summary(calendar),
             version: self.version,
             rules: settings.setup.rules.clone(),
             start: settings.setup.start.clone(),

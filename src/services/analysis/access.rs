@@ -4,7 +4,7 @@ use uuid::Uuid;
 
 use super::Analyses;
 use crate::{
-    domain::room::Room,
+    domain::room::RoomListing,
     wire::{Code, Problem},
 };
 
@@ -16,8 +16,8 @@ impl Analyses {
         }
         let Some(player) = caller else { return Ok(()) };
         let playing: Vec<Uuid> = self.store.game_heads(&[player]).await?.iter().map(|head| head.room).collect();
-        let counts = |room: Room| room.result.is_none() && (room.settings.rated || room.settings.tournament.is_some());
-        if !playing.is_empty() && self.store.rooms(&playing).await?.into_iter().flatten().any(counts) {
+        let counts = |room: &RoomListing| room.settings.rated || room.settings.tournament.is_some();
+        if !playing.is_empty() && self.store.room_listings(&playing).await?.iter().any(counts) {
             return Err(Code::Forbidden.because("analysis is off for you until your rated or tournament game is over"));
         }
         Ok(())

@@ -133,14 +133,15 @@ async fn with_players(
         Err(error) if error.is_damage() => None,
         players => Some(players?),
     };
+    let calendar = store.calendar();
     let mut matches = Vec::new();
     for room in rooms {
         matches.push(match (room, &known) {
             (Err(error), _) => Err(error),
-            (Ok(room), Some(known)) => Ok(room.to_match(room.players.map(|id| known.get(&id?).cloned()))),
+            (Ok(room), Some(known)) => Ok(room.to_match(room.players.map(|id| known.get(&id?).cloned()), &calendar)),
             (Ok(room), None) => match store.players_in_seats(room.players).await {
                 Err(error) if error.is_damage() => Err(store.report_unreadable(room.id, format!("a player: {error}"))),
-                players => Ok(room.to_match(players?)),
+                players => Ok(room.to_match(players?, &calendar)),
             },
         });
     }
@@ -174,7 +175,7 @@ impl History {
         if filter.limit == Some(0) {
             return Err(Code::BadRequest.because("limit must be at least 1"));
         }
-        let query = filter::query(filter, visibility)?;
+        let query = filter::query(filter, visibility, &self.store.calendar())?;
         let reader = reader.exporting();
         Ok(MatchPages { history: self.clone(), reader, query, wanted: filter.limit.unwrap_or(u32::MAX), left_out: 0 })
     }

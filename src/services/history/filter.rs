@@ -7,7 +7,7 @@ use crate::{
     store::{Ending, MatchQuery, Visibility},
     support::{
         paging::read_cursor,
-        time::{DAY, Millis},
+        time::{Calendar, DAY, Millis},
     },
     wire::{Code, MatchFilter, Problem},
 };
@@ -36,13 +36,14 @@ fn read_ending(text: &str) -> Result<Ending, Problem> {
     }
 }
 
-pub(super) fn query(filter: &MatchFilter, visibility: Visibility) -> Result<MatchQuery, Problem> {
+pub(super) fn query(filter: &MatchFilter, visibility: Visibility, calendar: &Calendar) -> Result<MatchQuery, Problem> {
     let ending = filter.result.as_deref().map(read_ending).transpose()?;
     if filter.player.is_none() && (filter.opponent.is_some() || matches!(ending, Some(Ending::Win | Ending::Loss))) {
         return Err(Code::BadRequest.because("opponent, and a result of win or loss, need a player"));
     }
     let since = filter.since.as_deref().map(|text| read_time("since", text, 0)).transpose()?;
     let until = filter.until.as_deref().map(|text| read_time("until", text, DAY)).transpose()?;
+    let [since, until] = [since, until].map(|date| date.map(|date| calendar.server_time(date)));
     let until = (until.unwrap_or(Millis::MAX), Uuid::nil());
     let before = filter.cursor.as_deref().map(read_cursor).transpose()?.map_or(until, |cursor| cursor.min(until));
     let MatchFilter { player, opponent, game, .. } = *filter;

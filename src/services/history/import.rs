@@ -14,7 +14,10 @@ use crate::{
         storage_budget::{EVENT_BYTES, ROOM_BYTES},
     },
     store::Append,
-    support::{id::new_sortable_id, time::Millis},
+    support::{
+        id::new_sortable_id,
+        time::{Calendar, Millis},
+    },
     wire::{Code, Match, Problem},
 };
 
@@ -24,8 +27,9 @@ impl History {
         let _locked = limits.player_locks.lock(&[importer]).await?;
         limits.storage.admit(importer)?;
         let now = self.store.now();
+        let calendar = self.store.calendar();
         // Decoding and replaying a large file is too much work for a thread that also carries moves.
-        let read = tokio::task::spawn_blocking(move || read_log(&file, importer, now)).await;
+        let read = tokio::task::spawn_blocking(move || read_log(&file, importer, now, &calendar)).await;
         let (imported, log) = read.map_err(|_| Code::BadRequest.because("the record can't be read"))??;
         limits.storage.spend(importer, ROOM_BYTES + EVENT_BYTES * log.len() as u64)?;
         let mut tx = self.store.begin().await?;
@@ -35,7 +39,7 @@ impl History {
     }
 }
 
-fn read_log(file: &[u8], importer: Uuid, now: Millis) -> Result<(Match, Vec<Append>), Problem> {
+fn read_log(file: &[u8], importer: Uuid, now: Millis, calendar: &Calendar) -> Result<(Match, Vec<Append>), Problem> {
     let record = record::read(file).map_err(|error| Code::BadRequest.because(error))?;
     let settings = RoomSettings {
         clock: record.clock,
@@ -45,7 +49,7 @@ fn read_log(file: &[u8], importer: Uuid, now: Millis) -> Result<(Match, Vec<Appe
     let refuse = |error| Code::BadRequest.because(error);
     let mut room = Room::open(new_sortable_id(now), settings, now).map_err(refuse)?;
 
-    let moves = record.moves.iter().map(|played| Event::Move(played.seat, played.mv, [0; 2]));
+    let moves = record.moves.iter().map(|played| Event::Move(played.seat, played.mv, [0; 2], false));
     let end = Event::End(record.result.unwrap_or(Outcome::no_winner(Reason::Aborted)));
     let mut entries = Vec::new();
     for event in moves.chain([end]) {
@@ -55,5 +59,5 @@ fn read_log(file: &[u8], importer: Uuid, now: Millis) -> Result<(Match, Vec<Appe
             entries.push(entry);
         }
     }
-    Ok((room.to_match([None, None]), Append::import(&room, &entries, importer)))
+    Ok((room.to_match([None, None], calendar), Append::import(&room, &entries, importer)))
 }

@@ -16,13 +16,12 @@ pub(crate) use repair::{UnknownEvents, repair_everything};
 use uuid::Uuid;
 
 use crate::{
-    domain::room::Room,
-    store::{RoomList, Store, StoreError, Visibility},
+    store::{RoomList, Store, Visibility},
     support::{
         heavy_reads::{HeavyReads, Reader},
         paging::{cut_page, page_size, read_cursor, write_cursor},
     },
-    wire::{Code, MatchFilter, MatchPage, Player, Problem, RoomPage, Status, Totals},
+    wire::{Code, MatchFilter, MatchPage, Problem, RoomPage, Totals},
 };
 
 #[derive(Clone)]
@@ -49,7 +48,7 @@ impl History {
     /// A page is short by the matches that can't be read.
     pub(crate) async fn matches(&self, filter: &MatchFilter, reader: Reader) -> Result<MatchPage, Problem> {
         let size = page_size(filter.limit)?;
-        let query = filter::query(filter, self.visibility(reader.player))?;
+        let query = filter::query(filter, self.visibility(reader.player), &self.store.calendar())?;
         let store = self.store.clone();
         let search = async move { Ok(store.matches(&query, size + 1).await?) };
         let mut found = self.heavy_reads.in_turn(reader, search).await?;
@@ -80,9 +79,13 @@ impl History {
         let before = cursor.map(read_cursor).transpose()?;
         let mut ids = self.store.unfinished_rooms(list, before.map(|(_, id)| id), size + 1).await?;
         let next = cut_page(&mut ids, size, |id| write_cursor((0, *id)));
-        // One room that can't be read must not hide the others, and one may have ended just now.
-        let rooms = self.read(&ids, Room::summary).await?.into_iter().flatten();
-        Ok(RoomPage { rooms: rooms.filter(|room| room.status != Status::Finished).collect(), next })
+        let listings = self.store.room_listings(&ids).await?;
+        let seated: Vec<Uuid> = listings.iter().flat_map(|room| room.players).flatten().collect();
+        let players = self.store.players(seated).await?;
+        let calendar = self.store.calendar();
+        let rooms =
+            listings.iter().map(|room| room.summary(room.players.map(|id| players.get(&id?).cloned()), &calendar));
+        Ok(RoomPage { rooms: rooms.collect(), next })
     }
 
     pub(crate) async fn totals(&self, player: Uuid, opponent: Option<Uuid>, reader: Reader) -> Result<Totals, Problem> {
@@ -94,18 +97,5 @@ impl History {
         let store = self.store.clone();
         let games = self.heavy_reads.in_turn(reader, async move { Ok(store.totals(player, opponent).await?) }).await?;
         Ok(Totals { player: named_player, opponent: named_opponent, games })
-    }
-
-    /// Loads rooms with their players, in two queries for all.
-    async fn read<T>(
-        &self,
-        ids: &[Uuid],
-        view: fn(&Room, [Option<Player>; 2]) -> T,
-    ) -> Result<Vec<Result<T, StoreError>>, StoreError> {
-        let rooms = self.store.rooms(ids).await?;
-        let seated: Vec<Uuid> = rooms.iter().flatten().flat_map(|room| room.players).flatten().collect();
-        let players = self.store.players(seated).await?;
-        let viewed = |room: Room| view(&room, room.players.map(|id| players.get(&id?).cloned()));
-        Ok(rooms.into_iter().map(|room| room.map(viewed)).collect())
     }
 }

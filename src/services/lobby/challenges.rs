@@ -8,7 +8,7 @@ use crate::{
     rules::{Seat, Setup},
     services::storage_budget::ROW_BYTES,
     store::{Counted, IdempotencyClaim, PlayerKind, PlayerRecord},
-    support::time::{DAY, Millis, SECOND, timestamp},
+    support::time::{DAY, Millis, SECOND},
     wire::{Account, Challenge, ChallengeStatus, Clock, Code, NewChallenge, NewSeek, Player, Problem, Wish},
 };
 
@@ -83,7 +83,7 @@ impl Lobby {
             status: ChallengeStatus::Open,
             bot: None,
             room: None,
-            created_at: timestamp(now),
+            created_at: self.store.calendar().timestamp(now),
         };
         if let Some(claim) = claim
             && let Some(earlier) = tx.save_answer(claim, &id, now).await?
@@ -95,7 +95,7 @@ impl Lobby {
         if tx.count(Counted::OpenChallenges, maker.id).await? >= MOST_OPEN {
             return Err(Code::Forbidden.because(format!("you have {MOST_OPEN} open challenges: cancel one first")));
         }
-        tx.add_challenge(&new, rating.shown(), life).await?;
+        tx.add_challenge(&new, rating.shown(), now, life).await?;
         tx.commit().await?;
         self.limits.storage.charge(maker.id, 2 * ROW_BYTES);
         self.registry.notify_challenge_changed();

@@ -8,10 +8,10 @@ use uuid::Uuid;
 
 use super::{Lobby, matchmaker::SEEKS_AT_ONCE, pairing::pools, polling::next_poll};
 use crate::{
-    domain::room::Room,
+    domain::room::RoomListing,
     store::StoreError,
     support::time::{Millis, SECOND},
-    wire::{Clock, LobbyView, Notice, OpenGame, Pool, Status},
+    wire::{Clock, LobbyView, Notice, OpenGame, Pool},
 };
 
 const MOST_GAMES: usize = 100;
@@ -25,14 +25,14 @@ impl Lobby {
     pub(crate) async fn view(&self) -> Result<LobbyView, StoreError> {
         let store = &self.store;
         let now = self.store.now();
-        let is_stale = |room: &Room| {
+        let is_stale = |room: &RoomListing| {
             matches!(room.settings.clock, Some(Clock::Live { .. })) && room.opened_at + LIVE_GAME_SHOWN_FOR < now
         };
         let mut rooms = Vec::new();
         for ids in store.open_games(MOST_LOOKED_AT).await?.chunks(MOST_GAMES) {
-            let read = store.rooms(ids).await?.into_iter().flatten();
+            let read = store.room_listings(ids).await?.into_iter();
             rooms.extend(
-                read.filter(|room| room.status() == Status::Waiting && !is_stale(room)).take(MOST_GAMES - rooms.len()),
+                read.filter(|room| room.players.contains(&None) && !is_stale(room)).take(MOST_GAMES - rooms.len()),
             );
             if rooms.len() == MOST_GAMES {
                 break;
@@ -42,7 +42,7 @@ impl Lobby {
         let players = store.players(makers.clone()).await?;
         let ratings = store.ratings(makers).await?;
         let games = rooms.iter().map(|room| OpenGame {
-            room: room.summary(room.players.map(|id| players.get(&id?).cloned())),
+            room: room.summary(room.players.map(|id| players.get(&id?).cloned()), &store.calendar()),
             rating: room.players.iter().find_map(|id| Some(ratings.get(&((*id)?, room.settings.setup.game))?.shown())),
         });
         let games = games.collect();

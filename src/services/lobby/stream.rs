@@ -82,6 +82,10 @@ impl EventStream {
     ) -> Result<Vec<Notice>, StoreError> {
         let now = self.store.now();
         match update {
+            // It is late, or the database has gone back. Only a read can tell.
+            Update::Game(GameProgress { room, seq, .. }) if self.has_told_past(room, seq) => {
+                self.read_games(&[room]).await?;
+            }
             Update::Game(progress) if self.games.contains_key(&progress.room) => self.report_progress(progress),
             Update::Game(GameProgress { room, result: None, .. }) => self.read_games(&[room]).await?,
             Update::Game(_) => {}
@@ -93,6 +97,10 @@ impl EventStream {
             // The cursor must not pass what is still waiting.
             _ => std::mem::take(&mut self.notices),
         })
+    }
+
+    fn has_told_past(&self, room: Uuid, seq: u32) -> bool {
+        self.games.get(&room).is_some_and(|told| told.seq > seq)
     }
 
     fn synced(&mut self, now: Millis) -> Vec<Notice> {
@@ -115,12 +123,12 @@ impl EventStream {
         Ok(())
     }
 
-    /// Reads the games that are new, have moved on, or are no longer being played.
+    /// Reads the games that are new, have moved on or back, or are no longer being played.
     async fn compare(&mut self, heads: Heads) -> Result<(), StoreError> {
         let heads: HashMap<Uuid, u32> = heads.into_iter().collect();
-        let ahead = heads.iter().filter(|(id, seq)| self.games.get(id).is_none_or(|told| told.seq < **seq));
+        let moved = heads.iter().filter(|(id, seq)| self.games.get(id).is_none_or(|told| told.seq != **seq));
         let gone = self.games.keys().filter(|id| !heads.contains_key(id));
-        let mut changed: Vec<Uuid> = ahead.map(|(id, _)| id).chain(gone).copied().collect();
+        let mut changed: Vec<Uuid> = moved.map(|(id, _)| id).chain(gone).copied().collect();
         changed.sort_unstable();
         if changed.is_empty() { Ok(()) } else { self.read_games(&changed).await }
     }
@@ -130,8 +138,12 @@ impl EventStream {
         let rooms: Vec<Room> = self.store.rooms(ids).await?.into_iter().flatten().collect();
         for room in rooms {
             let Some(seat) = room.seat_of(self.player) else { continue };
+            if self.has_told_past(room.id, room.seq) {
+                self.games.remove(&room.id);
+            }
             if !self.games.contains_key(&room.id) && room.result.is_none() {
-                let summary = room.summary(self.store.players_in_seats(room.players).await?);
+                let players = self.store.players_in_seats(room.players).await?;
+                let summary = room.listing().summary(players, &self.store.calendar());
                 self.notices.push(Notice::GameStarted { room: summary.id, seat, summary: Box::new(summary) });
             }
             self.report_progress(GameProgress::at(&room, seat));

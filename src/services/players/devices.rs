@@ -5,7 +5,7 @@ use uuid::Uuid;
 use super::{Identity, Players, code_hash, new_code, new_token, token_hash};
 use crate::{
     store::{PlayerKind, Tx},
-    support::time::{Millis, SECOND, timestamp},
+    support::time::{Millis, SECOND},
     wire::{Code, Device, Problem, Session, SignInCode},
 };
 
@@ -33,7 +33,7 @@ impl Players {
             id: device_id(&token.hash),
             user_agent: token.user_agent,
             current: token.hash == caller.token,
-            signed_in_at: timestamp(token.created_at),
+            signed_in_at: self.store.calendar().timestamp(token.created_at),
         });
         Ok(devices.collect())
     }
@@ -53,7 +53,7 @@ impl Players {
         let code = new_code();
         let expires_at = self.store.now() + CODE_LIFE;
         self.store.set_sign_in_code(caller.player.id, &code_hash(&code), expires_at).await?;
-        Ok(SignInCode { code, expires_at: timestamp(expires_at) })
+        Ok(SignInCode { code, expires_at: self.store.calendar().timestamp(expires_at) })
     }
 
     pub(super) async fn sign_in_by_code(&self, code: &str, device: Option<&str>) -> Result<Session, Problem> {

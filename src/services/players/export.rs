@@ -120,7 +120,7 @@ impl Batches {
             let read = async move { Ok(store.chat_by(player, after, BATCH).await?) };
             let said = heavy_reads.in_turn(reader, read).await?;
             let batch = lines_of(said.iter().map(|said| json!({"room": said.room, "line": said.line})));
-            Ok(said.last().map(|last| (batch, (batches, (last.line.created_at.as_millisecond(), last.line.id)))))
+            Ok(said.last().map(|last| (batch, (batches, (last.at, last.line.id)))))
         })
     }
 }

@@ -32,7 +32,7 @@ use self::{
 use crate::{
     domain::names::checked_name,
     services::limits::Limits,
-    store::{PlayerKind, PlayerRecord, SecretHash, Store, Tx},
+    store::{Journal, PlayerKind, PlayerRecord, SecretHash, Store, Tx},
     support::{
         background::BackgroundTasks,
         time::{Millis, SECOND},
@@ -99,8 +99,8 @@ impl Players {
         Players::new(store, Arc::new(Limits::none()), true)
     }
 
-    pub(crate) fn spawn_tasks(self: &Arc<Self>, tasks: &mut BackgroundTasks) {
-        tasks.spawn("player changes", self.clone().keep_following_changes());
+    pub(crate) fn spawn_tasks(self: &Arc<Self>, journal: Arc<Journal>, tasks: &mut BackgroundTasks) {
+        tasks.spawn("player changes", self.clone().keep_following_changes(journal));
     }
 
     pub(crate) async fn record(&self, id: Uuid) -> Result<PlayerRecord, Problem> {
@@ -181,10 +181,16 @@ impl Players {
     }
 
     /// Notices the changes that other nodes and the host's commands make.
-    async fn keep_following_changes(self: Arc<Self>) {
+    async fn keep_following_changes(self: Arc<Self>, journal: Arc<Journal>) {
         let mut checked_at = self.store.now();
+        let mut known_interruptions = journal.interruptions();
         loop {
             tokio::time::sleep(CHANGES_EVERY).await;
+            // After a failover or a restore, the newest players and tokens may be gone.
+            let interruptions = journal.interruptions();
+            if std::mem::replace(&mut known_interruptions, interruptions) != interruptions {
+                self.forget(|_| true);
+            }
             let now = self.store.now();
             let Ok(changed) = self.store.players_changed_since(checked_at - CHANGES_OVERLAP).await else { continue };
             if !changed.is_empty() {

@@ -5,10 +5,7 @@ use uuid::Uuid;
 use super::{Players, name_key};
 use crate::{
     rules::GameKind,
-    support::{
-        paging::{bad_cursor, cut_page, page_size},
-        time::timestamp,
-    },
+    support::paging::{bad_cursor, cut_page, page_size},
     wire::{Account, Leader, Leaderboard, Player, Problem, Profile, RatingHistory},
 };
 
@@ -28,7 +25,7 @@ impl Players {
             ratings: GameKind::ALL.iter().filter_map(|&game| Some(ratings.get(&(id, game))?.view(game, now))).collect(),
             owner: self.store.owner_of(id).await?,
             banned: record.is_banned,
-            created_at: timestamp(record.created_at),
+            created_at: self.store.calendar().timestamp(record.created_at),
         })
     }
 

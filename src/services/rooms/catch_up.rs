@@ -1,5 +1,5 @@
-//! Bringing rooms up to date when no command does: with other nodes' events, with a commit that landed late, and with
-//! the time that is given back after an outage.
+//! Bringing rooms up to date when no command does: with other nodes' events, with a commit that landed late, with
+//! the time that is given back after an outage, and with a database that has lost events.
 
 use std::{future::ready, sync::Arc, time::Duration};
 
@@ -12,7 +12,7 @@ use super::{
     locked_room::LockedRoom,
     service::{BACKGROUND_CONCURRENCY, HEADS_TOPIC, Rooms, with_timeout},
 };
-use crate::{domain::room::Entry, store::StoreError};
+use crate::store::{NextEvent, StoreError};
 
 const HINTS_AT_ONCE: usize = 512;
 const POLL_EVERY: Duration = Duration::from_millis(500);
@@ -31,7 +31,7 @@ impl Rooms {
             if self.check_database_is_up().await.is_err() {
                 continue;
             }
-            let mut stale = self.abandoned_commits.take_all();
+            let mut stale = self.unsettled.take_all();
             let last_outage = self.last_outage_end();
             if last_outage != credited_outage {
                 credited_outage = last_outage;
@@ -39,18 +39,23 @@ impl Rooms {
             } else if self.store.is_shared() {
                 // Hints were lost just before the bus came back, and other nodes may take a moment longer to join it.
                 let trusts_hints = polls_with_bus > SLOW_POLL_RATIO;
-                stale.extend(self.rooms_behind(poll, trusts_hints).await.unwrap_or_default());
+                stale.extend(self.rooms_out_of_step(poll, trusts_hints).await.unwrap_or_default());
             }
             stream::iter(stale).for_each_concurrent(BACKGROUND_CONCURRENCY, |room| self.refresh(room)).await;
         }
     }
 
     async fn refresh(&self, room: Arc<CachedRoom>) {
-        with_timeout(LockedRoom::up_to_date(self, &room)).await.ok();
+        let refreshed = with_timeout(async {
+            let mut locked = LockedRoom::lock(self, &room).await?;
+            locked.catch_up().await?;
+            locked.commit_due().await
+        });
+        refreshed.await.ok();
     }
 
-    /// The rooms with sockets here for which the database has a later event.
-    async fn rooms_behind(&self, poll: u64, trusts_hints: bool) -> Result<Vec<Arc<CachedRoom>>, StoreError> {
+    /// The rooms with sockets here whose stored logs end otherwise.
+    async fn rooms_out_of_step(&self, poll: u64, trusts_hints: bool) -> Result<Vec<Arc<CachedRoom>>, StoreError> {
         let is_due = |room: &Arc<CachedRoom>| {
             let subscribers = room.subscribers.lock();
             let is_likely_current = trusts_hints || subscribers.presence.local().seats == [true; 2];
@@ -58,11 +63,11 @@ impl Rooms {
             let is_its_poll = room.id.as_u64_pair().1 % SLOW_POLL_RATIO == poll % SLOW_POLL_RATIO;
             !subscribers.is_empty() && (!is_likely_current || is_its_poll)
         };
-        let next_event = |room: Arc<CachedRoom>| Some((room.id, room.loaded.try_lock().ok()?.as_ref()?.room.seq + 1));
-        let mut next_events = Vec::from_iter(self.cache.all().into_iter().filter(is_due).filter_map(next_event));
+        let head = |room: Arc<CachedRoom>| Some((room.id, room.loaded.try_lock().ok()?.as_ref()?.room.head()));
+        let mut heads = Vec::from_iter(self.cache.all().into_iter().filter(is_due).filter_map(head));
         // In the index's order, most lookups find their page still in the database's cache.
-        next_events.sort_unstable();
-        Ok(self.store.events_at(&next_events).await?.into_iter().map(|(id, _)| self.cached(id)).collect())
+        heads.sort_unstable_by_key(|(id, _)| *id);
+        Ok(self.store.rooms_not_at(&heads).await?.into_iter().map(|id| self.cached(id)).collect())
     }
 
     /// A hint only says to look. The event itself is read from the database, so no secret choice crosses the bus, and
@@ -71,15 +76,15 @@ impl Rooms {
         let hints = self.bus.subscribe::<(Uuid, u32)>(HEADS_TOPIC);
         let batches = hints.filter(|(id, _)| ready(self.cache.get(*id).is_some())).ready_chunks(HINTS_AT_ONCE);
         let events = batches.then(|hints| self.read_hinted(hints)).flat_map(stream::iter).boxed();
-        events.for_each_concurrent(BACKGROUND_CONCURRENCY, |(id, entry)| self.follow(id, entry)).await;
+        events.for_each_concurrent(BACKGROUND_CONCURRENCY, |event| self.follow(event)).await;
     }
 
-    async fn read_hinted(&self, hints: Vec<(Uuid, u32)>) -> Vec<(Uuid, Entry)> {
+    async fn read_hinted(&self, hints: Vec<(Uuid, u32)>) -> Vec<NextEvent> {
         self.store.events_at(&hints).await.unwrap_or_default()
     }
 
-    async fn follow(&self, id: Uuid, entry: Entry) {
-        let Some(room) = self.cache.get(id) else { return };
-        with_timeout(async { LockedRoom::lock(self, &room).await?.follow(entry).await }).await.ok();
+    async fn follow(&self, event: NextEvent) {
+        let Some(room) = self.cache.get(event.room) else { return };
+        with_timeout(async { LockedRoom::lock(self, &room).await?.follow(event).await }).await.ok();
     }
 }

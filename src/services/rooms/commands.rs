@@ -34,9 +34,10 @@ impl Rooms {
     pub(crate) async fn act(&self, id: Uuid, seat: Seat, command: &Command) -> Result<(), Problem> {
         let received_at = self.now();
         let cached = self.cached(id);
+        let rewinds = cached.subscribers.lock().rewinds;
         with_timeout(async {
             let mut locked = LockedRoom::lock(self, &cached).await?;
-            locked.execute(seat, command, received_at).await.map(drop)
+            locked.execute(seat, command, received_at, rewinds).await.map(drop)
         })
         .await
     }

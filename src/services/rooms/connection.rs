@@ -41,6 +41,8 @@ struct Subscription {
     /// None for a spectator.
     seat: Option<Seat>,
     is_timed: bool,
+    /// The room's count when this began.
+    rewinds: u32,
 }
 
 impl Rooms {
@@ -58,7 +60,7 @@ impl Connection {
 
     /// Whether this is a seat whose lag matters.
     pub(crate) fn is_on_the_clock(&self) -> bool {
-        matches!(self.subscription, Some(Subscription { seat: Some(_), is_timed: true }))
+        matches!(self.subscription, Some(Subscription { seat: Some(_), is_timed: true, .. }))
     }
 
     /// Takes this player's seat, or the free one. After a refusal the connection is as it was.
@@ -82,6 +84,7 @@ impl Connection {
 
     async fn take_seat(&self, player: &Player) -> Result<(LockedRoom<'_>, Seat), Problem> {
         let mut locked = LockedRoom::lock(&self.rooms, &self.cached).await?;
+        locked.joining = Some(player.id);
         let mut may_sit = Ok(());
         if locked.room().seat_for(player.id).is_ok_and(|seat| locked.room().players[seat].is_none()) {
             may_sit = self.check_may_sit(locked.room(), player).await;
@@ -118,30 +121,27 @@ impl Connection {
         let outage_end = rooms.last_outage_end();
         let joined = encode(&Frame::Joined { seat });
         let state = locked.state_frame(seat, now);
-        rooms.with_subscribers(&self.cached, |subscribers| {
+        let rewinds = rooms.with_subscribers(&self.cached, |subscribers| {
             subscribers.presence.read_room(locked.room(), &rooms.timeouts);
             subscribers.remove(self.id);
             subscribers.add(self.id, seat, self.sink.clone(), &rooms.crowd_thread);
             subscribers.recount(|| now);
-            let presence = encode(&Frame::Presence(subscribers.presence.view_for_newcomer(now, outage_end)));
+            let presence = rooms.presence_frame(subscribers.presence.view_for_newcomer(now, outage_end), now);
             self.sink.deliver(&[&joined, &state, &presence]);
+            subscribers.rewinds
         });
-        Subscription { seat, is_timed: locked.room().settings.clock.is_some() }
-    }
-
-    fn seat(&self) -> Result<Seat, Problem> {
-        let subscription =
-            self.subscription.ok_or_else(|| Code::BadRequest.because("the first frame must be join or watch"))?;
-        subscription.seat.ok_or_else(|| Code::Forbidden.because("a spectator can't play: send join to take a seat"))
+        Subscription { seat, is_timed: locked.room().settings.clock.is_some(), rewinds }
     }
 
     /// Carries out a seat's command. False for a resend, which changes nothing and is answered with the state.
     pub(crate) async fn act(&self, command: &Command) -> Result<bool, Problem> {
-        let seat = self.seat()?;
+        let Subscription { seat, rewinds, .. } =
+            self.subscription.ok_or_else(|| Code::BadRequest.because("the first frame must be join or watch"))?;
+        let seat = seat.ok_or_else(|| Code::Forbidden.because("a spectator can't play: send join to take a seat"))?;
         let received_at = self.rooms.now();
         let outcome = with_timeout(async {
             let mut locked = LockedRoom::lock(&self.rooms, &self.cached).await?;
-            let is_new = locked.execute(seat, command, received_at).await?;
+            let is_new = locked.execute(seat, command, received_at, rewinds).await?;
             if !is_new {
                 self.sink.deliver(&[&locked.state_frame(Some(seat), self.rooms.now())]);
             }

@@ -6,16 +6,18 @@
 use std::sync::Arc;
 
 use tokio::sync::MutexGuard;
+use uuid::Uuid;
 
 use super::{
     cache::{CachedRoom, InFlight, LoadedRoom},
     frame_sink::encode,
     service::{HEADS_TOPIC, RoomChange, Rooms},
+    subscribers::Subscribers,
 };
 use crate::{
     domain::room::{CommandContext, Entry, Event, FLAG_GRACE, Moment, Room},
     rules::Seat,
-    store::{Append, StoreError, database_is_down},
+    store::{Append, NextEvent, StoreError, database_is_down},
     support::{id::new_sortable_id, time::Millis},
     wire::{Code, Command, Frame, Player, Problem, State, Status},
 };
@@ -25,8 +27,10 @@ pub(super) struct LockedRoom<'a> {
     cached: &'a Arc<CachedRoom>,
     loaded: MutexGuard<'a, Option<Box<LoadedRoom>>>,
     pub newcomer: Option<Newcomer>,
-    /// Whether the room was read from the database under this lock.
-    was_just_loaded: bool,
+    /// The player who is connecting, and so counts as back after an outage.
+    pub joining: Option<Uuid>,
+    /// Whether the room was compared with the database under this lock.
+    is_checked: bool,
 }
 
 /// The holder of the lock, while they take a free seat.
@@ -41,7 +45,7 @@ impl<'a> LockedRoom<'a> {
         // In an outage, refuse before joining the queue for the lock.
         rooms.check_database_is_up().await?;
         let loaded = cached.loaded.lock().await;
-        let mut locked = LockedRoom { rooms, cached, loaded, newcomer: None, was_just_loaded: false };
+        let mut locked = LockedRoom { rooms, cached, loaded, newcomer: None, joining: None, is_checked: false };
         if locked.loaded.is_none() {
             Box::pin(locked.load()).await?;
         }
@@ -52,8 +56,12 @@ impl<'a> LockedRoom<'a> {
     /// Locks it, and applies all that other nodes have stored and all that time has made due.
     pub(super) async fn up_to_date(rooms: &'a Rooms, cached: &'a Arc<CachedRoom>) -> Result<LockedRoom<'a>, Problem> {
         let mut locked = LockedRoom::lock(rooms, cached).await?;
-        locked.decide(rooms.now(), FLAG_GRACE, |_| Ok(None)).await?;
+        locked.commit_due().await?;
         Ok(locked)
+    }
+
+    pub(super) async fn commit_due(&mut self) -> Result<(), Problem> {
+        self.decide(self.rooms.now(), FLAG_GRACE, |_| Ok(None)).await.map(drop)
     }
 
     fn loaded(&self) -> &LoadedRoom {
@@ -69,7 +77,7 @@ impl<'a> LockedRoom<'a> {
     }
 
     pub(super) fn state(&self, viewer: Option<Seat>, now: Millis) -> State {
-        self.room().state(viewer, self.loaded().players.clone(), now)
+        self.room().state(viewer, self.loaded().players.clone(), self.rooms.moment(now, &self.rooms.journal.outages()))
     }
 
     pub(super) fn state_frame(&self, viewer: Option<Seat>, now: Millis) -> String {
@@ -87,16 +95,18 @@ impl<'a> LockedRoom<'a> {
         let room = room.ok_or_else(|| Code::NotFound.because(format!("there is no room {id}")))?;
         let players = self.rooms.store.players_in_seats(room.players).await?;
         *self.loaded = Some(LoadedRoom::new(room, players));
-        self.was_just_loaded = true;
+        self.is_checked = true;
         Ok(())
     }
 
-    /// Carries out a seat's command. False if it had been carried out before.
+    /// Carries out a seat's command. False if it had been carried out before. `rewinds` is the room's count as of the
+    /// state that the command answers.
     pub(super) async fn execute(
         &mut self,
         seat: Seat,
         command: &Command,
         received_at: Millis,
+        rewinds: u32,
     ) -> Result<bool, Problem> {
         let LockedRoom { rooms, cached, .. } = *self;
         // Other commands give a queued move time to arrive before a flag falls. A move is judged by its own arrival.
@@ -107,11 +117,20 @@ impl<'a> LockedRoom<'a> {
         let rematch_id = new_sortable_id(received_at);
         let judge = |room: &Room| {
             let subscribers = cached.subscribers.lock();
+            if subscribers.rewinds != rewinds {
+                return Err(Code::StaleTurn.because("the game has gone back to what is stored: connect again"));
+            }
             let claim_in = match command {
                 Command::Claim => subscribers.presence.claim_in(received_at, rooms.last_outage_end()),
                 _ => [None; 2],
             };
-            room.judge(seat, command, CommandContext { rematch_id, lag_ms: subscribers.lag_ms, claim_in })
+            let other = seat.other();
+            let other_is_back = room.has_hold(other, received_at) && subscribers.presence.is_connected(other);
+            room.judge(
+                seat,
+                command,
+                CommandContext { rematch_id, lag_ms: subscribers.lag_ms, other_is_back, claim_in },
+            )
         };
         self.decide(received_at, flag_grace, judge).await
     }
@@ -126,21 +145,20 @@ impl<'a> LockedRoom<'a> {
     ) -> Result<bool, Problem> {
         let rooms = self.rooms;
         let outages = rooms.journal.outages_until(now).await?;
-        let mut has_latest_event = self.was_just_loaded || !rooms.store.is_shared();
         loop {
             let moment = rooms.moment(now.max(self.room().changed_at), &outages);
-            if let Some(event) = self.room().due(moment, flag_grace) {
+            if let Some(event) = self.room().due(moment, flag_grace, self.connected_seats()) {
                 self.start_append(event, moment)?;
                 self.finish_append().await?;
                 continue;
             }
+            let has_latest_event = self.has_latest_event();
             match judge(self.room()) {
                 Ok(Some(event)) => self.start_append(event, moment)?,
                 Ok(None) if has_latest_event => return Ok(false),
                 Err(refusal) if has_latest_event => return Err(refusal),
                 // With no append there is no compare-and-set, so only a read can show that this node is behind.
                 Ok(None) | Err(_) => {
-                    has_latest_event = true;
                     Box::pin(self.catch_up()).await?;
                     continue;
                 }
@@ -149,6 +167,13 @@ impl<'a> LockedRoom<'a> {
                 return Ok(true);
             }
         }
+    }
+
+    /// On this node. Each node ends the holds on its own seats.
+    fn connected_seats(&self) -> [bool; 2] {
+        let seats = self.cached.subscribers.lock().presence.local().seats;
+        let joining = self.joining.and_then(|player| self.room().seat_of(player));
+        Seat::BOTH.map(|seat| seats[seat] || joining == Some(seat))
     }
 
     /// Hands the event to the journal. The room doesn't change yet.
@@ -166,7 +191,7 @@ impl<'a> LockedRoom<'a> {
         Ok(())
     }
 
-    /// Waits for the append in flight, if there is one, and broadcasts it. False if another node's event took its place.
+    /// Waits for the append in flight, if there is one, and broadcasts it. False if the stored log had another head.
     async fn finish_append(&mut self) -> Result<bool, Problem> {
         let Some(in_flight) = &mut self.loaded_mut().in_flight else { return Ok(true) };
         let answer = (&mut in_flight.pending).await;
@@ -198,19 +223,48 @@ impl<'a> LockedRoom<'a> {
     }
 
     /// Applies an event that another node has stored, and any that were missed before it.
-    pub(super) async fn follow(&mut self, entry: Entry) -> Result<(), Problem> {
-        match entry.seq.saturating_sub(self.room().seq) {
-            0 => Ok(()),
-            1 => self.apply_stored(&entry).await,
-            _ => self.catch_up().await,
+    pub(super) async fn follow(&mut self, NextEvent { entry, predecessor, .. }: NextEvent) -> Result<(), Problem> {
+        let head = self.room().head();
+        if predecessor == head {
+            self.apply_stored(&entry).await
+        } else if entry.seq <= head.seq && entry.at <= head.at {
+            Ok(())
+        } else {
+            self.catch_up().await
         }
     }
 
-    /// Reads and applies what this node has missed.
-    async fn catch_up(&mut self) -> Result<(), Problem> {
-        for entry in self.rooms.store.events_after(self.cached.id, self.room().seq).await? {
+    /// Catches up, unless nobody else can have changed the room.
+    pub(super) async fn check(&mut self) -> Result<(), Problem> {
+        if self.has_latest_event() { Ok(()) } else { self.catch_up().await }
+    }
+
+    fn has_latest_event(&self) -> bool {
+        self.is_checked || !self.rooms.store.is_shared()
+    }
+
+    /// Reads and applies what this node has missed, or goes back if it is ahead of the database.
+    pub(super) async fn catch_up(&mut self) -> Result<(), Problem> {
+        let Some(missed) = self.rooms.store.events_after(self.cached.id, self.room().head()).await? else {
+            return self.rewind().await;
+        };
+        for entry in missed {
             self.apply_stored(&entry).await?;
         }
+        self.is_checked = true;
+        Ok(())
+    }
+
+    /// After an error the room is not loaded, so the lock must be let go.
+    async fn rewind(&mut self) -> Result<(), Problem> {
+        let LockedRoom { rooms, cached, .. } = *self;
+        let seq = self.room().seq;
+        tracing::warn!(room = %cached.id, seq, "the database has lost this room's last events; going back to what is stored");
+        rooms.metrics.rewound_rooms.inc();
+        rooms.with_subscribers(cached, Subscribers::close_for_rewind);
+        *self.loaded = None;
+        self.load().await?;
+        rooms.notify(self.room(), RoomChange::Rewound);
         Ok(())
     }
 
@@ -248,9 +302,12 @@ impl<'a> LockedRoom<'a> {
             let owners_state = secret_owner.map(|_| self.state_frame(secret_owner, now));
             let state_for = |seat| owners_state.as_deref().filter(|_| seat == secret_owner).unwrap_or(&common_state);
             // Sending the presence with the state saves a write.
-            let presence = subscribers.take_presence(now, || self.rooms.last_outage_end());
+            let presence = self.rooms.take_presence(subscribers, now);
             subscribers.broadcast(|seat| [state_for(seat)].into_iter().chain(presence.as_deref()));
         });
+        if Seat::BOTH.into_iter().any(|seat| room.is_held(seat, now) && self.connected_seats()[seat]) {
+            self.rooms.unsettled.push(self.cached.clone());
+        }
         self.rooms.notify(room, change);
     }
 
@@ -268,7 +325,7 @@ impl<'a> LockedRoom<'a> {
 impl Drop for LockedRoom<'_> {
     fn drop(&mut self) {
         if self.loaded.as_ref().is_some_and(|loaded| loaded.in_flight.is_some()) {
-            self.rooms.abandoned_commits.push(self.cached.clone());
+            self.rooms.unsettled.push(self.cached.clone());
         }
     }
 }

@@ -133,6 +133,11 @@ impl PresenceTracker {
         self.left_at[seat] = self.left_at[seat].max(at);
     }
 
+    /// On any node, as far as this one has heard.
+    pub(super) fn is_connected(&self, seat: Seat) -> bool {
+        self.summary().count.seats[seat]
+    }
+
     fn summary(&self) -> Summary {
         let counts = || self.remote.iter().map(|remote| remote.count).chain([self.local]);
         let seats = Seat::BOTH.map(|seat| self.bots[seat] || counts().any(|count| count.seats[seat]));
@@ -157,7 +162,7 @@ impl PresenceTracker {
     pub(super) fn view(&self, now: Millis, last_outage_end: Option<Millis>) -> Presence {
         let Headcount { seats, spectators } = self.summary().count;
         let claim_in_ms = self.claim_in(now, last_outage_end).map(|wait| wait.map(|wait| wait as u64));
-        Presence { connected: seats, spectators, claim_in_ms }
+        Presence { connected: seats, spectators, claim_in_ms, outage_ms: None }
     }
 
     /// What a socket is told as it enters. If the others were told something else, all must be told again, even if
@@ -165,6 +170,11 @@ impl PresenceTracker {
     pub(super) fn view_for_newcomer(&mut self, now: Millis, last_outage_end: Option<Millis>) -> Presence {
         self.sockets_disagree |= self.summary() != self.sent_to_sockets;
         self.view(now, last_outage_end)
+    }
+
+    /// For a change that is no part of the presence here, but is sent with it.
+    pub(super) fn tell_sockets_again(&mut self) {
+        self.sockets_disagree = true;
     }
 
     pub(super) fn has_update_for_sockets(&self) -> bool {

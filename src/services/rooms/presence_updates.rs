@@ -2,17 +2,19 @@
 //!
 //! What other nodes say is a hint, good enough to show. A claim is also judged by the last-seen times in the database.
 
-use std::{sync::Arc, time::Duration};
+use std::{mem::replace, sync::Arc, time::Duration};
 
 use futures_util::StreamExt;
 use serde::{Deserialize, Serialize};
 use tokio::{task::coop::consume_budget, time::sleep};
 use uuid::Uuid;
 
-use super::{Rooms, cache::CachedRoom, presence::Headcount, subscribers::Subscribers};
+use super::{Rooms, cache::CachedRoom, frame_sink::encode, presence::Headcount, subscribers::Subscribers};
 use crate::{
     rules::Seat,
     store::{LastSeen, StoreError},
+    support::time::Millis,
+    wire::{Frame, Presence},
 };
 
 const SEND_EVERY: Duration = Duration::from_millis(200);
@@ -30,14 +32,20 @@ struct PresenceHint {
 
 impl Rooms {
     pub(super) async fn keep_sending_presence(self) {
+        let mut was_down = false;
         loop {
             sleep(SEND_EVERY).await;
             let now = self.now();
-            let outage_end = self.last_outage_end();
+            let is_down = self.journal.time_down(now).is_some();
+            if replace(&mut was_down, is_down) != is_down {
+                for room in self.cache.all() {
+                    self.with_subscribers(&room, |subscribers| subscribers.presence.tell_sockets_again());
+                }
+            }
             for room in self.unsent_presence.take_all() {
                 self.with_subscribers(&room, |subscribers| {
                     subscribers.is_queued = false;
-                    if let Some(frame) = subscribers.take_presence(now, || outage_end) {
+                    if let Some(frame) = self.take_presence(subscribers, now) {
                         subscribers.broadcast(|_| [frame.as_str()]);
                     }
                     self.publish_presence(room.id, subscribers);
@@ -45,6 +53,17 @@ impl Rooms {
                 consume_budget().await;
             }
         }
+    }
+
+    /// The presence frame, if one is due.
+    pub(super) fn take_presence(&self, subscribers: &mut Subscribers, now: Millis) -> Option<String> {
+        let is_due = subscribers.presence.take_update_for_sockets(now);
+        is_due.then(|| self.presence_frame(subscribers.presence.view(now, self.last_outage_end()), now))
+    }
+
+    pub(super) fn presence_frame(&self, presence: Presence, now: Millis) -> String {
+        let outage_ms = self.journal.time_down(now).map(|time| time as u64);
+        encode(&Frame::Presence(Presence { outage_ms, ..presence }))
     }
 
     fn publish_presence(&self, room: Uuid, subscribers: &mut Subscribers) {

@@ -45,6 +45,8 @@ pub(crate) enum RoomChange {
     CaughtUp,
     /// The room's `wake_at` has come.
     Woken,
+    /// The database had lost the room's last events, and this node has gone back to what is stored.
+    Rewound,
 }
 
 #[derive(Clone)]
@@ -62,8 +64,8 @@ pub(crate) struct Shared {
     pub(super) crowd_thread: CrowdThread,
     pub(super) overload: Overload,
     pub(super) cache: RoomCache,
-    /// Rooms whose lock was released while a commit was still in flight.
-    pub(super) abandoned_commits: RoomQueue,
+    /// Rooms that need their lock taken again: a commit is still in flight, or a seat that is here is still held.
+    pub(super) unsettled: RoomQueue,
     /// Rooms whose presence has changed, and has not been sent yet.
     pub(super) unsent_presence: RoomQueue,
     observers: OnceLock<Vec<Box<dyn Observer>>>,
@@ -90,6 +92,7 @@ impl Rooms {
         limits: Arc<Limits>,
         metrics: Metrics,
     ) -> Rooms {
+        let timeouts = RoomTimeouts { upgraded_at: journal.upgraded_at, ..timeouts };
         Rooms(Arc::new(Shared {
             store,
             journal,
@@ -101,7 +104,7 @@ impl Rooms {
             crowd_thread: CrowdThread::default(),
             overload: Overload::default(),
             cache: RoomCache::default(),
-            abandoned_commits: RoomQueue::default(),
+            unsettled: RoomQueue::default(),
             unsent_presence: RoomQueue::default(),
             observers: OnceLock::new(),
         }))

@@ -130,14 +130,21 @@ impl Spectators {
         }
     }
 
+    /// Nothing that is still queued reaches them.
+    pub(super) fn into_sinks(self) -> Vec<Arc<dyn FrameSink>> {
+        match self {
+            Spectators::Few(sinks) => sinks.into_values().collect(),
+            Spectators::Crowd { sinks, .. } => sinks.values().filter_map(|shared| shared.lock().take()).collect(),
+        }
+    }
+
     /// Ends the crowd if it is empty, or if its queue is full.
     fn send_to_crowd(&mut self, message: CrowdMessage) {
         let Spectators::Crowd { sinks, queue } = self else { return };
         if sinks.is_empty() || queue.try_send(message).is_err() {
-            for sink in sinks.values().filter_map(|shared| shared.lock().take()) {
+            for sink in take(self).into_sinks() {
                 sink.disconnect();
             }
-            *self = Spectators::default();
         }
     }
 }

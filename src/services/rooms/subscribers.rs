@@ -1,15 +1,15 @@
 //! The sockets in one room. Sending never waits: a socket that has fallen behind is dropped, and may rejoin.
 
-use std::sync::Arc;
+use std::{mem::take, sync::Arc};
 
 use arrayvec::ArrayVec;
 
 use super::{
-    frame_sink::{FrameSink, encode},
+    frame_sink::FrameSink,
     presence::{Headcount, PresenceTracker},
     spectators::{CrowdThread, Spectators},
 };
-use crate::{rules::Seat, support::time::Millis, wire::Frame};
+use crate::{rules::Seat, support::time::Millis};
 
 struct PlayerSocket {
     connection: u64,
@@ -28,6 +28,8 @@ pub(super) struct Subscribers {
     pub used_at: Millis,
     /// Whether the room is queued to have its presence sent.
     pub is_queued: bool,
+    /// How often the room has gone back to what is stored. A command from before the last time is refused.
+    pub rewinds: u32,
 }
 
 impl Subscribers {
@@ -72,9 +74,12 @@ impl Subscribers {
         self.spectators.broadcast(&frames_for(None));
     }
 
-    /// The presence frame, if one is due.
-    pub(super) fn take_presence(&mut self, now: Millis, outage_end: impl FnOnce() -> Option<Millis>) -> Option<String> {
-        let is_due = self.presence.take_update_for_sockets(now);
-        is_due.then(|| encode(&Frame::Presence(self.presence.view(now, outage_end()))))
+    /// Closes every socket, because what they were shown is not stored.
+    pub(super) fn close_for_rewind(&mut self) {
+        self.rewinds += 1;
+        let players = take(&mut self.players).into_iter().map(|player| player.sink);
+        for sink in players.chain(take(&mut self.spectators).into_sinks()) {
+            sink.close_for_rewind();
+        }
     }
 }

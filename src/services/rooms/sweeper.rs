@@ -59,7 +59,13 @@ impl Rooms {
     /// Commits whatever is due, and says when the room must next be woken.
     async fn wake(&self, id: Uuid) -> Result<Option<Millis>, Problem> {
         let cached = self.cached(id);
-        let locked = LockedRoom::up_to_date(self, &cached).await?;
+        let mut locked = LockedRoom::lock(self, &cached).await?;
+        locked.check().await?;
+        // Whoever comes back first settles the outage, in one event with their own return.
+        if let Some(wait_end) = locked.room().waits_for_return_until(self.moment(self.now(), &self.journal.outages())) {
+            return Ok(Some(wait_end));
+        }
+        locked.commit_due().await?;
         self.notify(locked.room(), RoomChange::Woken);
         Ok(locked.room().wake_at(self.moment(self.now(), &self.journal.outages())))
     }

@@ -6,14 +6,14 @@ use parking_lot::Mutex;
 use tokio::sync::watch;
 use uuid::Uuid;
 
-/// The latest known version of each tournament that someone waits on.
+/// The version last heard of each tournament that someone waits on. It may be late, and after a restore it goes down.
 #[derive(Default)]
 pub(super) struct Followers(Mutex<HashMap<Uuid, watch::Sender<u32>>>);
 
 impl Followers {
     pub(super) fn publish(&self, id: Uuid, version: u32) {
         if let Some(latest) = self.0.lock().get(&id) {
-            latest.send_if_modified(|known| std::mem::replace(known, version.max(*known)) < version);
+            latest.send_if_modified(|known| std::mem::replace(known, version) != version);
         }
     }
 

@@ -69,8 +69,9 @@ impl Tournaments {
             let settings = TournamentSettings::new(asked)?;
             let now = self.store.now();
             let tournament = TournamentState::new(new_sortable_id(now), organiser.clone(), settings, now);
+            let summary = tournament.summary(&self.store.calendar());
             let (_locked, mut tx) = self.limits.player_locks.begin(&self.store, &[organiser.id]).await?;
-            if let Some(earlier) = self.save_answer(&mut tx, claim, &tournament.summary()).await? {
+            if let Some(earlier) = self.save_answer(&mut tx, claim, &summary).await? {
                 return Ok(earlier);
             }
             if let Some(most) = self.limits.open_tournaments
@@ -81,7 +82,7 @@ impl Tournaments {
             tx.add_tournament(&tournament).await?;
             tx.commit().await?;
             self.limits.storage.charge(organiser.id, ROOM_BYTES);
-            Ok(tournament.summary())
+            Ok(summary)
         })
         .await
     }

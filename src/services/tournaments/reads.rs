@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use tokio::time::timeout;
+use tokio::time::{Instant, timeout_at};
 use uuid::Uuid;
 
 use super::{Tournaments, no_such_tournament};
@@ -18,18 +18,24 @@ const LONGEST_POLL: Duration = Duration::from_secs(15);
 
 impl Tournaments {
     pub(crate) async fn view(&self, id: Uuid) -> Result<Tournament, Problem> {
-        Ok(self.load(id).await?.view(self.store.now()))
+        Ok(self.load(id).await?.view(self.store.now(), &self.store.calendar()))
     }
 
-    /// A long poll. None if the version has not passed `after` in good time.
-    pub(crate) async fn view_after(&self, id: Uuid, after: u32) -> Result<Option<Tournament>, Problem> {
-        let mut latest = self.followers.follow(id);
-        let (_, version) = self.store.tournament_versions([id]).await?.pop().ok_or_else(|| no_such_tournament(id))?;
-        self.followers.publish(id, version);
-        if timeout(LONGEST_POLL, latest.wait_for(|&version| version > after)).await.is_err() {
-            return Ok(None);
+    /// A long poll. None if the version is still `known` after a while.
+    pub(crate) async fn view_after(&self, id: Uuid, known: u32) -> Result<Option<Tournament>, Problem> {
+        let mut heard = self.followers.follow(id);
+        let deadline = Instant::now() + LONGEST_POLL;
+        loop {
+            let (_, version) =
+                self.store.tournament_versions([id]).await?.pop().ok_or_else(|| no_such_tournament(id))?;
+            if version != known {
+                return self.view(id).await.map(Some);
+            }
+            self.followers.publish(id, version);
+            if timeout_at(deadline, heard.wait_for(|&version| version != known)).await.is_err() {
+                return Ok(None);
+            }
         }
-        self.view(id).await.map(Some)
     }
 
     pub(crate) async fn results_sheet(&self, id: Uuid, decimal_comma: bool) -> Result<Vec<u8>, Problem> {

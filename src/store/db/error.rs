@@ -59,6 +59,11 @@ impl StoreError {
             other => other.is_damaged_page(),
         }
     }
+
+    pub(in crate::store) fn is_not_null_violation(&self) -> bool {
+        let kind = sqlx::error::ErrorKind::NotNullViolation;
+        matches!(self, StoreError::Sql(sqlx::Error::Database(error)) if error.kind() == kind)
+    }
 }
 
 impl From<StoreError> for Problem {

@@ -1,37 +1,24 @@
-//! [`Store`], the handle to an open database, and the database's clock.
+//! [`Store`], the handle to an open database.
 
-use std::sync::{
-    Arc,
-    atomic::{AtomicI64, Ordering::Relaxed},
-};
+use std::sync::Arc;
 
 use sqlx::PgPool;
 
 use super::{
-    batched_reads::BatchedReads,
-    batched_writes::BatchedWrites,
-    error::StoreError,
-    files::SqliteFiles,
-    pools::Pools,
-    row::Row,
-    sql::{Sql, sql},
-    tx::Tx,
+    batched_reads::BatchedReads, batched_writes::BatchedWrites, clock::Clock, error::StoreError, files::SqliteFiles,
+    pools::Pools, row::Row, sql::Sql, tx::Tx,
 };
 use crate::support::{
     damage_log::DamageLog,
-    time::{Millis, system_now},
+    time::{Calendar, Millis},
 };
-
-/// An expression for Postgres's time, in milliseconds since 1970.
-pub(crate) const POSTGRES_CLOCK: &str = "(extract(epoch FROM clock_timestamp()) * 1000)::bigint";
 
 #[derive(Clone)]
 pub(crate) struct Store(Arc<Shared>);
 
 struct Shared {
     pools: Pools,
-    /// How far the database's clock is ahead of this machine's.
-    clock_offset: Arc<AtomicI64>,
+    clock: Arc<Clock>,
     batched_reads: Arc<BatchedReads>,
     batched_writes: Arc<BatchedWrites>,
     damage_log: Arc<DamageLog>,
@@ -45,7 +32,7 @@ impl Store {
             batched_reads: BatchedReads::new(pools.clone()),
             batched_writes: BatchedWrites::new(pools.clone()),
             pools,
-            clock_offset: Arc::default(),
+            clock: Arc::new(Clock::new()),
             damage_log: Arc::default(),
             sqlite_files,
         }))
@@ -56,7 +43,7 @@ impl Store {
             batched_reads: BatchedReads::new(pools.clone()),
             batched_writes: BatchedWrites::new(pools.clone()),
             pools,
-            clock_offset: self.0.clock_offset.clone(),
+            clock: self.0.clock.clone(),
             damage_log: self.0.damage_log.clone(),
             sqlite_files: None,
         }))
@@ -73,21 +60,18 @@ impl Store {
         self.with_pools(self.0.pools.for_play())
     }
 
-    /// The time on which all nodes agree: the database's.
+    /// The server's time, on which all nodes agree.
     pub(crate) fn now(&self) -> Millis {
-        system_now() + self.0.clock_offset.load(Relaxed)
+        self.0.clock.now()
     }
 
-    pub(in crate::store) fn set_clock_offset(&self, offset: Millis) {
-        self.0.clock_offset.store(offset, Relaxed);
+    /// Turns the server's time into dates, and back.
+    pub(crate) fn calendar(&self) -> Arc<Calendar> {
+        self.0.clock.calendar()
     }
 
-    /// A command needs this too, because the servers find its changes by their time.
-    pub(super) async fn sync_clock_with_postgres(&self) -> Result<(), StoreError> {
-        for row in self.fetch(sql("SELECT ").push(POSTGRES_CLOCK).push(" AS database_time")).await? {
-            self.set_clock_offset(row.get::<Millis>("database_time")? - system_now());
-        }
-        Ok(())
+    pub(in crate::store) fn clock(&self) -> &Clock {
+        &self.0.clock
     }
 
     /// Whether other servers may be appending to the same rooms.

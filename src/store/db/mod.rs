@@ -6,6 +6,8 @@ mod batched_reads;
 mod batched_writes;
 mod bulk;
 mod checkpoint;
+mod clock;
+mod clock_sync;
 mod copy;
 mod damaged_pages;
 mod encoding;
@@ -25,9 +27,9 @@ pub(super) use self::{
     batched_deletes::BatchedDelete,
     batched_reads::{BatchedQuery, Key},
     bulk::{Bulk, execute_as_one},
+    clock::{ClockReading, ClockVerdict, MAX_HEARTBEAT_GAP},
     encoding::{name_of, to_json},
     error::with_timeout,
-    handle::POSTGRES_CLOCK,
     row::Row,
     sql::{Sql, Value, sql},
 };

@@ -3,12 +3,13 @@
 use uuid::Uuid;
 
 use crate::{
-    domain::room::{Entry, Event, Moment, Room, RoomSettings},
+    domain::room::{Entry, Event, Head, Moment, Room, RoomSettings},
     store::{
         db::{Bulk, Store, StoreError, Tx, Value, execute_as_one, sql, to_json},
         queries::{
             idempotency::{IdempotencyClaim, KeyedAnswer, insert_answers},
             results::{FinishedRoom, result_writes},
+            room_listings::to_move_bits,
         },
     },
     support::time::Millis,
@@ -21,6 +22,10 @@ pub(crate) struct Append {
     seq: u32,
     at: Millis,
     body: String,
+    /// See [`to_move_bits`].
+    to_move: u8,
+    /// The event that this one must follow. None in a room that nobody else knows yet.
+    predecessor: Option<Head>,
     effect: Option<Box<Effect>>,
     /// With an answer, the event is stored only if its idempotency key is new.
     answer: Option<Box<KeyedAnswer>>,
@@ -39,8 +44,18 @@ enum Effect {
 }
 
 impl Append {
-    fn new(room: Uuid, entry: &Entry) -> Append {
-        Append { room, seq: entry.seq, at: entry.at, body: to_json(&entry.event), effect: None, answer: None }
+    /// `room` is as it stands once the commit is made.
+    fn new(room: &Room, entry: &Entry) -> Append {
+        Append {
+            room: room.id,
+            seq: entry.seq,
+            at: entry.at,
+            body: to_json(&entry.event),
+            to_move: to_move_bits(room),
+            predecessor: None,
+            effect: None,
+            answer: None,
+        }
     }
 
     fn with_effect(self, effect: Option<Effect>) -> Append {
@@ -49,7 +64,7 @@ impl Append {
 
     fn first_event(room: &Room) -> Append {
         let event = Event::Open(Box::new(RoomSettings::clone(&room.settings)));
-        Append::new(room.id, &Entry { seq: 0, at: room.opened_at, event })
+        Append::new(room, &Entry { seq: 0, at: room.opened_at, event })
     }
 
     /// The first event of a new room.
@@ -64,7 +79,8 @@ impl Append {
 
     /// The event that leads from `before` to `after`. `rematch` is the room that it opens.
     pub(crate) fn next(before: &Room, entry: &Entry, after: &Room, rematch: Option<&Room>, moment: Moment) -> Append {
-        Append::new(after.id, entry).with_effect(match (before.result, after.result) {
+        let append = Append { predecessor: Some(before.head()), ..Append::new(after, entry) };
+        append.with_effect(match (before.result, after.result) {
             (None, Some(_)) => FinishedRoom::of(after).map(Effect::Finish),
             (None, None) if after.may_wake_sooner_than(before) => index_update(after, moment),
             _ => rematch.map(|room| Effect::OpenRematch(Append::opening(room, moment))),
@@ -75,11 +91,13 @@ impl Append {
     pub(crate) fn import(room: &Room, entries: &[Entry], importer: Uuid) -> Vec<Append> {
         let finished = FinishedRoom::of(room).map(|finished| FinishedRoom { importer: Some(importer), ..finished });
         let first = Append::first_event(room).with_effect(finished.map(Effect::Finish));
-        [first].into_iter().chain(entries.iter().map(|entry| Append::new(room.id, entry))).collect()
+        [first].into_iter().chain(entries.iter().map(|entry| Append::new(room, entry))).collect()
     }
 
-    fn event_row(&self) -> [Value; 4] {
-        [self.room.into(), self.seq.into(), self.at.into(), self.body.as_str().into()]
+    fn event_row(&self) -> [Value; 6] {
+        let Append { room, seq, at, to_move, .. } = *self;
+        let previous_at = self.predecessor.map(|head| head.at);
+        [room.into(), seq.into(), at.into(), self.body.as_str().into(), to_move.into(), previous_at.into()]
     }
 }
 
@@ -91,9 +109,15 @@ fn index_update(room: &Room, moment: Moment) -> Option<Effect> {
     })
 }
 
-/// The primary key makes this a compare-and-set: it fails if the room already has an event with that number.
+/// A compare-and-set. It breaks the primary key if the room already has an event with that number, and `NOT NULL` if
+/// the predecessor is not stored. A `WHERE` would not do, since the other writes of the same statement must fail too.
 fn event_inserts(appends: &[&Append]) -> Bulk {
-    Bulk::new("INSERT INTO events (room, seq, at, body) {rows}", appends.iter().map(|append| append.event_row()))
+    let insert = "INSERT INTO events (room, seq, at, to_move, body) \
+        WITH next (room, seq, at, body, to_move, previous_at) AS ({rows}) \
+        SELECT room, seq, at, to_move, CASE WHEN previous_at IS NULL THEN body ELSE \
+        (SELECT next.body FROM events WHERE room = next.room AND seq = next.seq - 1 AND at = next.previous_at) END \
+        FROM next WHERE true";
+    Bulk::new(insert, appends.iter().map(|append| append.event_row()))
 }
 
 fn answer_inserts(appends: &[&Append]) -> Bulk {
@@ -133,19 +157,23 @@ fn effect_writes(appends: &[&Append]) -> Vec<Bulk> {
 }
 
 impl Store {
-    /// Commits them all. False, with nothing written, if any sequence number or idempotency key is taken.
+    /// Commits them all. False, with nothing written, if any sequence number or idempotency key is taken, or any
+    /// predecessor is missing.
     pub(super) async fn append_all(&self, appends: &[&Append]) -> Result<bool, StoreError> {
+        match self.try_append_all(appends).await {
+            Err(error) if error.is_unique_violation() || error.is_not_null_violation() => Ok(false),
+            outcome => outcome,
+        }
+    }
+
+    async fn try_append_all(&self, appends: &[&Append]) -> Result<bool, StoreError> {
         // A statement that commits by itself saves up to eight round trips.
         if let Some(postgres) = self.postgres()
             && !finished_rooms(appends).iter().any(|finished| finished.settings.rated)
         {
             let mut writes = vec![event_inserts(appends), answer_inserts(appends)];
             writes.extend(effect_writes(appends));
-            return match execute_as_one(postgres, writes).await {
-                Ok(_) => Ok(true),
-                Err(error) if error.is_unique_violation() => Ok(false),
-                Err(error) => Err(error),
-            };
+            return execute_as_one(postgres, writes).await.map(|_| true);
         }
         let mut tx = self.begin().await?;
         if !tx.insert_events(appends).await? {
@@ -169,6 +197,12 @@ impl Tx {
     pub(super) async fn insert_events(&mut self, appends: &[&Append]) -> Result<bool, StoreError> {
         Ok(self.insert_unless_taken(answer_inserts(appends)).await?
             && self.insert_unless_taken(event_inserts(appends)).await?)
+    }
+
+    pub(super) async fn has_predecessor(&mut self, append: &Append) -> Result<bool, StoreError> {
+        let Some(Head { seq, at }) = append.predecessor else { return Ok(true) };
+        let query = sql("SELECT 1 FROM events WHERE room = $1 AND seq = $2 AND at = $3");
+        Ok(!self.fetch(query.bind(append.room).bind(seq).bind(at)).await?.is_empty())
     }
 
     /// Whether this very event is stored already, by a commit whose answer was lost.

@@ -2,16 +2,17 @@
 
 use crate::{
     domain::room::Outages,
-    store::db::{POSTGRES_CLOCK, Row, Store, StoreError, sql},
-    support::time::{DAY, Millis, system_now},
+    store::db::{ClockReading, ClockVerdict, MAX_HEARTBEAT_GAP, Row, Store, StoreError, sql},
+    support::time::{ClockOffset, DAY, Millis, SECOND},
 };
 
-/// A longer gap between heartbeats is an outage.
-const MAX_GAP: Millis = 1500;
 /// No room waits longer than a year, so older outages matter to none.
 const MAX_OUTAGE_AGE: Millis = 400 * DAY;
-/// A slower answer is too stale to set the clock by.
-const MAX_CLOCK_ROUND_TRIP: Millis = 100;
+const OUTAGE_END: &str = ", (SELECT ended_at FROM outages ORDER BY started_at DESC LIMIT 1) AS outage_end";
+/// On Postgres, every server holds one advisory lock in shared mode, which ends with its connections.
+const OUTAGE_END_AND_LOCK: &str = ", (SELECT ended_at FROM outages ORDER BY started_at DESC LIMIT 1) AS outage_end, \
+                                   pg_try_advisory_lock_shared(hashtext('melonpit servers'))";
+const IS_ONLY_SERVER: &str = "SELECT pg_try_advisory_xact_lock(hashtext('melonpit servers')) AS is_only_server";
 
 pub(super) struct Heartbeat {
     pub at: Millis,
@@ -19,24 +20,65 @@ pub(super) struct Heartbeat {
     pub changed_outages: Option<Outages>,
 }
 
+/// What a server knows from its last heartbeat.
+#[derive(Clone, Copy)]
+pub(super) struct LastHeartbeat {
+    pub at: Millis,
+    pub outage_end: Option<Millis>,
+}
+
 impl Store {
-    /// Records that commits work now, and any outage since they last did. `known_outage_end` is the end of the last
-    /// outage that the caller knows. Each statement commits by itself, so a frozen node holds no lock.
-    pub(super) async fn write_heartbeat(&self, known_outage_end: Option<Millis>) -> Result<Heartbeat, StoreError> {
-        let query = sql("SELECT at, (SELECT ended_at FROM outages ORDER BY started_at DESC LIMIT 1) AS outage_end, ")
-            .push(if self.is_shared() { POSTGRES_CLOCK } else { "NULL" })
-            .push(" AS database_time FROM heartbeat");
-        let asked_at = system_now();
-        let row = self.fetch(query).await?.pop().ok_or_else(|| StoreError::Unknown("no heartbeat row".to_owned()))?;
-        let answered_at = system_now();
-        let previous: Option<Millis> = row.get("at")?;
+    /// Returns when the database left format 1 too, or 0 if it never had that format.
+    pub(super) async fn write_first_heartbeat(&self) -> Result<(Heartbeat, Millis), StoreError> {
+        let (reading, row) = self.read_clock(", upgraded_at").await?;
+        let upgraded_at = row.get::<Option<Millis>>("upgraded_at")?.unwrap_or(0);
+        let is_first_run = self.calendar().0.is_empty();
+        if is_first_run {
+            self.mend_future_heartbeat(&reading).await?;
+            self.add_clock_offset(ClockOffset { since: 0, ahead: 0 }).await?;
+        }
+        // However quick a restart is, its players need time to come back. Servers of format 1 take no lock.
+        let is_restart = !self.is_shared() || (!is_first_run && self.is_only_server().await?);
+        if is_restart && let Some(last) = reading.last_heartbeat {
+            self.record_outage(last, self.now().max(last)).await?;
+        }
+        Ok((self.write_heartbeat(None).await?, upgraded_at))
+    }
+
+    async fn is_only_server(&self) -> Result<bool, StoreError> {
+        self.fetch(sql(IS_ONLY_SERVER)).await?.first().map_or(Ok(false), |row| row.get("is_only_server"))
+    }
+
+    /// Format 1 followed the system's clock back, so its events from before and after a step can't be told apart. All
+    /// the time up to its last heartbeat becomes one outage, which gives each turn under way its whole time again.
+    async fn mend_future_heartbeat(&self, reading: &ClockReading) -> Result<(), StoreError> {
+        let Some(last) = reading.last_heartbeat.filter(|last| *last > reading.system + SECOND) else { return Ok(()) };
+        self.record_outage(0, last).await?;
+        self.execute(sql("DELETE FROM outages WHERE started_at > 0")).await.map(drop)
+    }
+
+    /// Sets this node's time, and records that commits work now, and any outage since they last did. Each statement
+    /// commits by itself, so a frozen node holds no lock.
+    pub(super) async fn write_heartbeat(&self, own_last: Option<LastHeartbeat>) -> Result<Heartbeat, StoreError> {
+        let (reading, row) = self.read_clock(if self.is_shared() { OUTAGE_END_AND_LOCK } else { OUTAGE_END }).await?;
         let mut outage_end: Option<Millis> = row.get("outage_end")?;
-        let mut now = row.get::<Option<Millis>>("database_time")?.unwrap_or(answered_at);
-        if answered_at - asked_at < MAX_CLOCK_ROUND_TRIP {
-            self.set_clock_offset(now - answered_at);
+        let ClockVerdict { mut now, step } = reading.verdict();
+        self.clock().shift(now - reading.own.end());
+        if let Some(step_ms) = step {
+            self.add_clock_offset(ClockOffset { since: now, ahead: now - reading.system }).await?;
+            // At a start, a step forward looks just like downtime.
+            if step_ms < 0 || own_last.is_some() {
+                tracing::warn!(step_ms, "the system clock has stepped; no game's clock is affected");
+            }
         }
 
-        if let Some(started_at) = previous.filter(|previous| now - previous > MAX_GAP) {
+        let has_skipped_ahead = step.is_some_and(|step| step > 0) && now > *reading.own.end();
+        let has_lost_commits = own_last.is_some_and(|own| reading.last_heartbeat < Some(own.at));
+        if has_lost_commits {
+            tracing::warn!("the database has lost its last commits, as after a failover or a restore");
+        }
+        let is_outage = |last: &Millis| now - last > MAX_HEARTBEAT_GAP || has_skipped_ahead || has_lost_commits;
+        if let Some(started_at) = reading.last_heartbeat.filter(is_outage) {
             self.record_outage(started_at, now).await?;
             // That write may itself have waited for the outage to end.
             now = self.now().max(now);
@@ -45,7 +87,8 @@ impl Store {
             outage_end = Some(now);
         }
         self.execute(sql("UPDATE heartbeat SET at = $1 WHERE at IS NULL OR at < $1").bind(now)).await?;
-        let changed_outages = if outage_end == known_outage_end { None } else { Some(self.outages(now).await?) };
+        let is_known = outage_end == own_last.and_then(|own| own.outage_end);
+        let changed_outages = if is_known { None } else { Some(self.outages(now).await?) };
         Ok(Heartbeat { at: now, changed_outages })
     }
 

@@ -11,10 +11,13 @@ use tokio::{
     time::{Instant, sleep, timeout, timeout_at},
 };
 
-use super::append::Append;
+use super::{
+    append::Append,
+    heartbeat::{Heartbeat, LastHeartbeat},
+};
 use crate::{
     domain::room::Outages,
-    store::db::{Store, StoreError, database_is_down},
+    store::db::{MAX_HEARTBEAT_GAP, Store, StoreError, database_is_down},
     support::{
         metrics::Metrics,
         time::{Millis, SECOND},
@@ -40,7 +43,7 @@ const HEARTBEAT_VALID_FOR: Millis = SECOND;
 const HEARTBEAT_TIMEOUT: Duration = Duration::from_secs(2);
 const RETRY_DELAY: Duration = Duration::from_millis(100);
 
-/// What became of an append: true if it is on disk, false if another event has its sequence number.
+/// What became of an append: true if it is on disk, false if the stored log has another head.
 pub(crate) type PendingAppend = oneshot::Receiver<bool>;
 
 enum Message {
@@ -58,9 +61,18 @@ struct QueuedAppend {
 struct Health {
     heartbeat_at: Millis,
     outages: Arc<Outages>,
+    interruptions: u64,
+}
+
+impl Health {
+    fn last_heartbeat(&self) -> LastHeartbeat {
+        LastHeartbeat { at: self.heartbeat_at, outage_end: self.outages.last_end() }
+    }
 }
 
 pub(crate) struct Journal {
+    /// When the database left format 1, or 0.
+    pub upgraded_at: Millis,
     queue: mpsc::Sender<Message>,
     health: watch::Receiver<Health>,
     writer: Mutex<Option<JoinHandle<()>>>,
@@ -72,9 +84,10 @@ impl Journal {
         let (queue, messages) = mpsc::channel(QUEUE_CAPACITY);
         let (health_sender, health) = watch::channel(Health::default());
         let writer = Writer { store: store.for_journal(), health: health_sender, metrics };
-        writer.heartbeat().await?;
+        let (heartbeat, upgraded_at) = writer.store.write_first_heartbeat().await?;
+        writer.report(heartbeat);
         let task = tokio::spawn(writer.run(messages));
-        Ok(Journal { queue, health, writer: Mutex::new(Some(task)) })
+        Ok(Journal { upgraded_at, queue, health, writer: Mutex::new(Some(task)) })
     }
 
     pub(crate) fn append(&self, append: Append) -> Result<PendingAppend, Problem> {
@@ -88,6 +101,16 @@ impl Journal {
     /// The outages known so far.
     pub(crate) fn outages(&self) -> Arc<Outages> {
         self.health.borrow().outages.clone()
+    }
+
+    /// Rises after each outage or failed commit. The database that is back may be a replica or a backup.
+    pub(crate) fn interruptions(&self) -> u64 {
+        self.health.borrow().interruptions
+    }
+
+    /// For how long commits have failed, if that is long enough to be an outage.
+    pub(crate) fn time_down(&self, now: Millis) -> Option<Millis> {
+        Some(now - self.health.borrow().heartbeat_at).filter(|gap| *gap > MAX_HEARTBEAT_GAP)
     }
 
     /// Every outage up to `now`, or an error if one is under way.
@@ -161,15 +184,19 @@ impl Writer {
     }
 
     async fn heartbeat(&self) -> Result<(), StoreError> {
-        let known_outage_end = self.health.borrow().outages.last_end();
-        let heartbeat = self.store.write_heartbeat(known_outage_end).await?;
+        let last = self.health.borrow().last_heartbeat();
+        self.report(self.store.write_heartbeat(Some(last)).await?);
+        Ok(())
+    }
+
+    fn report(&self, heartbeat: Heartbeat) {
         self.health.send_modify(|health| {
             health.heartbeat_at = heartbeat.at;
             if let Some(outages) = heartbeat.changed_outages {
                 health.outages = Arc::new(outages);
+                health.interruptions += 1;
             }
         });
-        Ok(())
     }
 
     async fn commit(&self, mut batch: Vec<QueuedAppend>) {
@@ -203,12 +230,12 @@ impl Writer {
         if self.store.append_all(appends).await? {
             return Ok(vec![true; appends.len()]);
         }
-        // Some append conflicts with another node's, or with an earlier try of this batch. Find out which.
+        // Some append conflicts with another node's or with an earlier try of this batch, or follows a lost event.
         let mut tx = self.store.begin().await?;
         let mut outcomes = Vec::new();
         let mut inserted = Vec::new();
         for &append in appends {
-            let is_new = tx.insert_events(&[append]).await?;
+            let is_new = tx.has_predecessor(append).await? && tx.insert_events(&[append]).await?;
             if is_new {
                 inserted.push(append);
             }
@@ -231,6 +258,7 @@ impl Writer {
                 Ok(value) => {
                     if has_failed {
                         tracing::info!("the database takes commits again");
+                        self.health.send_modify(|health| health.interruptions += 1);
                     }
                     return Some(value);
                 }

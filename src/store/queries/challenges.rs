@@ -5,7 +5,7 @@ use uuid::Uuid;
 use super::players::PlayerColumns;
 use crate::{
     store::db::{Row, Store, StoreError, Tx, name_of, sql, to_json},
-    support::time::{Millis, timestamp},
+    support::time::{Calendar, Millis},
     wire::{Challenge, ChallengeStatus, Wish},
 };
 
@@ -43,14 +43,14 @@ fn wish(row: &Row) -> Result<Wish, StoreError> {
     serde_json::from_str(row.get("wish")?).map_err(|_| StoreError::Unknown("a challenge's game".to_owned()))
 }
 
-fn challenge(row: &Row) -> Result<Challenge, StoreError> {
+fn challenge(row: &Row, calendar: &Calendar) -> Result<Challenge, StoreError> {
     Ok(Challenge {
         id: row.get("id")?,
         wish: wish(row)?,
         status: row.get_enum("status")?,
         bot: row.get::<Option<i64>>("bot")?.map(|level| level as u8),
         room: row.get("room")?,
-        created_at: timestamp(row.get("created_at")?),
+        created_at: calendar.timestamp(row.get("created_at")?),
         from: MAKER.read(row)?,
         to: TARGET.read_optional(row)?,
     })
@@ -58,7 +58,11 @@ fn challenge(row: &Row) -> Result<Challenge, StoreError> {
 
 impl Store {
     pub(crate) async fn challenge(&self, id: Uuid) -> Result<Option<Challenge>, StoreError> {
-        self.fetch(sql(CHALLENGES).push_bind("c.id = ", id)).await?.first().map(challenge).transpose()
+        self.fetch(sql(CHALLENGES).push_bind("c.id = ", id))
+            .await?
+            .first()
+            .map(|row| challenge(row, &self.calendar()))
+            .transpose()
     }
 
     /// Those from or to a player that are open, or were closed after a time. The latest changed come first.
@@ -72,7 +76,11 @@ impl Store {
             "(c.maker = $1 OR c.target = $1) AND (c.status = 'open' OR c.changed_at > $2) \
              ORDER BY c.changed_at DESC LIMIT $3",
         );
-        self.fetch(query.bind(player).bind(closed_after).bind(limit)).await?.iter().map(challenge).collect()
+        self.fetch(query.bind(player).bind(closed_after).bind(limit))
+            .await?
+            .iter()
+            .map(|row| challenge(row, &self.calendar()))
+            .collect()
     }
 
     pub(crate) async fn challenge_changes(&self, since: Millis) -> Result<Vec<ChallengeChange>, StoreError> {
@@ -128,12 +136,13 @@ impl Tx {
         &mut self,
         new: &Challenge,
         rating: i64,
+        now: Millis,
         lifetime: Millis,
     ) -> Result<(), StoreError> {
         let insert = "INSERT INTO challenges (id, maker, target, wish, rating, status, created_at, changed_at, expires_at) \
                       VALUES ($1, $2, $3, $4, $5, 'open', $6, $6, $6 + $7)";
         let insert = sql(insert).bind(new.id).bind(new.from.id).bind(new.to.as_ref().map(|to| to.id));
-        let insert = insert.bind(to_json(&new.wish)).bind(rating).bind(new.created_at.as_millisecond()).bind(lifetime);
+        let insert = insert.bind(to_json(&new.wish)).bind(rating).bind(now).bind(lifetime);
         self.execute(insert).await.map(drop)
     }
 

@@ -5,13 +5,14 @@ use uuid::Uuid;
 use super::players::{PLAYER, PlayerColumns};
 use crate::{
     store::db::{Row, Sql, Store, StoreError, name_of, sql},
-    support::time::{Millis, timestamp},
+    support::time::{Calendar, Millis},
     wire::{ChatLine, Circle},
 };
 
 /// A line, and where it goes.
 pub(crate) struct ChatRow {
     pub room: Uuid,
+    pub at: Millis,
     pub line: ChatLine,
     /// The seats that had muted its author.
     pub muted_by: [bool; 2],
@@ -21,23 +22,24 @@ const LINES: &str = "SELECT room, chat.id, at, circle, text, phrase, muted0, mut
                      FROM chat JOIN players ON players.id = author WHERE ";
 const AUTHOR: PlayerColumns = PlayerColumns { id: "author", ..PLAYER };
 
-fn chat_row(row: &Row) -> Result<ChatRow, StoreError> {
+fn chat_row(row: &Row, calendar: &Calendar) -> Result<ChatRow, StoreError> {
+    let at = row.get("at")?;
     let line = ChatLine {
         id: row.get("id")?,
-        created_at: timestamp(row.get("at")?),
+        created_at: calendar.timestamp(at),
         circle: row.get_enum("circle")?,
         text: row.get("text")?,
         phrase: row.get("phrase")?,
         from: AUTHOR.read(row)?,
     };
-    Ok(ChatRow { room: row.get("room")?, line, muted_by: [row.get("muted0")?, row.get("muted1")?] })
+    Ok(ChatRow { room: row.get("room")?, at, line, muted_by: [row.get("muted0")?, row.get("muted1")?] })
 }
 
 impl Store {
-    pub(crate) async fn add_chat(&self, ChatRow { room, line, muted_by }: &ChatRow) -> Result<(), StoreError> {
+    pub(crate) async fn add_chat(&self, ChatRow { room, at, line, muted_by }: &ChatRow) -> Result<(), StoreError> {
         let insert = "INSERT INTO chat (room, at, id, author, circle, text, phrase, muted0, muted1) \
                       VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)";
-        let insert = sql(insert).bind(*room).bind(line.created_at.as_millisecond()).bind(line.id).bind(line.from.id);
+        let insert = sql(insert).bind(*room).bind(*at).bind(line.id).bind(line.from.id);
         let insert = insert.bind(name_of(line.circle)).bind(line.text.as_str()).bind(line.phrase.as_deref());
         self.execute(insert.bind(muted_by[0]).bind(muted_by[1])).await.map(drop)
     }
@@ -78,6 +80,6 @@ impl Store {
     }
 
     async fn lines(&self, query: Sql) -> Result<Vec<ChatRow>, StoreError> {
-        self.fetch(query).await?.iter().map(chat_row).collect()
+        self.fetch(query).await?.iter().map(|row| chat_row(row, &self.calendar())).collect()
     }
 }

@@ -8,7 +8,7 @@ use super::{damage::unless_damaged, history_search::MatchQuery, players::PlayerC
 use crate::{
     rules::{GameKind, Outcome, Reason, Seat},
     store::db::{Row, Store, StoreError, sql},
-    support::time::{Millis, timestamp},
+    support::time::{Calendar, Millis},
     wire::{GameTotals, MatchSummary},
 };
 
@@ -27,11 +27,11 @@ fn key(row: &Row) -> Result<MatchKey, StoreError> {
     Ok((row.get("finished_at")?, row.get("id")?))
 }
 
-fn summary(row: &Row) -> Result<MatchSummary, StoreError> {
+fn summary(row: &Row, calendar: &Calendar) -> Result<MatchSummary, StoreError> {
     let unknown = |what: &str| StoreError::Unknown(format!("a match's {what}"));
     let winner = row.get::<Option<i64>>("winner")?.map(Seat::try_from).transpose().map_err(|_| unknown("winner"))?;
     Ok(MatchSummary {
-        finished_at: timestamp(row.get("finished_at")?),
+        finished_at: calendar.timestamp(row.get("finished_at")?),
         id: row.get("id")?,
         game: row.get::<&str>("game")?.parse().map_err(|_| unknown("game"))?,
         result: Outcome { winner, reason: Reason::from_name(row.get("reason")?).ok_or_else(|| unknown("reason"))? },
@@ -53,7 +53,9 @@ impl Store {
         limit: u32,
     ) -> Result<Vec<(MatchKey, Option<MatchSummary>)>, StoreError> {
         let rows = self.fetch(query.sql(sql(COLUMNS), limit, !self.is_shared())).await;
-        match rows.and_then(|rows| rows.iter().map(|row| Ok((key(row)?, Some(summary(row)?)))).collect()) {
+        match rows
+            .and_then(|rows| rows.iter().map(|row| Ok((key(row)?, Some(summary(row, &self.calendar())?)))).collect())
+        {
             Err(error) if error.is_damage() => {}
             matches => return matches,
         }
@@ -78,7 +80,7 @@ impl Store {
     ) -> Result<Option<MatchSummary>, StoreError> {
         let query =
             sql(COLUMNS).push_bind("FROM matches m WHERE m.finished_at = ", finished_at).push_bind(" AND m.id = ", id);
-        self.fetch(query).await?.first().map(summary).transpose()
+        self.fetch(query).await?.first().map(|row| summary(row, &self.calendar())).transpose()
     }
 
     pub(crate) async fn totals(&self, player: Uuid, opponent: Option<Uuid>) -> Result<Vec<GameTotals>, StoreError> {

@@ -13,7 +13,6 @@ use crate::{
     domain::ratings::Rating,
     rules::{GameKind, Seat},
     store::db::{Row, Store, StoreError, Tx, Value, sql},
-    support::time::timestamp,
     wire::{Account, Player, RatingChange},
 };
 
@@ -96,7 +95,7 @@ impl Store {
                 room: row.get("room")?,
                 rating: row.get("rating")?,
                 change: row.get("change")?,
-                created_at: timestamp(row.get("at")?),
+                created_at: self.calendar().timestamp(row.get("at")?),
             })
         };
         self.fetch(query.push_bind(" ORDER BY number DESC LIMIT ", limit)).await?.iter().map(change).collect()

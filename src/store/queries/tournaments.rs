@@ -100,7 +100,11 @@ impl Store {
             TournamentList::Of(player) => sql(TOURNAMENTS).push(theirs).bind(player),
         };
         let query = query.push_some(" AND t.id < ", before).push_bind(" ORDER BY t.id DESC LIMIT ", limit);
-        self.fetch(query).await?.iter().map(|row| Ok(without_entrants_or_rounds(row)?.summary())).collect()
+        self.fetch(query)
+            .await?
+            .iter()
+            .map(|row| Ok(without_entrants_or_rounds(row)?.summary(&self.calendar())))
+            .collect()
     }
 
     /// The tournaments that need attention, each with its rooms that have ended since it last had any.

@@ -17,9 +17,11 @@ mod pgbouncer;
 mod races;
 mod readers;
 mod repairs;
+mod rewinds;
 mod services;
 mod settings;
 mod tables;
+mod time;
 mod zeroed_pages;
 
 use rand::{SeedableRng, rngs::StdRng};

@@ -8,7 +8,7 @@ use serde_json::json;
 use super::{
     crowd::Crowd,
     seeded,
-    services::{Nats, Postgres},
+    services::{FakeClock, Nats, Postgres},
     short_or_long,
 };
 use crate::{
@@ -185,29 +185,22 @@ async fn a_stream_hears_the_end_of_a_short_game_on_another_node() {
     assert_eq!(events.hear("game_ended").await["result"], end["result"]);
 }
 
-/// The variables that put a program's clock out, such as by `+40s`.
-fn wrong_clock(by: &str) -> [(&'static str, String); 3] {
-    let faked = std::process::Command::new("faketime").args(["-f", "+0", "printenv", "LD_PRELOAD"]).output().unwrap();
-    let library = String::from_utf8(faked.stdout).unwrap().trim().to_owned();
-    [("LD_PRELOAD", library), ("FAKETIME", by.to_owned()), ("FAKETIME_DONT_FAKE_MONOTONIC", "1".to_owned())]
-}
-
 #[tokio::test]
 #[ignore = "needs Postgres and libfaketime"]
 async fn a_ban_from_a_machine_whose_clock_is_slow_takes_hold() {
     let server = Server::start(&Database::postgres().await).await;
     let ana = server.guest("Ana").await;
     let ban = ["players", "ban", &ana.id, "--database", &server.database.url];
-    assert!(melonpit().args(ban).envs(wrong_clock("-60s")).output().await.unwrap().status.success());
+    let slow = FakeClock::at(-60);
+    assert!(melonpit().args(ban).envs(slow.variables()).output().await.unwrap().status.success());
     eventually("the ban", async || (server.get("/me").by(&ana).await.status == 403).then_some(())).await;
 }
 
 #[tokio::test]
 #[ignore = "needs Postgres and libfaketime"]
 async fn a_node_whose_clock_is_wrong_judges_time_like_the_rest() {
-    let (database, variables) = (Database::postgres().await, wrong_clock("+40s"));
-    let variables = variables.each_ref().map(|(name, value)| (*name, value.as_str()));
-    let (right, ahead) = (Server::start(&database).await, Server::start_in(&database, &[], &variables).await);
+    let (database, fast) = (Database::postgres().await, FakeClock::at(40));
+    let (right, ahead) = (Server::start(&database).await, Server::start_in(&database, &[], &fast.variables()).await);
     let date = async |node: &Server| {
         node.request("GET", "/healthz").await.headers["date"].to_str().unwrap()[17..24].to_owned()
     };

@@ -35,15 +35,21 @@ pub struct Postgres {
     pub database: Database,
     folder: TempDir,
     options: String,
+    variables: Vec<String>,
 }
 
 impl Postgres {
     pub async fn start() -> Postgres {
+        Postgres::start_in(&[]).await
+    }
+
+    pub async fn start_in(variables: &[(&str, &str)]) -> Postgres {
         let (address, folder) = (free_address(), TempDir::new().unwrap());
         give_to_postgres(folder.path());
         let database = Database::sqlite().at(&format!("postgres://postgres@{address}/postgres?sslmode=disable"));
         let options = format!("-h {} -p {} -k ''", address.ip(), address.port());
-        let postgres = Postgres { database, folder, options };
+        let variables = variables.iter().map(|(name, value)| format!("{name}={value}")).collect();
+        let postgres = Postgres { database, folder, options, variables };
         run(postgres.program("initdb").args([
             "--username",
             "postgres",
@@ -59,8 +65,9 @@ impl Postgres {
 
     fn program(&self, name: &str) -> Command {
         let is_root = rustix::process::geteuid().is_root();
-        let mut command = Command::new(if is_root { "runuser" } else { name });
-        command.args(["-u", "postgres", "--", name].into_iter().filter(|_| is_root));
+        let mut command = Command::new(if is_root { "runuser" } else { "env" });
+        command.args(["-u", "postgres", "--", "env"].into_iter().filter(|_| is_root));
+        command.args(&self.variables).arg(name);
         command.current_dir(self.folder.path()).args(["--pgdata", "data"]);
         command
     }
@@ -78,6 +85,34 @@ impl Postgres {
 
     pub async fn come_back(&self) {
         self.control(&["start", "--options", &self.options]).await;
+    }
+
+    /// A running standby that streams from this one.
+    pub async fn start_replica(&self) -> Postgres {
+        let (address, folder) = (free_address(), TempDir::new().unwrap());
+        give_to_postgres(folder.path());
+        let database = self.database.at(&format!("postgres://postgres@{address}/postgres?sslmode=disable"));
+        let options = format!("-h {} -p {} -k ''", address.ip(), address.port());
+        let replica = Postgres { database, folder, options, variables: Vec::new() };
+        let mut copy = replica.program("pg_basebackup");
+        copy.args(["--dbname", &self.database.url, "--write-recovery-conf", "--checkpoint", "fast", "--no-sync"]);
+        tokio::task::spawn_blocking(move || run(&mut copy)).await.unwrap();
+        replica.come_back().await;
+        replica
+    }
+
+    /// For a standby. It keeps what it has, and gets nothing more.
+    pub async fn stop(&self) {
+        self.control(&["stop", "--mode", "fast"]).await;
+    }
+
+    /// The primary crashes, and this stopped standby is promoted at its address.
+    pub async fn take_over_from(&mut self, primary: Postgres) {
+        primary.crash().await;
+        self.options.clone_from(&primary.options);
+        self.database = primary.database.clone();
+        self.come_back().await;
+        self.control(&["promote"]).await;
     }
 
     /// A new database whose tables are on `disk`.
@@ -123,6 +158,41 @@ impl Nats {
         command.args(["--user", "melonpit", "--pass", "pass word"]).stderr(Stdio::null()).kill_on_drop(true);
         self.process = Some(command.spawn().expect("nats-server must be on PATH"));
         eventually("NATS", async || TcpStream::connect(self.address).await.ok()).await;
+    }
+}
+
+/// A system clock that can be set, for the programs that are given its variables.
+pub struct FakeClock {
+    folder: TempDir,
+    file: String,
+    library: String,
+}
+
+impl FakeClock {
+    /// This many seconds ahead.
+    pub fn at(seconds: i64) -> FakeClock {
+        let faked = Command::new("faketime").args(["-m", "-f", "+0", "printenv", "LD_PRELOAD"]).output().unwrap();
+        let folder = TempDir::new().unwrap();
+        give_to_postgres(folder.path());
+        let file = folder.path().join("offset").display().to_string();
+        let clock = FakeClock { folder, file, library: String::from_utf8(faked.stdout).unwrap().trim().to_owned() };
+        clock.set(seconds);
+        clock
+    }
+
+    pub fn set(&self, seconds: i64) {
+        let next = self.folder.path().join("next");
+        std::fs::write(&next, format!("{seconds:+}\n")).unwrap();
+        std::fs::rename(next, &self.file).unwrap();
+    }
+
+    pub fn variables(&self) -> [(&str, &str); 4] {
+        [
+            ("LD_PRELOAD", &self.library),
+            ("FAKETIME_TIMESTAMP_FILE", &self.file),
+            ("FAKETIME_NO_CACHE", "1"),
+            ("FAKETIME_DONT_FAKE_MONOTONIC", "1"),
+        ]
     }
 }
 

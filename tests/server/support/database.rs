@@ -50,6 +50,24 @@ impl Database {
         self.folder.path().join(name)
     }
 
+    /// An id, as SQL.
+    pub fn id(&self, id: &str) -> String {
+        if self.is_postgres() { format!("'{id}'") } else { format!("x'{}'", id.replace('-', "")) }
+    }
+
+    /// Fills an unused database with the release's fixture.
+    pub async fn load_format_1(&self) {
+        match self.is_postgres() {
+            true => self.execute(include_str!("../../fixtures/format-1.sql")).await,
+            false => std::fs::write(self.path("melonpit.db"), include_bytes!("../../fixtures/format-1.db")).unwrap(),
+        }
+    }
+
+    /// Deletes a room's events from this one on, as a failover would.
+    pub async fn lose_events(&self, room: &str, from_seq: u64) {
+        self.execute(&format!("DELETE FROM events WHERE room = {} AND seq >= {from_seq}", self.id(room))).await;
+    }
+
     /// Changes the database behind the server's back.
     pub async fn execute(&self, statement: &str) {
         if self.is_postgres() {

@@ -13,6 +13,12 @@ export class Socket {
   #failures = 0;
   #timer = 0;
   #probing = false;
+  /**
+   * Since when the server has owed an answer, or has been unable to store a move, by Date.now.
+   * @type {number | null}
+   */
+  unansweredSince = null;
+  heardAt = 0;
 
   /**
    * @param {string} path Under /api/v1.
@@ -53,12 +59,14 @@ export class Socket {
   expectAnswer() {
     if (this.#probing || !this.#socket) return;
     this.#probing = true;
+    this.unansweredSince ??= Date.now();
     this.#after(ANSWER_MS, () => this.reconnect());
   }
 
   /** Drops the socket, and opens another after a wait. */
   reconnect(waitMs = 0) {
     this.#close();
+    this.unansweredSince ??= Date.now();
     this.handlers.onLost?.();
     this.#after(waitMs + backoff(this.#failures++), () =>
       navigator.onLine || this.#failures % 4 === 0 ? this.#connect() : this.reconnect(),
@@ -74,6 +82,8 @@ export class Socket {
     socket.onmessage = ({ data }) => {
       const frame = JSON.parse(data);
       if (frame.type !== 'error') this.#failures = 0;
+      if (frame.code !== 'unavailable') this.unansweredSince = null;
+      this.heardAt = Date.now();
       this.#probing = false;
       this.#after(QUIET_MS, () => this.probe());
       this.handlers.onFrame(frame);

@@ -3,6 +3,8 @@ import { t } from '../lib/i18n.js';
 import { announce } from '../ui/notices.js';
 
 const LOW_MS = 20_000;
+/** On a low clock, a socket that is quiet for this long is pinged, so that a dead server is noticed in time. */
+const LOW_QUIET_MS = 1000;
 const MINUTE = 60;
 const HOUR = 3600;
 const DAY = 86_400;
@@ -26,7 +28,7 @@ export function seatIndicators(room, seat) {
   const clock = h('span.clock', { role: 'timer' });
   let warned = false;
   const update = () => {
-    const { state, receivedAt, connection } = room;
+    const { state, receivedAt, connection, outage, socket } = room;
     const here = room.presence?.connected[seat];
     const label = t(here ? 'room.here' : 'room.away');
     set(presence, {
@@ -38,15 +40,36 @@ export function seatIndicators(room, seat) {
     clock.hidden = !state?.clocks_ms;
     if (!state?.clocks_ms) return;
     const allowance = state.allowance_ms?.[seat] ?? null;
-    const spent = allowance === null ? 0 : Math.max(0, Date.now() - receivedAt.state - allowance);
+    const spent = allowance === null ? 0 : Math.max(0, (outage?.since ?? Date.now()) - receivedAt.state - allowance);
     const left = Math.max(0, state.clocks_ms[seat] - spent);
     const text = formatClock(left);
     const low = allowance !== null && left < LOW_MS;
     if (clock.textContent !== text) clock.textContent = text;
-    set(clock, { 'data-running': allowance !== null, 'data-low': low });
+    set(clock, { 'data-running': allowance !== null && !outage, 'data-low': low });
+    if (low && room.seat !== null && Date.now() - socket.heardAt > LOW_QUIET_MS) socket.probe();
     if (low && !warned && seat === room.seat) announce(t('clock.low'));
     warned ||= low;
   };
   update();
   return { elements: [presence, clock], update };
+}
+
+/**
+ * What to say of the connection. Nothing while all is well.
+ * @param {import('./room.js').Room} room
+ */
+export function linkText({ connection, outage, state }) {
+  const timed = state?.status === 'playing' && state.clocks_ms;
+  if (outage && timed) return t(outage.certain ? 'link.down.timed' : 'link.silent.timed');
+  if (connection === 'lost' || connection === 'restarting') return t(`link.${connection}`);
+  return outage?.certain ? t('link.down') : '';
+}
+
+/**
+ * When a game by correspondence will be called off for want of a first move, if it may be.
+ * @param {import('./room.js').Room} room
+ */
+export function firstMoveText({ state, receivedAt }) {
+  if (state?.first_move_ms == null) return '';
+  return t('clock.first', { time: formatClock(Math.max(0, receivedAt.state + state.first_move_ms - Date.now())) });
 }

@@ -15,9 +15,9 @@ import { SEATS } from '../ui/seats.js';
 import { shareBox } from '../ui/share.js';
 import { playSound } from '../ui/sound.js';
 import { absence, actions, claimInMs, offerOutcome, offerToMe, prompt } from './actions.js';
-import { seatIndicators } from './clocks.js';
+import { firstMoveText, linkText, seatIndicators } from './clocks.js';
 import { invitation, joinCard } from './invitation.js';
-import { Room } from './room.js';
+import { Room, canFollow } from './room.js';
 import { turnAlert } from './turn-alert.js';
 
 export const strings = ['setup/strings', 'table/strings', 'rooms/strings'];
@@ -120,13 +120,12 @@ class RoomPage {
   /** @param {boolean} moved */
   #update(moved) {
     const { state, seat, connection, pending } = this.room;
-    if (connection !== 'opening') this.#connection.textContent = connection === 'live' ? '' : t(`link.${connection}`);
     if (!state) return;
     const before = this.#received;
     this.#received = state;
     if (before && before !== state) {
       if (state.rematch && !before.rematch && seat !== null) return void navigate(href(`/r/${state.rematch}`));
-      const message = offerOutcome(before, this.room);
+      const message = canFollow(before, state) ? offerOutcome(before, this.room) : t('link.wentBack');
       const offer = offerToMe(this.room);
       if (message) toast(message);
       if (offer && !before.offers?.some(({ kind }) => kind === offer.kind)) {
@@ -215,7 +214,9 @@ class RoomPage {
   #tick() {
     const { room } = this;
     for (const { update } of this.indicators) update();
-    const away = absence(room, this.#names);
+    const link = linkText(room);
+    if (this.#connection.textContent !== link) this.#connection.textContent = link;
+    const away = absence(room, this.#names) || firstMoveText(room);
     this.#absence.hidden = !away;
     if (this.#absence.textContent !== away) this.#absence.textContent = away;
     // The buttons of a finished game wait until its last move has been seen.

@@ -1,15 +1,30 @@
 import { ApiError, api, backoff, forgetIfUnknown } from '../lib/api.js';
+import { navigate } from '../lib/router.js';
 import { Socket } from '../lib/socket.js';
 import { session, stored } from '../lib/storage.js';
 import { showError } from '../ui/notices.js';
 
 const FRAMES_KEPT = 200;
+/** An answer that takes longer than this is taken for an outage. */
+const STALL_MS = 1500;
 
-/** The move that awaits its answer. It is stored, to outlive a reload. */
+/**
+ * The move that awaits its answer. It is stored, to outlive a reload. It names its position as well as its turn,
+ * because a database that has lost its last moves uses their turns again.
+ */
 const storedMove = stored(
   'move',
-  /** @type {{ room: string, seat: Wire.Seat, turn: number, move: string } | null} */ (null),
+  /** @type {{ room: string, seat: Wire.Seat, turn: number, move: string, position?: string } | null} */ (null),
 );
+
+/**
+ * False if the server's database has lost the earlier state, as after a failover or a restore.
+ * @type {(earlier: Wire.State, later: Wire.State) => boolean}
+ */
+export function canFollow(earlier, later) {
+  if (later.turn !== earlier.turn) return later.turn > earlier.turn && later.seq > earlier.seq;
+  return later.seq >= earlier.seq && JSON.stringify(later.position) === JSON.stringify(earlier.position);
+}
 
 /** One room as this browser knows it, kept up to date across lost connections. */
 export class Room {
@@ -61,7 +76,23 @@ export class Room {
     const pending = this.#pending;
     const state = this.state;
     const open = pending?.room === this.match.id && pending.seat === this.seat && pending.turn === state?.turn;
-    return open && state.to_move.includes(pending.seat) ? pending : null;
+    if (!open || !state.to_move.includes(pending.seat)) return null;
+    return !pending.position || pending.position === JSON.stringify(state.position) ? pending : null;
+  }
+
+  /**
+   * Since when the server seems to be down, by Date.now, and whether it has said so itself. A browser can't tell a
+   * dead server from a dead link, unless it knows that it is offline.
+   * @returns {{ since: number, certain: boolean } | null}
+   */
+  get outage() {
+    const { connection, presence, socket } = this;
+    if (!navigator.onLine) return null;
+    if (presence?.outage_ms) return { since: this.receivedAt.presence - presence.outage_ms, certain: true };
+    const since = socket.unansweredSince;
+    const dropped = connection === 'lost' || connection === 'restarting';
+    if (since === null || !(dropped || Date.now() - since > STALL_MS)) return null;
+    return { since, certain: connection === 'restarting' };
   }
 
   /** Takes the free seat, now or as soon as there is a connection. */
@@ -73,7 +104,8 @@ export class Room {
   /** @param {string} move */
   play(move) {
     if (!this.state || this.seat === null) return;
-    this.#setPending({ room: this.match.id, seat: this.seat, turn: this.state.turn, move });
+    const position = JSON.stringify(this.state.position);
+    this.#setPending({ room: this.match.id, seat: this.seat, turn: this.state.turn, move, position });
     this.#sendMove();
   }
 
@@ -100,6 +132,12 @@ export class Room {
     storedMove.set((this.#pending = move));
     this.#retries = 0;
     this.changed(false);
+  }
+
+  /** Another tab may have stored a move of its own meanwhile. */
+  #forgetMove() {
+    if (JSON.stringify(storedMove.get()) === JSON.stringify(this.#pending)) storedMove.set(null);
+    this.#pending = null;
   }
 
   #sendMove() {
@@ -147,11 +185,17 @@ export class Room {
     this.state = state;
     this.receivedAt.state = Date.now();
     this.connection = 'live';
-    if (moved && this.moves.length + state.last.length === state.ply) this.moves = [...this.moves, ...state.last];
-    else if (this.moves.length !== state.ply || (before && before.turn !== state.turn)) this.#fetchMoves();
+    // A move that is settled must not come back with its turn.
+    const isMine = this.#pending?.room === this.match.id && this.#pending.seat === this.seat;
+    if (isMine && !this.pending) this.#forgetMove();
+    const wentBack = before && reconnected && !canFollow(before, state);
+    if (moved && !reconnected && this.moves.length + state.last.length === state.ply)
+      this.moves = [...this.moves, ...state.last];
+    else if (this.moves.length !== state.ply || wentBack || (before && before.turn !== state.turn)) this.#fetchMoves();
     // Another tab of mine took the seat.
     if (this.seat === null && this.#hasSeat && before?.seq !== state.seq) this.#sendHello();
-    if (reconnected) this.#sendMove();
+    // A new state also ends the outage that had the move refused.
+    if (reconnected || this.#retries > 0) this.#sendMove();
     this.changed(moved);
   }
 
@@ -170,6 +214,8 @@ export class Room {
     const waitMs = error.problem.retry_after_ms ?? 0;
     if (id === 'move' && later) return void setTimeout(() => this.#sendMove(), waitMs + backoff(this.#retries++));
     if (id === 'hello' && error.isTransient) return this.socket.reconnect();
+    // The database has lost the whole room, so the page shows that there is none.
+    if (id === 'hello' && error.code === 'not_found') return void navigate(location.href, { replace: true });
     showError(error);
     if (id === 'move') this.#setPending(null);
     if (error.code === 'unauthorized') await forgetIfUnknown(this.#token ?? '');

@@ -45,7 +45,7 @@ export class LiveTournament {
    */
   async act(method, path, options) {
     const answer = await api(method, this.path + path, { repeatable: true, ...options });
-    this.#take(await api('GET', this.path, { signal: this.signal }));
+    await this.#fetch({});
     return answer;
   }
 
@@ -81,9 +81,13 @@ export class LiveTournament {
     return left === null ? null : Math.max(0, Math.ceil((this.#receivedAt + left - Date.now()) / 1000));
   }
 
-  /** @param {Wire.Tournament | null} tournament */
-  #take(tournament) {
-    if (!tournament || tournament.version <= this.tournament.version) return;
+  /** @param {{ after?: number }} query */
+  async #fetch(query) {
+    const known = this.tournament;
+    /** @type {Wire.Tournament | null} */
+    const tournament = await api('GET', this.path, { query, signal: this.signal });
+    // Of two answers that cross, the higher version is the later. Otherwise a lower one comes from a restored backup.
+    if (!tournament || (this.tournament !== known && tournament.version <= this.tournament.version)) return;
     this.tournament = tournament;
     this.#receivedAt = Date.now();
     for (const listener of this.#listeners) listener();
@@ -92,7 +96,8 @@ export class LiveTournament {
   async #poll() {
     for (let failures = 0; !this.signal.aborted;) {
       try {
-        this.#take(await api('GET', this.path, { query: { after: this.tournament.version }, signal: this.signal }));
+        // After an outage, even the same version may stand for something else.
+        await this.#fetch(failures ? {} : { after: this.tournament.version });
         failures = 0;
         await sleep(PAUSE_MS * (1 + this.tournament.games.length / 100));
       } catch (error) {

@@ -20,8 +20,10 @@ fn game_against(opponent: Uuid) -> PresenceTracker {
     let room = Room::open(Uuid::nil(), RoomSettings::new(setup, [Some(Uuid::max()), Some(opponent)]), START).unwrap();
     let mut presence = PresenceTracker::new(START);
     presence.begin_game(START);
-    presence
-        .read_room(&room, &RoomTimeouts { expire_invitations: DAY, expire_games: DAY, claim_after: CLAIM_WAIT / 5 });
+    presence.read_room(
+        &room,
+        &RoomTimeouts { expire_invitations: DAY, expire_games: DAY, claim_after: CLAIM_WAIT / 5, upgraded_at: 0 },
+    );
     presence
 }
 

@@ -38,9 +38,7 @@ pub(super) async fn open(url: &str) -> anyhow::Result<Store> {
         play: pool(&options, PLAY_CONNECTIONS, Purpose::Requests),
         journal: pool(&options, JOURNAL_CONNECTIONS, Purpose::Journal),
     };
-    let store = Store::new(Pools::Postgres { pool: general, reserved }, None);
-    store.sync_clock_with_postgres().await.map_err(one_line)?;
-    Ok(store)
+    Ok(Store::new(Pools::Postgres { pool: general, reserved }, None))
 }
 
 async fn check_and_migrate(options: &PgConnectOptions) -> anyhow::Result<()> {

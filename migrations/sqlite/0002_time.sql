@@ -1,0 +1,21 @@
+-- The same columns as on Postgres, which needs the key. upgraded_at is format 1's last heartbeat.
+ALTER TABLE heartbeat RENAME TO old_heartbeat;
+CREATE TABLE heartbeat (
+    at INTEGER,
+    id INTEGER PRIMARY KEY,
+    upgraded_at INTEGER
+) STRICT;
+INSERT INTO heartbeat SELECT at, 1, at FROM old_heartbeat;
+DROP TABLE old_heartbeat;
+
+-- How far the server's time is ahead of the system's clock, from each server time on. See `store/db/clock.rs`.
+CREATE TABLE clock_offsets (
+    since INTEGER PRIMARY KEY,
+    ahead INTEGER NOT NULL
+) STRICT;
+
+-- The seats that the game waits for after the event, as bits, so that lists need no replay. Null in format 1.
+ALTER TABLE events ADD COLUMN to_move INTEGER;
+
+-- A first move by correspondence now has a deadline, so each game works out again when it must be woken.
+UPDATE rooms SET wake_at = 0 WHERE player0 IS NOT NULL AND player1 IS NOT NULL;
