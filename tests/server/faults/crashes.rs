@@ -12,7 +12,7 @@ on_both_databases!(sigkills_amid_busy_games_lose_no_move, all_who_return_at_once
 async fn sigkills_amid_busy_games_lose_no_move(database: Database) {
     let (mut server, mut rng) = (Server::start_with(&database, &["--no-rate-limits"]).await, seeded(1000));
     let crowd = Crowd::start(&[&server], short_or_long(6, 30)).await;
-    for _ in 0..short_or_long(5, 50) {
+    for _ in 0..short_or_long(5, 500) {
         pause(rng.random_range(0..700)).await;
         server.restart().await;
     }
