@@ -198,7 +198,8 @@ fn build_app(flags: Flags, Backend { store, journal, bus, metrics }: &Backend) -
     let rooms = Rooms::new(store.for_play(), journal.clone(), bus.clone(), timeouts, limits.clone(), metrics.clone());
     let players = Arc::new(Players::new(store.clone(), limits.clone(), !flags.policy.no_registration));
     let lobby = Arc::new(Lobby::new(store.clone(), rooms.clone(), players.clone(), limits.clone(), bus.clone()));
-    let tournaments = Arc::new(Tournaments::new(store.clone(), rooms.clone(), players.clone(), limits.clone()));
+    let tournaments =
+        Arc::new(Tournaments::new(store.clone(), rooms.clone(), players.clone(), limits.clone(), HeavyReads::start()?));
     let bots = Box::new(Bots::start(&tables, &limits)?);
     rooms.set_observers(vec![lobby.observer(), bots, tournaments.observer(), Box::new(RoomCharges)]);
     Ok(Arc::new(AppState {

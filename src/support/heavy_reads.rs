@@ -20,7 +20,7 @@ use uuid::Uuid;
 use super::{net::Address, worker_pool::WorkerPool};
 use crate::wire::{Code, Problem};
 
-/// Each uses one connection at a time, so this must stay below the size of either database's pool.
+/// Below the size of either database's pool, so that ordinary reads never queue behind heavy ones.
 const TURNS_AT_ONCE: usize = 2;
 const LONGEST_WAIT: Duration = Duration::from_secs(300);
 
@@ -97,7 +97,7 @@ impl HeavyReads {
             // A read that has begun goes on, since its statement would keep its connection anyway.
             let outcome = match turn {
                 Ok(_turn) => read.await,
-                Err(_) => Err(Problem::rate_limited("too many reads of history are waiting", Duration::from_secs(10))),
+                Err(_) => Err(Problem::rate_limited("too many heavy reads are waiting", Duration::from_secs(10))),
             };
             reply.send(outcome).ok();
         });

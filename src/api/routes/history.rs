@@ -1,11 +1,6 @@
 //! History: lists, matches, positions, records and totals.
 
-use axum::{
-    Json,
-    extract::State,
-    http::{HeaderName, header},
-    response::IntoResponse,
-};
+use axum::{Json, extract::State, http::header, response::IntoResponse};
 use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa_axum::{router::OpenApiRouter, routes};
@@ -16,14 +11,12 @@ use crate::{
         App,
         transport::{
             extract::{Address, Body, Caller, Id, Path, Query, RawBody},
-            reply::{Created, created},
+            reply::{Created, JSON, created},
         },
     },
     support::heavy_reads::Reader,
     wire::{Line, Match, MatchFilter, MatchPage, Problem, Replay, Standing, Totals},
 };
-
-const JSON: [(HeaderName, &str); 1] = [(header::CONTENT_TYPE, "application/json")];
 
 pub(super) fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()

@@ -13,10 +13,11 @@ use crate::{
     api::{
         App,
         transport::{
-            extract::{Body, Caller, Id, Idempotent, Paging, Path, Query},
-            reply::{Created, created},
+            extract::{Address, Body, Caller, Id, Idempotent, Paging, Path, Query},
+            reply::{Created, JSON, created},
         },
     },
+    support::heavy_reads::Reader,
     wire::{
         NewTournament, Problem, RoundToStart, Ruling, SheetStyle, Tournament, TournamentChange, TournamentPage,
         TournamentSummary, TournamentWait,
@@ -74,17 +75,19 @@ async fn list_my_tournaments(
 )]
 async fn get_tournament(
     State(app): State<App>,
+    address: Address,
     Id(id): Id,
     Query(wait): Query<TournamentWait>,
 ) -> Result<Response, Problem> {
+    let reader = Reader::new(address, None);
     let tournament = match wait.after {
-        None => Some(app.tournaments.view(id).await?),
+        None => Some(app.tournaments.view_as_json(id, reader).await?),
         // A stopping server ends the long poll as if nothing had changed.
         Some(after) => {
-            app.stopping.run_until_cancelled(app.tournaments.view_after(id, after)).await.unwrap_or(Ok(None))?
+            app.stopping.run_until_cancelled(app.tournaments.view_after(id, after, reader)).await.unwrap_or(Ok(None))?
         }
     };
-    Ok(tournament.map_or_else(|| StatusCode::NO_CONTENT.into_response(), |tournament| Json(tournament).into_response()))
+    Ok(tournament.map_or_else(|| StatusCode::NO_CONTENT.into_response(), |json| (JSON, json).into_response()))
 }
 
 /// Change how it is run. For the organiser.
@@ -130,6 +133,7 @@ async fn rule_on_game(
 #[utoipa::path(get, path = "/tournaments/{id}/results.csv", tag = "tournaments", params(("id" = Uuid, Path), SheetStyle), responses((status = 200, content_type = "text/csv", body = String)))]
 async fn get_results_sheet(
     State(app): State<App>,
+    address: Address,
     Id(id): Id,
     Query(style): Query<SheetStyle>,
 ) -> Result<impl IntoResponse, Problem> {
@@ -137,5 +141,5 @@ async fn get_results_sheet(
         (header::CONTENT_TYPE, "text/csv; charset=utf-8"),
         (header::CONTENT_DISPOSITION, "attachment; filename=\"results.csv\""),
     ];
-    Ok((headers, app.tournaments.results_sheet(id, style.decimal_comma).await?))
+    Ok((headers, app.tournaments.results_sheet(id, style.decimal_comma, Reader::new(address, None)).await?))
 }

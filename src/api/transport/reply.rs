@@ -1,6 +1,9 @@
-//! Answers with a status other than 200.
+//! The parts of answers that several routes share.
 
-use axum::{Json, http::StatusCode};
+use axum::{
+    Json,
+    http::{HeaderName, StatusCode, header},
+};
 
 pub(crate) type Created<T> = (StatusCode, Json<T>);
 
@@ -11,3 +14,6 @@ pub(crate) fn created<T>(body: T) -> Created<T> {
 pub(crate) fn no_content((): ()) -> StatusCode {
     StatusCode::NO_CONTENT
 }
+
+/// For a body that a service has serialised already.
+pub(crate) const JSON: [(HeaderName, &str); 1] = [(header::CONTENT_TYPE, "application/json")];

@@ -318,7 +318,7 @@ impl<'a> LockedRoom<'a> {
     }
 
     fn unreadable(&self, cause: impl ToString) -> StoreError {
-        StoreError::Unreadable { room: self.cached.id, cause: cause.to_string() }
+        self.rooms.store.report_unreadable(self.cached.id, cause)
     }
 }
 

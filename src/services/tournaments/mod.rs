@@ -24,7 +24,7 @@ use crate::{
     },
     services::{idempotency::replay_or, limits::Limits, players::Players, rooms::Rooms, storage_budget::ROOM_BYTES},
     store::{Counted, IdempotencyClaim, PlayerKind, Store, Tx, database_is_down},
-    support::{id::new_sortable_id, limiter::try_again_soon, time::Millis},
+    support::{heavy_reads::HeavyReads, id::new_sortable_id, limiter::try_again_soon, time::Millis},
     wire::{Code, EntrantKind, NewTournament, Player, Problem, TournamentSummary},
 };
 
@@ -41,11 +41,19 @@ pub(crate) struct Tournaments {
     /// Striped by id. A node changes a tournament under its lock, so that only other nodes can make it retry.
     locks: [Mutex<()>; LOCKS],
     followers: Followers,
+    /// Apart from history's turns, so that no export keeps an entrant from hearing of their next game.
+    views: Arc<HeavyReads>,
     game_ended: Arc<Notify>,
 }
 
 impl Tournaments {
-    pub(crate) fn new(store: Store, rooms: Rooms, players: Arc<Players>, limits: Arc<Limits>) -> Tournaments {
+    pub(crate) fn new(
+        store: Store,
+        rooms: Rooms,
+        players: Arc<Players>,
+        limits: Arc<Limits>,
+        views: Arc<HeavyReads>,
+    ) -> Tournaments {
         Tournaments {
             store,
             rooms,
@@ -53,6 +61,7 @@ impl Tournaments {
             limits,
             locks: std::array::from_fn(|_| Mutex::new(())),
             followers: Followers::default(),
+            views,
             game_ended: Arc::default(),
         }
     }

@@ -9,7 +9,10 @@ use super::{Tournaments, no_such_tournament};
 use crate::{
     domain::tournament::results_sheet,
     store::TournamentList,
-    support::paging::{cut_page, page_size, read_cursor, write_cursor},
+    support::{
+        heavy_reads::Reader,
+        paging::{cut_page, page_size, read_cursor, write_cursor},
+    },
     wire::{Problem, Tournament, TournamentPage},
 };
 
@@ -17,19 +20,39 @@ use crate::{
 const LONGEST_POLL: Duration = Duration::from_secs(15);
 
 impl Tournaments {
-    pub(crate) async fn view(&self, id: Uuid) -> Result<Tournament, Problem> {
+    pub(super) async fn view(&self, id: Uuid) -> Result<Tournament, Problem> {
         Ok(self.load(id).await?.view(self.store.now(), &self.store.calendar()))
     }
 
+    pub(crate) async fn view_as_json(&self, id: Uuid, reader: Reader) -> Result<Vec<u8>, Problem> {
+        self.write_view(id, reader, |view| serde_json::to_vec(view).expect("a tournament is plain data")).await
+    }
+
+    /// A large tournament's view runs to megabytes, so it takes a turn.
+    async fn write_view(
+        &self,
+        id: Uuid,
+        reader: Reader,
+        write: impl FnOnce(&Tournament) -> Vec<u8> + Send + 'static,
+    ) -> Result<Vec<u8>, Problem> {
+        let store = self.store.clone();
+        let views = self.views.clone();
+        let read = async move {
+            let tournament = store.tournament(id).await?.ok_or_else(|| no_such_tournament(id))?;
+            views.compute(move || write(&tournament.view(store.now(), &store.calendar()))).await
+        };
+        self.views.in_turn(reader, read).await
+    }
+
     /// A long poll. None if the version is still `known` after a while.
-    pub(crate) async fn view_after(&self, id: Uuid, known: u32) -> Result<Option<Tournament>, Problem> {
+    pub(crate) async fn view_after(&self, id: Uuid, known: u32, reader: Reader) -> Result<Option<Vec<u8>>, Problem> {
         let mut heard = self.followers.follow(id);
         let deadline = Instant::now() + LONGEST_POLL;
         loop {
             let (_, version) =
                 self.store.tournament_versions([id]).await?.pop().ok_or_else(|| no_such_tournament(id))?;
             if version != known {
-                return self.view(id).await.map(Some);
+                return self.view_as_json(id, reader).await.map(Some);
             }
             self.followers.publish(id, version);
             if timeout_at(deadline, heard.wait_for(|&version| version != known)).await.is_err() {
@@ -38,8 +61,13 @@ impl Tournaments {
         }
     }
 
-    pub(crate) async fn results_sheet(&self, id: Uuid, decimal_comma: bool) -> Result<Vec<u8>, Problem> {
-        Ok(results_sheet(&self.view(id).await?, decimal_comma))
+    pub(crate) async fn results_sheet(
+        &self,
+        id: Uuid,
+        decimal_comma: bool,
+        reader: Reader,
+    ) -> Result<Vec<u8>, Problem> {
+        self.write_view(id, reader, move |view| results_sheet(view, decimal_comma)).await
     }
 
     pub(crate) async fn list_public(

@@ -26,6 +26,10 @@ fn next_event(row: &Row) -> Result<NextEvent, StoreError> {
 impl Store {
     /// None if `head` itself is not stored.
     pub(crate) async fn events_after(&self, room: Uuid, head: Head) -> Result<Option<Vec<Entry>>, StoreError> {
+        self.read_events_after(room, head).await.map_err(|error| self.report_if_damage(room, error))
+    }
+
+    async fn read_events_after(&self, room: Uuid, head: Head) -> Result<Option<Vec<Entry>>, StoreError> {
         let query = sql("SELECT seq, at, body FROM events WHERE room = $1 AND seq >= $2 ORDER BY seq");
         let rows = self.fetch(query.bind(room).bind(head.seq)).await?;
         let Some((first, later)) = rows.split_first() else { return Ok(None) };
@@ -59,7 +63,7 @@ impl Store {
         for row in with_timeout(sqlx::query(query).bind(ids).bind(seqs).fetch_all(postgres)).await? {
             match next_event(&Row::Postgres(row)) {
                 Ok(event) => events.push(event),
-                Err(error) => tracing::warn!(%error, "another node's event can't be shown"),
+                Err(error) => self.damage_log().report(&error),
             }
         }
         Ok(events)

@@ -6,7 +6,7 @@ use futures_util::future::join_all;
 use melonpit::rules::{Game, Setup};
 use rand::seq::IteratorRandom;
 use serde_json::json;
-use sqlx::{Connection, PgConnection};
+use sqlx::{AssertSqlSafe, Connection, PgConnection};
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
     net::TcpSocket,
@@ -19,6 +19,7 @@ use super::{
 use crate::{
     players::text,
     support::{Database, Server, eventually},
+    tournaments::Cup,
 };
 
 on_both_databases!(one_players_exports_hold_up_nobody_else, slow_readers_of_a_long_match_hold_no_turn);
@@ -89,14 +90,23 @@ async fn slow_readers_of_a_long_match_hold_no_turn(database: Database) {
 #[tokio::test]
 #[ignore = "needs Postgres"]
 async fn searches_that_stall_leave_connections_to_the_games() {
+    stall("totals", async |server| format!("/players/{}/totals", server.guest("Ana").await.id)).await;
+}
+
+#[tokio::test]
+#[ignore = "needs Postgres"]
+async fn views_of_a_tournament_that_stall_leave_connections_to_the_games() {
+    stall("tournament_rounds", async |server| Cup::create(server, json!({})).await.path("")).await;
+}
+
+/// Fifty clients ask for a path that needs this table, while it is locked.
+async fn stall(table: &str, path: impl AsyncFn(&Server) -> String) {
     let database = Database::postgres().await;
     let server = Server::start_with(&database, &["--trusted-proxies", "127.0.0.0/8"]).await;
     let mut locker = PgConnection::connect(&database.url).await.unwrap();
-    sqlx::raw_sql("BEGIN; LOCK TABLE totals").execute(&mut locker).await.unwrap();
-    let ana = server.guest("Ana").await;
-    let search = |client: usize| {
-        server.get(&format!("/players/{}/totals", ana.id)).header("x-forwarded-for", &format!("127.1.0.{client}"))
-    };
+    let path = path(&server).await;
+    sqlx::raw_sql(AssertSqlSafe(format!("BEGIN; LOCK TABLE {table}"))).execute(&mut locker).await.unwrap();
+    let search = |client: usize| server.get(&path).header("x-forwarded-for", &format!("127.1.0.{client}"));
     let stalled =
         "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'";
     let neighbour = async {

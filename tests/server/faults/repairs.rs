@@ -1,5 +1,6 @@
 //! `melonpit check --repair`, on rooms whose rows are damaged.
 
+use futures_util::SinkExt;
 use serde_json::{Value, json};
 
 use super::damage::{delete_events, game, literal, numbers, overwrite_event};
@@ -11,6 +12,7 @@ use crate::{
 
 on_both_databases!(
     a_game_goes_on_from_its_sound_start,
+    a_server_that_is_ahead_goes_back_to_the_repaired_log,
     a_repair_charges_nobody_time,
     a_finished_match_keeps_its_result,
     a_room_with_no_first_event_leaves_the_indexes,
@@ -67,6 +69,23 @@ async fn a_game_goes_on_from_its_sound_start(database: Database) {
     }
     let unchanged = "SELECT count(*) FROM set_aside_events WHERE length(body) = 8 AND seq = 5";
     assert_eq!(numbers(&database, unchanged).await, [1]);
+    assert!(server.command(&["check"]).await.status.success());
+}
+
+async fn a_server_that_is_ahead_goes_back_to_the_repaired_log(database: Database) {
+    let (server, guests) = start(&database).await;
+    let mut table = game(&server, &guests, json!({"game": "kalah", "clock": {"initial_s": 600}}), 4).await;
+    // The repair puts an event of its own in this one's place, so the server finds the `seq` that it expects.
+    overwrite_event(&database, &table.id, 5, "").await;
+    repair(&server).await;
+    let seat = table.state()["to_move"][0].as_u64().unwrap() as usize;
+    let next = table.sockets[seat].move_frame(table.state()["legal"][seat][0].as_str().unwrap());
+    // On Postgres the server may have noticed, and closed the socket, already.
+    table.sockets[seat].stream.send(next.to_string().into()).await.ok();
+    while table.sockets[seat].try_next().await.is_some() {}
+    table.rejoin(&server).await;
+    assert_eq!(table.state()["ply"], 3);
+    table.play_out().await;
     assert!(server.command(&["check"]).await.status.success());
 }
 
