@@ -15,7 +15,11 @@ CREATE TABLE clock_offsets (
 ) STRICT;
 
 -- The seats that the game waits for after the event, as bits, so that lists need no replay. Null in format 1.
-ALTER TABLE events ADD COLUMN to_move INTEGER;
+-- ADD COLUMN would read every row of this STRICT table, so one damaged page would keep the database from opening.
+PRAGMA writable_schema = ON;
+UPDATE sqlite_schema SET sql = replace(sql, 'body TEXT NOT NULL,', 'body TEXT NOT NULL, to_move INTEGER,')
+WHERE name = 'events';
+PRAGMA writable_schema = RESET;
 
 -- A first move by correspondence now has a deadline, so each game works out again when it must be woken.
 UPDATE rooms SET wake_at = 0 WHERE player0 IS NOT NULL AND player1 IS NOT NULL;

@@ -1,6 +1,9 @@
 //! The rooms in memory, and when each is evicted.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::HashMap,
+    sync::{Arc, atomic::AtomicBool},
+};
 
 use parking_lot::Mutex;
 use uuid::Uuid;
@@ -22,6 +25,8 @@ pub(super) struct CachedRoom {
     /// The room's lock. None until the room is loaded.
     pub loaded: tokio::sync::Mutex<Option<Box<LoadedRoom>>>,
     pub subscribers: Mutex<Subscribers>,
+    /// Whether the journal gave up on its last event, as it does when the event needs a damaged page.
+    pub is_unwritable: AtomicBool,
 }
 
 pub(super) struct LoadedRoom {
@@ -63,7 +68,14 @@ impl RoomCache {
     }
 
     pub(super) fn get_or_add(&self, id: Uuid, now: impl FnOnce() -> Millis) -> Arc<CachedRoom> {
-        let new = || Arc::new(CachedRoom { id, loaded: None.into(), subscribers: Subscribers::new(now()).into() });
+        let new = || {
+            Arc::new(CachedRoom {
+                id,
+                loaded: None.into(),
+                subscribers: Subscribers::new(now()).into(),
+                is_unwritable: false.into(),
+            })
+        };
         self.0.lock().entry(id).or_insert_with(new).clone()
     }
 

@@ -56,9 +56,9 @@ impl Rooms {
     /// Aborts each of this player's unfinished games, or resigns it if it is too late for that.
     pub(crate) async fn give_up_games(&self, player: Uuid) -> Result<(), Problem> {
         for id in self.store.unfinished_rooms(RoomList::Of(player), None, u32::MAX).await? {
-            // A game that can't be read can't be played either. If it is repaired, it is abandoned in time.
+            // A damaged game can't be played either. If it is repaired, it is abandoned in time.
             if let Err(problem) = self.give_up(id, player).await
-                && !self.is_unreadable(id).await
+                && !self.is_damaged(id).await
             {
                 return Err(problem);
             }

@@ -3,7 +3,7 @@
 //! Any of this may be cancelled at any await. An append in flight stays with the room, and the next holder of the lock
 //! waits for it.
 
-use std::sync::Arc;
+use std::sync::{Arc, atomic::Ordering::Relaxed};
 
 use tokio::sync::MutexGuard;
 use uuid::Uuid;
@@ -196,6 +196,7 @@ impl<'a> LockedRoom<'a> {
         let Some(in_flight) = &mut self.loaded_mut().in_flight else { return Ok(true) };
         let answer = (&mut in_flight.pending).await;
         let InFlight { entry, after, rematch, .. } = *self.loaded_mut().in_flight.take().expect("it was just awaited");
+        self.cached.is_unwritable.store(answer.is_err(), Relaxed);
         let is_stored = answer.map_err(|_| database_is_down())?;
         if !is_stored {
             Box::pin(self.catch_up()).await?;

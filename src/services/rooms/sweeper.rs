@@ -1,7 +1,7 @@
 //! Wakes each room at its stored `wake_at`, so that flags fall, invitations expire and bots move with nobody
 //! connected. `domain/room/timeouts.rs` decides what is due. Every node sweeps, and the log lets each event happen once.
 
-use std::{future::ready, time::Duration};
+use std::{future::ready, sync::atomic::Ordering::Relaxed, time::Duration};
 
 use futures_util::{StreamExt, stream};
 use tokio::time::sleep;
@@ -19,8 +19,8 @@ use crate::{
 
 const SWEEP_EVERY: Duration = Duration::from_millis(200);
 const WOKEN_AT_ONCE: u32 = 512;
-/// A room that can't be read must not crowd out the others.
-const RETRY_UNREADABLE_AFTER: Millis = 60 * SECOND;
+/// A room that can't be read or written must not crowd out the others.
+const RETRY_DAMAGED_AFTER: Millis = 60 * SECOND;
 
 impl Rooms {
     pub(super) async fn keep_sweeping(self) {
@@ -44,7 +44,7 @@ impl Rooms {
         let woken = stream::iter(due).map(|(id, stored_wake_at)| async move {
             let next_wake_at = match with_timeout(self.wake(id)).await {
                 Ok(next_wake_at) => next_wake_at?,
-                Err(_) if self.is_unreadable(id).await => now + RETRY_UNREADABLE_AFTER,
+                Err(_) if self.is_damaged(id).await => now + RETRY_DAMAGED_AFTER,
                 Err(_) => return None,
             };
             Some(Reschedule { room: id, from: stored_wake_at, to: next_wake_at })
@@ -70,7 +70,8 @@ impl Rooms {
         Ok(locked.room().wake_at(self.moment(self.now(), &self.journal.outages())))
     }
 
-    pub(super) async fn is_unreadable(&self, id: Uuid) -> bool {
-        matches!(self.store.room(id).await, Ok(None) | Err(StoreError::Unreadable { .. }))
+    pub(super) async fn is_damaged(&self, id: Uuid) -> bool {
+        self.cache.get(id).is_some_and(|room| room.is_unwritable.load(Relaxed))
+            || matches!(self.store.room(id).await, Ok(None) | Err(StoreError::Unreadable { .. }))
     }
 }

@@ -215,7 +215,9 @@ impl Writer {
                 }
             }
             // Dropping the sender tells the room that its event failed.
-            None if batch.len() == 1 => {}
+            None if batch.len() == 1 => {
+                self.store.damage_log().report(&format!("room {} can't be written", batch[0].append.room));
+            }
             // One event that the database refuses must not take the others with it.
             None => {
                 for queued in batch {

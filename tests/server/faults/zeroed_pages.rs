@@ -141,6 +141,24 @@ async fn a_zeroed_page_spoils_only_the_rooms_on_it() {
 }
 
 #[tokio::test]
+async fn a_game_that_cannot_be_written_stops_no_other_and_no_deletion() {
+    let mut server = Server::start(&Database::sqlite()).await;
+    let [mut stuck, mut other] =
+        [server.table(json!({"game": "kalah"})).await, server.table(json!({"game": "kalah"})).await];
+    server.terminate().await;
+    zero(&server.database, &leaves(&server.database, "matches").await).await;
+    server.restart().await;
+    stuck.rejoin(&server).await;
+    other.rejoin(&server).await;
+    let (refusal, _) = tokio::join!(stuck.sockets[0].ask(json!({"type": "resign"})), other.play_any());
+    assert_eq!(refusal["code"], "unavailable");
+    assert_eq!(server.api("DELETE", "/me").by(&stuck.guests[0]).await.status, 204);
+    assert_eq!(server.log().matches(&stuck.id).count(), 1);
+    repair(&server).await;
+    other.play_out().await;
+}
+
+#[tokio::test]
 async fn lists_and_exports_go_past_a_zeroed_page_of_matches() {
     let (mut server, ana, matches) = with_matches(150).await;
     let leaves = leaves(&server.database, "matches").await;
