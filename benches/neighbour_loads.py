@@ -94,7 +94,7 @@ async def exporting(visitor: Visitor, matches: int, moves: int, at_once: int) ->
 
 async def exports(visitor: Visitor, _: Server) -> Work:
     """300 exports at once."""
-    return await exporting(visitor, matches=100, moves=60, at_once=300)
+    return await exporting(visitor, matches=100, moves=40, at_once=300)
 
 
 async def long_exports(visitor: Visitor, _: Server) -> Work:
@@ -209,8 +209,11 @@ async def rematches(visitor: Visitor, _: Server) -> Work:
         async def rematch() -> None:
             room = rooms.pop()
             person = await visitor.join(room, token)
-            while person.state["status"] == "playing":
+            if person.state["status"] == "playing":
                 await person.ask({"type": "resign"})
+            # The bot's first move may have come before the resignation.
+            if person.state["status"] == "playing":
+                await person.until(lambda state: state["status"] == "finished")
             answer = await person.ask({"type": "offer", "kind": "rematch"})
             if answer.get("offers"):
                 answer = await person.until(lambda state: not state.get("offers"))
