@@ -268,3 +268,24 @@ async fn a_tournament_of_agents_goes_on_after_a_kill(database: Database) {
     assert_eq!(reasons, ["score", "score"]);
     assert!(list(&end["standings"]).iter().all(|placing| placing["kind"] == "agent" && placing["points"] == 1.0));
 }
+
+#[tokio::test]
+async fn an_agent_that_has_spent_its_storage_budget_gets_no_more_free_play() {
+    let flags = ["--kgp-pits", "4", "--kgp-seeds", "3", "--kgp-listen", "127.0.0.1:0"];
+    let server = Server::start_in(&Database::sqlite(), &flags, &[("MELONPIT_PLAYER_STORAGE", "0.001")]).await;
+    let mut ada = Agent::over_tcp(&server).await.join("Ada", "first").await;
+    let adas_id = text(&ladder(&server, |all| all.len() == 1).await[0]["player"]["id"]);
+    let adas_matches = async || list(&server.get(&format!("/matches?player={adas_id}")).await.ok()["matches"]).len();
+    let newcomers_game = async {
+        eventually("Ada's game", async || (adas_matches().await == 1).then_some(())).await;
+        let mut bob = Agent::over_tcp(&server).await.join("Bob", "second").await;
+        bob.state().await;
+        server.get(&format!("/matches/{}", bob.room)).await.ok()
+    };
+    let game = tokio::select! {
+        game = newcomers_game => game,
+        () = ada.play_on() => unreachable!(),
+    };
+    assert!(list(&game["players"]).iter().any(|player| player["name"] == "Bot 1"), "{game}");
+    assert_eq!(adas_matches().await, 1);
+}
