@@ -195,7 +195,7 @@ fn build_app(flags: Flags, Backend { store, journal, bus, metrics }: &Backend) -
     let tables = open_tables(&flags.tables.dir);
     let limits = Arc::new(Limits::new(flags.limits));
     let timeouts = flags.timeouts.into();
-    let rooms = Rooms::new(store.for_play(), journal.clone(), bus.clone(), timeouts, limits.clone(), metrics.clone());
+    let rooms = Rooms::new(store.clone(), journal.clone(), bus.clone(), timeouts, limits.clone(), metrics.clone());
     let players = Arc::new(Players::new(store.clone(), limits.clone(), !flags.policy.no_registration));
     let lobby = Arc::new(Lobby::new(store.clone(), rooms.clone(), players.clone(), limits.clone(), bus.clone()));
     let tournaments =

@@ -10,6 +10,3 @@ CREATE TABLE clock_offsets (
 
 -- The seats that the game waits for after the event, as bits, so that lists need no replay. Null in format 1.
 ALTER TABLE events ADD COLUMN to_move BIGINT;
-
--- A first move by correspondence now has a deadline, so each game works out again when it must be woken.
-UPDATE rooms SET wake_at = 0 WHERE player0 IS NOT NULL AND player1 IS NOT NULL;

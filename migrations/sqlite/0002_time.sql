@@ -20,6 +20,3 @@ PRAGMA writable_schema = ON;
 UPDATE sqlite_schema SET sql = replace(sql, 'body TEXT NOT NULL,', 'body TEXT NOT NULL, to_move INTEGER,')
 WHERE name = 'events';
 PRAGMA writable_schema = RESET;
-
--- A first move by correspondence now has a deadline, so each game works out again when it must be woken.
-UPDATE rooms SET wake_at = 0 WHERE player0 IS NOT NULL AND player1 IS NOT NULL;

@@ -71,7 +71,7 @@ pub(super) struct Backup {
 }
 
 pub(super) async fn backup(args: Backup) -> anyhow::Result<()> {
-    Store::open(&args.database.url(), Role::Command).await?.back_up(&args.file).await?;
+    Store::open(&args.database.url(), Role::Backup).await?.back_up(&args.file).await?;
     println!("Wrote {}", args.file.display());
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! A room's background task: it relays frames, reconnects, and resends unanswered commands.
 
-use std::{cmp::Ordering, time::Duration};
+use std::time::Duration;
 
 use tokio::{
     sync::mpsc,
@@ -8,9 +8,9 @@ use tokio::{
 };
 use uuid::Uuid;
 
-use super::{Client, Error, Event, backoff::Backoff, outbox::Outbox, socket::Socket};
+use super::{Client, Error, Event, backoff::Backoff, outbox::Outbox, place::Place, socket::Socket};
 use crate::{
-    rules::{Position, Seat},
+    rules::Seat,
     wire::{Code, Command, Frame, Problem, State},
 };
 
@@ -36,24 +36,6 @@ pub(super) struct Driver {
     resend_at: Option<Instant>,
     /// Whether the resend waits for the server's database, rather than for a rate limit.
     waits_for_outage: bool,
-}
-
-/// Enough of a state to tell whether a later one can have followed from it.
-struct Place {
-    seq: u32,
-    turn: u32,
-    position: Position,
-}
-
-impl Place {
-    /// False if the server's database has lost this state, as after a failover or a restore.
-    fn leads_to(&self, state: &State) -> bool {
-        match state.turn.cmp(&self.turn) {
-            Ordering::Less => false,
-            Ordering::Equal => state.seq >= self.seq && state.position == self.position,
-            Ordering::Greater => state.seq > self.seq,
-        }
-    }
 }
 
 impl Driver {
@@ -196,7 +178,7 @@ impl Driver {
         if self.seq() == Some(state.seq) {
             return;
         }
-        self.place = Some(Place { seq: state.seq, turn: state.turn, position: state.position.clone() });
+        self.place = Some(Place::of(&state));
         // A new state was stored, so the outage is over and the clock runs again.
         if std::mem::take(&mut self.waits_for_outage) {
             self.resend_at = Some(Instant::now());

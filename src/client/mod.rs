@@ -30,6 +30,7 @@ mod error;
 mod event;
 mod handle;
 mod outbox;
+mod place;
 mod rest;
 mod room;
 mod socket;

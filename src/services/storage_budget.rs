@@ -22,6 +22,8 @@ pub(crate) const ROW_BYTES: u64 = 200;
 
 /// An empty budget is full again after this long.
 const REFILL: Duration = Duration::from_secs(10 * 3600);
+/// The part of a budget that is kept for games and chat, so that one flood of imports can't stop a school from playing.
+const RESERVE: f64 = 0.2;
 /// A player with a full budget is remembered this long, for their address.
 const REMEMBERED_FOR: Duration = Duration::from_secs(600);
 
@@ -57,9 +59,9 @@ impl Bucket {
         self.full_at = self.full_at.max(now) + REFILL.mul_f64(part);
     }
 
-    /// How long until it is no longer overdrawn.
-    fn wait(self, now: Instant) -> Duration {
-        self.full_at.saturating_duration_since(now + REFILL)
+    /// How long until it holds this part of the whole budget.
+    fn wait(self, part: f64, now: Instant) -> Duration {
+        self.full_at.saturating_duration_since(now + REFILL.mul_f64(1.0 - part))
     }
 }
 
@@ -80,6 +82,11 @@ impl StorageBudget {
         self.spend(player, 0)
     }
 
+    /// For what a program can repeat without end, such as an import. It refuses sooner, and leaves the reserve.
+    pub(crate) fn admit_bulk(&self, player: Uuid) -> Result<(), Problem> {
+        if self.is_on { self.accounts.lock().check(player, RESERVE, Instant::now()) } else { Ok(()) }
+    }
+
     /// Admits and charges in one step, so that simultaneous requests overdraw a budget by one of them at most.
     pub(crate) fn spend(&self, player: Uuid, bytes: u64) -> Result<(), Problem> {
         if self.is_on {
@@ -97,7 +104,7 @@ impl StorageBudget {
 
     fn spend_at(&self, player: Uuid, bytes: u64, now: Instant) -> Result<(), Problem> {
         let mut accounts = self.accounts.lock();
-        accounts.check(player, now)?;
+        accounts.check(player, 0.0, now)?;
         self.take(&mut accounts, player, bytes, now);
         Ok(())
     }
@@ -131,11 +138,11 @@ impl Accounts {
         self.prune_at = 2 * (self.players.len() + self.addresses.len()) + 1000;
     }
 
-    fn check(&self, player: Uuid, now: Instant) -> Result<(), Problem> {
+    fn check(&self, player: Uuid, needed: f64, now: Instant) -> Result<(), Problem> {
         let Some(account) = self.players.get(&player) else { return Ok(()) };
         let address = account.address.and_then(|address| self.addresses.get(&address));
-        let player_wait = account.bucket.wait(now);
-        let address_wait = address.map_or(Duration::ZERO, |bucket| bucket.wait(now));
+        let player_wait = account.bucket.wait(needed, now);
+        let address_wait = address.map_or(Duration::ZERO, |bucket| bucket.wait(needed, now));
         let (wait, who) = (player_wait, "player").max((address_wait, "address"));
         if wait.is_zero() {
             return Ok(());

@@ -29,17 +29,17 @@ const LONGEST_WAIT: Duration = Duration::from_secs(300);
 pub(crate) struct Reader {
     address: Address,
     pub player: Option<Uuid>,
-    is_exporting: bool,
+    is_bulk: bool,
 }
 
 impl Reader {
     pub(crate) fn new(address: Address, player: Option<Uuid>) -> Reader {
-        Reader { address, player, is_exporting: false }
+        Reader { address, player, is_bulk: false }
     }
 
-    /// A reader's exports have a queue of their own, and so don't hold up the pages that they open meanwhile.
-    pub(crate) fn exporting(self) -> Reader {
-        Reader { is_exporting: true, ..self }
+    /// A reader's exports and imports have a queue of their own, and so don't hold up the pages that they open meanwhile.
+    pub(crate) fn in_bulk(self) -> Reader {
+        Reader { is_bulk: true, ..self }
     }
 }
 

@@ -1,4 +1,5 @@
-//! Time as the log keeps it: the server's time, which never steps back, and the dates that it stands for.
+//! Time as the log keeps it: the server's time, which doesn't step back with the system's clock, and
+//! the dates that it stands for.
 
 use std::time::{SystemTime, UNIX_EPOCH};
 

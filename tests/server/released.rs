@@ -4,8 +4,9 @@
 use std::collections::HashMap;
 
 use serde_json::Value;
+use sqlx::{Connection, SqliteConnection};
 
-use crate::support::{Database, Server, Socket};
+use crate::support::{Database, Server, Socket, melonpit};
 
 on_both_databases!(protocol_1_is_still_spoken, format_1_opens_whole);
 
@@ -23,6 +24,20 @@ async fn format_1_opens_whole(database: Database) {
     let check = server.command(&["check"]).await;
     assert!(check.status.success(), "{check:?}");
     replay(&server, include_str!("../fixtures/format-1.jsonl")).await;
+}
+
+#[tokio::test]
+async fn a_backup_before_an_upgrade_stays_in_the_old_format() {
+    let database = Database::sqlite();
+    database.load_format_1().await;
+    let copy = database.path("copy.db");
+    let backup = melonpit().arg("backup").arg(&copy).args(["--database", &database.url]).output().await.unwrap();
+    assert!(backup.status.success(), "{backup:?}");
+    for url in [database.url.clone(), format!("sqlite://{}", copy.display())] {
+        let mut connection = SqliteConnection::connect(&url).await.unwrap();
+        let format = sqlx::query_scalar("SELECT max(version) FROM _sqlx_migrations").fetch_one(&mut connection);
+        assert_eq!(format.await.ok(), Some(1_i64));
+    }
 }
 
 async fn replay(server: &Server, transcript: &str) {

@@ -1,3 +1,4 @@
+import { spawn } from 'node:child_process';
 import { copyFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { NETWORK_NOISE, PHONE, expect, expectAccessible, headline, play, test } from './support.js';
@@ -51,6 +52,18 @@ test('a server that hangs is noticed before a low clock shows zero', async ({ se
   await expect.poll(() => movesOf(server, id)).toEqual(['1', '1', '6']);
 });
 
+test('a database that is locked stops the clocks on the page too', async ({ server, startGame }) => {
+  const { id, ana, ben } = await runningClock(startGame, 6);
+  const other = spawn('sqlite3', [server.database], { stdio: ['pipe', 'ignore', 'inherit'] });
+  other.stdin.write('.timeout 5000\nBEGIN IMMEDIATE;\n');
+  await expectStandingClock(ben);
+  await play(ana, '6');
+  await sleep(4000);
+  await expectStandingClock(ana);
+  other.stdin.end();
+  await expect.poll(() => movesOf(server, id)).toEqual(['1', '1', '6']);
+});
+
 test("a player's own lost connection stops no clock", async ({ startGame }) => {
   const { ana } = await runningClock(startGame, 9);
   await ana.context().setOffline(true);
@@ -96,9 +109,9 @@ test('after a backup is restored, pages go back to it and send no old move', asy
 
 test('a game by correspondence says when it will be called off', async ({ startGame }) => {
   const { ana, ben } = await startGame({ game: 'kalah', clock: { days_per_move: 3 } }, PHONE);
-  const notice = 'With no first move in 2 d 23 h, the game is called off.';
-  await expect(ana.getByText(notice)).toBeVisible();
+  const notice = /^Called off on .+ with no first move/;
+  await expect(ana.locator('.status').getByText(notice)).toBeInViewport();
   await play(ana, '1');
   await play(ben, '1');
-  await expect(ana.getByText(notice)).toHaveCount(0);
+  await expect(ana.locator('.status').getByText(notice)).toHaveCount(0);
 });

@@ -66,11 +66,12 @@ async fn export_matches(
 )]
 async fn import_match(
     State(app): State<App>,
+    address: Address,
     caller: Caller,
     RawBody(text): RawBody,
 ) -> Result<Created<Match>, Problem> {
     app.limits.new_rooms.admit(&caller.player.id)?;
-    app.history.import(text.into(), caller.player.id, &app.limits).await.map(created)
+    app.history.import(text.into(), caller.player.id, address, app.limits.clone()).await.map(created)
 }
 
 /// One match, move by move, finished or not.

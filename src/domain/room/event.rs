@@ -43,7 +43,7 @@ pub(crate) enum Event {
     TakeBack(Seat),
     /// The room of the next game, which opens in the same commit.
     Rematch(Uuid),
-    /// The running clocks get back this much time: after a repair, and in format 1 after an outage.
+    /// The running clocks get back this much of an outage. Only format 1 wrote it.
     Credit(Millis),
     /// A result that doesn't come from the board.
     End(Outcome),
@@ -51,6 +51,8 @@ pub(crate) enum Event {
     Hold(Hold),
     /// The seat is back, so its running clock is no longer held.
     Resume(Seat),
+    /// Later events were set aside. The time since the last one counts against nobody.
+    Repaired,
 }
 
 /// By seat.

@@ -195,6 +195,11 @@ impl Room {
             (&Event::Resume(seat), Status::Playing) => {
                 self.clocks.iter_mut().for_each(|clocks| clocks.resume(seat, at))
             }
+            (Event::Repaired, Status::Waiting | Status::Playing) => {
+                self.clocks.iter_mut().for_each(|clocks| clocks.credit(at - self.changed_at));
+                self.idle_since = at;
+                self.turn_since = at;
+            }
             (&Event::End(outcome), Status::Waiting | Status::Playing) => self.finish(outcome, at),
             _ => return Err(BadLog::OutOfPlace(seq)),
         }

@@ -176,7 +176,7 @@ impl History {
             return Err(Code::BadRequest.because("limit must be at least 1"));
         }
         let query = filter::query(filter, visibility, &self.store.calendar())?;
-        let reader = reader.exporting();
+        let reader = reader.in_bulk();
         Ok(MatchPages { history: self.clone(), reader, query, wanted: filter.limit.unwrap_or(u32::MAX), left_out: 0 })
     }
 }

@@ -1,5 +1,7 @@
 //! A text record becomes a log like any other, with nobody in its seats.
 
+use std::sync::Arc;
+
 use uuid::Uuid;
 
 use super::History;
@@ -15,27 +17,36 @@ use crate::{
     },
     store::Append,
     support::{
+        heavy_reads::Reader,
         id::new_sortable_id,
+        net::Address,
         time::{Calendar, Millis},
     },
     wire::{Code, Match, Problem},
 };
 
 impl History {
-    pub(crate) async fn import(&self, file: Vec<u8>, importer: Uuid, limits: &Limits) -> Result<Match, Problem> {
-        // One player's imports take turns, so that they can't occupy every core and connection.
-        let _locked = limits.player_locks.lock(&[importer]).await?;
-        limits.storage.admit(importer)?;
-        let now = self.store.now();
-        let calendar = self.store.calendar();
-        // Decoding and replaying a large file is too much work for a thread that also carries moves.
-        let read = tokio::task::spawn_blocking(move || read_log(&file, importer, now, &calendar)).await;
-        let (imported, log) = read.map_err(|_| Code::BadRequest.because("the record can't be read"))??;
-        limits.storage.spend(importer, ROOM_BYTES + EVENT_BYTES * log.len() as u64)?;
-        let mut tx = self.store.begin().await?;
-        tx.append_new(&log).await?;
-        tx.commit().await?;
-        Ok(imported)
+    /// It takes a turn as a heavy read does, so that imports can't occupy every core and connection.
+    pub(crate) async fn import(
+        &self,
+        file: Vec<u8>,
+        importer: Uuid,
+        address: Address,
+        limits: Arc<Limits>,
+    ) -> Result<Match, Problem> {
+        let History { store, heavy_reads, .. } = self.clone();
+        let import = async move {
+            limits.storage.admit_bulk(importer)?;
+            let now = store.now();
+            let calendar = store.calendar();
+            let (imported, log) = heavy_reads.compute(move || read_log(&file, importer, now, &calendar)).await??;
+            limits.storage.charge(importer, ROOM_BYTES + EVENT_BYTES * log.len() as u64);
+            let mut tx = store.begin().await?;
+            tx.append_new(&log).await?;
+            tx.commit().await?;
+            Ok(imported)
+        };
+        self.heavy_reads.in_turn(Reader::new(address, Some(importer)).in_bulk(), import).await
     }
 }
 

@@ -9,7 +9,7 @@ use crate::{
     domain::room::{Entry, Event, Room},
     rules::Seat,
     store::{Indexed, Repair, Store, StoreError},
-    support::time::Millis,
+    support::time::{DAY, Millis},
     wire::Status,
 };
 
@@ -127,10 +127,9 @@ fn restore(room: &mut Room, indexed: &Indexed, now: Millis) -> Vec<Entry> {
     if let Some((result, at)) = finished.and_then(|finished| Some((finished.result?, finished.finished_at))) {
         add(room, Event::End(result), at);
     }
-    // Nobody is charged for the time since the last sound event.
-    if room.status() == Status::Playing && room.settings.clock.is_some() {
-        let lost = now - room.changed_at;
-        add(room, Event::Credit(lost.max(0)), now);
+    let has_deadline = room.settings.clock.is_some() || room.settings.show_up_s.is_some();
+    if has_deadline || now - stopped_at > DAY {
+        add(room, Event::Repaired, now);
     }
     added
 }

@@ -209,15 +209,19 @@ impl<L: Transport> Session<'_, L> {
             }
             (None, TournamentActivity::Free) => {
                 if self.seek.is_none() {
-                    limits.storage.admit(player.id)?;
+                    limits.storage.admit_bulk(player.id)?;
                 }
                 self.found = self.agents.seek(&mut self.seek, player.id, self.bot_level).await?
             }
         }
         let Some(room) = self.found else { return Ok(None) };
-        let (game, opponent) = AgentSeat::take(self.agents, room, &player).await?;
+        let taken = AgentSeat::take(self.agents, room, &player).await;
+        // A room that the database has lost is not worth another try.
+        if !taken.as_ref().is_err_and(|problem| problem.code != Code::NotFound) {
+            self.found = None;
+        }
+        let (game, opponent) = taken?;
         self.game = Some(game);
-        self.found = None;
         Ok(opponent)
     }
 

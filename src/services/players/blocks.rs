@@ -26,7 +26,8 @@ impl Players {
             return Err(Code::BadRequest.because("you can't mute or block yourself"));
         }
         let blocked = self.record(other).await?.player;
-        self.limits.storage.spend(player, ROW_BYTES)?;
+        // Nobody is refused a block for their budget.
+        self.limits.storage.charge(player, ROW_BYTES);
         // Only the rows of both are locked, so that a flood of blocks can't queue ahead of the other's own requests.
         let _locked = self.limits.player_locks.lock(&[player]).await?;
         let mut tx = self.store.begin().await?;

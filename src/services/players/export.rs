@@ -37,7 +37,7 @@ impl Players {
     ) -> Result<impl Stream<Item = Chunk> + use<>, Problem> {
         let id = caller.player.id;
         let heavy_reads = history.heavy_reads.clone();
-        let batches = Batches { store: self.store.clone(), heavy_reads, reader: reader.exporting(), player: id };
+        let batches = Batches { store: self.store.clone(), heavy_reads, reader: reader.in_bulk(), player: id };
         let store = self.store.clone();
         let lists = async move {
             Ok((store.bots_of(id).await?, store.blocks(id).await?, store.challenges_of(id, 0, BATCH).await?))

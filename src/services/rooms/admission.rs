@@ -11,11 +11,13 @@ use crate::{
     },
     store::{Counted, Tx, database_is_down},
     support::limiter::try_again_soon,
-    wire::{Command, OfferKind, Problem},
+    wire::{Code, Command, OfferKind, Problem},
 };
 
 /// Until a game has lost this many turns to takebacks, no budget refuses another.
 const FREE_TAKEN_BACK: u32 = 200;
+/// Past this many it gets no more, since its whole log is read whenever it is loaded.
+const MOST_TAKEN_BACK: u32 = 6000;
 
 /// A player's right to one more unfinished room. Their other requests for one wait until it is dropped.
 #[derive(Default)]
@@ -58,7 +60,7 @@ impl Rooms {
         let Some(most) = self.limits.open_rooms.filter(|_| bot_level(player).is_none()) else { return Ok(()) };
         let count = match tx {
             Some(tx) => tx.count(Counted::UnfinishedRooms, player).await?,
-            None => self.store.count(Counted::UnfinishedRooms, player).await?,
+            None => self.general_store.count(Counted::UnfinishedRooms, player).await?,
         };
         match count < most {
             true => Ok(()),
@@ -73,8 +75,8 @@ impl Rooms {
         let locks = &self.limits.player_locks;
         let (guard, mut tx) = match self.limits.open_rooms {
             None => return Ok(ReservedRoom::default()),
-            Some(_) if self.store.is_shared() => {
-                let (guard, tx) = locks.begin(&self.store, &[player]).await?;
+            Some(_) if self.general_store.is_shared() => {
+                let (guard, tx) = locks.begin(&self.general_store, &[player]).await?;
                 (guard, Some(tx))
             }
             Some(_) => (locks.lock(&[player]).await?, None),
@@ -103,8 +105,12 @@ impl Rooms {
         // Otherwise the command opens no room, and gets the room's own answer.
         let state = self.state(id, None).await?;
         if state.result.is_some() && state.rematch.is_none() {
+            let is_against_a_bot = players.len() == 1;
             for player in players {
-                self.limits.storage.admit(player)?;
+                match is_against_a_bot {
+                    true => self.limits.storage.admit_bulk(player)?,
+                    false => self.limits.storage.admit(player)?,
+                }
                 self.check_room_count(None, player).await?;
             }
         }
@@ -114,10 +120,11 @@ impl Rooms {
     async fn admit_takeback(&self, id: Uuid) -> Result<(), Problem> {
         let room = self.room(id).await?;
         // The turn rises with each move and takeback, so what it has beyond the moves that stand was undone.
-        if room.turn.saturating_sub(room.moves().count() as u32) < FREE_TAKEN_BACK {
-            return Ok(());
+        match room.turn.saturating_sub(room.moves().count() as u32) {
+            ..FREE_TAKEN_BACK => Ok(()),
+            MOST_TAKEN_BACK.. => Err(Code::Forbidden.because("this game has had too many takebacks")),
+            _ => people_in(&room).try_for_each(|player| self.limits.storage.admit_bulk(player)),
         }
-        people_in(&room).try_for_each(|player| self.limits.storage.admit(player))
     }
 }
 

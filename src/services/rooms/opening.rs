@@ -34,7 +34,7 @@ impl Rooms {
         claim: Option<&IdempotencyClaim>,
     ) -> Result<OpenedRoom, Problem> {
         let invitation = self.invitation(maker, wanted).await?;
-        replay_or(&self.store, claim, async {
+        replay_or(&self.general_store, claim, async {
             self.admit_new_room(maker.id)?;
             let place = self.reserve_room(maker.id).await?;
             with_timeout(self.store_invitation(invitation, claim, place)).await
@@ -48,7 +48,7 @@ impl Rooms {
         players[maker_seat] = Some(maker.clone());
         if let Some(level) = wanted.bot {
             let bot = bot_id(checked_bot_level(level.into())?);
-            players[maker_seat.other()] = self.store.players([bot]).await?.remove(&bot);
+            players[maker_seat.other()] = self.general_store.players([bot]).await?.remove(&bot);
         }
         let ids = players.each_ref().map(|player| player.as_ref().map(|player| player.id));
         let NewRoom { clock, public, rated, .. } = *wanted;
@@ -72,7 +72,7 @@ impl Rooms {
         let is_stored = place.hold_until(self.journal.append(opening)?).await?.map_err(|_| database_is_down())?;
         if !is_stored {
             // A copy of this request got there first.
-            return self.store.earlier_answer(claim).await?.ok_or_else(database_is_down);
+            return self.general_store.earlier_answer(claim).await?.ok_or_else(database_is_down);
         }
         self.announce(&room);
         if let Ok(mut loaded) = self.cached(room.id).loaded.try_lock() {

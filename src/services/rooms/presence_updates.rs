@@ -36,7 +36,7 @@ impl Rooms {
         loop {
             sleep(SEND_EVERY).await;
             let now = self.now();
-            let is_down = self.journal.time_down(now).is_some();
+            let is_down = self.journal.down_for(now).is_some();
             if replace(&mut was_down, is_down) != is_down {
                 for room in self.cache.all() {
                     self.with_subscribers(&room, |subscribers| subscribers.presence.tell_sockets_again());
@@ -62,7 +62,7 @@ impl Rooms {
     }
 
     pub(super) fn presence_frame(&self, presence: Presence, now: Millis) -> String {
-        let outage_ms = self.journal.time_down(now).map(|time| time as u64);
+        let outage_ms = self.journal.down_for(now).map(|time| time as u64);
         encode(&Frame::Presence(Presence { outage_ms, ..presence }))
     }
 

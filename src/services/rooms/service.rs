@@ -53,7 +53,10 @@ pub(crate) enum RoomChange {
 pub(crate) struct Rooms(Arc<Shared>);
 
 pub(crate) struct Shared {
+    /// On the connections that are kept for games under way.
     pub(super) store: Store,
+    /// For opening rooms, which must not take those.
+    pub(super) general_store: Store,
     pub(super) journal: Arc<Journal>,
     pub(super) bus: Bus,
     /// Tells this process's hints from those of other nodes.
@@ -94,7 +97,8 @@ impl Rooms {
     ) -> Rooms {
         let timeouts = RoomTimeouts { upgraded_at: journal.upgraded_at, ..timeouts };
         Rooms(Arc::new(Shared {
-            store,
+            store: store.for_play(),
+            general_store: store,
             journal,
             bus,
             node: rand::random(),

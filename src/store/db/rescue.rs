@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use anyhow::Context;
+use anyhow::{Context, bail};
 use sqlx::SqlitePool;
 use tokio::{task::spawn_blocking, time::sleep};
 
@@ -19,6 +19,8 @@ use super::{
 use crate::support::time::system_now;
 
 const CHECK_EVERY: Duration = Duration::from_millis(250);
+/// How the added extension of a saved copy begins.
+const RESCUED: &str = "rescued-";
 
 impl Store {
     /// Resolves once a file of the database is no longer at its path, and says which.
@@ -50,9 +52,27 @@ impl Store {
             return;
         }
         match save_copy(writer, &database.path).await {
-            Ok(copy) => tracing::warn!("saved the database as {}; serve that file to keep its games", copy.display()),
+            Ok(copy) => tracing::warn!("saved the database as {}; restore that file to keep its games", copy.display()),
             Err(error) => tracing::error!("can't save a copy of the database: {error:#}"),
         }
+    }
+}
+
+/// Refuses to make a new database in the place of one that was saved. It would tell every browser that its token is
+/// unknown, and guests would lose their games for good.
+pub(super) fn check_none_was_rescued(database: &Path) -> anyhow::Result<()> {
+    if database.exists() {
+        return Ok(());
+    }
+    let database = std::path::absolute(database)?;
+    let is_its_copy = |path: &PathBuf| {
+        path.file_stem() == database.file_name()
+            && path.extension().is_some_and(|extension| extension.to_string_lossy().starts_with(RESCUED))
+    };
+    let neighbours = database.parent().and_then(|folder| fs::read_dir(folder).ok()).into_iter().flatten();
+    match neighbours.flatten().map(|entry| entry.path()).filter(is_its_copy).max() {
+        Some(copy) => bail!("it is gone, but was saved as {}: rename that back, or move it away", copy.display()),
+        None => Ok(()),
     }
 }
 
@@ -66,7 +86,7 @@ async fn empty_the_log(writer: &SqlitePool) -> Result<bool, StoreError> {
 async fn save_copy(writer: &SqlitePool, database: &Path) -> anyhow::Result<PathBuf> {
     let folder = database.ancestors().skip(1).find(|folder| folder.is_dir()).context("its folder is gone")?;
     let name = database.file_name().unwrap_or_default();
-    let copy = folder.join(name).with_added_extension(format!("rescued-{}", system_now()));
+    let copy = folder.join(name).with_added_extension(format!("{RESCUED}{}", system_now()));
     let file = create_private_file(&copy).with_context(|| format!("can't create {}", copy.display()))?;
     let write = async {
         let name = copy.to_str().context("its name is not UTF-8")?;

@@ -15,6 +15,7 @@ use super::{
     files::{SqliteFiles, take_lock_file},
     handle::Store,
     pools::{ACQUIRE_TIMEOUT, Pools, Reserved},
+    rescue::check_none_was_rescued,
 };
 
 static MIGRATIONS: Migrator = sqlx::migrate!("migrations/sqlite");
@@ -31,6 +32,8 @@ pub(crate) enum Role {
     SoleReader,
     /// A command that may run beside the server, on a database that exists.
     Command,
+    /// The same, but it leaves the format as it is, so that the release which wrote the database can open the copy.
+    Backup,
 }
 
 pub(super) async fn open(url: &str, role: Role) -> anyhow::Result<Store> {
@@ -40,14 +43,15 @@ pub(super) async fn open(url: &str, role: Role) -> anyhow::Result<Store> {
     ensure!(is_file, "the SQLite URL must name a file: every move is kept on disk");
     let open = async {
         ensure!(role == Role::Server || path.exists(), "there is no such file");
-        let lock = (role != Role::Command).then(|| take_lock_file(&path)).transpose()?;
-        let pools = open_pools(options).await?;
+        check_none_was_rescued(&path)?;
+        let lock = matches!(role, Role::Server | Role::SoleReader).then(|| take_lock_file(&path)).transpose()?;
+        let pools = open_pools(options, role).await?;
         Ok(Store::new(pools, Some(SqliteFiles::identify(&path, lock)?)))
     };
     open.await.with_context(|| format!("can't open the database {}", path.display()))
 }
 
-async fn open_pools(options: SqliteConnectOptions) -> anyhow::Result<Pools> {
+async fn open_pools(options: SqliteConnectOptions, role: Role) -> anyhow::Result<Pools> {
     let options = options
         .create_if_missing(false)
         // In a shared cache, a write waits for every reader of its table.
@@ -69,7 +73,9 @@ async fn open_pools(options: SqliteConnectOptions) -> anyhow::Result<Pools> {
 
     let writer = open_pool(1, &writing.clone().create_if_missing(true)).await?;
     writer.set_connect_options(writing.clone());
-    MIGRATIONS.run(&writer).await.map_err(migration_failure)?;
+    if role != Role::Backup {
+        MIGRATIONS.run(&writer).await.map_err(migration_failure)?;
+    }
     Ok(Pools::Sqlite {
         readers: open_pool(GENERAL_READERS, &reading).await?,
         writer,

@@ -8,16 +8,20 @@ use crate::{
 
 /// No room waits longer than a year, so older outages matter to none.
 const MAX_OUTAGE_AGE: Millis = 400 * DAY;
-const OUTAGE_END: &str = ", (SELECT ended_at FROM outages ORDER BY started_at DESC LIMIT 1) AS outage_end";
+const SQLITE_COLUMNS: &str =
+    ", (SELECT ended_at FROM outages ORDER BY started_at DESC LIMIT 1) AS outage_end, '' AS database_start";
 /// On Postgres, every server holds one advisory lock in shared mode, which ends with its connections.
-const OUTAGE_END_AND_LOCK: &str = ", (SELECT ended_at FROM outages ORDER BY started_at DESC LIMIT 1) AS outage_end, \
-                                   pg_try_advisory_lock_shared(hashtext('melonpit servers'))";
+const POSTGRES_COLUMNS: &str = ", (SELECT ended_at FROM outages ORDER BY started_at DESC LIMIT 1) AS outage_end, \
+                                   pg_try_advisory_lock_shared(hashtext('melonpit servers')), \
+                                   pg_postmaster_start_time()::text AS database_start";
 const IS_ONLY_SERVER: &str = "SELECT pg_try_advisory_xact_lock(hashtext('melonpit servers')) AS is_only_server";
 
 pub(super) struct Heartbeat {
     pub at: Millis,
     /// All outages, if the caller's list is out of date.
     pub changed_outages: Option<Outages>,
+    /// Changes when Postgres restarts, or another one takes its place.
+    pub database_start: String,
 }
 
 /// What a server knows from its last heartbeat.
@@ -35,6 +39,7 @@ impl Store {
         let is_first_run = self.calendar().0.is_empty();
         if is_first_run {
             self.mend_future_heartbeat(&reading).await?;
+            self.wake_all_games().await?;
             self.add_clock_offset(ClockOffset { since: 0, ahead: 0 }).await?;
         }
         // However quick a restart is, its players need time to come back. Servers of format 1 take no lock.
@@ -43,6 +48,16 @@ impl Store {
             self.record_outage(last, self.now().max(last)).await?;
         }
         Ok((self.write_heartbeat(None).await?, upgraded_at))
+    }
+
+    /// Format 1 gave a first move by correspondence no deadline, so each game must work out again when it is due.
+    async fn wake_all_games(&self) -> Result<(), StoreError> {
+        match self.execute(sql("UPDATE rooms SET wake_at = 0 WHERE player0 IS NOT NULL AND player1 IS NOT NULL")).await
+        {
+            // A repair wakes them all too.
+            Err(error) if !error.is_damage() => Err(error),
+            _ => Ok(()),
+        }
     }
 
     async fn is_only_server(&self) -> Result<bool, StoreError> {
@@ -60,7 +75,7 @@ impl Store {
     /// Sets this node's time, and records that commits work now, and any outage since they last did. Each statement
     /// commits by itself, so a frozen node holds no lock.
     pub(super) async fn write_heartbeat(&self, own_last: Option<LastHeartbeat>) -> Result<Heartbeat, StoreError> {
-        let (reading, row) = self.read_clock(if self.is_shared() { OUTAGE_END_AND_LOCK } else { OUTAGE_END }).await?;
+        let (reading, row) = self.read_clock(if self.is_shared() { POSTGRES_COLUMNS } else { SQLITE_COLUMNS }).await?;
         let mut outage_end: Option<Millis> = row.get("outage_end")?;
         let ClockVerdict { mut now, step } = reading.verdict();
         self.clock().shift(now - reading.own.end());
@@ -72,7 +87,8 @@ impl Store {
             }
         }
 
-        let has_skipped_ahead = step.is_some_and(|step| step > 0) && now > *reading.own.end();
+        // A step forward may be a machine's sleep, which has cost its players their connections.
+        let has_skipped_ahead = own_last.is_some() && step.is_some_and(|step| step > 0);
         let has_lost_commits = own_last.is_some_and(|own| reading.last_heartbeat < Some(own.at));
         if has_lost_commits {
             tracing::warn!("the database has lost its last commits, as after a failover or a restore");
@@ -83,13 +99,17 @@ impl Store {
             // That write may itself have waited for the outage to end.
             now = self.now().max(now);
             self.record_outage(started_at, now).await?;
-            tracing::info!(outage_ms = now - started_at, "no clock is charged for the time that the server was down");
+            if !has_skipped_ahead {
+                // Downtime that used up the offset is no part of the server's time.
+                let outage_ms = now - started_at + step.unwrap_or(0).max(0);
+                tracing::info!(outage_ms, "no clock is charged for the time that the server was down");
+            }
             outage_end = Some(now);
         }
         self.execute(sql("UPDATE heartbeat SET at = $1 WHERE at IS NULL OR at < $1").bind(now)).await?;
         let is_known = outage_end == own_last.and_then(|own| own.outage_end);
         let changed_outages = if is_known { None } else { Some(self.outages(now).await?) };
-        Ok(Heartbeat { at: now, changed_outages })
+        Ok(Heartbeat { at: now, changed_outages, database_start: row.get("database_start")? })
     }
 
     async fn record_outage(&self, started_at: Millis, ended_at: Millis) -> Result<(), StoreError> {

@@ -61,6 +61,7 @@ struct QueuedAppend {
 struct Health {
     heartbeat_at: Millis,
     outages: Arc<Outages>,
+    database_start: String,
     interruptions: u64,
 }
 
@@ -103,13 +104,13 @@ impl Journal {
         self.health.borrow().outages.clone()
     }
 
-    /// Rises after each outage or failed commit. The database that is back may be a replica or a backup.
+    /// Rises after each outage, and each restart of Postgres. The database that is back may be a replica or a backup.
     pub(crate) fn interruptions(&self) -> u64 {
         self.health.borrow().interruptions
     }
 
     /// For how long commits have failed, if that is long enough to be an outage.
-    pub(crate) fn time_down(&self, now: Millis) -> Option<Millis> {
+    pub(crate) fn down_for(&self, now: Millis) -> Option<Millis> {
         Some(now - self.health.borrow().heartbeat_at).filter(|gap| *gap > MAX_HEARTBEAT_GAP)
     }
 
@@ -192,9 +193,12 @@ impl Writer {
     fn report(&self, heartbeat: Heartbeat) {
         self.health.send_modify(|health| {
             health.heartbeat_at = heartbeat.at;
+            if heartbeat.changed_outages.is_some() || heartbeat.database_start != health.database_start {
+                health.interruptions += 1;
+            }
+            health.database_start = heartbeat.database_start;
             if let Some(outages) = heartbeat.changed_outages {
                 health.outages = Arc::new(outages);
-                health.interruptions += 1;
             }
         });
     }
@@ -260,7 +264,6 @@ impl Writer {
                 Ok(value) => {
                     if has_failed {
                         tracing::info!("the database takes commits again");
-                        self.health.send_modify(|health| health.interruptions += 1);
                     }
                     return Some(value);
                 }

@@ -1,11 +1,15 @@
 //! Reading rooms back from their events. A log that can't be read is an error, never an empty room.
 
+use tokio::task::spawn_blocking;
 use uuid::Uuid;
 
 use crate::{
     domain::room::{Entry, Room},
     store::db::{BatchedQuery, Key, Row, Store, StoreError},
 };
+
+/// Replaying this many events is too much work for a thread that also carries moves.
+const LONG_LOG: usize = 500;
 
 pub(super) fn entry(room: Uuid, row: &Row) -> Result<Entry, StoreError> {
     let seq = row.get::<i64>("seq")? as u32;
@@ -30,8 +34,15 @@ pub(super) static LOGS: BatchedQuery = BatchedQuery {
 
 impl Store {
     pub(crate) async fn room(&self, id: Uuid) -> Result<Option<Room>, StoreError> {
-        let rows = self.batched_reads().fetch(&LOGS, Key::Id(id)).await;
-        let room = rows.and_then(|rows| (!rows.is_empty()).then(|| replay(id, &rows)).transpose());
-        room.map_err(|error| self.report_if_damage(id, error))
+        self.read_room(id).await.map_err(|error| self.report_if_damage(id, error))
+    }
+
+    async fn read_room(&self, id: Uuid) -> Result<Option<Room>, StoreError> {
+        let rows = self.batched_reads().fetch(&LOGS, Key::Id(id)).await?;
+        match rows.len() {
+            0 => Ok(None),
+            ..LONG_LOG => replay(id, &rows).map(Some),
+            _ => spawn_blocking(move || replay(id, &rows).map(Some)).await.map_err(|_| StoreError::Timeout)?,
+        }
     }
 }

@@ -5,7 +5,10 @@ use std::collections::HashMap;
 use serde::Serialize;
 use uuid::Uuid;
 
-use super::results::{FinishedRoom, result_writes};
+use super::{
+    results::{FinishedRoom, result_writes},
+    room_listings::to_move_bits,
+};
 use crate::{
     domain::room::{Entry, Room},
     rules::{Outcome, Reason, Seat},
@@ -133,9 +136,12 @@ impl Store {
         let insert = sql("INSERT INTO repairs (room, repaired_at, fault, index_rows) VALUES ($1, $2, $3, $4)");
         tx.execute(insert.bind(id).bind(now).bind(repair.fault).bind(to_json(repair.indexed))).await?;
         let set_aside = tx.set_aside(id, repair.kept, now).await?;
-        let added = repair.added.iter();
-        let added = added.map(|entry| [id.into(), entry.seq.into(), entry.at.into(), to_json(&entry.event).into()]);
-        tx.execute_rows("INSERT INTO events (room, seq, at, body) {rows}", added.collect()).await?;
+        let to_move = repair.room.map(to_move_bits);
+        let added = repair
+            .added
+            .iter()
+            .map(|entry| [id.into(), entry.seq.into(), entry.at.into(), to_json(&entry.event).into(), to_move.into()]);
+        tx.execute_rows("INSERT INTO events (room, seq, at, body, to_move) {rows}", added.collect()).await?;
         tx.remove_from_indexes(id, repair.indexed).await?;
         match repair.room {
             Some(room) => tx.add_to_indexes(room, repair.indexed, now).await?,

@@ -1,4 +1,5 @@
-//! What lists show of unfinished rooms. It comes from a room's first and last events, so its length costs nothing.
+//! What lists show of unfinished rooms. It comes from a room's first and last events. Only a room whose last event
+//! is of format 1 has to be replayed.
 
 use std::collections::HashMap;
 

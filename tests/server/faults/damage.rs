@@ -17,19 +17,14 @@ on_both_databases!(
     the_agents_ladder_goes_past_a_whole_batch_of_damaged_games,
 );
 
-/// A room's id, as this database's SQL writes it.
-pub fn literal(database: &Database, room: &str) -> String {
-    if database.is_postgres() { format!("'{room}'") } else { format!("x'{}'", room.replace('-', "")) }
-}
-
 pub async fn overwrite_event(database: &Database, room: &str, seq: u32, body: &str) {
-    let room = literal(database, room);
+    let room = database.id(room);
     database.execute(&format!("UPDATE events SET body = '{body}' WHERE room = {room} AND seq = {seq}")).await;
 }
 
 /// `which` is a condition on `seq`.
 pub async fn delete_events(database: &Database, room: &str, which: &str) {
-    database.execute(&format!("DELETE FROM events WHERE room = {} AND {which}", literal(database, room))).await;
+    database.execute(&format!("DELETE FROM events WHERE room = {} AND {which}", database.id(room))).await;
 }
 
 pub async fn numbers(database: &Database, query: &str) -> Vec<i64> {
@@ -138,7 +133,7 @@ async fn a_list_goes_past_a_damaged_row_of_the_index(database: Database) {
     let server = Server::start(&database).await;
     let guests = [server.guest("Ana").await, server.guest("Bo").await];
     let (sound, damaged) = (finished_game(&server, &guests).await, finished_game(&server, &guests).await);
-    database.execute(&format!("UPDATE matches SET game = 'kal?h' WHERE id = {}", literal(&database, &damaged))).await;
+    database.execute(&format!("UPDATE matches SET game = 'kal?h' WHERE id = {}", database.id(&damaged))).await;
     let first = server.get("/matches?limit=1").await.ok();
     let second = server.get(&format!("/matches?limit=1&cursor={}", text(&first["next"]))).await.ok();
     assert_eq!(json!([first["matches"], second["matches"][0]["id"]]), json!([[], sound]));
@@ -165,7 +160,7 @@ async fn the_agents_ladder_goes_past_a_whole_batch_of_damaged_games(database: Da
     let server = Server::start(&database).await;
     let sound = finished_game(&server, &[server.guest("Ana").await, server.guest("Bo").await]).await;
     let without_log = (1..=500).map(|number| uuid::Uuid::from_u128(number).to_string());
-    let rows = Vec::from_iter(without_log.chain([sound]).map(|room| format!("({})", literal(&database, &room))));
+    let rows = Vec::from_iter(without_log.chain([sound]).map(|room| format!("({})", database.id(&room))));
     database.execute(&format!("INSERT INTO agent_games VALUES {}", rows.join(", "))).await;
     let waiting = async || numbers(&database, "SELECT count(*) FROM agent_games").await;
     eventually("the ladder", async || (waiting().await == [500]).then_some(())).await;

@@ -13,7 +13,7 @@ use tokio::{
 };
 
 use super::{
-    damage::{game, lines, literal, numbers},
+    damage::{game, lines, numbers},
     seeded,
 };
 use crate::{
@@ -34,7 +34,7 @@ async fn one_players_exports_hold_up_nobody_else(database: Database) {
         "WITH RECURSIVE more (seq) AS (SELECT 4 UNION ALL SELECT seq + 1 FROM more WHERE seq < 2500) \
          INSERT INTO events (room, seq, at, body) SELECT room, more.seq, at, '{{\"dismiss\":\"draw\"}}' \
          FROM more, events WHERE room = {} AND events.seq = 3",
-        literal(&database, &table.id)
+        database.id(&table.id)
     );
     server.kill().await;
     database.execute(&padding).await;

@@ -64,7 +64,14 @@ async fn a_deleted_file_stops_the_server_and_is_saved() {
     scene.assert_stops_because("games.db was deleted or moved").await;
     let copy = scene.saved_copy().unwrap();
     assert!(copy.parent() == scene.file.parent() && !scene.file.exists());
-    scene.assert_every_move_is_in(&copy).await;
+
+    // As a restart policy would.
+    let serve = ["serve", "--listen", "127.0.0.1:0"];
+    let refusal = String::from_utf8(scene.server.command(&serve).await.stderr).unwrap();
+    assert!(refusal.contains(&format!("was saved as {}", copy.display())), "{refusal}");
+    let file = scene.file.clone();
+    fs::rename(copy, &file).unwrap();
+    scene.assert_every_move_is_in(&file).await;
 }
 
 #[tokio::test]

@@ -3,7 +3,7 @@
 use futures_util::SinkExt;
 use serde_json::{Value, json};
 
-use super::damage::{delete_events, game, literal, numbers, overwrite_event};
+use super::damage::{delete_events, game, numbers, overwrite_event};
 use crate::{
     players::text,
     support::{Database, Guest, Server},
@@ -14,6 +14,7 @@ on_both_databases!(
     a_game_goes_on_from_its_sound_start,
     a_server_that_is_ahead_goes_back_to_the_repaired_log,
     a_repair_charges_nobody_time,
+    a_repair_starts_every_wait_afresh,
     a_finished_match_keeps_its_result,
     a_room_with_no_first_event_leaves_the_indexes,
     an_event_of_a_newer_version_is_left_alone,
@@ -37,7 +38,7 @@ pub async fn repair(server: &Server) -> String {
 }
 
 async fn seqs(database: &Database, table: &str, room: &str) -> Vec<i64> {
-    numbers(database, &format!("SELECT seq FROM {table} WHERE room = {} ORDER BY seq", literal(database, room))).await
+    numbers(database, &format!("SELECT seq FROM {table} WHERE room = {} ORDER BY seq", database.id(room))).await
 }
 
 async fn totals(server: &Server, player: &Guest) -> Value {
@@ -102,6 +103,24 @@ async fn a_repair_charges_nobody_time(database: Database) {
     assert!((0..2).all(|seat| clocks[seat].as_u64().unwrap() > 500_000), "{clocks}");
 }
 
+async fn a_repair_starts_every_wait_afresh(database: Database) {
+    let (mut server, guests) = start(&database).await;
+    let mut tables = Vec::new();
+    for clock in [Value::Null, json!({"days_per_move": 1})] {
+        tables.push(game(&server, &guests, json!({"game": "kalah", "clock": clock}), 6).await);
+    }
+    server.kill().await;
+    // Each began 40 days ago, and is cut back to its first move.
+    database.execute("UPDATE events SET at = at - 3456000000 WHERE seq < 3").await;
+    database.execute("DELETE FROM events WHERE seq = 3").await;
+    server.restart().await;
+    repair(&server).await;
+    for table in &mut tables {
+        table.rejoin(&server).await;
+        assert_eq!(table.play_any().await["ply"], 2);
+    }
+}
+
 async fn a_finished_match_keeps_its_result(database: Database) {
     let server = Server::start(&database).await;
     let guests = [server.account("Ana").await, server.account("Bo").await];
@@ -159,7 +178,7 @@ async fn an_event_of_a_newer_version_is_left_alone(database: Database) {
     let new_rules = game(&server, &guests, json!({"game": "kalah"}), 3).await.id;
     overwrite_event(&database, &new_event, 3, r#"{"teleport":0}"#).await;
     let bump = r#"UPDATE events SET body = replace(body, '"version":1', '"version":99') WHERE room = "#;
-    database.execute(&format!("{bump}{}", literal(&database, &new_rules))).await;
+    database.execute(&format!("{bump}{}", database.id(&new_rules))).await;
 
     let refused = server.command(&["check", "--repair"]).await;
     let report = String::from_utf8(refused.stdout).unwrap();

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use sqlx::{Connection, PgConnection};
 use tokio::time::timeout;
 
-use super::services::Postgres;
+use super::{damage::delete_events, services::Postgres};
 use crate::{
     support::{Database, PATIENCE, Server, Socket, Table, eventually},
     table::{running_clock, stored_result},
@@ -58,7 +58,7 @@ async fn a_move_is_never_stored_after_a_lost_one(database: Database) {
     let stored = play(&mut table, 3).await;
     play(&mut table, 2).await;
     let mut spectator = server.watch(&table.id).await;
-    database.lose_events(&table.id, 5).await;
+    delete_events(&database, &table.id, "seq >= 5").await;
 
     let (seat, next) = any_move(&table);
     // The neighbour's move may well share the commit.
@@ -129,7 +129,7 @@ async fn a_bot_and_an_event_stream_go_on_from_what_is_stored(database: Database)
         socket.until(|state| state["turn"] == turn).await;
         events.until(|notice| notice["type"] == "your_turn" && notice["turn"] == turn).await;
     }
-    database.lose_events(&id, 2).await;
+    delete_events(&database, &id, "seq >= 2").await;
     socket.send(json!({"type": "resign"})).await;
     assert_is_closed(&mut socket).await;
     assert_eq!(events.hear("your_turn").await["turn"], 2);

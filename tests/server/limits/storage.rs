@@ -43,11 +43,15 @@ async fn imports_spend_the_budget_and_games_under_way_go_on(database: Database) 
     let mut table = server.table(json!({"game": "kalah"})).await;
     let [ana, bo] = table.guests.clone();
     let (stored, refusal) = import_many(&server, &ana).await;
-    assert_eq!(stored, 9);
+    assert_eq!(stored, 7);
     let refusal = refusal.unwrap();
     assert_spent(&refusal.json);
     assert!(refusal.headers.contains_key("retry-after"));
 
+    // What imports leave is for games.
+    for _ in 0..3 {
+        server.open_room(&ana, json!({"game": "kalah"})).await;
+    }
     for (path, body) in [
         ("/rooms", json!({"game": "kalah"})),
         ("/seeks", json!({"game": "kalah"})),
@@ -57,6 +61,7 @@ async fn imports_spend_the_budget_and_games_under_way_go_on(database: Database) 
     ] {
         server.post(path, body).by(&ana).await.assert_refused(429, "rate_limited", SPENT);
     }
+    server.api("PUT", &format!("/me/blocks/{}", bo.id)).json(json!({"level": "mute"})).by(&ana).await.ok();
     table.play_any().await;
     table.act(0, json!({"type": "offer", "kind": "takeback"})).await;
     table.act(1, json!({"type": "accept", "kind": "takeback"})).await;
@@ -71,9 +76,11 @@ async fn new_guests_share_the_budget_of_their_address() {
     for _ in 0..4 {
         stored += import_many(&server, &server.guest("Ana").await).await.0;
     }
-    assert_eq!(stored, 24);
+    assert_eq!(stored, 19);
     let newcomer = server.guest("Bo").await;
     import(&server, &newcomer, "192.0.2.1").await.assert_refused(429, "rate_limited", "stored by this address");
+    let room = server.post("/rooms", json!({"game": "kalah"})).header("X-Forwarded-For", "192.0.2.1");
+    assert_eq!(room.by(&newcomer).await.status, 201);
     assert_eq!(import(&server, &newcomer, "192.0.2.2").await.status, 201);
 
     let unlimited = start(&Database::sqlite(), &["--no-rate-limits"]).await;
@@ -100,7 +107,7 @@ async fn rematches_against_a_bot_spend_the_budget(database: Database) {
         socket.until(|state| state["status"] == "finished").await;
         let answer = ask_the_bot(&mut socket, "rematch").await;
         let Some(next) = answer["rematch"].as_str() else {
-            assert!(rematches >= 8, "refused after {rematches}: {answer}");
+            assert!(rematches >= 6, "refused after {rematches}: {answer}");
             return assert_spent(&socket.ask(json!({"type": "offer", "kind": "rematch"})).await);
         };
         id = next.to_owned();

@@ -63,11 +63,6 @@ impl Database {
         }
     }
 
-    /// Deletes a room's events from this one on, as a failover would.
-    pub async fn lose_events(&self, room: &str, from_seq: u64) {
-        self.execute(&format!("DELETE FROM events WHERE room = {} AND seq >= {from_seq}", self.id(room))).await;
-    }
-
     /// Changes the database behind the server's back.
     pub async fn execute(&self, statement: &str) {
         if self.is_postgres() {

@@ -1,10 +1,12 @@
 import { h, set } from '../lib/dom.js';
-import { t } from '../lib/i18n.js';
+import { language, t } from '../lib/i18n.js';
 import { announce } from '../ui/notices.js';
 
 const LOW_MS = 20_000;
 /** On a low clock, a socket that is quiet for this long is pinged, so that a dead server is noticed in time. */
 const LOW_QUIET_MS = 1000;
+/** Spectators may be many, so they begin to ping later. */
+const SPECTATORS_LOW_MS = 5000;
 const MINUTE = 60;
 const HOUR = 3600;
 const DAY = 86_400;
@@ -28,7 +30,7 @@ export function seatIndicators(room, seat) {
   const clock = h('span.clock', { role: 'timer' });
   let warned = false;
   const update = () => {
-    const { state, receivedAt, connection, outage, socket } = room;
+    const { state, receivedAt, connection, downSince, socket } = room;
     const here = room.presence?.connected[seat];
     const label = t(here ? 'room.here' : 'room.away');
     set(presence, {
@@ -40,13 +42,14 @@ export function seatIndicators(room, seat) {
     clock.hidden = !state?.clocks_ms;
     if (!state?.clocks_ms) return;
     const allowance = state.allowance_ms?.[seat] ?? null;
-    const spent = allowance === null ? 0 : Math.max(0, (outage?.since ?? Date.now()) - receivedAt.state - allowance);
+    const spent = allowance === null ? 0 : Math.max(0, (downSince ?? Date.now()) - receivedAt.state - allowance);
     const left = Math.max(0, state.clocks_ms[seat] - spent);
     const text = formatClock(left);
     const low = allowance !== null && left < LOW_MS;
     if (clock.textContent !== text) clock.textContent = text;
-    set(clock, { 'data-running': allowance !== null && !outage, 'data-low': low });
-    if (low && room.seat !== null && Date.now() - socket.heardAt > LOW_QUIET_MS) socket.probe();
+    set(clock, { 'data-running': allowance !== null && downSince === null, 'data-low': low });
+    if (low && (room.seat !== null || left < SPECTATORS_LOW_MS) && Date.now() - socket.heardAt > LOW_QUIET_MS)
+      socket.probe();
     if (low && !warned && seat === room.seat) announce(t('clock.low'));
     warned ||= low;
   };
@@ -58,11 +61,10 @@ export function seatIndicators(room, seat) {
  * What to say of the connection. Nothing while all is well.
  * @param {import('./room.js').Room} room
  */
-export function linkText({ connection, outage, state }) {
-  const timed = state?.status === 'playing' && state.clocks_ms;
-  if (outage && timed) return t(outage.certain ? 'link.down.timed' : 'link.silent.timed');
+export function linkText({ connection, downSince, isTimed, presence }) {
+  if (downSince !== null && isTimed) return t('link.silent');
   if (connection === 'lost' || connection === 'restarting') return t(`link.${connection}`);
-  return outage?.certain ? t('link.down') : '';
+  return presence?.outage_ms ? t('link.down') : '';
 }
 
 /**
@@ -70,6 +72,8 @@ export function linkText({ connection, outage, state }) {
  * @param {import('./room.js').Room} room
  */
 export function firstMoveText({ state, receivedAt }) {
-  if (state?.first_move_ms == null) return '';
-  return t('clock.first', { time: formatClock(Math.max(0, receivedAt.state + state.first_move_ms - Date.now())) });
+  if (state?.first_move_ms == null) return undefined;
+  const due = new Date(receivedAt.state + state.first_move_ms);
+  const time = due.toLocaleString(language, { month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit' });
+  return t('clock.first', { time });
 }

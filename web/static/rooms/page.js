@@ -120,6 +120,7 @@ class RoomPage {
   /** @param {boolean} moved */
   #update(moved) {
     const { state, seat, connection, pending } = this.room;
+    this.#showLink();
     if (!state) return;
     const before = this.#received;
     this.#received = state;
@@ -153,7 +154,7 @@ class RoomPage {
           : undefined,
       detail:
         this.#explanation?.() ??
-        (secret ? t('move.secret', { pit: secret.move }) : racing ? t('turn.race.how') : undefined),
+        (secret ? t('move.secret', { pit: secret.move }) : racing ? t('turn.race.how') : firstMoveText(this.room)),
       shown: () => this.#afterShown(state),
     };
     // Watching a move must not cost the time of whoever answers it.
@@ -211,12 +212,16 @@ class RoomPage {
       this.table.focus();
   }
 
+  #showLink() {
+    const text = linkText(this.room);
+    if (this.#connection.textContent !== text) this.#connection.textContent = text;
+  }
+
   #tick() {
     const { room } = this;
     for (const { update } of this.indicators) update();
-    const link = linkText(room);
-    if (this.#connection.textContent !== link) this.#connection.textContent = link;
-    const away = absence(room, this.#names) || firstMoveText(room);
+    this.#showLink();
+    const away = absence(room, this.#names);
     this.#absence.hidden = !away;
     if (this.#absence.textContent !== away) this.#absence.textContent = away;
     // The buttons of a finished game wait until its last move has been seen.

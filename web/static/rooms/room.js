@@ -7,6 +7,8 @@ import { showError } from '../ui/notices.js';
 const FRAMES_KEPT = 200;
 /** An answer that takes longer than this is taken for an outage. */
 const STALL_MS = 1500;
+/** In a timed game, a socket whose server can't store moves is given up after this long. */
+const LEAVE_NODE_MS = 2000;
 
 /**
  * The move that awaits its answer. It is stored, to outlive a reload. It names its position as well as its turn,
@@ -43,6 +45,11 @@ export class Room {
   #token;
   #joining = false;
   #retries = 0;
+  /**
+   * From when the server says that it can't store moves, until the state that gives the time back.
+   * @type {number | null}
+   */
+  #outageSince = null;
   /** @type {((frame: any) => void)[]} */
   #listeners = [];
   /** @type {unknown[]} */
@@ -80,19 +87,19 @@ export class Room {
     return !pending.position || pending.position === JSON.stringify(state.position) ? pending : null;
   }
 
+  get isTimed() {
+    return (this.state ?? this.match).status === 'playing' && Boolean(this.match.clock);
+  }
+
   /**
-   * Since when the server seems to be down, by Date.now, and whether it has said so itself. A browser can't tell a
-   * dead server from a dead link, unless it knows that it is offline.
-   * @returns {{ since: number, certain: boolean } | null}
+   * Since when the server seems to be down, by Date.now. A browser can't tell a dead server from a dead link, unless it
+   * knows that it is offline.
    */
-  get outage() {
-    const { connection, presence, socket } = this;
+  get downSince() {
     if (!navigator.onLine) return null;
-    if (presence?.outage_ms) return { since: this.receivedAt.presence - presence.outage_ms, certain: true };
-    const since = socket.unansweredSince;
-    const dropped = connection === 'lost' || connection === 'restarting';
-    if (since === null || !(dropped || Date.now() - since > STALL_MS)) return null;
-    return { since, certain: connection === 'restarting' };
+    const since = this.socket.unansweredSince;
+    const dropped = this.connection === 'lost' || this.connection === 'restarting';
+    return this.#outageSince ?? (since !== null && (dropped || Date.now() - since > STALL_MS) ? since : null);
   }
 
   /** Takes the free seat, now or as soon as there is a connection. */
@@ -169,6 +176,7 @@ export class Room {
     } else if (frame.type === 'presence') {
       this.presence = frame;
       this.receivedAt.presence = Date.now();
+      if (frame.outage_ms) this.#onOutage(frame.outage_ms);
       this.changed(false);
     } else if (frame.type === 'restarting') this.connection = 'restarting';
     else if (frame.type === 'error') this.#onError(new ApiError(frame), frame.id);
@@ -185,6 +193,7 @@ export class Room {
     this.state = state;
     this.receivedAt.state = Date.now();
     this.connection = 'live';
+    this.#outageSince = null;
     // A move that is settled must not come back with its turn.
     const isMine = this.#pending?.room === this.match.id && this.#pending.seat === this.seat;
     if (isMine && !this.pending) this.#forgetMove();
@@ -197,6 +206,15 @@ export class Room {
     // A new state also ends the outage that had the move refused.
     if (reconnected || this.#retries > 0) this.#sendMove();
     this.changed(moved);
+  }
+
+  /** @param {number} lastedMs */
+  #onOutage(lastedMs) {
+    if (this.#outageSince !== null || !this.isTimed) return;
+    const since = (this.#outageSince = Date.now() - lastedMs);
+    // If only this node of several has failed, the clocks run on, and another node will answer.
+    const leave = () => this.#outageSince === since && this.connection === 'live' && this.socket.reconnect();
+    setTimeout(() => this.signal.aborted || leave(), LEAVE_NODE_MS);
   }
 
   async #fetchMoves() {

@@ -1,4 +1,5 @@
 import { ApiError, api, backoff } from '../lib/api.js';
+import { navigate } from '../lib/router.js';
 import { session } from '../lib/storage.js';
 
 /** The least time between two fetches, for each hundred games that a fetch brings. */
@@ -102,6 +103,8 @@ export class LiveTournament {
         await sleep(PAUSE_MS * (1 + this.tournament.games.length / 100));
       } catch (error) {
         if (!(error instanceof ApiError)) throw error;
+        // A restored backup lacks it, so the page is drawn again without it.
+        if (error.code === 'not_found') return void navigate(location.href, { replace: true });
         await sleep((error.problem.retry_after_ms ?? 0) + backoff(++failures));
       }
     }
