@@ -109,7 +109,7 @@ test('after a backup is restored, pages go back to it and send no old move', asy
 
 test('a game by correspondence says when it will be called off', async ({ startGame }) => {
   const { ana, ben } = await startGame({ game: 'kalah', clock: { days_per_move: 3 } }, PHONE);
-  const notice = /^Called off on .+ with no first move/;
+  const notice = /^First move by .+, or it’s called off/;
   await expect(ana.locator('.status').getByText(notice)).toBeInViewport();
   await play(ana, '1');
   await play(ben, '1');

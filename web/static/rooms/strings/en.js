@@ -22,7 +22,7 @@ export default {
   'move.held': 'Your move will be sent',
   'move.secret': 'You chose pit {pit}. It stays secret until both are in.',
   'clock.long': '{days} d {hours} h',
-  'clock.first': 'Called off on {time} with no first move.',
+  'clock.first': 'First move by {time}, or it’s called off.',
   'clock.low': 'Less than 20 seconds left.',
   abort: 'Call off',
   resign: 'Resign',
