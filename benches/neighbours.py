@@ -116,9 +116,12 @@ def measure(name: str, args: argparse.Namespace) -> bool:
     files = OPEN_FILES if name == "open_files" else None
     with scratch_database(args.postgres) as database, Server(args.program, database, (), files=files) as server:
         game = asyncio.run(OrdinaryGame.open(server))
+        # The disk stalls while it writes back what was set up or deleted beforehand, which is no neighbour's doing.
+        os.sync()
         with game.timed() as alone:
             time.sleep(args.seconds / 2)
         work = asyncio.run(NEIGHBOURS[name](Visitor(server.address, NEIGHBOURS_ADDRESS), server))
+        os.sync()
         with game.timed() as beside:
             evidence = run_politely(work, args.seconds)
     checks = {

@@ -43,7 +43,7 @@ INSERT INTO ratings (player, game, rating, deviation, volatility, games, rated_a
     SELECT id(2, n), 'kalah', 1000 + n % 999, 60, 0.06, 50, {epoch}, 'account', 880 + n % 999
     FROM numbers WHERE n < {players};
 INSERT INTO tokens (hash, player, created_at) VALUES ({token}, id(2, 7), 0);
-INSERT INTO events SELECT c.id, seq, c.at, body FROM clones c CROSS JOIN logs WHERE room = model;
+INSERT INTO events (room, seq, at, body) SELECT c.id, seq, c.at, body FROM clones c CROSS JOIN logs WHERE room = model;
 INSERT INTO matches SELECT at, id, 'kalah', listed, first, second, winner, reason, ply, NULL FROM clones;
 INSERT INTO participations SELECT first, at, id, second, 'kalah', coalesce(2 - 2 * winner, 1), listed FROM clones
     UNION ALL SELECT second, at, id, first, 'kalah', coalesce(2 * winner, 1), listed FROM clones;

@@ -3,11 +3,12 @@
 use crate::{
     domain::room::Outages,
     store::db::{ClockReading, ClockVerdict, MAX_HEARTBEAT_GAP, Row, Store, StoreError, sql},
-    support::time::{ClockOffset, DAY, Millis, SECOND},
+    support::time::{ClockOffset, DAY, Millis, SECOND, system_now},
 };
 
 /// No room waits longer than a year, so older outages matter to none.
 const MAX_OUTAGE_AGE: Millis = 400 * DAY;
+const QUICK_ANSWER: Millis = 250;
 const SQLITE_COLUMNS: &str =
     ", (SELECT ended_at FROM outages ORDER BY started_at DESC LIMIT 1) AS outage_end, '' AS database_start";
 /// On Postgres, every server holds one advisory lock in shared mode, which ends with its connections.
@@ -22,6 +23,8 @@ pub(super) struct Heartbeat {
     pub changed_outages: Option<Outages>,
     /// Changes when Postgres restarts, or another one takes its place.
     pub database_start: String,
+    /// How far this machine's clock is ahead of the database's. None if the answer was too slow to tell.
+    pub skew: Option<Millis>,
 }
 
 /// What a server knows from its last heartbeat.
@@ -76,6 +79,8 @@ impl Store {
     /// commits by itself, so a frozen node holds no lock.
     pub(super) async fn write_heartbeat(&self, own_last: Option<LastHeartbeat>) -> Result<Heartbeat, StoreError> {
         let (reading, row) = self.read_clock(if self.is_shared() { POSTGRES_COLUMNS } else { SQLITE_COLUMNS }).await?;
+        let is_quick = reading.own.end() - reading.own.start() < QUICK_ANSWER;
+        let skew = is_quick.then(|| system_now() - reading.system);
         let mut outage_end: Option<Millis> = row.get("outage_end")?;
         let ClockVerdict { mut now, step } = reading.verdict();
         self.clock().shift(now - reading.own.end());
@@ -109,7 +114,7 @@ impl Store {
         self.execute(sql("UPDATE heartbeat SET at = $1 WHERE at IS NULL OR at < $1").bind(now)).await?;
         let is_known = outage_end == own_last.and_then(|own| own.outage_end);
         let changed_outages = if is_known { None } else { Some(self.outages(now).await?) };
-        Ok(Heartbeat { at: now, changed_outages, database_start: row.get("database_start")? })
+        Ok(Heartbeat { at: now, changed_outages, database_start: row.get("database_start")?, skew })
     }
 
     async fn record_outage(&self, started_at: Millis, ended_at: Millis) -> Result<(), StoreError> {

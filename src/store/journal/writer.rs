@@ -41,6 +41,8 @@ const HEARTBEAT_INTERVAL: Duration = Duration::from_millis(400);
 /// For this long after a heartbeat the database counts as up, and the list of outages as complete.
 const HEARTBEAT_VALID_FOR: Millis = SECOND;
 const HEARTBEAT_TIMEOUT: Duration = Duration::from_secs(2);
+/// The smallest change between this machine's clock and the database's that is logged.
+const LOGGED_SKEW: Millis = 2 * SECOND;
 const RETRY_DELAY: Duration = Duration::from_millis(100);
 
 /// What became of an append: true if it is on disk, false if the stored log has another head.
@@ -63,6 +65,8 @@ struct Health {
     outages: Arc<Outages>,
     database_start: String,
     interruptions: u64,
+    /// As last logged.
+    skew: Millis,
 }
 
 impl Health {
@@ -197,6 +201,10 @@ impl Writer {
                 health.interruptions += 1;
             }
             health.database_start = heartbeat.database_start;
+            if let Some(ahead_ms) = heartbeat.skew.filter(|skew| (skew - health.skew).abs() > LOGGED_SKEW) {
+                health.skew = ahead_ms;
+                tracing::warn!(ahead_ms, "this machine's clock is off, or has stepped; games go by the database's");
+            }
             if let Some(outages) = heartbeat.changed_outages {
                 health.outages = Arc::new(outages);
             }

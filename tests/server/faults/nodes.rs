@@ -211,4 +211,9 @@ async fn a_node_whose_clock_is_wrong_judges_time_like_the_rest() {
     let state = table.play(1, "6").await;
     assert!(state["result"].is_null() && state["clocks_ms"][1].as_u64() > Some(15_000), "{state}");
     assert!(!ahead.log().contains("outage_ms=4"));
+
+    fast.set(-3600);
+    let logged = || ahead.log().matches("this machine's clock is off, or has stepped").count();
+    eventually("the step", async || (logged() == 2).then_some(())).await;
+    assert!(table.play(0, "5").await["clocks_ms"][0].as_u64().is_some_and(|left| (10_000..30_000).contains(&left)));
 }

@@ -14,6 +14,7 @@ use crate::{
 
 on_both_databases!(
     a_move_is_never_stored_after_a_lost_one,
+    a_heartbeat_that_has_gone_back_has_every_room_checked,
     a_bot_and_an_event_stream_go_on_from_what_is_stored,
     a_follower_who_is_ahead_gets_the_stored_tournament,
     the_rust_client_drops_a_move_that_answers_a_lost_state,
@@ -68,6 +69,22 @@ async fn a_move_is_never_stored_after_a_lost_one(database: Database) {
     }
     assert_eq!(server.metric("rewound_rooms_total").await, 1.0);
     assert!(server.log().contains(&table.id));
+    assert_goes_on_from(&stored, &mut table, &server).await;
+}
+
+async fn a_heartbeat_that_has_gone_back_has_every_room_checked(database: Database) {
+    let server = Server::start(&database).await;
+    let mut table = server.table(json!({"game": "kalah"})).await;
+    let stored = play(&mut table, 1).await;
+    play(&mut table, 2).await;
+    delete_events(&database, &table.id, "seq >= 3").await;
+    // A heartbeat that is under way may write over the change.
+    let is_noticed = async || {
+        database.execute("UPDATE heartbeat SET at = at - 100").await;
+        server.log().contains("the database has lost its last commits").then_some(())
+    };
+    eventually("the log line", is_noticed).await;
+    assert_is_closed(&mut table.sockets[0]).await;
     assert_goes_on_from(&stored, &mut table, &server).await;
 }
 
