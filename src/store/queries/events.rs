@@ -41,7 +41,7 @@ impl Store {
         let rows = self.batched_reads().fetch(&LOGS, Key::Id(id)).await?;
         match rows.len() {
             0 => Ok(None),
-            ..LONG_LOG => replay(id, &rows).map(Some),
+            1..LONG_LOG => replay(id, &rows).map(Some),
             _ => spawn_blocking(move || replay(id, &rows).map(Some)).await.map_err(|_| StoreError::Timeout)?,
         }
     }
