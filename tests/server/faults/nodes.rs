@@ -215,5 +215,8 @@ async fn a_node_whose_clock_is_wrong_judges_time_like_the_rest() {
     fast.set(-3600);
     let logged = || ahead.log().matches("this machine's clock is off, or has stepped").count();
     eventually("the step", async || (logged() == 2).then_some(())).await;
-    assert!(table.play(0, "5").await["clocks_ms"][0].as_u64().is_some_and(|left| (10_000..30_000).contains(&left)));
+    // Until the turn's free time is over, a running clock looks like a stopped one.
+    pause(2000).await;
+    let state = table.play(0, "5").await;
+    assert!(state["clocks_ms"][0].as_u64().is_some_and(|left| (10_000..30_000).contains(&left)), "{state}");
 }
