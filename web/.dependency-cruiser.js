@@ -2,10 +2,12 @@
 
 /** Each folder may import only itself and those after it. Only main.js and routes.js stand above them. */
 const LAYERS = [
+  'worker',
   'shell',
   // The features.
   'home',
   'rooms',
+  'inbox',
   'tournaments',
   'kgp',
   'lobby',
@@ -17,6 +19,8 @@ const LAYERS = [
   'learn',
   'local',
   // What features share.
+  'push',
+  'outbox',
   'setup',
   'table',
   'games',

@@ -31,5 +31,9 @@ export default [
       ],
     },
   },
+  {
+    files: ['static/worker.js', 'static/worker/**'],
+    languageOptions: { sourceType: 'script', globals: globals.serviceworker },
+  },
   { ignores: ['static/**'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -1,5 +1,7 @@
 //! The checks on every name: a player's, a tournament's, or one in an imported record.
 
+use crate::wire::{Code, Problem};
+
 pub(crate) const LONGEST_NAME: usize = 64;
 
 /// Whether a character could break a line, or change the direction of the text around it.
@@ -13,13 +15,17 @@ pub(crate) fn is_zero_width_space(c: char) -> bool {
 }
 
 /// The name as typed, without its outer spaces. None if it is blank.
-pub(crate) fn checked_name(typed: &str) -> Result<Option<&str>, String> {
+pub(crate) fn checked_name(typed: &str) -> Result<Option<&str>, Problem> {
     if let Some(control) = typed.chars().find(|c| is_control(*c)) {
-        return Err(format!("a name can't hold the control character U+{:04X}", u32::from(control)));
+        let detail = format!("a name can't hold the control character U+{:04X}", u32::from(control));
+        return Err(Code::BadRequest.because(detail).with_cause("name_control"));
     }
     match typed.trim().chars().count() {
         0 => Ok(None),
         1..=LONGEST_NAME => Ok(Some(typed.trim())),
-        length => Err(format!("a name has at most {LONGEST_NAME} characters, not {length}")),
+        length => Err(Code::BadRequest
+            .because(format!("a name has at most {LONGEST_NAME} characters, not {length}"))
+            .with_cause("name_too_long")
+            .with_value("most", LONGEST_NAME)),
     }
 }

@@ -72,13 +72,20 @@ impl Rating {
 /// Whether these players may have a rated game of this resolved setup.
 pub(crate) fn check_settings<'a>(setup: &Setup, players: impl IntoIterator<Item = &'a Player>) -> Result<(), Problem> {
     if *setup != Setup::new(setup.game).resolved()? {
-        return Err(Code::BadRequest.because("a rated game has the default rules and the usual start"));
+        return Err(Code::BadRequest
+            .because("a rated game has the default rules and the usual start")
+            .with_cause("rated_rules"));
     }
     players.into_iter().try_for_each(check_player)
 }
 
 pub(crate) fn check_player(player: &Player) -> Result<(), Problem> {
-    let refusal = || Code::Forbidden.because(format!("a rated game is between accounts, and {} has none", player.name));
+    let refusal = || {
+        Code::Forbidden
+            .because(format!("a rated game is between accounts, and {} has none", player.name))
+            .with_cause("rated_needs_account")
+            .with_value("name", &player.name)
+    };
     player.account.map(drop).ok_or_else(refusal)
 }
 

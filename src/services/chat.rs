@@ -56,8 +56,10 @@ fn circle_of(seat: Option<Seat>) -> Circle {
 /// The text, and the name of the phrase if it is one.
 fn checked_text(new: NewChatLine, mode: ChatMode) -> Result<(String, Option<String>), Problem> {
     match (new.text, new.phrase, mode) {
-        (.., ChatMode::Off) => Err(Code::Forbidden.because("chat is turned off here")),
-        (Some(_), None, ChatMode::Phrases) => Err(Code::Forbidden.because("only the ready phrases may be sent here")),
+        (.., ChatMode::Off) => Err(Code::Forbidden.because("chat is turned off here").with_cause("chat_off")),
+        (Some(_), None, ChatMode::Phrases) => {
+            Err(Code::Forbidden.because("only the ready phrases may be sent here").with_cause("phrases_only"))
+        }
         (None, Some(name), _) => match PHRASES.iter().find(|(known, _)| *known == name) {
             Some((_, english)) => Ok(((*english).to_owned(), Some(name))),
             None => Err(Code::BadRequest.because(format!("{name:?} is not one of the room's phrases"))),
@@ -66,9 +68,10 @@ fn checked_text(new: NewChatLine, mode: ChatMode) -> Result<(String, Option<Stri
             let text = typed.replace(is_control, " ").trim().to_owned();
             match text.chars().count() {
                 1..=LONGEST_LINE => Ok((text, None)),
-                length => {
-                    Err(Code::BadRequest.because(format!("a line has 1 to {LONGEST_LINE} characters, not {length}")))
-                }
+                length => Err(Code::BadRequest
+                    .because(format!("a line has 1 to {LONGEST_LINE} characters, not {length}"))
+                    .with_cause("line_length")
+                    .with_value("most", LONGEST_LINE)),
             }
         }
         _ => Err(Code::BadRequest.because("send either text or phrase")),

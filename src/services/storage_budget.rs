@@ -147,7 +147,8 @@ impl Accounts {
         if wait.is_zero() {
             return Ok(());
         }
-        Err(Problem::rate_limited(format!("too much has been stored by this {who}; games under way go on"), wait))
+        Err(Problem::rate_limited(format!("too much has been stored by this {who}; games under way go on"), wait)
+            .with_cause("storage_budget"))
     }
 }
 

@@ -1,4 +1,4 @@
-use std::time::Duration;
+use std::{collections::BTreeMap, time::Duration};
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -51,6 +51,13 @@ pub struct Problem {
     /// With `rate_limited`: how long to wait.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub retry_after_ms: Option<u64>,
+    /// A stable name for the exact cause, such as `name_too_long`, so that a client can word it in any language. The set
+    /// may grow.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cause: Option<String>,
+    /// The figures and names that belong in the wording of `cause`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub values: BTreeMap<String, String>,
 }
 
 impl Code {
@@ -63,13 +70,23 @@ impl Code {
             let tail = detail.len() - LONGEST / 2;
             detail.replace_range(head..detail.ceil_char_boundary(tail), "…");
         }
-        Problem { code: self, detail, retry_after_ms: None }
+        Problem { code: self, detail, retry_after_ms: None, cause: None, values: BTreeMap::new() }
     }
 }
 
 impl Problem {
     pub(crate) fn rate_limited(detail: impl ToString, retry_after: Duration) -> Problem {
         Problem { retry_after_ms: Some(retry_after.as_millis() as u64 + 1), ..Code::RateLimited.because(detail) }
+    }
+
+    /// For a refusal that a player can meet. Its words go in `web/static/lib/strings/causes`.
+    pub(crate) fn with_cause(self, cause: &str) -> Problem {
+        Problem { cause: Some(cause.to_owned()), ..self }
+    }
+
+    pub(crate) fn with_value(mut self, name: &str, value: impl ToString) -> Problem {
+        self.values.insert(name.to_owned(), value.to_string());
+        self
     }
 }
 

@@ -1,13 +1,5 @@
-// Phones show notifications only through a service worker. This one does nothing else.
+// The service worker. It is a classic script, as older browsers need, so its parts share one scope.
+/* exported worker */
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 
-worker.addEventListener('notificationclick', (event) => {
-  event.notification.close();
-  event.waitUntil(showPage(event.notification.data));
-});
-
-/** @param {string} url */
-async function showPage(url) {
-  const tabs = await worker.clients.matchAll({ type: 'window', includeUncontrolled: true });
-  await (tabs.find((tab) => tab.url === url)?.focus() ?? worker.clients.openWindow(url));
-}
+importScripts('worker/push.js');

@@ -45,6 +45,15 @@ test('every rule that the server offers has its words', async ({ server }) => {
   }
 });
 
+test('every cause of a refusal that the server names has its words, and no others do', async () => {
+  const src = new URL('../../src/', import.meta.url);
+  const named = readdirSync(src, { recursive: true })
+    .filter((name) => name.endsWith('.rs'))
+    .flatMap((name) => [...readFileSync(new URL(name, src), 'utf8').matchAll(/with_cause\(\s*"(\w+)"/g)])
+    .map((found) => `cause.${found[1]}`);
+  expect([...new Set(named)].sort()).toEqual(Object.keys(await load('lib/strings/causes', 'en')).sort());
+});
+
 test('every string that the code names exists, in one feature only', async () => {
   const keys = (await Promise.all(features.map((feature) => load(feature, 'en')))).flatMap(Object.keys);
   expect(keys.filter((key, at) => keys.indexOf(key) !== at)).toEqual([]);

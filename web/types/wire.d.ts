@@ -380,9 +380,13 @@ export interface Presence {
   spectators: number;
 }
 export interface Problem {
+  cause?: string | null;
   code: Code;
   detail: string;
   retry_after_ms?: number | null;
+  values?: {
+    [k: string]: string;
+  };
 }
 export interface LobbyView {
   games: OpenGame[];

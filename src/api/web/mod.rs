@@ -27,6 +27,7 @@ pub(super) fn file_routes() -> Router<App> {
         .route("/static/{version}/{*name}", get(get_file))
         .route("/manifest.webmanifest", get(get_web_app_manifest))
         .route("/worker.js", at_root("worker.js"))
+        .route("/worker/{name}", get(get_worker_part))
         .route("/favicon.ico", at_root("images/icon-192.png"))
 }
 
@@ -38,6 +39,10 @@ async fn get_file(Path((version, name)): Path<(String, String)>, headers: Header
         false if name.starts_with("images/") => files.reply(&name, &headers, REVALIDATE),
         false => Err(Code::NotFound.because("that file is from another version: load the page again")),
     }
+}
+
+async fn get_worker_part(Path(name): Path<String>, headers: HeaderMap) -> Result<Response, Problem> {
+    Files::current().reply(&format!("worker/{name}"), &headers, REVALIDATE)
 }
 
 async fn get_web_app_manifest(State(app): State<App>) -> impl IntoResponse {

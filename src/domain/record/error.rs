@@ -4,7 +4,7 @@
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}: {cause}")]
 pub(crate) struct RecordError {
-    line: usize,
+    pub line: usize,
     cause: String,
 }
 

@@ -52,11 +52,14 @@ pub(super) enum Refusal {
 
 impl From<Refusal> for Problem {
     fn from(refusal: Refusal) -> Problem {
+        let forbidden = Code::Forbidden.because(refusal);
         match refusal {
-            Refusal::Waiting | Refusal::Over => Code::NotPlaying,
-            _ => Code::Forbidden,
+            Refusal::Waiting | Refusal::Over => Code::NotPlaying.because(refusal),
+            Refusal::UnderWay => forbidden.with_cause("too_late_to_abort"),
+            Refusal::Unanswered => forbidden.with_cause("offer_unanswered"),
+            Refusal::AskedThisTurn | Refusal::AskedTooOften => forbidden.with_cause("asked_already"),
+            _ => forbidden.with_cause("not_in_this_game"),
         }
-        .because(refusal)
     }
 }
 
@@ -68,7 +71,9 @@ impl Room {
             (Some(own), _) => Ok(own),
             (None, None) => Err(Code::RoomFull.because("both seats are taken; you can watch")),
             (None, Some(free)) if self.status() == Status::Waiting => Ok(free),
-            (None, Some(_)) => Err(Code::NotPlaying.because("this room is closed; you can watch")),
+            (None, Some(_)) => {
+                Err(Code::NotPlaying.because("this room is closed; you can watch").with_cause("room_closed"))
+            }
         }
     }
 
@@ -123,11 +128,13 @@ impl Room {
 
     fn judge_claim(&self, seat: Seat, claim_in: Option<Millis>) -> Result<Event, Problem> {
         self.check_playing()?;
-        Err(Code::Forbidden.because(match claim_in {
-            Some(..=0) => return Ok(Event::End(self.left_by(seat.other()))),
-            Some(wait) => format!("your opponent has {} s more to come back", (wait + SECOND - 1) / SECOND),
-            None => "a game can be claimed only while the opponent is gone, and not by correspondence".to_owned(),
-        }))
+        Err(Code::Forbidden
+            .because(match claim_in {
+                Some(..=0) => return Ok(Event::End(self.left_by(seat.other()))),
+                Some(wait) => format!("your opponent has {} s more to come back", (wait + SECOND - 1) / SECOND),
+                None => "a game can be claimed only while the opponent is gone, and not by correspondence".to_owned(),
+            })
+            .with_cause("claim_too_early"))
     }
 
     fn check_playing(&self) -> Result<(), Refusal> {
@@ -145,7 +152,7 @@ impl Room {
         if kind != OfferKind::Rematch {
             self.check_playing()?;
         }
-        Err(Code::Forbidden.because(format!("seat {offerer} has no such offer standing")))
+        Err(Code::Forbidden.because(format!("seat {offerer} has no such offer standing")).with_cause("offer_gone"))
     }
 
     pub(super) fn check_abort(&self) -> Result<(), Refusal> {

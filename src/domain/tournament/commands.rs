@@ -18,13 +18,17 @@ impl TournamentState {
     pub fn require_organiser(&self, caller: Uuid) -> Result<(), Problem> {
         match caller == self.organiser.id {
             true => Ok(()),
-            false => Err(Code::Forbidden.because("only the tournament's organiser may do this")),
+            false => {
+                Err(Code::Forbidden.because("only the tournament's organiser may do this").with_cause("organiser_only"))
+            }
         }
     }
 
     fn require_unfinished(&self) -> Result<(), Problem> {
         match self.status {
-            TournamentStatus::Finished => Err(Code::NotPlaying.because("the tournament has finished")),
+            TournamentStatus::Finished => {
+                Err(Code::NotPlaying.because("the tournament has finished").with_cause("tournament_finished"))
+            }
             _ => Ok(()),
         }
     }
@@ -35,7 +39,9 @@ impl TournamentState {
         let rounds_begun = self.rounds.len() as u32;
         let existing = self.entrant(player.id);
         if self.has_missed_draw(existing) {
-            return Err(Code::Forbidden.because("a knockout takes no entries once its bracket is drawn"));
+            return Err(Code::Forbidden
+                .because("a knockout takes no entries once its bracket is drawn")
+                .with_cause("bracket_drawn"));
         }
         if let Some(index) = existing {
             let entrant = &mut self.entrants[index];
@@ -47,7 +53,10 @@ impl TournamentState {
         }
         let most = self.settings.most_entrants();
         if self.entrants.len() >= most {
-            return Err(Code::RoomFull.because(format!("a tournament of this format holds at most {most} entrants")));
+            return Err(Code::RoomFull
+                .because(format!("a tournament of this format holds at most {most} entrants"))
+                .with_cause("tournament_full")
+                .with_value("most", most));
         }
         self.entrants.push(Entrant {
             player,

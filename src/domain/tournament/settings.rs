@@ -33,8 +33,10 @@ pub(crate) struct TournamentSettings {
 
 impl TournamentSettings {
     pub fn new(request: NewTournament) -> Result<TournamentSettings, Problem> {
-        let name = checked_name(&request.name).map_err(|cause| Code::BadRequest.because(cause))?;
-        let name = name.ok_or_else(|| Code::BadRequest.because("a tournament needs a name"))?.to_owned();
+        let name = checked_name(&request.name)?;
+        let name = name
+            .ok_or_else(|| Code::BadRequest.because("a tournament needs a name").with_cause("name_missing"))?
+            .to_owned();
         if request.rounds.is_some() && request.format != Format::Swiss {
             return Err(Code::BadRequest.because("rounds is for a Swiss: in other formats the entrants decide it"));
         }

@@ -45,7 +45,9 @@ impl Analyses {
         }
         let room = self.store.room(id).await?;
         let room = room.ok_or_else(|| Code::NotFound.because(format!("there is no match {id}")))?;
-        let result = room.result.ok_or_else(|| Code::Forbidden.because("a match is reviewed once it is over"))?;
+        let result = room.result.ok_or_else(|| {
+            Code::Forbidden.because("a match is reviewed once it is over").with_cause("review_too_early")
+        })?;
         let moves: Vec<SeatMove> = room.moves().collect();
         let games = every_game(&room.settings.setup, &moves)?;
         let loser = result.winner.map(Seat::other);

@@ -51,7 +51,8 @@ impl History {
 }
 
 fn read_log(file: &[u8], importer: Uuid, now: Millis, calendar: &Calendar) -> Result<(Match, Vec<Append>), Problem> {
-    let record = record::read(file).map_err(|error| Code::BadRequest.because(error))?;
+    let record = record::read(file)
+        .map_err(|error| Code::BadRequest.because(&error).with_cause("bad_record").with_value("line", error.line))?;
     let settings = RoomSettings {
         clock: record.clock,
         imported: Some(record.imported),

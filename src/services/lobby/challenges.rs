@@ -93,7 +93,10 @@ impl Lobby {
         }
         tx.cancel_challenge_to(maker.id, new.to.as_ref().map(|to| to.id), now).await?;
         if tx.count(Counted::OpenChallenges, maker.id).await? >= MOST_OPEN {
-            return Err(Code::Forbidden.because(format!("you have {MOST_OPEN} open challenges: cancel one first")));
+            return Err(Code::Forbidden
+                .because(format!("you have {MOST_OPEN} open challenges: cancel one first"))
+                .with_cause("too_many_challenges")
+                .with_value("most", MOST_OPEN));
         }
         tx.add_challenge(&new, rating.shown(), now, life).await?;
         tx.commit().await?;
@@ -113,11 +116,14 @@ impl Lobby {
             };
         };
         if player.id == maker.id {
-            Err(Code::BadRequest.because("you can't challenge yourself"))
+            Err(Code::BadRequest.because("you can't challenge yourself").with_cause("own_player"))
         } else if *kind == PlayerKind::Builtin {
             Err(Code::BadRequest.because("a built-in bot needs no challenge: POST /rooms with `bot`"))
         } else if *is_banned || self.store.either_blocks(maker.id, player.id).await? {
-            Err(Code::Forbidden.because(format!("{} can't be challenged by you", player.name)))
+            Err(Code::Forbidden
+                .because(format!("{} can't be challenged by you", player.name))
+                .with_cause("not_challengeable")
+                .with_value("name", &player.name))
         } else {
             Ok(())
         }
@@ -155,7 +161,7 @@ impl Lobby {
             ChallengeStatus::Cancelled => "the challenge was cancelled",
             ChallengeStatus::Open | ChallengeStatus::Expired => "the challenge has expired",
         };
-        Err(Code::NotPlaying.because(refusal))
+        Err(Code::NotPlaying.because(refusal).with_cause("challenge_closed"))
     }
 
     /// Its maker cancels it, or its target declines it. One that is closed already is given as it stands.

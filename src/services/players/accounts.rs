@@ -2,7 +2,7 @@
 
 use uuid::Uuid;
 
-use super::{Identity, Players, account_name, bad_name, name_key, name_taken, password::device_key, token_hash};
+use super::{Identity, Players, account_name, name_key, name_taken, password::device_key, token_hash};
 use crate::{
     services::limits::AttemptSource,
     store::{Login, PlayerKind, Tx},
@@ -24,12 +24,12 @@ impl Credentials {
 }
 
 fn wrong_sign_in() -> Problem {
-    Code::Unauthorized.because("the name or the password is wrong")
+    Code::Unauthorized.because("the name or the password is wrong").with_cause("wrong_sign_in")
 }
 
 /// Not `unauthorized`, which tells a client that its token is no good.
 fn wrong_password() -> Problem {
-    Code::Forbidden.because("the password is wrong")
+    Code::Forbidden.because("the password is wrong").with_cause("wrong_password")
 }
 
 impl Players {
@@ -49,7 +49,7 @@ impl Players {
 
     pub(super) fn admit_registration(&self, address: Address) -> Result<(), Problem> {
         if !self.is_registration_open {
-            return Err(Code::Forbidden.because("the host has closed registration"));
+            return Err(Code::Forbidden.because("the host has closed registration").with_cause("registration_closed"));
         }
         self.limits.registrations.admit(&address)
     }
@@ -60,21 +60,21 @@ impl Players {
         name: &str,
         password: &str,
     ) -> Result<(Tx, Credentials), Problem> {
-        let (name, key) = account_name(name).map_err(bad_name)?;
+        let (name, key) = account_name(name)?;
         let password_hash = self.passwords.hash(password).await?;
         let (mut tx, player) = match guest {
             Some(guest) => {
                 let (mut tx, kind) = self.begin_change(guest.id).await?;
                 if matches!(kind, PlayerKind::Account | PlayerKind::Bot) {
-                    return Err(
-                        Code::Forbidden.because("this token is an account's already: send none to make another")
-                    );
+                    return Err(Code::Forbidden
+                        .because("this token is an account's already: send none to make another")
+                        .with_cause("has_account"));
                 }
                 // Otherwise whoever glimpsed a card could take its place for good, under any name.
                 if kind == PlayerKind::Pupil && tx.has_card_in_play(guest.id).await? {
-                    return Err(
-                        Code::Forbidden.because("a pupil can make an account once the class's tournament is over")
-                    );
+                    return Err(Code::Forbidden
+                        .because("a pupil can make an account once the class's tournament is over")
+                        .with_cause("pupil_in_play"));
                 }
                 tx.set_player(guest.id, name, PlayerKind::Account).await?;
                 tx.revoke_tokens(guest.id, None).await?;

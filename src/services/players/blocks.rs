@@ -23,7 +23,7 @@ impl Players {
 
     pub(crate) async fn block(&self, player: Uuid, other: Uuid, level: BlockLevel) -> Result<Block, Problem> {
         if other == player {
-            return Err(Code::BadRequest.because("you can't mute or block yourself"));
+            return Err(Code::BadRequest.because("you can't mute or block yourself").with_cause("own_player"));
         }
         let blocked = self.record(other).await?.player;
         // Nobody is refused a block for their budget.
@@ -34,7 +34,10 @@ impl Players {
         tx.lock_players(&[player, other]).await?;
         tx.set_block(player, other, level).await?;
         if tx.count(Counted::Blocks, player).await? > MOST_BLOCKS {
-            return Err(Code::Forbidden.because(format!("you have muted or blocked {MOST_BLOCKS}: lift one first")));
+            return Err(Code::Forbidden
+                .because(format!("you have muted or blocked {MOST_BLOCKS}: lift one first"))
+                .with_cause("too_many_blocks")
+                .with_value("most", MOST_BLOCKS));
         }
         if level == BlockLevel::Block {
             for (maker, target) in [(player, other), (other, player)] {

@@ -2,7 +2,7 @@
 
 use uuid::Uuid;
 
-use super::{Identity, Players, account_name, bad_name, name_taken};
+use super::{Identity, Players, account_name, name_taken};
 use crate::{
     store::{Counted, Login, PlayerKind, Tx},
     support::net::Address,
@@ -17,11 +17,14 @@ impl Players {
         if owner.kind != PlayerKind::Account {
             return Err(Code::Forbidden.because("only a person's account can own a bot; POST /accounts makes one"));
         }
-        let (name, key) = account_name(name).map_err(bad_name)?;
+        let (name, key) = account_name(name)?;
         let _locked = self.limits.player_locks.lock(&[owner.player.id]).await?;
         let (mut tx, _) = self.begin_change(owner.player.id).await?;
         if tx.count(Counted::Bots, owner.player.id).await? >= MOST_BOTS {
-            return Err(Code::Forbidden.because(format!("you have {MOST_BOTS} bots: delete one first")));
+            return Err(Code::Forbidden
+                .because(format!("you have {MOST_BOTS} bots: delete one first"))
+                .with_cause("too_many_bots")
+                .with_value("most", MOST_BOTS));
         }
         let bot = Player::guest(Uuid::new_v4(), name.to_owned());
         tx.add_player(&bot, PlayerKind::Bot, self.store.now()).await?;

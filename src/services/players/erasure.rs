@@ -17,9 +17,9 @@ impl Players {
             (PlayerKind::Account, None) => Err(Code::BadRequest.because("deleting an account needs its password")),
             (PlayerKind::Account, Some(password)) => self.confirm_password(id, password).await.map(drop),
             // Otherwise whoever glimpsed a card could put its pupil out for good.
-            (PlayerKind::Pupil, _) if self.store.begin().await?.has_card_in_play(id).await? => {
-                Err(Code::Forbidden.because("a pupil can be deleted once the class's tournament is over"))
-            }
+            (PlayerKind::Pupil, _) if self.store.begin().await?.has_card_in_play(id).await? => Err(Code::Forbidden
+                .because("a pupil can be deleted once the class's tournament is over")
+                .with_cause("pupil_in_play")),
             _ => Ok(()),
         }
     }

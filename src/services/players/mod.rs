@@ -66,10 +66,6 @@ pub(crate) struct Players {
     passwords: Passwords,
 }
 
-fn bad_name(cause: String) -> Problem {
-    Code::BadRequest.because(cause)
-}
-
 fn name_taken(name: &str) -> Problem {
     Code::NameTaken.because(format!("the name {name:?} belongs to an account: choose another, or sign in"))
 }
@@ -79,7 +75,11 @@ fn no_player(id: Uuid) -> Problem {
 }
 
 fn check_not_banned(record: &PlayerRecord) -> Result<(), Problem> {
-    if record.is_banned { Err(Code::Forbidden.because("the host has banned this player")) } else { Ok(()) }
+    if record.is_banned {
+        Err(Code::Forbidden.because("the host has banned this player").with_cause("banned"))
+    } else {
+        Ok(())
+    }
 }
 
 impl Players {
@@ -109,7 +109,7 @@ impl Players {
 
     /// A guest may share a name with any other guest, but may not take an account's.
     async fn guest_name(&self, typed: Option<&str>) -> Result<String, Problem> {
-        let Some(name) = checked_name(typed.unwrap_or_default()).map_err(bad_name)? else {
+        let Some(name) = checked_name(typed.unwrap_or_default())? else {
             return Ok(random_guest_name());
         };
         match self.store.login(&name_key(name)).await? {
@@ -202,7 +202,9 @@ impl Players {
 
     pub(crate) async fn rename_self(&self, caller: &Identity, typed: &str) -> Result<Player, Problem> {
         if caller.kind == PlayerKind::Pupil && typed != caller.player.name {
-            return Err(Code::Forbidden.because("a pupil keeps the name on the class list"));
+            return Err(Code::Forbidden
+                .because("a pupil keeps the name on the class list")
+                .with_cause("pupil_keeps_name"));
         }
         self.rename(&caller.player, typed).await
     }
@@ -210,7 +212,7 @@ impl Players {
     pub(crate) async fn rename(&self, player: &Player, typed: &str) -> Result<Player, Problem> {
         let name = match player.account {
             None => self.guest_name(Some(typed)).await?,
-            Some(_) => account_name(typed).map_err(bad_name)?.0.to_owned(),
+            Some(_) => account_name(typed)?.0.to_owned(),
         };
         let (mut tx, kind) = self.begin_change(player.id).await?;
         if !tx.set_name_key(player.id, &name_key(&name)).await? {

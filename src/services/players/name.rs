@@ -2,7 +2,10 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::domain::names::checked_name;
+use crate::{
+    domain::names::checked_name,
+    wire::{Code, Problem},
+};
 
 /// What a deleted player is called.
 pub(super) const ANONYMOUS: &str = "Anonymous";
@@ -28,15 +31,16 @@ pub(crate) fn name_key(name: &str) -> String {
 }
 
 /// An account's name and its key.
-pub(super) fn account_name(typed: &str) -> Result<(&str, String), String> {
+pub(super) fn account_name(typed: &str) -> Result<(&str, String), Problem> {
     let name = checked_name(typed)?.unwrap_or_default();
     let key = name_key(typed);
     let is_numbered = |word| key.strip_prefix(word).is_some_and(|number| number.parse::<u32>().is_ok());
     if key.is_empty() {
-        return Err("an account needs a name".to_owned());
+        return Err(Code::BadRequest.because("an account needs a name").with_cause("name_missing"));
     }
     if key == name_key(ANONYMOUS) || is_numbered("guest ") || is_numbered("bot ") {
-        return Err(format!("{name:?} is a name that the server gives out: choose another"));
+        let detail = format!("{name:?} is a name that the server gives out: choose another");
+        return Err(Code::BadRequest.because(detail).with_cause("name_reserved"));
     }
     Ok((name, key))
 }

@@ -42,7 +42,11 @@ impl Passwords {
         let length = password.nfc().count();
         let (least, most) = LENGTHS.into_inner();
         if !LENGTHS.contains(&length) {
-            return Err(Code::BadRequest.because(format!("a password has {least} to {most} characters, not {length}")));
+            return Err(Code::BadRequest
+                .because(format!("a password has {least} to {most} characters, not {length}"))
+                .with_cause("password_length")
+                .with_value("least", least)
+                .with_value("most", most));
         }
         let password = normalised(password);
         let hashed =

@@ -122,7 +122,9 @@ impl Rooms {
         // The turn rises with each move and takeback, so what it has beyond the moves that stand was undone.
         match room.turn.saturating_sub(room.moves().count() as u32) {
             ..FREE_TAKEN_BACK => Ok(()),
-            MOST_TAKEN_BACK.. => Err(Code::Forbidden.because("this game has had too many takebacks")),
+            MOST_TAKEN_BACK.. => {
+                Err(Code::Forbidden.because("this game has had too many takebacks").with_cause("too_many_takebacks"))
+            }
             _ => people_in(&room).try_for_each(|player| self.limits.storage.admit_bulk(player)),
         }
     }

@@ -109,7 +109,9 @@ impl Connection {
             && let Some(maker) = room.players.into_iter().flatten().next()
             && Box::pin(self.rooms.store.either_blocks(maker, newcomer.id)).await?
         {
-            return Err(Code::Forbidden.because("this seat is not open to you; you can watch"));
+            return Err(Code::Forbidden
+                .because("this seat is not open to you; you can watch")
+                .with_cause("seat_not_open"));
         }
         Ok(())
     }

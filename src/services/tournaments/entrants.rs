@@ -53,7 +53,9 @@ impl Tournaments {
             let is_organiser = tournament.require_organiser(caller.player.id);
             let (player, kind) = match (asked.bot, asked.player) {
                 (None, None) if tournament.settings.closed && is_organiser.is_err() => {
-                    return Err(Code::Forbidden.because("only the organiser enters players in this tournament"));
+                    return Err(Code::Forbidden
+                        .because("only the organiser enters players in this tournament")
+                        .with_cause("organiser_only"));
                 }
                 (None, None) if caller.kind == PlayerKind::Bot => (caller.player.clone(), EntrantKind::Bot),
                 (None, None) => (caller.player.clone(), EntrantKind::Person),
@@ -130,7 +132,8 @@ impl Tournaments {
             let first = tournament.entrants.len();
             let mut players = Vec::new();
             for (typed, number) in names.iter().zip(1..) {
-                let name = checked_name(typed).and_then(|name| name.ok_or_else(|| "it is blank".to_owned()));
+                let name =
+                    checked_name(typed).and_then(|name| name.ok_or_else(|| Code::BadRequest.because("it is blank")));
                 let name = name.map_err(|cause| Code::BadRequest.because(format!("name {number}: {cause}")))?;
                 let player = Player::guest(Uuid::new_v4(), name.to_owned());
                 tournament.enter(player.clone(), EntrantKind::Pupil, rand::random())?;
@@ -157,7 +160,9 @@ impl Tournaments {
         if let Some(player) = tx.replace_cards(id, &hashes, store.now() + CARD_LIFE, store.now()).await? {
             let name = cards.iter().find(|card| card.player.id == player).map_or("", |card| &card.player.name);
             return Err(Code::BadRequest
-                .because(format!("{name} has made an account or deleted their player, and needs no card")));
+                .because(format!("{name} has made an account or deleted their player, and needs no card"))
+                .with_cause("needs_no_card")
+                .with_value("name", name));
         }
         tx.commit().await?;
         self.players.forget(|player| wanted.contains(&player));

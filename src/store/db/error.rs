@@ -73,7 +73,9 @@ impl From<StoreError> for Problem {
             tracing::warn!(%error, "the database failed a request");
         }
         match error {
-            StoreError::Unreadable { .. } | StoreError::Unknown(_) => Code::Unavailable.because(error),
+            StoreError::Unreadable { .. } | StoreError::Unknown(_) => {
+                Code::Unavailable.because(error).with_cause("damaged")
+            }
             StoreError::Sql(_) | StoreError::Timeout | StoreError::Batched(_) => database_is_down(),
         }
     }

@@ -1,4 +1,4 @@
-import { api, site } from '../lib/api.js';
+import { api, site, stopIfAborted } from '../lib/api.js';
 import { fill, h, refill, set } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { navigate, rewriteAddress, setTitle } from '../lib/router.js';
@@ -100,7 +100,7 @@ export async function render({ signal }) {
       table.catchUp();
       draw(ply === from + 1);
       await new Promise((resume) => setTimeout(resume, DEBOUNCE_MS));
-      signal.throwIfAborted();
+      stopIfAborted(signal);
       rewriteAddress(analysisLink(line, ply));
       if (!(await site()).analysis) return fill(values, h('p.muted', t('analysis.off')));
       /** @type {Wire.Analysis} */

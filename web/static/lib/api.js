@@ -1,4 +1,4 @@
-import { hasString, language, t } from './i18n.js';
+import { hasString, language, loadStrings, t, translateGivenName } from './i18n.js';
 import { href } from './paths.js';
 import { session } from './storage.js';
 
@@ -7,7 +7,7 @@ const ATTEMPTS = 4;
 
 /** A refusal by the server, or a failure with a code of the client's own, such as `offline`. */
 export class ApiError extends Error {
-  /** @param {{ code: string, detail?: string, retry_after_ms?: number | null, values?: Record<string, string> }} problem */
+  /** @param {Omit<Partial<Wire.Problem>, 'code'> & { code: string }} problem */
   constructor(problem) {
     super(problem.detail);
     this.code = problem.code;
@@ -21,20 +21,48 @@ export class ApiError extends Error {
 }
 
 /**
+ * `signal.throwIfAborted()`, which Chrome has only from version 100.
+ * @param {AbortSignal} [signal]
+ */
+export function stopIfAborted(signal) {
+  if (signal?.aborted) throw new DOMException('The reader has left', 'AbortError');
+}
+
+/**
+ * The server's refusal as an error, once the words for its cause have come.
+ * @param {ApiError['problem']} problem
+ */
+export async function refusal(problem) {
+  if (problem.cause) await loadStrings('lib/strings/causes').catch(() => {});
+  return new ApiError(problem);
+}
+
+/**
  * What to tell the reader about a failure, in their language.
  * @param {unknown} error
  */
 export function errorText(error) {
   if (!(error instanceof ApiError)) return t('error.other');
-  const seconds = Math.ceil((error.problem.retry_after_ms ?? 1000) / 1000);
-  const known = hasString(`error.${error.code}`);
-  const summary = t(known ? `error.${error.code}` : 'error.other', { seconds, ...error.problem.values });
-  // Only the server's English names the cause of these.
-  if (!error.message || (known && !['bad_request', 'forbidden'].includes(error.code))) return summary;
+  const { cause, code, retry_after_ms, values } = error.problem;
+  const key = [`cause.${cause}`, `error.${code}`].find(hasString) ?? 'error.other';
+  const summary = t(key, { seconds: Math.ceil((retry_after_ms ?? 1000) / 1000), ...values });
+  // Only the server's English says exactly what is wrong with these.
+  const isVague = ['error.bad_request', 'error.forbidden', 'error.other', 'cause.bad_record'].includes(key);
+  if (!error.message || !isVague) return summary;
   return language === 'en'
     ? error.message.replace(/^./, (first) => first.toUpperCase())
     : `${summary} (${error.message})`;
 }
+
+/**
+ * Reads an answer or a frame. The names that the server gave to players come out in the reader's language.
+ * @param {string} text
+ */
+export const parseAnswer = (text) =>
+  JSON.parse(text, (_, value) => {
+    const isUnregisteredPlayer = value?.id && value.name && !value.account && !value.status;
+    return isUnregisteredPlayer ? { ...value, name: translateGivenName(value.name) } : value;
+  });
 
 /**
  * @typedef {object} Options
@@ -67,7 +95,7 @@ export async function request(method, path, options = {}) {
 
 /** @type {(method: string, path: string, options: Options, token?: string, key?: string | null) => Promise<Response>} */
 async function send(method, path, { query, body, signal }, token, key) {
-  signal?.throwIfAborted();
+  stopIfAborted(signal);
   const headers = new Headers();
   const json = body !== undefined && !(body instanceof Blob);
   if (json) headers.set('Content-Type', 'application/json');
@@ -87,12 +115,12 @@ async function send(method, path, { query, body, signal }, token, key) {
   };
   const response = await fetch(href(`/api/v1${path}`, query), init).catch(() => null);
   clearTimeout(timer);
-  signal?.throwIfAborted();
+  stopIfAborted(signal);
   if (!response) throw new ApiError({ code: 'offline' });
   if (response.ok) return response;
   // A proxy's error page is not JSON.
   const problem = await response.json().catch(() => null);
-  throw new ApiError(problem?.code ? problem : { code: response.status >= 500 ? 'unavailable' : 'other' });
+  throw await refusal(problem?.code ? problem : { code: response.status >= 500 ? 'unavailable' : 'other' });
 }
 
 /**
@@ -115,10 +143,10 @@ export async function forgetIfUnknown(token) {
 export async function api(method, path, options) {
   const response = await request(method, path, options);
   const text = await response.text().catch(() => {
-    options?.signal?.throwIfAborted();
+    stopIfAborted(options?.signal);
     throw new ApiError({ code: 'offline' });
   });
-  return text ? JSON.parse(text) : null;
+  return text ? parseAnswer(text) : null;
 }
 
 /** @type {Promise<Wire.Session> | null} */

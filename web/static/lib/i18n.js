@@ -65,5 +65,21 @@ export function t(key, values = {}) {
  */
 const isolate = (text) => (/[\u0590-\u08ff\u202a-\u202e\ufb1d-\ufeff]/.test(text) ? `\u2068${text}\u2069` : text);
 
+/** The names that the server gives out. It stores the English ones. */
+const GIVEN_NAMES = [
+  { en: 'Guest #', fil: 'Bisita #', zh: '访客 #' },
+  { en: 'Bot #', fil: 'Bot #', zh: '电脑 #' },
+  { en: 'Anonymous', fil: 'Di-kilala', zh: '匿名' },
+];
+
+/** @param {string} name */
+const formsOf = (name) => GIVEN_NAMES.find((forms) => Object.values(forms).includes(name.replace(/\d+$/, '#')));
+
+/** Whether the server gave this name, and no person chose it. @param {string} name */
+export const isGivenName = (name) => Boolean(formsOf(name));
+
+/** @param {string} name */
+export const translateGivenName = (name) => formsOf(name)?.[language].replace('#', name.replace(/\D/g, '')) ?? name;
+
 /** @param {string} time RFC 3339 */
 export const formatTime = (time) => new Date(time).toLocaleString(locale, { dateStyle: 'medium', timeStyle: 'short' });

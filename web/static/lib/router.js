@@ -1,4 +1,4 @@
-import { ApiError, backoff, errorText } from './api.js';
+import { ApiError, backoff, errorText, stopIfAborted } from './api.js';
 import { fill, h } from './dom.js';
 import { loadStrings, t } from './i18n.js';
 import { fileUrl, href, sitePath } from './paths.js';
@@ -89,7 +89,7 @@ async function showPage(moveFocus, attempt = 1) {
   try {
     if (!route) throw new ApiError({ code: 'not_found' });
     const page = await loading;
-    signal.throwIfAborted();
+    stopIfAborted(signal);
     // A browser never asks twice for a module that failed, and the server may have been upgraded.
     if (!page && moveFocus && navigator.onLine) return location.reload();
     if (!page) addEventListener('online', () => location.reload(), { signal });

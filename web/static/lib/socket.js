@@ -1,4 +1,4 @@
-import { backoff } from './api.js';
+import { backoff, parseAnswer } from './api.js';
 import { href } from './paths.js';
 
 /** A socket that has been quiet for this long is pinged. */
@@ -80,7 +80,7 @@ export class Socket {
     socket.onopen = () => this.handlers.onOpen();
     socket.onclose = () => this.reconnect();
     socket.onmessage = ({ data }) => {
-      const frame = JSON.parse(data);
+      const frame = parseAnswer(data);
       if (frame.type !== 'error') this.#failures = 0;
       if (frame.code !== 'unavailable') this.unansweredSince = null;
       this.heardAt = Date.now();

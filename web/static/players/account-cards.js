@@ -9,7 +9,7 @@ import { button, field, form } from '../ui/controls.js';
 import { confirmAction, openDialog } from '../ui/dialog.js';
 import { toast } from '../ui/notices.js';
 import { saveFile } from '../ui/share.js';
-import { keepDeviceKey, passwordInput, rethrowWrongPassword } from './sign-in.js';
+import { keepDeviceKey, passwordInput } from './sign-in.js';
 
 /** @typedef {import('../lib/dom.js').Child} Child */
 /** @typedef {(method: string, path: string, body?: object) => Promise<any>} Change Calls the server, then redraws. */
@@ -61,7 +61,7 @@ export function passwordCard(name, changed) {
   /** @param {FormData} data */
   const submit = async (data) => {
     const body = { password: data.get('password'), new_password: data.get('new_password') };
-    keepDeviceKey(name, (await api('PUT', '/me/password', { body }).catch(rethrowWrongPassword)).device_key);
+    keepDeviceKey(name, (await api('PUT', '/me/password', { body })).device_key);
     toast(t('password.changed'));
     changed();
   };
@@ -126,7 +126,7 @@ export function dataCard({ name, account }) {
   const download = async () => saveFile(await request('GET', '/me/export'), 'melonpit-data.json');
   /** @param {FormData} data */
   const erase = async (data) => {
-    await api('DELETE', '/me', { body: { password: data.get('password') } }).catch(rethrowWrongPassword);
+    await api('DELETE', '/me', { body: { password: data.get('password') } });
     keepDeviceKey(name);
     session.set(null);
     toast(t('data.deleted'));

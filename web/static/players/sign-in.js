@@ -1,7 +1,7 @@
 // The account page for someone who has none here yet.
-import { ApiError, api, site } from '../lib/api.js';
+import { api, site } from '../lib/api.js';
 import { h } from '../lib/dom.js';
-import { t } from '../lib/i18n.js';
+import { isGivenName, t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { session, stored } from '../lib/storage.js';
 import { field, form } from '../ui/controls.js';
@@ -23,12 +23,6 @@ export function keepDeviceKey(name, key) {
 export const passwordInput = (name, autocomplete) =>
   h('input', { name, type: 'password', autocomplete, required: true, minlength: autocomplete === 'new-password' && 8 });
 
-/** Translates a refusal for a wrong password into the reader's language. @param {unknown} error @returns {never} */
-export function rethrowWrongPassword(error) {
-  const wrong = error instanceof ApiError && error.message.endsWith('password is wrong');
-  throw wrong ? new ApiError({ code: error.code === 'unauthorized' ? 'wrong_sign_in' : 'wrong_password' }) : error;
-}
-
 /** @param {Wire.Session} answer */
 function enter({ token, player, device_key }) {
   keepDeviceKey(player.name, device_key);
@@ -44,7 +38,7 @@ async function signIn(data) {
   const name = String(data.get('name'));
   const password = data.get('password');
   const device_key = new Map(deviceKeys.get()).get(folded(name));
-  enter(await api('POST', '/sessions', { body: { name, password, device_key } }).catch(rethrowWrongPassword));
+  enter(await api('POST', '/sessions', { body: { name, password, device_key } }));
 }
 
 /** @param {FormData} data */
@@ -58,7 +52,7 @@ export async function signInCards() {
     ? form(
         register,
         h('p', t('account.why'), ' ', guest && t('account.keeps')),
-        field(t('account.name'), nameInput(guest?.name.replace(/^Guest \d+$/, ''))),
+        field(t('account.name'), nameInput(guest && !isGivenName(guest.name) ? guest.name : '')),
         field(t('account.password'), passwordInput('password', 'new-password'), t('account.password.hint')),
         h('button.primary', t('account.register')),
       )

@@ -23,8 +23,17 @@ import { turnAlert } from './turn-alert.js';
 export const strings = ['setup/strings', 'table/strings', 'rooms/strings'];
 export const styles = ['games/board.css', 'table/table.css'];
 
-/** Cards beside the board, under the moves. */
+/**
+ * Cards beside the board, under the moves.
+ * @type {(() => Promise<import('../lib/router.js').Part<import('../table/panel.d.ts').PanelContext>>)[]}
+ */
 const PANELS = [() => import('../tournaments/room-panel.js'), () => import('./players-panel.js')];
+
+/**
+ * Other features' parts that must be on the first screen. Each is a short line or a button, shown only while it applies.
+ * @type {typeof PANELS}
+ */
+const BAR = [];
 
 /** Even on a running clock, a move's animation may last this long. */
 const SHORTEST_ANIMATION_MS = 350;
@@ -109,6 +118,9 @@ class RoomPage {
       this.#update(false);
     };
     mountParts(PANELS, side, { room, signal, explain });
+    const bar = h('div.row.center.bar');
+    mountParts(BAR, bar, { room, signal, explain });
+    side.prepend(bar);
     table.element.append(this.#connection);
     this.element = h('div.play', table.element, side);
   }

@@ -1,4 +1,4 @@
-import { ApiError, api, backoff, forgetIfUnknown } from '../lib/api.js';
+import { ApiError, api, backoff, forgetIfUnknown, refusal } from '../lib/api.js';
 import { navigate } from '../lib/router.js';
 import { Socket } from '../lib/socket.js';
 import { session, stored } from '../lib/storage.js';
@@ -179,7 +179,7 @@ export class Room {
       if (frame.outage_ms) this.#onOutage(frame.outage_ms);
       this.changed(false);
     } else if (frame.type === 'restarting') this.connection = 'restarting';
-    else if (frame.type === 'error') this.#onError(new ApiError(frame), frame.id);
+    else if (frame.type === 'error') refusal(frame).then((error) => this.#onError(error, frame.id));
     if (!['state', 'presence', 'error'].includes(frame.type))
       this.#frames = [...this.#frames.slice(1 - FRAMES_KEPT), frame];
     for (const listener of this.#listeners) listener(frame);

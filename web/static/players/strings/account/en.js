@@ -14,8 +14,6 @@ export default {
     'You play here as the guest {name}. That guest’s games don’t move to an account that you already have.',
   'account.code': 'I have a code',
   'account.profile': 'My profile',
-  'error.wrong_sign_in': 'The name or the password is wrong.',
-  'error.wrong_password': 'The password is wrong.',
   'password.old': 'Current password',
   'password.new': 'New password',
   'password.hint': 'At least 8 characters. Your other devices will be signed out.',

@@ -14,8 +14,6 @@ export default {
     'Naglalaro ka rito bilang bisitang si {name}. Hindi lilipat ang mga laro niya sa dati mo nang account.',
   'account.code': 'May code ako',
   'account.profile': 'Profile ko',
-  'error.wrong_sign_in': 'Mali ang pangalan o ang password.',
-  'error.wrong_password': 'Mali ang password.',
   'password.old': 'Kasalukuyang password',
   'password.new': 'Bagong password',
   'password.hint': 'Hindi bababa sa 8 karakter. Masa-sign out ang iba mong device.',

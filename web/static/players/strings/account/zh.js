@@ -13,8 +13,6 @@ export default {
   'account.replaces': '你现在是访客 {name}。该访客的对局不会转入你已有的账号。',
   'account.code': '我有登录码',
   'account.profile': '我的主页',
-  'error.wrong_sign_in': '名字或密码不对。',
-  'error.wrong_password': '密码不对。',
   'password.old': '当前密码',
   'password.new': '新密码',
   'password.hint': '至少 8 个字符。你的其他设备会退出登录。',
