@@ -6,6 +6,34 @@ import { href } from './paths.js';
  */
 const unsaved = new Map();
 
+/** @param {string} key */
+function read(key) {
+  try {
+    return JSON.parse(unsaved.get(key) ?? localStorage.getItem(key) ?? 'null');
+  } catch {
+    return null;
+  }
+}
+
+/** @type {(key: string, value: unknown) => void} */
+function write(key, value) {
+  unsaved.delete(key);
+  try {
+    if (value === null) localStorage.removeItem(key);
+    else localStorage.setItem(key, JSON.stringify(value));
+  } catch {
+    if (value !== null) unsaved.set(key, JSON.stringify(value));
+  }
+}
+
+function storedKeys() {
+  try {
+    return new Set([...unsaved.keys(), ...Object.keys(localStorage)]);
+  } catch {
+    return unsaved.keys();
+  }
+}
+
 /**
  * A JSON value that this browser keeps. Its listeners are also called for changes in other tabs.
  * @template T
@@ -18,21 +46,31 @@ export function stored(name, initial) {
   addEventListener('storage', (event) => event.key === key && changes.dispatchEvent(new Event('change')));
   return {
     /** @returns {T} */
-    get() {
-      try {
-        return JSON.parse(unsaved.get(key) ?? localStorage.getItem(key) ?? 'null') ?? initial;
-      } catch {
-        return initial;
-      }
-    },
+    get: () => read(key) ?? initial,
     /** @param {T} value */
     set(value) {
-      try {
-        localStorage.setItem(key, JSON.stringify(value));
-        unsaved.delete(key);
-      } catch {
-        unsaved.set(key, JSON.stringify(value));
-      }
+      write(key, value);
+      changes.dispatchEvent(new Event('change'));
+    },
+    /** @type {(listener: () => void, signal?: AbortSignal) => void} */
+    watch: (listener, signal) => changes.addEventListener('change', listener, { signal }),
+  };
+}
+
+/**
+ * JSON values by id. Each has a key of its own, so tabs that write at once lose none.
+ * @param {string} name
+ */
+export function storedMap(name) {
+  const prefix = `melonpit${href('/')}${name}/`;
+  const changes = new EventTarget();
+  addEventListener('storage', ({ key }) => key?.startsWith(prefix) && changes.dispatchEvent(new Event('change')));
+  return {
+    ids: () => [...storedKeys()].filter((key) => key.startsWith(prefix)).map((key) => key.slice(prefix.length)),
+    get: (/** @type {string} */ id) => read(prefix + id),
+    /** Null removes it. @type {(id: string, value: unknown) => void} */
+    set(id, value) {
+      write(prefix + id, value);
       changes.dispatchEvent(new Event('change'));
     },
     /** @type {(listener: () => void, signal?: AbortSignal) => void} */

@@ -39,6 +39,7 @@ export default {
   'error.illegal_move': 'The rules don’t allow that move.',
   'error.stale_turn': 'The board changed before your move arrived.',
   'error.rate_limited': 'That is too many for now. Try again in {seconds} s.',
+  'error.outbox_full': 'Too much waits to be sent. Connect, and dismiss what was refused.',
   'error.other': 'Something went wrong.',
   optional: 'Optional',
   'nav.lobby': 'Lobby',

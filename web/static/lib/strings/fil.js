@@ -39,6 +39,7 @@ export default {
   'error.illegal_move': 'Bawal sa tuntunin ang tirang iyan.',
   'error.stale_turn': 'Nagbago ang board bago dumating ang tira mo.',
   'error.rate_limited': 'Sobra na muna iyan. Subukan muli pagkalipas ng {seconds} s.',
+  'error.outbox_full': 'Masyado nang maraming naghihintay ipadala. Kumonekta, at alisin ang mga tinanggihan.',
   'error.other': 'May nangyaring mali.',
   optional: 'Opsiyonal',
   'nav.lobby': 'Lobby',

@@ -39,6 +39,7 @@ export default {
   'error.illegal_move': '这步棋不合规则。',
   'error.stale_turn': '你的着法送达前，局面已经改变。',
   'error.rate_limited': '操作太频繁，请 {seconds} 秒后再试。',
+  'error.outbox_full': '待发送的内容太多。请联网，并清除被拒绝的条目。',
   'error.other': '出了点问题。',
   optional: '可不填',
   'nav.lobby': '大厅',

@@ -1,0 +1,52 @@
+// The commands that the server has not confirmed, for all rooms, and those that it refused.
+import { ApiError } from '../lib/api.js';
+import { session, storedMap } from '../lib/storage.js';
+
+/** @typedef {import('./entry.d.ts').Entry} Entry */
+
+const MOST_ENTRIES = 500;
+
+const entries = storedMap('outbox');
+
+/** The rooms that are open in this tab, which send by their own sockets. @type {Set<string>} */
+export const openRooms = new Set();
+
+/** @type {(player?: string) => Entry[]} */
+const entriesOf = (player) =>
+  entries
+    .ids()
+    .map(entries.get)
+    .filter((entry) => player && entry?.player === player)
+    .sort((a, b) => a.order - b.order);
+
+/** The current player's, oldest first. */
+export const waiting = () => entriesOf(session.get()?.player.id).filter(({ problem }) => !problem);
+export const refused = () => entriesOf(session.get()?.player.id).filter(({ problem }) => problem);
+
+/** @param {Entry} entry */
+export const dismiss = ({ id }) => entries.set(id, null);
+
+/** @type {(listener: () => void, signal?: AbortSignal) => void} */
+export function watch(listener, signal) {
+  entries.watch(listener, signal);
+  session.watch(listener, signal);
+}
+
+/** @param {Omit<Entry, 'id' | 'order'>} entry */
+export function add(entry) {
+  if (entriesOf(entry.player).length >= MOST_ENTRIES) throw new ApiError({ code: 'outbox_full' });
+  const id = crypto.getRandomValues(new Uint32Array(2)).join('-');
+  const order = Math.max(Date.now(), ...waiting().map((earlier) => earlier.order + 1));
+  entries.set(id, { ...entry, id, order });
+  return id;
+}
+
+/** Another tab may have settled it. @type {(entry: Entry, changes: Partial<Entry>) => void} */
+export function update({ id }, changes) {
+  const entry = entries.get(id);
+  if (entry) entries.set(id, { ...entry, ...changes });
+}
+
+addEventListener('signedout', (event) =>
+  entriesOf(/** @type {CustomEvent<Wire.Session>} */ (event).detail.player.id).forEach(dismiss),
+);
