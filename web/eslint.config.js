@@ -3,6 +3,17 @@ import globals from 'globals';
 
 const HTML_SINKS = ['innerHTML', 'outerHTML', 'insertAdjacentHTML'];
 
+const ONE_VALUE_EACH = {
+  selector: 'VariableDeclarator[id.type=ArrayPattern][init.type=ArrayExpression]',
+  message: 'Give each value a statement of its own.',
+};
+
+/** What ES2022 has and the oldest supported browsers don't. tools/check-browsers.js checks the functions. */
+const TOO_NEW = [
+  { selector: 'StaticBlock', message: 'Static blocks need Chrome 94 and iOS 16.4.' },
+  { selector: 'Literal[regex.pattern=/\\(\\?<[=!]/]', message: 'Lookbehind needs iOS 16.4.' },
+];
+
 export default [
   { ignores: ['test-results'] },
   js.configs.recommended,
@@ -11,19 +22,14 @@ export default [
       eqeqeq: ['error', 'always', { null: 'ignore' }],
       'prefer-const': 'error',
       'no-var': 'error',
-      'no-restricted-syntax': [
-        'error',
-        {
-          selector: 'VariableDeclarator[id.type=ArrayPattern][init.type=ArrayExpression]',
-          message: 'Give each value a statement of its own.',
-        },
-      ],
+      'no-restricted-syntax': ['error', ONE_VALUE_EACH],
     },
   },
   {
     files: ['static/**'],
-    languageOptions: { globals: globals.browser },
+    languageOptions: { ecmaVersion: 2022, globals: globals.browser },
     rules: {
+      'no-restricted-syntax': ['error', ONE_VALUE_EACH, ...TOO_NEW],
       'no-restricted-properties': [
         'error',
         ...HTML_SINKS.map((property) => ({ property, message: 'Build elements with h(), so that text stays text.' })),
@@ -34,6 +40,11 @@ export default [
   {
     files: ['static/worker.js', 'static/worker/**'],
     languageOptions: { sourceType: 'script', globals: globals.serviceworker },
+  },
+  {
+    files: ['static/old-browser.js'],
+    languageOptions: { ecmaVersion: 5, sourceType: 'script' },
+    rules: { 'no-var': 'off' },
   },
   { ignores: ['static/**'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -36,7 +36,7 @@ async fn files_are_compressed_and_cached_by_version() {
     );
     assert_eq!(page.headers["content-type"], "text/html; charset=utf-8");
     assert_eq!([&page.headers["cache-control"], &page.headers["x-frame-options"]], ["no-cache", "DENY"]);
-    assert_eq!(page.text.matches("<script").count(), 1);
+    assert_eq!(page.text.matches("<script").count(), 2);
     let script = between(&page.text, "<script type=\"module\" src=\"", "\"></script>");
 
     let router = script.replace("main.js", "lib/router.js");
@@ -200,4 +200,27 @@ async fn a_tournament_labels_namesakes_and_says_who_may_still_enter() {
     assert_eq!(read("may_return").await, json!([false, [false, true, false, false, false]]));
     send("POST", "/finish").await.ok();
     assert_eq!(read("may_return").await, json!([false, [false, false, false, false, false]]));
+}
+
+#[tokio::test]
+async fn the_download_cookie_opens_downloads_and_nothing_else() {
+    let server = Server::start(&Database::sqlite()).await;
+    let (ana, ben) = (server.guest("Ana").await, server.guest("Ben").await);
+    let cookie = format!("other=1; melonpit_download={}", ana.token);
+
+    let export = server.get("/me/export").header("cookie", &cookie).await;
+    assert_eq!(export.headers["cache-control"], "no-store");
+    assert_eq!(export.ok()["profile"]["player"]["id"], ana.id);
+    let by_header = server.get("/me/export").header("cookie", &cookie).by(&ben).await;
+    assert_eq!(by_header.ok()["profile"]["player"]["id"], ben.id);
+    for (method, path) in [("GET", "/me"), ("POST", "/me/codes")] {
+        assert_eq!(server.api(method, path).header("cookie", &cookie).await.status, 401, "{path}");
+    }
+
+    let settings = json!({"name": "7B \"杯\"; x", "format": "swiss", "game": "kalah"});
+    let id = server.post("/tournaments", settings).by(&ana).await.ok()["id"].as_str().unwrap().to_owned();
+    assert_eq!(
+        server.get(&format!("/tournaments/{id}/results.csv")).await.headers["content-disposition"],
+        "attachment; filename=\"results.csv\"; filename*=UTF-8''7B%20%22%E6%9D%AF%22%3B%20x%2Ecsv"
+    );
 }

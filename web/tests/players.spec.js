@@ -33,6 +33,7 @@ test('a guest registers, signs in on a phone, signs it out, owns a bot, and leav
   await expect(card(phone, 'Sign in')).toBeVisible();
 
   const [download] = await Promise.all([laptop.waitForEvent('download'), press(laptop, 'Download it all')]);
+  expect(download.url()).toMatch(/^http:.*\/me\/export$/);
   expect(JSON.parse(readFileSync(await download.path(), 'utf8')).profile.player.id).toBe(laptop.session.player.id);
   await press(laptop, 'Delete me');
   await laptop.locator('dialog').getByLabel('Password').fill(PASSWORD);

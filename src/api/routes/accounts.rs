@@ -1,17 +1,13 @@
 //! Accounts, their devices and their data.
 
-use axum::{
-    Json,
-    extract::State,
-    http::{StatusCode, header},
-    response::IntoResponse,
-};
+use axum::{Json, extract::State, http::StatusCode, response::IntoResponse};
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use crate::{
     api::{
         App,
         transport::{
+            download::{Downloader, attachment},
             extract::{Address, Body, Caller, Id, UserAgent},
             reply::{Created, created, no_content},
         },
@@ -70,12 +66,13 @@ async fn revoke_device(State(app): State<App>, caller: Caller, Id(id): Id) -> Re
     get, path = "/me/export", tag = "players", security(("token" = [])),
     responses((status = 200, body = Object, description = "`profile`, `devices`, `bots`, `blocks`, `challenges`, `rating_changes`, `chat`, `matches`, and `matches_left_out`: how many of those are damaged.")),
 )]
-async fn export_me(State(app): State<App>, address: Address, caller: Caller) -> Result<impl IntoResponse, Problem> {
+async fn export_me(
+    State(app): State<App>,
+    address: Address,
+    Downloader(caller): Downloader,
+) -> Result<impl IntoResponse, Problem> {
     app.limits.exports.admit(&address)?;
-    let headers = [
-        (header::CONTENT_TYPE, "application/json"),
-        (header::CONTENT_DISPOSITION, "attachment; filename=\"melonpit-data.json\""),
-    ];
+    let headers = attachment("application/json", "melonpit-data.json", None);
     let parts = app.players.export(&caller, &app.history, Reader::new(address, Some(caller.player.id))).await?;
     Ok((headers, axum::body::Body::from_stream(parts)))
 }

@@ -1,6 +1,6 @@
 //! History: lists, matches, positions, records and totals.
 
-use axum::{Json, extract::State, http::header, response::IntoResponse};
+use axum::{Json, extract::State, response::IntoResponse};
 use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa_axum::{router::OpenApiRouter, routes};
@@ -10,6 +10,7 @@ use crate::{
     api::{
         App,
         transport::{
+            download::{Downloader, attachment},
             extract::{Address, Body, Caller, Id, Path, Query, RawBody},
             reply::{Created, JSON, created},
         },
@@ -50,13 +51,14 @@ async fn list_matches(
 async fn export_matches(
     State(app): State<App>,
     address: Address,
-    caller: Option<Caller>,
+    caller: Option<Downloader>,
     Query(filter): Query<MatchFilter>,
 ) -> Result<impl IntoResponse, Problem> {
     app.limits.exports.admit(&address)?;
-    let export = app.history.export(&filter, Reader::new(address, caller.map(|caller| caller.player.id))).await?;
+    let export = app.history.export(&filter, Reader::new(address, caller.map(|caller| caller.0.player.id))).await?;
     let left_out = export.left_out_without_lines.map(|count| [("melonpit-left-out", count)]);
-    Ok(([(header::CONTENT_TYPE, "application/x-ndjson")], left_out, axum::body::Body::from_stream(export.lines)))
+    let headers = attachment("application/x-ndjson", "melonpit-matches.ndjson", None);
+    Ok((headers, left_out, axum::body::Body::from_stream(export.lines)))
 }
 
 /// Store a text record as a match that counts in nobody's totals. Every move is checked.
@@ -82,8 +84,9 @@ async fn get_match(State(app): State<App>, address: Address, Id(id): Id) -> Resu
 
 /// A match as a text record.
 #[utoipa::path(get, path = "/matches/{id}/record", tag = "history", params(("id" = Uuid, Path)), responses((status = 200, body = String, content_type = "text/plain")))]
-async fn get_record(State(app): State<App>, address: Address, Id(id): Id) -> Result<String, Problem> {
-    app.history.record(id, Reader::new(address, None)).await
+async fn get_record(State(app): State<App>, address: Address, Id(id): Id) -> Result<impl IntoResponse, Problem> {
+    let headers = attachment("text/plain; charset=utf-8", &format!("melonpit-{id}.txt"), None);
+    Ok((headers, app.history.record(id, Reader::new(address, None)).await?))
 }
 
 /// Every position of a match.

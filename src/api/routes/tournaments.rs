@@ -3,7 +3,7 @@
 use axum::{
     Json,
     extract::State,
-    http::{StatusCode, header},
+    http::StatusCode,
     response::{IntoResponse, Response},
 };
 use utoipa_axum::{router::OpenApiRouter, routes};
@@ -13,6 +13,7 @@ use crate::{
     api::{
         App,
         transport::{
+            download::attachment,
             extract::{Address, Body, Caller, Id, Idempotent, Paging, Path, Query},
             reply::{Created, JSON, created},
         },
@@ -137,9 +138,6 @@ async fn get_results_sheet(
     Id(id): Id,
     Query(style): Query<SheetStyle>,
 ) -> Result<impl IntoResponse, Problem> {
-    let headers = [
-        (header::CONTENT_TYPE, "text/csv; charset=utf-8"),
-        (header::CONTENT_DISPOSITION, "attachment; filename=\"results.csv\""),
-    ];
-    Ok((headers, app.tournaments.results_sheet(id, style.decimal_comma, Reader::new(address, None)).await?))
+    let (name, sheet) = app.tournaments.results_sheet(id, style.decimal_comma, Reader::new(address, None)).await?;
+    Ok((attachment("text/csv; charset=utf-8", "results.csv", Some(&format!("{name}.csv"))), sheet))
 }

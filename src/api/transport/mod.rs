@@ -1,6 +1,7 @@
 //! Connections, sockets, extractors and errors: what every route shares.
 
 pub(super) mod compression;
+pub(super) mod download;
 pub(super) mod error;
 pub(super) mod extract;
 pub(super) mod kgp;

@@ -29,6 +29,7 @@ use askama::Template;
 <link rel="manifest" href="{{ base }}/manifest.webmanifest">
 <link rel="stylesheet" href="{{ files }}/ui/base.css">
 <link rel="stylesheet" href="{{ files }}/ui/components.css">
+<script defer src="{{ files }}/old-browser.js"></script>
 <script type="module" src="{{ files }}/main.js"></script>
 {%- for module in modules %}
 <link rel="modulepreload" href="{{ files }}/{{ module }}">

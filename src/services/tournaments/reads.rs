@@ -29,12 +29,12 @@ impl Tournaments {
     }
 
     /// A large tournament's view runs to megabytes, so it takes a turn.
-    async fn write_view(
+    async fn write_view<T: Send + 'static>(
         &self,
         id: Uuid,
         reader: Reader,
-        write: impl FnOnce(&Tournament) -> Vec<u8> + Send + 'static,
-    ) -> Result<Vec<u8>, Problem> {
+        write: impl FnOnce(&Tournament) -> T + Send + 'static,
+    ) -> Result<T, Problem> {
         let store = self.store.clone();
         let views = self.views.clone();
         let read = async move {
@@ -61,13 +61,14 @@ impl Tournaments {
         }
     }
 
+    /// With the tournament's name.
     pub(crate) async fn results_sheet(
         &self,
         id: Uuid,
         decimal_comma: bool,
         reader: Reader,
-    ) -> Result<Vec<u8>, Problem> {
-        self.write_view(id, reader, move |view| results_sheet(view, decimal_comma)).await
+    ) -> Result<(String, Vec<u8>), Problem> {
+        self.write_view(id, reader, move |view| (view.summary.name.clone(), results_sheet(view, decimal_comma))).await
     }
 
     pub(crate) async fn list_public(

@@ -1,5 +1,5 @@
 import { GAMES, gameName } from '../games/index.js';
-import { api, request } from '../lib/api.js';
+import { api } from '../lib/api.js';
 import { fill, h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
@@ -8,7 +8,7 @@ import { session } from '../lib/storage.js';
 import { button, field, form, select } from '../ui/controls.js';
 import { openDialog } from '../ui/dialog.js';
 import { showError } from '../ui/notices.js';
-import { saveFile } from '../ui/share.js';
+import { download } from '../ui/download.js';
 import { matchList, totalsCards } from './matches.js';
 
 export const strings = ['history/strings'];
@@ -108,8 +108,7 @@ export async function render({ query, signal }) {
   const whose = [me && [me.id, t('history.mine')], other, [EVERYONE, t('history.everyone')]].filter((choice) =>
     Array.isArray(choice),
   );
-  const save = async () =>
-    saveFile(await request('GET', '/matches/export', { query: filter() }), 'melonpit-matches.ndjson');
+  const save = () => download('/matches/export', filter());
   return h(
     'div.page.history',
     h(

@@ -3,7 +3,7 @@ import { Review } from '../analysis/review.js';
 import { stepper } from '../analysis/stepper.js';
 import { analysisLink } from '../analysis/values.js';
 import { gameName } from '../games/index.js';
-import { api, request, site } from '../lib/api.js';
+import { api, site } from '../lib/api.js';
 import { h } from '../lib/dom.js';
 import { formatTime, t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
@@ -16,7 +16,8 @@ import { createTable } from '../table/table.js';
 import { button, iconButton } from '../ui/controls.js';
 import { openDialog } from '../ui/dialog.js';
 import { seatNames } from '../ui/seats.js';
-import { saveFile, shareBox } from '../ui/share.js';
+import { download } from '../ui/download.js';
+import { shareBox } from '../ui/share.js';
 
 export const strings = ['setup/strings', 'table/strings', 'history/strings/replay', 'analysis/strings'];
 export const styles = ['games/board.css', 'table/table.css', 'analysis/analysis.css'];
@@ -87,8 +88,7 @@ export async function render({ params, query, signal }) {
     seek(ply);
   };
   const share = () => openDialog(t('replay.link'), shareBox(`/m/${match.id}?ply=${ply}`));
-  const save = async () =>
-    saveFile(await request('GET', `/matches/${match.id}/record`), `${game}-${match.id.slice(0, 8)}.txt`);
+  const save = () => download(`/matches/${match.id}/record`);
   const asked = Number.parseInt(query.get('ply') ?? '', 10);
   seek(Number.isNaN(asked) ? end : Math.max(0, Math.min(asked, end)));
   if (query.has('review')) review?.start.click();

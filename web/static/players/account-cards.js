@@ -1,5 +1,5 @@
 // The cards of the account page.
-import { api, request } from '../lib/api.js';
+import { api } from '../lib/api.js';
 import { fill, h } from '../lib/dom.js';
 import { formatTime, t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
@@ -8,7 +8,7 @@ import { playerLink } from '../ui/accounts.js';
 import { button, field, form } from '../ui/controls.js';
 import { confirmAction, openDialog } from '../ui/dialog.js';
 import { toast } from '../ui/notices.js';
-import { saveFile } from '../ui/share.js';
+import { download } from '../ui/download.js';
 import { keepDeviceKey, passwordInput } from './sign-in.js';
 
 /** @typedef {import('../lib/dom.js').Child} Child */
@@ -123,7 +123,6 @@ export const blocksCard = () =>
 
 /** @param {Wire.Player} player */
 export function dataCard({ name, account }) {
-  const download = async () => saveFile(await request('GET', '/me/export'), 'melonpit-data.json');
   /** @param {FormData} data */
   const erase = async (data) => {
     await api('DELETE', '/me', { body: { password: data.get('password') } });
@@ -146,7 +145,7 @@ export function dataCard({ name, account }) {
     h('h2', t('data')),
     h(
       'div.row',
-      button(t('data.export'), download, { icon: 'download' }),
+      button(t('data.export'), () => download('/me/export'), { icon: 'download' }),
       button(t('data.delete'), ask, { kind: 'danger' }),
     ),
   );

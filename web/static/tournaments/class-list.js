@@ -18,7 +18,11 @@ const read = (list, columns) => api('POST', '/class-lists', { body: list, query:
 export function openClassDialog(live) {
   const stage = h('div');
   const pasted = h('textarea', { rows: 8, required: true, spellcheck: 'false' });
-  const file = h('input', { type: 'file', accept: '.csv,.tsv,.txt,text/*', onchange: () => source.requestSubmit() });
+  const file = h('input', {
+    type: 'file',
+    accept: '.csv,.tsv,.txt,text/*',
+    onchange: () => source.dispatchEvent(new Event('submit', { cancelable: true })),
+  });
   file.addEventListener('input', () => (pasted.required = !file.files?.length));
   const back = () => {
     fill(stage, source);

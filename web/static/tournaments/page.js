@@ -1,5 +1,4 @@
 import { gameName, loadGame } from '../games/index.js';
-import { request } from '../lib/api.js';
 import { h, refill } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
@@ -7,7 +6,8 @@ import { loadPart, setTitle } from '../lib/router.js';
 import { describeSetup } from '../setup/describe.js';
 import { button, chips, field, select } from '../ui/controls.js';
 import { openDialog } from '../ui/dialog.js';
-import { saveFile, shareBox } from '../ui/share.js';
+import { download } from '../ui/download.js';
+import { shareBox } from '../ui/share.js';
 import { bracket, crossTable } from './charts.js';
 import { entryCard, goToBoard } from './entry.js';
 import { progressLine, statusBadge } from './labels.js';
@@ -31,10 +31,10 @@ export async function render({ params, signal }) {
   const entry = h('div.slot');
   const controls = h('div.slot');
   const links = h('div.row');
-  const download = async () => {
+  const saveResults = () => {
     // The spreadsheet follows the computer's region, which need not be the page's language.
     const query = { decimal_comma: String((0.5).toLocaleString().includes(',')) };
-    await saveFile(await request('GET', `${live.path}/results.csv`, { query }), `${name}.csv`);
+    return download(`${live.path}/results.csv`, query);
   };
   live.watch(() => {
     const { tournament, mine, myGame, canStartRound } = live;
@@ -48,7 +48,7 @@ export async function render({ params, signal }) {
     refill(links, round > 0, () => [
       button(t('share.share'), () => openDialog(name, shareBox(`/t/${id}`)), { icon: 'share' }),
       h('a.button', { href: href(`/t/${id}/boards`) }, t('boards.title')),
-      round > 0 && button(t('results.download'), download, { icon: 'download' }),
+      round > 0 && button(t('results.download'), saveResults, { icon: 'download' }),
     ]);
     goToBoard(live);
   });

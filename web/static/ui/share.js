@@ -88,13 +88,3 @@ export function shareBox(path) {
   publicLink(path).then(show, () => show(location.origin + href(path)));
   return box;
 }
-
-/**
- * Hands the reader a file.
- * @type {(response: Response, name: string) => Promise<void>}
- */
-export async function saveFile(response, name) {
-  const url = URL.createObjectURL(await response.blob());
-  h('a', { href: url, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(url), 60_000);
-}
