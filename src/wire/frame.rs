@@ -32,7 +32,7 @@ pub enum Command {
     Resign,
     /// Call off a game in which not both have moved, or an invitation that nobody has taken.
     Abort,
-    /// Take the win from an opponent who has been gone for long enough.
+    /// End the game of an opponent who has been gone for long enough. It is a win, unless the state has `claim_aborts`.
     Claim,
     /// Make an offer. One that crosses the same offer of a draw or a rematch accepts it.
     Offer {
@@ -56,6 +56,12 @@ pub enum Command {
     },
     /// Ask for a `pong`. It is for browsers, which can't see WebSocket pings.
     Ping,
+    /// Add time to the opponent's clock, as the state's `more_time` says. Sending it again is safe.
+    GiveTime {
+        /// My seat's number in `more_time.given`, which tells a new gift from a resend.
+        #[serde(deserialize_with = "given")]
+        given: u8,
+    },
 }
 
 /// Inside a tagged enum, serde's errors don't say which field is at fault.
@@ -69,6 +75,7 @@ macro_rules! named_fields {
 
 named_fields! {
     token: String, "token must be a string";
+    given: u8, "given must be your seat's number in the state's more_time.given";
     turn: i64, "turn must be a whole number";
     move_text: String, "move must be a string, such as \"3\" or \"u-q\"";
 }

@@ -70,6 +70,27 @@ pub struct State {
     /// While a game by correspondence waits for a seat's first move: how long from now until it is aborted.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub first_move_ms: Option<u64>,
+    /// The offer that the latest change declined or withdrew.
+    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "super::lenient::if_known")]
+    pub ended_offer: Option<EndedOffer>,
+    /// Left out unless the seats can give each other time.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub more_time: Option<MoreTime>,
+    /// True while a `claim` would abort the game rather than win it, because a seat has not moved yet.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub claim_aborts: bool,
+}
+
+/// What `give_time` does in this game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct MoreTime {
+    /// What one gift adds to the opponent's clock.
+    pub ms: u64,
+    /// How many gifts each seat has made.
+    pub given: [u8; 2],
+    /// How many gifts a seat may make in one game.
+    pub most: u8,
 }
 
 /// What one seat can propose to the other.
@@ -93,6 +114,32 @@ pub struct Offer {
     pub kind: OfferKind,
     /// Who proposes it.
     pub seat: Seat,
+    /// For a takeback: how many moves it would undo, of both seats.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub moves: Option<u32>,
+}
+
+/// An offer that no longer stands, and was not accepted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct EndedOffer {
+    /// What was proposed.
+    pub kind: OfferKind,
+    /// Who proposed it.
+    pub seat: Seat,
+    /// What became of it.
+    pub how: OfferEnd,
+}
+
+/// How an offer ended. The set may grow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum OfferEnd {
+    /// By the other seat.
+    Declined,
+    /// By the seat that made it.
+    Withdrawn,
 }
 
 /// Something that a seat may do now. The set may grow.

@@ -43,7 +43,7 @@ async fn a_game_runs_as_the_protocol_says(database: Database) {
                 {"step": "drop", "seat": 0, "holes": [3, 4, 5, 6]},
                 {"step": "again", "seat": 0},
             ],
-            "may": [["abort", "takeback"], ["abort"]],
+            "may": [["abort", "takeback"], ["abort"]], "claim_aborts": true,
         })
     );
     assert_eq!(

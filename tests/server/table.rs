@@ -12,6 +12,8 @@ on_both_databases!(
     offers_survive_a_restart,
     rematches_swap_seats_and_keep_the_score,
     a_game_can_be_claimed_only_from_someone_who_stays_away,
+    the_wait_to_claim_goes_on_while_the_room_is_out_of_memory,
+    time_is_given_once_and_kept,
     forgotten_rooms_expire,
 );
 
@@ -85,7 +87,10 @@ async fn offers_survive_a_restart(database: Database) {
     table.act(1, json!({"type": "offer", "kind": "takeback"})).await;
     server.restart().await;
     table.rejoin(&server).await;
-    assert_eq!(table.state()["offers"], json!([{"kind": "draw", "seat": 0}, {"kind": "takeback", "seat": 1}]));
+    assert_eq!(
+        table.state()["offers"],
+        json!([{"kind": "draw", "seat": 0}, {"kind": "takeback", "seat": 1, "moves": 1}])
+    );
     table.sockets[0].assert_refuses(json!({"type": "abort"}), "forbidden", "both seats have moved").await;
     table.act(0, json!({"type": "withdraw", "kind": "draw"})).await;
     table.sockets[1].assert_refuses(json!({"type": "accept", "kind": "draw"}), "forbidden", "no such offer").await;
@@ -139,6 +144,51 @@ async fn a_game_can_be_claimed_only_from_someone_who_stays_away(database: Databa
         Some(ana.ask(json!({"type": "claim"})).await).filter(|frame| frame["type"] == "state")
     });
     assert_eq!(claimed.await["result"], json!({"winner": 0, "reason": "abandoned"}));
+}
+
+async fn the_wait_to_claim_goes_on_while_the_room_is_out_of_memory(database: Database) {
+    const WAIT: u128 = 3_600_000;
+    let flags = ["--claim-after", "1h"];
+    let mut server = Server::start_with(&database, &flags).await;
+    let Table { id, guests, sockets: [mut ana, bo] } = running_clock(&server, 600).await;
+    // So that Bo is last seen well after his last move.
+    pause(2000).await;
+    let before_leaving = Instant::now();
+    drop(bo);
+    ana.until(|frame| frame["connected"] == json!([true, false])).await;
+    let after_leaving = Instant::now();
+    drop(ana);
+    eventually("eviction", async || (server.metric("rooms_in_memory").await == 0.0).then_some(())).await;
+
+    let waited = async |node: &Server| {
+        let presence = node.join(&id, &guests[0]).await.until(|frame| frame["type"] == "presence").await;
+        WAIT - u128::from(presence["claim_in_ms"][0].as_u64().unwrap())
+    };
+    let other_node = if database.is_postgres() { Some(Server::start_with(&database, &flags).await) } else { None };
+    for node in other_node.iter().chain([&server]) {
+        let least = after_leaving.elapsed().as_millis();
+        let waited = waited(node).await;
+        assert!((least - 500..before_leaving.elapsed().as_millis() + 500).contains(&waited), "{waited} of {least} ms");
+    }
+
+    if other_node.is_none() {
+        let stopped = Instant::now();
+        server.restart().await;
+        assert!(waited(&server).await <= stopped.elapsed().as_millis(), "an outage gives the whole wait again");
+    }
+}
+
+async fn time_is_given_once_and_kept(database: Database) {
+    let mut server = Server::start(&database).await;
+    let mut table = running_clock(&server, 600).await;
+    let gift = json!({"type": "give_time", "given": 0});
+    let given = table.act(0, gift.clone()).await;
+    assert_eq!(json!([given["clocks_ms"][1], given["more_time"]["given"]]), json!([630_000, [1, 0]]));
+    server.restart().await;
+    table.rejoin(&server).await;
+    let resent = table.sockets[0].ask(gift).await;
+    assert_eq!(json!([resent["clocks_ms"][1], resent["more_time"]["given"]]), json!([630_000, [1, 0]]));
+    table.sockets[0].assert_refuses(json!({"type": "give_time", "given": -1}), "bad_request", "given must be").await;
 }
 
 #[tokio::test]

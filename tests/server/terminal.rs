@@ -105,10 +105,10 @@ async fn the_table_s_commands_work_through_a_rematch() {
     bo.enter("1\nclaim\ndraw\ndraw\nwithdraw").await;
     bo.expect("A game can be claimed only while the opponent is gone").await;
     ana.expect("Bo proposed a draw. Type accept or decline.").await;
-    ana.expect("The draw is off.").await;
+    ana.expect("The draw is withdrawn.").await;
 
     ana.enter("takeback").await;
-    bo.expect("Ana proposed a takeback.").await;
+    bo.expect("Ana proposed a takeback of 2 moves.").await;
     bo.enter("accept").await;
     ana.expect("The takeback is agreed.").await;
     assert_eq!(ana.expect("Your move: ").await, "1 2 4 5 6");

@@ -85,8 +85,13 @@ export type Command =
     }
   | {
       type: 'ping';
+    }
+  | {
+      given: number;
+      type: 'give_time';
     };
 export type OfferKind = 'draw' | 'takeback' | 'rematch';
+export type OfferEnd = 'declined' | 'withdrawn';
 export type Frame =
   | {
       seat: Seat | null;
@@ -340,13 +345,21 @@ export interface ChatLine {
   phrase: string | null;
   text: string;
 }
+export interface EndedOffer {
+  how: OfferEnd;
+  kind: OfferKind;
+  seat: Seat;
+}
 export interface State {
   allowance_ms?: (number | null)[] | null;
+  claim_aborts?: boolean;
   clocks_ms: number[] | null;
+  ended_offer?: EndedOffer | null;
   first_move_ms?: number | null;
   last: SeatMove[];
   legal: Move[][];
   may: Action[][];
+  more_time?: MoreTime | null;
   offers?: Offer[];
   players: (Player | null)[];
   ply: number;
@@ -365,8 +378,14 @@ export interface SeatMove {
   move: Move;
   seat: Seat;
 }
+export interface MoreTime {
+  given: number[];
+  most: number;
+  ms: number;
+}
 export interface Offer {
   kind: OfferKind;
+  moves?: number | null;
   seat: Seat;
 }
 export interface Outcome {

@@ -16,7 +16,7 @@ use super::{
     text::{self, View, sentence},
 };
 use crate::{
-    client::{Action, Client, Event, Presence, Room, State, Status},
+    client::{Action, Client, EndedOffer, Event, OfferEnd, Presence, Room, State, Status},
     rules::Seat,
 };
 
@@ -189,8 +189,11 @@ impl<'a> RoomScreen<'a> {
         if state.turn != before.turn || state.status != before.status {
             return self.show_board();
         }
-        for gone in before.offers.iter().filter(|offer| !state.offers.contains(offer) && state.rematch.is_none()) {
-            self.screen.say(&format!("The {} is off.", text::offer_name(gone.kind)));
+        if let Some(EndedOffer { kind, how, .. }) = state.ended_offer {
+            let how = if how == OfferEnd::Declined { "declined" } else { "withdrawn" };
+            self.screen.say(&format!("The {} is {how}.", text::offer_name(kind)));
+        } else if before.offers.iter().any(|offer| !state.offers.contains(offer)) && state.rematch.is_none() {
+            self.screen.say("The offer is off.");
         }
         if state.offers != before.offers {
             view.offers().for_each(|offer| self.screen.say(&offer));

@@ -30,7 +30,7 @@ pub(super) fn allowance(steps: &[Step], lag_ms: u16) -> Millis {
     (beats as Millis * ANIMATION_BEAT).min(LONGEST_ANIMATION) + Millis::from(lag_ms.min(MOST_LAG_MS))
 }
 
-pub(super) fn initial(control: Clock) -> Millis {
+fn initial(control: Clock) -> Millis {
     match control {
         Clock::Live { initial_s, .. } => Millis::from(initial_s) * SECOND,
         Clock::Correspondence { days_per_move } => Millis::from(days_per_move) * DAY,
@@ -88,6 +88,10 @@ impl Clocks {
         };
         self.runs_from[seat] = None;
         self.resume(seat, now);
+    }
+
+    pub(super) fn add(&mut self, seat: Seat, gift: Millis) {
+        self.left[seat] += gift;
     }
 
     pub(super) fn credit(&mut self, outage: Millis) {

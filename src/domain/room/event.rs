@@ -37,7 +37,7 @@ pub(crate) enum Event {
     /// is back from an outage, which saves a [`Event::Resume`].
     Move(Seat, Move, [u16; 2], #[serde(default, skip_serializing_if = "std::ops::Not::not")] bool),
     Offer(Seat, OfferKind),
-    /// The offer was declined or withdrawn.
+    /// The offer was declined or withdrawn. Only older versions wrote it.
     Dismiss(OfferKind),
     /// Undoes this seat's last move, and all after it.
     TakeBack(Seat),
@@ -53,6 +53,10 @@ pub(crate) enum Event {
     Resume(Seat),
     /// Later events were set aside. The time since the last one counts against nobody.
     Repaired,
+    Decline(OfferKind),
+    Withdraw(OfferKind),
+    /// This seat adds this much to the other's clock.
+    GiveTime(Seat, Millis),
 }
 
 /// By seat.

@@ -86,6 +86,7 @@ impl Room {
     ) -> Result<Option<Event>, Problem> {
         let event = match *command {
             Command::Move { turn, ref mv } => return self.judge_move(seat, turn, mv, context),
+            Command::GiveTime { given } => return self.judge_gift(seat, given),
             Command::Resign => {
                 self.check_playing().map(|()| Event::End(Outcome::win(seat.other(), Reason::Resignation)))?
             }
@@ -99,8 +100,8 @@ impl Room {
             Command::Accept { kind } => {
                 self.check_stands(seat.other(), kind).map(|()| acceptance(seat.other(), kind, context.rematch_id))?
             }
-            Command::Decline { kind } => self.check_stands(seat.other(), kind).map(|()| Event::Dismiss(kind))?,
-            Command::Withdraw { kind } => self.check_stands(seat, kind).map(|()| Event::Dismiss(kind))?,
+            Command::Decline { kind } => self.check_stands(seat.other(), kind).map(|()| Event::Decline(kind))?,
+            Command::Withdraw { kind } => self.check_stands(seat, kind).map(|()| Event::Withdraw(kind))?,
             _ => return Err(Code::BadRequest.because("this command is not one for a seat")),
         };
         Ok(Some(event))
@@ -137,7 +138,7 @@ impl Room {
             .with_cause("claim_too_early"))
     }
 
-    fn check_playing(&self) -> Result<(), Refusal> {
+    pub(super) fn check_playing(&self) -> Result<(), Refusal> {
         match self.status() {
             Status::Waiting => Err(Refusal::Waiting),
             Status::Playing => Ok(()),

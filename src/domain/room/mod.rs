@@ -3,6 +3,7 @@
 
 mod clock;
 mod event;
+mod gifts;
 mod holds;
 mod judge;
 mod moment;
@@ -34,7 +35,7 @@ use crate::{
     domain::bots::bot_level,
     rules::{Game, IllegalMove, Outcome, Seat, SeatMove, SetupError, Step},
     support::time::Millis,
-    wire::{OfferKind, Status},
+    wire::{EndedOffer, OfferEnd, OfferKind, Status},
 };
 
 /// Change it only by [`Room::apply`].
@@ -58,11 +59,17 @@ pub(crate) struct Room {
     turn_since: Millis,
     played: Moves,
     has_moved: [bool; 2],
+    /// When each seat last moved, or else when the game began. No absence counts from earlier.
+    pub active_at: [Millis; 2],
     /// The move, or the two moves of a race, that led to this position, and their steps.
     last: ArrayVec<SeatMove, 2>,
     steps: Vec<Step>,
     clocks: Option<Clocks>,
+    /// How often each seat has given the other more time.
+    gifts: [u8; 2],
     offers: Offers,
+    /// The offer that the last event declined or withdrew.
+    ended_offer: Option<EndedOffer>,
     rematch: Option<Uuid>,
 }
 
@@ -101,10 +108,13 @@ impl Room {
             turn_since: at,
             played: Moves::default(),
             has_moved: [false; 2],
+            active_at: [at; 2],
             last: ArrayVec::new(),
             steps: Vec::new(),
             clocks: settings.clock.filter(|_| settings.imported.is_none()).map(Clocks::new),
+            gifts: [0; 2],
             offers: Offers::default(),
+            ended_offer: None,
             rematch: None,
             settings: Arc::new(settings),
         })
@@ -171,9 +181,11 @@ impl Room {
         if seq != self.seq + 1 {
             return Err(BadLog::Missing(self.seq + 1));
         }
+        self.ended_offer = None;
         match (event, self.status()) {
             (&Event::Sit(seat, player), Status::Waiting) if self.players[seat].is_none() => {
                 self.players[seat] = Some(player);
+                self.active_at = [at; 2];
                 self.idle_since = at;
                 self.turn_since = at;
             }
@@ -182,7 +194,13 @@ impl Room {
                 self.play(SeatMove { seat, mv }, lag, at).map_err(|error| BadLog::Illegal(seq, error))?;
             }
             (&Event::Offer(seat, kind), _) => self.offers.make(seat, kind),
-            (&Event::Dismiss(kind), _) => self.offers.dismiss(kind),
+            (&Event::Dismiss(kind), _) => self.end_offer(kind, None),
+            (&Event::Decline(kind), _) => self.end_offer(kind, Some(OfferEnd::Declined)),
+            (&Event::Withdraw(kind), _) => self.end_offer(kind, Some(OfferEnd::Withdrawn)),
+            (&Event::GiveTime(seat, gift), Status::Playing) => {
+                self.gifts[seat] = self.gifts[seat].saturating_add(1);
+                self.clocks.iter_mut().for_each(|clocks| clocks.add(seat.other(), gift));
+            }
             (&Event::TakeBack(seat), Status::Playing) => self.take_back(seat, at, snapshots)?,
             (&Event::Rematch(room), Status::Finished) => {
                 self.offers.accept(OfferKind::Rematch);
@@ -213,6 +231,7 @@ impl Room {
         let changed_position = self.play_on_board(mv)?;
         self.played.push(Played { turn: self.turn, mv, in_race });
         self.has_moved[mv.seat] = true;
+        self.active_at[mv.seat] = at;
         self.idle_since = at;
         self.offers.lapse();
         if let Some(clocks) = &mut self.clocks {
@@ -263,6 +282,11 @@ impl Room {
         self.clocks.iter_mut().for_each(|clocks| clocks.stop(at));
         self.start_clocks(at);
         Ok(())
+    }
+
+    fn end_offer(&mut self, kind: OfferKind, how: Option<OfferEnd>) {
+        self.ended_offer = self.offers.by(kind).zip(how).map(|(seat, how)| EndedOffer { kind, seat, how });
+        self.offers.dismiss(kind);
     }
 
     fn start_clocks(&mut self, from: Millis) {

@@ -1,9 +1,6 @@
 //! The offers that stand, and how often each seat has asked.
 
-use crate::{
-    rules::Seat,
-    wire::{Offer, OfferKind},
-};
+use crate::{rules::Seat, wire::OfferKind};
 
 const KINDS: [OfferKind; 3] = [OfferKind::Draw, OfferKind::Takeback, OfferKind::Rematch];
 /// Offers of one kind that a seat may make without one being accepted.
@@ -25,8 +22,8 @@ impl Offers {
         self.0[kind as usize].standing
     }
 
-    pub(super) fn standing(&self) -> impl Iterator<Item = Offer> {
-        KINDS.into_iter().filter_map(|kind| Some(Offer { kind, seat: self.by(kind)? }))
+    pub(super) fn standing(&self) -> impl Iterator<Item = (OfferKind, Seat)> {
+        KINDS.into_iter().filter_map(|kind| Some((kind, self.by(kind)?)))
     }
 
     pub(super) fn is_spent(&self, seat: Seat, kind: OfferKind) -> bool {

@@ -81,6 +81,10 @@ impl Played {
         self.try_send(seat, json!({"type": verb, "kind": kind}))
     }
 
+    fn give_time(&mut self, seat: usize) -> Result<(), Code> {
+        self.try_send(seat, json!({"type": "give_time", "given": self.room.gifts[seat]}))
+    }
+
     fn state(&self) -> Value {
         json!(self.room.state(None, [None, None], self.moment()))
     }
@@ -280,6 +284,59 @@ fn offers_lapse_and_cannot_pester() {
 }
 
 #[test]
+fn time_that_was_given_outlasts_an_outage_and_is_bounded() {
+    let mut game = timed_kalah();
+    game.wait(10_300).give_time(1).unwrap();
+    game.try_send(1, json!({"type": "give_time", "given": 0})).unwrap();
+    assert_eq!(game.try_send(1, json!({"type": "give_time", "given": 2})), Err(Code::BadRequest));
+    assert_eq!(game.go_down_for(DAY).state()["clocks_ms"], json!([32_000, 12_000]));
+    assert_eq!(game.state()["more_time"], json!({"ms": 30_000, "given": [0, 1], "most": 20}));
+    assert_eq!((0..30).filter(|_| game.give_time(0).is_ok()).count(), 20);
+    assert_eq!(game.wait(32_000).state()["result"], Value::Null);
+    assert_eq!(game.wait(1).state()["result"], json!({"winner": 1, "reason": "timeout"}));
+    assert_eq!(game.give_time(1), Err(Code::NotPlaying));
+}
+
+#[test]
+fn a_day_that_was_given_is_for_the_next_move_even_the_first() {
+    let mut game = Played::new(json!({"game": "kalah", "clock": {"days_per_move": 1}}));
+    game.give_time(1).unwrap();
+    game.give_time(0).unwrap();
+    assert_eq!(game.state()["first_move_ms"], 2 * DAY);
+    game.wait(2 * DAY - 1).play(0, "1").wait(2 * DAY - 1).play(1, "1");
+    assert_eq!(game.state()["clocks_ms"], json!([DAY, DAY]));
+}
+
+#[test]
+fn no_time_is_given_without_a_clock_in_a_tournament_or_to_a_bot() {
+    let [mut in_tournament, mut against_a_bot] = [timed_kalah(), timed_kalah()];
+    Arc::make_mut(&mut in_tournament.room.settings).tournament = Some(Uuid::max());
+    against_a_bot.room.players[1] = Some(crate::domain::bots::bot_id(1));
+    for mut game in [Played::new(json!({"game": "kalah"})), in_tournament, against_a_bot] {
+        assert_eq!((game.give_time(0), &game.state()["more_time"]), (Err(Code::Forbidden), &Value::Null));
+    }
+}
+
+#[test]
+fn a_state_says_what_an_offer_would_do_and_how_it_ended() {
+    let mut game = Played::new(json!({"game": "kalah"}));
+    assert_eq!(game.play(0, "1").state()["claim_aborts"], true);
+    assert_eq!(game.play(1, "3").play(1, "2").state()["claim_aborts"], Value::Null);
+    game.say(0, "offer", "takeback").unwrap();
+    assert_eq!(game.state()["offers"], json!([{"kind": "takeback", "seat": 0, "moves": 3}]));
+    game.say(1, "decline", "takeback").unwrap();
+    assert_eq!(game.state()["ended_offer"], json!({"kind": "takeback", "seat": 0, "how": "declined"}));
+    game.say(1, "offer", "draw").unwrap();
+    assert_eq!(game.state()["ended_offer"], Value::Null);
+    game.say(1, "withdraw", "draw").unwrap();
+    assert_eq!(game.state()["ended_offer"], json!({"kind": "draw", "seat": 1, "how": "withdrawn"}));
+
+    game.say(0, "offer", "draw").unwrap();
+    game.append(from_value(json!({"dismiss": "draw"})).unwrap());
+    assert_eq!(json!([game.state()["offers"], game.state()["ended_offer"]]), json!([null, null]));
+}
+
+#[test]
 fn a_log_that_does_not_add_up_is_refused() {
     let mut game = Played::new(json!({"game": "kalah"}));
     game.play(0, "1").play(1, "1");
@@ -322,6 +379,7 @@ fn live_a_life(seed: u64, mut see: impl FnMut(&Room, &Played)) -> Played {
             0 => drop(game.go_down_for(rng.random_range(2000..60_000))),
             1..5 => drop(game.wait(rng.random_range(0..4000))),
             5..10 => drop(game.say(seat, verb, kind)),
+            10 => drop(game.give_time(seat)),
             _ => drop(game.try_send(seat, json!({"type": "move", "turn": game.room.turn, "move": mv}))),
         }
         see(&before, &game);

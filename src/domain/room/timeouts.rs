@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::{
     Event, Room,
-    clock::{self, Clocks},
+    clock::Clocks,
     holds::RETURN_WAIT,
     moment::{Moment, RoomTimeouts},
 };
@@ -76,12 +76,13 @@ impl Room {
         Some(last_outage.map_or(deadline, |outage| deadline.max(outage.end + RETURN_WAIT)))
     }
 
-    /// In a friendly game by correspondence, a first move has as long as any other.
+    /// In a friendly game by correspondence, a first move has as long as any other, with any time that it was given.
     pub(super) fn first_move_deadline(&self, moment: Moment) -> Option<Millis> {
-        let control = self.settings.clock.filter(|clock| matches!(clock, Clock::Correspondence { .. }))?;
-        let since = self.turn_since.max(moment.timeouts.upgraded_at);
-        let applies = self.settings.show_up_s.is_none() && self.waits_for_a_first_move();
-        applies.then(|| moment.end_of_wait(since, clock::initial(control)))
+        let is_correspondence = matches!(self.settings.clock, Some(Clock::Correspondence { .. }));
+        let clocks = self.clocks.filter(|_| is_correspondence && self.settings.show_up_s.is_none())?;
+        let awaited = Seat::BOTH.into_iter().filter(|seat| self.waits_for(*seat) && !self.has_moved[*seat]);
+        let wait = awaited.map(|seat| clocks.left(seat, moment.now)).min()?;
+        Some(moment.end_of_wait(self.turn_since.max(moment.timeouts.upgraded_at), wait))
     }
 
     /// The result if this seat never comes back. Nobody loses a friendly game that hadn't got going.
@@ -90,6 +91,11 @@ impl Room {
             true => Outcome::win(seat.other(), Reason::Abandoned),
             false => Outcome::no_winner(Reason::Aborted),
         }
+    }
+
+    /// Whether either seat could claim the game, were the other gone for long enough.
+    pub(crate) fn is_claimable(&self, timeouts: &RoomTimeouts) -> bool {
+        Seat::BOTH.into_iter().any(|seat| self.claim_wait(seat, timeouts).is_some())
     }
 
     /// How long this seat's opponent must be gone before it may claim the game. None if it never may.
@@ -130,7 +136,7 @@ impl Room {
     }
 
     pub(super) fn waits_for_a_bot(&self) -> bool {
-        let is_asked = |seat: Seat| self.offers.standing().any(|offer| offer.seat != seat);
+        let is_asked = |seat: Seat| self.offers.standing().any(|(_, offerer)| offerer != seat);
         Seat::BOTH.into_iter().any(|seat| self.bot_in(seat).is_some() && (self.waits_for(seat) || is_asked(seat)))
     }
 }

@@ -8,7 +8,7 @@ use super::{Moment, Room, RoomSettings};
 use crate::{
     rules::Seat,
     support::time::{Calendar, Millis},
-    wire::{Action, Match, OfferKind, Player, RoomSummary, State, Status},
+    wire::{Action, Match, Offer, OfferKind, Player, RoomSummary, State, Status},
 };
 
 const OFFERS: [(OfferKind, Action); 3] =
@@ -34,12 +34,20 @@ impl Room {
             last: self.last.to_vec(),
             steps: self.steps.clone(),
             secret: self.game.secret().filter(|secret| Some(secret.seat) == viewer).map(|secret| secret.mv),
-            offers: self.offers.standing().collect(),
+            offers: self.offers.standing().map(|(kind, seat)| self.offer(kind, seat)).collect(),
             may: Seat::BOTH.map(|seat| self.actions(seat)),
             series: self.settings.series.map(|_| self.series()),
             rematch: self.rematch,
             first_move_ms: self.first_move_deadline(moment).map(|deadline| (deadline - now).max(0) as u64),
+            ended_offer: self.ended_offer,
+            more_time: self.more_time(),
+            claim_aborts: self.left_by(Seat::First).winner.is_none() && self.is_claimable(moment.timeouts),
         }
+    }
+
+    fn offer(&self, kind: OfferKind, seat: Seat) -> Offer {
+        let kept = self.played.takeback_point(seat).filter(|_| kind == OfferKind::Takeback);
+        Offer { kind, seat, moves: kept.map(|kept| (self.played.standing().len() - kept) as u32) }
     }
 
     /// None without a clock.

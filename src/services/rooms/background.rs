@@ -17,9 +17,7 @@ impl Rooms {
         tasks.spawn("room hints", self.clone().keep_following_hints());
         tasks.spawn("presence broadcast", self.clone().keep_sending_presence());
         tasks.spawn("presence hints", self.clone().keep_receiving_presence());
-        if self.store.is_shared() {
-            tasks.spawn("presence storage", self.clone().keep_storing_presence());
-        }
+        tasks.spawn("presence storage", self.clone().keep_storing_presence());
         let rooms = self.clone();
         tasks.spawn("overload meter", async move { rooms.overload.keep_measuring().await });
     }

@@ -94,6 +94,9 @@ impl<'a> LockedRoom<'a> {
         let room = self.rooms.store.room(id).await?;
         let room = room.ok_or_else(|| Code::NotFound.because(format!("there is no room {id}")))?;
         let players = self.rooms.store.players_in_seats(room.players).await?;
+        if room.is_claimable(&self.rooms.timeouts) {
+            self.rooms.load_last_seen(self.cached).await?;
+        }
         *self.loaded = Some(LoadedRoom::new(room, players));
         self.is_checked = true;
         Ok(())

@@ -67,26 +67,26 @@ pub(super) struct PresenceTracker {
 }
 
 impl PresenceTracker {
-    /// Nobody counts as gone for longer than this node has had the room in memory.
     pub(super) fn new(now: Millis) -> PresenceTracker {
         PresenceTracker {
-            left_at: [now; 2],
             sent_to_nodes: Some(Headcount::default()),
             sent_to_nodes_at: now,
             ..PresenceTracker::default()
         }
     }
 
-    /// Time away before the game began doesn't count.
+    /// The log says when the game began, so nothing need be stored for that time.
     pub(super) fn begin_game(&mut self, now: Millis) {
-        self.left_at = [now; 2];
         self.stored_last_seen = [now; 2];
     }
 
-    /// Notes which seats are bots, and how long each must wait to claim the game.
+    /// Notes which seats are bots, when each was last active, and how long each must wait to claim the game.
     pub(super) fn read_room(&mut self, room: &Room, timeouts: &RoomTimeouts) {
         self.claim_waits = Seat::BOTH.map(|seat| room.claim_wait(seat, timeouts));
         self.bots = Seat::BOTH.map(|seat| room.bot_in(seat).is_some());
+        for seat in Seat::BOTH {
+            self.was_seen(seat, room.active_at[seat]);
+        }
     }
 
     pub(super) fn local(&self) -> Headcount {
@@ -128,7 +128,7 @@ impl PresenceTracker {
         self.remote.len() < before
     }
 
-    /// The database shows that this seat had a socket at that time.
+    /// The database shows that this seat was there at that time.
     pub(super) fn was_seen(&mut self, seat: Seat, at: Millis) {
         self.left_at[seat] = self.left_at[seat].max(at);
     }
@@ -216,11 +216,11 @@ impl PresenceTracker {
         Some(self.local)
     }
 
-    /// The time to store as this seat's last seen, if one is due: on leaving, and four times within the wait after
-    /// which the game could be claimed.
-    pub(super) fn take_last_seen(&mut self, seat: Seat, now: Millis) -> Option<Millis> {
+    /// The time to store as this seat's last seen, if one is due: on leaving and, for other nodes to read, four times
+    /// within the wait after which the game could be claimed.
+    pub(super) fn take_last_seen(&mut self, seat: Seat, now: Millis, is_shared: bool) -> Option<Millis> {
         let claim_wait = self.claim_waits[seat.other()]?;
-        let is_here = self.local.seats[seat];
+        let is_here = is_shared && self.local.seats[seat];
         let seen_at = if is_here { now } else { self.left_local_at[seat] };
         let least_gap = if is_here { claim_wait / 4 } else { 0 };
         if seen_at <= self.stored_last_seen[seat] + least_gap {

@@ -19,6 +19,8 @@ use crate::{
 
 const SEND_EVERY: Duration = Duration::from_millis(200);
 const STORE_EVERY: Duration = Duration::from_millis(500);
+/// A lone server reads the times back only after it has evicted the room, which takes longer than this.
+const STORE_ALONE_EVERY: Duration = Duration::from_secs(4);
 const TOPIC: &str = "presence";
 
 #[derive(Serialize, Deserialize)]
@@ -88,10 +90,11 @@ impl Rooms {
         }
     }
 
-    /// Only for a database that other nodes may share. It also repeats this node's hints, and expires the others'.
+    /// It also repeats this node's hints, and expires the others'.
     pub(super) async fn keep_storing_presence(self) {
+        let is_shared = self.store.is_shared();
         loop {
-            sleep(STORE_EVERY).await;
+            sleep(if is_shared { STORE_EVERY } else { STORE_ALONE_EVERY }).await;
             let now = self.now();
             let rooms = self.cache.all();
             let mut last_seen = Vec::new();
@@ -100,11 +103,12 @@ impl Rooms {
                     subscribers.presence.forget_silent_nodes(now);
                     self.publish_presence(room.id, subscribers);
                     for seat in Seat::BOTH {
-                        if let Some(at) = subscribers.presence.take_last_seen(seat, now) {
+                        if let Some(at) = subscribers.presence.take_last_seen(seat, now, is_shared) {
                             last_seen.push(LastSeen { room: room.id, seat, at });
                         }
                     }
                 });
+                consume_budget().await;
             }
             if !last_seen.is_empty() && self.store.record_last_seen(last_seen).await.is_err() {
                 for room in &rooms {
@@ -114,7 +118,7 @@ impl Rooms {
         }
     }
 
-    /// Before a claim is judged: the opponent may be on a node whose hints don't arrive.
+    /// When a room is loaded, and before a claim is judged: the opponent may be on a node whose hints don't arrive.
     pub(super) async fn load_last_seen(&self, room: &Arc<CachedRoom>) -> Result<(), StoreError> {
         for LastSeen { seat, at, .. } in self.store.last_seen(room.id).await? {
             self.with_subscribers(room, |subscribers| subscribers.presence.was_seen(seat, at));

@@ -1,11 +1,17 @@
-//! When each seat last had a socket, on any node. Only servers that share a database write this.
+//! When each seat last had a socket, on any node.
 
 use uuid::Uuid;
 
 use crate::{
     rules::Seat,
-    store::db::{Row, Store, StoreError, sql},
+    store::db::{BatchedQuery, Key, Row, Store, StoreError},
     support::time::Millis,
+};
+
+static SIGHTINGS: BatchedQuery = BatchedQuery {
+    before_keys: "SELECT room, seat = 1 AS is_second, at FROM sightings WHERE room IN ",
+    after_keys: "",
+    key_column: "room",
 };
 
 pub(crate) struct LastSeen {
@@ -28,11 +34,15 @@ impl Store {
     }
 
     pub(crate) async fn last_seen(&self, room: Uuid) -> Result<Vec<LastSeen>, StoreError> {
-        let query = sql("SELECT seat = 1 AS is_second, at FROM sightings WHERE room = $1").bind(room);
         let last_seen = |row: &Row| {
             let seat = if row.get("is_second")? { Seat::Second } else { Seat::First };
             Ok(LastSeen { room, seat, at: row.get("at")? })
         };
-        self.fetch(query).await?.iter().map(last_seen).collect()
+        match self.batched_reads().fetch(&SIGHTINGS, Key::Id(room)).await {
+            Ok(rows) => rows.iter().map(last_seen).collect(),
+            // A game must not be lost with these rows.
+            Err(error) if error.is_damage() => Ok(Vec::new()),
+            Err(error) => Err(error),
+        }
     }
 }

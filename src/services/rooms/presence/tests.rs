@@ -129,14 +129,14 @@ fn a_node_that_is_new_to_the_room_is_answered_at_once() {
 #[test]
 fn last_seen_is_stored_four_times_a_wait_on_leaving_and_after_a_failure() {
     let mut presence = game_with(BOTH);
-    assert_eq!(presence.take_last_seen(Seat::First, START + 15 * SECOND), None);
-    assert_eq!(presence.take_last_seen(Seat::First, START + 16 * SECOND), Some(START + 16 * SECOND));
+    assert_eq!(presence.take_last_seen(Seat::First, START + 15 * SECOND, true), None);
+    assert_eq!(presence.take_last_seen(Seat::First, START + 16 * SECOND, true), Some(START + 16 * SECOND));
 
     presence.set_local(SECOND_SEAT, START + 17 * SECOND);
-    assert_eq!(presence.take_last_seen(Seat::First, START + 18 * SECOND), Some(START + 17 * SECOND));
-    assert_eq!(presence.take_last_seen(Seat::First, START + DAY), None);
+    assert_eq!(presence.take_last_seen(Seat::First, START + 18 * SECOND, true), Some(START + 17 * SECOND));
+    assert_eq!(presence.take_last_seen(Seat::First, START + DAY, true), None);
     presence.retry_last_seen();
-    assert_eq!(presence.take_last_seen(Seat::First, START + DAY), Some(START + 17 * SECOND));
+    assert_eq!(presence.take_last_seen(Seat::First, START + DAY, true), Some(START + 17 * SECOND));
 }
 
 proptest! {
