@@ -98,7 +98,6 @@ test('every lesson can be done, and a miss can be tried again', async ({ visit }
   const second = page.locator('.lesson').nth(1);
   await play(second, '1');
   await expect(second).toContainText('Not that one.');
-  await press(second, 'Try again');
   await expect(second.locator('[data-move]')).toHaveCount(4);
   for (const [game, moves] of Object.entries(answers)) {
     await goTo(page, `/learn/${game}`);

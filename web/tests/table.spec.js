@@ -21,6 +21,8 @@ test('two presses make a game, and one joins it', async ({ visit }) => {
   await expect(friend.locator('[data-chosen], [data-last], .move')).toHaveCount(0);
   await host.reload();
   await expect(host.locator('.status')).toContainText('You chose pit 3');
+  await press(friend, 'Call off');
+  await expect(host.locator('.status')).toHaveText('Called offThis game doesn’t count.');
 });
 
 test('offers are made, withdrawn, declined and accepted, and a rematch keeps the score', async ({ startGame }) => {
@@ -29,6 +31,9 @@ test('offers are made, withdrawn, declined and accepted, and a rematch keeps the
   await expect(ana.locator('.status')).toContainText('Last seed in your store: go again.');
   await play(ana, '1');
   await play(ben, '1');
+  await press(ana, 'Take back');
+  await expect(ben.locator('.question')).toContainText('Ana asks to take 2 moves back.');
+  await press(ben, 'Decline');
   await press(ben, 'Take back');
   await expect(ana.locator('.question')).toContainText('Ben asks to take a move back.');
   await expectAccessible(ana);
@@ -43,9 +48,10 @@ test('offers are made, withdrawn, declined and accepted, and a rematch keeps the
   await expect(ben.locator('.question')).toContainText('Ana offers a draw.');
   await press(ana, 'Withdraw the draw offer');
   await expect(ben.locator('.question')).toHaveCount(0);
+  await expect(ben.locator('.toast')).toHaveText('Ana withdrew the draw offer.');
   await press(ben, 'Offer a draw');
   await press(ana, 'Decline');
-  await expect(ben.locator('.toast')).toHaveText('Your offer is off the table.');
+  await expect(ben.locator('.toast')).toHaveText('Ana declined the draw.');
 
   await press(ben, 'Resign');
   await press(ben, 'Cancel');
@@ -121,6 +127,14 @@ test.describe(() => {
     await press(ana, 'Claim the win');
     await expect(ana.locator('.status')).toHaveText('You win!Ben left the game.');
   });
+
+  test('a claim before the opponent has moved says that it calls the game off', async ({ startGame }) => {
+    const { ana, ben } = await startGame({ game: 'kalah', clock: { initial_s: 600 } });
+    await play(ana, '1');
+    await ben.close();
+    await press(ana, 'Call the game off');
+    await expect(headline(ana)).toHaveText('Called off');
+  });
 });
 
 test('an invitation is cancelled, and a wrong link says so', async ({ visit }) => {
@@ -131,4 +145,66 @@ test('an invitation is cancelled, and a wrong link says so', async ({ visit }) =
   page.allowed = NETWORK_NOISE;
   expect((await page.goto(page.url().slice(0, -3))).status()).toBe(404);
   await expect(page.getByRole('heading')).toHaveText('Nothing here');
+});
+
+test('a rated game says so before it is joined', async ({ server, visit }) => {
+  const { token } = await server.api('POST', '/accounts', { name: 'Ana', password: 'a long password' });
+  const { id } = await server.api('POST', '/rooms', { game: 'kalah', rated: true }, token);
+  const page = await visit(`/r/${id}`, PHONE);
+  await expect(page.locator('.cover').getByText('This game is rated')).toBeInViewport();
+});
+
+test('the score of a round of Sungka is stated', async ({ startGame }) => {
+  const position = {
+    pits: [
+      [0, 0, 0, 0, 1],
+      [0, 0, 0, 0, 0],
+    ],
+    stores: [10, 9],
+  };
+  const rules = { pits: 5, seeds: 2, rounds: 2 };
+  const { ana, ben } = await startGame({ game: 'sungka', rules, start: { position, seat: 0 } }, PHONE);
+  await play(ana, '5');
+  await expect(ana.locator('.status')).toContainText('You won round 1, 11 to 9.');
+  await expect(ben.locator('.status')).toContainText('Ana won round 1, 11 to 9.');
+});
+
+test('time is given to the opponent, who is told', async ({ startGame }) => {
+  const { ana, ben } = await startGame({ game: 'kalah', clock: { initial_s: 60 } });
+  await press(ana, 'Give 30 s');
+  await expect(ben.locator('.toast')).toHaveText('Ana gave you 30 s more.');
+  await press(ana, 'Give 30 s');
+  await expect(ben.getByRole('timer')).toHaveText(['1:00', '2:00']);
+});
+
+test('a move can wait to be confirmed, and be changed or cancelled', async ({ server, startGame }) => {
+  const confirmMoves = async (page) => {
+    await press(page, 'Settings');
+    await page.getByLabel('Confirm each online move').check();
+    await press(page, 'Close');
+  };
+  const melon = await startGame({ game: 'watermelon', rules: { setup: 'fixed' } });
+  await confirmMoves(melon.ana);
+  await melon.ana.locator('[data-move=o]').focus();
+  await melon.ana.keyboard.type('os');
+  await expect(melon.ana.locator('.question p')).toHaveText('Play o-s?');
+  await expectAccessible(melon.ana);
+  await melon.ana.keyboard.press('Escape');
+  await expect(melon.ana.locator('.question, .ghost')).toHaveCount(0);
+  await melon.ana.keyboard.type('os');
+  expect((await server.api('GET', `/rooms/${melon.id}`)).ply).toBe(0);
+  await melon.ana.keyboard.press('Enter');
+  await expect(melon.ben.locator('.move')).toHaveText(['o-s']);
+
+  // In a race, the other seat's choice leaves mine waiting.
+  const { ana, ben } = await startGame({ game: 'sungka' }, PHONE);
+  await confirmMoves(ana);
+  await play(ana, '1');
+  await press(ana, 'Cancel');
+  await play(ana, '2');
+  await play(ana, '3');
+  await play(ben, '5');
+  await expect(ana.locator('.plate[data-turn]')).toHaveCount(1);
+  await press(ana, 'Confirm');
+  await expect(ben.locator('.move')).toHaveText(['5', '3']);
 });

@@ -131,7 +131,8 @@ export async function render({ signal }) {
       }),
     );
     editing = true;
-    fill(table.prompt);
+    fill(table.actions);
+    fill(steps.element);
     fill(side, heading, editor);
     editor.querySelector('input')?.focus({ preventScroll: true });
   }
@@ -147,12 +148,6 @@ export async function render({ signal }) {
     heading,
     values,
     h(
-      'div.actions',
-      button(t('editor.title'), edit, { icon: 'sliders' }),
-      playOnButton,
-      button(t('replay.link'), share, { icon: 'share' }),
-    ),
-    h(
       'section.card.stack.tight',
       gameTabs(game, (each) => analysisLink({ game: each, moves: [] }, 0)),
       h(
@@ -163,7 +158,13 @@ export async function render({ signal }) {
       list.element,
     ),
   );
-  table.prompt.append(steps.element);
+  fill(
+    table.actions,
+    button(t('editor.title'), edit, { icon: 'sliders' }),
+    playOnButton,
+    button(t('replay.link'), share, { icon: 'share' }),
+  );
+  table.addFoot(steps.element);
   seek(standing.ply);
   return h('div.play', table.element, side);
 }

@@ -44,6 +44,7 @@ export async function render({ params, signal }) {
   let ply = 0;
   let flawless = true;
   const count = h('small');
+  const next = h('div.slot');
 
   /** @type {(extra?: Partial<import('../table/table.js').Scene>) => import('../table/table.js').Scene} */
   function scene(extra) {
@@ -97,12 +98,7 @@ export async function render({ params, signal }) {
     if (done) playSound('end');
     if (done && flawless) solved.set([...new Set([...solved.get(), path])].slice(-SOLVED_KEPT));
     fill(count, t('puzzle.count', { count: solved.get().length }));
-    refill(
-      table.prompt,
-      done,
-      () => done && h('div.row.center', button(t('puzzle.another'), another, { kind: 'primary' })),
-    );
-    help.disabled = done;
+    refill(next, done, () => (done ? button(t('puzzle.another'), another, { kind: 'primary', icon: 'next' }) : help));
   }
 
   async function another() {
@@ -126,18 +122,18 @@ export async function render({ params, signal }) {
   const share = () => openDialog(t('puzzle.link'), shareBox(path));
   const title = t(params.id ? 'puzzle.title' : 'puzzle.daily');
   setTitle(`${title} · ${gameName(game)}`);
+  fill(
+    table.actions,
+    next,
+    button(t('analysis.open'), analyse, { icon: 'sliders' }),
+    button(t('share.share'), share, { icon: 'share' }),
+  );
   table.show(scene());
   return h(
     'div.play',
     table.element,
     h(
       'div.side',
-      h(
-        'div.actions',
-        help,
-        button(t('analysis.open'), analyse, { icon: 'sliders' }),
-        button(t('share.share'), share, { icon: 'share' }),
-      ),
       h(
         'section.card.stack',
         gameTabs(game, (each) => href(`/puzzles/${each}`), withPuzzles),

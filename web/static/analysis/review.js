@@ -2,7 +2,7 @@ import { api } from '../lib/api.js';
 import { fill, h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { button } from '../ui/controls.js';
-import { seatMark } from '../ui/seats.js';
+import { seatMark, shorten } from '../ui/seats.js';
 import { leadChart } from './lead-chart.js';
 
 /**
@@ -11,12 +11,13 @@ import { leadChart } from './lead-chart.js';
  */
 const SIGNS = { inaccuracy: '?!', mistake: '?', blunder: '??' };
 
-/** The engine's view of a finished match: a card that asks for it, and what it adds to each position. */
+/** The engine's view of a finished match: a button that asks for it, a card, and what it adds to each position. */
 export class Review {
   /** @type {Wire.Review | undefined} */
   #review;
   /** @type {ReturnType<typeof leadChart> | undefined} */
   #chart;
+  #isWorking = false;
 
   /**
    * @param {Wire.Match} match
@@ -28,13 +29,37 @@ export class Review {
     this.names = names;
     this.seek = seek;
     this.hasLoser = match.result?.winner != null;
-    const progress = h('small', { role: 'status' });
     const ask = async () => {
-      progress.textContent = t('review.working');
-      this.#show(await api('GET', `/matches/${match.id}/review`, { signal }).finally(() => progress.replaceChildren()));
+      if (!this.#review) await this.#fetch(match.id, signal);
+      this.#reveal();
     };
-    this.start = button(t('review.ask'), ask, { kind: 'primary' });
-    this.element = h('section.card.stack.tight', this.start, progress);
+    this.start = button(t('review.ask'), ask, { kind: 'primary', icon: 'eye' });
+    this.element = h('section.card.stack.tight', { hidden: true });
+  }
+
+  /** @type {(id: string, signal: AbortSignal) => Promise<void>} */
+  async #fetch(id, signal) {
+    this.#isWorking = true;
+    this.seek();
+    try {
+      this.#show(await api('GET', `/matches/${id}/review`, { signal }));
+    } finally {
+      this.#isWorking = false;
+      if (!signal.aborted) this.seek();
+    }
+  }
+
+  /** The review's result, in a sentence. */
+  get #verdict() {
+    const lost = this.#review?.losing_move;
+    if (!this.#review || lost == null) return t(this.hasLoser ? 'review.noLoss' : 'review.noLoser');
+    const { seat, move, best_move: best } = this.#review.moves[lost];
+    return t('review.lost', { name: shorten(this.names[seat]), number: lost + 1, move, best });
+  }
+
+  /** The position under which the verdict is shown: before the move that lost, or else the last. */
+  get #verdictPly() {
+    return this.#review?.losing_move ?? this.#review?.moves.length;
   }
 
   /** @param {Wire.Review} review */
@@ -59,41 +84,20 @@ export class Review {
           .join(' · '),
       );
     };
-    const summary =
-      lost == null
-        ? h('p', t(this.hasLoser ? 'review.noLoss' : 'review.noLoser'))
-        : [
-            h(
-              'p',
-              t('review.lost', {
-                name: this.names[moves[lost].seat],
-                number: lost + 1,
-                move: moves[lost].move,
-                best: moves[lost].best_move,
-              }),
-            ),
-            button(t('review.show'), () => this.#reveal(lost), { icon: 'eye' }),
-          ];
-    const hadFocus = this.element.contains(document.activeElement);
-    const heading = h('h2', { tabindex: -1 }, t('review.title'));
+    this.element.hidden = false;
     fill(
       this.element,
-      heading,
-      summary,
+      h('h2', t('review.title')),
+      lost != null && button(t('review.show'), () => this.#reveal(), { icon: 'eye' }),
       this.#chart.element,
       this.names.map(tally),
       h('small', t(values.every(({ exact }) => exact) ? 'review.exact' : 'review.estimated')),
     );
-    if (hadFocus) heading.focus({ preventScroll: true });
-    this.seek(lost ?? undefined);
   }
 
-  /**
-   * Goes to a position and scrolls up, since on a phone the board is off the screen.
-   * @param {number} ply
-   */
-  #reveal(ply) {
-    this.seek(ply);
+  /** Goes to the verdict and scrolls up, since on a phone the board may be off the screen. */
+  #reveal() {
+    this.seek(this.#verdictPly);
     scrollTo(0, 0);
   }
 
@@ -105,20 +109,23 @@ export class Review {
   }
 
   /**
-   * If the move from this position was poor, that move and the better one.
+   * What the table adds at a position: the verdict or a remark, and marks on a poor move and the better one.
    * @param {number} ply
    */
   pointAt(ply) {
+    if (this.#isWorking) return { detail: t('review.working') };
     this.#chart?.point(ply);
     const made = this.#review?.moves[ply];
-    if (!made || !SIGNS[made.judgement]) return {};
+    const verdict = ply === this.#verdictPly ? { detail: this.#verdict } : {};
+    if (!made || !SIGNS[made.judgement]) return verdict;
     const { seat, move, best_move: best, judgement } = made;
     return {
       marks: [
         { seat, move, text: SIGNS[judgement], tone: judgement },
         { seat, move: best, text: t('review.better'), tone: 'best' },
       ],
-      detail: t('review.played', { name: this.names[seat], move, best, judgement: t(`review.${judgement}`) }),
+      detail: t('review.played', { name: shorten(this.names[seat]), move, best, judgement: t(`review.${judgement}`) }),
+      ...verdict,
     };
   }
 }

@@ -4,7 +4,7 @@ import { stepper } from '../analysis/stepper.js';
 import { analysisLink } from '../analysis/values.js';
 import { gameName } from '../games/index.js';
 import { api, site } from '../lib/api.js';
-import { h } from '../lib/dom.js';
+import { fill, h } from '../lib/dom.js';
 import { formatTime, t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { navigate, rewriteAddress, setTitle } from '../lib/router.js';
@@ -95,7 +95,14 @@ export async function render({ params, query, signal }) {
   const analyse = () => navigate(analysisLink({ game, rules: match.rules, start: match.start, moves }, ply));
   const resultWords = result && resultText({ game, names }, result, positions[end].position);
   const guessedEncoding = match.imported?.guessed_encoding;
-  table.prompt.append(steps.element);
+  fill(
+    table.actions,
+    review?.start,
+    analysis && (result || match.imported) && button(t('analysis.open'), analyse, { icon: 'sliders' }),
+    button(t('replay.link'), share, { icon: 'share' }),
+    button(t('replay.export'), save, { icon: 'download' }),
+  );
+  table.addFoot(steps.element);
   setTitle(`${names.join(' – ')} · ${gameName(game)}`);
   return h(
     'div.play',
@@ -118,12 +125,6 @@ export async function render({ params, query, signal }) {
           : !match.imported && h('a', { href: href(`/r/${match.id}`) }, t('replay.live')),
         chart.element,
         list.element,
-      ),
-      h(
-        'div.actions',
-        analysis && (result || match.imported) && button(t('analysis.open'), analyse, { icon: 'sliders' }),
-        button(t('replay.link'), share, { icon: 'share' }),
-        button(t('replay.export'), save, { icon: 'download' }),
       ),
     ),
   );

@@ -3,9 +3,8 @@ import { api, ensureSession } from '../lib/api.js';
 import { fill, h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
-import { mountParts, navigate } from '../lib/router.js';
+import { loadPart, mountParts, navigate } from '../lib/router.js';
 import { session, stored } from '../lib/storage.js';
-import { localGame } from '../local/saved-game.js';
 import { describeSetup } from '../setup/describe.js';
 import { botLevels, clockField, gameOptions, rulesFields, withDefaults } from '../setup/fields.js';
 import { checkbox, chips, field, form, select } from '../ui/controls.js';
@@ -89,8 +88,8 @@ export async function newGame({ query, signal }) {
     remembered.set(choice);
     const setup = { game: choice.game, rules: rules() };
     if (choice.opponent === 'device') {
-      localGame.set({ ...setup, moves: [] });
-      return navigate(href('/local'));
+      const { startLocalGame } = await loadPart(() => import('../local/start.js'));
+      return startLocalGame(setup);
     }
     await ensureSession(name.value.trim());
     const body = {

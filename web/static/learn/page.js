@@ -13,6 +13,9 @@ import { showError } from '../ui/notices.js';
 export const strings = ['table/strings', 'learn/strings'];
 export const styles = ['games/board.css', 'learn/learn.css'];
 
+/** How long the board shows what a wrong try did, before it is set up again. */
+const MISS_SHOWN_MS = 900;
+
 /** @param {import('../lib/router.js').PageContext} context */
 export async function render({ params, signal }) {
   const game = GAMES.find((each) => each === (params.game ?? DEFAULT_GAME));
@@ -55,12 +58,19 @@ async function lessonCard(game, lesson, signal) {
   let tempo;
   let tries = 0;
 
+  const showStart = () => board.show({ position: start.position, legal: [start.legal[0], []] });
+
+  /** @type {(outcome: 'done' | 'missed' | null, ...text: import('../lib/dom.js').Children) => void} */
+  function say(outcome, ...text) {
+    set(feedback, { 'data-outcome': outcome });
+    fill(task, h('b', t(`learn.${outcome ?? 'try'}`)), ' ', text);
+  }
+
   function reset() {
     tries++;
     tempo?.skip();
-    board.show({ position: start.position, legal: [start.legal[0], []] });
-    set(feedback, { 'data-outcome': null });
-    fill(task, h('b', t('learn.try')), ' ', words.task);
+    showStart();
+    say(null, words.task);
   }
 
   /** @param {unknown} error */
@@ -77,17 +87,16 @@ async function lessonCard(game, lesson, signal) {
     const last = [...(line.moves ?? []), move];
     if (thisTry !== tries) return;
     board.show({ position: start.position, last });
-    await board.play(steps, (tempo = new Tempo(steps, beats)));
+    tempo = new Tempo(steps, beats);
+    const isAnimated = !tempo.skipped;
+    await board.play(steps, tempo);
     if (thisTry !== tries) return;
     board.show({ position, last });
-    const outcome = !goal || steps.some(({ step }) => step === goal) ? 'done' : 'missed';
-    set(feedback, { 'data-outcome': outcome });
-    fill(
-      task,
-      h('b', t(`learn.${outcome}`)),
-      ' ',
-      narrate({ game, names: [t('seat.0'), t('seat.1')], me: 0 }, last, steps).join(' '),
-    );
+    const story = narrate({ game, names: [t('seat.0'), t('seat.1')], me: 0 }, last, steps).join(' ');
+    if (!goal || steps.some(({ step }) => step === goal)) return say('done', story);
+    say('missed', story, ' ', h('b', t('learn.try')), ' ', words.task);
+    if (isAnimated) await new Promise((resume) => setTimeout(resume, MISS_SHOWN_MS));
+    if (thisTry === tries) showStart();
   }
 
   board.element.addEventListener('click', () => tempo?.skip(), true);

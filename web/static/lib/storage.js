@@ -86,6 +86,7 @@ export const settings = {
   theme: stored('theme', 'auto'),
   speed: stored('speed', 'normal'),
   sound: stored('sound', true),
+  confirmMoves: stored('confirmMoves', false),
   clockwise: stored('clockwise', false),
   notify: stored('notify', false),
 };

@@ -1,6 +1,6 @@
 import { gameName } from '../games/index.js';
 import { api } from '../lib/api.js';
-import { fill, h } from '../lib/dom.js';
+import { fill, h, refill } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { setTitle } from '../lib/router.js';
@@ -31,6 +31,7 @@ export async function render({ signal }) {
   let busy = false;
   const table = await createTable(game, { signal, onMove: (move) => goTo([...moves, move], true).catch(showError) });
   const list = new MoveList();
+  const ending = h('div.slot');
   const undo = button(
     t('local.undo'),
     () => goTo(moves.slice(0, -Math.max(1, lastMoves(game, moves, standing).length))),
@@ -57,14 +58,10 @@ export async function render({ signal }) {
     const secret = moves.length > 0 && !steps.length;
     const shown = () => {
       list.show(secret ? moves.slice(0, -1) : moves);
-      fill(
-        table.prompt,
-        result &&
-          h(
-            'div.row.center',
-            button(t('local.again'), () => goTo([]), { kind: 'primary' }),
-          ),
-      );
+      const last = result
+        ? button(t('local.again'), () => goTo([]), { kind: 'primary', icon: 'first' })
+        : button(t('local.restart'), restart, { icon: 'first' });
+      refill(ending, Boolean(result), () => last);
     };
     const scene = {
       ...standing,
@@ -102,9 +99,9 @@ export async function render({ signal }) {
     draw();
   };
   const restart = async () => {
-    if (standing.result || (await confirmAction(t('local.restart.title'), t('local.restart.text'), t('local.restart'))))
-      await goTo([]);
+    if (await confirmAction(t('local.restart.title'), t('local.restart.text'), t('local.restart'))) await goTo([]);
   };
+  fill(table.actions, undo, button(t('local.flip'), flip, { icon: 'flip' }), ending);
   await goTo(moves);
   setTitle(`${gameName(game)} · ${t('local.title')}`);
   return h(
@@ -112,12 +109,6 @@ export async function render({ signal }) {
     table.element,
     h(
       'div.side',
-      h(
-        'div.actions',
-        undo,
-        button(t('local.flip'), flip, { icon: 'flip' }),
-        button(t('local.restart'), restart, { icon: 'first' }),
-      ),
       h(
         'section.card.stack.tight',
         h('h1', gameName(game)),

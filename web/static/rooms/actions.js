@@ -1,10 +1,11 @@
 import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
-import { shorten } from '../table/narration.js';
 import { button } from '../ui/controls.js';
 import { confirmAction } from '../ui/dialog.js';
-import { formatClock } from './clocks.js';
+import { icon } from '../ui/icons.js';
+import { shorten } from '../ui/seats.js';
+import { formatClock, formatGift } from './clocks.js';
 
 /** @typedef {import('./room.js').Room} Room */
 /** @typedef {import('../lib/dom.js').Child} Child */
@@ -15,6 +16,10 @@ import { formatClock } from './clocks.js';
  */
 export const offerToMe = ({ state, seat }) =>
   seat === null ? undefined : state?.offers?.find((offer) => offer.seat !== seat);
+
+/** @type {(offer: Wire.Offer, names: string[]) => string} */
+export const offerText = ({ kind, seat, moves }, names) =>
+  t(`offer.${kind}.asks`, { name: shorten(names[seat]), count: moves ?? 1 });
 
 /**
  * How long until I may claim the game, or null while my opponent is here.
@@ -40,12 +45,21 @@ function offerButton(room, kind, look) {
   return element;
 }
 
+/** @type {(room: Room, moreTime: Wire.MoreTime, seat: Wire.Seat) => HTMLElement} */
+function giftButton(room, { ms, given, most }, seat) {
+  const give = () => room.send({ type: 'give_time', given: given[seat] });
+  const element = button(t('gift', { time: formatGift(ms) }), give, { icon: 'clock' });
+  element.disabled = given[seat] >= most;
+  return element;
+}
+
 /**
- * What a player can do beside moving.
+ * The buttons beside the board: what a player can do beside moving, or what anyone can do after the game.
  * @type {(room: Room) => Child}
  */
 export function actions(room) {
   const { state, seat } = room;
+  if (state?.status === 'finished') return afterGame(room, state);
   if (seat === null || state?.status !== 'playing') return null;
   const resign = async () => {
     if (await confirmAction(t('resign.title'), t('resign.text'), t('resign'))) room.send({ type: 'resign' });
@@ -53,68 +67,76 @@ export function actions(room) {
   return [
     offerButton(room, 'takeback', { icon: 'undo' }),
     offerButton(room, 'draw', { icon: 'equal' }),
+    state.more_time && giftButton(room, state.more_time, seat),
     state.may[seat].includes('abort')
       ? button(t('abort'), () => room.send({ type: 'abort' }), { kind: 'danger', icon: 'close' })
       : button(t('resign'), resign, { kind: 'danger', icon: 'flag' }),
   ];
 }
 
+/** @type {(room: Room, state: Wire.State) => Child} */
+function afterGame(room, { offers, rematch, may, ply }) {
+  const { seat, match } = room;
+  const hasRematch = seat !== null && (may[seat].includes('rematch') || offers?.some((offer) => offer.seat === seat));
+  return [
+    rematch
+      ? h('a.button.primary', { href: href(`/r/${rematch}`) }, icon('next'), t('rematch.go'))
+      : hasRematch && offerButton(room, 'rematch', { kind: 'primary', icon: 'flip' }),
+    ply > 0 && h('a.button', { href: href(`/m/${match.id}`, { review: 1 }) }, icon('eye'), t('room.replay')),
+    h('a.button', { href: href('/') }, icon('plus'), t('table.new')),
+  ];
+}
+
 /**
- * What asks for an answer under the board: an offer, a claim, or what to do after the game.
+ * Asks for my answer to an offer, if one stands.
  * @type {(room: Room, names: string[]) => Child}
  */
-export function prompt(room, names) {
-  const { state, seat, match } = room;
+export function offerQuestion(room, names) {
   const offer = offerToMe(room);
-  if (offer) {
-    const { kind } = offer;
-    return h(
-      'div.question',
-      h('p', t(`offer.${kind}.asks`, { name: shorten(names[offer.seat]) })),
-      button(t('offer.accept'), () => room.send({ type: 'accept', kind }), { kind: 'primary' }),
-      button(t('offer.decline'), () => room.send({ type: 'decline', kind })),
-    );
-  }
-  if (claimInMs(room) === 0) {
-    const claim = button(t('claim'), () => room.send({ type: 'claim' }), { kind: 'primary' });
-    return h('div.question', h('p', t('claim.now', { name: shorten(names[1 - Number(seat)]) })), claim);
-  }
-  if (state?.status !== 'finished') return null;
-  const offered = state.offers?.some((offer) => offer.seat === seat);
+  if (!offer) return null;
+  const { kind } = offer;
   return h(
-    'div.row.center',
-    state.rematch
-      ? h('a.button.primary', { href: href(`/r/${state.rematch}`) }, t('rematch.go'))
-      : seat !== null &&
-          (offered || state.may[seat].includes('rematch')) &&
-          offerButton(room, 'rematch', { kind: 'primary' }),
-    state.ply > 0 && h('a.button', { href: href(`/m/${match.id}`, { review: 1 }) }, t('room.replay')),
-    h('a.button', { href: href('/') }, t('table.new')),
+    'div.question',
+    h('p', offerText(offer, names)),
+    button(t('offer.accept'), () => room.send({ type: 'accept', kind }), { kind: 'primary' }),
+    button(t('offer.decline'), () => room.send({ type: 'decline', kind })),
   );
 }
 
 /**
- * The wait before an absent opponent's game can be claimed, in words.
+ * That my opponent is away, and when I can claim the game.
  * @type {(room: Room, names: string[]) => string}
  */
 export function absence(room, names) {
   const wait = claimInMs(room);
-  return wait
-    ? t('claim.soon', { name: names[1 - Number(room.seat)], time: formatClock(wait + 999).replace(/\.\d$/, '') })
-    : '';
+  if (wait === null) return '';
+  const key = wait === 0 ? 'claim.now' : room.state?.claim_aborts ? 'claim.soon.abort' : 'claim.soon';
+  return t(key, { name: shorten(names[1 - Number(room.seat)]), time: formatClock(wait + 999).replace(/\.\d$/, '') });
 }
 
+/** @param {Room} room */
+export const claimButton = (room) =>
+  button(t(room.state?.claim_aborts ? 'claim.abort' : 'claim'), () => room.send({ type: 'claim' }), {
+    kind: 'primary',
+  });
+
 /**
- * What to say when one of my offers has been answered.
- * @type {(before: Wire.State, room: Room) => string | undefined}
+ * What a player is told of a change that the board doesn't explain: an offer's end, a takeback, or a gift of time.
+ * With no state `before`, the page has just opened, and only the other seat's last answer is news.
+ * @type {(before: Wire.State | undefined, room: Room, names: string[]) => string | undefined}
  */
-export function offerOutcome(before, { state, seat }) {
-  if (!state || seat === null) return;
-  const gone = before.offers?.find(
-    (old) => old.seat === seat && !state.offers?.some((offer) => offer.kind === old.kind),
-  );
-  if (state.ply < before.ply) return t('offer.takeback.done');
-  const unchanged =
-    state.turn === before.turn && state.status === before.status && String(state.to_move) === String(before.to_move);
-  if (gone && unchanged && !state.rematch) return t('offer.ended');
+export function news(before, { state, seat }, names) {
+  if (!state || seat === null || state.seq === before?.seq) return;
+  const name = shorten(names[1 - seat]);
+  const { ended_offer: ended, more_time: gifts } = state;
+  if (ended) {
+    const byMe = (ended.seat === seat) === (ended.how === 'withdrawn');
+    return byMe ? undefined : t(`offer.${ended.kind}.${ended.how}`, { name });
+  }
+  if (!before) return;
+  if (state.ply < before.ply) return t('offer.takeback.done', { count: before.ply - state.ply });
+  for (const giver of [1 - seat, seat]) {
+    const ms = gifts && before.more_time && gifts.ms * (gifts.given[giver] - before.more_time.given[giver]);
+    if (ms) return t(giver === seat ? 'gift.given' : 'gift.got', { name, time: formatGift(ms) });
+  }
 }

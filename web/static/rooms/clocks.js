@@ -7,6 +7,8 @@ const LOW_MS = 20_000;
 const LOW_QUIET_MS = 1000;
 /** Spectators may be many, so they begin to ping later. */
 const SPECTATORS_LOW_MS = 5000;
+/** On the opponent's time, a move's animation may last this long. */
+const SHORTEST_ANIMATION_MS = 350;
 const MINUTE = 60;
 const HOUR = 3600;
 const DAY = 86_400;
@@ -19,6 +21,23 @@ export function formatClock(ms) {
     return t('clock.long', { days: Math.floor(seconds / DAY), hours: Math.floor((seconds % DAY) / HOUR) });
   if (seconds >= HOUR) return `${Math.floor(seconds / HOUR)}:${pad(seconds / MINUTE)}:${pad(seconds)}`;
   return `${Math.floor(seconds / MINUTE)}:${pad(seconds)}${seconds < 10 ? `.${Math.floor(ms / 100) % 10}` : ''}`;
+}
+
+/**
+ * Time that one player gives the other: whole days, or seconds. It needs setup/strings.
+ * @param {number} ms
+ */
+export const formatGift = (ms) =>
+  ms >= DAY * 1000 ? t('gift.days', { count: ms / DAY / 1000 }) : t('clock.seconds', { count: ms / 1000 });
+
+/**
+ * When the moves that led to the latest state must have been animated, so that watching them costs no time.
+ * @param {import('./room.js').Room} room
+ */
+export function animationDeadline({ state, seat, match, receivedAt }) {
+  if (seat === null || !state?.allowance_ms || 'days_per_move' in (match.clock ?? {})) return Infinity;
+  const opponents = Math.max(state.allowance_ms[1 - seat] ?? Infinity, SHORTEST_ANIMATION_MS);
+  return receivedAt.state + (state.allowance_ms[seat] ?? opponents);
 }
 
 /**

@@ -42,6 +42,7 @@ export function joinCard(room, host) {
       'div.stack.tight',
       h('h2', t('join.title', { name: host, game: gameName(game) })),
       h('p.muted', describeSetup(room.match)),
+      room.match.rated && h('p.notice', t('join.rated')),
     ),
     form(join, field(t('name'), name), h('button.primary', { 'data-join': true }, t('join.go'))),
     h('a.button.quiet', { href: href(`/learn/${game}`), target: '_blank' }, t('table.learn')),

@@ -11,11 +11,12 @@ import { createTable } from '../table/table.js';
 import { iconButton } from '../ui/controls.js';
 import { openDialog } from '../ui/dialog.js';
 import { announce, toast } from '../ui/notices.js';
-import { SEATS } from '../ui/seats.js';
+import { SEATS, shorten, tellApart } from '../ui/seats.js';
 import { shareBox } from '../ui/share.js';
 import { playSound } from '../ui/sound.js';
-import { absence, actions, claimInMs, offerOutcome, offerToMe, prompt } from './actions.js';
-import { firstMoveText, linkText, seatIndicators } from './clocks.js';
+import { absence, actions, claimButton, claimInMs, news, offerQuestion, offerText, offerToMe } from './actions.js';
+import { animationDeadline, firstMoveText, formatGift, linkText, seatIndicators } from './clocks.js';
+import { Confirmation } from './confirmation.js';
 import { invitation, joinCard } from './invitation.js';
 import { Room, canFollow } from './room.js';
 import { turnAlert } from './turn-alert.js';
@@ -35,8 +36,6 @@ const PANELS = [() => import('../tournaments/room-panel.js'), () => import('./pl
  */
 const BAR = [];
 
-/** Even on a running clock, a move's animation may last this long. */
-const SHORTEST_ANIMATION_MS = 350;
 const TICK_MS = 100;
 
 /** @param {import('../lib/router.js').PageContext} context */
@@ -48,15 +47,15 @@ export async function render({ params, signal }) {
   /** @type {RoomPage} */
   const page = new RoomPage(
     match,
-    await createTable(match.game, { signal, onMove: ({ move }) => page.room.play(move) }),
+    await createTable(match.game, { signal, onMove: (made) => page.confirmation.choose(made) }),
     signal,
   );
   return page.element;
 }
 
 class RoomPage {
-  #actions = h('div.actions');
   #absence = h('p.notice', { hidden: true });
+  #claim = h('div.slot');
   #facts = h('p.muted');
   #moves = new MoveList();
   #connection = h('p.link-state', { role: 'status' });
@@ -79,6 +78,7 @@ class RoomPage {
   constructor(match, table, signal) {
     const room = (this.room = new Room(match, (moved) => this.#update(moved), signal));
     this.table = table;
+    this.confirmation = new Confirmation(room, table, () => this.#update(false));
     this.alertTurn = turnAlert(signal);
     this.indicators = SEATS.map((seat) => seatIndicators(room, seat));
     this.indicators.forEach(({ elements }, seat) => fill(table.extras(seat), elements));
@@ -92,8 +92,6 @@ class RoomPage {
     const share = () => openDialog(t('room.share'), shareBox(`/r/${match.id}`));
     const side = h(
       'div.side',
-      this.#actions,
-      this.#absence,
       h(
         'section.card.stack.tight',
         h(
@@ -118,15 +116,15 @@ class RoomPage {
       this.#update(false);
     };
     mountParts(PANELS, side, { room, signal, explain });
-    const bar = h('div.row.center.bar');
+    const bar = h('div.bar', h('div.slot', this.#absence), this.#claim);
     mountParts(BAR, bar, { room, signal, explain });
-    side.prepend(bar);
+    table.addFoot(bar);
     table.element.append(this.#connection);
     this.element = h('div.play', table.element, side);
   }
 
   get #names() {
-    return (this.room.state ?? this.room.match).players.map((player) => player?.name ?? t('room.free'));
+    return tellApart((this.room.state ?? this.room.match).players.map((player) => player?.name ?? t('room.free')));
   }
 
   /** @param {boolean} moved */
@@ -136,17 +134,12 @@ class RoomPage {
     if (!state) return;
     const before = this.#received;
     this.#received = state;
-    if (before && before !== state) {
-      if (state.rematch && !before.rematch && seat !== null) return void navigate(href(`/r/${state.rematch}`));
-      const message = canFollow(before, state) ? offerOutcome(before, this.room) : t('link.wentBack');
-      const offer = offerToMe(this.room);
-      if (message) toast(message);
-      if (offer && !before.offers?.some(({ kind }) => kind === offer.kind)) {
-        announce(t(`offer.${offer.kind}.asks`, { name: this.#names[offer.seat] }));
-        playSound('turn');
-      }
+    if (before !== state) {
+      if (before && state.rematch && !before.rematch && seat !== null)
+        return void navigate(href(`/r/${state.rematch}`));
+      this.#tellNews(before, state);
     }
-    const secret = seat !== null && state.secret ? { seat, move: state.secret } : null;
+    const secret = seat !== null && state.secret && !state.result ? { seat, move: state.secret } : null;
     // Whoever chooses second is the only one to move, and must be told of the race all the same.
     const { rules, start } = this.room.match;
     const racing = this.table.record.startsWithRace?.(rules) && !start && !state.ply && state.to_move.length;
@@ -158,7 +151,7 @@ class RoomPage {
       near: this.#near ?? seat ?? 0,
       toMove: state.to_move,
       legal: SEATS.map((each) => (each === seat && !pending && state.to_move.includes(each) ? state.legal[each] : [])),
-      chosen: pending ?? secret,
+      chosen: pending ?? secret ?? this.confirmation.choice,
       headline: pending
         ? t(connection === 'live' ? 'move.sending' : 'move.held')
         : state.status === 'waiting'
@@ -169,13 +162,20 @@ class RoomPage {
         (secret ? t('move.secret', { pit: secret.move }) : racing ? t('turn.race.how') : firstMoveText(this.room)),
       shown: () => this.#afterShown(state),
     };
-    // Watching a move must not cost the time of whoever answers it.
-    const onClock = seat !== null && state.clocks_ms && !('days_per_move' in (this.room.match.clock ?? {}));
-    const allowance = onClock ? state.allowance_ms?.find((ms) => ms !== null) : null;
-    if (moved) this.table.play(scene, allowance == null ? undefined : Math.max(allowance, SHORTEST_ANIMATION_MS));
+    if (moved) this.table.play(scene, animationDeadline(this.room));
     else this.table.show(scene);
     this.#tick();
     this.#drawControls(state);
+  }
+
+  /** @type {(before: Wire.State | undefined, state: Wire.State) => void} */
+  #tellNews(before, state) {
+    const message = !before || canFollow(before, state) ? news(before, this.room, this.#names) : t('link.wentBack');
+    if (message) toast(message);
+    const offer = offerToMe(this.room);
+    if (!before || !offer || before.offers?.some(({ kind }) => kind === offer.kind)) return;
+    announce(offerText(offer, this.#names));
+    playSound('turn');
   }
 
   /**
@@ -192,11 +192,12 @@ class RoomPage {
       waiting && [seat, host],
       () => waiting && (seat === null ? joinCard(room, host) : invitation(room)),
     );
-    refill(this.#actions, [seat, state.status, state.may, state.offers], () => actions(room));
     const [first, second] = this.#names;
+    const given = seat !== null && state.more_time && state.more_time.ms * state.more_time.given[1 - seat];
     const facts = [
       table.record.progress?.(state.position, match.rules, narrator({ game: match.game, names: this.#names })),
       state.series && t('room.series', { first, second, score: state.series.join(' – ') }),
+      given && t('gift.total', { name: shorten(seat ? first : second), time: formatGift(given) }),
       !waiting && presence?.spectators && t('room.watching', { count: presence.spectators }),
     ];
     fill(this.#facts, facts.filter(Boolean).join(' · '));
@@ -236,10 +237,16 @@ class RoomPage {
     const away = absence(room, this.#names);
     this.#absence.hidden = !away;
     if (this.#absence.textContent !== away) this.#absence.textContent = away;
+    const mayClaim = claimInMs(room) === 0;
+    refill(this.#claim, [mayClaim, room.state?.claim_aborts], () => mayClaim && claimButton(room));
     // The buttons of a finished game wait until its last move has been seen.
-    if (room.state?.status !== this.#shown?.status) return;
-    const { status, offers, may, rematch } = room.state ?? {};
-    const key = [room.seat, status, offers, status === 'finished' && may, rematch, claimInMs(room) === 0];
-    refill(this.table.prompt, key, () => prompt(room, this.#names));
+    if (!room.state || room.state.status !== this.#shown?.status) return;
+    const { status, offers, may, rematch, more_time: moreTime } = room.state;
+    refill(this.table.actions, [room.seat, status, offers, may, rematch, moreTime], () => actions(room));
+    refill(
+      this.table.question,
+      [this.confirmation.choice, offerToMe(room), this.#names],
+      () => this.confirmation.question() ?? offerQuestion(room, this.#names),
+    );
   }
 }

@@ -36,6 +36,7 @@ export function openSettings() {
     h(
       'div',
       checkbox(t('settings.sound'), sound.get(), sound.set),
+      checkbox(t('settings.confirmMoves'), settings.confirmMoves.get(), settings.confirmMoves.set),
       checkbox(t('settings.clockwise'), clockwise.get(), clockwise.set),
       notifications(),
     ),

@@ -1,14 +1,6 @@
 import { loadedGame } from '../games/index.js';
 import { hasString, t } from '../lib/i18n.js';
-
-const LONGEST_NAME = 18;
-
-/**
- * A long name must not push the rest of a sentence off a phone.
- * @param {string} name
- */
-export const shorten = (name) =>
-  [...name].length > LONGEST_NAME ? `${[...name].slice(0, LONGEST_NAME - 1).join('')}…` : name;
+import { shorten } from '../ui/seats.js';
 
 /**
  * Who is at the table. `me` is the seat that is addressed as "you".

@@ -2,6 +2,7 @@ import { loadBoard, loadedGame } from '../games/index.js';
 import { Tempo } from '../games/tempo.js';
 import { fill, h, set } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
+import { iconButton } from '../ui/controls.js';
 import { announce } from '../ui/notices.js';
 import { SEATS, seatMark } from '../ui/seats.js';
 import { briefly, narrate, narrator, resultText, turnText } from './narration.js';
@@ -46,15 +47,19 @@ export class Table {
   #status = h('p.status', this.#headline, this.#detail);
   /** For a card that covers the board. */
   cover = h('div.cover');
-  /** For a question or buttons under the board. */
-  prompt = h('div.prompt');
+  /** For the buttons beside the board. */
+  actions = h('div.actions');
+  /** For a `.question`, which lies over the status, or over the board once there is a result. */
+  question = h('div.prompt');
   /** @type {Scene | undefined} */
   #shown;
   /**
    * The move being animated, then those that wait.
-   * @type {{ scene: Scene, budgetMs?: number }[]}
+   * @type {Scene[]}
    */
   #queue = [];
+  /** When all of them must have been shown, by Date.now. */
+  #deadline = Infinity;
   /** @type {Tempo | undefined} */
   #tempo;
   #announced = '';
@@ -77,8 +82,10 @@ export class Table {
       stage,
       this.cover,
       this.#status,
-      this.prompt,
+      this.question,
+      this.actions,
     );
+    set(document.body, { 'data-table': true });
     // The press that skips must not also choose whatever appears under it.
     const skip = (/** @type {Event} */ event) => {
       if (!this.#tempo) return;
@@ -89,9 +96,19 @@ export class Table {
     addEventListener('keydown', (event) => event.key === 'Escape' && this.catchUp(), { signal });
     document.addEventListener('visibilitychange', () => this.catchUp(), { signal });
     signal.addEventListener('abort', () => {
+      set(document.body, { 'data-table': null });
       this.#queue = [];
       this.#tempo?.skip();
     });
+  }
+
+  /**
+   * Adds a row at the foot, with a cue that the page goes on below. Its height is fixed, so the board never moves.
+   * @param {HTMLElement} content
+   */
+  addFoot(content) {
+    const more = () => this.element.nextElementSibling?.scrollIntoView();
+    this.element.append(h('div.foot', content, iconButton('down', t('table.more'), more)));
   }
 
   /** Focuses the board, for when the element that had the focus has gone. */
@@ -114,33 +131,40 @@ export class Table {
   show(scene) {
     const last = this.#queue.at(-1);
     if (!last) return this.#draw(scene);
-    const moved = JSON.stringify(last.scene.position) !== JSON.stringify(scene.position);
-    last.scene = scene;
-    if (moved) this.catchUp();
+    this.#queue[this.#queue.length - 1] = scene;
+    if (JSON.stringify(last.position) !== JSON.stringify(scene.position)) this.catchUp();
   }
 
   /**
-   * Animates the move that leads to a scene, within a time if one is given.
-   * @type {(scene: Scene, budgetMs?: number) => void}
+   * Animates the move that leads to a scene. It and every move before it end by the deadline, by Date.now.
+   * @param {Scene} scene
    */
-  play(scene, budgetMs) {
+  play(scene, deadline = Infinity) {
     if (!this.#shown) return this.#draw(scene);
-    this.#queue.push({ scene, budgetMs });
+    this.#queue.push(scene);
+    this.#deadline = deadline;
     if (this.#queue.length > MAX_QUEUED) this.catchUp();
-    if (!this.#tempo) this.#run();
+    if (this.#tempo) this.#keepPace();
+    else this.#run();
   }
 
   /** Jumps to the end of all that is being animated. */
   catchUp() {
-    this.#queue.splice(0, this.#queue.length - 1).forEach(({ scene }) => this.#announce(scene));
+    this.#queue.splice(0, this.#queue.length - 1).forEach((scene) => this.#announce(scene));
     this.#tempo?.skip();
+  }
+
+  /** Gives the move being animated its share of the time that is left. */
+  #keepPace() {
+    const now = Date.now();
+    this.#tempo?.endBy(now + (this.#deadline - now) / this.#queue.length);
   }
 
   async #run() {
     while (this.#queue.length && this.#shown) {
-      const { scene } = this.#queue[0];
-      const budgetMs = this.#queue.at(-1)?.budgetMs ?? Infinity;
-      const tempo = (this.#tempo = new Tempo(scene.steps ?? [], this.record.beats, budgetMs / this.#queue.length));
+      const [scene] = this.#queue;
+      const tempo = (this.#tempo = new Tempo(scene.steps ?? [], this.record.beats));
+      this.#keepPace();
       if (!tempo.skipped) {
         this.board.show({ position: this.#shown.position, near: scene.near, names: scene.names, last: scene.last });
         set(this.element, { 'data-animating': true });
@@ -150,7 +174,7 @@ export class Table {
         await this.board.play(scene.steps ?? [], tempo);
       }
       const done = this.#queue.shift();
-      if (done) this.#draw(done.scene);
+      if (done) this.#draw(done);
     }
     this.#tempo = undefined;
     set(this.element, { 'data-animating': null });
@@ -161,6 +185,7 @@ export class Table {
     this.#shown = scene;
     const { position, names, me, toMove, near = 0, legal, result } = scene;
     this.board.show(scene);
+    set(this.element, { 'data-over': Boolean(result) });
     this.#plates.forEach(({ element, name, note, score }, seat) => {
       set(element, { 'data-end': seat === near ? 'near' : 'far', 'data-turn': toMove.some((mover) => mover === seat) });
       const remark = this.record.seatNote?.(position, seat, narrator({ game: this.game, names, me }));

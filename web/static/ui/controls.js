@@ -41,15 +41,23 @@ export function iconButton(name, label, action) {
 }
 
 /**
- * A form that submits once at a time, and shows a failure under its fields.
+ * A form that submits once at a time, shows a failure under its fields, and fires `submitted` after a success.
  * @type {(submit: (data: FormData) => unknown, ...children: Child[]) => HTMLFormElement}
  */
 export function form(submit, ...children) {
   const errors = h('p.error', { role: 'alert' });
-  const element = h('form.stack', children, errors);
+  const element = h('form.stack', { novalidate: true }, children, errors);
+  const work = async () => {
+    await submit(new FormData(element));
+    element.dispatchEvent(new Event('submitted', { bubbles: true }));
+  };
   element.addEventListener('submit', (event) => {
     event.preventDefault();
-    whileBusy(element, () => submit(new FormData(element)), errors);
+    // The browser's own check would stop at a field that is hidden, and say nothing.
+    const invalid = [...element.querySelectorAll(':invalid:not(fieldset)')].find((each) => !each.closest('[hidden]'));
+    if (!invalid) return void whileBusy(element, work, errors);
+    invalid.closest('details')?.setAttribute('open', '');
+    /** @type {HTMLInputElement} */ (invalid).reportValidity();
   });
   return element;
 }

@@ -1,22 +1,57 @@
-import { h, uniqueId } from '../lib/dom.js';
+import { h, set, uniqueId } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { button, iconButton } from './controls.js';
 
+/** Fields whose text would be lost with their dialog. */
+const TEXT_FIELDS = 'textarea, input:not([type=checkbox], [type=radio], [type=range])';
+
 /**
- * Opens a modal dialog. Escape, a press outside it and a change of page all close it.
+ * Opens a modal dialog. Escape, a press outside it and a change of page all close it, but ask first if it holds
+ * something typed that no form has taken.
  * @type {(title: string, ...children: import('../lib/dom.js').Children) => HTMLDialogElement}
  */
 export function openDialog(title, ...children) {
   const id = uniqueId();
-  const close = () => dialog.close();
-  const heading = h('div.row.spread', h('h2', { id }, title), iconButton('close', t('close'), close));
+  const heading = h(
+    'div.row.spread',
+    h('h2', { id }, title),
+    iconButton('close', t('close'), () => dialog.close()),
+  );
   const dialog = h('dialog', { 'aria-labelledby': id }, h('div.stack', heading, children));
-  dialog.addEventListener('mousedown', (event) => event.target === dialog && close());
-  addEventListener('pagechange', close);
-  dialog.addEventListener('close', () => {
-    removeEventListener('pagechange', close);
-    dialog.remove();
+  /** @type {Set<HTMLInputElement>} */
+  const typedIn = new Set();
+  let isAsking = false;
+  let isPressedOutside = false;
+  const dismiss = async () => {
+    if (isAsking) return;
+    isAsking = [...typedIn].some((field) => field.isConnected && field.value && !field.closest('form[aria-busy]'));
+    if (!isAsking || (await confirmAction(t('discard.title'), t('discard.text'), t('discard')))) dialog.close();
+    isAsking = false;
+  };
+  set(dialog, {
+    oninput: ({ target }) => target.matches(TEXT_FIELDS) && typedIn.add(target),
+    onsubmitted: ({ target }) => [...target.elements].forEach((field) => typedIn.delete(field)),
+    // A selection that is dragged out of a field also ends in a click on the dialog itself.
+    onmousedown: ({ target }) => (isPressedOutside = target === dialog),
+    onclick: ({ target }) => isPressedOutside && target === dialog && dismiss(),
+    // Chrome lets a page refuse `cancel` only once between presses, so Escape is caught before that.
+    onkeydown: (event) => {
+      if (event.key !== 'Escape' || event.isComposing) return;
+      event.preventDefault();
+      dismiss();
+    },
+    // A phone's Back button. A file chooser's event has the same name.
+    oncancel: (event) => {
+      if (event.target !== dialog || !event.cancelable) return;
+      event.preventDefault();
+      dismiss();
+    },
+    onclose: () => {
+      removeEventListener('pagechange', dismiss);
+      dialog.remove();
+    },
   });
+  addEventListener('pagechange', dismiss);
   document.body.append(dialog);
   dialog.showModal();
   return dialog;

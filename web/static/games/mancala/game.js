@@ -61,10 +61,22 @@ function narrate(moves, steps, { say, about }) {
         sentences.push(step === lastStop ? say('told.race.over') : about(`told.${step.step}`, step.seat));
         break;
       case 'round': {
+        sentences.push(roundResult(step, { say, about }));
         const count = step.burnt.flat().length;
         sentences.push(say(count ? 'told.round.burnt' : 'told.round', { round: step.round, count }));
       }
     }
   }
   return sentences;
+}
+
+/**
+ * The score of the round that has ended. Each seat has refilled its row from its store, so it still holds that many.
+ * @type {(next: { round: number, pits: number[][], stores: number[] }, narrator: import('../types.d.ts').Narrator) => string}
+ */
+function roundResult({ round, pits, stores }, { say, about }) {
+  const scores = stores.map((store, seat) => pits[seat].reduce((sum, count) => sum + count, store));
+  const values = { round: round - 1, most: Math.max(...scores), least: Math.min(...scores) };
+  if (values.most === values.least) return say('told.round.tied', values);
+  return about('told.round.won', scores.indexOf(values.most), values);
 }

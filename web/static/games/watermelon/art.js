@@ -95,8 +95,11 @@ export function drawMelon() {
   ];
 }
 
-/** @param {number | string} seat */
-export const drawPiece = (seat) =>
+/**
+ * A piece covers its point's letter, so it bears the letter itself.
+ * @type {(seat: number | string, point: string) => SVGElement}
+ */
+export const drawPiece = (seat, point) =>
   svg(
     'g.piece',
     svg('circle.shade', { r: PIECE_RADIUS + 1, cy: 5 }),
@@ -107,4 +110,5 @@ export const drawPiece = (seat) =>
       width: 2 * PIECE_RADIUS,
       height: 2 * PIECE_RADIUS,
     }),
+    svg('text', { y: -2 }, point),
   );

@@ -89,7 +89,7 @@ class WatermelonBoard {
 
   /** @type {(seat: number | string, point: string) => SVGElement} */
   #put(seat, point) {
-    const piece = this.#over.appendChild(drawPiece(seat));
+    const piece = this.#over.appendChild(drawPiece(seat, point));
     piece.style.transform = translate(spotOf(point, this.#near));
     this.#pieces.set(point, piece);
     return piece;

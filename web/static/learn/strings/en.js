@@ -3,5 +3,5 @@ export default {
   'learn.play': 'Play {game}',
   'learn.try': 'Try it:',
   'learn.done': 'That’s it.',
-  'learn.missed': 'Not that one. Try again.',
+  'learn.missed': 'Not that one.',
 };

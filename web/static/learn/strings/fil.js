@@ -3,5 +3,5 @@ export default {
   'learn.play': 'Maglaro ng {game}',
   'learn.try': 'Subukan:',
   'learn.done': 'Ganyan nga.',
-  'learn.missed': 'Hindi iyan. Subukan muli.',
+  'learn.missed': 'Hindi iyan.',
 };

@@ -3,5 +3,5 @@ export default {
   'learn.play': '来一局{game}',
   'learn.try': '试一试：',
   'learn.done': '就是这样。',
-  'learn.missed': '不是这一步，再试一次。',
+  'learn.missed': '不是这一步。',
 };

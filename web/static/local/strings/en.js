@@ -10,4 +10,8 @@ export default {
   'local.pass': 'Pass the device to {name}',
   'local.hidden': 'The first choice is hidden until the second is made.',
   'local.ready': '{name} is ready',
+  'local.unfinished.title': 'A game is unfinished',
+  'local.unfinished.text': 'This device keeps one game. A new one replaces your game of {game}.',
+  'local.unfinished.replace': 'Start a new game',
+  'local.unfinished.resume': 'Go on with it',
 };

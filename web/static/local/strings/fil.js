@@ -10,4 +10,9 @@ export default {
   'local.pass': 'Iabot ang device kay {name}',
   'local.hidden': 'Nakatago ang unang pili hanggang makapili ang pangalawa.',
   'local.ready': 'Handa na si {name}',
+  'local.unfinished.title': 'May larong hindi pa tapos',
+  'local.unfinished.text':
+    'Isang laro lang ang natatabi sa device na ito. Mapapalitan ng bago ang laro ninyong {game}.',
+  'local.unfinished.replace': 'Magsimula ng bago',
+  'local.unfinished.resume': 'Ituloy iyon',
 };

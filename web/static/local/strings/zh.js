@@ -10,4 +10,8 @@ export default {
   'local.pass': '请把设备交给{name}',
   'local.hidden': '第二位选好之前，第一位的选择不会显示。',
   'local.ready': '{name}准备好了',
+  'local.unfinished.title': '还有一局没下完',
+  'local.unfinished.text': '本设备只保存一局。开新局会覆盖没下完的{game}。',
+  'local.unfinished.replace': '开新局',
+  'local.unfinished.resume': '继续那一局',
 };

@@ -11,6 +11,7 @@ export default {
   'settings.speed.fast': 'Fast',
   'settings.speed.off': 'Instant',
   'settings.sound': 'Quiet sounds',
+  'settings.confirmMoves': 'Confirm each online move',
   'settings.clockwise': 'Sow Sungka clockwise, with my store on the left',
   'settings.notify': 'Notify me when it is my turn',
   'settings.notify.missing': 'Notifications need https and a browser that has them.',

@@ -11,6 +11,7 @@ export default {
   'settings.speed.fast': 'Mabilis',
   'settings.speed.off': 'Agad',
   'settings.sound': 'Mahihinang tunog',
+  'settings.confirmMoves': 'Kumpirmahin ang bawat tira online',
   'settings.clockwise': 'Pakanan ang ikot ng Sungka, nasa kaliwa ang ulo ko',
   'settings.notify': 'Abisuhan ako kapag tira ko na',
   'settings.notify.missing': 'Kailangan ng https at ng browser na may abiso para maabisuhan ka.',

@@ -11,6 +11,7 @@ export default {
   'settings.speed.fast': '快',
   'settings.speed.off': '无动画',
   'settings.sound': '轻柔音效',
+  'settings.confirmMoves': '在线对局每步都先确认',
   'settings.clockwise': '菲律宾播棋顺时针播撒（我的大洞在左）',
   'settings.notify': '轮到我时通知我',
   'settings.notify.missing': '通知需要 https 以及支持通知的浏览器。',

@@ -31,4 +31,5 @@ export default {
   'reason.aborted': 'This game doesn’t count.',
   'reason.forfeit': '{name} forfeited.',
   'reason.adjudication': 'The organiser decided the result.',
+  'table.more': 'More below',
 };

@@ -31,4 +31,5 @@ export default {
   'reason.aborted': 'Hindi bilang ang larong ito.',
   'reason.forfeit': 'Na-forfeit si {name}.',
   'reason.adjudication': 'Ang organizer ang nagpasya ng resulta.',
+  'table.more': 'May iba pa sa ibaba',
 };

@@ -31,4 +31,5 @@ export default {
   'reason.aborted': '本局不计成绩。',
   'reason.forfeit': '{name} 被判负。',
   'reason.adjudication': '结果由组织者裁定。',
+  'table.more': '下方还有内容',
 };
