@@ -60,6 +60,14 @@ impl Clocks {
         (self.left[seat] - used).max(0)
     }
 
+    /// The least that the seat can have at the start of a later turn. By correspondence, a move ends any gift.
+    pub(super) fn least_left(&self, seat: Seat, now: Millis) -> Millis {
+        match self.control {
+            Clock::Live { .. } => self.left(seat, now),
+            Clock::Correspondence { .. } => self.left(seat, now).min(initial(self.control)),
+        }
+    }
+
     /// How long until a running clock begins to lose time.
     pub(super) fn allowance_left(&self, seat: Seat, now: Millis) -> Option<Millis> {
         self.charged_from(seat).map(|from| (from - now).max(0))

@@ -118,7 +118,7 @@ impl Room {
         let running = self.clocks.filter(|clocks| clocks.is_running());
         let flags = running.iter().flat_map(|clocks| {
             // Not the deadline itself: the next turn's allowance may be shorter than what is left of this one's.
-            let soonest = |seat: Seat| moment.now + clocks.left(seat, moment.now).max(SHORTEST_SLEEP);
+            let soonest = |seat: Seat| moment.now + clocks.least_left(seat, moment.now).max(SHORTEST_SLEEP);
             Seat::BOTH.map(|seat| soonest(seat).min(clocks.deadline(seat).unwrap_or(Millis::MAX)) + FLAG_GRACE + 1)
         });
         let bot = self.waits_for_a_bot().then_some(moment.now + BOT_RETRY_AFTER);
