@@ -21,7 +21,7 @@ test('a bot is played from the home page, and the review shows the move that los
   const id = /m\/([\w-]+)/.exec(page.url())[1];
   const { moves, losing_move: lost } = await server.api('GET', `/matches/${id}/review`);
   const { move, best_move: best } = moves[lost];
-  await expect(page.getByText(`lost it at move ${lost + 1}, with ${move}. Better was ${best}.`)).toBeVisible();
+  await expect(page.locator('.status')).toContainText(`lost it at move ${lost + 1}, with ${move}. Better was ${best}.`);
   await expect(page.getByRole('img', { name: /^The chances/ })).toBeVisible();
   await page.keyboard.press('End');
   await press(page, 'Show it on the board');

@@ -192,6 +192,7 @@ test('a move can wait to be confirmed, and be changed or cancelled', async ({ se
   await melon.ana.keyboard.press('Escape');
   await expect(melon.ana.locator('.question, .ghost')).toHaveCount(0);
   await melon.ana.keyboard.type('os');
+  await expect(melon.ana.getByRole('button', { name: 'Confirm' })).toBeFocused();
   expect((await server.api('GET', `/rooms/${melon.id}`)).ply).toBe(0);
   await melon.ana.keyboard.press('Enter');
   await expect(melon.ben.locator('.move')).toHaveText(['o-s']);

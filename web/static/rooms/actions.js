@@ -2,7 +2,6 @@ import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { button } from '../ui/controls.js';
-import { confirmAction } from '../ui/dialog.js';
 import { icon } from '../ui/icons.js';
 import { shorten } from '../ui/seats.js';
 import { formatClock, formatGift } from './clocks.js';
@@ -53,6 +52,17 @@ function giftButton(room, { ms, given, most }, seat) {
   return element;
 }
 
+/** @param {Room} room */
+function resignButton(room) {
+  // Fetched now, since the connection may be gone when it is pressed. If it is gone already, the browser asks.
+  const loading = import('../ui/dialog.js').catch(() => ({ confirmAction: () => confirm(t('resign.title')) }));
+  const resign = async () => {
+    const { confirmAction } = await loading;
+    if (await confirmAction(t('resign.title'), t('resign.text'), t('resign'))) room.send({ type: 'resign' });
+  };
+  return button(t('resign'), resign, { kind: 'danger', icon: 'flag' });
+}
+
 /**
  * The buttons beside the board: what a player can do beside moving, or what anyone can do after the game.
  * @type {(room: Room) => Child}
@@ -61,16 +71,13 @@ export function actions(room) {
   const { state, seat } = room;
   if (state?.status === 'finished') return afterGame(room, state);
   if (seat === null || state?.status !== 'playing') return null;
-  const resign = async () => {
-    if (await confirmAction(t('resign.title'), t('resign.text'), t('resign'))) room.send({ type: 'resign' });
-  };
   return [
     offerButton(room, 'takeback', { icon: 'undo' }),
     offerButton(room, 'draw', { icon: 'equal' }),
     state.more_time && giftButton(room, state.more_time, seat),
     state.may[seat].includes('abort')
       ? button(t('abort'), () => room.send({ type: 'abort' }), { kind: 'danger', icon: 'close' })
-      : button(t('resign'), resign, { kind: 'danger', icon: 'flag' }),
+      : resignButton(room),
   ];
 }
 

@@ -1,11 +1,12 @@
 import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
-import { settings } from '../lib/storage.js';
 import { button } from '../ui/controls.js';
+
+/** @typedef {Wire.SeatMove & { turn: number | undefined }} Choice */
 
 /** Holds a chosen move back until it is confirmed, for a player who has asked for that in Settings. */
 export class Confirmation {
-  /** @type {(Wire.SeatMove & { turn: number | undefined }) | undefined} */
+  /** @type {Choice | undefined} */
   #held;
 
   /**
@@ -28,10 +29,9 @@ export class Confirmation {
     return isOpen ? held : undefined;
   }
 
-  /** @param {Wire.SeatMove} made */
-  choose(made) {
-    if (!settings.confirmMoves.get()) return this.room.play(made.move);
-    this.#held = { ...made, turn: this.room.state?.turn };
+  /** @param {Choice} choice */
+  hold(choice) {
+    this.#held = choice;
     this.changed();
     this.table.question.querySelector('button')?.focus({ preventScroll: true });
   }

@@ -5,23 +5,11 @@ import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { session } from '../lib/storage.js';
 import { describeSetup } from '../setup/describe.js';
-import { button, field, form } from '../ui/controls.js';
-import { shareBox } from '../ui/share.js';
+import { field, form } from '../ui/controls.js';
+import { shorten } from '../ui/seats.js';
 
 /**
- * What the maker of a room sees until someone comes.
- * @param {import('./room.js').Room} room
- */
-export const invitation = (room) =>
-  h(
-    'div.card.stack',
-    h('div.stack.tight', h('h2', t('invite.title')), h('p.muted', t('invite.how'))),
-    shareBox(`/r/${room.match.id}`),
-    button(t('invite.cancel'), () => room.send({ type: 'abort' }), { kind: 'quiet' }),
-  );
-
-/**
- * What anyone else sees while a seat is free.
+ * What anyone but the room's maker sees while a seat is free.
  * @type {(room: import('./room.js').Room, host: string) => HTMLElement}
  */
 export function joinCard(room, host) {
@@ -40,7 +28,7 @@ export function joinCard(room, host) {
     'div.card.stack',
     h(
       'div.stack.tight',
-      h('h2', t('join.title', { name: host, game: gameName(game) })),
+      h('h2', t('join.title', { name: shorten(host, 32), game: gameName(game) })),
       h('p.muted', describeSetup(room.match)),
       room.match.rated && h('p.notice', t('join.rated')),
     ),

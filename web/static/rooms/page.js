@@ -4,20 +4,18 @@ import { fill, h, refill } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { mountParts, navigate, setTitle } from '../lib/router.js';
+import { settings } from '../lib/storage.js';
 import { describeSetup } from '../setup/describe.js';
 import { MoveList } from '../table/move-list.js';
 import { narrator } from '../table/narration.js';
 import { createTable } from '../table/table.js';
 import { iconButton } from '../ui/controls.js';
-import { openDialog } from '../ui/dialog.js';
-import { announce, toast } from '../ui/notices.js';
+import { announce, showError, toast } from '../ui/notices.js';
 import { SEATS, shorten, tellApart } from '../ui/seats.js';
-import { shareBox } from '../ui/share.js';
 import { playSound } from '../ui/sound.js';
 import { absence, actions, claimButton, claimInMs, news, offerQuestion, offerText, offerToMe } from './actions.js';
 import { animationDeadline, firstMoveText, formatGift, linkText, seatIndicators } from './clocks.js';
-import { Confirmation } from './confirmation.js';
-import { invitation, joinCard } from './invitation.js';
+import { joinCard } from './invitation.js';
 import { Room, canFollow } from './room.js';
 import { turnAlert } from './turn-alert.js';
 
@@ -47,7 +45,7 @@ export async function render({ params, signal }) {
   /** @type {RoomPage} */
   const page = new RoomPage(
     match,
-    await createTable(match.game, { signal, onMove: (made) => page.confirmation.choose(made) }),
+    await createTable(match.game, { signal, onMove: (made) => page.choose(made).catch(showError) }),
     signal,
   );
   return page.element;
@@ -69,6 +67,8 @@ class RoomPage {
   #shown;
   /** @type {(() => string | undefined) | undefined} */
   #explanation;
+  /** @type {import('./confirmation.js').Confirmation | undefined} */
+  #confirmation;
 
   /**
    * @param {Wire.Match} match
@@ -78,7 +78,8 @@ class RoomPage {
   constructor(match, table, signal) {
     const room = (this.room = new Room(match, (moved) => this.#update(moved), signal));
     this.table = table;
-    this.confirmation = new Confirmation(room, table, () => this.#update(false));
+    // Fetched now, since the connection may be gone when a move is chosen.
+    if (settings.confirmMoves.get()) import('./confirmation.js').catch(console.warn);
     this.alertTurn = turnAlert(signal);
     this.indicators = SEATS.map((seat) => seatIndicators(room, seat));
     this.indicators.forEach(({ elements }, seat) => fill(table.extras(seat), elements));
@@ -89,7 +90,7 @@ class RoomPage {
       this.#near = (this.#near ?? room.seat) ? 0 : 1;
       this.#update(false);
     };
-    const share = () => openDialog(t('room.share'), shareBox(`/r/${match.id}`));
+    const share = async () => (await import('./sharing.js')).shareRoom(match.id);
     const side = h(
       'div.side',
       h(
@@ -123,6 +124,15 @@ class RoomPage {
     this.element = h('div.play', table.element, side);
   }
 
+  /** @param {Wire.SeatMove} made */
+  async choose(made) {
+    if (!settings.confirmMoves.get()) return this.room.play(made.move);
+    const turn = this.room.state?.turn;
+    const { Confirmation } = await import('./confirmation.js');
+    this.#confirmation ??= new Confirmation(this.room, this.table, () => this.#update(false));
+    this.#confirmation.hold({ ...made, turn });
+  }
+
   get #names() {
     return tellApart((this.room.state ?? this.room.match).players.map((player) => player?.name ?? t('room.free')));
   }
@@ -151,7 +161,7 @@ class RoomPage {
       near: this.#near ?? seat ?? 0,
       toMove: state.to_move,
       legal: SEATS.map((each) => (each === seat && !pending && state.to_move.includes(each) ? state.legal[each] : [])),
-      chosen: pending ?? secret ?? this.confirmation.choice,
+      chosen: pending ?? secret ?? this.#confirmation?.choice,
       headline: pending
         ? t(connection === 'live' ? 'move.sending' : 'move.held')
         : state.status === 'waiting'
@@ -190,7 +200,7 @@ class RoomPage {
     refill(
       table.cover,
       waiting && [seat, host],
-      () => waiting && (seat === null ? joinCard(room, host) : invitation(room)),
+      () => waiting && (seat === null ? joinCard(room, host) : this.#invitation()),
     );
     const [first, second] = this.#names;
     const given = seat !== null && state.more_time && state.more_time.ms * state.more_time.given[1 - seat];
@@ -204,6 +214,12 @@ class RoomPage {
     const myTurn = seat !== null && state.to_move.includes(seat) && !room.pending;
     const game = gameName(match.game);
     this.alertTurn(waiting ? game : `${first} – ${second} · ${game}`, myTurn ? t('turn.you') : '');
+  }
+
+  #invitation() {
+    const slot = h('div.slot');
+    mountParts([() => import('./sharing.js')], slot, this.room);
+    return slot;
   }
 
   /**
@@ -245,8 +261,8 @@ class RoomPage {
     refill(this.table.actions, [room.seat, status, offers, may, rematch, moreTime], () => actions(room));
     refill(
       this.table.question,
-      [this.confirmation.choice, offerToMe(room), this.#names],
-      () => this.confirmation.question() ?? offerQuestion(room, this.#names),
+      [this.#confirmation?.choice, offerToMe(room), this.#names],
+      () => this.#confirmation?.question() ?? offerQuestion(room, this.#names),
     );
   }
 }
