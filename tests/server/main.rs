@@ -10,6 +10,7 @@ mod bots;
 mod class;
 mod client;
 mod close_codes;
+mod commands;
 mod copy;
 mod example_bot;
 mod faults;

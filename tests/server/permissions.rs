@@ -151,7 +151,9 @@ async fn every_caller_gets_what_the_table_says() {
     let tries = rows().into_iter().map(|row| async move {
         // A row that takes something away gets a world of its own.
         let is_destructive = ["DELETE", "PUT", "PATCH"].contains(&row.method.as_str())
-            || ["/accounts", "/accept", "/token", "/start", "/finish"].iter().any(|end| row.route.ends_with(end));
+            || ["/accounts", "/accept", "/token", "/start", "/finish", "/commands"]
+                .iter()
+                .any(|end| row.route.ends_with(end));
         match is_destructive {
             true => World::new(server).await.try_row(server, spec, &row).await,
             false => shared.try_row(server, spec, &row).await,

@@ -1,6 +1,8 @@
-//! Opening and finding rooms.
+//! Opening and finding rooms, and playing without a socket.
 
 use axum::{Json, extract::State};
+use serde::Deserialize;
+use utoipa::IntoParams;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use super::room_socket;
@@ -8,13 +10,13 @@ use crate::{
     api::{
         App,
         transport::{
-            extract::{Caller, Id, Idempotent, Paging, Query},
+            extract::{Body, Caller, Id, Idempotent, Paging, Query},
             reply::{Created, created},
         },
     },
     services::games,
     wire,
-    wire::{GameList, NewRoom, OpenedRoom, Problem, RoomPage},
+    wire::{Command, GameList, NewRoom, OpenedRoom, Problem, RoomPage},
 };
 
 pub(super) fn routes() -> OpenApiRouter<App> {
@@ -23,6 +25,7 @@ pub(super) fn routes() -> OpenApiRouter<App> {
         .routes(routes!(open_room, list_public_rooms))
         .routes(routes!(list_my_rooms))
         .routes(routes!(get_room))
+        .routes(routes!(send_command))
         .routes(routes!(room_socket::connect_to_room))
 }
 
@@ -66,4 +69,27 @@ async fn list_my_rooms(
 #[utoipa::path(get, path = "/rooms/{id}", tag = "rooms", params(("id" = Uuid, Path)), security((), ("token" = [])), responses((status = 200, body = wire::State)))]
 async fn get_room(State(app): State<App>, caller: Option<Caller>, Id(id): Id) -> Result<Json<wire::State>, Problem> {
     app.rooms.state(id, caller.map(|caller| caller.player.id)).await.map(Json)
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+#[serde(deny_unknown_fields)]
+struct Condition {
+    /// Refuse the command with `stale_turn` unless this is the room's `turn`.
+    turn: Option<u32>,
+}
+
+/// Carry out one of the socket's commands for the caller's seat, such as a move. It takes no free seat.
+#[utoipa::path(
+    post, path = "/rooms/{id}/commands", tag = "rooms", request_body = Command, security(("token" = [])),
+    params(("id" = Uuid, Path), Condition), responses((status = 200, body = wire::State)),
+)]
+async fn send_command(
+    State(app): State<App>,
+    caller: Caller,
+    Id(id): Id,
+    Query(condition): Query<Condition>,
+    Body(command): Body<Command>,
+) -> Result<Json<wire::State>, Problem> {
+    app.rooms.act_as(id, caller.player.id, &command, condition.turn).await.map(Json)
 }

@@ -42,6 +42,32 @@ impl Rooms {
         .await
     }
 
+    /// Carries out a command for a player's seat, within a socket's limits, and gives the state after it.
+    pub(crate) async fn act_as(
+        &self,
+        id: Uuid,
+        player: Uuid,
+        command: &Command,
+        required_turn: Option<u32>,
+    ) -> Result<State, Problem> {
+        let received_at = self.now();
+        let cached = self.cached(id);
+        let rewinds = cached.subscribers.lock().rewinds;
+        let seat = self.room(id).await?.seat_of(player).ok_or_else(|| {
+            Code::Forbidden.because("you have no seat in this room; a socket's join takes a free one")
+        })?;
+        let _locked_players = self.admit_command(id, command).await?;
+        let state = with_timeout(async {
+            let mut locked = LockedRoom::lock(self, &cached).await?;
+            locked.required_turn = required_turn;
+            locked.execute(seat, command, received_at, rewinds).await?;
+            Ok(locked.state(Some(seat), self.now()))
+        })
+        .await;
+        self.overload.count_command(self.now() - received_at);
+        state
+    }
+
     /// Ends a game from outside, unless it is over already.
     pub(crate) async fn end(&self, id: Uuid, outcome: Outcome) -> Result<(), Problem> {
         let cached = self.cached(id);

@@ -29,6 +29,8 @@ pub(super) struct LockedRoom<'a> {
     pub newcomer: Option<Newcomer>,
     /// The player who is connecting, and so counts as back after an outage.
     pub joining: Option<Uuid>,
+    /// The only turn in which a command may be carried out, if its sender named one.
+    pub required_turn: Option<u32>,
     /// Whether the room was compared with the database under this lock.
     is_checked: bool,
 }
@@ -45,7 +47,8 @@ impl<'a> LockedRoom<'a> {
         // In an outage, refuse before joining the queue for the lock.
         rooms.check_database_is_up().await?;
         let loaded = cached.loaded.lock().await;
-        let mut locked = LockedRoom { rooms, cached, loaded, newcomer: None, joining: None, is_checked: false };
+        let mut locked =
+            LockedRoom { rooms, cached, loaded, newcomer: None, joining: None, required_turn: None, is_checked: false };
         if locked.loaded.is_none() {
             Box::pin(locked.load()).await?;
         }
@@ -111,7 +114,7 @@ impl<'a> LockedRoom<'a> {
         received_at: Millis,
         rewinds: u32,
     ) -> Result<bool, Problem> {
-        let LockedRoom { rooms, cached, .. } = *self;
+        let LockedRoom { rooms, cached, required_turn, .. } = *self;
         // Other commands give a queued move time to arrive before a flag falls. A move is judged by its own arrival.
         let flag_grace = if matches!(command, Command::Move { .. }) { 0 } else { FLAG_GRACE };
         if *command == Command::Claim && rooms.store.is_shared() {
@@ -122,6 +125,10 @@ impl<'a> LockedRoom<'a> {
             let subscribers = cached.subscribers.lock();
             if subscribers.rewinds != rewinds {
                 return Err(Code::StaleTurn.because("the game has gone back to what is stored: connect again"));
+            }
+            if let Some(turn) = required_turn.filter(|turn| *turn != room.turn) {
+                let cause = format!("the command is for turn {turn}, but it is turn {}", room.turn);
+                return Err(Code::StaleTurn.because(cause));
             }
             let claim_in = match command {
                 Command::Claim => subscribers.presence.claim_in(received_at, rooms.last_outage_end()),
