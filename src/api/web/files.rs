@@ -15,7 +15,7 @@ use parking_lot::RwLock;
 use rust_embed::Embed;
 use sha2::{Digest, Sha256};
 
-use super::manifest::Manifest;
+use super::{manifest::Manifest, strip::without_comments};
 use crate::wire::{Code, Problem};
 
 /// Values of `Cache-Control`.
@@ -23,6 +23,8 @@ pub(super) const IMMUTABLE: &str = "public, max-age=31536000, immutable";
 pub(super) const REVALIDATE: &str = "no-cache";
 
 const MANIFEST: &str = "manifest.json";
+/// How the names begin of the files that only the browser itself, or a link's preview, asks for.
+const NOT_FOR_PAGES: [&str; 3] = ["worker", "images/preview-", "images/icon-512"];
 
 #[derive(Embed)]
 #[folder = "web/static"]
@@ -62,12 +64,22 @@ impl Files {
         let version = version_of(&files);
         let json = files.remove(MANIFEST).map(|file| file.bytes).unwrap_or_default();
         let manifest = Manifest::parse(&json).expect("web/static/manifest.json is as `npm run manifest` writes it");
+        for (_, file) in files.iter_mut().filter(|(name, _)| name.ends_with(".js") || name.ends_with(".css")) {
+            file.bytes = without_comments(&String::from_utf8_lossy(&file.bytes)).into();
+        }
         Files { version, manifest, files }
     }
 
     /// Where they are served, under the base path.
     pub(super) fn folder(&self) -> String {
         format!("/static/{}", self.version)
+    }
+
+    /// The names of the files that a page may ask for.
+    pub(super) fn used_by_pages(&self) -> impl Iterator<Item = &str> {
+        let is_used =
+            |name: &&str| !name.ends_with(".d.ts") && !NOT_FOR_PAGES.iter().any(|prefix| name.starts_with(prefix));
+        self.files.keys().map(String::as_str).filter(is_used)
     }
 
     pub(super) fn reply(&self, name: &str, request: &HeaderMap, caching: &'static str) -> Result<Response, Problem> {

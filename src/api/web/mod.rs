@@ -3,10 +3,11 @@
 mod files;
 mod manifest;
 mod page;
+mod strip;
 mod template;
 
 use axum::{
-    Router,
+    Json, Router,
     extract::State,
     http::{HeaderMap, header},
     response::{IntoResponse, Response},
@@ -26,6 +27,7 @@ pub(super) fn file_routes() -> Router<App> {
     Router::new()
         .route("/static/{version}/{*name}", get(get_file))
         .route("/manifest.webmanifest", get(get_web_app_manifest))
+        .route("/offline.json", get(get_offline_list))
         .route("/worker.js", at_root("worker.js"))
         .route("/worker/{name}", get(get_worker_part))
         .route("/favicon.ico", at_root("images/icon-192.png"))
@@ -43,6 +45,13 @@ async fn get_file(Path((version, name)): Path<(String, String)>, headers: Header
 
 async fn get_worker_part(Path(name): Path<String>, headers: HeaderMap) -> Result<Response, Problem> {
     Files::current().reply(&format!("worker/{name}"), &headers, REVALIDATE)
+}
+
+/// What the service worker keeps, so that the app opens with no connection.
+async fn get_offline_list() -> impl IntoResponse {
+    let files = Files::current();
+    let list = json!({"version": files.version, "files": Vec::from_iter(files.used_by_pages())});
+    ([(header::CACHE_CONTROL, REVALIDATE)], Json(list))
 }
 
 async fn get_web_app_manifest(State(app): State<App>) -> impl IntoResponse {
