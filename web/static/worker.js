@@ -2,4 +2,4 @@
 /* exported worker */
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 
-importScripts('worker/push.js');
+importScripts('worker/offline.js', 'worker/push.js');

@@ -85,10 +85,6 @@ export type Command =
     }
   | {
       type: 'ping';
-    }
-  | {
-      given: number;
-      type: 'give_time';
     };
 export type OfferKind = 'draw' | 'takeback' | 'rematch';
 export type OfferEnd = 'declined' | 'withdrawn';
@@ -352,14 +348,11 @@ export interface EndedOffer {
 }
 export interface State {
   allowance_ms?: (number | null)[] | null;
-  claim_aborts?: boolean;
   clocks_ms: number[] | null;
-  ended_offer?: EndedOffer | null;
   first_move_ms?: number | null;
   last: SeatMove[];
   legal: Move[][];
   may: Action[][];
-  more_time?: MoreTime | null;
   offers?: Offer[];
   players: (Player | null)[];
   ply: number;
@@ -378,14 +371,8 @@ export interface SeatMove {
   move: Move;
   seat: Seat;
 }
-export interface MoreTime {
-  given: number[];
-  most: number;
-  ms: number;
-}
 export interface Offer {
   kind: OfferKind;
-  moves?: number | null;
   seat: Seat;
 }
 export interface Outcome {
@@ -434,6 +421,11 @@ export interface Pool {
   game: GameKind;
   rated: boolean;
   waiting: number;
+}
+export interface MoreTime {
+  given: number[];
+  most: number;
+  ms: number;
 }
 export interface Agent {
   authors: string;

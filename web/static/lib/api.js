@@ -71,6 +71,7 @@ export const parseAnswer = (text) =>
  * @property {boolean} [asPlayer] Become a guest first, if this browser is nobody yet.
  * @property {boolean} [repeatable] Safe to send again when no answer comes. Every GET is.
  * @property {boolean} [idempotencyKey] Send an Idempotency-Key, which makes a call repeatable.
+ * @property {string} [token] Call with this token only, whoever plays by then.
  * @property {AbortSignal} [signal]
  */
 
@@ -82,11 +83,11 @@ export async function request(method, path, options = {}) {
   const key = options.idempotencyKey ? crypto.getRandomValues(new Uint32Array(4)).join('-') : null;
   const repeatable = method === 'GET' || options.repeatable || options.idempotencyKey;
   for (let attempt = 1; ; attempt++) {
-    const token = (options.asPlayer ? await ensureSession() : session.get())?.token;
+    const token = options.token ?? (options.asPlayer ? await ensureSession() : session.get())?.token;
     try {
       return await send(method, path, options, token, key);
     } catch (error) {
-      if (!(error instanceof ApiError) || attempt === ATTEMPTS) throw error;
+      if (!(error instanceof ApiError) || attempt === ATTEMPTS || !navigator.onLine) throw error;
       if (error.isTransient && repeatable) await new Promise((resume) => setTimeout(resume, backoff(attempt)));
       else if (!(error.code === 'unauthorized' && token && (await forgetIfUnknown(token)))) throw error;
     }

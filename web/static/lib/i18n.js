@@ -81,5 +81,5 @@ export const isGivenName = (name) => Boolean(formsOf(name));
 /** @param {string} name */
 export const translateGivenName = (name) => formsOf(name)?.[language].replace('#', name.replace(/\D/g, '')) ?? name;
 
-/** @param {string} time RFC 3339 */
+/** @param {string | number} time RFC 3339, or as by Date.now */
 export const formatTime = (time) => new Date(time).toLocaleString(locale, { dateStyle: 'medium', timeStyle: 'short' });

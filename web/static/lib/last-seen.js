@@ -27,6 +27,22 @@ export const lastSeen = (name) => ({
   },
 });
 
+/** @typedef {{ match: Wire.Match, state: Wire.State, at: number }} SeenRoom */
+
+/** @type {(id: string) => SeenRoom | null} */
+export const seenRoom = (id) => lastSeen(`room/${id}`).get();
+
+/**
+ * Keeps a room while it is one of the current player's unfinished games.
+ * @type {(id: string, state: Wire.State, match?: Wire.Match, at?: number) => void}
+ */
+export function keepRoom(id, state, match = seenRoom(id)?.match, at = Date.now()) {
+  if (!match || !state.players.some((player) => player && player.id === session.get()?.player.id)) return;
+  const isOneOn = match.moves.length + state.last.length === state.ply;
+  const moves = isOneOn ? [...match.moves, ...state.last] : match.moves.slice(0, state.ply);
+  lastSeen(`room/${id}`).set(state.result ? null : { match: { ...match, moves }, state, at });
+}
+
 function dropOldest() {
   const all = values.ids().map((id) => ({ id, ...values.get(id) }));
   let size = 0;

@@ -15,6 +15,9 @@ import { fileUrl, href, sitePath } from './paths.js';
 /** @typedef {Part<PageContext>} Page The signal aborts when the reader leaves. */
 /** @typedef {Record<string, () => Promise<Page>>} Routes By path, in which `:name` stands for one segment. */
 
+/** After this long with no page, the reader is told that the server doesn't answer. */
+const SILENCE_MS = 8000;
+
 /** @type {Routes} */
 let routes;
 /** @type {Promise<HTMLElement>} */
@@ -86,22 +89,28 @@ async function showPage(moveFocus, attempt = 1) {
   main.setAttribute('aria-busy', 'true');
   dispatchEvent(new Event('pagechange'));
   let content;
+  const tellOfSilence = () =>
+    signal.aborted || fill(main, h('p.page.narrow.empty', { role: 'status' }, t('page.slow')));
+  const silence = setTimeout(tellOfSilence, SILENCE_MS);
   try {
     if (!route) throw new ApiError({ code: 'not_found' });
     const page = await loading;
     stopIfAborted(signal);
-    // A browser never asks twice for a module that failed, and the server may have been upgraded.
-    if (!page && moveFocus && navigator.onLine) return location.reload();
-    if (!page) addEventListener('online', () => location.reload(), { signal });
-    if (!page) throw new ApiError({ code: 'offline' });
+    if (!page) {
+      await reloadWhenReachable(signal, moveFocus);
+      throw new ApiError({ code: 'offline' });
+    }
     content = await page.render({ params: route.params, query: new URLSearchParams(location.search), signal });
   } catch (error) {
     if (signal.aborted) return;
     content = errorPage(error);
     if (error instanceof ApiError && error.isTransient) {
-      const again = async () => signal.aborted || ((await loading) ? showPage(false, attempt + 1) : null);
+      const again = async () => (await loading) && !signal.aborted && showPage(false, attempt + 1);
       setTimeout(again, backoff(attempt + 2));
+      addEventListener('online', again, { signal });
     }
+  } finally {
+    clearTimeout(silence);
   }
   if (signal.aborted) return;
   fill(main, content);
@@ -109,6 +118,22 @@ async function showPage(moveFocus, attempt = 1) {
   if (!moveFocus) return;
   scrollTo(0, 0);
   main.focus({ preventScroll: true });
+}
+
+/**
+ * A browser never asks twice for a module that failed, and the server may have been upgraded. Reloading with no server
+ * would leave the browser's own error page.
+ * @type {(signal: AbortSignal, atOnce: boolean) => Promise<void>}
+ */
+async function reloadWhenReachable(signal, atOnce) {
+  const answer = await fetch(href('/manifest.webmanifest'), { signal }).catch(() => null);
+  if (signal.aborted) return;
+  if (!answer?.ok) setTimeout(reloadWhenReachable, backoff(4), signal, true);
+  else if (atOnce) {
+    location.reload();
+    // Nothing more is drawn.
+    await new Promise(() => {});
+  }
 }
 
 /** @param {unknown} error */
@@ -121,7 +146,7 @@ function errorPage(error) {
     'div.page.narrow.empty',
     h('img', { src: fileUrl('images/icon.svg'), alt: '', width: 96, height: 96 }),
     h('h1', title),
-    h('p', errorText(error)),
+    h('p', error instanceof ApiError && error.code === 'offline' ? t('page.offline') : errorText(error)),
     missing
       ? h('a.button.primary', { href: href('/') }, t('page.home'))
       : h('button.primary', { onclick: () => location.reload() }, t('retry')),

@@ -22,7 +22,7 @@ export interface Entry {
   after?: string;
   /** The room's `seq` when it was first sent. From then on it may have had its effect. */
   sentAt?: number;
-  /** To name the game. A move that the first release stored has neither until it is refused. */
+  /** To name the game. A move that the first release stored has neither at first. */
   game?: Wire.GameKind;
   opponent?: string;
   /** Why it was refused. */
@@ -30,3 +30,13 @@ export interface Entry {
 }
 
 export type Problem = import('../lib/api.js').ApiError['problem'];
+
+/** What the outbox needs of a room that is open in this tab. */
+export interface OpenRoom {
+  match: Wire.Match;
+  state: Wire.State | undefined;
+  seat: Wire.Seat | null;
+  isLive: boolean;
+  socket: import('../lib/socket.js').Socket;
+  changed: (moved: boolean) => void;
+}

@@ -1,6 +1,6 @@
 // The commands that the server has not confirmed, for all rooms, and those that it refused.
 import { ApiError } from '../lib/api.js';
-import { session, storedMap } from '../lib/storage.js';
+import { session, stored, storedMap } from '../lib/storage.js';
 
 /** @typedef {import('./entry.d.ts').Entry} Entry */
 
@@ -8,8 +8,8 @@ const MOST_ENTRIES = 500;
 
 const entries = storedMap('outbox');
 
-/** The rooms that are open in this tab, which send by their own sockets. @type {Set<string>} */
-export const openRooms = new Set();
+/** The ids of the entries that a room in this tab sends by its socket. @type {Set<string>} */
+export const claimed = new Set();
 
 /** @type {(player?: string) => Entry[]} */
 const entriesOf = (player) =>
@@ -46,6 +46,23 @@ export function update({ id }, changes) {
   const entry = entries.get(id);
   if (entry) entries.set(id, { ...entry, ...changes });
 }
+
+/** The first release kept one move, with no player. */
+const releasedMove = stored('move', /** @type {(Entry & { move: string }) | null} */ (null));
+
+function adoptReleasedMove() {
+  const player = session.get()?.player.id;
+  const old = releasedMove.get();
+  if (!player || !old) return;
+  const { room, seat, turn, position, move } = old;
+  // The fixed id keeps two tabs from adding it twice.
+  const id = `${room}-${turn}`;
+  entries.set(id, { id, order: 0, player, room, seat, turn, position, command: { type: 'move', turn, move } });
+  releasedMove.set(null);
+}
+
+adoptReleasedMove();
+session.watch(adoptReleasedMove);
 
 addEventListener('signedout', (event) =>
   entriesOf(/** @type {CustomEvent<Wire.Session>} */ (event).detail.player.id).forEach(dismiss),

@@ -1,5 +1,5 @@
 import { h, set } from '../lib/dom.js';
-import { language, t } from '../lib/i18n.js';
+import { formatTime, language, t } from '../lib/i18n.js';
 import { announce } from '../ui/notices.js';
 
 const LOW_MS = 20_000;
@@ -80,7 +80,21 @@ export function seatIndicators(room, seat) {
  * What to say of the connection. Nothing while all is well.
  * @param {import('./room.js').Room} room
  */
-export function linkText({ connection, downSince, isTimed, presence }) {
+export function linkText(room) {
+  const [unsent] = room.isLive && room.downSince === null ? [] : room.unsent;
+  const held = unsent && (['resign', 'abort', 'offer'].includes(unsent.type) ? unsent.type : 'answer');
+  const due = room.isLastSeen && !unsent && !room.pending && room.deadline;
+  const parts = [
+    connectionText(room),
+    held && t(`held.${held}`),
+    due && t(due > Date.now() ? 'link.due' : 'link.overdue', { time: formatTime(due) }),
+  ];
+  return parts.filter(Boolean).join(' ');
+}
+
+/** @param {import('./room.js').Room} room */
+function connectionText({ connection, downSince, isTimed, isLastSeen, presence, receivedAt }) {
+  if (isLastSeen) return t('link.lastSeen', { time: formatTime(receivedAt.state) });
   if (downSince !== null && isTimed) return t('link.silent');
   if (connection === 'lost' || connection === 'restarting') return t(`link.${connection}`);
   return presence?.outage_ms ? t('link.down') : '';

@@ -1,5 +1,4 @@
 import { gameName } from '../games/index.js';
-import { api } from '../lib/api.js';
 import { fill, h, refill } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
@@ -16,7 +15,7 @@ import { playSound } from '../ui/sound.js';
 import { absence, actions, claimButton, claimInMs, news, offerQuestion, offerText, offerToMe } from './actions.js';
 import { animationDeadline, firstMoveText, formatGift, linkText, seatIndicators } from './clocks.js';
 import { joinCard } from './invitation.js';
-import { Room, canFollow } from './room.js';
+import { Room, canFollow, loadMatch } from './room.js';
 import { turnAlert } from './turn-alert.js';
 
 export const strings = ['setup/strings', 'table/strings', 'rooms/strings'];
@@ -38,8 +37,7 @@ const TICK_MS = 100;
 
 /** @param {import('../lib/router.js').PageContext} context */
 export async function render({ params, signal }) {
-  /** @type {Wire.Match} */
-  const match = await api('GET', `/matches/${params.id}`, { signal });
+  const match = await loadMatch(params.id, signal);
   if (match.imported) return void navigate(href(`/m/${match.id}`), { replace: true });
   setTitle(gameName(match.game));
   /** @type {RoomPage} */

@@ -1,7 +1,9 @@
-import { ApiError, api, backoff, forgetIfUnknown, refusal } from '../lib/api.js';
+import { ApiError, api, forgetIfUnknown, refusal } from '../lib/api.js';
+import { keepRoom, seenRoom } from '../lib/last-seen.js';
 import { navigate } from '../lib/router.js';
 import { Socket } from '../lib/socket.js';
-import { session, stored } from '../lib/storage.js';
+import { session } from '../lib/storage.js';
+import { RoomQueue } from '../outbox/room-queue.js';
 import { showError } from '../ui/notices.js';
 
 const FRAMES_KEPT = 200;
@@ -11,13 +13,18 @@ const STALL_MS = 1500;
 const LEAVE_NODE_MS = 2000;
 
 /**
- * The move that awaits its answer. It is stored, to outlive a reload. It names its position as well as its turn,
- * because a database that has lost its last moves uses their turns again.
+ * A room's match, from the server or, if that is slow to answer, as last seen.
+ * @type {(id: string, signal: AbortSignal) => Promise<Wire.Match>}
  */
-const storedMove = stored(
-  'move',
-  /** @type {{ room: string, seat: Wire.Seat, turn: number, move: string, position?: string } | null} */ (null),
-);
+export function loadMatch(id, signal) {
+  const fresh = api('GET', `/matches/${id}`, { signal });
+  const seen = seenRoom(id)?.match;
+  if (!seen) return fresh;
+  return new Promise((resolve, reject) => {
+    fresh.then(resolve, (error) => (error.isTransient ? resolve(seen) : reject(error)));
+    setTimeout(resolve, STALL_MS, seen);
+  });
+}
 
 /**
  * False if the server's database has lost the earlier state, as after a failover or a restore.
@@ -40,11 +47,17 @@ export class Room {
   receivedAt = { state: 0, presence: 0 };
   /** @type {'opening' | 'live' | 'lost' | 'restarting'} */
   connection = 'opening';
-  #pending = storedMove.get();
+  /** True while `state` is from this device's storage. It has no clocks then, since they may have changed hands. */
+  isLastSeen = false;
+  /**
+   * While `isLastSeen`: when my time runs out, by Date.now, if my clock was running.
+   * @type {number | null}
+   */
+  deadline = null;
+  #queue;
   /** @type {string | undefined} */
   #token;
   #joining = false;
-  #retries = 0;
   /**
    * From when the server says that it can't store moves, until the state that gives the time back.
    * @type {number | null}
@@ -65,26 +78,34 @@ export class Room {
     this.moves = match.moves;
     this.changed = changed;
     this.signal = signal;
+    this.#queue = new RoomQueue(this, signal);
     const onLost = () => {
       if (this.connection !== 'restarting') this.connection = 'lost';
+      this.#showLastSeen();
       changed(false);
     };
+    setTimeout(() => signal.aborted || this.state || !seenRoom(match.id) || onLost(), STALL_MS);
     this.socket = new Socket(
       `/rooms/${match.id}/ws`,
       { onOpen: () => this.#sendHello(), onFrame: (frame) => this.#receive(frame), onLost },
       signal,
     );
-    // Signing in or out, in any tab, changes whose socket this must be.
-    session.watch(() => this.seat === null || this.#token === session.get()?.token || this.socket.reconnect(), signal);
+    session.watch(() => this.#onSession(), signal);
   }
 
   /** My move that the server has not confirmed yet. */
   get pending() {
-    const pending = this.#pending;
-    const state = this.state;
-    const open = pending?.room === this.match.id && pending.seat === this.seat && pending.turn === state?.turn;
-    if (!open || !state.to_move.includes(pending.seat)) return null;
-    return !pending.position || pending.position === JSON.stringify(state.position) ? pending : null;
+    return this.#queue.pendingMove;
+  }
+
+  /** My other commands that the server has not confirmed yet, oldest first. */
+  get unsent() {
+    return this.#queue.commands.filter(({ type }) => type !== 'move');
+  }
+
+  /** Whether the socket is up to date, and is the current player's. */
+  get isLive() {
+    return this.connection === 'live' && this.#token === session.get()?.token;
   }
 
   get isTimed() {
@@ -110,19 +131,25 @@ export class Room {
 
   /** @param {string} move */
   play(move) {
-    if (!this.state || this.seat === null) return;
-    const position = JSON.stringify(this.state.position);
-    this.#setPending({ room: this.match.id, seat: this.seat, turn: this.state.turn, move, position });
-    this.#sendMove();
+    if (this.state && !this.pending) this.send({ type: 'move', turn: this.state.turn, move });
   }
 
   /**
-   * Sends a command now, or reports that there is no connection. Unlike a move, it is not kept for later.
-   * @param {object} command
+   * Sends a command, now or when there is a connection. One that can't wait, such as a claim, is reported instead.
+   * @param {{ type: string } & Record<string, unknown>} command
    */
   send(command) {
-    if (this.connection === 'live' && this.socket.send(command)) this.socket.probe();
+    if (this.#queue.add(command)) return;
+    if (this.isLive && this.socket.send(command)) this.socket.probe();
     else showError(new ApiError({ code: 'offline' }));
+  }
+
+  /**
+   * Whether such a command waits for the server's answer.
+   * @type {(type: string, kind?: Wire.OfferKind) => boolean}
+   */
+  isSending(type, kind) {
+    return this.#queue.has(type, kind);
   }
 
   /**
@@ -134,32 +161,44 @@ export class Room {
     this.#listeners.push(listener);
   }
 
-  /** @param {ReturnType<typeof storedMove.get>} move */
-  #setPending(move) {
-    storedMove.set((this.#pending = move));
-    this.#retries = 0;
-    this.changed(false);
-  }
-
-  /** Another tab may have stored a move of its own meanwhile. */
-  #forgetMove() {
-    if (JSON.stringify(storedMove.get()) === JSON.stringify(this.#pending)) storedMove.set(null);
-    this.#pending = null;
-  }
-
-  #sendMove() {
-    const { turn, move } = this.pending ?? {};
-    if (move && this.connection === 'live' && this.socket.send({ type: 'move', turn, move, id: 'move' }))
-      this.socket.expectAnswer();
+  /** The current player's seat, or -1. */
+  get #mySeat() {
+    const me = session.get()?.player.id;
+    return (this.state ?? this.match).players.findIndex((player) => player && player.id === me);
   }
 
   get #hasSeat() {
-    const me = session.get()?.player.id;
-    return (this.state ?? this.match).players.some((player) => player && player.id === me);
+    return this.#mySeat >= 0;
+  }
+
+  /** Signing in or out, in any tab, changes whose socket this must be. */
+  #onSession() {
+    if (this.#token === session.get()?.token || (this.seat === null && !this.#hasSeat)) return;
+    this.#joining = false;
+    this.seat = this.#hasSeat ? /** @type {Wire.Seat} */ (this.#mySeat) : null;
+    this.socket.reconnect();
+  }
+
+  #showLastSeen() {
+    const seen = !this.state && seenRoom(this.match.id);
+    if (!seen) return;
+    const { state, at } = seen;
+    this.state = { ...state, clocks_ms: null, allowance_ms: undefined };
+    const seat = (this.seat = /** @type {Wire.Seat} */ (this.#mySeat));
+    const allowance = state.allowance_ms?.[seat];
+    this.deadline = state.clocks_ms && allowance != null ? at + allowance + state.clocks_ms[seat] : null;
+    this.receivedAt.state = at;
+    this.isLastSeen = true;
+  }
+
+  #keep() {
+    if (this.state && !this.isLastSeen)
+      keepRoom(this.match.id, this.state, { ...this.match, moves: this.moves }, this.receivedAt.state);
   }
 
   #sendHello() {
     const token = (this.#token = session.get()?.token);
+    this.#queue.claimAll();
     this.socket.send(
       token && (this.#joining || this.#hasSeat) ? { type: 'join', token, id: 'hello' } : { type: 'watch', id: 'hello' },
     );
@@ -188,24 +227,23 @@ export class Room {
   /** @param {Wire.State} state */
   #onState(state) {
     const before = this.state;
+    const hadSeat = this.#hasSeat;
     const reconnected = this.connection !== 'live';
     const moved = before?.turn === state.turn - 1 && state.ply > before.ply;
     this.state = state;
     this.receivedAt.state = Date.now();
     this.connection = 'live';
     this.#outageSince = null;
-    // A move that is settled must not come back with its turn.
-    const isMine = this.#pending?.room === this.match.id && this.#pending.seat === this.seat;
-    if (isMine && !this.pending) this.#forgetMove();
+    this.isLastSeen = false;
     const wentBack = before && reconnected && !canFollow(before, state);
     if (moved && !reconnected && this.moves.length + state.last.length === state.ply)
       this.moves = [...this.moves, ...state.last];
     else if (this.moves.length !== state.ply || wentBack || (before && before.turn !== state.turn)) this.#fetchMoves();
     // Another tab of mine took the seat.
-    if (this.seat === null && this.#hasSeat && before?.seq !== state.seq) this.#sendHello();
-    // A new state also ends the outage that had the move refused.
-    if (reconnected || this.#retries > 0) this.#sendMove();
+    if (this.seat === null && this.#hasSeat && (!hadSeat || before?.seq !== state.seq)) this.#sendHello();
+    this.#queue.onState(reconnected, before?.seq === state.seq);
     this.changed(moved);
+    this.#keep();
   }
 
   /** @param {number} lastedMs */
@@ -224,18 +262,18 @@ export class Room {
     if (!match || turn !== this.state?.turn) return;
     this.moves = match.moves.slice(0, this.state?.ply);
     this.changed(false);
+    this.#keep();
   }
 
   /** @type {(error: ApiError, id: unknown) => Promise<void>} */
   async #onError(error, id) {
     const later = error.isTransient || error.code === 'rate_limited';
     const waitMs = error.problem.retry_after_ms ?? 0;
-    if (id === 'move' && later) return void setTimeout(() => this.#sendMove(), waitMs + backoff(this.#retries++));
+    if (error.code !== 'unauthorized' && this.#queue.onError(error, id)) return;
     if (id === 'hello' && error.isTransient) return this.socket.reconnect();
     // The database has lost the whole room, so the page shows that there is none.
     if (id === 'hello' && error.code === 'not_found') return void navigate(location.href, { replace: true });
     showError(error);
-    if (id === 'move') this.#setPending(null);
     if (error.code === 'unauthorized') await forgetIfUnknown(this.#token ?? '');
     if (id !== 'hello' || this.signal.aborted) return;
     this.#joining &&= later;

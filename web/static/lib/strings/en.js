@@ -19,6 +19,8 @@ export default {
   offline: 'You are offline.',
   'page.missing': 'Nothing here',
   'page.failed': 'This page didn’t load',
+  'page.offline': 'This page needs a connection. It will open by itself when the server answers.',
+  'page.slow': 'The server hasn’t answered yet. Still trying…',
   'page.home': 'Go to the home page',
   'seat.0': 'Red',
   'seat.1': 'Green',

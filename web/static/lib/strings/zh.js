@@ -19,6 +19,8 @@ export default {
   offline: '你已离线。',
   'page.missing': '这里什么也没有',
   'page.failed': '页面未能加载',
+  'page.offline': '此页面需要联网。服务器恢复响应后会自动打开。',
+  'page.slow': '服务器尚未响应，仍在尝试…',
   'page.home': '返回首页',
   'seat.0': '红方',
   'seat.1': '绿方',

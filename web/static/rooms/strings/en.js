@@ -18,6 +18,13 @@ export default {
   'link.silent':
     'No answer. Check your connection and keep this page open. If the server is down, the time will be given back.',
   'link.wentBack': 'The server lost the last moves. The game goes on from here.',
+  'link.lastSeen': 'No connection. As last seen {time}.',
+  'link.due': 'Move by {time}.',
+  'link.overdue': 'Your time was due to end {time}.',
+  'held.resign': 'Your resignation will be sent.',
+  'held.abort': 'Your cancellation will be sent.',
+  'held.offer': 'Your offer will be sent.',
+  'held.answer': 'Your answer will be sent.',
   'move.sending': 'Sending your move…',
   'move.held': 'Your move will be sent',
   'move.secret': 'You chose pit {pit}. It stays secret until both are in.',
