@@ -30,7 +30,7 @@ use crate::{
         analysis::Analyses,
         bots::{Bots, open_tables},
         chat::Chat,
-        deletion::Deletions,
+        departures::Departures,
         health::Health,
         history::History,
         kgp::Agents,
@@ -112,6 +112,11 @@ impl Server {
         }
         backend.spawn_tasks(&mut tasks);
         app.rooms.spawn_tasks(&mut tasks);
+        let changes = &app.players.changes;
+        changes.subscribe("players in rooms", Arc::new(app.rooms.clone()), &mut tasks);
+        changes.subscribe("players in chat", app.chat.clone(), &mut tasks);
+        changes.subscribe("players in tournaments", app.tournaments.clone(), &mut tasks);
+        app.departures.spawn_tasks(&mut tasks);
         app.players.spawn_tasks(backend.journal.clone(), &mut tasks);
         app.lobby.spawn_tasks(&mut tasks);
         app.chat.spawn_tasks(&mut tasks);
@@ -163,6 +168,7 @@ struct Backend {
 impl Backend {
     async fn open(flags: &Flags) -> anyhow::Result<Backend> {
         let store = Store::open(&flags.database.url(), Role::Server).await?;
+        store.fill_in_skeletons().await.map_err(|error| anyhow!("can't write to the database: {error}"))?;
         let metrics = Metrics::new(store.damage_log().reads.clone());
         let bus = Bus::connect(flags.nats.as_deref(), store.is_shared()).await?;
         let journal = Journal::start(&store, metrics.clone()).await;
@@ -207,7 +213,7 @@ fn build_app(flags: Flags, Backend { store, journal, bus, metrics }: &Backend) -
         history: History::new(store.clone(), HeavyReads::start()?).listing_all_matches(flags.list_all_matches),
         analyses: Analyses::start(flags.policy, store.clone(), &tables)?,
         kgp: Agents::new(store.clone(), rooms.clone(), limits.clone(), flags.kgp),
-        deletions: Deletions::new(players.clone(), tournaments.clone(), rooms.clone()),
+        departures: Arc::new(Departures::new(store.clone(), players.clone(), tournaments.clone(), rooms.clone())),
         health: Health::new(rooms.clone(), bus.clone(), metrics.clone()),
         rooms,
         players,

@@ -7,7 +7,7 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use crate::{
     config::{Policy, Site},
     services::{
-        analysis::Analyses, chat::Chat, deletion::Deletions, health::Health, history::History, kgp::Agents,
+        analysis::Analyses, chat::Chat, departures::Departures, health::Health, history::History, kgp::Agents,
         limits::Limits, lobby::Lobby, players::Players, rooms::Rooms, tournaments::Tournaments,
     },
     support::{metrics::Metrics, open_files::OpenFiles},
@@ -27,7 +27,7 @@ pub(crate) struct AppState {
     pub history: History,
     pub analyses: Arc<Analyses>,
     pub kgp: Agents,
-    pub deletions: Deletions,
+    pub departures: Arc<Departures>,
     pub health: Health,
 
     pub limits: Arc<Limits>,

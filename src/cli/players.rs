@@ -56,6 +56,7 @@ pub(super) async fn run(Args { action }: Args) -> anyhow::Result<()> {
         }
     };
     let store = Store::open(&database.url(), Role::Command).await?;
+    store.fill_in_skeletons().await?;
     let players = Players::for_host(store);
     match &action {
         Action::Find { text, .. } => {

@@ -9,7 +9,12 @@ use uuid::Uuid;
 use crate::{
     domain::{names::is_control, room::Room},
     rules::Seat,
-    services::{limits::Limits, rooms::Rooms, storage_budget::ROW_BYTES},
+    services::{
+        limits::Limits,
+        player_changes::{Changed, Follower},
+        rooms::Rooms,
+        storage_budget::ROW_BYTES,
+    },
     store::{ChatRow, Store},
     support::{
         background::BackgroundTasks,
@@ -75,6 +80,13 @@ fn checked_text(new: NewChatLine, mode: ChatMode) -> Result<(String, Option<Stri
             }
         }
         _ => Err(Code::BadRequest.because("send either text or phrase")),
+    }
+}
+
+impl Follower for Chat {
+    async fn on_player_changes(&self, changed: &Changed) -> Result<(), Problem> {
+        changed.chats.iter().for_each(|room| self.rooms.send_frame(*room, &Frame::ChatChanged, |_| true));
+        Ok(())
     }
 }
 

@@ -3,7 +3,7 @@
 pub(crate) mod analysis;
 pub(crate) mod bots;
 pub(crate) mod chat;
-pub(crate) mod deletion;
+pub(crate) mod departures;
 pub(crate) mod games;
 pub(crate) mod health;
 pub(crate) mod history;
@@ -11,6 +11,7 @@ pub(crate) mod idempotency;
 pub(crate) mod kgp;
 pub(crate) mod limits;
 pub(crate) mod lobby;
+pub(crate) mod player_changes;
 pub(crate) mod player_locks;
 pub(crate) mod players;
 pub(crate) mod rooms;

@@ -9,15 +9,17 @@ mod queries;
 
 pub(crate) use db::{CopyProgress, Role, Store, StoreError, Tx, database_is_down};
 pub(crate) use journal::{
-    append::Append,
+    append::{Append, Appended},
     writer::{Journal, PendingAppend},
 };
 pub(crate) use queries::{
     accounts::Login,
     all_logs::AllLogs,
     challenges::Seek,
+    changes::Change,
     chat::ChatRow,
     counts::Counted,
+    departures::Departure,
     heads::NextEvent,
     history_search::{Ending, MatchQuery, Visibility},
     idempotency::IdempotencyClaim,
@@ -27,5 +29,6 @@ pub(crate) use queries::{
     players::{PlayerKind, PlayerRecord, SecretHash},
     repair::{Indexed, Repair},
     rooms::{Reschedule, RoomList},
+    seating::Seating,
     tournaments::TournamentList,
 };

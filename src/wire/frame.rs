@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{ChatLine, OfferKind, Presence, Problem, State};
+use super::{Action, ChatLine, OfferKind, Player, Presence, Problem, State};
 use crate::rules::Seat;
 
 /// A frame from a client. It may also carry an `id`, a number or a string, which its error repeats.
@@ -110,6 +110,17 @@ pub enum Frame {
     Pong,
     /// The server is stopping, and closes this socket with code 1012. Connect again, and resend.
     Restarting,
+    /// A seated player was renamed, banned or deleted, or a rematch became impossible or possible. These replace the
+    /// same fields of the last `state`.
+    #[non_exhaustive]
+    Players {
+        /// Null for a free seat.
+        players: Box<[Option<Player>; 2]>,
+        /// What each seat may do now.
+        may: [Vec<Action>; 2],
+    },
+    /// An author of earlier chat was renamed, banned or deleted. Read the chat again.
+    ChatChanged,
     /// A frame that a newer server knows and this program doesn't.
     #[serde(other)]
     Other,

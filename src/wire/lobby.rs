@@ -161,4 +161,8 @@ pub(crate) enum Notice {
     Pong,
     /// The server is stopping. Connect again, and resume.
     Restarting,
+    /// This stream's own player has been renamed.
+    Player {
+        player: Player,
+    },
 }

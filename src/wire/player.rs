@@ -74,3 +74,16 @@ pub(crate) struct SignIn {
     /// From an earlier sign-in on this device.
     pub device_key: Option<String>,
 }
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Merge {
+    /// A token of the guest's.
+    pub guest_token: String,
+}
+
+#[derive(Serialize, ToSchema)]
+pub(crate) struct Merged {
+    /// How many games have become the account's: finished, unfinished and imported.
+    pub games: u32,
+}

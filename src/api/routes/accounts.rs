@@ -64,7 +64,7 @@ async fn revoke_device(State(app): State<App>, caller: Caller, Id(id): Id) -> Re
 /// All that the server keeps of the caller, streamed.
 #[utoipa::path(
     get, path = "/me/export", tag = "players", security(("token" = [])),
-    responses((status = 200, body = Object, description = "`profile`, `devices`, `bots`, `blocks`, `challenges`, `rating_changes`, `chat`, `matches`, and `matches_left_out`: how many of those are damaged.")),
+    responses((status = 200, body = Object, description = "`profile`, `devices`, `bots`, `blocks`, `challenges`, `rating_changes`, `chat`, `tournaments`, `unfinished_games`, `matches`, and `matches_left_out`: how many of those are damaged.")),
 )]
 async fn export_me(
     State(app): State<App>,
@@ -81,5 +81,5 @@ async fn export_me(
 /// "Anonymous".
 #[utoipa::path(delete, path = "/me", tag = "players", request_body = Deletion, security(("token" = [])), responses((status = 204)))]
 async fn delete_me(State(app): State<App>, caller: Caller, Body(proof): Body<Deletion>) -> Result<StatusCode, Problem> {
-    app.deletions.delete_self(&caller, proof.password.as_deref()).await.map(no_content)
+    app.departures.delete_self(&caller, proof.password.as_deref()).await.map(no_content)
 }

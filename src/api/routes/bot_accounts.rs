@@ -41,7 +41,7 @@ async fn list_bots(State(app): State<App>, caller: Caller) -> Result<Json<BotLis
 /// Delete a bot. Its matches stay, as those of "Anonymous".
 #[utoipa::path(delete, path = "/me/bots/{id}", tag = "bots", params(("id" = uuid::Uuid, Path)), security(("token" = [])), responses((status = 204)))]
 async fn delete_bot(State(app): State<App>, caller: Caller, Id(id): Id) -> Result<StatusCode, Problem> {
-    app.deletions.delete_bot(caller.player.id, id).await.map(no_content)
+    app.departures.delete_bot(caller.player.id, id).await.map(no_content)
 }
 
 /// Give a bot a new token, in place of any that it has.

@@ -56,6 +56,11 @@ async fn next_event(listener: &mut Option<Listener>) -> Option<PendingUpdate> {
     listener.stream.wait().await
 }
 
+async fn identity_changed(identity: Option<Arc<Identity>>) {
+    let Some(identity) = identity else { return pending().await };
+    identity.changed().await;
+}
+
 async fn next_lobby(lobby: &mut Option<watch::Receiver<Option<Utf8Bytes>>>) -> Option<Utf8Bytes> {
     let Some(lobby) = lobby else { return pending().await };
     lobby.changed().await.ok()?;
@@ -75,16 +80,17 @@ impl EventSocket {
         let mut stopping = pin!(self.app.stopping.clone().cancelled_owned());
         let mut timer = pin!(sleep(FIRST_FRAME_WAIT.min(self.app.heartbeat)));
         loop {
+            let identity = self.listener.as_ref().map(|listener| listener.identity.clone());
             tokio::select! {
                 () = &mut stopping => return Err(CloseReason::Restarting),
                 event = next_event(&mut self.listener) => Box::pin(self.send_notices(event.ok_or(CloseReason::Slow)?)).await?,
+                () = identity_changed(identity) => Box::pin(self.confirm()).await?,
                 frame = next_lobby(&mut self.lobby) => self.socket.send(frame).await?,
                 () = &mut timer => {
                     if self.listener.is_none() && self.lobby.is_none() {
                         return Err(CloseReason::Refused(Code::BadRequest.because("no listen or watch_lobby came in time")));
                     }
                     timer.as_mut().reset(Instant::now() + self.app.heartbeat);
-                    self.confirm().await?;
                     self.socket.heartbeat().await?;
                 }
                 incoming = self.socket.receive() => match incoming? {
@@ -96,10 +102,16 @@ impl EventSocket {
         }
     }
 
-    /// A token that has been revoked hears nothing more.
+    /// A token that has been revoked hears nothing more, and a player who has been renamed is told.
     async fn confirm(&mut self) -> Result<(), CloseReason> {
         let Some(listener) = &mut self.listener else { return Ok(()) };
-        self.app.players.confirm(&mut listener.identity).await.map_err(CloseReason::Refused)
+        let before = listener.identity.clone();
+        self.app.players.confirm(&mut listener.identity).await.map_err(CloseReason::Refused)?;
+        let player = &listener.identity.player;
+        if *player == before.player {
+            return Ok(());
+        }
+        self.socket.send([Notice::Player { player: player.clone() }.encode()]).await
     }
 
     async fn send_notices(&mut self, event: PendingUpdate) -> Result<(), CloseReason> {

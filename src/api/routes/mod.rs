@@ -10,6 +10,7 @@ mod event_socket;
 mod history;
 pub(super) mod kgp;
 mod lobby;
+mod merge;
 mod players;
 pub(super) mod probes;
 mod profiles;
@@ -28,6 +29,7 @@ pub(super) fn documented_routes() -> OpenApiRouter<App> {
     let features = [
         players::routes(),
         accounts::routes(),
+        merge::routes(),
         bot_accounts::routes(),
         profiles::routes(),
         lobby::routes(),

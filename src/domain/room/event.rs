@@ -37,7 +37,7 @@ pub(crate) enum Event {
     /// is back from an outage, which saves a [`Event::Resume`].
     Move(Seat, Move, [u16; 2], #[serde(default, skip_serializing_if = "std::ops::Not::not")] bool),
     Offer(Seat, OfferKind),
-    /// The offer was declined or withdrawn. Only older versions wrote it.
+    /// The offer may no longer be accepted. Older versions also wrote it for one that was declined or withdrawn.
     Dismiss(OfferKind),
     /// Undoes this seat's last move, and all after it.
     TakeBack(Seat),
@@ -57,6 +57,8 @@ pub(crate) enum Event {
     Withdraw(OfferKind),
     /// This seat adds this much to the other's clock.
     GiveTime(Seat, Millis),
+    /// The seat passes from a guest to the account that they were merged into. It may follow the end.
+    Transfer(Seat, Uuid),
 }
 
 /// By seat.

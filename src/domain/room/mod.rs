@@ -219,6 +219,9 @@ impl Room {
                 self.turn_since = at;
             }
             (&Event::End(outcome), Status::Waiting | Status::Playing) => self.finish(outcome, at),
+            (&Event::Transfer(seat, heir), _) if self.players[seat].is_some() && self.seat_of(heir).is_none() => {
+                self.players[seat] = Some(heir);
+            }
             _ => return Err(BadLog::OutOfPlace(seq)),
         }
         self.seq = seq;

@@ -10,6 +10,14 @@ use crate::{
     wire::{Code, EntrantKind, Format, Player, Problem, Ruling, TournamentChange, TournamentStatus},
 };
 
+/// Why a player may not play.
+pub(crate) enum Absence {
+    Banned,
+    Deleted,
+    /// A guest who is being merged into this account.
+    Merged(Player),
+}
+
 fn refuse<T>(why: impl ToString) -> Result<T, Problem> {
     Err(Code::BadRequest.because(why))
 }
@@ -83,16 +91,24 @@ impl TournamentState {
         Ok(())
     }
 
-    /// Withdraws a deleted player. If that is the organiser, a tournament that hasn't begun is cancelled, and a
-    /// running one starts its rounds automatically.
-    pub fn go_on_without(&mut self, player: Uuid) -> Result<(), Problem> {
+    /// Withdraws a player who may not play, or gives their place to their heir. If the organiser is deleted, a
+    /// tournament that hasn't begun is cancelled. Without its organiser, a running one starts its rounds automatically.
+    pub fn go_on_without(&mut self, player: Uuid, absence: &Absence) -> Result<(), Problem> {
+        if let Absence::Merged(heir) = absence {
+            if self.organiser.id == player {
+                self.organiser = heir.clone();
+            }
+            if let (Some(index), None) = (self.entrant(player), self.entrant(heir.id)) {
+                self.entrants[index].player = heir.clone();
+            }
+        }
         let is_organiser = player == self.organiser.id;
-        match self.status {
-            TournamentStatus::Finished => return Ok(()),
-            TournamentStatus::Open if is_organiser => self.stop(),
+        match (self.status, absence) {
+            (TournamentStatus::Finished, _) => return Ok(()),
+            (TournamentStatus::Open, Absence::Deleted) if is_organiser => self.stop(),
             _ => self.withdraw(player)?,
         }
-        self.settings.manual_rounds &= !is_organiser;
+        self.settings.manual_rounds &= !(is_organiser && self.status == TournamentStatus::Running);
         Ok(())
     }
 

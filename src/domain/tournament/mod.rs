@@ -11,6 +11,7 @@ mod standings;
 mod tests;
 mod view;
 
+pub(crate) use commands::Absence;
 pub(crate) use model::{Entrant, Leg, Pairing, TournamentState};
 pub(crate) use settings::{MOST_ENTRANTS, TournamentSettings};
 pub(crate) use sheet::results_sheet;

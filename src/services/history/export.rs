@@ -124,7 +124,7 @@ fn finished(store: &Store, room: Room) -> Result<Room, StoreError> {
     }
 }
 
-async fn with_players(
+pub(in crate::services) async fn with_players(
     store: &Store,
     rooms: Vec<Result<Room, StoreError>>,
 ) -> Result<Vec<Result<Match, StoreError>>, StoreError> {

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 pub(crate) use check::{Fault, check_everything};
 pub(crate) use export::export_everything;
-pub(super) use export::{MatchPages, lines_of};
+pub(super) use export::{MatchPages, lines_of, with_players};
 pub(crate) use repair::{UnknownEvents, repair_everything};
 use uuid::Uuid;
 

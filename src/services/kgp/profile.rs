@@ -4,7 +4,7 @@ use sha2::{Digest, Sha256};
 use uuid::Uuid;
 
 use crate::{
-    domain::names::{LONGEST_NAME, is_control},
+    domain::names::{LONGEST_NAME, is_control, is_visible},
     store::{PlayerKind, SecretHash, Store, StoreError},
     wire::Player,
 };
@@ -42,7 +42,7 @@ impl Profile {
 
     /// With no token an agent is a new player, unless it was `earlier` on this connection.
     pub async fn sign_in(&self, store: &Store, earlier: Option<Uuid>) -> Result<Player, StoreError> {
-        let name = Some(self.name.as_str()).filter(|name| !name.is_empty());
+        let name = Some(self.name.as_str()).filter(|name| is_visible(name));
         let made_up_name = format!("Agent {}", rand::random_range(1000..10_000));
         if let Some(token) = &self.token {
             return store.agent_with_token(token, name, &made_up_name, [&self.authors, &self.description]).await;
@@ -50,7 +50,7 @@ impl Profile {
         let player = Player::guest(earlier.unwrap_or_else(Uuid::new_v4), name.map_or(made_up_name, str::to_owned));
         let mut tx = store.begin().await?;
         match earlier {
-            Some(id) => tx.set_player(id, &player.name, PlayerKind::Agent).await?,
+            Some(id) => tx.set_player(id, &player.name, PlayerKind::Agent, store.now()).await?,
             None => tx.add_player(&player, PlayerKind::Agent, store.now()).await?,
         }
         tx.commit().await?;

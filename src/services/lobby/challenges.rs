@@ -6,8 +6,8 @@ use super::{Lobby, matchmaker::SEEK_LIFE};
 use crate::{
     domain::{bots::bot_id, ratings, room::RoomSettings},
     rules::{Seat, Setup},
-    services::storage_budget::ROW_BYTES,
-    store::{Counted, IdempotencyClaim, PlayerKind, PlayerRecord},
+    services::{rooms::cannot_play, storage_budget::ROW_BYTES},
+    store::{Counted, IdempotencyClaim, PlayerKind, PlayerRecord, Seating},
     support::time::{DAY, Millis, SECOND},
     wire::{Account, Challenge, ChallengeStatus, Clock, Code, NewChallenge, NewSeek, Player, Problem, Wish},
 };
@@ -17,6 +17,29 @@ const SLOW_LIFE: Millis = 7 * DAY;
 const MOST_OPEN: u32 = 100;
 /// The most that a list, or a stream that resumes, tells of.
 pub(super) const MOST_LISTED: u32 = 200;
+
+fn check_target(maker: &Player, target: Option<&PlayerRecord>) -> Result<(), Problem> {
+    match target {
+        None if maker.account == Some(Account::Bot) => {
+            Err(Code::Forbidden.because("quick pairing is for people; a bot may challenge"))
+        }
+        Some(target) if target.player.id == maker.id => {
+            Err(Code::BadRequest.because("you can't challenge yourself").with_cause("own_player"))
+        }
+        Some(target) if target.kind == PlayerKind::Builtin => {
+            Err(Code::BadRequest.because("a built-in bot needs no challenge: POST /rooms with `bot`"))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The same for a ban as for a block.
+fn not_challengeable(target: &Player) -> Problem {
+    Code::Forbidden
+        .because(format!("{} can't be challenged by you", target.name))
+        .with_cause("not_challengeable")
+        .with_value("name", &target.name)
+}
 
 impl Lobby {
     pub(crate) async fn add_seek(
@@ -59,7 +82,7 @@ impl Lobby {
             self.limits.challenges.admit(&(maker.id, to))?;
             target = Some(self.players.record(to).await?);
         }
-        self.check_target(maker, target.as_ref()).await?;
+        check_target(maker, target.as_ref())?;
         let from = maker.clone();
         let to = target.map(|target| target.player);
         if wish.rated {
@@ -72,7 +95,11 @@ impl Lobby {
             _ => SLOW_LIFE,
         };
 
+        let parties = [Some(maker.id), to.as_ref().map(|to| to.id)];
         let (_locked, mut tx) = self.limits.player_locks.begin(&self.store, &[maker.id]).await?;
+        if tx.is_barred(Seating::of(parties)).await? {
+            return Err(to.as_ref().map_or_else(cannot_play, not_challengeable));
+        }
         let id = Uuid::new_v4();
         let now = self.store.now();
         let new = Challenge {
@@ -106,27 +133,6 @@ impl Lobby {
             self.has_new_seek.notify_one();
         }
         Ok(new)
-    }
-
-    async fn check_target(&self, maker: &Player, target: Option<&PlayerRecord>) -> Result<(), Problem> {
-        let Some(PlayerRecord { player, kind, is_banned, .. }) = target else {
-            return match maker.account {
-                Some(Account::Bot) => Err(Code::Forbidden.because("quick pairing is for people; a bot may challenge")),
-                _ => Ok(()),
-            };
-        };
-        if player.id == maker.id {
-            Err(Code::BadRequest.because("you can't challenge yourself").with_cause("own_player"))
-        } else if *kind == PlayerKind::Builtin {
-            Err(Code::BadRequest.because("a built-in bot needs no challenge: POST /rooms with `bot`"))
-        } else if *is_banned || self.store.either_blocks(maker.id, player.id).await? {
-            Err(Code::Forbidden
-                .because(format!("{} can't be challenged by you", player.name))
-                .with_cause("not_challengeable")
-                .with_value("name", &player.name))
-        } else {
-            Ok(())
-        }
     }
 
     /// The open ones from or to this player.
@@ -175,8 +181,8 @@ impl Lobby {
         self.challenge(player, id).await
     }
 
-    /// Opens a room in the commit that closes these challenges, or does nothing if any is closed already. The first
-    /// player is the one whose wish it is.
+    /// Opens a room in the commit that closes these challenges, or does nothing if any is closed already or the
+    /// players are barred. The first player is the one whose wish it is.
     pub(super) async fn start_game(&self, challenges: &[Uuid], players: [Uuid; 2], wish: &Wish) -> Result<(), Problem> {
         let [maker, other] = players.map(Some);
         let maker_is_first = wish.seat.map_or_else(rand::random, |seat| seat == Seat::First);

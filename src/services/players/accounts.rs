@@ -76,7 +76,7 @@ impl Players {
                         .because("a pupil can make an account once the class's tournament is over")
                         .with_cause("pupil_in_play"));
                 }
-                tx.set_player(guest.id, name, PlayerKind::Account).await?;
+                tx.set_player(guest.id, name, PlayerKind::Account, self.store.now()).await?;
                 tx.revoke_tokens(guest.id, None).await?;
                 (tx, guest.id)
             }

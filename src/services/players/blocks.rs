@@ -9,7 +9,7 @@ use crate::{
     wire::{Block, BlockLevel, BlockList, Code, Problem},
 };
 
-const MOST_BLOCKS: u32 = 1000;
+pub(super) const MOST_BLOCKS: u32 = 1000;
 
 impl Players {
     pub(crate) async fn blocks(&self, player: Uuid) -> Result<BlockList, Problem> {
@@ -17,7 +17,12 @@ impl Players {
     }
 
     pub(crate) async fn unblock(&self, player: Uuid, other: Uuid) -> Result<(), Problem> {
-        self.store.remove_block(player, other).await?;
+        let mut tx = self.store.begin().await?;
+        if tx.remove_block(player, other).await? {
+            tx.record_block_change(player, self.store.now()).await?;
+            tx.commit().await?;
+            self.changes.poll_now();
+        }
         Ok(())
     }
 
@@ -44,7 +49,9 @@ impl Players {
                 tx.cancel_challenge_to(maker, Some(target), self.store.now()).await?;
             }
         }
+        tx.record_block_change(player, self.store.now()).await?;
         tx.commit().await?;
+        self.changes.poll_now();
         Ok(Block { player: blocked, level })
     }
 }

@@ -3,19 +3,21 @@
 use std::sync::Arc;
 
 use futures_util::{Stream, StreamExt, TryStreamExt, stream};
+use serde::Serialize;
 use serde_json::json;
 use uuid::Uuid;
 
 use super::{Identity, Players};
 use crate::{
     rules::GameKind,
-    services::history::{History, MatchPages, lines_of},
-    store::{Store, Visibility},
+    services::history::{History, MatchPages, lines_of, with_players},
+    store::{RoomList, Store, TournamentList, Visibility},
     support::heavy_reads::{HeavyReads, Reader},
-    wire::{MatchFilter, Problem},
+    wire::{MatchFilter, Placing, Problem, Tournament, TournamentSummary},
 };
 
 const BATCH: u32 = 256;
+const ROOMS_AT_ONCE: u32 = 16;
 
 type Chunk = Result<Vec<u8>, Problem>;
 
@@ -26,6 +28,20 @@ struct Batches {
     heavy_reads: Arc<HeavyReads>,
     reader: Reader,
     player: Uuid,
+}
+
+#[derive(Serialize)]
+struct OwnTournament {
+    #[serde(flatten)]
+    summary: TournamentSummary,
+    /// Null for an organiser who has not entered.
+    standing: Option<Placing>,
+}
+
+impl OwnTournament {
+    fn of(Tournament { summary, standings, .. }: Tournament, player: Uuid) -> OwnTournament {
+        OwnTournament { summary, standing: standings.into_iter().find(|placing| placing.player.id == player) }
+    }
 }
 
 impl Players {
@@ -55,7 +71,10 @@ impl Players {
         let own = MatchFilter { player: Some(id), ..MatchFilter::default() };
         Ok(stream::iter([Ok(head)])
             .chain(array("rating_changes", batches.clone().rating_changes()))
-            .chain(array("chat", batches.chat()))
+            .chain(array("chat", batches.clone().chat()))
+            .chain(array("tournaments", batches.clone().tournaments()))
+            // Before the matches, so that a game which ends meanwhile is not missed by both.
+            .chain(array("unfinished_games", batches.unfinished_games()))
             .chain(matches_and_end(history.match_pages(&own, Visibility::All, reader)?)))
     }
 }
@@ -111,6 +130,43 @@ impl Batches {
                 let changes = heavy_reads.in_turn(reader, read).await?;
                 Ok(changes.last().map(|last| (lines_of(&changes), (batches, Some(last.number)))))
             })
+        })
+    }
+
+    /// Each as a match, which shows no secret choice. One that can't be read is left out.
+    fn unfinished_games(self) -> impl Stream<Item = Chunk> {
+        stream::try_unfold((self, None), |(batches, before)| async move {
+            let Batches { store, heavy_reads, reader, player } = batches.clone();
+            let read = async move {
+                let ids = store.unfinished_rooms(RoomList::Of(player), before, ROOMS_AT_ONCE).await?;
+                let logs = store.first_logs(&ids).await?;
+                let Some(last) = logs.last().map(|log| log.room) else { return Ok(None) };
+                let replayer = store.clone();
+                let rooms = heavy_reads.compute(move || logs.into_iter().map(|log| replayer.replay(log)).collect());
+                let games = with_players(&store, rooms.await?).await?.into_iter().flatten();
+                Ok(Some((lines_of(games.filter(|game| game.result.is_none())), last)))
+            };
+            let page = batches.heavy_reads.in_turn(reader, read).await?;
+            Ok(page.map(|(lines, last)| (lines, (batches, Some(last)))))
+        })
+    }
+
+    /// Those that the player organises or has entered, each with their own line of its standings. One takes a turn.
+    fn tournaments(self) -> impl Stream<Item = Chunk> {
+        stream::try_unfold((self, None), |(batches, before)| async move {
+            let Batches { store, heavy_reads, reader, player } = batches.clone();
+            let read = async move {
+                let next = store.tournaments(TournamentList::Of(player), before, 1).await?.pop();
+                let Some(TournamentSummary { id, .. }) = next else { return Ok(None) };
+                let tournament = store.tournament(id).await?;
+                let write = move || {
+                    let view = tournament.map(|tournament| tournament.view(store.now(), &store.calendar()));
+                    lines_of(view.map(|view| OwnTournament::of(view, player)))
+                };
+                Ok(Some((heavy_reads.compute(write).await?, id)))
+            };
+            let page = batches.heavy_reads.in_turn(reader, read).await?;
+            Ok(page.map(|(line, last)| (line, (batches, Some(last)))))
         })
     }
 

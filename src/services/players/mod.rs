@@ -16,13 +16,14 @@ use std::{
     collections::HashMap,
     sync::{
         Arc,
-        atomic::{AtomicBool, Ordering::Relaxed},
+        atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
     },
     time::Duration,
 };
 
 use parking_lot::Mutex;
 pub(crate) use secret::{code_hash, new_code, new_token, token_hash};
+use tokio::sync::Notify;
 use uuid::Uuid;
 
 use self::{
@@ -31,20 +32,18 @@ use self::{
 };
 use crate::{
     domain::names::checked_name,
-    services::limits::Limits,
-    store::{Journal, PlayerKind, PlayerRecord, SecretHash, Store, Tx},
-    support::{
-        background::BackgroundTasks,
-        time::{Millis, SECOND},
+    services::{
+        limits::Limits,
+        player_changes::{Changed, Follower, PlayerChanges},
     },
+    store::{Journal, PlayerKind, PlayerRecord, SecretHash, Store, Tx},
+    support::background::BackgroundTasks,
     wire::{Code, Player, Problem, Session},
 };
 
 /// When this many tokens are remembered, those not in use are forgotten.
 const REMEMBERED_TOKENS: usize = 100_000;
-const CHANGES_EVERY: Duration = Duration::from_millis(500);
-/// Longer than a change can take from its timestamp to its commit.
-const CHANGES_OVERLAP: Millis = 15 * SECOND;
+const CHECK_INTERRUPTIONS_EVERY: Duration = Duration::from_millis(500);
 
 /// A token that was good when it was last checked.
 pub(crate) struct Identity {
@@ -53,6 +52,21 @@ pub(crate) struct Identity {
     pub token: SecretHash,
     /// The player has changed since, so the token must be checked again.
     is_stale: AtomicBool,
+    became_stale: Notify,
+}
+
+impl Identity {
+    fn new(player: Player, kind: PlayerKind, token: SecretHash, is_stale: bool) -> Arc<Identity> {
+        Arc::new(Identity { player, kind, token, is_stale: is_stale.into(), became_stale: Notify::new() })
+    }
+
+    /// Resolves once [`Players::confirm`] has something to check.
+    pub(crate) async fn changed(&self) {
+        let became_stale = self.became_stale.notified();
+        if !self.is_stale.load(Relaxed) {
+            became_stale.await;
+        }
+    }
 }
 
 pub(crate) struct Players {
@@ -63,11 +77,25 @@ pub(crate) struct Players {
     is_registration_open: bool,
     /// The tokens that have been checked lately, by their hashes.
     identities: Mutex<HashMap<SecretHash, Arc<Identity>>>,
+    /// Counts the calls of [`Players::forget`].
+    forgettings: AtomicU64,
     passwords: Passwords,
+    pub changes: Arc<PlayerChanges>,
+}
+
+impl Follower for Players {
+    async fn on_player_changes(&self, changed: &Changed) -> Result<(), Problem> {
+        if !changed.tokens.is_empty() {
+            self.forget(|player| changed.tokens.contains(&player));
+        }
+        Ok(())
+    }
 }
 
 fn name_taken(name: &str) -> Problem {
-    Code::NameTaken.because(format!("the name {name:?} belongs to an account: choose another, or sign in"))
+    Code::NameTaken.because(format!(
+        "the name {name:?} belongs to an account, or looks like one that does: choose another, or sign in"
+    ))
 }
 
 fn no_player(id: Uuid) -> Problem {
@@ -90,7 +118,9 @@ impl Players {
             limits,
             is_registration_open,
             identities: Mutex::default(),
+            forgettings: AtomicU64::new(0),
             passwords: Passwords::new(),
+            changes: Arc::default(),
         }
     }
 
@@ -100,21 +130,23 @@ impl Players {
     }
 
     pub(crate) fn spawn_tasks(self: &Arc<Self>, journal: Arc<Journal>, tasks: &mut BackgroundTasks) {
-        tasks.spawn("player changes", self.clone().keep_following_changes(journal));
+        self.changes.subscribe("changed tokens", self.clone(), tasks);
+        tasks.spawn("player changes", self.changes.clone().keep_polling(self.store.clone()));
+        tasks.spawn("lost tokens", self.clone().keep_forgetting_after_interruptions(journal));
     }
 
     pub(crate) async fn record(&self, id: Uuid) -> Result<PlayerRecord, Problem> {
         self.store.player_record(id).await?.ok_or_else(|| no_player(id))
     }
 
-    /// A guest may share a name with any other guest, but may not take an account's.
+    /// A guest may share a name with any other guest, but may not take an account's, or one that looks like it.
     async fn guest_name(&self, typed: Option<&str>) -> Result<String, Problem> {
         let Some(name) = checked_name(typed.unwrap_or_default())? else {
             return Ok(random_guest_name());
         };
-        match self.store.login(&name_key(name)).await? {
-            Some(_) => Err(name_taken(name)),
-            None => Ok(name.to_owned()),
+        match self.store.looks_like_an_account(name).await? {
+            true => Err(name_taken(name)),
+            false => Ok(name.to_owned()),
         }
     }
 
@@ -122,20 +154,21 @@ impl Players {
         let player = Player::guest(Uuid::new_v4(), self.guest_name(name).await?);
         let token = new_token();
         self.store.add_guest(player.clone(), token_hash(&token)).await?;
-        self.remember(player.clone(), PlayerKind::Guest, token_hash(&token));
+        self.remember(player.clone(), PlayerKind::Guest, token_hash(&token), self.forgettings.load(Relaxed));
         Ok(Session { token, player, device_key: None })
     }
 
-    /// Begins a change to a player, which [`Players::commit_change`] ends.
+    /// Begins a change to a player, which [`Players::commit_change`] ends. One who is leaving takes none.
     async fn begin_change(&self, id: Uuid) -> Result<(Tx, PlayerKind), Problem> {
         let mut tx = self.store.begin().await?;
         let kind = tx.touch_player(id, self.store.now()).await?.ok_or_else(|| no_player(id))?;
-        Ok((tx, kind))
+        if tx.has_departure(id).await? { Err(no_player(id)) } else { Ok((tx, kind)) }
     }
 
     async fn commit_change(&self, tx: Tx, id: Uuid) -> Result<(), Problem> {
         tx.commit().await?;
         self.forget(|player| player == id);
+        self.changes.poll_now();
         Ok(())
     }
 
@@ -155,48 +188,45 @@ impl Players {
         if let Some(identity) = self.identities.lock().get(&token) {
             return Ok(identity.clone());
         }
+        let forgettings = self.forgettings.load(Relaxed);
         let owner = self.token_store.token_owner(&token).await?;
         let owner = owner.ok_or_else(|| Code::Unauthorized.because("the token is not known here"))?;
         check_not_banned(&owner)?;
-        Ok(self.remember(owner.player, owner.kind, token))
+        Ok(self.remember(owner.player, owner.kind, token, forgettings))
     }
 
-    fn remember(&self, player: Player, kind: PlayerKind, token: SecretHash) -> Arc<Identity> {
+    /// `forgettings` is the count from before the player was read. If it has risen, what was read may be out of date.
+    fn remember(&self, player: Player, kind: PlayerKind, token: SecretHash, forgettings: u64) -> Arc<Identity> {
         let mut identities = self.identities.lock();
+        if self.forgettings.load(Relaxed) != forgettings {
+            return Identity::new(player, kind, token, true);
+        }
         if identities.len() >= REMEMBERED_TOKENS && identities.len() == identities.capacity() {
             identities.retain(|_, identity| Arc::strong_count(identity) > 1);
         }
-        identities
-            .entry(token)
-            .or_insert_with(|| Arc::new(Identity { player, kind, token, is_stale: false.into() }))
-            .clone()
+        identities.entry(token).or_insert_with(|| Identity::new(player, kind, token, false)).clone()
     }
 
     /// Has these players' tokens checked again. Call it after a change that sets their `changed_at`: other processes
     /// notice by themselves, within a second.
     pub(crate) fn forget(&self, is_changed: impl Fn(Uuid) -> bool) {
         let mut identities = self.identities.lock();
-        let changed = identities.extract_if(|_, identity| is_changed(identity.player.id));
-        changed.for_each(|(_, identity)| identity.is_stale.store(true, Relaxed));
+        self.forgettings.fetch_add(1, Relaxed);
+        for (_, identity) in identities.extract_if(|_, identity| is_changed(identity.player.id)) {
+            identity.is_stale.store(true, Relaxed);
+            identity.became_stale.notify_waiters();
+        }
     }
 
-    /// Notices the changes that other nodes and the host's commands make.
-    async fn keep_following_changes(self: Arc<Self>, journal: Arc<Journal>) {
-        let mut checked_at = self.store.now();
+    /// After a failover or a restore, the newest players and tokens may be gone.
+    async fn keep_forgetting_after_interruptions(self: Arc<Self>, journal: Arc<Journal>) {
         let mut known_interruptions = journal.interruptions();
         loop {
-            tokio::time::sleep(CHANGES_EVERY).await;
-            // After a failover or a restore, the newest players and tokens may be gone.
+            tokio::time::sleep(CHECK_INTERRUPTIONS_EVERY).await;
             let interruptions = journal.interruptions();
             if std::mem::replace(&mut known_interruptions, interruptions) != interruptions {
                 self.forget(|_| true);
             }
-            let now = self.store.now();
-            let Ok(changed) = self.store.players_changed_since(checked_at - CHANGES_OVERLAP).await else { continue };
-            if !changed.is_empty() {
-                self.forget(|player| changed.contains(&player));
-            }
-            checked_at = now;
         }
     }
 
@@ -211,14 +241,18 @@ impl Players {
 
     pub(crate) async fn rename(&self, player: &Player, typed: &str) -> Result<Player, Problem> {
         let name = match player.account {
+            // A name from before a rule may be kept.
+            _ if typed == player.name => player.name.clone(),
             None => self.guest_name(Some(typed)).await?,
             Some(_) => account_name(typed)?.0.to_owned(),
         };
         let (mut tx, kind) = self.begin_change(player.id).await?;
-        if !tx.set_name_key(player.id, &name_key(&name)).await? {
+        tx.set_player(player.id, &name, kind, self.store.now()).await?;
+        if matches!(kind, PlayerKind::Account | PlayerKind::Bot)
+            && !tx.set_name_key(player.id, &name_key(&name)).await?
+        {
             return Err(name_taken(&name));
         }
-        tx.set_player(player.id, &name, kind).await?;
         self.commit_change(tx, player.id).await?;
         Ok(Player { name, ..player.clone() })
     }

@@ -31,8 +31,15 @@ pub(super) struct CachedRoom {
 
 pub(super) struct LoadedRoom {
     pub room: Room,
-    pub players: [Option<Player>; 2],
+    pub seated: Seated,
     pub in_flight: Option<Box<InFlight>>,
+}
+
+/// What the database last said of a room's players.
+pub(super) struct Seated {
+    pub players: [Option<Player>; 2],
+    /// Whether they may not begin another game. It only shapes what is shown: the journal has the last word.
+    pub are_barred: bool,
 }
 
 /// An event that the journal has been given, and has not yet answered for.
@@ -46,8 +53,8 @@ pub(super) struct InFlight {
 }
 
 impl LoadedRoom {
-    pub(super) fn new(room: Room, players: [Option<Player>; 2]) -> Box<LoadedRoom> {
-        Box::new(LoadedRoom { room, players, in_flight: None })
+    pub(super) fn new(room: Room, seated: Seated) -> Box<LoadedRoom> {
+        Box::new(LoadedRoom { room, seated, in_flight: None })
     }
 }
 

@@ -10,7 +10,6 @@ use super::{
 use crate::{
     domain::room::{Event, Room},
     rules::{Outcome, Seat},
-    store::RoomList,
     wire::{Code, Command, Frame, Problem, State},
 };
 
@@ -77,30 +76,6 @@ impl Rooms {
             locked.decide(self.now(), 0, end).await.map(drop)
         })
         .await
-    }
-
-    /// Aborts each of this player's unfinished games, or resigns it if it is too late for that.
-    pub(crate) async fn give_up_games(&self, player: Uuid) -> Result<(), Problem> {
-        for id in self.store.unfinished_rooms(RoomList::Of(player), None, u32::MAX).await? {
-            // A damaged game can't be played either. If it is repaired, it is abandoned in time.
-            if let Err(problem) = self.give_up(id, player).await
-                && !self.is_damaged(id).await
-            {
-                return Err(problem);
-            }
-        }
-        Ok(())
-    }
-
-    async fn give_up(&self, id: Uuid, player: Uuid) -> Result<(), Problem> {
-        let Some(seat) = self.room(id).await?.seat_of(player) else { return Ok(()) };
-        if self.act(id, seat, &Command::Abort).await.is_err()
-            && let Err(problem) = self.act(id, seat, &Command::Resign).await
-            && problem.code != Code::NotPlaying
-        {
-            return Err(problem);
-        }
-        Ok(())
     }
 
     /// Sends a frame that is no part of the log to this node's sockets in the room, for the seats that may have it.

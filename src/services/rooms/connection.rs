@@ -14,6 +14,7 @@ use super::{
     cache::CachedRoom,
     frame_sink::{FrameSink, encode},
     locked_room::{LockedRoom, Newcomer},
+    refusals::seat_not_open,
     service::{Rooms, with_timeout},
 };
 use crate::{
@@ -22,6 +23,7 @@ use crate::{
         room::{Event, FLAG_GRACE, MOST_LAG_MS, Room},
     },
     rules::Seat,
+    store::Seating,
     support::limiter::try_again_soon,
     wire::{Code, Command, Frame, Player, Problem},
 };
@@ -96,22 +98,20 @@ impl Connection {
         };
         locked.decide(self.rooms.now(), FLAG_GRACE, sit).await?;
         let seat = locked.room().seat_for(player.id)?;
-        locked.set_player(seat, player);
         Ok((locked, seat))
     }
 
-    /// Whether a player may take a free seat. An unlisted friendly game asks the database nothing.
+    /// Whether a player may take a free seat. The journal checks every seating, but a refusal there slows its whole
+    /// batch, so a seat that anyone can try is checked here first.
     async fn check_may_sit(&self, room: &Room, newcomer: &Player) -> Result<(), Problem> {
         if room.settings.rated {
             ratings::check_player(newcomer)?;
         }
         if room.settings.public
             && let Some(maker) = room.players.into_iter().flatten().next()
-            && Box::pin(self.rooms.store.either_blocks(maker, newcomer.id)).await?
+            && Box::pin(self.rooms.store.is_barred(Seating::of([Some(maker), Some(newcomer.id)]))).await?
         {
-            return Err(Code::Forbidden
-                .because("this seat is not open to you; you can watch")
-                .with_cause("seat_not_open"));
+            return Err(seat_not_open());
         }
         Ok(())
     }

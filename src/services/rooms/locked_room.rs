@@ -9,17 +9,18 @@ use tokio::sync::MutexGuard;
 use uuid::Uuid;
 
 use super::{
-    cache::{CachedRoom, InFlight, LoadedRoom},
+    cache::{CachedRoom, InFlight, LoadedRoom, Seated},
     frame_sink::encode,
+    refusals::{no_rematch, seat_not_open},
     service::{HEADS_TOPIC, RoomChange, Rooms},
     subscribers::Subscribers,
 };
 use crate::{
     domain::room::{CommandContext, Entry, Event, FLAG_GRACE, Moment, Room},
     rules::Seat,
-    store::{Append, NextEvent, StoreError, database_is_down},
+    store::{Append, Appended, NextEvent, Seating, StoreError, database_is_down},
     support::{id::new_sortable_id, time::Millis},
-    wire::{Code, Command, Frame, Player, Problem, State, Status},
+    wire::{Action, Code, Command, Frame, OfferKind, Player, Problem, State, Status},
 };
 
 pub(super) struct LockedRoom<'a> {
@@ -80,27 +81,54 @@ impl<'a> LockedRoom<'a> {
     }
 
     pub(super) fn state(&self, viewer: Option<Seat>, now: Millis) -> State {
-        self.room().state(viewer, self.loaded().players.clone(), self.rooms.moment(now, &self.rooms.journal.outages()))
+        let Seated { players, are_barred } = &self.loaded().seated;
+        let mut state =
+            self.room().state(viewer, players.clone(), self.rooms.moment(now, &self.rooms.journal.outages()));
+        if *are_barred {
+            state.may.iter_mut().for_each(|actions| actions.retain(|action| *action != Action::Rematch));
+        }
+        state
     }
 
     pub(super) fn state_frame(&self, viewer: Option<Seat>, now: Millis) -> String {
         encode(&Frame::State(Box::new(self.state(viewer, now))))
     }
 
-    /// Keeps a seated player's name as they last gave it.
-    pub(super) fn set_player(&mut self, seat: Seat, player: &Player) {
-        self.loaded_mut().players[seat] = Some(player.clone());
+    async fn read_seated(&self, ids: [Option<Uuid>; 2]) -> Result<Seated, StoreError> {
+        let store = &self.rooms.store;
+        let (players, are_barred) = tokio::join!(store.players_in_seats(ids), store.is_barred(Seating::of(ids)));
+        // A damaged page of blocks must not keep a game from being played.
+        Ok(Seated { players: players?, are_barred: are_barred.unwrap_or(false) })
+    }
+
+    /// Reads the players again, and tells the sockets of any difference. That is no event, so it takes no `seq`.
+    pub(super) async fn refresh_players(&mut self) -> Result<(), Problem> {
+        let now = self.rooms.now();
+        let shown = self.state(None, now);
+        self.loaded_mut().seated = self.read_seated(self.room().players).await?;
+        let State { players, may, .. } = self.state(None, now);
+        if (&players, &may) != (&shown.players, &shown.may) {
+            self.rooms.with_subscribers(self.cached, |subscribers| {
+                let frame = encode(&Frame::Players { players: Box::new(players), may });
+                subscribers.broadcast(|_| Some(frame.as_str()));
+            });
+        }
+        Ok(())
+    }
+
+    fn has_barred_offer(&self) -> bool {
+        self.loaded().seated.are_barred && self.room().offerer(OfferKind::Rematch).is_some()
     }
 
     async fn load(&mut self) -> Result<(), Problem> {
         let id = self.cached.id;
         let room = self.rooms.store.room(id).await?;
         let room = room.ok_or_else(|| Code::NotFound.because(format!("there is no room {id}")))?;
-        let players = self.rooms.store.players_in_seats(room.players).await?;
         if room.is_claimable(&self.rooms.timeouts) {
             self.rooms.load_last_seen(self.cached).await?;
         }
-        *self.loaded = Some(LoadedRoom::new(room, players));
+        let seated = self.read_seated(room.players).await?;
+        *self.loaded = Some(LoadedRoom::new(room, seated));
         self.is_checked = true;
         Ok(())
     }
@@ -119,6 +147,13 @@ impl<'a> LockedRoom<'a> {
         let flag_grace = if matches!(command, Command::Move { .. }) { 0 } else { FLAG_GRACE };
         if *command == Command::Claim && rooms.store.is_shared() {
             Box::pin(rooms.load_last_seen(cached)).await?;
+        }
+        if matches!(command, Command::Offer { kind: OfferKind::Rematch } | Command::Accept { kind: OfferKind::Rematch })
+        {
+            Box::pin(self.refresh_players()).await?;
+            if self.loaded().seated.are_barred && self.room().result.is_some() {
+                return Err(no_rematch());
+            }
         }
         let rematch_id = new_sortable_id(received_at);
         let judge = |room: &Room| {
@@ -157,7 +192,12 @@ impl<'a> LockedRoom<'a> {
         let outages = rooms.journal.outages_until(now).await?;
         loop {
             let moment = rooms.moment(now.max(self.room().changed_at), &outages);
-            if let Some(event) = self.room().due(moment, flag_grace, self.connected_seats()) {
+            // The block may just have been lifted through another node.
+            if self.has_barred_offer() {
+                Box::pin(self.refresh_players()).await?;
+            }
+            let dismissal = self.has_barred_offer().then_some(Event::Dismiss(OfferKind::Rematch));
+            if let Some(event) = dismissal.or_else(|| self.room().due(moment, flag_grace, self.connected_seats())) {
                 self.start_append(event, moment)?;
                 self.finish_append().await?;
                 continue;
@@ -173,8 +213,11 @@ impl<'a> LockedRoom<'a> {
                     continue;
                 }
             }
-            if self.finish_append().await? {
-                return Ok(true);
+            match self.finish_append().await? {
+                Appended::Stored => return Ok(true),
+                Appended::Overtaken => {}
+                Appended::Barred if self.room().result.is_some() => return Err(no_rematch()),
+                Appended::Barred => return Err(seat_not_open()),
             }
         }
     }
@@ -201,25 +244,25 @@ impl<'a> LockedRoom<'a> {
         Ok(())
     }
 
-    /// Waits for the append in flight, if there is one, and broadcasts it. False if the stored log had another head.
-    async fn finish_append(&mut self) -> Result<bool, Problem> {
-        let Some(in_flight) = &mut self.loaded_mut().in_flight else { return Ok(true) };
+    /// Waits for the append in flight, if there is one, and broadcasts it.
+    async fn finish_append(&mut self) -> Result<Appended, Problem> {
+        let Some(in_flight) = &mut self.loaded_mut().in_flight else { return Ok(Appended::Stored) };
         let answer = (&mut in_flight.pending).await;
         let InFlight { entry, after, rematch, .. } = *self.loaded_mut().in_flight.take().expect("it was just awaited");
         self.cached.is_unwritable.store(answer.is_err(), Relaxed);
-        let is_stored = answer.map_err(|_| database_is_down())?;
-        if !is_stored {
+        let appended = answer.map_err(|_| database_is_down())?;
+        if appended != Appended::Stored {
             Box::pin(self.catch_up()).await?;
-            return Ok(false);
+            return Ok(appended);
         }
         self.rooms.bus.publish(HEADS_TOPIC, &(after.id, after.seq));
-        if let Event::Sit(seat, id) = entry.event {
+        if let Event::Sit(seat, id) | Event::Transfer(seat, id) = entry.event {
             let Some(newcomer) = self.newcomer.clone().filter(|newcomer| newcomer.player.id == id) else {
-                // The player gave up waiting for this commit, so their name must come from the database.
+                // The player is not waiting for this commit, so their name must come from the database.
                 Box::pin(self.catch_up()).await?;
-                return Ok(true);
+                return Ok(Appended::Stored);
             };
-            self.set_player(seat, &newcomer.player);
+            self.loaded_mut().seated.players[seat] = Some(newcomer.player);
             // If they were watching, they must get this state only once, after `joined`.
             self.cached.subscribers.lock().remove(newcomer.connection);
         }
@@ -230,7 +273,7 @@ impl<'a> LockedRoom<'a> {
         if let Some(rematch) = rematch {
             self.rooms.notify(&rematch, RoomChange::Opened);
         }
-        Ok(true)
+        Ok(Appended::Stored)
     }
 
     /// Applies an event that another node has stored, and any that were missed before it.
@@ -282,7 +325,10 @@ impl<'a> LockedRoom<'a> {
     async fn apply_stored(&mut self, entry: &Entry) -> Result<(), Problem> {
         let after = self.room_after(entry)?;
         if after.players != self.room().players {
-            self.loaded_mut().players = self.rooms.store.players_in_seats(after.players).await?;
+            self.loaded_mut().seated = self.read_seated(after.players).await?;
+        }
+        if let Event::Transfer(seat, _) = entry.event {
+            self.rooms.with_subscribers(self.cached, |subscribers| subscribers.close_seat(seat));
         }
         self.broadcast(after, RoomChange::CaughtUp);
         Ok(())

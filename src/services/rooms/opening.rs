@@ -2,7 +2,8 @@
 
 use super::{
     admission::ReservedRoom,
-    cache::LoadedRoom,
+    cache::{LoadedRoom, Seated},
+    refusals::cannot_play,
     service::{RoomChange, Rooms, with_timeout},
 };
 use crate::{
@@ -13,7 +14,7 @@ use crate::{
     },
     rules::Seat,
     services::idempotency::replay_or,
-    store::{Append, IdempotencyClaim, Tx, database_is_down},
+    store::{Append, Appended, IdempotencyClaim, Tx, database_is_down},
     support::id::new_sortable_id,
     wire::{Code, NewRoom, OpenedRoom, Player, Problem},
 };
@@ -69,14 +70,17 @@ impl Rooms {
         let opened = OpenedRoom { id: room.id, seat: invitation.maker_seat };
         let outages = self.journal.outages_until(room.opened_at).await?;
         let opening = Append::opening(&room, self.moment(room.opened_at, &outages)).with_answer(claim, &opened);
-        let is_stored = place.hold_until(self.journal.append(opening)?).await?.map_err(|_| database_is_down())?;
-        if !is_stored {
+        match place.hold_until(self.journal.append(opening)?).await?.map_err(|_| database_is_down())? {
+            Appended::Stored => {}
             // A copy of this request got there first.
-            return self.general_store.earlier_answer(claim).await?.ok_or_else(database_is_down);
+            Appended::Overtaken => return self.general_store.earlier_answer(claim).await?.ok_or_else(database_is_down),
+            Appended::Barred => return Err(cannot_play()),
         }
         self.announce(&room);
         if let Ok(mut loaded) = self.cached(room.id).loaded.try_lock() {
-            loaded.get_or_insert_with(|| LoadedRoom::new(room, invitation.players));
+            loaded.get_or_insert_with(|| {
+                LoadedRoom::new(room, Seated { players: invitation.players, are_barred: false })
+            });
         }
         Ok(opened)
     }
@@ -87,14 +91,17 @@ impl Rooms {
         Room::open(new_sortable_id(now), settings, now).map_err(|error| Code::BadRequest.because(error))
     }
 
-    /// Adds drafted rooms to another feature's transaction, and commits it.
-    pub(crate) async fn commit_with_rooms(&self, mut tx: Tx, rooms: &[Room]) -> Result<(), Problem> {
+    /// Adds drafted rooms to another feature's transaction, and commits it. False, with nothing written, if the players
+    /// of any may not begin a game.
+    pub(crate) async fn commit_with_rooms(&self, mut tx: Tx, rooms: &[Room]) -> Result<bool, Problem> {
         let outages = self.journal.outages();
         let openings = rooms.iter().map(|room| Append::opening(room, self.moment(room.opened_at, &outages)));
-        tx.append_new(&openings.collect::<Vec<_>>()).await?;
+        if !tx.append_new(&openings.collect::<Vec<_>>()).await? {
+            return Ok(false);
+        }
         tx.commit().await?;
         rooms.iter().for_each(|room| self.announce(room));
-        Ok(())
+        Ok(true)
     }
 
     fn announce(&self, room: &Room) {

@@ -74,6 +74,11 @@ impl Subscribers {
         self.spectators.broadcast(&frames_for(None));
     }
 
+    /// Closes the sockets of a seat that has passed to another player.
+    pub(super) fn close_seat(&mut self, seat: Seat) {
+        self.players.extract_if(.., |player| player.seat == seat).for_each(|player| player.sink.disconnect());
+    }
+
     /// Closes every socket, because what they were shown is not stored.
     pub(super) fn close_for_rewind(&mut self) {
         self.rewinds += 1;

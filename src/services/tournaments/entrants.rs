@@ -16,12 +16,9 @@ use crate::{
         idempotency::replay_or,
         players::{Identity, code_hash, new_code},
     },
-    store::{IdempotencyClaim, PlayerKind, TournamentList},
+    store::{IdempotencyClaim, PlayerKind},
     support::time::{DAY, Millis},
-    wire::{
-        Card, Cards, ClassList, Code, Entered, EntrantKind, ListChoices, NewEntrant, Player, Problem, Pupils,
-        TournamentStatus,
-    },
+    wire::{Card, Cards, ClassList, Code, Entered, EntrantKind, ListChoices, NewEntrant, Player, Problem, Pupils},
 };
 
 const CARD_LIFE: Millis = 30 * DAY;
@@ -89,15 +86,6 @@ impl Tournaments {
             tournament.withdraw(player)
         })
         .await
-    }
-
-    /// Takes a player who is being deleted out of their unfinished tournaments.
-    pub(crate) async fn remove_player(&self, player: Uuid) -> Result<(), Problem> {
-        let theirs = self.store.tournaments(TournamentList::Of(player), None, u32::MAX).await?;
-        for summary in theirs.iter().filter(|summary| summary.status != TournamentStatus::Finished) {
-            self.change(summary.id, None, |tournament| tournament.go_on_without(player)).await?;
-        }
-        Ok(())
     }
 
     /// Reads the names in a class list, for the teacher to check. Nothing is stored.

@@ -1,6 +1,7 @@
 //! Runs tournaments. Every change, by a caller or by the [`sweeper`], on whichever node, is a compare-and-set: read the
 //! tournament, change it in memory, and commit it with its new rooms only if nobody has changed it meanwhile.
 
+mod absences;
 mod entrants;
 mod entry_cost;
 mod followers;
@@ -8,7 +9,7 @@ mod organiser;
 mod reads;
 mod sweeper;
 
-use std::sync::Arc;
+use std::{collections::HashSet, sync::Arc};
 
 use futures_util::{StreamExt, stream};
 use serde::{Serialize, de::DeserializeOwned};
@@ -22,8 +23,14 @@ use crate::{
         room::{Room, RoomSettings},
         tournament::{TournamentSettings, TournamentState},
     },
-    services::{idempotency::replay_or, limits::Limits, players::Players, rooms::Rooms, storage_budget::ROOM_BYTES},
-    store::{Counted, IdempotencyClaim, PlayerKind, Store, Tx, database_is_down},
+    services::{
+        idempotency::replay_or,
+        limits::Limits,
+        players::Players,
+        rooms::{Rooms, cannot_play},
+        storage_budget::ROOM_BYTES,
+    },
+    store::{Counted, IdempotencyClaim, PlayerKind, Seating, Store, Tx, database_is_down},
     support::{heavy_reads::HeavyReads, id::new_sortable_id, limiter::try_again_soon, time::Millis},
     wire::{Code, EntrantKind, NewTournament, Player, Problem, TournamentSummary},
 };
@@ -83,6 +90,9 @@ impl Tournaments {
             if let Some(earlier) = self.save_answer(&mut tx, claim, &summary).await? {
                 return Ok(earlier);
             }
+            if tx.is_barred(Seating::alone(organiser.id)).await? {
+                return Err(cannot_play());
+            }
             if let Some(most) = self.limits.open_tournaments
                 && tx.count(Counted::UnfinishedTournaments, organiser.id).await? >= most
             {
@@ -112,7 +122,13 @@ impl Tournaments {
             let before = self.load(id).await?;
             let mut after = before.clone();
             let now = store.now();
+            for (player, absence) in store.absentees(id).await? {
+                after.go_on_without(player, &absence)?;
+            }
+            let were_present = present_players(&after);
             let answer = decide(&mut after)?;
+            let arrivals =
+                Vec::from_iter(present_players(&after).difference(&were_present).copied().map(Seating::alone));
             // Pairing a large field is too much work for a thread that also carries moves.
             let advanced = tokio::task::spawn_blocking(move || {
                 after.advance(now, || new_sortable_id(now));
@@ -130,7 +146,13 @@ impl Tournaments {
                     return Ok(earlier);
                 }
                 tx.add_players_if_new(new_players(&before, &after), now).await?;
-                rooms.commit_with_rooms(tx, &opened).await?;
+                if !tx.admit_seatings(arrivals).await? {
+                    return Err(cannot_play());
+                }
+                // Someone who was paired has just become absent.
+                if !rooms.commit_with_rooms(tx, &opened).await? {
+                    continue;
+                }
                 followers.publish(id, after.version);
             }
             // The sweeper comes back for any that fail.
@@ -159,6 +181,10 @@ fn no_such_tournament(id: Uuid) -> Problem {
     Code::NotFound.because(format!("there is no tournament {id}"))
 }
 
+fn present_players(tournament: &TournamentState) -> HashSet<Uuid> {
+    tournament.present().into_iter().map(|index| tournament.entrants[index].player.id).collect()
+}
+
 fn new_rooms(before: &TournamentState, after: &TournamentState, now: Millis) -> Result<Vec<Room>, Problem> {
     let known = before.live_rooms();
     let settings = &after.settings;
@@ -179,7 +205,8 @@ fn new_rooms(before: &TournamentState, after: &TournamentState, now: Millis) -> 
 
 /// The entrants who may come into being with their entry: pupils, and copies of a built-in bot.
 fn new_players<'a>(before: &TournamentState, after: &'a TournamentState) -> Vec<(&'a Player, PlayerKind)> {
-    let added = after.entrants.iter().skip(before.entrants.len());
+    let known: HashSet<Uuid> = before.entrants.iter().map(|entrant| entrant.player.id).collect();
+    let added = after.entrants.iter().filter(|entrant| !known.contains(&entrant.player.id));
     let new = added.filter_map(|entrant| match entrant.kind {
         EntrantKind::Pupil => Some((&entrant.player, PlayerKind::Pupil)),
         _ => bot_level(entrant.player.id).map(|_| (&entrant.player, PlayerKind::Builtin)),

@@ -10,6 +10,8 @@ use crate::{
             idempotency::{IdempotencyClaim, KeyedAnswer, insert_answers},
             results::{FinishedRoom, result_writes},
             room_listings::to_move_bits,
+            seat_transfers::{SeatTransfer, transfer_writes},
+            seating::{Seating, seating_guard},
         },
     },
     support::time::Millis,
@@ -29,6 +31,19 @@ pub(crate) struct Append {
     effect: Option<Box<Effect>>,
     /// With an answer, the event is stored only if its idempotency key is new.
     answer: Option<Box<KeyedAnswer>>,
+    /// With a seating, the event is stored only if that is not barred.
+    pub(super) seating: Option<Seating>,
+    transfer: Option<Box<SeatTransfer>>,
+}
+
+/// What became of an append.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Appended {
+    Stored,
+    /// The stored log has another head, or the idempotency key is taken.
+    Overtaken,
+    /// It would seat players who may not begin a game.
+    Barred,
 }
 
 #[derive(Clone, Debug)]
@@ -55,6 +70,8 @@ impl Append {
             predecessor: None,
             effect: None,
             answer: None,
+            seating: None,
+            transfer: None,
         }
     }
 
@@ -69,7 +86,8 @@ impl Append {
 
     /// The first event of a new room.
     pub(crate) fn opening(room: &Room, moment: Moment) -> Append {
-        Append::first_event(room).with_effect(index_update(room, moment))
+        let first = Append { seating: Some(Seating::at_opening(room)), ..Append::first_event(room) };
+        first.with_effect(index_update(room, moment))
     }
 
     /// Stores `answer` under a request's key in the same commit.
@@ -79,10 +97,22 @@ impl Append {
 
     /// The event that leads from `before` to `after`. `rematch` is the room that it opens.
     pub(crate) fn next(before: &Room, entry: &Entry, after: &Room, rematch: Option<&Room>, moment: Moment) -> Append {
-        let append = Append { predecessor: Some(before.head()), ..Append::new(after, entry) };
+        let mut append = Append { predecessor: Some(before.head()), ..Append::new(after, entry) };
+        match entry.event {
+            Event::Sit(..) => append.seating = Some(Seating::at_join(after)),
+            Event::Rematch(_) => append.seating = rematch.map(Seating::at_opening),
+            Event::Transfer(seat, to) => {
+                let finished = FinishedRoom::of(after);
+                append.seating = finished.is_none().then(|| Seating::alone(to));
+                append.transfer = before.players[seat].map(|from| Box::new(SeatTransfer { seat, from, to, finished }));
+            }
+            _ => {}
+        }
         append.with_effect(match (before.result, after.result) {
             (None, Some(_)) => FinishedRoom::of(after).map(Effect::Finish),
-            (None, None) if after.may_wake_sooner_than(before) => index_update(after, moment),
+            (None, None) if after.may_wake_sooner_than(before) || after.players != before.players => {
+                index_update(after, moment)
+            }
             _ => rematch.map(|room| Effect::OpenRematch(Append::opening(room, moment))),
         })
     }
@@ -124,6 +154,14 @@ fn answer_inserts(appends: &[&Append]) -> Bulk {
     insert_answers(appends.iter().filter_map(|append| append.answer.as_deref()))
 }
 
+fn seatings(appends: &[&Append]) -> Vec<Seating> {
+    appends.iter().filter_map(|append| append.seating).collect()
+}
+
+fn transfers<'a>(appends: &[&'a Append]) -> Vec<&'a SeatTransfer> {
+    appends.iter().filter_map(|append| append.transfer.as_deref()).collect()
+}
+
 fn finished_rooms<'a>(appends: &[&'a Append]) -> Vec<&'a FinishedRoom> {
     let finished = appends.iter().filter_map(|append| match append.effect.as_deref()? {
         Effect::Finish(finished) => Some(finished),
@@ -132,7 +170,7 @@ fn finished_rooms<'a>(appends: &[&'a Append]) -> Vec<&'a FinishedRoom> {
     finished.collect()
 }
 
-/// All that follows from the events but ratings, which have to be read first.
+/// All that follows from the events but ratings, which have to be read first, and transfers.
 fn effect_writes(appends: &[&Append]) -> Vec<Bulk> {
     let mut index_rows = Vec::new();
     let mut rematches = Vec::new();
@@ -157,8 +195,8 @@ fn effect_writes(appends: &[&Append]) -> Vec<Bulk> {
 }
 
 impl Store {
-    /// Commits them all. False, with nothing written, if any sequence number or idempotency key is taken, or any
-    /// predecessor is missing.
+    /// Commits them all. False, with nothing written, if any sequence number or idempotency key is taken, any
+    /// predecessor is missing, or any seating is barred.
     pub(super) async fn append_all(&self, appends: &[&Append]) -> Result<bool, StoreError> {
         match self.try_append_all(appends).await {
             Err(error) if error.is_unique_violation() || error.is_not_null_violation() => Ok(false),
@@ -170,13 +208,15 @@ impl Store {
         // A statement that commits by itself saves up to eight round trips.
         if let Some(postgres) = self.postgres()
             && !finished_rooms(appends).iter().any(|finished| finished.settings.rated)
+            && transfers(appends).is_empty()
         {
             let mut writes = vec![event_inserts(appends), answer_inserts(appends)];
+            writes.push(seating_guard(seatings(appends), true));
             writes.extend(effect_writes(appends));
             return execute_as_one(postgres, writes).await.map(|_| true);
         }
         let mut tx = self.begin().await?;
-        if !tx.insert_events(appends).await? {
+        if !(tx.admit_seatings(seatings(appends)).await? && tx.insert_events(appends).await?) {
             return Ok(false);
         }
         tx.write_effects(appends).await?;
@@ -186,11 +226,15 @@ impl Store {
 }
 
 impl Tx {
-    /// Writes the events of rooms that nobody else knows yet, as part of a larger change.
-    pub(crate) async fn append_new(&mut self, appends: &[Append]) -> Result<(), StoreError> {
+    /// Writes the events of rooms that nobody else knows yet, as part of a larger change. False if any seating is
+    /// barred, and then the transaction must be dropped.
+    pub(crate) async fn append_new(&mut self, appends: &[Append]) -> Result<bool, StoreError> {
         let appends: Vec<&Append> = appends.iter().collect();
+        if !self.admit_seatings(seatings(&appends)).await? {
+            return Ok(false);
+        }
         self.insert_events(&appends).await?;
-        self.write_effects(&appends).await
+        self.write_effects(&appends).await.map(|()| true)
     }
 
     /// False if any sequence number or idempotency key is taken.
@@ -214,7 +258,7 @@ impl Tx {
 
     /// For events that this transaction has inserted.
     pub(super) async fn write_effects(&mut self, appends: &[&Append]) -> Result<(), StoreError> {
-        for write in effect_writes(appends) {
+        for write in effect_writes(appends).into_iter().chain(transfer_writes(&transfers(appends))) {
             self.execute_bulk(write).await?;
         }
         Box::pin(self.write_ratings(&finished_rooms(appends))).await

@@ -12,7 +12,7 @@ use tokio::{
 };
 
 use super::{
-    append::Append,
+    append::{Append, Appended},
     heartbeat::{Heartbeat, LastHeartbeat},
 };
 use crate::{
@@ -45,8 +45,7 @@ const HEARTBEAT_TIMEOUT: Duration = Duration::from_secs(2);
 const LOGGED_SKEW: Millis = 2 * SECOND;
 const RETRY_DELAY: Duration = Duration::from_millis(100);
 
-/// What became of an append: true if it is on disk, false if the stored log has another head.
-pub(crate) type PendingAppend = oneshot::Receiver<bool>;
+pub(crate) type PendingAppend = oneshot::Receiver<Appended>;
 
 enum Message {
     Append(QueuedAppend),
@@ -55,7 +54,7 @@ enum Message {
 
 struct QueuedAppend {
     append: Append,
-    stored: oneshot::Sender<bool>,
+    stored: oneshot::Sender<Appended>,
 }
 
 /// What the last heartbeat found.
@@ -222,8 +221,8 @@ impl Writer {
         match self.retry(|is_retry| self.write(&appends, is_retry)).await {
             Some(outcomes) => {
                 self.metrics.count_commit(batch.len(), started.elapsed());
-                for (queued, is_stored) in batch.into_iter().zip(outcomes) {
-                    queued.stored.send(is_stored).ok();
+                for (queued, outcome) in batch.into_iter().zip(outcomes) {
+                    queued.stored.send(outcome).ok();
                 }
             }
             // Dropping the sender tells the room that its event failed.
@@ -239,22 +238,31 @@ impl Writer {
         }
     }
 
-    /// Returns, for each append, whether it is now stored.
-    async fn write(&self, appends: &[&Append], is_retry: bool) -> Result<Vec<bool>, StoreError> {
+    /// Returns, for each append, what became of it.
+    async fn write(&self, appends: &[&Append], is_retry: bool) -> Result<Vec<Appended>, StoreError> {
         if self.store.append_all(appends).await? {
-            return Ok(vec![true; appends.len()]);
+            return Ok(vec![Appended::Stored; appends.len()]);
         }
-        // Some append conflicts with another node's or with an earlier try of this batch, or follows a lost event.
+        // Some append conflicts with another node's or with an earlier try of this batch, follows a lost event, or is
+        // barred.
         let mut tx = self.store.begin().await?;
         let mut outcomes = Vec::new();
         let mut inserted = Vec::new();
         for &append in appends {
-            let is_new = tx.has_predecessor(append).await? && tx.insert_events(&[append]).await?;
+            let is_barred = match append.seating {
+                Some(seating) => tx.is_barred(seating).await?,
+                None => false,
+            };
+            let is_new = !is_barred && tx.has_predecessor(append).await? && tx.insert_events(&[append]).await?;
             if is_new {
                 inserted.push(append);
             }
             // On a first try, even the very same event is another node's: two sweepers can meet in one millisecond.
-            outcomes.push(is_new || (is_retry && tx.has_same_event(append).await?));
+            outcomes.push(match is_new || (is_retry && tx.has_same_event(append).await?) {
+                true => Appended::Stored,
+                false if is_barred => Appended::Barred,
+                false => Appended::Overtaken,
+            });
         }
         tx.write_effects(&inserted).await?;
         tx.commit().await?;

@@ -68,21 +68,27 @@ impl Store {
 }
 
 impl Tx {
-    /// False if the name is taken.
+    /// False if the name is taken or looks like one that is, and then the transaction must be dropped.
     pub(crate) async fn add_account(
         &mut self,
         login: &Login,
         name_key: &str,
         owner: Option<Uuid>,
     ) -> Result<bool, StoreError> {
+        if !self.claim_skeletons(login.player).await? {
+            return Ok(false);
+        }
         let insert = "INSERT INTO accounts (player, name_key, password_hash, owner) VALUES ($1, $2, $3, $4) \
                       ON CONFLICT DO NOTHING";
         let insert = sql(insert).bind(login.player).bind(name_key).bind(login.password_hash.as_deref()).bind(owner);
         Ok(self.execute(insert).await? == 1)
     }
 
-    /// False if the name is another's, and then the transaction must be dropped.
+    /// For an account that this transaction has renamed. It answers as [`Tx::add_account`] does.
     pub(crate) async fn set_name_key(&mut self, player: Uuid, name_key: &str) -> Result<bool, StoreError> {
+        if !self.claim_skeletons(player).await? {
+            return Ok(false);
+        }
         let update = sql("UPDATE accounts SET name_key = $1 WHERE player = $2").bind(name_key).bind(player);
         match self.execute(update).await {
             Err(error) if error.is_unique_violation() => Ok(false),
@@ -106,16 +112,18 @@ impl Tx {
         self.execute(update.bind(is_banned.then_some(now)).bind(player)).await?;
         let update = sql("UPDATE ratings SET board = (SELECT ").push(BOARD_OF_PLAYER);
         self.execute(update.push(" FROM players WHERE id = $1) WHERE player = $1").bind(player)).await?;
+        self.record_player_change(player, now).await?;
         self.cancel_challenges_of(player, now).await
     }
 
     /// Leaves only a row with this name, and the matches that it played.
     pub(crate) async fn erase_player(&mut self, player: Uuid, name: &str, now: Millis) -> Result<(), StoreError> {
-        self.set_player(player, name, PlayerKind::Deleted).await?;
+        self.set_player(player, name, PlayerKind::Deleted, now).await?;
         self.revoke_tokens(player, None).await?;
         self.cancel_challenges_of(player, now).await?;
         for delete in [
             "DELETE FROM accounts WHERE player = $1",
+            "DELETE FROM name_skeletons WHERE player = $1",
             "DELETE FROM ratings WHERE player = $1",
             "DELETE FROM rating_changes WHERE player = $1",
             "DELETE FROM blocks WHERE player = $1",

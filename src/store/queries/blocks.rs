@@ -19,19 +19,6 @@ impl Store {
         rows.iter().map(|row| Ok(Block { player: PLAYER.read(row)?, level: level(row.get("only_chat")?) })).collect()
     }
 
-    pub(crate) async fn remove_block(&self, player: Uuid, other: Uuid) -> Result<(), StoreError> {
-        self.execute(sql("DELETE FROM blocks WHERE player = $1 AND other = $2").bind(player).bind(other))
-            .await
-            .map(drop)
-    }
-
-    /// Whether either has blocked the other.
-    pub(crate) async fn either_blocks(&self, one: Uuid, other: Uuid) -> Result<bool, StoreError> {
-        let query = "SELECT 1 FROM blocks WHERE NOT only_chat \
-                     AND ((player = $1 AND other = $2) OR (player = $2 AND other = $1))";
-        Ok(!self.fetch(sql(query).bind(one).bind(other)).await?.is_empty())
-    }
-
     /// Each blocker and blocked among those with an open seek.
     pub(crate) async fn blocks_among_seekers(&self) -> Result<HashSet<(Uuid, Uuid)>, StoreError> {
         let query = "WITH seekers AS (SELECT maker FROM challenges WHERE status = 'open' AND target IS NULL) \
@@ -50,6 +37,11 @@ impl Store {
 }
 
 impl Tx {
+    /// False if there was none.
+    pub(crate) async fn remove_block(&mut self, player: Uuid, other: Uuid) -> Result<bool, StoreError> {
+        Ok(self.execute(sql("DELETE FROM blocks WHERE player = $1 AND other = $2").bind(player).bind(other)).await? > 0)
+    }
+
     pub(crate) async fn set_block(&mut self, player: Uuid, other: Uuid, level: BlockLevel) -> Result<(), StoreError> {
         let upsert = "INSERT INTO blocks (player, other, only_chat) VALUES ($1, $2, $3) \
                       ON CONFLICT (player, other) DO UPDATE SET only_chat = excluded.only_chat";

@@ -44,7 +44,7 @@ impl Store {
         self.execute(insert.bind(muted_by[0]).bind(muted_by[1])).await.map(drop)
     }
 
-    /// The lines for a circle, but for those whose authors the reader has muted. Newest first.
+    /// The lines for a circle, but for those whose authors are banned, gone, or muted by the reader. Newest first.
     pub(crate) async fn chat_in(
         &self,
         room: Uuid,
@@ -53,7 +53,7 @@ impl Store {
         limit: u32,
     ) -> Result<Vec<ChatRow>, StoreError> {
         let query = sql(LINES).push(
-            "room = $1 AND circle IN ($2, 'everyone') \
+            "room = $1 AND circle IN ($2, 'everyone') AND banned_at IS NULL AND kind <> 'deleted' \
              AND NOT EXISTS (SELECT 1 FROM blocks WHERE player = $3 AND other = author) ORDER BY at DESC LIMIT $4",
         );
         self.lines(query.bind(room).bind(name_of(circle)).bind(reader).bind(limit)).await

@@ -38,10 +38,11 @@ impl Tx {
     }
 
     /// Makes other transactions that lock any of these players wait for this one. On SQLite they all wait already.
+    /// The check of a seating doesn't wait, so the journal can open a room meanwhile.
     pub(crate) async fn lock_players(&mut self, ids: &[Uuid]) -> Result<(), StoreError> {
         if let Tx::Postgres(_) = self {
             let query = sql("SELECT 1 FROM players WHERE kind <> 'builtin' AND id IN ").push_list(ids.iter().copied());
-            self.fetch(query.push(" ORDER BY id FOR UPDATE")).await?;
+            self.fetch(query.push(" ORDER BY id FOR NO KEY UPDATE")).await?;
         }
         Ok(())
     }

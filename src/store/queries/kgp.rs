@@ -55,8 +55,9 @@ impl Store {
         if id == new_id {
             tx.add_player(&player, PlayerKind::Agent, now).await?;
         }
-        let rename = sql("UPDATE players SET name = COALESCE($1, name) WHERE id = $2 RETURNING name");
-        if let Some(row) = tx.fetch(rename.bind(name).bind(id)).await?.first() {
+        if let Some(name) = name {
+            tx.set_player(id, name, PlayerKind::Agent, now).await?;
+        } else if let Some(row) = tx.fetch(sql("SELECT name FROM players WHERE id = $1").bind(id)).await?.first() {
             player.name = row.get("name")?;
         }
         tx.commit().await?;

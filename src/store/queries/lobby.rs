@@ -2,6 +2,7 @@
 
 use uuid::Uuid;
 
+use super::rooms::NOBODY_BANNED;
 use crate::{
     store::db::{Row, Store, StoreError, sql},
     support::time::Millis,
@@ -17,9 +18,8 @@ pub(crate) struct GameHead {
 impl Store {
     /// The public rooms with a free seat, newest first.
     pub(crate) async fn open_games(&self, limit: u32) -> Result<Vec<Uuid>, StoreError> {
-        let query = "SELECT id FROM rooms WHERE public AND (player0 IS NULL) <> (player1 IS NULL) \
-                     ORDER BY id DESC LIMIT $1";
-        self.fetch(sql(query).bind(limit)).await?.iter().map(|row| row.get("id")).collect()
+        let query = sql("SELECT id FROM rooms WHERE public AND (player0 IS NULL) <> (player1 IS NULL)");
+        self.fetch_ids(query.push(NOBODY_BANNED).push_bind(" ORDER BY id DESC LIMIT ", limit)).await
     }
 
     /// The games that any of these players is playing, in the order of their ids, but for those with no readable log.

@@ -1,6 +1,6 @@
 //! Players, and the hashes of their tokens and sign-in codes.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use uuid::Uuid;
 
@@ -179,11 +179,6 @@ impl Store {
         self.fetch(query.bind(player)).await?.iter().map(token).collect()
     }
 
-    pub(crate) async fn players_changed_since(&self, since: Millis) -> Result<HashSet<Uuid>, StoreError> {
-        let rows = self.fetch(sql("SELECT id FROM players WHERE changed_at > $1").bind(since)).await?;
-        rows.iter().map(|row| row.get("id")).collect()
-    }
-
     /// Replaces any earlier code of this player's.
     pub(crate) async fn set_sign_in_code(
         &self,
@@ -210,17 +205,34 @@ impl Tx {
 
     /// Locks the player's row until the commit, and has every process check their tokens again.
     pub(crate) async fn touch_player(&mut self, id: Uuid, now: Millis) -> Result<Option<PlayerKind>, StoreError> {
-        let update = sql("UPDATE players SET changed_at = $1 WHERE id = $2 AND kind <> 'deleted' RETURNING kind");
-        self.fetch(update.bind(now).bind(id))
+        // It always rises, so that two changes within a millisecond are told apart.
+        let update = "UPDATE players SET changed_at = CASE WHEN changed_at >= $1 THEN changed_at + 1 ELSE $1 END \
+                      WHERE id = $2 AND kind <> 'deleted' RETURNING kind";
+        self.fetch(sql(update).bind(now).bind(id))
             .await?
             .first()
             .map(|row| PlayerKind::from_name(row.get("kind")?))
             .transpose()
     }
 
-    pub(crate) async fn set_player(&mut self, id: Uuid, name: &str, kind: PlayerKind) -> Result<(), StoreError> {
-        let update = sql("UPDATE players SET name = $1, kind = $2 WHERE id = $3");
-        self.execute(update.bind(name).bind(kind.name()).bind(id)).await.map(drop)
+    /// Also puts the change in the feed, if it is one.
+    pub(crate) async fn set_player(
+        &mut self,
+        id: Uuid,
+        name: &str,
+        kind: PlayerKind,
+        now: Millis,
+    ) -> Result<(), StoreError> {
+        let update = sql("UPDATE players SET name = $1, kind = $2 WHERE id = $3 AND (name <> $1 OR kind <> $2)");
+        match self.execute(update.bind(name).bind(kind.name()).bind(id)).await? {
+            0 => Ok(()),
+            _ => self.record_player_change(id, now).await,
+        }
+    }
+
+    pub(crate) async fn has_token(&mut self, player: Uuid, token: &SecretHash) -> Result<bool, StoreError> {
+        let query = sql("SELECT 1 FROM tokens WHERE player = $1 AND hash = $2");
+        Ok(!self.fetch(query.bind(player).bind(&token[..])).await?.is_empty())
     }
 
     pub(crate) async fn add_players_if_new(

@@ -29,6 +29,20 @@ fn expired_rows(now: Millis) -> Vec<BatchedDelete> {
             order: "changed_at",
         },
         BatchedDelete {
+            table: "player_changes",
+            key: "at, id, subject",
+            condition: "at < $1",
+            parameter: Some((now - DAY).into()),
+            order: "at",
+        },
+        BatchedDelete {
+            table: "departures",
+            key: "player",
+            condition: "finished_at < $1",
+            parameter: Some((now - 30 * DAY).into()),
+            order: "player",
+        },
+        BatchedDelete {
             table: "chat",
             key: "room, at, id",
             condition: "at < $1",

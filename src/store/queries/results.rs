@@ -104,7 +104,7 @@ pub(crate) fn result_writes(finished: &[&FinishedRoom]) -> [Bulk; 4] {
 
 fn totals(finished: &[&FinishedRoom]) -> Bulk {
     // Sorted, so that all nodes lock the rows in the same order.
-    let mut counts = BTreeMap::<(Uuid, &str, u8), u32>::new();
+    let mut counts = BTreeMap::<(Uuid, &str, u8), i64>::new();
     for room in finished {
         for seat in Seat::BOTH {
             if let Some(player) = room.players[seat]
@@ -114,6 +114,11 @@ fn totals(finished: &[&FinishedRoom]) -> Bulk {
             }
         }
     }
+    add_to_totals(counts)
+}
+
+/// By player, game and half points.
+pub(super) fn add_to_totals(counts: BTreeMap<(Uuid, &str, u8), i64>) -> Bulk {
     let rows = counts
         .into_iter()
         .map(|((player, game, half_points), count)| [player.into(), game.into(), half_points.into(), count.into()]);

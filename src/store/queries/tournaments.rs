@@ -96,7 +96,7 @@ impl Store {
         let theirs = "t.id IN (SELECT id FROM tournaments WHERE organiser = $1 \
                       UNION SELECT tournament FROM tournament_entrants WHERE player = $1)";
         let query = match list {
-            TournamentList::Public => sql(TOURNAMENTS).push("public"),
+            TournamentList::Public => sql(TOURNAMENTS).push("public AND banned_at IS NULL"),
             TournamentList::Of(player) => sql(TOURNAMENTS).push(theirs).bind(player),
         };
         let query = query.push_some(" AND t.id < ", before).push_bind(" ORDER BY t.id DESC LIMIT ", limit);
@@ -105,6 +105,21 @@ impl Store {
             .iter()
             .map(|row| Ok(without_entrants_or_rounds(row)?.summary(&self.calendar())))
             .collect()
+    }
+
+    /// Those that any of these players organises or has entered.
+    pub(crate) async fn unfinished_tournaments_of(&self, players: &[Uuid]) -> Result<Vec<Uuid>, StoreError> {
+        let query = sql("SELECT id FROM tournaments WHERE status <> 'finished' AND id IN ")
+            .push("(SELECT id FROM tournaments WHERE organiser IN ")
+            .push_list(players.iter().copied())
+            .push(" UNION SELECT tournament FROM tournament_entrants WHERE player IN ")
+            .push_list(players.iter().copied());
+        self.fetch_ids(query.push(")")).await
+    }
+
+    /// Raises the version, so that its followers read it again.
+    pub(crate) async fn touch_tournament(&self, id: Uuid) -> Result<(), StoreError> {
+        self.execute(sql("UPDATE tournaments SET version = version + 1 WHERE id = $1").bind(id)).await.map(drop)
     }
 
     /// The tournaments that need attention, each with its rooms that have ended since it last had any.
@@ -137,11 +152,11 @@ impl Tx {
         now: Millis,
     ) -> Result<bool, StoreError> {
         let update = "UPDATE tournaments SET version = $3, settings = $4, status = $5, next_round_at = $6, chat = $7, \
-                      changed_at = $8, wake_at = $9 WHERE id = $1 AND version = $2";
+                      changed_at = $8, wake_at = $9, organiser = $10 WHERE id = $1 AND version = $2";
         let wake_at = if after.overruled_rooms().next().is_some() { Some(now) } else { after.next_round_at };
         let update = sql(update).bind(after.id).bind(before.version).bind(after.version).bind(to_json(&after.settings));
         let update = update.bind(name_of(after.status)).bind(after.next_round_at).bind(after.settings.chat);
-        if self.execute(update.bind(now).bind(wake_at)).await? == 0 {
+        if self.execute(update.bind(now).bind(wake_at).bind(after.organiser.id)).await? == 0 {
             return Ok(false);
         }
         self.update_entrants(before, after).await?;

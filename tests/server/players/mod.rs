@@ -1,10 +1,13 @@
 //! Accounts, ratings, the lobby and chat. On Postgres each test spreads its players over two servers.
 
 mod accounts;
+mod changes;
 mod chat;
 mod example;
 mod host;
 mod lobby;
+mod merge;
+mod names;
 mod ratings;
 
 use serde_json::{Value, json};
@@ -53,6 +56,22 @@ impl Server {
         socket.send(json!({"type": "listen", "token": player.token, "cursor": after})).await;
         socket.hear("synced").await;
         socket
+    }
+
+    /// Runs one of the host's commands, which must succeed.
+    async fn host_runs(&self, arguments: &[&str]) {
+        let output = self.command(arguments).await;
+        assert!(output.status.success(), "{output:?}");
+    }
+
+    /// A round robin that these players have entered. Gives its path.
+    async fn cup(&self, organiser: &Guest, entrants: &[&Guest]) -> String {
+        let cup = json!({"name": "Cup", "format": "round_robin", "game": "kalah", "show_up_s": 3600, "public": true});
+        let path = format!("/tournaments/{}", text(&self.post("/tournaments", cup).by(organiser).await.ok()["id"]));
+        for entrant in entrants {
+            self.post(&format!("{path}/entrants"), json!({})).by(entrant).await.ok();
+        }
+        path
     }
 
     async fn comes_to_refuse(&self, player: &Guest, status: u16) {
