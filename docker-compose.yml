@@ -14,6 +14,7 @@ services:
       MELONPIT_PUBLIC_URL: ${MELONPIT_PUBLIC_URL:-}
       MELONPIT_BASE_PATH: ${MELONPIT_BASE_PATH:-}
       MELONPIT_TRUSTED_PROXIES: ${MELONPIT_TRUSTED_PROXIES:-}
+      MELONPIT_PUSH_ORIGINS: ${MELONPIT_PUSH_ORIGINS:-}
       # Outside the URL, so that a password needs no escaping.
       PGPASSWORD: ${POSTGRES_PASSWORD:-melonpit}
     volumes:

@@ -37,6 +37,7 @@ use crate::{
         limits::Limits,
         lobby::Lobby,
         players::Players,
+        push::Push,
         rooms::{RoomCharges, Rooms},
         tournaments::Tournaments,
     },
@@ -102,7 +103,7 @@ impl Server {
         flags.kgp.kgp_listen = kgp_socket.as_ref().map(TcpSocket::local_addr).transpose()?;
 
         let backend = Backend::open(&flags).await?;
-        let app = build_app(flags, &backend)?;
+        let app = build_app(flags, &backend).await?;
 
         let mut tasks = BackgroundTasks::default();
         tasks.spawn("listener", api::accept_connections(app.clone(), api::router(app.clone()), listen(socket)?));
@@ -120,6 +121,7 @@ impl Server {
         app.players.spawn_tasks(backend.journal.clone(), &mut tasks);
         app.lobby.spawn_tasks(&mut tasks);
         app.chat.spawn_tasks(&mut tasks);
+        app.push.spawn_tasks(app.connections.clone(), &mut tasks);
         app.tournaments.spawn_tasks(&mut tasks);
         app.kgp.spawn_tasks(&mut tasks);
 
@@ -197,7 +199,7 @@ impl Backend {
     }
 }
 
-fn build_app(flags: Flags, Backend { store, journal, bus, metrics }: &Backend) -> anyhow::Result<App> {
+async fn build_app(flags: Flags, Backend { store, journal, bus, metrics }: &Backend) -> anyhow::Result<App> {
     let tables = open_tables(&flags.tables.dir);
     let limits = Arc::new(Limits::new(flags.limits));
     let timeouts = flags.timeouts.into();
@@ -206,10 +208,12 @@ fn build_app(flags: Flags, Backend { store, journal, bus, metrics }: &Backend) -
     let lobby = Arc::new(Lobby::new(store.clone(), rooms.clone(), players.clone(), limits.clone(), bus.clone()));
     let tournaments =
         Arc::new(Tournaments::new(store.clone(), rooms.clone(), players.clone(), limits.clone(), HeavyReads::start()?));
+    let push = Push::start(store.clone(), rooms.clone(), limits.clone(), metrics.clone(), &flags.site).await?;
     let bots = Box::new(Bots::start(&tables, &limits)?);
     rooms.set_observers(vec![lobby.observer(), bots, tournaments.observer(), Box::new(RoomCharges)]);
     Ok(Arc::new(AppState {
         chat: Arc::new(Chat::new(store.clone(), rooms.clone(), bus.clone(), limits.clone(), flags.policy.chat)),
+        push: Arc::new(push),
         history: History::new(store.clone(), HeavyReads::start()?).listing_all_matches(flags.list_all_matches),
         analyses: Analyses::start(flags.policy, store.clone(), &tables)?,
         kgp: Agents::new(store.clone(), rooms.clone(), limits.clone(), flags.kgp),

@@ -8,7 +8,7 @@ use crate::{
     config::{Policy, Site},
     services::{
         analysis::Analyses, chat::Chat, departures::Departures, health::Health, history::History, kgp::Agents,
-        limits::Limits, lobby::Lobby, players::Players, rooms::Rooms, tournaments::Tournaments,
+        limits::Limits, lobby::Lobby, players::Players, push::Push, rooms::Rooms, tournaments::Tournaments,
     },
     support::{metrics::Metrics, open_files::OpenFiles},
 };
@@ -23,6 +23,7 @@ pub(crate) struct AppState {
     pub players: Arc<Players>,
     pub lobby: Arc<Lobby>,
     pub chat: Arc<Chat>,
+    pub push: Arc<Push>,
     pub tournaments: Arc<Tournaments>,
     pub history: History,
     pub analyses: Arc<Analyses>,

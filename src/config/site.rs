@@ -19,6 +19,9 @@ pub(crate) struct Site {
     /// Other sites whose pages may call this server, with commas between, or *
     #[arg(long, env = "MELONPIT_ALLOWED_ORIGINS", value_delimiter = ',', value_name = "ORIGINS", value_parser = origin)]
     allowed_origins: Vec<String>,
+    /// Push services beyond the browsers' own, such as https://push.example.org, with commas between
+    #[arg(long, env = "MELONPIT_PUSH_ORIGINS", value_delimiter = ',', value_name = "ORIGINS", value_parser = web_origin)]
+    pub push_origins: Vec<String>,
 }
 
 /// Empty, or with a slash before and none after.
@@ -42,7 +45,11 @@ fn web_address(text: &str) -> Result<String, String> {
 }
 
 fn origin(text: &str) -> Result<String, String> {
-    if text.trim() == "*" { Ok("*".to_owned()) } else { web_address(text).map(|url| origin_of(&url).to_owned()) }
+    if text.trim() == "*" { Ok("*".to_owned()) } else { web_origin(text) }
+}
+
+fn web_origin(text: &str) -> Result<String, String> {
+    web_address(text).map(|url| origin_of(&url).to_owned())
 }
 
 fn origin_of(url: &str) -> &str {

@@ -3,6 +3,7 @@
 pub(crate) mod bots;
 pub(crate) mod class_list;
 pub(crate) mod names;
+pub(crate) mod push;
 pub(crate) mod ratings;
 pub(crate) mod record;
 pub(crate) mod replay;

@@ -14,6 +14,7 @@ pub(crate) mod lobby;
 pub(crate) mod player_changes;
 pub(crate) mod player_locks;
 pub(crate) mod players;
+pub(crate) mod push;
 pub(crate) mod rooms;
 pub(crate) mod storage_budget;
 pub(crate) mod tournaments;

@@ -27,6 +27,8 @@ pub(crate) use queries::{
     last_seen::LastSeen,
     logs::Log,
     players::{PlayerKind, PlayerRecord, SecretHash},
+    push_subscriptions::PushSubscription,
+    pushes::QueuedPush,
     repair::{Indexed, Repair},
     rooms::{Reschedule, RoomList},
     seating::Seating,

@@ -14,6 +14,8 @@ pub(crate) struct SiteInfo {
     pub chat: super::ChatMode,
     /// Whether analysis and reviews are given.
     pub analysis: bool,
+    /// The `applicationServerKey` to subscribe to pushes with, in base64url.
+    pub push_key: String,
 }
 
 #[derive(Deserialize, ToSchema)]

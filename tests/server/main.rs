@@ -21,6 +21,7 @@ mod nginx;
 mod permissions;
 mod players;
 mod pruning;
+mod push;
 mod released;
 mod rooms;
 mod running;

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use crate::{
     players::{PASSWORD, text},
+    push::{PushService, subscription_at},
     specs::Spec,
     support::{Database, Guest, Server, Socket},
 };
@@ -52,7 +53,7 @@ fn fresh() -> String {
 }
 
 impl World {
-    async fn new(server: &Server) -> World {
+    async fn new(server: &Server, push_origin: &str) -> World {
         let (name, guest) = (fresh(), server.guest("Guest").await);
         let [owner, other, organiser] =
             [server.account(&name).await, server.account(&fresh()).await, server.account(&fresh()).await];
@@ -87,6 +88,7 @@ impl World {
             ("owner", owner.id.clone()),
             ("bot", bot.id),
             ("password", PASSWORD.to_owned()),
+            ("subscription", subscription_at(push_origin).to_string()),
         ]);
         World { callers: [None, Some(guest), Some(other), Some(owner), Some(organiser)], things }
     }
@@ -144,8 +146,9 @@ async fn the_table_has_every_route_and_agrees_on_which_need_a_token() {
 
 #[tokio::test]
 async fn every_caller_gets_what_the_table_says() {
-    let server = &Server::start_with(&Database::sqlite(), &["--no-rate-limits"]).await;
-    let (spec, mut shared) = (&Spec::of(server, "openapi").await, World::new(server).await);
+    let push = &PushService::start().await;
+    let server = &Server::start_with(&Database::sqlite(), &["--no-rate-limits", "--push-origins", &push.origin]).await;
+    let (spec, mut shared) = (&Spec::of(server, "openapi").await, World::new(server, &push.origin).await);
     shared.things.push(("puzzle", text(&server.get("/puzzles/kalah/daily").await.ok()["id"])));
     let shared = &shared;
     let tries = rows().into_iter().map(|row| async move {
@@ -155,7 +158,7 @@ async fn every_caller_gets_what_the_table_says() {
                 .iter()
                 .any(|end| row.route.ends_with(end));
         match is_destructive {
-            true => World::new(server).await.try_row(server, spec, &row).await,
+            true => World::new(server, &push.origin).await.try_row(server, spec, &row).await,
             false => shared.try_row(server, spec, &row).await,
         }
     });

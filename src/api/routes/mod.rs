@@ -14,6 +14,7 @@ mod merge;
 mod players;
 pub(super) mod probes;
 mod profiles;
+mod push;
 mod room_socket;
 mod rooms;
 mod site;
@@ -35,6 +36,7 @@ pub(super) fn documented_routes() -> OpenApiRouter<App> {
         lobby::routes(),
         chat::routes(),
         blocks::routes(),
+        push::routes(),
         rooms::routes(),
         history::routes(),
         analysis::routes(),

@@ -77,6 +77,9 @@ struct RoomSocket {
 impl RoomSocket {
     async fn run(mut self: Box<Self>) {
         let Err(close_reason) = self.serve().await;
+        if self.socket.has_said_goodbye {
+            self.connection.confirm_receipt();
+        }
         if !matches!(close_reason, CloseReason::Gone) {
             Box::pin(self.close(close_reason)).await;
         }
@@ -99,7 +102,12 @@ impl RoomSocket {
                     self.socket.heartbeat().await?;
                 }
                 incoming = self.socket.receive() => match incoming? {
-                    Incoming::Pong(round_trip) => self.connection.report_lag(round_trip),
+                    Incoming::Pong(round_trip) => {
+                        self.connection.confirm_receipt();
+                        if let Some(round_trip) = round_trip {
+                            self.connection.report_lag(round_trip);
+                        }
+                    }
                     // Boxed, so that an idle socket doesn't hold the memory that a command needs.
                     Incoming::Text(text) => Box::pin(self.answer(Some(&text))).await?,
                     Incoming::Binary => Box::pin(self.answer(None)).await?,

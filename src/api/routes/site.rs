@@ -32,6 +32,7 @@ async fn get_site(State(app): State<App>) -> Json<SiteInfo> {
         registration: !app.policy.no_registration,
         chat: app.policy.chat,
         analysis: !app.policy.no_analysis,
+        push_key: app.push.public_key().to_owned(),
     })
 }
 

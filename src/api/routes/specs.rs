@@ -40,6 +40,8 @@ fn openapi(base_path: &str) -> Value {
     let problem = add_schema::<HttpProblem>(schemas);
     // Types that only stand in for a map's values or a parameter are not collected from the routes.
     add_schema::<crate::rules::OptionValue>(schemas);
+    // No route gives it: it goes to a push service.
+    add_schema::<crate::wire::PushMessage>(schemas);
     let refusal = json!({"description": "A refusal.", "content": {"application/problem+json": {"schema": problem}}});
     spec["components"]["responses"] = json!({"Refusal": refusal});
     let paths = spec["paths"].as_object_mut().into_iter().flat_map(Map::values_mut);

@@ -45,13 +45,15 @@ pub(crate) struct Socket {
     ping: Option<(u32, Instant)>,
     /// Heartbeats since anything was heard.
     silent_heartbeats: u8,
+    /// Whether the other end has sent a close frame, and not merely vanished.
+    pub has_said_goodbye: bool,
 }
 
 pub(crate) enum Incoming {
     Text(Utf8Bytes),
     Binary,
-    /// The answer to the last ping, after this long.
-    Pong(Duration),
+    /// With the time that it took, if it answers this socket's last ping.
+    Pong(Option<Duration>),
 }
 
 /// Why a socket ends.
@@ -111,7 +113,7 @@ impl Socket {
         let stream = SharedStream::new(parts.io.into_inner(), file);
         let unread = parts.read_buf.to_vec();
         let stream = WebSocketStream::from_partially_read(stream, unread, Role::Server, Some(config)).await;
-        Some(Socket { stream, ping: None, silent_heartbeats: 0 })
+        Some(Socket { stream, ping: None, silent_heartbeats: 0, has_said_goodbye: false })
     }
 
     /// A way for a room to write to this socket.
@@ -133,16 +135,20 @@ impl Socket {
                 Ok(Message::Binary(_)) => return Ok(Incoming::Binary),
                 Ok(Message::Pong(echo)) => {
                     if let Some((_, sent)) = self.ping.take_if(|(nonce, _)| *echo == nonce.to_be_bytes()) {
-                        return Ok(Incoming::Pong(sent.elapsed()));
+                        return Ok(Incoming::Pong(Some(sent.elapsed())));
                     }
                     Box::pin(sleep(CONTROL_PAUSE)).await;
+                    return Ok(Incoming::Pong(None));
                 }
                 // Each ping is owed a pong, and those must not pile up unsent.
                 Ok(Message::Ping(_)) => {
                     self.send([]).await?;
                     Box::pin(sleep(CONTROL_PAUSE)).await;
                 }
-                Ok(Message::Close(_)) => return self.send([]).await.and(Err(CloseReason::Gone)),
+                Ok(Message::Close(_)) => {
+                    self.has_said_goodbye = true;
+                    return self.send([]).await.and(Err(CloseReason::Gone));
+                }
                 Ok(Message::Frame(_)) => {}
                 Err(Error::Capacity(_)) => return Err(CloseReason::TooLarge),
                 Err(Error::Utf8(_)) => return Err(CloseReason::NotUtf8),

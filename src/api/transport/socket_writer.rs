@@ -127,6 +127,12 @@ impl FrameSink for SocketWriter {
         self.end(&mut self.backlog.lock(), End::TooSlow);
     }
 
+    fn ping(&self) {
+        let mut bytes = Vec::new();
+        Frame::ping(Vec::new()).format(&mut bytes).expect("a Vec takes any bytes");
+        self.write(&bytes);
+    }
+
     fn close_for_rewind(&self) {
         let close = CloseFrame { code: CloseCode::Restart, reason: "the game has gone back: connect again".into() };
         let mut bytes = Vec::new();

@@ -2,6 +2,7 @@
 //! time ([`timeouts`]), and the state is a fold over the events.
 
 mod clock;
+mod deadline;
 mod event;
 mod gifts;
 mod holds;

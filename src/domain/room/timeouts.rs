@@ -48,7 +48,7 @@ impl Room {
     }
 
     /// When and how the room ends if nobody comes or moves, and no clock runs.
-    fn expiry(&self, moment: Moment) -> Option<(Millis, Outcome)> {
+    pub(super) fn expiry(&self, moment: Moment) -> Option<(Millis, Outcome)> {
         let at = match self.status() {
             Status::Waiting => moment.end_of_wait(self.idle_since, moment.timeouts.expire_invitations),
             Status::Playing => (self.show_up_deadline(moment))

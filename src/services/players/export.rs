@@ -59,9 +59,13 @@ impl Players {
             Ok((store.bots_of(id).await?, store.blocks(id).await?, store.challenges_of(id, 0, BATCH).await?))
         };
         let (bots, blocks, challenges) = batches.heavy_reads.in_turn(batches.reader, lists).await?;
+        // An endpoint and its keys would let whoever reads the file send pushes to the device.
+        let pushes = self.store.push_subscriptions_of(id).await?.into_iter();
+        let pushes = Vec::from_iter(pushes.map(|push| json!({"service": push.service, "language": push.language})));
         let head = json!({
             "profile": self.profile(id).await?,
             "devices": self.devices(caller).await?,
+            "push_subscriptions": pushes,
             "bots": bots,
             "blocks": blocks,
             "challenges": challenges,

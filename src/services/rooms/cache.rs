@@ -18,6 +18,8 @@ use crate::{
 
 /// How long an unfinished room stays in memory with nobody in it.
 const KEPT_EMPTY: Millis = 10 * SECOND;
+/// And a finished one, so that the push of its result is not sent to a player who saw it and left at once.
+const KEPT_FINISHED: Millis = 2 * SECOND;
 
 /// One room in memory, and the sockets in it.
 pub(super) struct CachedRoom {
@@ -62,7 +64,10 @@ impl CachedRoom {
     fn is_idle(&mut self, now: Millis) -> bool {
         let Some(loaded) = self.loaded.get_mut() else { return true };
         let last_used = self.subscribers.get_mut().used_at.max(loaded.room.changed_at);
-        loaded.room.result.is_some() || last_used + KEPT_EMPTY < now
+        match loaded.room.result {
+            Some(_) => self.subscribers.get_mut().receipts.last_answer() + KEPT_FINISHED < now,
+            None => last_used + KEPT_EMPTY < now,
+        }
     }
 }
 

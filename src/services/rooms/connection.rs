@@ -125,6 +125,10 @@ impl Connection {
         let state = locked.state_frame(seat, now);
         let rewinds = rooms.with_subscribers(&self.cached, |subscribers| {
             subscribers.presence.read_room(locked.room(), &rooms.timeouts);
+            subscribers.receipts.read_room(locked.room());
+            if let Some(seat) = seat {
+                subscribers.receipts.confirm(seat, now);
+            }
             subscribers.remove(self.id);
             subscribers.add(self.id, seat, self.sink.clone(), &rooms.crowd_thread);
             subscribers.recount(|| now);
@@ -152,6 +156,13 @@ impl Connection {
         .await;
         self.rooms.overload.count_command(self.rooms.now() - received_at);
         outcome
+    }
+
+    /// The other end has shown that it is alive, so it has had all that was sent.
+    pub(crate) fn confirm_receipt(&self) {
+        if let Some(Subscription { seat: Some(seat), .. }) = self.subscription {
+            self.cached.subscribers.lock().receipts.confirm(seat, self.rooms.now());
+        }
     }
 
     pub(crate) fn report_lag(&self, round_trip: Duration) {

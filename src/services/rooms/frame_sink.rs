@@ -9,6 +9,8 @@ pub(crate) trait FrameSink: Send + Sync {
     fn deliver(&self, frames: &[&str]) -> bool;
     /// Closes a connection that has fallen behind.
     fn disconnect(&self);
+    /// Asks the other end for a sign of life.
+    fn ping(&self) {}
     /// Closes a connection that was shown events which the database has lost.
     fn close_for_rewind(&self) {
         self.disconnect();

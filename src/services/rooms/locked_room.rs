@@ -32,6 +32,8 @@ pub(super) struct LockedRoom<'a> {
     pub joining: Option<Uuid>,
     /// The only turn in which a command may be carried out, if its sender named one.
     pub required_turn: Option<u32>,
+    /// The player whose command is being carried out.
+    actor: Option<Uuid>,
     /// Whether the room was compared with the database under this lock.
     is_checked: bool,
 }
@@ -48,8 +50,16 @@ impl<'a> LockedRoom<'a> {
         // In an outage, refuse before joining the queue for the lock.
         rooms.check_database_is_up().await?;
         let loaded = cached.loaded.lock().await;
-        let mut locked =
-            LockedRoom { rooms, cached, loaded, newcomer: None, joining: None, required_turn: None, is_checked: false };
+        let mut locked = LockedRoom {
+            rooms,
+            cached,
+            loaded,
+            newcomer: None,
+            joining: None,
+            required_turn: None,
+            actor: None,
+            is_checked: false,
+        };
         if locked.loaded.is_none() {
             Box::pin(locked.load()).await?;
         }
@@ -177,6 +187,7 @@ impl<'a> LockedRoom<'a> {
                 CommandContext { rematch_id, lag_ms: subscribers.lag_ms, other_is_back, claim_in },
             )
         };
+        self.actor = self.room().players[seat];
         self.decide(received_at, flag_grace, judge).await
     }
 
@@ -198,13 +209,13 @@ impl<'a> LockedRoom<'a> {
             }
             let dismissal = self.has_barred_offer().then_some(Event::Dismiss(OfferKind::Rematch));
             if let Some(event) = dismissal.or_else(|| self.room().due(moment, flag_grace, self.connected_seats())) {
-                self.start_append(event, moment)?;
+                self.start_append(event, None, moment)?;
                 self.finish_append().await?;
                 continue;
             }
             let has_latest_event = self.has_latest_event();
             match judge(self.room()) {
-                Ok(Some(event)) => self.start_append(event, moment)?,
+                Ok(Some(event)) => self.start_append(event, self.actor.or(self.joining), moment)?,
                 Ok(None) if has_latest_event => return Ok(false),
                 Err(refusal) if has_latest_event => return Err(refusal),
                 // With no append there is no compare-and-set, so only a read can show that this node is behind.
@@ -230,7 +241,7 @@ impl<'a> LockedRoom<'a> {
     }
 
     /// Hands the event to the journal. The room doesn't change yet.
-    fn start_append(&mut self, event: Event, moment: Moment) -> Result<(), Problem> {
+    fn start_append(&mut self, event: Event, actor: Option<Uuid>, moment: Moment) -> Result<(), Problem> {
         let before = self.room();
         let entry = before.entry(event, moment.now);
         let after = self.room_after(&entry)?;
@@ -239,7 +250,10 @@ impl<'a> LockedRoom<'a> {
             _ => None,
         };
         let rematch = rematch.transpose().map_err(|error| self.unreadable(error))?;
-        let pending = self.rooms.journal.append(Append::next(before, &entry, &after, rematch.as_deref(), moment))?;
+        let mut pushes = self.rooms.pushes(Some(before), &after, actor, moment);
+        pushes.extend(rematch.iter().flat_map(|rematch| self.rooms.pushes(None, rematch, actor, moment)));
+        let append = Append::next(before, &entry, &after, rematch.as_deref(), moment).with_pushes(pushes);
+        let pending = self.rooms.journal.append(append)?;
         self.loaded_mut().in_flight = Some(Box::new(InFlight { entry, after, rematch, pending }));
         Ok(())
     }
@@ -344,6 +358,7 @@ impl<'a> LockedRoom<'a> {
         let is_seating_newcomer = matches!(change, RoomChange::Committed)
             && self.newcomer.as_ref().is_some_and(|newcomer| room.seat_of(newcomer.player.id).is_some());
         self.rooms.with_subscribers(self.cached, |subscribers| {
+            subscribers.receipts.read_room(room);
             if was_waiting {
                 subscribers.presence.begin_game(room.changed_at);
             }

@@ -10,7 +10,7 @@ use crate::{
     domain::{
         bots::{bot_id, checked_bot_level},
         ratings,
-        room::{Room, RoomSettings},
+        room::{Outages, Room, RoomSettings},
     },
     rules::Seat,
     services::idempotency::replay_or,
@@ -69,7 +69,7 @@ impl Rooms {
         let room = self.draft(invitation.settings)?;
         let opened = OpenedRoom { id: room.id, seat: invitation.maker_seat };
         let outages = self.journal.outages_until(room.opened_at).await?;
-        let opening = Append::opening(&room, self.moment(room.opened_at, &outages)).with_answer(claim, &opened);
+        let opening = self.opening(&room, &outages).with_answer(claim, &opened);
         match place.hold_until(self.journal.append(opening)?).await?.map_err(|_| database_is_down())? {
             Appended::Stored => {}
             // A copy of this request got there first.
@@ -95,13 +95,18 @@ impl Rooms {
     /// of any may not begin a game.
     pub(crate) async fn commit_with_rooms(&self, mut tx: Tx, rooms: &[Room]) -> Result<bool, Problem> {
         let outages = self.journal.outages();
-        let openings = rooms.iter().map(|room| Append::opening(room, self.moment(room.opened_at, &outages)));
+        let openings = rooms.iter().map(|room| self.opening(room, &outages));
         if !tx.append_new(&openings.collect::<Vec<_>>()).await? {
             return Ok(false);
         }
         tx.commit().await?;
         rooms.iter().for_each(|room| self.announce(room));
         Ok(true)
+    }
+
+    fn opening(&self, room: &Room, outages: &Outages) -> Append {
+        let moment = self.moment(room.opened_at, outages);
+        Append::opening(room, moment).with_pushes(self.pushes(None, room, None, moment))
     }
 
     fn announce(&self, room: &Room) {

@@ -7,6 +7,7 @@ use arrayvec::ArrayVec;
 use super::{
     frame_sink::FrameSink,
     presence::{Headcount, PresenceTracker},
+    receipts::Receipts,
     spectators::{CrowdThread, Spectators},
 };
 use crate::{rules::Seat, support::time::Millis};
@@ -22,6 +23,7 @@ pub(super) struct Subscribers {
     players: Vec<PlayerSocket>,
     pub spectators: Spectators,
     pub presence: PresenceTracker,
+    pub receipts: Receipts,
     /// Each seat's round trip, as last measured.
     pub lag_ms: [u16; 2],
     /// When a socket last came or went.
@@ -52,6 +54,10 @@ impl Subscribers {
     pub(super) fn remove(&mut self, connection: u64) {
         self.players.retain(|player| player.connection != connection);
         self.spectators.remove(connection);
+    }
+
+    pub(super) fn sinks_of(&self, seat: Seat) -> impl Iterator<Item = &dyn FrameSink> {
+        self.players.iter().filter(move |player| player.seat == seat).map(|player| &*player.sink)
     }
 
     /// Brings the presence in line with the sockets. The clock is read only if it changes.

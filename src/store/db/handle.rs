@@ -6,7 +6,7 @@ use sqlx::PgPool;
 
 use super::{
     batched_reads::BatchedReads, batched_writes::BatchedWrites, clock::Clock, error::StoreError, files::SqliteFiles,
-    pools::Pools, row::Row, sql::Sql, tx::Tx,
+    pools::Pools, row::Row, sql::Sql, subscribed::Subscribed, tx::Tx,
 };
 use crate::support::{
     damage_log::DamageLog,
@@ -22,6 +22,7 @@ struct Shared {
     batched_reads: Arc<BatchedReads>,
     batched_writes: Arc<BatchedWrites>,
     damage_log: Arc<DamageLog>,
+    subscribed: Arc<Subscribed>,
     /// Only the handle that opened the database has them.
     sqlite_files: Option<SqliteFiles>,
 }
@@ -34,6 +35,7 @@ impl Store {
             pools,
             clock: Arc::new(Clock::new()),
             damage_log: Arc::default(),
+            subscribed: Arc::default(),
             sqlite_files,
         }))
     }
@@ -45,6 +47,7 @@ impl Store {
             pools,
             clock: self.0.clock.clone(),
             damage_log: self.0.damage_log.clone(),
+            subscribed: self.0.subscribed.clone(),
             sqlite_files: None,
         }))
     }
@@ -105,6 +108,10 @@ impl Store {
 
     pub(crate) fn damage_log(&self) -> &DamageLog {
         &self.0.damage_log
+    }
+
+    pub(in crate::store) fn subscribed(&self) -> &Subscribed {
+        &self.0.subscribed
     }
 
     pub(crate) fn begin(&self) -> impl Future<Output = Result<Tx, StoreError>> {

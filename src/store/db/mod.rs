@@ -21,6 +21,7 @@ mod rescue;
 mod row;
 mod sql;
 mod sqlite;
+mod subscribed;
 mod tx;
 
 pub(super) use self::{

@@ -3,11 +3,15 @@
 use uuid::Uuid;
 
 use crate::{
-    domain::room::{Entry, Event, Head, Moment, Room, RoomSettings},
+    domain::{
+        push::NewPush,
+        room::{Entry, Event, Head, Moment, Room, RoomSettings},
+    },
     store::{
         db::{Bulk, Store, StoreError, Tx, Value, execute_as_one, sql, to_json},
         queries::{
             idempotency::{IdempotencyClaim, KeyedAnswer, insert_answers},
+            pushes::push_inserts,
             results::{FinishedRoom, result_writes},
             room_listings::to_move_bits,
             seat_transfers::{SeatTransfer, transfer_writes},
@@ -34,6 +38,7 @@ pub(crate) struct Append {
     /// With a seating, the event is stored only if that is not barred.
     pub(super) seating: Option<Seating>,
     transfer: Option<Box<SeatTransfer>>,
+    pushes: Vec<NewPush>,
 }
 
 /// What became of an append.
@@ -72,6 +77,7 @@ impl Append {
             answer: None,
             seating: None,
             transfer: None,
+            pushes: Vec::new(),
         }
     }
 
@@ -93,6 +99,11 @@ impl Append {
     /// Stores `answer` under a request's key in the same commit.
     pub(crate) fn with_answer(self, claim: Option<&IdempotencyClaim>, answer: &impl serde::Serialize) -> Append {
         Append { answer: claim.map(|claim| Box::new(claim.with_answer(answer, self.at))), ..self }
+    }
+
+    /// Queues these in the same commit.
+    pub(crate) fn with_pushes(self, pushes: Vec<NewPush>) -> Append {
+        Append { pushes, ..self }
     }
 
     /// The event that leads from `before` to `after`. `rematch` is the room that it opens.
@@ -185,7 +196,8 @@ fn effect_writes(appends: &[&Append]) -> Vec<Bulk> {
     }
     let upsert = "INSERT INTO rooms (id, public, player0, player1, wake_at) {rows} ON CONFLICT (id) DO UPDATE \
                   SET player0 = excluded.player0, player1 = excluded.player1, wake_at = excluded.wake_at";
-    let mut writes = vec![Bulk::new(upsert, index_rows)];
+    let pushes = appends.iter().flat_map(|append| append.pushes.iter().copied());
+    let mut writes = vec![Bulk::new(upsert, index_rows), push_inserts(pushes)];
     writes.extend(result_writes(&finished_rooms(appends)));
     if !rematches.is_empty() {
         writes.push(event_inserts(&rematches));

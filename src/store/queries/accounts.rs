@@ -113,6 +113,9 @@ impl Tx {
         let update = sql("UPDATE ratings SET board = (SELECT ").push(BOARD_OF_PLAYER);
         self.execute(update.push(" FROM players WHERE id = $1) WHERE player = $1").bind(player)).await?;
         self.record_player_change(player, now).await?;
+        if is_banned {
+            self.remove_push_subscriptions(player).await?;
+        }
         self.cancel_challenges_of(player, now).await
     }
 
@@ -120,6 +123,7 @@ impl Tx {
     pub(crate) async fn erase_player(&mut self, player: Uuid, name: &str, now: Millis) -> Result<(), StoreError> {
         self.set_player(player, name, PlayerKind::Deleted, now).await?;
         self.revoke_tokens(player, None).await?;
+        self.remove_push_subscriptions(player).await?;
         self.cancel_challenges_of(player, now).await?;
         for delete in [
             "DELETE FROM accounts WHERE player = $1",

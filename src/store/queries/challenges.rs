@@ -2,8 +2,9 @@
 
 use uuid::Uuid;
 
-use super::players::PlayerColumns;
+use super::{players::PlayerColumns, pushes::push_inserts};
 use crate::{
+    domain::push::NewPush,
     store::db::{Row, Store, StoreError, Tx, name_of, sql, to_json},
     support::time::{Calendar, Millis},
     wire::{Challenge, ChallengeStatus, Wish},
@@ -143,7 +144,9 @@ impl Tx {
                       VALUES ($1, $2, $3, $4, $5, 'open', $6, $6, $6 + $7)";
         let insert = sql(insert).bind(new.id).bind(new.from.id).bind(new.to.as_ref().map(|to| to.id));
         let insert = insert.bind(to_json(&new.wish)).bind(rating).bind(now).bind(lifetime);
-        self.execute(insert).await.map(drop)
+        self.execute(insert).await?;
+        let push = new.to.as_ref().map(|to| NewPush::challenge(new.id, to.id, now));
+        self.execute_bulk(push_inserts(push)).await.map(drop)
     }
 
     /// False if it is no longer open.

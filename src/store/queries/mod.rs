@@ -23,6 +23,8 @@ mod maintenance;
 mod names;
 pub(super) mod players;
 mod pruning;
+pub(super) mod push_subscriptions;
+pub(super) mod pushes;
 mod ratings;
 mod rebuild;
 mod reindex;

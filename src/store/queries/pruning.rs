@@ -50,6 +50,21 @@ fn expired_rows(now: Millis) -> Vec<BatchedDelete> {
             order: "at",
         },
         BatchedDelete {
+            table: "push_subscriptions",
+            key: "id",
+            condition: "NOT EXISTS (SELECT 1 FROM tokens WHERE hash = token)",
+            parameter: None,
+            order: "id",
+        },
+        BatchedDelete {
+            table: "pushes",
+            key: "subscription, subject, kind",
+            condition: "NOT EXISTS (SELECT 1 FROM push_subscriptions WHERE id = subscription) \
+                        OR (kind = 'reminder' AND NOT EXISTS (SELECT 1 FROM rooms WHERE id = subject))",
+            parameter: None,
+            order: "subscription",
+        },
+        BatchedDelete {
             table: "sign_in_codes",
             key: "player",
             condition: "expires_at < $1",
