@@ -1,4 +1,4 @@
-import { h } from '../lib/dom.js';
+import { h, set } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { button } from '../ui/controls.js';
@@ -31,15 +31,25 @@ export function claimInMs({ presence, seat, receivedAt, state, connection }) {
 }
 
 /**
+ * A button that sends a command, and is busy until the server has answered it.
+ * @type {(room: Room, label: string, command: { type: string, kind?: Wire.OfferKind }, look?: Parameters<typeof button>[2]) => HTMLButtonElement}
+ */
+function commandButton(room, label, command, look) {
+  const element = button(label, () => room.send(command), look);
+  set(element, { 'aria-busy': room.isSending(command.type, command.kind) || null });
+  return element;
+}
+
+/**
  * A button that makes an offer, or withdraws the one that stands.
  * @type {(room: Room, kind: Wire.OfferKind, look: Parameters<typeof button>[2]) => HTMLElement}
  */
 function offerButton(room, kind, look) {
   const { state, seat } = room;
   if (state?.offers?.some((offer) => offer.seat === seat && offer.kind === kind)) {
-    return button(t(`offer.${kind}.withdraw`), () => room.send({ type: 'withdraw', kind }), { icon: 'close' });
+    return commandButton(room, t(`offer.${kind}.withdraw`), { type: 'withdraw', kind }, { icon: 'close' });
   }
-  const element = button(t(`offer.${kind}`), () => room.send({ type: 'offer', kind }), look);
+  const element = commandButton(room, t(`offer.${kind}`), { type: 'offer', kind }, look);
   element.disabled = seat === null || !state?.may[seat].includes(kind);
   return element;
 }
@@ -76,7 +86,7 @@ export function actions(room) {
     offerButton(room, 'draw', { icon: 'equal' }),
     state.more_time && giftButton(room, state.more_time, seat),
     state.may[seat].includes('abort')
-      ? button(t('abort'), () => room.send({ type: 'abort' }), { kind: 'danger', icon: 'close' })
+      ? commandButton(room, t('abort'), { type: 'abort' }, { kind: 'danger', icon: 'close' })
       : resignButton(room),
   ];
 }
@@ -105,8 +115,8 @@ export function offerQuestion(room, names) {
   return h(
     'div.question',
     h('p', offerText(offer, names)),
-    button(t('offer.accept'), () => room.send({ type: 'accept', kind }), { kind: 'primary' }),
-    button(t('offer.decline'), () => room.send({ type: 'decline', kind })),
+    commandButton(room, t('offer.accept'), { type: 'accept', kind }, { kind: 'primary' }),
+    commandButton(room, t('offer.decline'), { type: 'decline', kind }),
   );
 }
 

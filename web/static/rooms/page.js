@@ -256,10 +256,10 @@ class RoomPage {
     // The buttons of a finished game wait until its last move has been seen.
     if (!room.state || room.state.status !== this.#shown?.status) return;
     const { status, offers, may, rematch, more_time: moreTime } = room.state;
-    refill(this.table.actions, [room.seat, status, offers, may, rematch, moreTime], () => actions(room));
+    refill(this.table.actions, [room.seat, status, offers, may, rematch, moreTime, room.unsent], () => actions(room));
     refill(
       this.table.question,
-      [this.#confirmation?.choice, offerToMe(room), this.#names],
+      [this.#confirmation?.choice, offerToMe(room), this.#names, room.unsent],
       () => this.#confirmation?.question() ?? offerQuestion(room, this.#names),
     );
   }
