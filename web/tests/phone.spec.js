@@ -66,9 +66,9 @@ test.describe(() => {
       await ana.locator('.question button').last().click();
       await action(ana, 1);
       await ben.close();
-      await onBothSides('.status', '.bar .notice:not([hidden])', '.bar .primary');
+      await onBothSides('.status', '.bar .notice:not([hidden])', '.bar button.primary');
       await expectAccessible(ana);
-      await ana.locator('.bar .primary').first().click();
+      await ana.locator('.bar button.primary').first().click();
       await expect(ana.locator('.status')).toHaveAttribute('data-tone', 'over');
       const back = await visit(`${server.url}/r/${id}`, { session: ben.session });
       await press(back, 'Rematch');

@@ -85,6 +85,10 @@ export type Command =
     }
   | {
       type: 'ping';
+    }
+  | {
+      given: number;
+      type: 'give_time';
     };
 export type OfferKind = 'draw' | 'takeback' | 'rematch';
 export type OfferEnd = 'declined' | 'withdrawn';
@@ -112,6 +116,14 @@ export type Frame =
     }
   | {
       type: 'restarting';
+    }
+  | {
+      may: Action[][];
+      players: (Player | null)[];
+      type: 'players';
+    }
+  | {
+      type: 'chat_changed';
     }
   | {
       type: 'other';
@@ -238,6 +250,10 @@ export type Notice =
     }
   | {
       type: 'restarting';
+    }
+  | {
+      player: Player;
+      type: 'player';
     };
 export type StreamCommand =
   | {
@@ -279,6 +295,8 @@ export type Leader = GameRating & {
   player: Player;
   rank: number;
 };
+export type PushKind =
+  'turn' | 'reminder' | 'start' | 'end' | 'draw_offer' | 'takeback_offer' | 'rematch_offer' | 'challenge';
 export type TieBreak = 'head_to_head' | 'buchholz' | 'sonneborn_berger' | 'wins';
 export type Tournament = TournamentSummary & {
   between_rounds: boolean;
@@ -348,11 +366,14 @@ export interface EndedOffer {
 }
 export interface State {
   allowance_ms?: (number | null)[] | null;
+  claim_aborts?: boolean;
   clocks_ms: number[] | null;
+  ended_offer?: EndedOffer | null;
   first_move_ms?: number | null;
   last: SeatMove[];
   legal: Move[][];
   may: Action[][];
+  more_time?: MoreTime | null;
   offers?: Offer[];
   players: (Player | null)[];
   ply: number;
@@ -371,8 +392,14 @@ export interface SeatMove {
   move: Move;
   seat: Seat;
 }
+export interface MoreTime {
+  given: number[];
+  most: number;
+  ms: number;
+}
 export interface Offer {
   kind: OfferKind;
+  moves?: number | null;
   seat: Seat;
 }
 export interface Outcome {
@@ -421,11 +448,6 @@ export interface Pool {
   game: GameKind;
   rated: boolean;
   waiting: number;
-}
-export interface MoreTime {
-  given: number[];
-  most: number;
-  ms: number;
 }
 export interface Agent {
   authors: string;
@@ -623,6 +645,15 @@ export interface NewEntrant {
 export interface NewPupils {
   names: string[];
 }
+export interface NewPushSubscription {
+  endpoint: string;
+  keys: PushKeys;
+  language?: string | null;
+}
+export interface PushKeys {
+  auth: string;
+  p256dh: string;
+}
 export interface NewRoom {
   bot?: number | null;
   clock?: Clock | null;
@@ -693,6 +724,17 @@ export interface Profile {
 }
 export interface Pupils {
   players: Player[];
+}
+export interface PushMessage {
+  body: string;
+  challenge: string | null;
+  kind: PushKind;
+  language: string;
+  player: string;
+  room: string | null;
+  seq: number;
+  title: string;
+  waiting: number;
 }
 export interface Puzzle {
   difficulty: number;
@@ -777,6 +819,7 @@ export interface SiteInfo {
   chat: ChatMode;
   lists_all_matches: boolean;
   public_url: string | null;
+  push_key: string;
   registration: boolean;
 }
 export interface Totals {
