@@ -24,6 +24,8 @@ pub(crate) enum AttemptSource {
     NewDevice(Address),
     KnownDevice,
     SignedIn(SecretHash),
+    /// Tries at the recovery code, which whoever has forgotten the password must still have left.
+    Recovery(Address),
 }
 
 pub(crate) struct Limits {

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::Player;
+use super::{Player, Session};
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -103,4 +103,60 @@ pub(crate) struct BlockList {
 pub(crate) struct DeviceKey {
     /// It replaces the one that came with the session.
     pub device_key: String,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct NewRecoveryCode {
+    pub password: String,
+}
+
+#[derive(Serialize, ToSchema)]
+pub(crate) struct RecoveryCode {
+    /// Shown once: the server keeps only its hash. Letter case, spaces and dashes don't matter.
+    pub code: String,
+}
+
+#[derive(Serialize, ToSchema)]
+pub(crate) struct RecoveryStatus {
+    /// When the caller's recovery code was made. Null if they have none.
+    #[schema(required, value_type = Option<String>, format = DateTime)]
+    pub created_at: Option<Timestamp>,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Recovery {
+    /// The account's.
+    pub name: String,
+    /// Its recovery code.
+    pub code: String,
+    pub new_password: String,
+}
+
+/// The tokens in a page's own storage.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct BrowserTokens {
+    /// Of the player who plays now. Left out, the cookie says who that is.
+    pub current: Option<String>,
+    /// Of the guests whom the browser keeps.
+    #[serde(default)]
+    #[schema(max_items = 50)]
+    pub tokens: Vec<String>,
+    /// To revoke.
+    #[serde(default)]
+    #[schema(max_items = 50)]
+    pub signed_out: Vec<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub(crate) struct BrowserSessions {
+    /// The good tokens of the page and of its cookie. An account's is among them only while it plays.
+    pub sessions: Vec<Session>,
+    /// The id of the player who plays now.
+    #[schema(required)]
+    pub current: Option<Uuid>,
+    /// Whether someone was playing, whose token is no longer good.
+    pub was_signed_out: bool,
 }

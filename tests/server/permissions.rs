@@ -138,7 +138,9 @@ async fn the_table_has_every_route_and_agrees_on_which_need_a_token() {
         let methods = methods.as_object().unwrap().iter();
         methods.map(move |(method, operation)| (method.to_uppercase(), route.clone(), needs_token(operation)))
     });
-    let listed = BTreeSet::from_iter(rows().into_iter().map(|row| (row.method, row.route, row.statuses[0] == 401)));
+    // A route that is 401 for everyone refuses the body, and not the lack of a token.
+    let needs_token = |statuses: [u16; 5]| statuses[0] == 401 && statuses != [401; 5];
+    let listed = BTreeSet::from_iter(rows().into_iter().map(|row| (row.method, row.route, needs_token(row.statuses))));
     let described = BTreeSet::from_iter(described);
     let (missing, stale) = (Vec::from_iter(&described - &listed), Vec::from_iter(&listed - &described));
     assert!(missing.is_empty() && stale.is_empty(), "missing from the table: {missing:?}\nonly in it: {stale:?}");

@@ -13,13 +13,18 @@ use crate::{
         },
     },
     support::heavy_reads::Reader,
-    wire::{Deletion, DeviceKey, DeviceList, PasswordChange, Problem, Registration, Session},
+    wire::{
+        Deletion, DeviceKey, DeviceList, NewRecoveryCode, PasswordChange, Problem, Recovery, RecoveryCode,
+        RecoveryStatus, Registration, Session,
+    },
 };
 
 pub(super) fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
         .routes(routes!(register))
         .routes(routes!(change_password))
+        .routes(routes!(get_recovery_status, make_recovery_code))
+        .routes(routes!(recover))
         .routes(routes!(list_devices))
         .routes(routes!(revoke_device))
         .routes(routes!(export_me))
@@ -47,6 +52,33 @@ async fn change_password(
     Body(change): Body<PasswordChange>,
 ) -> Result<Json<DeviceKey>, Problem> {
     app.players.change_password(&caller, &change).await.map(Json)
+}
+
+/// Whether the caller has a recovery code.
+#[utoipa::path(get, path = "/me/recovery-code", tag = "players", security(("token" = [])), responses((status = 200, body = RecoveryStatus)))]
+async fn get_recovery_status(State(app): State<App>, caller: Caller) -> Result<Json<RecoveryStatus>, Problem> {
+    app.players.recovery_status(caller.player.id).await.map(Json)
+}
+
+/// Make a code that can set a new password, once. It replaces any earlier one.
+#[utoipa::path(post, path = "/me/recovery-code", tag = "players", request_body = NewRecoveryCode, security(("token" = [])), responses((status = 201, body = RecoveryCode)))]
+async fn make_recovery_code(
+    State(app): State<App>,
+    caller: Caller,
+    Body(proof): Body<NewRecoveryCode>,
+) -> Result<Created<RecoveryCode>, Problem> {
+    app.players.new_recovery_code(&caller, &proof.password).await.map(created)
+}
+
+/// Set a new password by a recovery code, which is used up. It signs this device in, and every other one out.
+#[utoipa::path(post, path = "/recoveries", tag = "players", request_body = Recovery, responses((status = 201, body = Session)))]
+async fn recover(
+    State(app): State<App>,
+    address: Address,
+    UserAgent(device): UserAgent,
+    Body(recovery): Body<Recovery>,
+) -> Result<Created<Session>, Problem> {
+    app.players.recover(&recovery, address, device.as_deref()).await.map(created)
 }
 
 /// Where the caller is signed in.

@@ -5,6 +5,7 @@ mod analysis;
 mod blocks;
 mod bot_accounts;
 mod chat;
+mod cookie;
 mod entrants;
 mod event_socket;
 mod history;
@@ -30,6 +31,7 @@ pub(super) fn documented_routes() -> OpenApiRouter<App> {
     let features = [
         players::routes(),
         accounts::routes(),
+        cookie::routes(),
         merge::routes(),
         bot_accounts::routes(),
         profiles::routes(),

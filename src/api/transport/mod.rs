@@ -6,7 +6,7 @@ pub(super) mod error;
 pub(super) mod extract;
 pub(super) mod kgp;
 pub(super) mod listener;
-mod origin;
+pub(super) mod origin;
 pub(super) mod reply;
 pub(super) mod socket;
 pub(super) mod socket_writer;

@@ -2,7 +2,7 @@
 
 use std::net::{IpAddr, SocketAddr};
 
-use axum::http::{HeaderMap, Uri, header};
+use axum::http::{HeaderMap, HeaderValue, Uri, header};
 
 use crate::{
     config::Site,
@@ -25,18 +25,35 @@ pub(super) fn client_address(site: &Site, peer: IpAddr, headers: &HeaderMap) -> 
 /// Refuses a request that a page of some other site has made. Programs send no `Origin`, and pass.
 pub(super) fn check_origin(site: &Site, headers: &HeaderMap) -> Result<(), Problem> {
     let Some(origin) = headers.get(header::ORIGIN) else { return Ok(()) };
-    let uri = Uri::try_from(origin.as_bytes()).ok().filter(|uri| uri.scheme().is_some());
-    let host = headers.get(header::HOST).and_then(|host| host.to_str().ok()).unwrap_or_default();
-    // A proxy's `$host` drops the port.
-    let is_own = uri
-        .as_ref()
-        .and_then(Uri::authority)
-        .is_some_and(|from| from == host || from.host().eq_ignore_ascii_case(host));
-    let is_public = site.is_public_origin(origin.as_bytes());
-    if is_own || is_public || site.lists_origin(origin.as_bytes()) {
+    if is_own_origin(site, origin, headers) || site.lists_origin(origin.as_bytes()) {
         return Ok(());
     }
     Err(Code::Forbidden.because(format!(
         "pages from {origin:?} may not call this server; its host can set --public-url or --allowed-origins"
     )))
+}
+
+/// False for a page of any other origin, even one that the host allows. Browsers say so themselves only over https.
+pub(crate) fn is_same_origin(site: &Site, headers: &HeaderMap) -> bool {
+    match headers.get("sec-fetch-site") {
+        Some(relation) => relation == "same-origin",
+        None => headers.get(header::ORIGIN).is_none_or(|origin| is_own_origin(site, origin, headers)),
+    }
+}
+
+/// Whether the client has come by https, which may have ended at a proxy.
+pub(crate) fn is_https(headers: &HeaderMap) -> bool {
+    let by_origin = headers.get(header::ORIGIN).is_some_and(|origin| origin.as_bytes().starts_with(b"https://"));
+    by_origin || headers.get("x-forwarded-proto").is_some_and(|scheme| scheme == "https")
+}
+
+fn is_own_origin(site: &Site, origin: &HeaderValue, headers: &HeaderMap) -> bool {
+    let uri = Uri::try_from(origin.as_bytes()).ok().filter(|uri| uri.scheme().is_some());
+    let host = headers.get(header::HOST).and_then(|host| host.to_str().ok()).unwrap_or_default();
+    // A proxy's `$host` drops the port.
+    let is_host = uri
+        .as_ref()
+        .and_then(Uri::authority)
+        .is_some_and(|from| from == host || from.host().eq_ignore_ascii_case(host));
+    is_host || site.is_public_origin(origin.as_bytes())
 }

@@ -147,7 +147,7 @@ impl Players {
         Ok(Session { device_key: Some(device_key(&credentials.password_hash)), ..session })
     }
 
-    /// For a caller who is signed in, and is about to change the password or delete the account.
+    /// For a caller who is signed in, and is about to do what needs the password.
     pub(super) async fn confirm_password(&self, player: Uuid, password: &str) -> Result<Credentials, Problem> {
         let hash = self.store.password_hash(player).await?;
         let password_hash = hash.ok_or_else(|| Code::Forbidden.because("only a person's account has a password"))?;
@@ -166,11 +166,16 @@ impl Players {
         self.admit_own_attempt(caller)?;
         let credentials = self.confirm_password(caller.player.id, &change.password).await?;
         let hash = self.passwords.hash(&change.new_password).await?;
-        let mut tx = self.begin_with_password(&credentials).await?.ok_or_else(wrong_password)?;
+        let mut tx = self.begin_as_confirmed(&credentials).await?;
         tx.set_password(credentials.player, &hash).await?;
         tx.revoke_tokens(credentials.player, Some(&caller.token)).await?;
         self.commit_change(tx, credentials.player).await?;
         Ok(DeviceKey { device_key: device_key(&hash) })
+    }
+
+    /// Begins a change that [`Players::confirm_password`] has allowed.
+    pub(super) async fn begin_as_confirmed(&self, credentials: &Credentials) -> Result<Tx, Problem> {
+        self.begin_with_password(credentials).await?.ok_or_else(wrong_password)
     }
 
     /// None if the password was changed while it was being checked.

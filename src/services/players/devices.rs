@@ -41,8 +41,12 @@ impl Players {
     pub(crate) async fn revoke_device(&self, player: Uuid, device: Uuid) -> Result<(), Problem> {
         let found = self.store.tokens(player).await?.into_iter().find(|token| device_id(&token.hash) == device);
         let token = found.ok_or_else(|| Code::NotFound.because(format!("you have no device {device}")))?;
+        self.revoke_by_hash(player, &token.hash).await
+    }
+
+    pub(super) async fn revoke_by_hash(&self, player: Uuid, token: &[u8]) -> Result<(), Problem> {
         let (mut tx, _) = self.begin_change(player).await?;
-        tx.revoke_token(player, &token.hash).await?;
+        tx.revoke_token(player, token).await?;
         self.commit_change(tx, player).await
     }
 

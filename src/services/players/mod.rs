@@ -3,6 +3,7 @@
 mod accounts;
 mod blocks;
 mod bot_accounts;
+mod cookie;
 mod devices;
 mod erasure;
 mod export;
@@ -10,6 +11,7 @@ mod moderation;
 mod name;
 mod password;
 mod profiles;
+mod recovery;
 mod secret;
 
 use std::{
@@ -21,6 +23,7 @@ use std::{
     time::Duration,
 };
 
+pub(crate) use cookie::{SignOutMarks, TokenCookie};
 use parking_lot::Mutex;
 pub(crate) use secret::{code_hash, new_code, new_token, token_hash};
 use tokio::sync::Notify;

@@ -1,6 +1,6 @@
 //! What the host does to players, from the command line. Running servers notice within a second.
 
-use super::{Players, name_key, new_code};
+use super::{Players, name_key, secret::new_long_code};
 use crate::{
     store::{PlayerKind, PlayerRecord, StoreError},
     wire::{Code, Problem},
@@ -8,9 +8,8 @@ use crate::{
 
 const MOST_FOUND: u32 = 200;
 
-/// 100 bits that are easy to copy by hand.
 fn random_password() -> String {
-    format!("{}-{}", new_code(), new_code()).to_lowercase()
+    new_long_code().to_lowercase()
 }
 
 impl Players {
@@ -35,7 +34,7 @@ impl Players {
         Ok(password)
     }
 
-    /// Signs every device out, and gives the new password.
+    /// Signs every device out, and gives the new password. The recovery code goes too, since a thief may have made it.
     pub(crate) async fn reset_password(
         &self,
         PlayerRecord { player, kind, .. }: &PlayerRecord,
@@ -48,6 +47,7 @@ impl Players {
         let (mut tx, _) = self.begin_change(player.id).await?;
         tx.set_password(player.id, &hash).await?;
         tx.revoke_tokens(player.id, None).await?;
+        tx.delete_recovery_code(player.id).await?;
         self.commit_change(tx, player.id).await?;
         Ok(password)
     }

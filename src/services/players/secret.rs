@@ -1,4 +1,4 @@
-//! Tokens and sign-in codes. Both are random, so a plain hash is enough to store them by.
+//! Tokens, sign-in codes and recovery codes. All are random, so a plain hash is enough to store them by.
 
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use sha2::{Digest, Sha256};
@@ -18,8 +18,17 @@ pub(crate) fn token_hash(token: &str) -> SecretHash {
 
 /// 50 bits, such as `7KQM-X2RD-94`.
 pub(crate) fn new_code() -> String {
-    let code = rand::random::<[u8; 10]>().map(|byte| char::from(CODE_ALPHABET[usize::from(byte % 32)]));
-    code.chunks(4).map(String::from_iter).collect::<Vec<_>>().join("-")
+    code_of(&rand::random::<[u8; 10]>())
+}
+
+/// 100 bits that are easy to copy by hand, in five groups of four.
+pub(super) fn new_long_code() -> String {
+    code_of(&rand::random::<[u8; 20]>())
+}
+
+fn code_of(random: &[u8]) -> String {
+    let letters = Vec::from_iter(random.iter().map(|byte| char::from(CODE_ALPHABET[usize::from(byte % 32)])));
+    letters.chunks(4).map(String::from_iter).collect::<Vec<_>>().join("-")
 }
 
 /// The same however the code was typed.

@@ -124,6 +124,7 @@ impl Tx {
         self.set_player(player, name, PlayerKind::Deleted, now).await?;
         self.revoke_tokens(player, None).await?;
         self.remove_push_subscriptions(player).await?;
+        self.delete_recovery_code(player).await?;
         self.cancel_challenges_of(player, now).await?;
         for delete in [
             "DELETE FROM accounts WHERE player = $1",

@@ -27,6 +27,7 @@ pub(super) mod push_subscriptions;
 pub(super) mod pushes;
 mod ratings;
 mod rebuild;
+mod recovery_codes;
 mod reindex;
 pub(super) mod repair;
 pub(super) mod results;

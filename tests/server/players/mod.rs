@@ -3,12 +3,14 @@
 mod accounts;
 mod changes;
 mod chat;
+mod cookie;
 mod example;
 mod host;
 mod lobby;
 mod merge;
 mod names;
 mod ratings;
+mod recovery;
 
 use serde_json::{Value, json};
 
