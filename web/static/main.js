@@ -1,5 +1,8 @@
+import { syncCookie } from './lib/api.js';
 import { loadStrings } from './lib/i18n.js';
-import { mountParts, startRouter } from './lib/router.js';
+import { loadPart, mountParts, startRouter } from './lib/router.js';
+import { signOutNotice, tokensToRevoke } from './lib/session.js';
+import { session } from './lib/storage.js';
 import { routes } from './routes.js';
 import { buildShell, mastheadSlot } from './shell/shell.js';
 import { guardSecondTaps } from './ui/second-tap.js';
@@ -8,5 +11,21 @@ import { guardSecondTaps } from './ui/second-tap.js';
 const SERVICES = [() => import('./challenges/events.js'), () => import('./outbox/sender.js')];
 
 guardSecondTaps();
-const shell = loadStrings('lib/strings').then(buildShell);
+
+const sync = () => syncCookie().catch(() => {});
+const synced = sync();
+session.watch(sync);
+tokensToRevoke.watch(sync);
+addEventListener('online', sync);
+
+// With no session, the cookie may still say who this is.
+const shell = Promise.all([loadStrings('lib/strings'), session.get() || synced]).then(buildShell);
 startRouter(routes, shell).then(() => mountParts(SERVICES, mastheadSlot, undefined));
+
+async function tellOfSignOut() {
+  if (!signOutNotice.get()) return;
+  const { showSignedOut } = await loadPart(() => import('./players/signed-out.js'));
+  showSignedOut(await shell);
+}
+signOutNotice.watch(tellOfSignOut);
+tellOfSignOut();

@@ -190,10 +190,3 @@ test('a guest moves to another browser with a code that works once', async ({ st
   await press(late, 'Sign in');
   await expect(late.getByText('That code is wrong, used or too old.')).toBeVisible();
 });
-
-test('a browser whose token the server has forgotten starts afresh', async ({ visit }) => {
-  const session = { token: 'from-another-database', player: { id: crypto.randomUUID(), name: 'Old' } };
-  const page = await visit('/', { session, allowed: NETWORK_NOISE });
-  await press(page, 'Get a link to play');
-  await expect(headline(page)).toHaveText('Waiting for an opponent');
-});

@@ -490,6 +490,21 @@ export interface OwnedBot {
   has_token: boolean;
   player: Player;
 }
+export interface BrowserSessions {
+  current: string | null;
+  sessions: Session[];
+  was_signed_out: boolean;
+}
+export interface Session {
+  device_key?: string | null;
+  player: Player;
+  token: string;
+}
+export interface BrowserTokens {
+  current?: string | null;
+  signed_out?: string[];
+  tokens?: string[];
+}
 export interface Card {
   code: string;
   player: Player;
@@ -611,6 +626,12 @@ export interface MatchSummary {
   ply: number;
   result: Outcome;
 }
+export interface Merge {
+  guest_token: string;
+}
+export interface Merged {
+  games: number;
+}
 export interface Naming {
   name?: string | null;
 }
@@ -653,6 +674,9 @@ export interface NewPushSubscription {
 export interface PushKeys {
   auth: string;
   p256dh: string;
+}
+export interface NewRecoveryCode {
+  password: string;
 }
 export interface NewRoom {
   bot?: number | null;
@@ -766,6 +790,17 @@ export interface RatingHistory {
   changes: RatingChange[];
   next: string | null;
 }
+export interface Recovery {
+  code: string;
+  name: string;
+  new_password: string;
+}
+export interface RecoveryCode {
+  code: string;
+}
+export interface RecoveryStatus {
+  created_at: string | null;
+}
 export interface Registration {
   name: string;
   password: string;
@@ -798,11 +833,6 @@ export interface RoomPage {
 export interface Ruling {
   aborted?: boolean;
   winner: Seat | null;
-}
-export interface Session {
-  device_key?: string | null;
-  player: Player;
-  token: string;
 }
 export interface SignIn {
   code?: string | null;

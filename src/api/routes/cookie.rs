@@ -1,4 +1,4 @@
-//! The one route that reads or sets a cookie. Every other route takes only a token, so no other site can make a
+//! The one route that reads the cookie with a browser's tokens. No other accepts it, so no other site can make a
 //! browser act as its player.
 
 use axum::{

@@ -96,6 +96,10 @@ impl Players {
     async fn revoke(&self, token: &str) -> Result<(), Problem> {
         let hash = token_hash(token);
         let Some(owner) = self.store.token_owner(&hash).await? else { return Ok(()) };
-        self.revoke_by_hash(owner.player.id, &hash).await
+        match self.revoke_by_hash(owner.player.id, &hash).await {
+            // The player is being deleted, and their tokens with them.
+            Err(problem) if problem.code == Code::NotFound => Ok(()),
+            outcome => outcome,
+        }
     }
 }

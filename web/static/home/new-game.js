@@ -1,13 +1,14 @@
 import { DEFAULT_GAME, GAMES } from '../games/index.js';
-import { api, ensureSession } from '../lib/api.js';
+import { api } from '../lib/api.js';
 import { fill, h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { loadPart, mountParts, navigate } from '../lib/router.js';
-import { session, stored } from '../lib/storage.js';
+import { stored } from '../lib/storage.js';
 import { describeSetup } from '../setup/describe.js';
 import { botLevels, clockField, gameOptions, rulesFields, withDefaults } from '../setup/fields.js';
 import { checkbox, chips, field, form, select } from '../ui/controls.js';
+import { nameField } from '../ui/name-field.js';
 import { gameCard } from './game-card.js';
 
 const OPPONENTS = ['friend', 'bot', 'device'];
@@ -37,18 +38,17 @@ export async function newGame({ query, signal }) {
   ]);
   const rules = () => withDefaults(options[choice.game], choice.rules[choice.game]);
 
-  const name = h('input', { value: session.get()?.player.name, autocomplete: 'nickname', placeholder: t('optional') });
+  const name = nameField(signal);
   const summary = h('small');
   const ruleFields = h('div');
   const start = h('button.primary.start');
-  const nameField = field(t('name'), name);
   const level = field(
     t('bot.level'),
     select(botLevels(), choice.level, (level) => change({ level })),
   );
   const online = h(
     'div.pair',
-    nameField,
+    name.element,
     level,
     clockField(choice.clock, (clock) => change({ clock })),
   );
@@ -78,7 +78,7 @@ export async function newGame({ query, signal }) {
         rulesFields(game, options[game], rules(), (set) => change({ rules: { ...choice.rules, [game]: set } })),
       );
     online.hidden = seating.hidden = opponent === 'device';
-    nameField.hidden = extraFields.hidden = opponent !== 'friend';
+    name.element.hidden = extraFields.hidden = opponent !== 'friend';
     level.hidden = opponent !== 'bot';
     fill(summary, describeSetup({ game, rules: rules() }));
     fill(start, t(`home.start.${opponent}`));
@@ -91,7 +91,7 @@ export async function newGame({ query, signal }) {
       const { startLocalGame } = await loadPart(() => import('../local/start.js'));
       return startLocalGame(setup);
     }
-    await ensureSession(name.value.trim());
+    await name.ensurePlayer();
     const body = {
       ...setup,
       clock: choice.clock,

@@ -1,9 +1,11 @@
-import { hasString, language, loadStrings, t, translateGivenName } from './i18n.js';
+import { hasString, isGivenName, language, loadStrings, t, translateGivenName } from './i18n.js';
 import { href } from './paths.js';
+import { adoptSessions, dropToken, heldTokens, keep, signOutNotice, updatePlayer } from './session.js';
 import { session } from './storage.js';
 
 const ANSWER_WITHIN_MS = 20_000;
 const ATTEMPTS = 4;
+const SYNC_AGAIN_MS = 10_000;
 
 /** A refusal by the server, or a failure with a code of the client's own, such as `offline`. */
 export class ApiError extends Error {
@@ -82,14 +84,20 @@ export const parseAnswer = (text) =>
 export async function request(method, path, options = {}) {
   const key = options.idempotencyKey ? crypto.getRandomValues(new Uint32Array(4)).join('-') : null;
   const repeatable = method === 'GET' || options.repeatable || options.idempotencyKey;
+  // Another try is by the same player, whoever plays by then.
+  let token = options.token ?? (options.asPlayer ? await ensureSession() : session.get())?.token;
   for (let attempt = 1; ; attempt++) {
-    const token = options.token ?? (options.asPlayer ? await ensureSession() : session.get())?.token;
     try {
       return await send(method, path, options, token, key);
     } catch (error) {
       if (!(error instanceof ApiError) || attempt === ATTEMPTS || !navigator.onLine) throw error;
       if (error.isTransient && repeatable) await new Promise((resume) => setTimeout(resume, backoff(attempt)));
-      else if (!(error.code === 'unauthorized' && token && (await forgetIfUnknown(token)))) throw error;
+      else {
+        const wasSignedOut = error.code === 'unauthorized' && token && (await forgetIfUnknown(token));
+        if (!wasSignedOut || method !== 'GET') throw error;
+        // What anyone may read needs no token.
+        token = undefined;
+      }
     }
   }
 }
@@ -125,7 +133,7 @@ async function send(method, path, { query, body, signal }, token, key) {
 }
 
 /**
- * Drops the session if the server no longer knows its token, and says whether it did.
+ * Drops a token if the server no longer knows it, and says whether that is so.
  * @param {string} token
  */
 export async function forgetIfUnknown(token) {
@@ -133,7 +141,7 @@ export async function forgetIfUnknown(token) {
     () => false,
     (error) => error.code === 'unauthorized',
   );
-  if (unknown && session.get()?.token === token) session.set(null);
+  if (unknown) dropToken(token);
   return unknown;
 }
 
@@ -150,24 +158,63 @@ export async function api(method, path, options) {
   return text ? parseAnswer(text) : null;
 }
 
-/** @type {Promise<Wire.Session> | null} */
-let guestRequest = null;
+/** The latest call of `syncCookie`, and the tokens that the cookie is known to match. */
+let syncing = Promise.resolve();
+let synced = '';
+/** @type {ReturnType<typeof setTimeout> | undefined} */
+let nextSync;
 
-/** This browser's session, as a new guest if it has none. A name, if given, becomes the player's. */
+/** Renews the cookie, brings back the players that only it holds, and sends the sign-outs. */
+export function syncCookie() {
+  const held = () => JSON.stringify(heldTokens());
+  const sync = async () => {
+    for (let sent; (sent = held()) !== synced;) {
+      const answer = await api('PUT', '/cookie', { body: heldTokens() });
+      if (sent !== held()) continue;
+      adoptSessions(answer);
+      synced = held();
+    }
+  };
+  syncing = syncing.then(sync, sync);
+  syncing.catch(() => {
+    clearTimeout(nextSync);
+    nextSync = setTimeout(syncCookie, SYNC_AGAIN_MS);
+  });
+  return syncing;
+}
+
+/** @type {(name: string) => Promise<Wire.Session>} */
+export const createGuest = (name) => api('POST', '/guests', { body: name ? { name } : {}, repeatable: true });
+
+/** Whether a name box may name this player, who has not chosen a name yet. @param {Wire.Player} player */
+export const isNameable = (player) => !player.account && isGivenName(player.name);
+
+/** @type {Promise<void> | null} */
+let firstGuest = null;
+
+/**
+ * The player who plays, or a new guest if this browser is nobody's. `name` never replaces one that was chosen.
+ * @returns {Promise<Wire.Session>}
+ */
 export async function ensureSession(name = '') {
-  let current = session.get();
-  if (current && name && name !== current.player.name) {
-    const player = await api('PATCH', '/me', { body: { name }, repeatable: true }).catch((error) => {
-      if (session.get()) throw error;
-    });
-    current = player ? { ...current, player } : null;
+  if (!session.get()) await (firstGuest ??= becomeGuest(name).finally(() => (firstGuest = null)));
+  const current = session.get();
+  if (!current) throw new ApiError({ code: 'signed_out' });
+  if (name && !isGivenName(name) && isNameable(current.player)) {
+    updatePlayer(await api('PATCH', '/me', { body: { name }, repeatable: true }));
   }
-  if (!current) {
-    guestRequest ??= api('POST', '/guests', { body: name ? { name } : {}, repeatable: true });
-    current = await guestRequest.finally(() => (guestRequest = null));
-  }
-  if (JSON.stringify(current) !== JSON.stringify(session.get())) session.set(current);
   return current;
+}
+
+/** @param {string} name */
+async function becomeGuest(name) {
+  await syncCookie();
+  if (session.get()) return;
+  // Setting it again brings the notice into view.
+  if (signOutNotice.get()) return signOutNotice.set(signOutNotice.get());
+  const guest = await createGuest(name);
+  keep(guest);
+  if (!session.get()) session.set(guest);
 }
 
 /**

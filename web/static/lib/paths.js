@@ -27,3 +27,9 @@ export function sitePath(pathname) {
  * @param {string} name
  */
 export const fileUrl = (name) => new URL(name, files).href;
+
+/** The id of the room that is open, if one is. */
+export const openRoomId = () => /\/r\/([\w-]+)$/.exec(location.pathname)?.[1];
+
+/** The account page, which leads back to the open room. */
+export const accountHref = () => href('/account', { room: openRoomId() });

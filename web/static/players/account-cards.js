@@ -3,13 +3,14 @@ import { api } from '../lib/api.js';
 import { fill, h } from '../lib/dom.js';
 import { formatTime, t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
-import { session } from '../lib/storage.js';
 import { playerLink } from '../ui/accounts.js';
 import { button, field, form } from '../ui/controls.js';
 import { confirmAction, openDialog } from '../ui/dialog.js';
 import { toast } from '../ui/notices.js';
 import { download } from '../ui/download.js';
-import { keepDeviceKey, passwordInput } from './sign-in.js';
+import { signOut } from './device.js';
+import { passwordInput } from './sign-in-forms.js';
+import { keepDeviceKey } from './sign-in.js';
 
 /** @typedef {import('../lib/dom.js').Child} Child */
 /** @typedef {(method: string, path: string, body?: object) => Promise<any>} Change Calls the server, then redraws. */
@@ -121,13 +122,14 @@ export const blocksCard = () =>
     return blocks.length ? h('ul.list', blocks.map(blockItem)) : h('p.muted', t('blocks.none'));
   });
 
-/** @param {Wire.Player} player */
-export function dataCard({ name, account }) {
+/** @param {Wire.Session} current */
+export function dataCard(current) {
+  const { name, account } = current.player;
   /** @param {FormData} data */
   const erase = async (data) => {
     await api('DELETE', '/me', { body: { password: data.get('password') } });
     keepDeviceKey(name);
-    session.set(null);
+    signOut(current);
     toast(t('data.deleted'));
   };
   const ask = () =>

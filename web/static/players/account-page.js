@@ -1,64 +1,97 @@
-import { api, site } from '../lib/api.js';
-import { h } from '../lib/dom.js';
+import { errorText, site, syncCookie } from '../lib/api.js';
+import { fill, h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { navigate, setTitle } from '../lib/router.js';
 import { session } from '../lib/storage.js';
 import { button } from '../ui/controls.js';
 import { blocksCard, botsCard, dataCard, devicesCard, passwordCard } from './account-cards.js';
-import { signInCards } from './sign-in.js';
+import { newCodeView, recoveryCard } from './recovery-cards.js';
+import { registrationCard, signInCard } from './sign-in-forms.js';
+import { followUp } from './sign-in.js';
+import { askToSignOut, mergeOffer, playersCard } from './switching.js';
 
-export const strings = ['ui/strings', 'players/strings', 'players/strings/account'];
+export const strings = ['ui/strings', 'players/strings', 'players/strings/account', 'players/strings/device'];
+export const styles = ['players/players.css'];
 
-/** Who the server says this browser is now: a name may have been changed elsewhere, or the token revoked. */
-async function currentPlayer() {
-  const before = session.get();
-  /** @type {Wire.Player | null} */
-  const player = before && (await api('GET', '/me').catch((error) => (session.get() ? Promise.reject(error) : null)));
-  if (before && player) session.set({ ...before, player });
-  return player;
+/** @typedef {import('../lib/dom.js').Child} Child */
+
+/** A card that needs the server. The page doesn't wait for it, since signing out must work offline. @param {Promise<Child>} card */
+function whenReady(card) {
+  const slot = h('div.slot');
+  card.then(
+    (content) => fill(slot, content),
+    (error) => fill(slot, h('p.error', errorText(error))),
+  );
+  return slot;
 }
 
-async function signOut() {
-  /** @type {Wire.DeviceList} */
-  const { devices } = await api('GET', '/me/devices');
-  await api('DELETE', `/me/devices/${devices.find(({ current }) => current)?.id}`);
-  session.set(null);
+const hasFollowUp = () =>
+  followUp.playerId === session.get()?.player.id && Boolean(followUp.recoveryCode ?? followUp.guestId);
+
+/** What the reader must see or answer after signing in. @param {() => void} redraw */
+async function followUpCards(redraw) {
+  if (!hasFollowUp()) return null;
+  /** @param {'recoveryCode' | 'guestId'} name */
+  const finish = (name) => () => {
+    delete followUp[name];
+    redraw();
+  };
+  // If no code came, the recovery card says that there is none.
+  const code = await followUp.recoveryCode?.catch(() => void delete followUp.recoveryCode);
+  const contents = [
+    code && newCodeView(code, finish('recoveryCode')),
+    followUp.guestId && mergeOffer(followUp.guestId, finish('guestId')),
+  ];
+  return contents.filter(Boolean).map((content) => h('section.card.stack.follow-up', content));
 }
 
 /** `?room=` is where to go once signed in. @param {import('../lib/router.js').PageContext} context */
 export async function render({ query, signal }) {
   setTitle(t('nav.account'));
-  const player = await currentPlayer();
+  const current = session.get();
   const room = query.get('room');
-  const token = session.get()?.token;
-  const again = () => navigate(href(room ? `/r/${encodeURIComponent(room)}` : '/account'), { replace: true });
-  session.watch(() => session.get()?.token !== token && again(), signal);
+  const redraw = () => navigate(href('/account', { room }), { replace: true });
+  const goOn = () =>
+    room && session.get() && !hasFollowUp()
+      ? navigate(href(`/r/${encodeURIComponent(room)}`), { replace: true })
+      : redraw();
+  const title = h('bdi', current?.player.account ? current.player.name : t('nav.account'));
+  session.watch(() => {
+    const now = session.get();
+    // A sign-in sets its follow-up just after the session.
+    if (now?.token !== current?.token) queueMicrotask(goOn);
+    else if (now?.player.account) fill(title, now.player.name);
+  }, signal);
 
-  if (!player?.account) {
-    const [cards, blocks] = await Promise.all([signInCards(), player && blocksCard()]);
-    return h('div.page', h('h1', t('nav.account')), h('div.columns', cards, blocks, player && dataCard(player)));
-  }
-  const [devices, blocks, bots] = await Promise.all([
-    devicesCard(),
-    blocksCard(),
-    site().then(({ registration }) => botsCard(registration)),
-  ]);
-  return h(
-    'div.page',
+  const heading = h(
+    'div.row.spread',
+    h('h1.person', title),
     h(
-      'div.row.spread',
-      h('h1.person', h('bdi', player.name)),
-      h(
-        'div.row',
-        h('a.button', { href: href(`/p/${player.id}`) }, t('account.profile')),
-        button(t('account.signOut'), signOut),
-      ),
-    ),
-    h(
-      'div.columns',
-      h('div.stack', devices, passwordCard(player.name, again)),
-      h('div.stack', bots, blocks, dataCard(player)),
+      'div.row',
+      current?.player.account && h('a.button', { href: href(`/p/${current.player.id}`) }, t('account.profile')),
+      current && button(t('account.signOut'), () => askToSignOut(current)),
     ),
   );
+  const columns = current?.player.account ? accountColumns(current, signal, redraw) : guestColumns(current, signal);
+  return h('div.page', heading, await followUpCards(goOn), h('div.columns', columns));
+}
+
+/** @type {(guest: Wire.Session | null, signal: AbortSignal) => Child} */
+const guestColumns = (guest, signal) => [
+  h('div.stack', playersCard(signal), signInCard()),
+  h('div.stack', whenReady(registrationCard()), guest && [whenReady(blocksCard()), dataCard(guest)]),
+];
+
+/** @type {(current: Wire.Session, signal: AbortSignal, redraw: () => void) => Child} */
+function accountColumns(current, signal, redraw) {
+  const { player } = current;
+  // A token that this device has just replaced is revoked first, and a new code is stored first.
+  const devices = syncCookie().then(devicesCard, devicesCard);
+  const recovery = Promise.allSettled([followUp.recoveryCode]).then(() => recoveryCard(player.name));
+  const bots = site().then(({ registration }) => botsCard(registration));
+  return [
+    h('div.stack', playersCard(signal), whenReady(devices), passwordCard(player.name, redraw)),
+    h('div.stack', whenReady(recovery), whenReady(bots), whenReady(blocksCard()), dataCard(current)),
+  ];
 }

@@ -1,14 +1,21 @@
-// The account page for someone who has none here yet.
-import { api, site } from '../lib/api.js';
-import { h } from '../lib/dom.js';
-import { isGivenName, t } from '../lib/i18n.js';
-import { href } from '../lib/paths.js';
+// The ways to sign in: by a password, a code, a new account or a recovery code.
+import { ApiError, api, forgetIfUnknown } from '../lib/api.js';
+import { registration } from '../lib/session.js';
 import { session, stored } from '../lib/storage.js';
-import { field, form } from '../ui/controls.js';
+import { checkRoomForPlayer, playAs, playersHere } from './device.js';
 
 /** Kept after signing out. With one, other people's wrong guesses don't rate-limit the owner's sign-in here. */
 const deviceKeys = stored('deviceKeys', /** @type {[name: string, key: string][]} */ ([]));
 const MAX_KEYS = 50;
+/** Longer than a request may take. */
+const REGISTRATION_WAIT_MS = 45_000;
+const MOST_UNANSWERED = 3;
+
+/**
+ * What the account page must show after a sign-in: a new recovery code, or the guest who played until then.
+ * @type {{ playerId?: string, recoveryCode?: Promise<string>, guestId?: string }}
+ */
+export const followUp = {};
 
 /** @param {string} name */
 const folded = (name) => name.normalize('NFKC').trim().toLowerCase();
@@ -19,57 +26,96 @@ export function keepDeviceKey(name, key) {
   deviceKeys.set(key ? [...others.slice(1 - MAX_KEYS), [folded(name), key]] : others);
 }
 
-/** @type {(name: string, autocomplete: 'new-password' | 'current-password') => HTMLInputElement} */
-export const passwordInput = (name, autocomplete) =>
-  h('input', { name, type: 'password', autocomplete, required: true, minlength: autocomplete === 'new-password' && 8 });
+/** @param {string} password */
+export const newRecoveryCode = (password) =>
+  api('POST', '/me/recovery-code', { body: { password }, repeatable: true }).then(
+    (/** @type {Wire.RecoveryCode} */ { code }) => code,
+  );
 
 /** @param {Wire.Session} answer */
-function enter({ token, player, device_key }) {
-  keepDeviceKey(player.name, device_key);
-  session.set({ token, player });
+function enter(answer) {
+  const { player, device_key } = answer;
+  const before = session.get()?.player;
+  // A mere switch, between two who share this device, is no sign that they are one person.
+  const isNewHere = !playersHere().some((kept) => kept.player.id === player.id);
+  const guestId = player.account && isNewHere && before && !before.account ? before.id : undefined;
+  if (device_key) keepDeviceKey(player.name, device_key);
+  playAs(answer);
+  Object.assign(followUp, { playerId: player.id, guestId, recoveryCode: undefined });
 }
 
-/** @param {string} [value] */
-const nameInput = (value) =>
-  h('input', { name: 'name', value, autocomplete: 'username', autocapitalize: 'none', required: true });
-
-/** @param {FormData} data */
-async function signIn(data) {
-  const name = String(data.get('name'));
-  const password = data.get('password');
-  const device_key = new Map(deviceKeys.get()).get(folded(name));
-  enter(await api('POST', '/sessions', { body: { name, password, device_key } }));
+/** @type {(answer: Wire.Session, password: string) => void} */
+function enterWithNewCode(answer, password) {
+  enter(answer);
+  followUp.recoveryCode = newRecoveryCode(password);
 }
 
-/** @param {FormData} data */
-async function register(data) {
-  enter(await api('POST', '/accounts', { body: { name: data.get('name'), password: data.get('password') } }));
+/** @type {(name: string, password: string) => Promise<Wire.Session>} */
+const requestSession = (name, password) =>
+  api('POST', '/sessions', { body: { name, password, device_key: new Map(deviceKeys.get()).get(folded(name)) } });
+
+/** @type {(error: unknown, ...codes: string[]) => boolean} */
+const hasCode = (error, ...codes) => error instanceof ApiError && codes.includes(error.code);
+/** @param {unknown} error */
+const isUnanswered = (error) => error instanceof ApiError && error.isTransient;
+
+/**
+ * A request whose answer was lost has happened if its password now works.
+ * @type {(names: string[], password: string) => Promise<Wire.Session | undefined>}
+ */
+async function tryPassword(names, password) {
+  for (const name of new Set(names)) {
+    try {
+      return await requestSession(name, password);
+    } catch (error) {
+      if (!hasCode(error, 'unauthorized')) throw error;
+    }
+  }
 }
 
-export async function signInCards() {
-  const guest = session.get()?.player;
-  const registration = (await site()).registration
-    ? form(
-        register,
-        h('p', t('account.why'), ' ', guest && t('account.keeps')),
-        field(t('account.name'), nameInput(guest && !isGivenName(guest.name) ? guest.name : '')),
-        field(t('account.password'), passwordInput('password', 'new-password'), t('account.password.hint')),
-        h('button.primary', t('account.register')),
-      )
-    : h('p.notice', t('account.closed'));
-  const signing = form(
-    signIn,
-    field(t('account.name'), nameInput()),
-    field(t('account.password'), passwordInput('password', 'current-password'), t('account.forgot')),
-    guest && h('p.notice', t('account.replaces', { name: guest.name })),
-    h(
-      'div.row',
-      h('button.primary', t('account.signIn')),
-      h('a.button.quiet', { href: href('/signin') }, t('account.code')),
-    ),
-  );
-  return [
-    h('section.card.stack', h('h2', t('account.signIn')), signing),
-    h('section.card.stack', h('h2', t('account.new')), registration),
-  ];
+/** @type {(name: string, password: string) => Promise<void>} */
+export async function signIn(name, password) {
+  checkRoomForPlayer();
+  enter(await requestSession(name, password));
+}
+
+/** @type {(code: string, isReusable: boolean) => Promise<void>} */
+export async function signInByCode(code, isReusable) {
+  checkRoomForPlayer();
+  enter(await api('POST', '/sessions', { body: { code }, repeatable: isReusable }));
+}
+
+/** Makes an account, of the guest who plays if there is one. Safe to try again. @type {(name: string, password: string) => Promise<void>} */
+export async function register(name, password) {
+  const guest = session.get();
+  if (!guest) checkRoomForPlayer();
+  const unanswered = registration.get().names;
+  const names = [name, ...unanswered].slice(0, MOST_UNANSWERED);
+  registration.set({ names, waitUntil: Date.now() + REGISTRATION_WAIT_MS });
+  /** @type {Wire.Session | undefined} */
+  let answer;
+  try {
+    answer = await api('POST', '/accounts', { body: { name, password } });
+  } catch (error) {
+    if (isUnanswered(error)) answer = await tryPassword(names, password);
+    else {
+      if (hasCode(error, 'unauthorized', 'name_taken')) answer = await tryPassword(unanswered, password);
+      if (!answer) registration.set({ names: unanswered, waitUntil: 0 });
+      if (!answer && guest && hasCode(error, 'unauthorized')) await forgetIfUnknown(guest.token);
+    }
+    if (!answer) throw error;
+  }
+  if (answer) enterWithNewCode(answer, password);
+  registration.set({ names: [], waitUntil: 0 });
+}
+
+/** Sets a new password. Safe to try again. @type {(name: string, code: string, password: string) => Promise<void>} */
+export async function recover(name, code, password) {
+  checkRoomForPlayer();
+  const body = { name, code, new_password: password };
+  const answer = await api('POST', '/recoveries', { body }).catch(async (error) => {
+    const mayBeDone = isUnanswered(error) || hasCode(error, 'unauthorized');
+    return (mayBeDone && (await tryPassword([name], password).catch(() => null))) || Promise.reject(error);
+  });
+  enterWithNewCode(answer, password);
 }

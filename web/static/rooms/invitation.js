@@ -1,11 +1,10 @@
 import { gameName } from '../games/index.js';
-import { ensureSession } from '../lib/api.js';
 import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
-import { session } from '../lib/storage.js';
 import { describeSetup } from '../setup/describe.js';
-import { field, form } from '../ui/controls.js';
+import { form } from '../ui/controls.js';
+import { nameField } from '../ui/name-field.js';
 import { shorten } from '../ui/seats.js';
 
 /**
@@ -14,14 +13,9 @@ import { shorten } from '../ui/seats.js';
  */
 export function joinCard(room, host) {
   const { game } = room.match;
-  const name = h('input', {
-    value: session.get()?.player.name,
-    autocomplete: 'nickname',
-    placeholder: t('optional'),
-    enterkeyhint: 'go',
-  });
+  const name = nameField(room.signal);
   const join = async () => {
-    await ensureSession(name.value.trim());
+    await name.ensurePlayer();
     room.join();
   };
   return h(
@@ -32,7 +26,7 @@ export function joinCard(room, host) {
       h('p.muted', describeSetup(room.match)),
       room.match.rated && h('p.notice', t('join.rated')),
     ),
-    form(join, field(t('name'), name), h('button.primary', { 'data-join': true }, t('join.go'))),
+    form(join, name.element, h('button.primary', { 'data-join': true }, t('join.go'))),
     h('a.button.quiet', { href: href(`/learn/${game}`), target: '_blank' }, t('table.learn')),
   );
 }

@@ -1,7 +1,8 @@
 import { api, ensureSession } from '../lib/api.js';
 import { h } from '../lib/dom.js';
-import { LANGUAGES, formatTime, t } from '../lib/i18n.js';
-import { href } from '../lib/paths.js';
+import { LANGUAGES, formatTime, isGivenName, t } from '../lib/i18n.js';
+import { accountHref, href, openRoomId } from '../lib/paths.js';
+import { updatePlayer } from '../lib/session.js';
 import { session, settings } from '../lib/storage.js';
 import { button, checkbox, chips, field, form } from '../ui/controls.js';
 import { openDialog } from '../ui/dialog.js';
@@ -40,19 +41,38 @@ export function openSettings() {
       checkbox(t('settings.clockwise'), clockwise.get(), clockwise.set),
       notifications(),
     ),
-    h('div.row', button(t('device.move'), showCode), h('a.button', { href: href('/signin') }, t('device.have'))),
+    h(
+      'div.row',
+      button(t('device.move'), showCode),
+      h('a.button', { href: href('/signin') }, t('device.have')),
+      h('a.button', { href: accountHref() }, t('device.switch')),
+    ),
   );
 }
 
+/** The one place where a chosen name is changed. */
 function nameForm() {
-  const input = h('input', { value: session.get()?.player.name, autocomplete: 'nickname', required: true });
+  let owner = session.get();
+  const input = h('input', { value: owner?.player.name, autocomplete: 'nickname', required: true });
   const saved = h('small', { role: 'status' });
   const save = async () => {
-    input.value = (await ensureSession(input.value.trim())).player.name;
+    const name = input.value.trim();
+    // Saving an unchanged box must not undo a rename that was made elsewhere meanwhile.
+    if (!owner) await ensureSession(name);
+    else if (name !== owner.player.name && !isGivenName(name)) {
+      updatePlayer(await api('PATCH', '/me', { body: { name }, token: owner.token, repeatable: true }));
+    }
+    owner = session.get();
+    input.value = owner?.player.name ?? '';
     saved.textContent = t('settings.saved');
   };
   input.addEventListener('input', () => saved.replaceChildren());
-  return form(save, h('div.row.bottom', field(t('name'), input), h('button', t('save'))), saved);
+  return form(
+    save,
+    h('div.row.bottom', field(t('name'), input), h('button', t('save'))),
+    owner?.player.account && h('small', t('settings.name.account')),
+    saved,
+  );
 }
 
 function notifications() {
@@ -70,7 +90,7 @@ function notifications() {
 async function showCode() {
   /** @type {Wire.SignInCode} */
   const { code, expires_at } = await api('POST', '/me/codes', { asPlayer: true });
-  const room = /\/r\/([\w-]+)$/.exec(location.pathname)?.[1];
+  const room = openRoomId();
   openDialog(
     t('device.move'),
     h('p', t('device.how', { time: formatTime(expires_at) })),

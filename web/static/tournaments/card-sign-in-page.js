@@ -5,9 +5,9 @@ import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { navigate, rewriteAddress, setTitle } from '../lib/router.js';
 import { session } from '../lib/storage.js';
-import { codeForm } from '../ui/code-form.js';
+import { codeForm } from '../players/code-form.js';
 
-export const strings = ['tournaments/strings'];
+export const strings = ['tournaments/strings', 'players/strings/device'];
 
 async function goToTournament() {
   /** @type {Wire.TournamentPage} */
@@ -23,7 +23,7 @@ export function render() {
   const warning = name && t('card.replaces', { name });
   const words = { label: t('card.code'), warning, go: t('card.go'), wrong: t('card.wrong') };
   const form = codeForm({ code, reusable: true, words, signedIn: goToTournament });
-  // Signing in would sign out whoever uses this browser, so then it waits for a press.
+  // If someone plays here already, only a press may switch from them.
   if (code && !name) form.dispatchEvent(new Event('submit', { cancelable: true }));
   return h('div.page.narrow', h('h1', t('card.title')), h('div.card', form));
 }

@@ -1,12 +1,12 @@
 // The reader's own entry in a tournament.
-import { ensureSession } from '../lib/api.js';
 import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { navigate } from '../lib/router.js';
-import { session, stored } from '../lib/storage.js';
-import { button, field, form } from '../ui/controls.js';
+import { stored } from '../lib/storage.js';
+import { button, form } from '../ui/controls.js';
 import { confirmAction } from '../ui/dialog.js';
+import { nameField } from '../ui/name-field.js';
 import { pointsText } from './labels.js';
 
 /** @typedef {import('./live-tournament.js').LiveTournament} LiveTournament */
@@ -61,10 +61,7 @@ export function entryCard(live) {
   }
   if (!tournament.takes_entries || isOrganiser) return null;
   if (tournament.closed) return h('p.notice', t('entry.closed'), ' ', h('a', { href: href('/card') }, t('card.have')));
-  const name = h('input', { maxlength: 64, autocomplete: 'nickname', value: session.get()?.player.name });
-  const submit = () => ensureSession(name.value.trim()).then(enter);
-  return h(
-    'div.card',
-    form(submit, h('div.row.bottom', field(t('name'), name), h('button.primary', t('entry.enter')))),
-  );
+  const name = nameField(live.signal);
+  const submit = () => name.ensurePlayer().then(enter);
+  return h('div.card', form(submit, h('div.row.bottom', name.element, h('button.primary', t('entry.enter')))));
 }

@@ -17,6 +17,8 @@ export default {
   'settings.notify.missing': 'Notifications need https and a browser that has them.',
   'settings.notify.refused': 'This browser blocks notifications from this site.',
   'settings.saved': 'Saved.',
+  'settings.name.account': 'You also sign in with this name. If you change it, anyone can take the old one.',
+  'device.switch': 'Switch player',
   'device.move': 'Move to another device',
   'device.have': 'I have a code',
   'device.how':

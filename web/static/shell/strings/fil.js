@@ -17,6 +17,9 @@ export default {
   'settings.notify.missing': 'Kailangan ng https at ng browser na may abiso para maabisuhan ka.',
   'settings.notify.refused': 'Hinaharang ng browser ang mga abiso mula sa site na ito.',
   'settings.saved': 'Na-save na.',
+  'settings.name.account':
+    'Ito rin ang pangalang gamit mo sa pag-sign in. Kapag pinalitan mo, makukuha na ng iba ang luma.',
+  'device.switch': 'Magpalit ng manlalaro',
   'device.move': 'Lumipat sa ibang device',
   'device.have': 'May code ako',
   'device.how':

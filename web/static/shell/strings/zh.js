@@ -17,6 +17,8 @@ export default {
   'settings.notify.missing': '通知需要 https 以及支持通知的浏览器。',
   'settings.notify.refused': '浏览器已禁止本站发送通知。',
   'settings.saved': '已保存。',
+  'settings.name.account': '这也是你的登录名。改名后，别人可以使用原来的名字。',
+  'device.switch': '切换玩家',
   'device.move': '换到其他设备',
   'device.have': '我有登录码',
   'device.how':

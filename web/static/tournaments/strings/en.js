@@ -89,5 +89,5 @@ export default {
   'card.code': 'The code on your card',
   'card.go': 'Sign in',
   'card.wrong': 'That code doesn’t work. Check it, or ask your teacher for a new card.',
-  'card.replaces': 'This browser plays as {name} now. The card takes that player’s place.',
+  'card.replaces': 'This browser plays as {name} now. You can switch back on the account page.',
 };

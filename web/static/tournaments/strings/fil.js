@@ -86,5 +86,5 @@ export default {
   'card.code': 'Ang code sa card mo',
   'card.go': 'Mag-sign in',
   'card.wrong': 'Hindi gumagana ang code na iyan. Suriin ito, o humingi ng bagong card sa guro.',
-  'card.replaces': 'Si {name} ang gumagamit ng browser na ito ngayon. Papalitan siya ng nasa card.',
+  'card.replaces': 'Si {name} ang gamit ng browser na ito ngayon. Makakabalik ka sa kanya sa pahina ng account.',
 };

@@ -83,5 +83,5 @@ export default {
   'card.code': '卡上的登录码',
   'card.go': '登录',
   'card.wrong': '登录码无效。请核对，或向老师要一张新卡。',
-  'card.replaces': '此浏览器当前的玩家是 {name}，登录后将换成卡上的选手。',
+  'card.replaces': '此浏览器当前的玩家是 {name}。之后可以在账号页切换回来。',
 };

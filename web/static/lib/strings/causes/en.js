@@ -47,5 +47,6 @@ export default {
   'cause.tournament_finished': 'The tournament has finished.',
   'cause.tournament_full': 'The tournament is full: it holds {most} players.',
   'cause.wrong_password': 'The password is wrong.',
+  'cause.wrong_recovery_code': 'The name or the recovery code is wrong, or the code has been used.',
   'cause.wrong_sign_in': 'The name or the password is wrong.',
 };

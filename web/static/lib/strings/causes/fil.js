@@ -48,5 +48,6 @@ export default {
   'cause.tournament_finished': 'Tapos na ang torneo.',
   'cause.tournament_full': 'Puno na ang torneo: hanggang {most} manlalaro lang.',
   'cause.wrong_password': 'Mali ang password.',
+  'cause.wrong_recovery_code': 'Mali ang pangalan o ang recovery code, o nagamit na ang code.',
   'cause.wrong_sign_in': 'Mali ang pangalan o ang password.',
 };

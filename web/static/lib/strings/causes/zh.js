@@ -45,5 +45,6 @@ export default {
   'cause.tournament_finished': '比赛已经结束。',
   'cause.tournament_full': '比赛已满，最多 {most} 人。',
   'cause.wrong_password': '密码不对。',
+  'cause.wrong_recovery_code': '名字或恢复码有误，或恢复码已经用过。',
   'cause.wrong_sign_in': '名字或密码不对。',
 };

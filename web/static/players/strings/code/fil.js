@@ -4,5 +4,5 @@ export default {
   'signin.where': 'Sa device na pinaglaruan mo, buksan ang Mga setting, saka ang “Lumipat sa ibang device”.',
   'signin.go': 'Mag-sign in',
   'signin.wrong': 'Mali, nagamit na o luma na ang code. Humingi ng bago.',
-  'signin.replaces': 'Si {name} ang gamit ng browser na ito ngayon. Maiiwan ang mga laro niya kapag nag-sign in ka.',
+  'signin.replaces': 'Si {name} ang gamit ng browser na ito ngayon. Makakabalik ka sa kanya sa pahina ng account.',
 };

@@ -1,7 +1,7 @@
-import { ApiError, api } from '../lib/api.js';
+import { ApiError } from '../lib/api.js';
 import { h } from '../lib/dom.js';
-import { session } from '../lib/storage.js';
-import { field, form } from './controls.js';
+import { field, form } from '../ui/controls.js';
+import { signInByCode } from './sign-in.js';
 
 /**
  * @typedef {object} CodeForm
@@ -27,7 +27,7 @@ export function codeForm({ code, reusable, words, signedIn }) {
   const submit = async () => {
     refusal.replaceChildren();
     try {
-      session.set(await api('POST', '/sessions', { body: { code: input.value }, repeatable: reusable }));
+      await signInByCode(input.value, reusable);
     } catch (error) {
       if (error instanceof ApiError && ['unauthorized', 'bad_request'].includes(error.code))
         return refusal.append(words.wrong);

@@ -1,0 +1,60 @@
+// The players on this device. `session` says which of them plays now.
+import { session, stored } from './storage.js';
+
+/** @typedef {{ player: Wire.Player, token?: string }} KeptPlayer With no token, they must sign in again. */
+
+export const keptPlayers = stored('players', /** @type {KeptPlayer[]} */ ([]));
+/** Tokens that have been signed out, until the server has heard of it. */
+export const tokensToRevoke = stored('revoke', /** @type {string[]} */ ([]));
+/** Set from when the server signs the player out until the reader chooses what to do. */
+export const signOutNotice = stored('signedOut', /** @type {Partial<Wire.Player> | null} */ (null));
+/** Making an account replaces a guest's token, so until the answer comes a refusal proves nothing. */
+export const registration = stored('registration', { names: /** @type {string[]} */ ([]), waitUntil: 0 });
+
+/** The list with a player added, or brought up to date in their place. @type {(list: KeptPlayer[], entry: KeptPlayer) => KeptPlayer[]} */
+export const withPlayer = (list, entry) => [
+  ...new Map([...list, entry].map((each) => [each.player.id, each])).values(),
+];
+
+/** @param {KeptPlayer} entry */
+export const keep = (entry) => keptPlayers.set(withPlayer(keptPlayers.get(), entry));
+
+/** Takes in a name that may have been changed, here or elsewhere. @param {Wire.Player} player */
+export function updatePlayer(player) {
+  const current = session.get();
+  if (current?.player.id !== player.id) return;
+  keep({ token: current.token, player });
+  if (current.player.name !== player.name) session.set({ ...current, player });
+}
+
+/** @param {string} token One that the server no longer knows. */
+export function dropToken(token) {
+  const entry = [session.get(), ...keptPlayers.get()].find((each) => each?.token === token);
+  if (!entry || registration.get().waitUntil > Date.now()) return;
+  keep({ player: entry.player });
+  if (session.get()?.token === token) {
+    signOutNotice.set(entry.player);
+    session.set(null);
+  }
+  dispatchEvent(new CustomEvent('signedout', { detail: entry }));
+}
+
+export const heldTokens = () => ({
+  current: session.get()?.token,
+  tokens: keptPlayers.get().flatMap(({ token }) => token ?? []),
+  signed_out: tokensToRevoke.get(),
+});
+
+/** Takes in what the server made of `heldTokens` and the cookie. @param {Wire.BrowserSessions} answer */
+export function adoptSessions({ sessions, current, was_signed_out }) {
+  const held = heldTokens();
+  tokensToRevoke.set([]);
+  for (const token of [held.current, ...held.tokens]) {
+    if (token && !sessions.some((good) => good.token === token)) dropToken(token);
+  }
+  sessions.forEach(keep);
+  const playing = sessions.find(({ player }) => player.id === current);
+  if (playing && held.current) updatePlayer(playing.player);
+  else if (playing) session.set(playing);
+  else if (was_signed_out && !held.current) signOutNotice.set(signOutNotice.get() ?? {});
+}

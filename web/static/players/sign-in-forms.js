@@ -1,0 +1,74 @@
+// The forms that sign in, make an account and recover one.
+import { site } from '../lib/api.js';
+import { h } from '../lib/dom.js';
+import { isGivenName, t } from '../lib/i18n.js';
+import { href } from '../lib/paths.js';
+import { signOutNotice } from '../lib/session.js';
+import { session } from '../lib/storage.js';
+import { button, field, form } from '../ui/controls.js';
+import { openDialog } from '../ui/dialog.js';
+import { recover, register, signIn } from './sign-in.js';
+
+/** @type {(name: string, autocomplete: 'new-password' | 'current-password') => HTMLInputElement} */
+export const passwordInput = (name, autocomplete) =>
+  h('input', { name, type: 'password', autocomplete, required: true, minlength: autocomplete === 'new-password' && 8 });
+
+/** @param {string} [value] */
+const nameInput = (value) =>
+  h('input', { name: 'name', value, autocomplete: 'username', autocapitalize: 'none', required: true });
+
+/** @type {(data: FormData, name: string) => string} */
+export const typed = (data, name) => String(data.get(name));
+
+/** @param {string} name */
+function askForRecoveryCode(name) {
+  const code = h('input', { name: 'code', required: true, autocomplete: 'off', autocapitalize: 'characters' });
+  code.spellcheck = false;
+  openDialog(
+    t('recovery.use'),
+    form(
+      (data) => recover(typed(data, 'name'), typed(data, 'code'), typed(data, 'password')),
+      field(t('account.name'), nameInput(name)),
+      field(t('recovery'), code, t('recovery.missing')),
+      field(t('password.new'), passwordInput('password', 'new-password'), t('password.hint')),
+      h('button.primary', t('recovery.go')),
+    ),
+  );
+}
+
+/** @param {string} [knownName] */
+export function signInForm(knownName) {
+  const name = nameInput(knownName);
+  const room = new URLSearchParams(location.search).get('room');
+  const codePage = href('/signin') + (room ? `#${new URLSearchParams({ room })}` : '');
+  return form(
+    (data) => signIn(name.value, typed(data, 'password')),
+    field(t('account.name'), name),
+    field(t('account.password'), passwordInput('password', 'current-password')),
+    h(
+      'div.row',
+      h('button.primary', t('account.signIn')),
+      h('a.button.quiet', { href: codePage }, t('account.code')),
+      button(t('account.forgot'), () => askForRecoveryCode(name.value), { kind: 'quiet' }),
+    ),
+  );
+}
+
+export function signInCard() {
+  const signedOut = signOutNotice.get();
+  return h('section.card.stack', h('h2', t('account.signIn')), signInForm(signedOut?.account ? signedOut.name : ''));
+}
+
+export async function registrationCard() {
+  const guest = session.get()?.player;
+  const content = (await site()).registration
+    ? form(
+        (data) => register(typed(data, 'name'), typed(data, 'password')),
+        h('p', t('account.why'), ' ', guest && t('account.keeps')),
+        field(t('account.name'), nameInput(guest && !isGivenName(guest.name) ? guest.name : '')),
+        field(t('account.password'), passwordInput('password', 'new-password'), t('account.password.hint')),
+        h('button.primary', t('account.register')),
+      )
+    : h('p.notice', t('account.closed'));
+  return h('section.card.stack', h('h2', t('account.new')), content);
+}
