@@ -72,6 +72,7 @@ test.describe('under a base path', () => {
     const newPhone = await visit(`/r/${id}`, PHONE);
     await expect(newPhone.getByText('You are watching.')).toBeInViewport();
     await press(newPhone, 'Is this your game?');
+    await expect(newPhone.locator('dialog')).toContainText('Move to another device');
     await expectAccessible(newPhone);
     await newPhone.getByRole('link', { name: 'I have a code' }).click();
     const { code } = await server.api('POST', '/me/codes', {}, ana.session.token);

@@ -55,6 +55,8 @@ export function adoptSessions({ sessions, current, was_signed_out }) {
   sessions.forEach(keep);
   const playing = sessions.find(({ player }) => player.id === current);
   if (playing && held.current) updatePlayer(playing.player);
-  else if (playing) session.set(playing);
-  else if (was_signed_out && !held.current) signOutNotice.set(signOutNotice.get() ?? {});
+  // A reader who has been told of a sign-out chooses for themself.
+  if (held.current || signOutNotice.get()) return;
+  if (playing) session.set(playing);
+  else if (was_signed_out) signOutNotice.set({});
 }

@@ -16,15 +16,22 @@ export const styles = ['players/players.css'];
 
 /** @typedef {import('../lib/dom.js').Child} Child */
 
-/** A card that needs the server. The page doesn't wait for it, since signing out must work offline. @param {Promise<Child>} card */
-function whenReady(card) {
-  const slot = h('div.slot');
-  card.then(
-    (content) => fill(slot, content),
-    (error) => fill(slot, h('p.error', errorText(error))),
-  );
-  return slot;
-}
+/**
+ * Cards that need the server. The page doesn't wait for them, since signing out must work offline.
+ * @type {(signal: AbortSignal, ...cards: (() => Promise<Child>)[]) => Child}
+ */
+const fetched = (signal, ...cards) =>
+  cards.map((card) => {
+    const slot = h('div.slot');
+    /** @param {unknown} error */
+    const showFailure = (error) => {
+      fill(slot, h('p.error', errorText(error)));
+      addEventListener('online', load, { once: true, signal });
+    };
+    const load = () => card().then((content) => fill(slot, content), showFailure);
+    load();
+    return slot;
+  });
 
 const hasFollowUp = () =>
   followUp.playerId === session.get()?.player.id && Boolean(followUp.recoveryCode ?? followUp.guestId);
@@ -80,18 +87,18 @@ export async function render({ query, signal }) {
 /** @type {(guest: Wire.Session | null, signal: AbortSignal) => Child} */
 const guestColumns = (guest, signal) => [
   h('div.stack', playersCard(signal), signInCard()),
-  h('div.stack', whenReady(registrationCard()), guest && [whenReady(blocksCard()), dataCard(guest)]),
+  h('div.stack', fetched(signal, registrationCard), guest && [fetched(signal, blocksCard), dataCard(guest)]),
 ];
 
 /** @type {(current: Wire.Session, signal: AbortSignal, redraw: () => void) => Child} */
 function accountColumns(current, signal, redraw) {
   const { player } = current;
   // A token that this device has just replaced is revoked first, and a new code is stored first.
-  const devices = syncCookie().then(devicesCard, devicesCard);
-  const recovery = Promise.allSettled([followUp.recoveryCode]).then(() => recoveryCard(player.name));
-  const bots = site().then(({ registration }) => botsCard(registration));
+  const devices = () => syncCookie().then(devicesCard, devicesCard);
+  const recovery = () => Promise.allSettled([followUp.recoveryCode]).then(() => recoveryCard(player.name));
+  const bots = () => site().then(({ registration }) => botsCard(registration));
   return [
-    h('div.stack', playersCard(signal), whenReady(devices), passwordCard(player.name, redraw)),
-    h('div.stack', whenReady(recovery), whenReady(bots), whenReady(blocksCard()), dataCard(current)),
+    h('div.stack', playersCard(signal), fetched(signal, devices), passwordCard(player.name, redraw)),
+    h('div.stack', fetched(signal, recovery, bots, blocksCard), dataCard(current)),
   ];
 }
