@@ -116,6 +116,7 @@ impl Server {
         let changes = &app.players.changes;
         changes.subscribe("players in rooms", Arc::new(app.rooms.clone()), &mut tasks);
         changes.subscribe("players in chat", app.chat.clone(), &mut tasks);
+        changes.subscribe("players in inboxes", app.lobby.clone(), &mut tasks);
         changes.subscribe("players in tournaments", app.tournaments.clone(), &mut tasks);
         app.departures.spawn_tasks(&mut tasks);
         app.players.spawn_tasks(backend.journal.clone(), &mut tasks);

@@ -21,7 +21,7 @@ use crate::{
         bus::Bus,
         time::{Millis, SECOND},
     },
-    wire::{ChatLine, ChatMode, Circle, Code, Frame, NewChatLine, Player, Problem, RoomChat},
+    wire::{ChatLine, ChatMode, Circle, Code, Frame, NewChatLine, Player, Problem, ReadMark, RoomChat},
 };
 
 /// Each by its name, and in English for clients that don't know it.
@@ -125,7 +125,8 @@ impl Chat {
             line: ChatLine { id: Uuid::new_v4(), from: author.clone(), circle, text, phrase, created_at },
             muted_by,
         };
-        self.store.add_chat(&row).await?;
+        let other_seat = room.seat_of(author.id).map(Seat::other).filter(|seat| !muted_by[*seat]);
+        self.store.add_chat(&row, other_seat.and_then(|seat| room.players[seat])).await?;
         self.deliver(&row);
         self.bus.publish(TOPIC, &());
         Ok(row.line)
@@ -141,6 +142,10 @@ impl Chat {
         };
         let lines = rows.into_iter().rev().map(|row| row.line).collect();
         Ok(RoomChat { mode, phrases: PHRASES.map(|(name, _)| name).into(), lines })
+    }
+
+    pub(crate) async fn mark_read(&self, room: Uuid, reader: Uuid, mark: ReadMark) -> Result<(), Problem> {
+        Ok(self.store.mark_chat_read(reader, room, mark.line).await?)
     }
 
     fn deliver(&self, ChatRow { room, at, line, muted_by }: &ChatRow) {

@@ -25,6 +25,7 @@ pub(crate) use queries::{
     idempotency::IdempotencyClaim,
     kgp::{AgentSeek, TournamentActivity},
     last_seen::LastSeen,
+    lobby::RoomHead,
     logs::Log,
     players::{PlayerKind, PlayerRecord, SecretHash},
     push_subscriptions::PushSubscription,

@@ -48,6 +48,14 @@ pub(crate) struct NewChatLine {
     pub phrase: Option<String>,
 }
 
+/// How far the caller has read a room's chat.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct ReadMark {
+    /// The `id` of the last line read. Left out, it is the room's latest.
+    pub line: Option<Uuid>,
+}
+
 /// What may be said.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema, clap::ValueEnum)]
 #[serde(rename_all = "snake_case")]

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::{Clock, Player, Problem, RoomSummary};
+use super::{Clock, InboxRoom, Player, Problem, RoomSummary};
 use crate::rules::{GameKind, OptionValue, Options, Outcome, Seat, Setup, Start};
 
 /// A game to propose to one player.
@@ -121,6 +121,10 @@ pub(crate) enum StreamCommand {
         token: String,
         /// The last `cursor` heard before a drop. What has closed or ended since is told too.
         cursor: Option<String>,
+        /// Tell of my rooms by `inbox_room` and `inbox_room_gone`, in place of `game_started`, `your_turn` and
+        /// `game_ended`.
+        #[serde(default)]
+        inbox: bool,
     },
     /// Send the lobby now, and whenever it changes. It needs no token.
     WatchLobby,
@@ -164,5 +168,13 @@ pub(crate) enum Notice {
     /// This stream's own player has been renamed.
     Player {
         player: Player,
+    },
+    /// With `inbox`: a room is new or has changed. Those before the first `synced` are the whole list.
+    InboxRoom {
+        room: Box<InboxRoom>,
+    },
+    /// With `inbox`: a room is finished, and nothing waits there.
+    InboxRoomGone {
+        room: Uuid,
     },
 }

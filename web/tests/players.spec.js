@@ -76,6 +76,7 @@ test('a challenge reaches any page, and a phrase is read in the reader’s langu
   await card(ana, 'Find a player').getByRole('link').click();
   await press(ana, 'Challenge');
   await press(ana, 'Offer this game');
+  await press(li, '收件箱：1 项待处理');
   await press(li, '接受');
 
   await ana.getByText('Ready phrases').click();

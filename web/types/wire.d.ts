@@ -214,6 +214,13 @@ export type Step =
   | {
       step: 'other';
     };
+export type InboxRoom = RoomSummary & {
+  offers: OfferKind[];
+  seat: Seat;
+  time_left_ms: number | null;
+  turn: number;
+  unread: number;
+};
 export type Notice =
   | {
       challenge: Challenge;
@@ -254,10 +261,19 @@ export type Notice =
   | {
       player: Player;
       type: 'player';
+    }
+  | {
+      room: InboxRoom;
+      type: 'inbox_room';
+    }
+  | {
+      room: string;
+      type: 'inbox_room_gone';
     };
 export type StreamCommand =
   | {
       cursor?: string | null;
+      inbox?: boolean;
       token: string;
       type: 'listen';
     }
@@ -295,8 +311,6 @@ export type Leader = GameRating & {
   player: Player;
   rank: number;
 };
-export type PushKind =
-  'turn' | 'reminder' | 'start' | 'end' | 'draw_offer' | 'takeback_offer' | 'rematch_offer' | 'challenge';
 export type TieBreak = 'head_to_head' | 'buchholz' | 'sonneborn_berger' | 'wins';
 export type Tournament = TournamentSummary & {
   between_rounds: boolean;
@@ -421,14 +435,6 @@ export interface Problem {
     [k: string]: string;
   };
 }
-export interface LobbyView {
-  games: OpenGame[];
-  pools: Pool[];
-}
-export interface OpenGame {
-  rating: number | null;
-  room: RoomSummary;
-}
 export interface RoomSummary {
   clock: Clock | null;
   created_at: string;
@@ -442,6 +448,14 @@ export interface RoomSummary {
   };
   status: Status;
   to_move: Seat[];
+}
+export interface LobbyView {
+  games: OpenGame[];
+  pools: Pool[];
+}
+export interface OpenGame {
+  rating: number | null;
+  room: RoomSummary;
 }
 export interface Pool {
   clock: Clock | null;
@@ -489,21 +503,6 @@ export interface BotList {
 export interface OwnedBot {
   has_token: boolean;
   player: Player;
-}
-export interface BrowserSessions {
-  current: string | null;
-  sessions: Session[];
-  was_signed_out: boolean;
-}
-export interface Session {
-  device_key?: string | null;
-  player: Player;
-  token: string;
-}
-export interface BrowserTokens {
-  current?: string | null;
-  signed_out?: string[];
-  tokens?: string[];
 }
 export interface Card {
   code: string;
@@ -666,18 +665,6 @@ export interface NewEntrant {
 export interface NewPupils {
   names: string[];
 }
-export interface NewPushSubscription {
-  endpoint: string;
-  keys: PushKeys;
-  language?: string | null;
-}
-export interface PushKeys {
-  auth: string;
-  p256dh: string;
-}
-export interface NewRecoveryCode {
-  password: string;
-}
 export interface NewRoom {
   bot?: number | null;
   clock?: Clock | null;
@@ -717,6 +704,17 @@ export interface OpenedRoom {
   id: string;
   seat: Seat;
 }
+export interface Opponent {
+  draws: number;
+  last_game: Wish;
+  last_played_at: string;
+  losses: number;
+  player: Player;
+  wins: number;
+}
+export interface OpponentList {
+  opponents: Opponent[];
+}
 export interface PasswordChange {
   new_password: string;
   password: string;
@@ -749,17 +747,6 @@ export interface Profile {
 export interface Pupils {
   players: Player[];
 }
-export interface PushMessage {
-  body: string;
-  challenge: string | null;
-  kind: PushKind;
-  language: string;
-  player: string;
-  room: string | null;
-  seq: number;
-  title: string;
-  waiting: number;
-}
 export interface Puzzle {
   difficulty: number;
   id: string;
@@ -790,16 +777,8 @@ export interface RatingHistory {
   changes: RatingChange[];
   next: string | null;
 }
-export interface Recovery {
-  code: string;
-  name: string;
-  new_password: string;
-}
-export interface RecoveryCode {
-  code: string;
-}
-export interface RecoveryStatus {
-  created_at: string | null;
+export interface ReadMark {
+  line?: string | null;
 }
 export interface Registration {
   name: string;
@@ -834,6 +813,11 @@ export interface Ruling {
   aborted?: boolean;
   winner: Seat | null;
 }
+export interface Session {
+  device_key?: string | null;
+  player: Player;
+  token: string;
+}
 export interface SignIn {
   code?: string | null;
   device_key?: string | null;
@@ -849,7 +833,6 @@ export interface SiteInfo {
   chat: ChatMode;
   lists_all_matches: boolean;
   public_url: string | null;
-  push_key: string;
   registration: boolean;
 }
 export interface Totals {

@@ -1,6 +1,6 @@
 //! Chat in rooms.
 
-use axum::{Json, extract::State};
+use axum::{Json, extract::State, http::StatusCode};
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use crate::{
@@ -8,14 +8,14 @@ use crate::{
         App,
         transport::{
             extract::{Body, Caller, Id},
-            reply::{Created, created},
+            reply::{Created, created, no_content},
         },
     },
-    wire::{ChatLine, NewChatLine, Problem, RoomChat},
+    wire::{ChatLine, NewChatLine, Problem, ReadMark, RoomChat},
 };
 
 pub(super) fn routes() -> OpenApiRouter<App> {
-    OpenApiRouter::new().routes(routes!(get_chat, say))
+    OpenApiRouter::new().routes(routes!(get_chat, say)).routes(routes!(mark_read))
 }
 
 /// What has been said in a room, as far as the caller may hear it. Later lines come as `chat` frames.
@@ -33,4 +33,15 @@ async fn say(
     Body(new): Body<NewChatLine>,
 ) -> Result<Created<ChatLine>, Problem> {
     app.chat.say(id, &caller.player, new).await.map(created)
+}
+
+/// Mark a room's chat as read, for all the caller's devices. A mark never moves back.
+#[utoipa::path(put, path = "/rooms/{id}/chat/read", tag = "chat", params(("id" = uuid::Uuid, Path)), request_body = ReadMark, security(("token" = [])), responses((status = 204)))]
+async fn mark_read(
+    State(app): State<App>,
+    caller: Caller,
+    Id(id): Id,
+    Body(mark): Body<ReadMark>,
+) -> Result<StatusCode, Problem> {
+    app.chat.mark_read(id, caller.player.id, mark).await.map(no_content)
 }

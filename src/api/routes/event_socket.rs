@@ -134,11 +134,11 @@ impl EventSocket {
                 self.lobby = Some(self.app.lobby.watch());
                 Ok(Vec::new())
             }
-            StreamCommand::Listen { token, cursor } => {
+            StreamCommand::Listen { token, cursor, inbox } => {
                 let identity = self.app.players.identify(&token).await?;
                 self.app.limits.player_requests.admit(&identity.player.id)?;
                 let slot = self.app.limits.player_sockets.admit(identity.player.id)?;
-                let (stream, notices) = self.app.lobby.listen(identity.player.id, cursor.as_deref()).await?;
+                let (stream, notices) = self.app.lobby.listen(identity.player.id, cursor.as_deref(), inbox).await?;
                 self.listener = Some(Listener { identity, stream, _slot: slot });
                 Ok(notices)
             }

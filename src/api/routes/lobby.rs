@@ -12,7 +12,7 @@ use crate::{
             reply::{Created, created},
         },
     },
-    wire::{Challenge, ChallengeList, LobbyView, NewChallenge, NewSeek, Problem},
+    wire::{Challenge, ChallengeList, LobbyView, NewChallenge, NewSeek, OpponentList, Problem},
 };
 
 pub(super) fn routes() -> OpenApiRouter<App> {
@@ -22,6 +22,7 @@ pub(super) fn routes() -> OpenApiRouter<App> {
         .routes(routes!(challenge, list_challenges))
         .routes(routes!(get_challenge, dismiss_challenge))
         .routes(routes!(accept_challenge))
+        .routes(routes!(list_opponents))
         .routes(routes!(event_socket::connect_to_events))
 }
 
@@ -32,7 +33,7 @@ async fn get_lobby(State(app): State<App>) -> Result<Json<LobbyView>, Problem> {
 }
 
 /// Ask for quick pairing, in place of any earlier seek. It lasts while the caller's event stream is open, and up to
-/// 20 s more.
+/// 20 s more. It is cancelled once the caller plays another game, unless that is by correspondence.
 #[utoipa::path(
     post, path = "/seeks", tag = "lobby", request_body = NewSeek, security(("token" = [])),
     params(("Idempotency-Key" = Option<String>, Header, nullable = false, description = "A repeat within a day gets the same seek.")),
@@ -82,4 +83,10 @@ async fn dismiss_challenge(State(app): State<App>, caller: Caller, Id(id): Id) -
 #[utoipa::path(post, path = "/challenges/{id}/accept", tag = "lobby", params(("id" = uuid::Uuid, Path)), security(("token" = [])), responses((status = 200, body = Challenge)))]
 async fn accept_challenge(State(app): State<App>, caller: Caller, Id(id): Id) -> Result<Json<Challenge>, Problem> {
     app.lobby.accept(caller.player.id, id).await.map(Json)
+}
+
+/// The people whom the caller has lately played and can challenge, with the score between them.
+#[utoipa::path(get, path = "/me/opponents", tag = "lobby", security(("token" = [])), responses((status = 200, body = OpponentList)))]
+async fn list_opponents(State(app): State<App>, caller: Caller) -> Result<Json<OpponentList>, Problem> {
+    app.lobby.opponents(caller.player.id).await.map(Json)
 }

@@ -1,4 +1,4 @@
-//! How long a seat has for its move, in a game that is played over days.
+//! How long a seat has for its move.
 
 use std::ops::Range;
 
@@ -17,11 +17,18 @@ impl Room {
 
     /// From the start of this seat's turn until the game ends for want of its move. None unless a slow game waits for it.
     pub(crate) fn time_to_move(&self, seat: Seat, moment: Moment) -> Option<Range<Millis>> {
-        if !self.is_slow() || !self.waits_for(seat) {
+        if !self.is_slow() {
+            return None;
+        }
+        Some(self.turn_since..self.move_deadline(seat, moment)?)
+    }
+
+    /// When the game ends unless this seat moves. None unless it waits for the seat.
+    pub(crate) fn move_deadline(&self, seat: Seat, moment: Moment) -> Option<Millis> {
+        if !self.waits_for(seat) {
             return None;
         }
         let flag = self.clocks.and_then(|clocks| clocks.deadline(seat));
-        let deadline = flag.or_else(|| self.expiry(moment).map(|(at, _)| at))?;
-        Some(self.turn_since..deadline)
+        flag.or_else(|| self.expiry(moment).map(|(at, _)| at))
     }
 }

@@ -41,6 +41,7 @@ impl Lobby {
         store.expire_challenges().await?;
 
         seeks.retain(|seek| seek.expires_at > now);
+        self.cancel_seeks_of_busy_players(&mut seeks).await?;
         if seeks.len() > 1 {
             let blocks = store.blocks_among_seekers().await?;
             for [one, other] in pair(&seeks, |blocker, blocked| blocks.contains(&(blocker, blocked)), now) {

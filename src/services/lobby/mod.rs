@@ -2,13 +2,17 @@
 //!
 //! The database holds all of it, and every node runs the same loops over it, so no node is in charge.
 
+mod busy_seekers;
 mod challenges;
+mod inbox;
 mod matchmaker;
 mod open_games;
+mod opponents;
 mod pairing;
 mod polling;
 mod registry;
 mod stream;
+mod turns;
 
 use std::sync::Arc;
 

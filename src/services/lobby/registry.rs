@@ -18,8 +18,9 @@ use crate::{
     domain::room::Room,
     rules::{Outcome, Seat},
     services::rooms::{Observer, RoomChange, Rooms},
-    store::{Store, StoreError},
-    support::{background::BackgroundTasks, bus::Bus},
+    store::{RoomHead, Store, StoreError},
+    support::{background::BackgroundTasks, bus::Bus, time::Millis},
+    wire::{OfferKind, Status},
 };
 
 /// A stream with this many updates unread is dropped, and may resume.
@@ -28,36 +29,70 @@ const TOPIC: &str = "challenges";
 const PLAYERS_PER_QUERY: usize = 500;
 const RESEND_ALL_EVERY: u64 = 5;
 
-/// One game as one of its players needs to know it.
-#[derive(Clone, Copy)]
+const OFFER_KINDS: [OfferKind; 3] = [OfferKind::Draw, OfferKind::Takeback, OfferKind::Rematch];
+
+/// One room as one of its players needs to know it.
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct GameProgress {
     pub room: Uuid,
     pub seq: u32,
     pub turn: u32,
-    pub is_my_turn: bool,
+    pub players: [Option<Uuid>; 2],
+    pub seat: Seat,
+    pub status: Status,
+    /// False for an invitation that nobody has taken.
+    pub is_match: bool,
+    pub waits_for: [bool; 2],
+    /// When the game ends unless this player moves.
+    pub deadline: Option<Millis>,
+    /// For each of [`OFFER_KINDS`], whether the opponent's offer stands.
+    is_offered: [bool; 3],
     pub result: Option<Outcome>,
 }
 
 impl GameProgress {
-    pub(super) fn at(room: &Room, seat: Seat) -> GameProgress {
+    pub(super) fn at(rooms: &Rooms, room: &Room, seat: Seat) -> GameProgress {
         GameProgress {
             room: room.id,
             seq: room.seq,
             turn: room.turn,
-            is_my_turn: room.waits_for(seat),
+            players: room.players,
+            seat,
+            status: room.status(),
+            is_match: room.is_match(),
+            waits_for: Seat::BOTH.map(|seat| room.waits_for(seat)),
+            deadline: rooms.at_this_moment(|moment| room.move_deadline(seat, moment)),
+            is_offered: OFFER_KINDS.map(|kind| room.offerer(kind) == Some(seat.other())),
             result: room.result,
         }
     }
+
+    pub(super) fn is_my_turn(&self) -> bool {
+        self.waits_for[self.seat]
+    }
+
+    pub(super) fn drop_offers(&mut self) {
+        self.is_offered = Default::default();
+    }
+
+    /// The opponent's offers that wait for an answer.
+    pub(super) fn offers(&self) -> impl Iterator<Item = OfferKind> {
+        OFFER_KINDS.into_iter().zip(self.is_offered).filter_map(|(kind, stands)| stands.then_some(kind))
+    }
 }
 
-/// Each game that a player is playing, and its `seq`.
-pub(super) type Heads = Vec<(Uuid, u32)>;
+/// All of a player's unfinished rooms.
+pub(super) type Heads = Vec<RoomHead>;
 
 #[derive(Clone)]
 pub(super) enum Update {
     Game(GameProgress),
     Heads(Heads),
     Challenges,
+    /// This room's unread chat, or its offer of a rematch, has changed.
+    Mark(Uuid),
+    /// These players' names, standing or blocks have changed.
+    Players(Arc<HashSet<Uuid>>),
 }
 
 #[derive(Clone)]
@@ -73,10 +108,12 @@ struct Shared {
 }
 
 impl Observer for StreamRegistry {
-    fn on_change(&self, _: &Rooms, room: &Room, change: RoomChange) {
-        if self.0.has_any.load(Relaxed) && room.is_match() && !matches!(change, RoomChange::Woken) {
+    fn on_change(&self, rooms: &Rooms, room: &Room, change: RoomChange) {
+        if self.0.has_any.load(Relaxed) && !matches!(change, RoomChange::Woken) {
             for seat in Seat::BOTH {
-                room.players[seat].inspect(|player| self.send(*player, Update::Game(GameProgress::at(room, seat))));
+                if let Some(player) = room.players[seat].filter(|player| self.has(*player)) {
+                    self.send(player, Update::Game(GameProgress::at(rooms, room, seat)));
+                }
             }
         }
     }
@@ -119,6 +156,13 @@ impl StreamRegistry {
         }
     }
 
+    /// Any stream may show any player, so each one checks for itself.
+    pub(super) fn notify_players_changed(&self, changed: HashSet<Uuid>) {
+        let update = Update::Players(Arc::new(changed));
+        let listeners = Vec::from_iter(self.0.by_player.read().keys().copied());
+        listeners.into_iter().for_each(|player| self.send(player, update.clone()));
+    }
+
     /// Call it after a challenge has changed, so that its players hear before the next poll.
     pub(super) fn notify_challenge_changed(&self) {
         self.0.challenge_has_changed.notify_one();
@@ -128,6 +172,7 @@ impl StreamRegistry {
     pub(super) fn spawn_tasks(&self, store: &Store, tasks: &mut BackgroundTasks) {
         tasks.spawn("challenge hints", self.clone().keep_following_hints());
         tasks.spawn("challenge changes", self.clone().keep_following_challenges(store.clone()));
+        tasks.spawn("inbox marks", self.clone().keep_following_marks(store.clone()));
         if store.is_shared() {
             tasks.spawn("remote games", self.clone().keep_following_remote_games(store.clone()));
         }
@@ -157,6 +202,23 @@ impl StreamRegistry {
         }
     }
 
+    async fn keep_following_marks(self, store: Store) {
+        let mut seen = HashSet::new();
+        let mut checked_at = store.now();
+        loop {
+            tokio::time::sleep(POLL_EVERY).await;
+            let now = store.now();
+            if self.0.has_any.load(Relaxed) {
+                let Ok(changes) = store.mark_changes(checked_at - OVERLAP).await else { continue };
+                for change in changes.iter().filter(|change| !seen.contains(*change)) {
+                    self.send(change.player, Update::Mark(change.room));
+                }
+                seen = changes.into_iter().collect();
+            }
+            checked_at = now;
+        }
+    }
+
     /// A game that is played through other nodes need not be in this one's memory, so no observer hears of it.
     async fn keep_following_remote_games(self, store: Store) {
         let mut told = HashMap::new();
@@ -179,9 +241,9 @@ impl StreamRegistry {
         let mut all = HashMap::new();
         for players in players.chunks(PLAYERS_PER_QUERY) {
             let mut heads: HashMap<Uuid, Heads> = players.iter().map(|player| (*player, Vec::new())).collect();
-            for head in store.game_heads(players).await? {
-                for player in head.players {
-                    heads.entry(player).and_modify(|heads| heads.push((head.room, head.seq)));
+            for head in store.room_heads(players).await? {
+                for player in head.players.into_iter().flatten() {
+                    heads.entry(player).and_modify(|heads| heads.push(head));
                 }
             }
             all.extend(heads);

@@ -1,7 +1,7 @@
 //! One player's event stream. Its events are not stored. It sends how the player's challenges and games differ from what
 //! it last sent, so a move costs no extra write, and any node can resume a stream from a time alone.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use tokio::sync::mpsc;
 use uuid::Uuid;
@@ -9,14 +9,16 @@ use uuid::Uuid;
 use super::{
     Lobby,
     challenges::MOST_LISTED,
+    inbox::Inbox,
     polling::OVERLAP,
-    registry::{GameProgress, Heads, StreamRegistry, Update},
+    registry::{StreamRegistry, Update},
+    turns::Turns,
 };
 use crate::{
-    domain::room::Room,
+    services::player_changes::{Changed, Follower},
     store::{Store, StoreError},
     support::time::Millis,
-    wire::{ChallengeStatus, Code, Notice, Problem},
+    wire::{Challenge, ChallengeStatus, Code, Notice, Problem},
 };
 
 pub(crate) struct EventStream {
@@ -24,11 +26,24 @@ pub(crate) struct EventStream {
     registry: StreamRegistry,
     player: Uuid,
     updates: mpsc::Receiver<Update>,
-    games: HashMap<Uuid, GameProgress>,
-    challenges: HashMap<Uuid, (ChallengeStatus, Option<u8>)>,
+    games: Games,
+    challenges: HashMap<Uuid, ToldChallenge>,
     /// Challenges that closed before this need no telling.
     closed_after: Millis,
     notices: Vec<Notice>,
+}
+
+#[derive(PartialEq)]
+struct ToldChallenge {
+    status: ChallengeStatus,
+    bot: Option<u8>,
+    parties: [Option<Uuid>; 2],
+}
+
+/// The two ways in which a stream tells of its player's games.
+enum Games {
+    Turns(Turns),
+    Inbox(Inbox),
 }
 
 /// An update that has not yet been turned into notices.
@@ -40,6 +55,7 @@ impl Lobby {
         &self,
         player: Uuid,
         after: Option<&str>,
+        wants_inbox: bool,
     ) -> Result<(EventStream, Vec<Notice>), Problem> {
         let after = after.map(str::parse::<Millis>).transpose();
         let after = after.map_err(|_| Code::BadRequest.because("the cursor is not that of a `synced` frame"))?;
@@ -49,12 +65,15 @@ impl Lobby {
             registry: self.registry.clone(),
             player,
             updates: self.registry.add(player),
-            games: HashMap::new(),
+            games: match wants_inbox {
+                true => Games::Inbox(Inbox::new(self.store.clone(), self.rooms.clone(), player)),
+                false => Games::Turns(Turns::new(self.store.clone(), self.rooms.clone(), player)),
+            },
             challenges: HashMap::new(),
             closed_after: after.map_or(now, |after| after.clamp(0, now) - OVERLAP),
             notices: Vec::new(),
         };
-        if after.is_some() {
+        if after.is_some() && !wants_inbox {
             let ended = self.store.games_ended(player, stream.closed_after, MOST_LISTED).await?;
             let rooms = self.store.rooms(&ended).await?.into_iter().flatten().rev();
             stream
@@ -62,10 +81,22 @@ impl Lobby {
                 .extend(rooms.filter_map(|room| Some(Notice::GameEnded { room: room.id, result: room.result? })));
         }
         stream.read_challenges().await?;
-        let heads = self.store.game_heads(&[player]).await?;
-        stream.compare(heads.iter().map(|head| (head.room, head.seq)).collect()).await?;
+        stream.notices.extend(match &mut stream.games {
+            Games::Turns(turns) => turns.compare(self.store.game_heads(&[player]).await?).await?,
+            Games::Inbox(inbox) => inbox.read_all().await?,
+        });
         let notices = stream.synced(now);
         Ok((stream, notices))
+    }
+}
+
+impl Follower for Lobby {
+    async fn on_player_changes(&self, changed: &Changed) -> Result<(), Problem> {
+        let players: HashSet<Uuid> = changed.players.union(&changed.blockers).copied().collect();
+        if !players.is_empty() {
+            self.registry.notify_players_changed(players);
+        }
+        Ok(())
     }
 }
 
@@ -81,16 +112,18 @@ impl EventStream {
         PendingUpdate(update): PendingUpdate,
     ) -> Result<Vec<Notice>, StoreError> {
         let now = self.store.now();
-        match update {
-            // It is late, or the database has gone back. Only a read can tell.
-            Update::Game(GameProgress { room, seq, .. }) if self.has_told_past(room, seq) => {
-                self.read_games(&[room]).await?;
+        match (update, &mut self.games) {
+            (Update::Game(progress), Games::Turns(turns)) => self.notices.extend(turns.follow(progress).await?),
+            (Update::Game(progress), Games::Inbox(inbox)) => self.notices.extend(inbox.follow(progress).await?),
+            (Update::Heads(heads), Games::Turns(turns)) => self.notices.extend(turns.compare(heads).await?),
+            (Update::Heads(heads), Games::Inbox(inbox)) => self.notices.extend(inbox.compare(heads).await?),
+            (Update::Mark(_) | Update::Players(_), Games::Turns(_)) => {}
+            (Update::Mark(room), Games::Inbox(inbox)) => self.notices.extend(inbox.read(vec![room]).await?),
+            (Update::Players(changed), Games::Inbox(inbox)) => {
+                self.notices.extend(inbox.refresh_players(&changed).await?);
+                self.retell_challenges_of(&changed).await?;
             }
-            Update::Game(progress) if self.games.contains_key(&progress.room) => self.report_progress(progress),
-            Update::Game(GameProgress { room, result: None, .. }) => self.read_games(&[room]).await?,
-            Update::Game(_) => {}
-            Update::Heads(heads) => self.compare(heads).await?,
-            Update::Challenges => self.read_challenges().await?,
+            (Update::Challenges, _) => self.read_challenges().await?,
         }
         Ok(match (self.notices.is_empty(), self.updates.is_empty()) {
             (false, true) => self.synced(now),
@@ -99,13 +132,15 @@ impl EventStream {
         })
     }
 
-    fn has_told_past(&self, room: Uuid, seq: u32) -> bool {
-        self.games.get(&room).is_some_and(|told| told.seq > seq)
-    }
-
     fn synced(&mut self, now: Millis) -> Vec<Notice> {
         self.notices.push(Notice::Synced { cursor: now.to_string() });
         std::mem::take(&mut self.notices)
+    }
+
+    async fn retell_challenges_of(&mut self, players: &HashSet<Uuid>) -> Result<(), StoreError> {
+        let count = self.challenges.len();
+        self.challenges.retain(|_, told| !told.parties.iter().flatten().any(|party| players.contains(party)));
+        if self.challenges.len() == count { Ok(()) } else { self.read_challenges().await }
     }
 
     async fn read_challenges(&mut self) -> Result<(), StoreError> {
@@ -113,58 +148,16 @@ impl EventStream {
         let challenges = self.store.challenges_of(self.player, self.closed_after, MOST_LISTED).await?;
         let told = std::mem::take(&mut self.challenges);
         for challenge in challenges.into_iter().rev() {
-            let state = (challenge.status, challenge.bot);
-            self.challenges.insert(challenge.id, state);
-            if told.get(&challenge.id) != Some(&state) {
+            let Challenge { id, status, bot, .. } = challenge;
+            let parties = [Some(challenge.from.id), challenge.to.as_ref().map(|to| to.id)];
+            let state = ToldChallenge { status, bot, parties };
+            if told.get(&id) != Some(&state) {
                 self.notices.push(Notice::Challenge { challenge: Box::new(challenge) });
             }
+            self.challenges.insert(id, state);
         }
         self.closed_after = self.closed_after.max(now - OVERLAP);
         Ok(())
-    }
-
-    /// Reads the games that are new, have moved on or back, or are no longer being played.
-    async fn compare(&mut self, heads: Heads) -> Result<(), StoreError> {
-        let heads: HashMap<Uuid, u32> = heads.into_iter().collect();
-        let moved = heads.iter().filter(|(id, seq)| self.games.get(id).is_none_or(|told| told.seq != **seq));
-        let gone = self.games.keys().filter(|id| !heads.contains_key(id));
-        let mut changed: Vec<Uuid> = moved.map(|(id, _)| id).chain(gone).copied().collect();
-        changed.sort_unstable();
-        if changed.is_empty() { Ok(()) } else { self.read_games(&changed).await }
-    }
-
-    async fn read_games(&mut self, ids: &[Uuid]) -> Result<(), StoreError> {
-        // One room that can't be read must not hide the others.
-        let rooms: Vec<Room> = self.store.rooms(ids).await?.into_iter().flatten().collect();
-        for room in rooms {
-            let Some(seat) = room.seat_of(self.player) else { continue };
-            if self.has_told_past(room.id, room.seq) {
-                self.games.remove(&room.id);
-            }
-            if !self.games.contains_key(&room.id) && room.result.is_none() {
-                let players = self.store.players_in_seats(room.players).await?;
-                let summary = room.listing().summary(players, &self.store.calendar());
-                self.notices.push(Notice::GameStarted { room: summary.id, seat, summary: Box::new(summary) });
-            }
-            self.report_progress(GameProgress::at(&room, seat));
-        }
-        Ok(())
-    }
-
-    fn report_progress(&mut self, progress: GameProgress) {
-        let GameProgress { room, turn, .. } = progress;
-        let told = self.games.get(&room).copied();
-        if told.is_some_and(|told| told.seq >= progress.seq) {
-            return;
-        }
-        if let Some(result) = progress.result {
-            self.games.remove(&room);
-            return self.notices.push(Notice::GameEnded { room, result });
-        }
-        if progress.is_my_turn && told.is_none_or(|told| !told.is_my_turn || told.turn != turn) {
-            self.notices.push(Notice::YourTurn { room, turn });
-        }
-        self.games.insert(room, progress);
     }
 }
 

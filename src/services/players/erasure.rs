@@ -77,6 +77,7 @@ impl Players {
         let blocks_left = MOST_BLOCKS.saturating_sub(tx.count(Counted::Blocks, heir).await?);
         tx.transfer_blocks(guest, heir, blocks_left).await?;
         tx.transfer_challenges(guest, heir, now).await?;
+        tx.transfer_inbox_marks(guest, heir).await?;
         tx.begin_departure(guest, Some((heir, token)), now).await?;
         self.commit_change(tx, guest).await
     }

@@ -11,6 +11,7 @@ use crate::{
         db::{Bulk, Store, StoreError, Tx, Value, execute_as_one, sql, to_json},
         queries::{
             idempotency::{IdempotencyClaim, KeyedAnswer, insert_answers},
+            inbox::{RematchMark, rematch_mark_writes},
             pushes::push_inserts,
             results::{FinishedRoom, result_writes},
             room_listings::to_move_bits,
@@ -33,6 +34,7 @@ pub(crate) struct Append {
     /// The event that this one must follow. None in a room that nobody else knows yet.
     predecessor: Option<Head>,
     effect: Option<Box<Effect>>,
+    rematch_mark: Option<Box<RematchMark>>,
     /// With an answer, the event is stored only if its idempotency key is new.
     answer: Option<Box<KeyedAnswer>>,
     /// With a seating, the event is stored only if that is not barred.
@@ -74,6 +76,7 @@ impl Append {
             to_move: to_move_bits(room),
             predecessor: None,
             effect: None,
+            rematch_mark: None,
             answer: None,
             seating: None,
             transfer: None,
@@ -119,6 +122,7 @@ impl Append {
             }
             _ => {}
         }
+        append.rematch_mark = RematchMark::between(before, after).map(Box::new);
         append.with_effect(match (before.result, after.result) {
             (None, Some(_)) => FinishedRoom::of(after).map(Effect::Finish),
             (None, None) if after.may_wake_sooner_than(before) || after.players != before.players => {
@@ -199,6 +203,7 @@ fn effect_writes(appends: &[&Append]) -> Vec<Bulk> {
     let pushes = appends.iter().flat_map(|append| append.pushes.iter().copied());
     let mut writes = vec![Bulk::new(upsert, index_rows), push_inserts(pushes)];
     writes.extend(result_writes(&finished_rooms(appends)));
+    writes.push(rematch_mark_writes(appends.iter().filter_map(|append| append.rematch_mark.as_deref().copied())));
     if !rematches.is_empty() {
         writes.push(event_inserts(&rematches));
         writes.extend(effect_writes(&rematches));

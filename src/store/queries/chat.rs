@@ -36,12 +36,19 @@ fn chat_row(row: &Row, calendar: &Calendar) -> Result<ChatRow, StoreError> {
 }
 
 impl Store {
-    pub(crate) async fn add_chat(&self, ChatRow { room, at, line, muted_by }: &ChatRow) -> Result<(), StoreError> {
+    /// `reader` is the player in whose inbox the line is to wait.
+    pub(crate) async fn add_chat(&self, row: &ChatRow, reader: Option<Uuid>) -> Result<(), StoreError> {
+        let ChatRow { room, at, line, muted_by } = row;
         let insert = "INSERT INTO chat (room, at, id, author, circle, text, phrase, muted0, muted1) \
                       VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)";
         let insert = sql(insert).bind(*room).bind(*at).bind(line.id).bind(line.from.id);
         let insert = insert.bind(name_of(line.circle)).bind(line.text.as_str()).bind(line.phrase.as_deref());
-        self.execute(insert.bind(muted_by[0]).bind(muted_by[1])).await.map(drop)
+        let mut tx = self.begin().await?;
+        tx.execute(insert.bind(muted_by[0]).bind(muted_by[1])).await?;
+        if let Some(reader) = reader {
+            tx.mark_new_line(reader, *room, *at).await?;
+        }
+        tx.commit().await
     }
 
     /// The lines for a circle, but for those whose authors are banned, gone, or muted by the reader. Newest first.

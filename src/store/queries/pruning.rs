@@ -49,6 +49,14 @@ fn expired_rows(now: Millis) -> Vec<BatchedDelete> {
             parameter: Some((now - 30 * DAY).into()),
             order: "at",
         },
+        // A mark is no older than the lines that it covers.
+        BatchedDelete {
+            table: "inbox_marks",
+            key: "player, room",
+            condition: "changed_at < $1",
+            parameter: Some((now - 30 * DAY).into()),
+            order: "changed_at",
+        },
         BatchedDelete {
             table: "push_subscriptions",
             key: "id",

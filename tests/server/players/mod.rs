@@ -6,6 +6,7 @@ mod chat;
 mod cookie;
 mod example;
 mod host;
+mod inbox;
 mod lobby;
 mod merge;
 mod names;

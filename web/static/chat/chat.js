@@ -1,17 +1,20 @@
-import { api } from '../lib/api.js';
+import { rooms, setChatInView, watch } from '../inbox/model.js';
+import { ApiError, api, ensureSession } from '../lib/api.js';
 import { fill, h, refill } from '../lib/dom.js';
 import { hasString, t } from '../lib/i18n.js';
-import { href } from '../lib/paths.js';
 import { session } from '../lib/storage.js';
 import { accountBadge, isMe } from '../ui/accounts.js';
 import { button, form } from '../ui/controls.js';
-import { openDialog } from '../ui/dialog.js';
-import { toast } from '../ui/notices.js';
 
 export const strings = ['ui/strings', 'chat/strings'];
 export const styles = ['chat/chat.css'];
 
 const LINES_KEPT = 100;
+/** With this much of the log on the screen, its lines count as read. */
+const READ_RATIO = 0.9;
+
+/** What has been typed and not sent, by room and player. @type {Map<string, string>} */
+const drafts = new Map();
 
 /** A ready phrase is shown in the reader's language. @param {Wire.ChatLine} line */
 const words = ({ phrase, text }) => (hasString(`phrase.${phrase}`) ? t(`phrase.${phrase}`) : text);
@@ -19,9 +22,26 @@ const words = ({ phrase, text }) => (hasString(`phrase.${phrase}`) ? t(`phrase.$
 export class Chat {
   /** @type {Map<string, HTMLElement>} */
   #lines = new Map();
-  /** A spectator's socket is nobody's, so the server can't leave these out of it. @type {Set<string>} */
-  #muted = new Set();
+  /** Those whom the reader has muted or blocked. @type {Wire.Block[]} */
+  #blocks = [];
+  /** Everyone whose lines have come in this visit, shown or not. @type {Set<string>} */
+  #authors = new Set();
+  /** Who writes here. It outlasts a sign-out, so that no line goes out as a new guest's. */
+  #writer = session.get()?.player.id;
+  /** @type {Wire.ChatMode | undefined} */
+  #mode;
+  #isInView = false;
+  /** The last line that has been marked as read. */
+  #marked = '';
+  #muted = h('div.slot');
   #log = h('div.chat-log', { role: 'log', tabindex: 0, 'aria-label': t('chat') });
+  #input = h('input', {
+    'aria-label': t('chat.message'),
+    placeholder: t('chat.message'),
+    maxlength: 500,
+    enterkeyhint: 'send',
+    oninput: () => drafts.set(this.#draftKey, this.#input.value),
+  });
   #circle = h('small');
   #controls = h('div.stack.tight');
   element = h(
@@ -29,6 +49,7 @@ export class Chat {
     { hidden: true },
     h('div.row.spread', h('h2', t('chat')), this.#circle),
     this.#log,
+    this.#muted,
     this.#controls,
   );
 
@@ -37,19 +58,45 @@ export class Chat {
     this.room = room;
     this.signal = signal;
     this.path = `/rooms/${room.match.id}/chat`;
+    this.#input.value = drafts.get(this.#draftKey) ?? '';
+    session.watch(() => this.#followSession(), signal);
+  }
+
+  /** Call it once the element is in the page. */
+  async start() {
+    const { signal } = this;
+    const onScroll = (/** @type {IntersectionObserverEntry[]} */ seen) => {
+      this.#isInView = seen[seen.length - 1].intersectionRatio >= READ_RATIO;
+      this.#markRead();
+    };
+    const observer = new IntersectionObserver(onScroll, { threshold: READ_RATIO });
+    observer.observe(this.#log);
+    signal.addEventListener('abort', () => {
+      observer.disconnect();
+      setChatInView('');
+    });
+    // A mute may have been lifted in another tab.
+    const onReturn = () => (document.hidden ? this.#markRead() : this.load().catch(() => {}));
+    document.addEventListener('visibilitychange', onReturn, { signal });
+    watch(() => this.#markRead(), signal);
+    await this.load();
+    if (location.hash === '#chat') this.#log.scrollIntoView({ block: 'center' });
   }
 
   /** Call it on each `joined`: lines may have been missed, and a new seat is in another circle. */
   async load() {
-    const { signal, room } = this;
+    const { signal } = this;
     const before = [...this.#lines.keys()];
     /** @type {[Wire.RoomChat, Wire.BlockList | null]} */
     const [{ mode, phrases, lines }, mutes] = await Promise.all([
       api('GET', this.path, { signal }),
-      session.get() && room.seat === null ? api('GET', '/me/blocks', { signal }) : null,
+      session.get() && api('GET', '/me/blocks', { signal }),
     ]);
-    for (const { player } of mutes?.blocks ?? []) this.#muted.add(player.id);
-    for (const id of before) if (!lines.some((line) => line.id === id)) this.#remove(id);
+    this.#blocks = mutes?.blocks ?? [];
+    const isCurrent = (/** @type {string} */ id) =>
+      lines.some((line) => line.id === id && JSON.stringify(line.from) === this.#lines.get(id)?.dataset.from);
+    for (const id of before) if (!isCurrent(id)) this.#remove(id);
+    this.#mode = mode;
     this.element.hidden = mode === 'off';
     for (const line of lines) this.add(line);
     refill(this.#controls, mode, () => [
@@ -59,6 +106,8 @@ export class Chat {
     // An error from sending no longer holds once the server answers again.
     this.#controls.querySelector('.error')?.replaceChildren();
     this.showCircle();
+    this.#markRead();
+    await this.#showMuted();
   }
 
   showCircle() {
@@ -69,13 +118,15 @@ export class Chat {
   /** @param {Wire.ChatLine} line */
   add(line) {
     const { id, from } = line;
-    if (this.#lines.has(id) || this.#muted.has(from.id)) return;
+    this.#authors.add(from.id);
+    if (this.#lines.has(id)) return;
+    const openMenu = async () => (await import('./mutes.js')).openAuthorMenu(from, () => this.load());
     const name = h('bdi', from.name);
-    const author = isMe(from) ? h('strong', name) : h('button.author', { onclick: () => this.#menu(from) }, name);
+    const author = isMe(from) ? h('strong', name) : h('button.author', { onclick: openMenu }, name);
     const at = Date.parse(line.created_at);
     const shown = h(
       'p',
-      { 'data-from': from.id, 'data-at': at },
+      { 'data-id': id, 'data-from': JSON.stringify(from), 'data-at': at },
       author,
       ' ',
       accountBadge(from),
@@ -90,12 +141,36 @@ export class Chat {
     if (atEnd || isMe(from)) log.scrollTop = log.scrollHeight;
   }
 
-  /** On a phone the chat lies below the board, out of sight. @param {Wire.ChatLine} line */
+  /** @param {Wire.ChatLine} line */
   receive(line) {
-    const unseen = this.#log.getBoundingClientRect().top > innerHeight - 40;
-    if (unseen && this.room.seat !== null && !isMe(line.from) && !this.#muted.has(line.from.id))
-      toast(t('chat.said', { name: line.from.name, text: words(line).slice(0, 100) }));
+    // A spectator's socket is nobody's, so the server can't leave a muted author out. On a seat's, the mute is lifted.
+    if (this.#blocks.some(({ player }) => player.id === line.from.id)) {
+      this.#authors.add(line.from.id);
+      return this.room.seat === null ? this.#showMuted() : this.load();
+    }
     this.add(line);
+    this.#markRead(!isMe(line.from));
+  }
+
+  /** Tells the server how far the reader has read, if that is news. With chat turned off, there is nothing to read. */
+  #markRead(hasNewLine = false) {
+    const { id } = this.room.match;
+    const isReading = !document.hidden && (this.#isInView || this.#mode === 'off');
+    if (this.signal.aborted || this.room.seat === null || !this.#mode) return;
+    setChatInView(isReading ? id : '');
+    const line = this.#log.lastElementChild?.getAttribute('data-id');
+    const mark = line ?? (this.#mode === 'off' ? 'all' : this.#marked);
+    if (!isReading || mark === this.#marked || !(hasNewLine || rooms.get(id)?.unread)) return;
+    this.#marked = mark;
+    api('PUT', `${this.path}/read`, { body: { line }, repeatable: true }).catch(() => (this.#marked = ''));
+  }
+
+  async #showMuted() {
+    const { players } = this.room.state ?? this.room.match;
+    const isHere = (/** @type {string} */ id) => this.#authors.has(id) || players.some((player) => player?.id === id);
+    const here = this.#blocks.filter(({ player }) => isHere(player.id));
+    const mutes = here.length ? await import('./mutes.js') : null;
+    refill(this.#muted, here, () => here.map((block) => mutes?.mutedItem(block, () => this.load())));
   }
 
   /** @param {string} id */
@@ -106,19 +181,29 @@ export class Chat {
 
   /** @param {{ text: string } | { phrase: string }} body */
   async #send(body) {
-    this.add(await api('POST', this.path, { body, asPlayer: true }));
+    const writer = this.#writer ? session.get() : await ensureSession();
+    if (!writer) throw new ApiError({ code: 'unauthorized' });
+    this.add(await api('POST', this.path, { body, token: writer.token }));
+  }
+
+  get #draftKey() {
+    return `${this.path} ${this.#writer}`;
+  }
+
+  /** Another player on this device gets a box of their own. A visitor who becomes a guest keeps theirs. */
+  #followSession() {
+    const isSwitch = this.#writer && session.get() && session.get()?.player.id !== this.#writer;
+    this.#writer = session.get()?.player.id ?? this.#writer;
+    if (isSwitch) this.#input.value = drafts.get(this.#draftKey) ?? '';
   }
 
   #messageForm() {
-    const input = h('input', {
-      'aria-label': t('chat.message'),
-      placeholder: t('chat.message'),
-      maxlength: 500,
-      enterkeyhint: 'send',
-    });
+    const input = this.#input;
     const send = async () => {
       const text = input.value;
+      const key = this.#draftKey;
       if (text.trim()) await this.#send({ text });
+      if (drafts.get(key) === text) drafts.delete(key);
       if (input.value === text) input.value = '';
     };
     return form(send, h('div.chat-entry', input, h('button', t('chat.send'))));
@@ -128,26 +213,5 @@ export class Chat {
   #phrases(phrases, open) {
     const buttons = phrases.map((phrase) => button(t(`phrase.${phrase}`), () => this.#send({ phrase })));
     return h('details', { open }, h('summary', t('chat.phrases')), h('div.phrases', buttons));
-  }
-
-  /** @param {Wire.Player} player */
-  #menu(player) {
-    /** @param {Wire.BlockLevel} level */
-    const block = async (level) => {
-      await api('PUT', `/me/blocks/${player.id}`, { body: { level }, asPlayer: true, repeatable: true });
-      this.#muted.add(player.id);
-      for (const [id, line] of this.#lines) if (line.dataset.from === player.id) this.#remove(id);
-      dialog.close();
-    };
-    const dialog = openDialog(
-      player.name,
-      h('p', t('block.about')),
-      h(
-        'div.row',
-        button(t('block.mute'), () => block('mute')),
-        button(t('block.block'), () => block('block')),
-        h('a.button', { href: href(`/p/${player.id}`), target: '_blank' }, t('chat.profile')),
-      ),
-    );
   }
 }

@@ -1,22 +1,22 @@
 import { gameName } from '../games/index.js';
+import { byUrgency, isMyTurn, rooms, watch } from '../inbox/model.js';
+import { timeLeft } from '../inbox/time-left.js';
 import { api } from '../lib/api.js';
 import { h, refill } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
-import { session } from '../lib/storage.js';
 import { localGame } from '../local/saved-game.js';
+import { waiting as unsent } from '../outbox/outbox.js';
 import { describeClock } from '../setup/describe.js';
 import { versus } from '../ui/seats.js';
 
 const REFRESH_MS = 15_000;
-const MAX_OWN = 200;
 const MAX_PUBLIC = 12;
 
-/** @param {Wire.RoomSummary} room */
-const waitsForMe = ({ players, to_move }) => to_move.some((seat) => players[seat]?.id === session.get()?.player.id);
+/** @typedef {{ path: string, names: string[], about: string, badge: string, urgent?: boolean }} Row */
 
-/** @type {(path: string, names: string[], about: string, badge: string, urgent?: boolean) => HTMLElement} */
-const item = (path, names, about, badge, urgent) =>
+/** @param {Row} row */
+const item = ({ path, names, about, badge, urgent }) =>
   h(
     'li',
     h(
@@ -27,52 +27,77 @@ const item = (path, names, about, badge, urgent) =>
     ),
   );
 
-/** @type {(room: Wire.RoomSummary, mine: boolean) => HTMLElement} */
-function roomItem(room, mine) {
-  const names = room.players.map((player) => player?.name ?? t('home.free'));
-  const about = `${gameName(room.game)} · ${describeClock(room.clock)}`;
-  const badge = waitsForMe(room) ? t('home.yourTurn') : t(`home.${mine ? 'mine' : 'public'}.${room.status}`);
-  return item(`/r/${room.id}`, names, about, badge, waitsForMe(room));
+/** @type {(room: Wire.RoomSummary, badge: string, note?: string) => Row} */
+const roomRow = (room, badge, note) => ({
+  path: `/r/${room.id}`,
+  names: room.players.map((player) => player?.name ?? t('home.free')),
+  about: [gameName(room.game), describeClock(room.clock), note].filter(Boolean).join(' · '),
+  badge,
+});
+
+/** Those that wait for the reader come first, the most urgent on top. The rest are newest first. @returns {Row[]} */
+function ownRows() {
+  const all = [...rooms.values()].sort((a, b) => b.id.localeCompare(a.id));
+  const sending = unsent().map(({ room }) => room);
+  const turns = all.filter(isMyTurn).sort(byUrgency);
+  const others = ['playing', 'waiting'].flatMap((status) =>
+    all.filter((room) => room.status === status && !turns.includes(room)),
+  );
+  const local = localGame.get();
+  const names = [t('seat.0'), t('seat.1')];
+  const onDevice = { path: '/local', names, about: gameName(local.game), badge: t('home.against.device') };
+  return [
+    ...turns.map((room) => ({ ...roomRow(room, t('home.yourTurn'), timeLeft(room)), urgent: true })),
+    ...others.map((room) => roomRow(room, t(`home.mine.${sending.includes(room.id) ? 'sending' : room.status}`))),
+    ...(local.moves.length && !local.over ? [onDevice] : []),
+  ];
 }
 
-/**
- * The reader's unfinished games, those that wait for them first, and everyone's public ones. Both are polled.
- * @param {AbortSignal} signal
- */
-export async function roomLists(signal) {
-  const mine = h('section.card.stack.tight.mine');
-  const others = h('section.card.stack.tight');
-  /** @type {(path: string, limit: number) => Promise<Wire.RoomSummary[]>} */
-  const rooms = async (path, limit) => (await api('GET', path, { query: { limit }, signal })).rooms;
-  async function refresh() {
-    const ownRooms = session.get()
-      ? rooms('/me/rooms', MAX_OWN).catch((error) => (session.get() ? Promise.reject(error) : []))
-      : [];
-    const [own, listed] = await Promise.all([ownRooms, rooms('/rooms', MAX_PUBLIC)]);
-    const rank = (/** @type {Wire.RoomSummary} */ room) => (waitsForMe(room) ? 0 : room.status === 'playing' ? 1 : 2);
-    const items = own.sort((a, b) => rank(a) - rank(b)).map((room) => roomItem(room, true));
-    const local = localGame.get();
-    if (local.moves.length && !local.over)
-      items.push(item('/local', [t('seat.0'), t('seat.1')], gameName(local.game), t('home.against.device')));
-    mine.hidden = !items.length;
-    mine.classList.toggle('pressing', own.some(waitsForMe));
-    refill(mine, own, () => [h('h2', t('home.mine')), h('ul.list', items)]);
-    const rest = listed.filter((room) => !own.some(({ id }) => id === room.id));
-    refill(others, rest, () => [
-      h('h2', t('home.watch')),
-      rest.length
-        ? h(
-            'ul.list',
-            rest.map((room) => roomItem(room, false)),
-          )
-        : h('p.muted', t('home.watch.none')),
-    ]);
-  }
-  await refresh();
-  // A list that can't be refreshed stays as it was.
-  const again = () => document.hidden || refresh().catch(() => {});
+/** Calls `refresh` now and then, while the page is in view. @type {(refresh: () => void, signal: AbortSignal) => void} */
+function keepFresh(refresh, signal) {
+  const again = () => document.hidden || refresh();
   const timer = setInterval(again, REFRESH_MS);
   signal.addEventListener('abort', () => clearInterval(timer));
   document.addEventListener('visibilitychange', again, { signal });
-  return { mine, others };
+  addEventListener('online', again, { signal });
+}
+
+/** The reader's unfinished games, as the inbox has them. @param {AbortSignal} signal */
+export function ownGames(signal) {
+  const card = h('section.card.stack.tight.mine');
+  const draw = () => {
+    const rows = ownRows();
+    card.hidden = !rows.length;
+    card.classList.toggle('pressing', Boolean(rows[0]?.urgent));
+    refill(card, rows, () => [h('h2', t('home.mine')), h('ul.list', rows.map(item))]);
+  };
+  watch(draw, signal);
+  // For the time left.
+  keepFresh(draw, signal);
+  return card;
+}
+
+/** Other people's public games, which are polled. The card shows once they have come. @param {AbortSignal} signal */
+export function publicGames(signal) {
+  const card = h('section.card.stack.tight');
+  /** @type {Wire.RoomSummary[] | undefined} */
+  let listed;
+  const draw = () => {
+    card.hidden = !listed;
+    const rest = listed?.filter(({ id }) => !rooms.has(id)) ?? [];
+    const rows = rest.map((room) => roomRow(room, t(`home.public.${room.status}`)));
+    refill(card, rows, () => [
+      h('h2', t('home.watch')),
+      rows.length ? h('ul.list', rows.map(item)) : h('p.muted', t('home.watch.none')),
+    ]);
+  };
+  // A list that can't be refreshed stays as it was.
+  const refresh = async () => {
+    listed = (await api('GET', '/rooms', { query: { limit: MAX_PUBLIC }, signal }).catch(() => null))?.rooms ?? listed;
+    draw();
+  };
+  watch(draw, signal);
+  keepFresh(refresh, signal);
+  refresh();
+  return card;
 }

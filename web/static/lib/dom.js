@@ -84,5 +84,11 @@ export function refill(element, key, render) {
   (same ?? element).focus({ preventScroll: true });
 }
 
+/** Whether leaving the page would lose something that the reader has typed. */
+export const isTyping = () =>
+  [...document.querySelectorAll('input'), ...document.querySelectorAll('textarea')].some(
+    ({ type, value, defaultValue }) => /text|password/.test(type) && value && value !== defaultValue,
+  );
+
 let ids = 0;
 export const uniqueId = () => `id${++ids}`;

@@ -24,6 +24,8 @@ let routes;
 let outlet;
 let currentVisit = new AbortController();
 let shownUrl = '';
+let pageTitle = '';
+let titleCount = 0;
 
 /**
  * @param {Routes} pages
@@ -66,7 +68,17 @@ export function rewriteAddress(url) {
 
 /** @param {string} title */
 export function setTitle(title) {
-  document.title = `${title} · Melonpit`;
+  pageTitle = title;
+  document.title = `${titleCount ? `(${titleCount}) ` : ''}${title} · Melonpit`;
+}
+
+/**
+ * Puts the number of things that wait before every page's title.
+ * @param {number} count
+ */
+export function setTitleCount(count) {
+  titleCount = count;
+  if (pageTitle) setTitle(pageTitle);
 }
 
 /** @param {string} pathname */

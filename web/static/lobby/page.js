@@ -1,7 +1,7 @@
 import { askForGame } from '../challenges/dialog.js';
-import { challenges, changes, propose, updateChallenge } from '../challenges/events.js';
 import { challengeItem, describeChallenge } from '../challenges/list-item.js';
 import { DEFAULT_GAME, loadAllGames } from '../games/index.js';
+import { challenges, propose, updateChallenge, watch } from '../inbox/model.js';
 import { api } from '../lib/api.js';
 import { fill, h, refill } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
@@ -125,8 +125,7 @@ export async function render({ signal }) {
     },
     signal,
   );
-  changes.addEventListener('change', showChallenges, { signal });
-  showChallenges();
+  watch(showChallenges, signal);
 
   const create = button(t('lobby.create'), () => askForGame(t('lobby.create'), hasAccount(), openGame));
   return h(

@@ -1,7 +1,7 @@
 import { askForGame } from '../challenges/dialog.js';
-import { propose } from '../challenges/events.js';
 import { gameName } from '../games/index.js';
 import { matchList, totalsCards } from '../history/matches.js';
+import { propose } from '../inbox/model.js';
 import { api } from '../lib/api.js';
 import { h, refill } from '../lib/dom.js';
 import { locale, t } from '../lib/i18n.js';

@@ -1,5 +1,5 @@
 import { gameName } from '../games/index.js';
-import { fill, h, refill } from '../lib/dom.js';
+import { fill, h, refill, isTyping } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { mountParts, navigate, setTitle } from '../lib/router.js';
@@ -31,7 +31,7 @@ const PANELS = [() => import('../tournaments/room-panel.js'), () => import('./pl
  * Other features' parts that must be on the first screen. Each is a short line or a button, shown only while it applies.
  * @type {typeof PANELS}
  */
-const BAR = [() => import('./watching.js')];
+const BAR = [() => import('./watching.js'), () => import('../inbox/room-cues.js')];
 
 const TICK_MS = 100;
 
@@ -143,7 +143,7 @@ class RoomPage {
     const before = this.#received;
     this.#received = state;
     if (before !== state) {
-      if (before && state.rematch && !before.rematch && seat !== null)
+      if (before && state.rematch && !before.rematch && seat !== null && !isTyping())
         return void navigate(href(`/r/${state.rematch}`));
       this.#tellNews(before, state);
     }

@@ -29,13 +29,13 @@ export function render(context) {
     if (players.some((player) => !player || player.id.startsWith(BUILT_IN))) return;
     if (chat) return void chat.then((open) => open.showCircle()).catch(failed);
     chat = loadChat().then(({ Chat }) => new Chat(context));
-    chat.then((open) => slot.appendChild(open.element) && open.load()).catch(failed);
+    chat.then((open) => slot.appendChild(open.element) && open.start()).catch(failed);
   }
 
   room.listen((frame) => {
     if (frame.type === 'state') update();
     if (frame.type === 'chat') chat?.then((open) => open.receive(frame)).catch(failed);
-    if (frame.type === 'joined') chat?.then((open) => open.load()).catch(failed);
+    if (frame.type === 'joined' || frame.type === 'chat_changed') chat?.then((open) => open.load()).catch(failed);
   });
   update();
   return [ratings, slot];

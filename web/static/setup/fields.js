@@ -3,6 +3,7 @@ import { GAMES, gameName, knownGame, loadAllGames } from '../games/index.js';
 import { api } from '../lib/api.js';
 import { fill, h } from '../lib/dom.js';
 import { hasString, t } from '../lib/i18n.js';
+import { stored } from '../lib/storage.js';
 import { chips, field, select } from '../ui/controls.js';
 import { describeClock, describeRule } from './describe.js';
 
@@ -23,11 +24,18 @@ const CLOCKS = [
 
 /** @type {Wire.GameList | undefined} */
 let offered;
+const lastOffered = stored('games', /** @type {Wire.GameList | null} */ (null));
+
+/** With no connection, the list as last seen will do. @returns {Promise<Wire.GameList>} */
+async function fetchGames() {
+  const list = await api('GET', '/games').catch((error) => lastOffered.get() ?? Promise.reject(error));
+  lastOffered.set(list);
+  return list;
+}
 
 /** Each game's options, as the server lists them. It loads every game too, for the options' words. */
 export async function gameOptions() {
-  /** @type {[Wire.GameList, unknown]} */
-  const [list] = await Promise.all([offered ?? api('GET', '/games'), loadAllGames()]);
+  const [list] = await Promise.all([offered ?? fetchGames(), loadAllGames()]);
   offered = list;
   return Object.fromEntries(list.games.map(({ game, options }) => [game, options]));
 }

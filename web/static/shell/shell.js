@@ -1,7 +1,7 @@
 import { h, set } from '../lib/dom.js';
 import { locale, t } from '../lib/i18n.js';
 import { fileUrl, href, sitePath } from '../lib/paths.js';
-import { loadPart } from '../lib/router.js';
+import { loadPart, navigate } from '../lib/router.js';
 import { settings } from '../lib/storage.js';
 import { iconButton } from '../ui/controls.js';
 import { liveRegion, toasts } from '../ui/notices.js';
@@ -70,6 +70,7 @@ function header() {
     menu,
     h('nav', { 'aria-label': t('nav.menu') }, links),
     mastheadSlot,
+    iconButton('person', t('nav.account'), () => navigate(href('/account'))),
     iconButton('sliders', t('settings'), openSettings),
   );
 }

@@ -5,6 +5,7 @@ const STROKES = {
   close: 'M6 6l12 12M18 6L6 18',
   sliders: 'M4 7h8m4 0h4M4 17h4m4 0h8M14 4v6M10 14v6',
   person: 'M12 4a4 4 0 100 8 4 4 0 000-8M4.5 20c1-7 14-7 15 0',
+  inbox: 'M4 13l3-8h10l3 8v6H4zM4 13h5l1 2.5h4l1-2.5h5',
   check: 'M5 13l4.5 4.5L19 7',
   copy: 'M9 9h11v11H9zM5 15H4V4h11v1',
   share: 'M12 15V4M8 8l4-4 4 4M5 13v7h14v-7',

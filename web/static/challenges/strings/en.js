@@ -17,7 +17,7 @@ export default {
   'challenge.declined': '{name} declined your challenge.',
   'challenge.expired': 'Your challenge was not answered in time.',
   'challenge.start': 'From a set position',
-  'alert.started': 'Your game with {name} has begun',
-  'alert.turn': 'Your turn against {name}',
-  'alert.go': 'Play',
+  'challenge.begun': 'Your game with {name} has begun.',
+  'seek.found': 'An opponent is found, and your game has begun.',
+  'seek.ended': 'Your search for an opponent has ended.',
 };

@@ -17,7 +17,7 @@ export default {
   'challenge.declined': 'Tinanggihan ni {name} ang hamon mo.',
   'challenge.expired': 'Hindi nasagot sa oras ang hamon mo.',
   'challenge.start': 'Mula sa itinakdang posisyon',
-  'alert.started': 'Nagsimula na ang laro ninyo ni {name}',
-  'alert.turn': 'Tira mo na laban kay {name}',
-  'alert.go': 'Maglaro',
+  'challenge.begun': 'Nagsimula na ang laro ninyo ni {name}.',
+  'seek.found': 'May kalaban ka na, at nagsimula na ang laro.',
+  'seek.ended': 'Natapos na ang paghahanap mo ng kalaban.',
 };

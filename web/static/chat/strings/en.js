@@ -4,7 +4,7 @@ export default {
   'chat.send': 'Send',
   'chat.phrases': 'Ready phrases',
   'chat.profile': 'Profile',
-  'chat.said': '{name}: {text}',
+  'chat.hidden': 'Messages from {name} are hidden.',
   'circle.players': 'Players only',
   'circle.spectators': 'Spectators only',
   'circle.everyone': 'Players and spectators',

@@ -4,7 +4,7 @@ export default {
   'chat.send': 'Ipadala',
   'chat.phrases': 'Mga handang parirala',
   'chat.profile': 'Profile',
-  'chat.said': '{name}: {text}',
+  'chat.hidden': 'Nakatago ang mga mensahe ni {name}.',
   'circle.players': 'Mga manlalaro lang',
   'circle.spectators': 'Mga manonood lang',
   'circle.everyone': 'Mga manlalaro at manonood',

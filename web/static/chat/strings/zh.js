@@ -4,7 +4,7 @@ export default {
   'chat.send': '发送',
   'chat.phrases': '常用语',
   'chat.profile': '个人主页',
-  'chat.said': '{name}：{text}',
+  'chat.hidden': '已隐藏 {name} 的消息。',
   'circle.players': '仅对局双方',
   'circle.spectators': '仅观众',
   'circle.everyone': '双方和观众',

@@ -1,0 +1,67 @@
+//! The people whom a player has played. Each query reads a bounded part of `participations`, however many games it has.
+
+use std::collections::HashMap;
+
+use uuid::Uuid;
+
+use super::{events::entry, players::PLAYER};
+use crate::{
+    domain::room::{Entry, Event},
+    store::db::{Row, Store, StoreError, sql},
+    wire::{Opponent, Wish},
+};
+
+/// Opponents are sought among this many of the latest games, and a score counts this many.
+const GAMES_READ: u32 = 1000;
+
+/// Those who can be challenged, each with the last game against them.
+const LATEST: &str = "WITH recent AS (SELECT opponent, finished_at, id FROM participations \
+        WHERE player = $1 ORDER BY finished_at DESC, id DESC LIMIT $2), \
+    ranked AS (SELECT opponent, finished_at, id AS room, \
+        row_number() OVER (PARTITION BY opponent ORDER BY finished_at DESC, id DESC) AS place FROM recent) \
+    SELECT id, name, kind, room, finished_at FROM ranked JOIN players ON id = opponent \
+    WHERE place = 1 AND id <> $1 AND kind IN ('guest', 'pupil', 'account', 'bot') AND banned_at IS NULL \
+    AND NOT EXISTS (SELECT 1 FROM blocks WHERE player = $1 AND other = opponent AND NOT only_chat) \
+    AND NOT EXISTS (SELECT 1 FROM blocks WHERE player = opponent AND other = $1 AND NOT only_chat) \
+    ORDER BY finished_at DESC, room DESC LIMIT $3";
+
+/// None if the room's first event can't be read.
+fn settings_of(opening: &Row) -> Option<(Uuid, Wish)> {
+    let room = opening.get("room").ok()?;
+    let Entry { event: Event::Open(settings), .. } = entry(room, opening).ok()? else { return None };
+    Some((room, Wish { setup: settings.setup, clock: settings.clock, rated: settings.rated, seat: None }))
+}
+
+impl Store {
+    /// The latest first, leaving out one whose last game can't be read.
+    pub(crate) async fn opponents(&self, player: Uuid, limit: u32) -> Result<Vec<Opponent>, StoreError> {
+        let rows = self.fetch(sql(LATEST).bind(player).bind(GAMES_READ).bind(limit)).await?;
+        let rooms = rows.iter().map(|row| row.get("room")).collect::<Result<Vec<Uuid>, _>>()?;
+        let openings = |rooms: &[Uuid]| {
+            sql("SELECT room, seq, at, body FROM events WHERE seq = 0 AND room IN ").push_list(rooms.iter().copied())
+        };
+        let openings = self.fetch_for_rooms(&rooms, openings).await?.rows;
+        let mut settings: HashMap<Uuid, Wish> = openings.iter().filter_map(settings_of).collect();
+
+        let mut opponents = Vec::new();
+        for (row, room) in rows.iter().zip(rooms) {
+            let Some(last_game) = settings.remove(&room) else { continue };
+            let opponent = PLAYER.read(row)?;
+            let [losses, draws, wins] = self.score(player, opponent.id).await?;
+            let last_played_at = self.calendar().timestamp(row.get("finished_at")?);
+            opponents.push(Opponent { player: opponent, wins, draws, losses, last_game, last_played_at });
+        }
+        Ok(opponents)
+    }
+
+    /// How many games gave the player no, one and two half points.
+    async fn score(&self, player: Uuid, opponent: Uuid) -> Result<[u32; 3], StoreError> {
+        let query = "SELECT count(*) FILTER (WHERE half_points = 0) AS losses, \
+            count(*) FILTER (WHERE half_points = 1) AS draws, count(*) FILTER (WHERE half_points = 2) AS wins \
+            FROM (SELECT half_points FROM participations WHERE player = $1 AND opponent = $2 \
+            ORDER BY finished_at DESC LIMIT $3) AS latest";
+        let rows = self.fetch(sql(query).bind(player).bind(opponent).bind(GAMES_READ)).await?;
+        let count = |column| rows[0].get::<i64>(column).map(|count| count as u32);
+        Ok([count("losses")?, count("draws")?, count("wins")?])
+    }
+}

@@ -1,0 +1,15 @@
+export default {
+  'inbox.empty': 'Nothing else waits for you. Turns, challenges, offers and messages show here.',
+  'inbox.refused': 'Not accepted',
+  'inbox.challenges': 'Challenges',
+  'inbox.turns': 'Your turn',
+  'inbox.offers': 'Offers',
+  'inbox.chats': 'Messages',
+  'inbox.seeks': 'Quick pairing',
+  'inbox.sending': 'Waiting to be sent',
+  'inbox.sent': 'Your challenges',
+  'inbox.left': '{time} left',
+  'inbox.offer.draw': '{name} offers a draw.',
+  'inbox.offer.takeback': '{name} asks for a takeback.',
+  'inbox.offer.rematch': '{name} wants a rematch.',
+};

@@ -1,0 +1,15 @@
+export default {
+  'inbox.empty': 'Wala nang naghihintay sa iyo. Dito lalabas ang mga tira, hamon, alok at mensahe.',
+  'inbox.refused': 'Hindi tinanggap',
+  'inbox.challenges': 'Mga hamon',
+  'inbox.turns': 'Tira mo na',
+  'inbox.offers': 'Mga alok',
+  'inbox.chats': 'Mga mensahe',
+  'inbox.seeks': 'Mabilisang tapatan',
+  'inbox.sending': 'Ipapadala pa',
+  'inbox.sent': 'Mga hamon mo',
+  'inbox.left': '{time} pa',
+  'inbox.offer.draw': 'Nag-aalok ng tabla si {name}.',
+  'inbox.offer.takeback': 'Gustong bumawi ng tira ni {name}.',
+  'inbox.offer.rematch': 'Gusto ni {name} ng isa pang laro.',
+};

@@ -1,0 +1,15 @@
+export default {
+  'inbox.empty': '没有别的事等你处理。轮到你的对局、挑战、提议和消息都会显示在这里。',
+  'inbox.refused': '未被接受',
+  'inbox.challenges': '挑战',
+  'inbox.turns': '轮到你了',
+  'inbox.offers': '提议',
+  'inbox.chats': '消息',
+  'inbox.seeks': '快速匹配',
+  'inbox.sending': '等待发送',
+  'inbox.sent': '你发起的挑战',
+  'inbox.left': '还剩 {time}',
+  'inbox.offer.draw': '{name} 提议和棋。',
+  'inbox.offer.takeback': '{name} 请求悔棋。',
+  'inbox.offer.rematch': '{name} 想再来一局。',
+};

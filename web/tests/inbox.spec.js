@@ -1,0 +1,179 @@
+import { NETWORK_NOISE, PHONE, expect, expectAccessible, goTo, play, press, test } from './support.js';
+
+const guest = (server, name) => server.api('POST', '/guests', { name });
+const count = (page) => page.locator('.inbox-count');
+const openInbox = (page) => page.getByRole('button', { name: /^Inbox/ }).click();
+const section = (page, title) =>
+  page.locator('section', { has: page.getByRole('heading', { name: title, exact: true }) });
+
+/** Starts a game of Kalah in which `first` is to move, and gives its id. */
+async function start(server, first, second, setup = {}) {
+  const wish = { to: second.player.id, game: 'kalah', seat: 0, ...setup };
+  const { id } = await server.api('POST', '/challenges', wish, first.token);
+  return (await server.api('POST', `/challenges/${id}/accept`, {}, second.token)).room;
+}
+
+/** Sends commands from a seat, each once the one before has been answered. */
+const act = (page, room, { token }, ...commands) =>
+  page.evaluate(
+    ([room, token, commands]) =>
+      new Promise((resolve, reject) => {
+        const socket = new WebSocket(`ws://${location.host}/api/v1/rooms/${room}/ws`);
+        socket.onopen = () => socket.send(JSON.stringify({ type: 'join', token }));
+        socket.onmessage = ({ data }) => {
+          const { type, turn, detail } = JSON.parse(data);
+          if (type === 'error') reject(new Error(detail));
+          if (type !== 'state') return;
+          const command = commands.shift();
+          if (command) socket.send(JSON.stringify(command.type === 'move' ? { ...command, turn } : command));
+          else resolve(socket.close());
+        };
+      }),
+    [room, token, commands],
+  );
+
+test('one inbox holds turns, challenges, offers and a search, and leads from game to game', async ({
+  server,
+  visit,
+}) => {
+  const [ana, ben, cy] = await Promise.all(['Ana', 'Ben', 'Cy'].map((name) => guest(server, name)));
+  const later = await start(server, ana, ben, { clock: { days_per_move: 3 } });
+  const sooner = await start(server, ana, cy, { clock: { days_per_move: 1 } });
+  const over = await start(server, ben, ana);
+  const page = await visit('/learn', { session: ana, ...PHONE, allowed: NETWORK_NOISE });
+  await page.evaluate(() => (navigator.setAppBadge = async (count) => (window.badge = count)));
+  await expect(count(page)).toHaveText('2');
+
+  await act(page, over, ben, { type: 'resign' }, { type: 'offer', kind: 'rematch' });
+  await server.api('POST', '/challenges', { to: ana.player.id, game: 'sungka' }, cy.token);
+  await server.api('POST', '/seeks', { game: 'watermelon' }, ana.token);
+  await expect(page).toHaveTitle(/^\(5\) /);
+  expect(await page.evaluate(() => window.badge)).toBe(5);
+  await expectAccessible(page);
+  await openInbox(page);
+  await expect(section(page, 'Your turn').getByRole('link')).toHaveText([/^Cy.*24 hours left$/, /^Ben.*3 days left$/]);
+  await expect(section(page, 'Offers')).toContainText('Ben wants a rematch.');
+  await expectAccessible(page);
+  await section(page, 'Quick pairing').getByRole('button', { name: 'Cancel' }).click();
+  await expect(count(page)).toHaveText('4');
+
+  // A challenge can be accepted during a game, and doesn't take the reader from it.
+  await section(page, 'Your turn').getByRole('link').first().click();
+  await expect(count(page)).toHaveText('3');
+  await page.locator('[data-move]').first().waitFor();
+  await openInbox(page);
+  await press(page, 'Accept');
+  await expect(page.getByText('Your game with Cy has begun.')).toBeVisible();
+  expect(page.url()).toContain(sooner);
+  await press(page, 'Close');
+  const next = page.getByRole('link', { name: 'Next game' });
+  await expect(next).toBeHidden();
+  await play(page, '1');
+  await expect(next).toBeInViewport({ ratio: 1 });
+  await next.click();
+  await expect(page).toHaveURL(new RegExp(later));
+
+  // What changes while the connection is down is right once it is back.
+  await goTo(page, '/');
+  await expect(page.locator('.mine .badge')).toHaveText(['Your turn', 'Your turn', 'Their turn']);
+  await page.context().setOffline(true);
+  await act(await visit('/learn'), later, ben, { type: 'abort' });
+  await page.context().setOffline(false);
+  await expect(page.locator('.mine .badge')).toHaveText(['Your turn', 'Their turn']);
+});
+
+test('only a live game that the reader waits for takes them off the page', async ({ server, visit }) => {
+  const [ana, ben] = await Promise.all(['Ana', 'Ben'].map((name) => guest(server, name)));
+  const page = await visit('/account', { session: ana });
+  const challengeIsAccepted = async (clock) => {
+    const { id } = await server.api('POST', '/challenges', { to: ben.player.id, game: 'kalah', clock }, ana.token);
+    await openInbox(page);
+    await expect(section(page, 'Your challenges')).toContainText('Waiting for Ben');
+    await press(page, 'Close');
+    await page.locator('.toast').evaluateAll((toasts) => toasts.forEach((toast) => toast.remove()));
+    return (await server.api('POST', `/challenges/${id}/accept`, {}, ben.token)).room;
+  };
+  const box = page.getByLabel('Password', { exact: true }).first();
+  for (const [clock, typed] of [
+    [{ days_per_move: 1 }, ''],
+    [null, ''],
+    [{ initial_s: 600 }, 'half typed'],
+  ]) {
+    await box.fill(typed);
+    await challengeIsAccepted(clock);
+    await expect(page.getByText('Your game with Ben has begun.')).toBeVisible();
+    await expect(box).toHaveValue(typed);
+  }
+  await box.fill('');
+  await expect(page).toHaveURL(new RegExp(await challengeIsAccepted({ initial_s: 600 })));
+});
+
+test('past opponents are one press from the same game, and the home page opens with no server', async ({
+  server,
+  visit,
+}) => {
+  const [ana, ben, namesake] = await Promise.all(['Ana', 'Ben', 'Ben'].map((name) => guest(server, name)));
+  const page = await visit('/', { session: ana, ...PHONE, allowed: NETWORK_NOISE });
+  await act(page, await start(server, ana, namesake), ana, { type: 'resign' });
+  await act(page, await start(server, ana, ben, { game: 'sungka', clock: { days_per_move: 3 } }), ben, {
+    type: 'resign',
+  });
+  await start(server, ana, namesake);
+  const rows = section(page, 'People you have played').getByRole('listitem');
+  await expect(rows).toContainText([
+    `Ben #${ben.player.id.slice(-4)} Won 1 · Drawn 0 · Lost 0`,
+    `Ben #${namesake.player.id.slice(-4)} Won 0 · Drawn 0 · Lost 1`,
+  ]);
+  const made = [];
+  page.on('request', (request) => request.method() === 'POST' && made.push(request.url()));
+  await rows.first().getByRole('button', { name: 'Play again' }).dblclick();
+  await expect(rows.first()).toContainText('Challenged');
+  await expectAccessible(page);
+  const { challenges } = await server.api('GET', '/challenges', undefined, ben.token);
+  expect(challenges).toMatchObject([{ game: 'sungka', clock: { days_per_move: 3 } }]);
+  expect(made.filter((url) => url.endsWith('/challenges'))).toHaveLength(1);
+
+  await page.route('**/api/v1/**', (route) => route.abort());
+  await page.routeWebSocket(/\/ws$/, (socket) => socket.close());
+  await page.reload();
+  await expect(page.locator('.mine .badge')).toHaveText(['Your turn']);
+  await expect(rows).toHaveCount(2);
+  await expect(page.getByRole('button', { name: 'Get a link to play' })).toBeVisible();
+  await expect(count(page)).toHaveText('1');
+});
+
+test('unread chat has a cue, is read on every device, and is never sent as somebody else', async ({
+  server,
+  visit,
+}) => {
+  const [ana, ben] = await Promise.all(['Ana', 'Ben'].map((name) => guest(server, name)));
+  const id = await start(server, ben, ana);
+  const say = (text) => server.api('POST', `/rooms/${id}/chat`, { text }, ben.token);
+  const phone = await visit(`/r/${id}`, { session: ana, ...PHONE, allowed: NETWORK_NOISE });
+  const laptop = await visit('/learn', { session: ana, allowed: NETWORK_NOISE });
+  await say('Kumusta');
+  await say('Your move soon');
+  await expect(count(laptop)).toHaveText('1');
+  const cue = phone.getByRole('button', { name: '2 messages' });
+  await expect(cue).toBeInViewport({ ratio: 1 });
+  await cue.click();
+  await expect(phone.getByText('Your move soon')).toBeInViewport();
+  await expect(count(laptop)).toHaveText('');
+
+  const lines = phone.locator('.chat-log p');
+  await lines.first().getByRole('button').click();
+  await press(phone, 'Mute');
+  await expect(lines).toHaveCount(0);
+  await press(phone, 'Unmute');
+  await expect(lines).toHaveCount(2);
+  await say('Hello again');
+  await expect(lines).toHaveCount(3);
+
+  await phone.getByLabel('Message').fill('Still here');
+  const { devices } = await server.api('GET', '/me/devices', undefined, ana.token);
+  await server.api('DELETE', `/me/devices/${devices[0].id}`, undefined, ana.token);
+  await press(phone, 'Send');
+  await expect(section(phone, 'Chat').getByRole('alert')).not.toBeEmpty();
+  await expect(phone.getByLabel('Message')).toHaveValue('Still here');
+  expect((await server.api('GET', `/rooms/${id}/chat`)).lines).toEqual([]);
+});
