@@ -2,7 +2,7 @@ import { syncCookie } from './lib/api.js';
 import { loadStrings } from './lib/i18n.js';
 import { loadPart, mountParts, startRouter } from './lib/router.js';
 import { signOutNotice, tokensToRevoke } from './lib/session.js';
-import { session } from './lib/storage.js';
+import { session, settings } from './lib/storage.js';
 import { routes } from './routes.js';
 import { buildShell, mastheadSlot } from './shell/shell.js';
 import { guardSecondTaps } from './ui/second-tap.js';
@@ -29,3 +29,8 @@ async function tellOfSignOut() {
 }
 signOutNotice.watch(tellOfSignOut);
 tellOfSignOut();
+
+const startPush = () =>
+  window.Notification?.permission === 'granted' && import('./push/background.js').catch(console.warn);
+settings.notify.watch(startPush);
+startPush();

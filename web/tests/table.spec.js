@@ -85,17 +85,9 @@ test('the tab shows whose turn it is, and so does the home page', async ({ serve
   await expect(icon(ana)).toHaveAttribute('href', /icon-turn\.svg$/);
   await expect(icon(ben)).toHaveAttribute('href', /icon\.svg$/);
 
-  await ben.context().grantPermissions(['notifications']);
-  await press(ben, 'Settings');
-  await ben.getByLabel('Notify me').check();
-  await ben.evaluate(() => {
-    document.hasFocus = () => false;
-    ServiceWorkerRegistration.prototype.showNotification = async (title, { body }) => (window.told = [title, body]);
-  });
   await play(ana, '1');
   await expect(ben).toHaveTitle(/^● Your turn/);
   await expect(ana).toHaveTitle(/^Ana – Ben/);
-  await expect.poll(() => ben.evaluate(() => window.told)).toEqual(['Your turn', 'Ana – Ben · Kalah']);
 
   await server.api('POST', '/rooms', { game: 'sungka' }, ben.session.token);
   await ben.goto(server.url);

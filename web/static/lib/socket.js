@@ -35,6 +35,8 @@ export class Socket {
     addEventListener('online', wake, { signal });
     addEventListener('offline', () => this.reconnect(), { signal });
     addEventListener('pageshow', wake, { signal });
+    // The browser would answer a frozen page's pings, and the server would send no push. Its timers wait until it thaws.
+    document.addEventListener('freeze', () => this.reconnect(), { signal });
     document.addEventListener('visibilitychange', () => document.hidden || wake(), { signal });
     signal.addEventListener('abort', () => this.#close());
     if (!signal.aborted) this.#connect();

@@ -31,7 +31,7 @@ const PANELS = [() => import('../tournaments/room-panel.js'), () => import('./pl
  * Other features' parts that must be on the first screen. Each is a short line or a button, shown only while it applies.
  * @type {typeof PANELS}
  */
-const BAR = [() => import('./watching.js'), () => import('../inbox/room-cues.js')];
+const BAR = [() => import('./watching.js'), () => import('../inbox/room-cues.js'), () => import('./turn-alert.js')];
 
 const TICK_MS = 100;
 

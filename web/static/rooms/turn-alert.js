@@ -1,5 +1,6 @@
-import { fileUrl, href } from '../lib/paths.js';
-import { setTitle } from '../lib/router.js';
+import { h } from '../lib/dom.js';
+import { fileUrl } from '../lib/paths.js';
+import { mountParts, setTitle } from '../lib/router.js';
 import { settings } from '../lib/storage.js';
 
 /** @param {string} name */
@@ -17,15 +18,24 @@ export function turnAlert(signal) {
     if (alert === shown) return;
     shown = alert;
     setIcon(alert ? 'icon-turn' : 'icon');
-    if (alert && !document.hasFocus()) notify(alert, title).catch(console.warn);
+    if (!settings.notify.get()) return;
+    import('../push/notifications.js').then(({ notifyOfTurn }) => notifyOfTurn(alert, title)).catch(console.warn);
   };
 }
 
-/** @type {(title: string, body: string) => Promise<void>} */
-async function notify(title, body) {
-  if (!settings.notify.get() || window.Notification?.permission !== 'granted' || !navigator.serviceWorker) return;
-  const url = location.href;
-  await navigator.serviceWorker.register(href('/worker.js'));
-  const worker = await navigator.serviceWorker.ready;
-  await worker.showNotification(title, { body, tag: url, data: url, icon: fileUrl('images/icon-192.png') });
+/**
+ * The bar's part about notifications. It is fetched once a seat in a slow game has to wait.
+ * @param {import('../table/panel.d.ts').PanelContext} context
+ */
+export function render(context) {
+  const { room } = context;
+  const slot = h('div.slot');
+  const loadIfWaiting = () => {
+    if (slot.firstChild || room.seat === null || room.state?.to_move.includes(room.seat) !== false) return;
+    mountParts([() => import('../push/room-bar.js')], slot, context);
+  };
+  if ('initial_s' in (room.match.clock ?? {})) return null;
+  room.listen(loadIfWaiting);
+  loadIfWaiting();
+  return slot;
 }

@@ -4,11 +4,12 @@ import { LANGUAGES, formatTime, isGivenName, t } from '../lib/i18n.js';
 import { accountHref, href, openRoomId } from '../lib/paths.js';
 import { updatePlayer } from '../lib/session.js';
 import { session, settings } from '../lib/storage.js';
+import { notificationSettings } from '../push/settings.js';
 import { button, checkbox, chips, field, form } from '../ui/controls.js';
 import { openDialog } from '../ui/dialog.js';
 import { shareBox } from '../ui/share.js';
 
-export const strings = ['shell/strings'];
+export const strings = ['shell/strings', 'push/strings'];
 
 /** @type {(prefix: string, values: string[]) => import('../ui/controls.js').Choice[]} */
 const named = (prefix, values) => values.map((value) => [value, t(`${prefix}.${value}`)]);
@@ -39,7 +40,7 @@ export function openSettings() {
       checkbox(t('settings.sound'), sound.get(), sound.set),
       checkbox(t('settings.confirmMoves'), settings.confirmMoves.get(), settings.confirmMoves.set),
       checkbox(t('settings.clockwise'), clockwise.get(), clockwise.set),
-      notifications(),
+      notificationSettings(),
     ),
     h(
       'div.row',
@@ -73,18 +74,6 @@ function nameForm() {
     owner?.player.account && h('small', t('settings.name.account')),
     saved,
   );
-}
-
-function notifications() {
-  if (!isSecureContext || !('Notification' in window)) return h('small', t('settings.notify.missing'));
-  const refusal = h('small', { role: 'status' });
-  const allowed = settings.notify.get() && Notification.permission === 'granted';
-  const box = checkbox(t('settings.notify'), allowed, async (wanted, input) => {
-    input.checked = wanted && (await Notification.requestPermission()) === 'granted';
-    settings.notify.set(input.checked);
-    refusal.textContent = wanted && !input.checked ? t('settings.notify.refused') : '';
-  });
-  return [box, refusal];
 }
 
 async function showCode() {

@@ -47,7 +47,7 @@ export function qrCode(text, label) {
  * Copies what a field holds. Over plain http there is no clipboard API.
  * @param {HTMLInputElement} input
  */
-async function copy(input) {
+export async function copy(input) {
   input.select();
   const copied = await (navigator.clipboard?.writeText(input.value) ?? Promise.reject()).then(
     () => true,

@@ -90,9 +90,11 @@ async function keepLatest(language) {
   if (!(await cached(home, name))) {
     const cache = await caches.open(name);
     const folder = `${home}static/${version}/`;
-    const urls = files.map((file) => folder + file).filter((url) => (STRINGS_FILE.exec(url)?.[2] ?? language) === language);
+    const urls = files
+      .map((file) => folder + file)
+      .filter((url) => (STRINGS_FILE.exec(url)?.[2] ?? language) === language);
     const downloadRest = async () => {
-      for (let url; (url = urls.pop()); ) if (!(await cached(url, name))) await cache.put(url, await download(url));
+      for (let url; (url = urls.pop());) if (!(await cached(url, name))) await cache.put(url, await download(url));
     };
     await Promise.all(Array.from({ length: PARALLEL_DOWNLOADS }, downloadRest));
     const page = await download(home);

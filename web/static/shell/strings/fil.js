@@ -13,9 +13,6 @@ export default {
   'settings.sound': 'Mahihinang tunog',
   'settings.confirmMoves': 'Kumpirmahin ang bawat tira online',
   'settings.clockwise': 'Pakanan ang ikot ng Sungka, nasa kaliwa ang ulo ko',
-  'settings.notify': 'Abisuhan ako kapag tira ko na',
-  'settings.notify.missing': 'Kailangan ng https at ng browser na may abiso para maabisuhan ka.',
-  'settings.notify.refused': 'Hinaharang ng browser ang mga abiso mula sa site na ito.',
   'settings.saved': 'Na-save na.',
   'settings.name.account':
     'Ito rin ang pangalang gamit mo sa pag-sign in. Kapag pinalitan mo, makukuha na ng iba ang luma.',

@@ -1,0 +1,31 @@
+export default {
+  'push.title': 'Notifications',
+  'push.switch': 'Notify me of turns, challenges and results',
+  'push.connecting': 'Connecting…',
+  'push.on': 'You will be told, even when this page is closed.',
+  'push.offer': 'Notify me',
+  'push.offer.help': 'This device can tell you when it is your turn, and before your time runs out.',
+  'push.turnOn': 'Turn on',
+  'push.dismiss': 'Don’t show this again',
+  'push.http': 'No notifications over plain http.',
+  'push.http.help': 'Ask the host for an https address.',
+  'push.messenger': 'No notifications inside this app.',
+  'push.messenger.help':
+    'Open the game in Chrome, Firefox or Safari. Settings has a code that signs you in there, with your games.',
+  'push.iphone': 'Notifications need the Home Screen.',
+  'push.iphone.help':
+    'In Safari, press Share, then Add to Home Screen, and open the game from there. It needs iOS 16.4.',
+  'push.browser': 'No notifications in this browser.',
+  'push.browser.help': 'Use Chrome, Firefox, Edge or Safari, outside a private window.',
+  'push.blocked': 'Notifications are blocked.',
+  'push.blocked.help': 'Allow them for this site in the browser’s settings.',
+  'push.unreachable': 'Notifications can’t connect.',
+  'push.unreachable.help':
+    'This browser can’t reach its push service, so only an open page can tell you. Private windows have none, and Chrome’s is out of reach in mainland China. Another browser may work.',
+  'push.refused': 'This site can’t notify this browser.',
+  'push.refused.help': 'Use Chrome, Firefox, Edge or Safari, or ask the host to allow this browser’s push service.',
+  'push.byHand': 'Until then, you can send each other the game’s link after each move.',
+  'push.tell': 'Send “your move”',
+  'push.tell.how': 'Copy this, and send it to {name}.',
+  'push.yourMove': 'Your move!',
+};
