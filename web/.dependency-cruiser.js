@@ -7,6 +7,7 @@ const LAYERS = [
   // The features.
   'home',
   'rooms',
+  'offline',
   'tournaments',
   'kgp',
   'lobby',

@@ -8,7 +8,11 @@ import { buildShell, mastheadSlot } from './shell/shell.js';
 import { guardSecondTaps } from './ui/second-tap.js';
 
 /** Started once, after the first page shows. What they draw goes in the masthead. */
-const SERVICES = [() => import('./inbox/button.js'), () => import('./outbox/sender.js')];
+const SERVICES = [
+  () => import('./inbox/button.js'),
+  () => import('./outbox/sender.js'),
+  () => import('./offline/service.js'),
+];
 
 guardSecondTaps();
 

@@ -1,8 +1,7 @@
 import jsQR from 'jsqr';
 import { PLAIN_HOST } from '../tools/chromium.js';
+import { movesOf } from './slow-games.js';
 import { HOSTILE_NAME, NETWORK_NOISE, expect, headline, play, press, test } from './support.js';
-
-const movesOf = async (server, id) => (await server.api('GET', `/matches/${id}`)).moves.map(({ move }) => move);
 
 /** Puts a relay in a page's sockets. `cut.up` or `cut.down` silences those now open in that direction. */
 async function relay(page) {
@@ -84,7 +83,8 @@ test('a phone that wakes with a dead socket catches up', async ({ startGame }) =
 test("a room's first load is under 100 KiB, all from this host, and its second far less", async ({ server, visit }) => {
   const { token } = await server.api('POST', '/guests', {});
   const { id } = await server.api('POST', '/rooms', { game: 'sungka', clock: { initial_s: 300 } }, token);
-  const page = await visit('/learn/watermelon', { locale: 'zh-CN' });
+  // What a service worker fetches for a page is not counted as the page's.
+  const page = await visit('/learn/watermelon', { locale: 'zh-CN', serviceWorkers: 'block' });
   const devtools = await page.context().newCDPSession(page);
   const sizes = [];
   const hosts = new Set();

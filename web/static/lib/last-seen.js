@@ -32,6 +32,9 @@ export const lastSeen = (name) => ({
 /** @type {(id: string) => SeenRoom | null} */
 export const seenRoom = (id) => lastSeen(`room/${id}`).get();
 
+/** @param {string} id */
+export const forgetRoom = (id) => lastSeen(`room/${id}`).set(null);
+
 /**
  * Keeps a room while it is one of the current player's unfinished games.
  * @type {(id: string, state: Wire.State, match?: Wire.Match, at?: number) => void}

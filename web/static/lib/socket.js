@@ -19,6 +19,7 @@ export class Socket {
    */
   unansweredSince = null;
   heardAt = 0;
+  isPaused = false;
 
   /**
    * @param {string} path Under /api/v1.
@@ -31,7 +32,7 @@ export class Socket {
   constructor(path, handlers, signal) {
     this.url = location.origin.replace('http', 'ws') + href(`/api/v1${path}`);
     this.handlers = handlers;
-    const wake = () => (this.#socket ? this.probe() : this.#connect());
+    const wake = () => this.wake();
     addEventListener('online', wake, { signal });
     addEventListener('offline', () => this.reconnect(), { signal });
     addEventListener('pageshow', wake, { signal });
@@ -50,6 +51,18 @@ export class Socket {
     if (this.#socket?.readyState !== WebSocket.OPEN) return false;
     this.#socket.send(JSON.stringify(frame));
     return true;
+  }
+
+  /** Connects at once, or checks the socket that there is. */
+  wake() {
+    if (this.#socket) this.probe();
+    else this.#connect();
+  }
+
+  /** Closes the socket until it is woken, as it is when the page comes into view. */
+  pause() {
+    this.#close();
+    this.isPaused = true;
   }
 
   /** Finds out soon whether the socket is still alive: a locked phone's often dies with no close event. */
@@ -96,6 +109,7 @@ export class Socket {
     clearTimeout(this.#timer);
     if (this.#socket) Object.assign(this.#socket, { onopen: null, onclose: null, onmessage: null }).close();
     this.#socket = undefined;
+    this.isPaused = false;
     this.#probing = false;
   }
 

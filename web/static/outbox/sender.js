@@ -17,7 +17,10 @@ const busyRooms = new Set();
 /** @param {number} ms */
 function sendIn(ms) {
   clearTimeout(timer);
-  timer = setTimeout(() => new Set(waiting().map(({ room }) => room)).forEach(sendAll), ms);
+  timer = setTimeout(() => {
+    timer = 0;
+    new Set(waiting().map(({ room }) => room)).forEach(sendAll);
+  }, ms);
 }
 
 /** @param {string} room */
@@ -90,7 +93,7 @@ export function render() {
   const now = () => sendIn(0);
   const showRefusals = () =>
     refused().length && loadPart(() => import('./refusals.js')).then((part) => part.showRefusals(), console.warn);
-  watch(() => sendIn(OTHER_TAB_MS));
+  watch(() => timer || sendIn(OTHER_TAB_MS));
   watch(showRefusals);
   for (const type of ['online', 'pageshow', 'pagechange']) addEventListener(type, now);
   document.addEventListener('visibilitychange', now);

@@ -5,6 +5,7 @@ import { Socket } from '../lib/socket.js';
 import { session } from '../lib/storage.js';
 import { RoomQueue } from '../outbox/room-queue.js';
 import { showError } from '../ui/notices.js';
+import { pauseWhileHidden } from './hidden.js';
 
 const FRAMES_KEPT = 200;
 /** An answer that takes longer than this is taken for an outage. */
@@ -91,6 +92,7 @@ export class Room {
       signal,
     );
     session.watch(() => this.#onSession(), signal);
+    pauseWhileHidden(this, signal);
   }
 
   /** My move that the server has not confirmed yet. */
@@ -127,6 +129,22 @@ export class Room {
   join() {
     this.#joining = true;
     this.#sendHello();
+  }
+
+  /** Leaves the room until the socket is woken, unless something waits to be sent. */
+  pause() {
+    if (this.#queue.commands.length) return;
+    if (this.connection === 'live') this.connection = 'opening';
+    this.socket.pause();
+  }
+
+  /** @param {Wire.State} state One that came by HTTP. */
+  showWhilePaused(state) {
+    if (!this.socket.isPaused || this.isLastSeen || state.seq <= (this.state?.seq ?? 0)) return;
+    this.state = state;
+    this.receivedAt.state = Date.now();
+    this.changed(false);
+    this.#fetchMoves();
   }
 
   /** @param {string} move */
