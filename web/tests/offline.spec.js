@@ -45,7 +45,7 @@ test.describe('under a base path', () => {
     await (await page.context().newCDPSession(page)).send('Network.clearBrowserCache');
     await page.reload();
     await page.locator('.mine').getByRole('link', { name: 'Your turn' }).click();
-    await expect(page.getByText(/As last seen .+ Move by /)).toBeInViewport();
+    for (const words of ['As last seen', 'Move by']) await expect(page.getByText(words)).toBeInViewport();
     await expect(page.locator('.move')).toHaveText(['1', '1', '6', '6']);
     await expect(page.locator('.clock:visible')).toHaveCount(0);
     await expectAccessible(page);

@@ -83,21 +83,25 @@ export function seatIndicators(room, seat) {
 export function linkText(room) {
   const [unsent] = room.isLive && room.downSince === null ? [] : room.unsent;
   const held = unsent && (['resign', 'abort', 'offer'].includes(unsent.type) ? unsent.type : 'answer');
-  const due = room.isLastSeen && !unsent && !room.pending && room.deadline;
-  const parts = [
-    connectionText(room),
-    held && t(`held.${held}`),
-    due && t(due > Date.now() ? 'link.due' : 'link.overdue', { time: formatTime(due) }),
-  ];
-  return parts.filter(Boolean).join(' ');
+  // Short lines leave the masthead's buttons in view.
+  return [connectionText(room), held && t(`held.${held}`)].filter(Boolean).join('\n');
 }
 
 /** @param {import('./room.js').Room} room */
-function connectionText({ connection, downSince, isTimed, isLastSeen, presence, receivedAt }) {
+function connectionText({ connection, downSince, isTimed, isLastSeen, match, presence, receivedAt }) {
   if (isLastSeen) return t('link.lastSeen', { time: formatTime(receivedAt.state) });
-  if (downSince !== null && isTimed) return t('link.silent');
+  if (downSince !== null && isTimed && 'initial_s' in (match.clock ?? {})) return t('link.silent');
   if (connection === 'lost' || connection === 'restarting') return t(`link.${connection}`);
   return presence?.outage_ms ? t('link.down') : '';
+}
+
+/**
+ * On a board as last seen, which shows no clocks: by when I must move.
+ * @param {import('./room.js').Room} room
+ */
+export function deadlineText({ isLastSeen, deadline }) {
+  if (!isLastSeen || deadline === null) return undefined;
+  return t(deadline > Date.now() ? 'link.due' : 'link.overdue', { time: formatTime(deadline) });
 }
 
 /**

@@ -13,7 +13,7 @@ import { announce, showError, toast } from '../ui/notices.js';
 import { SEATS, shorten, tellApart } from '../ui/seats.js';
 import { playSound } from '../ui/sound.js';
 import { absence, actions, claimButton, claimInMs, news, offerQuestion, offerText, offerToMe } from './actions.js';
-import { animationDeadline, firstMoveText, formatGift, linkText, seatIndicators } from './clocks.js';
+import { animationDeadline, deadlineText, firstMoveText, formatGift, linkText, seatIndicators } from './clocks.js';
 import { joinCard } from './invitation.js';
 import { Room, canFollow, loadMatch } from './room.js';
 import { turnAlert } from './turn-alert.js';
@@ -167,6 +167,7 @@ class RoomPage {
           : undefined,
       detail:
         this.#explanation?.() ??
+        deadlineText(this.room) ??
         (secret ? t('move.secret', { pit: secret.move }) : racing ? t('turn.race.how') : firstMoveText(this.room)),
       shown: () => this.#afterShown(state),
     };

@@ -27,7 +27,7 @@ export default {
   offline: 'Offline ka.',
   'page.missing': 'Walang laman dito',
   'page.failed': 'Hindi na-load ang pahinang ito',
-  'page.offline': 'Kailangan ng koneksyon ang pahinang ito. Kusa itong magbubukas kapag sumagot na ang server.',
+  'page.offline': 'Kailangan ng koneksiyon ang pahinang ito. Kusa itong magbubukas kapag sumagot na ang server.',
   'page.slow': 'Hindi pa sumasagot ang server. Sinusubukan pa…',
   'page.home': 'Pumunta sa unang pahina',
   'seat.0': 'Pula',

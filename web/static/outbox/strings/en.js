@@ -14,5 +14,6 @@ export default {
   'outbox.refused': '{entry} had no effect. {reason}',
   'outbox.stale': 'The board changed before it arrived.',
   'outbox.over': 'The game ended before it arrived.',
+  'outbox.open': 'Open the game',
   'outbox.dismiss': 'Dismiss',
 };

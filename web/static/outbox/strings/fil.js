@@ -14,5 +14,6 @@ export default {
   'outbox.refused': '{entry} ay hindi natuloy. {reason}',
   'outbox.stale': 'Nagbago ang board bago ito dumating.',
   'outbox.over': 'Natapos ang laro bago ito dumating.',
+  'outbox.open': 'Buksan ang laro',
   'outbox.dismiss': 'Alisin',
 };

@@ -14,5 +14,6 @@ export default {
   'outbox.refused': '{entry}未能生效。{reason}',
   'outbox.stale': '送达之前棋局已经变化。',
   'outbox.over': '送达之前对局已经结束。',
+  'outbox.open': '打开对局',
   'outbox.dismiss': '知道了',
 };

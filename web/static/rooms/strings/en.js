@@ -18,7 +18,7 @@ export default {
   'link.silent':
     'No answer. Check your connection and keep this page open. If the server is down, the time will be given back.',
   'link.wentBack': 'The server lost the last moves. The game goes on from here.',
-  'link.lastSeen': 'No connection. As last seen {time}.',
+  'link.lastSeen': 'Offline. As last seen\n{time}',
   'link.due': 'Move by {time}.',
   'link.overdue': 'Your time was due to end {time}.',
   'held.resign': 'Your resignation will be sent.',

@@ -17,7 +17,7 @@ export default {
   'link.down': 'Hindi makapag-save ng tira ang server ngayon. Ligtas ang laro mo.',
   'link.silent': 'Walang sagot. Tingnan ang koneksyon at huwag isara ito. Kung patay ang server, ibabalik ang oras.',
   'link.wentBack': 'Nawala sa server ang mga huling tira. Mula rito itutuloy ang laro.',
-  'link.lastSeen': 'Walang koneksyon. Huling nakita noong {time}.',
+  'link.lastSeen': 'Offline. Huling nakita:\n{time}',
   'link.due': 'Tumira bago ang {time}.',
   'link.overdue': 'Nakatakdang maubos ang oras mo noong {time}.',
   'held.resign': 'Ipapadala ang pagsuko mo.',

@@ -17,7 +17,7 @@ export default {
   'link.down': '服务器暂时无法保存着法。你的对局不会丢失。',
   'link.silent': '没有响应。请检查网络，不要关闭本页。如果是服务器停机，这段时间会补还。',
   'link.wentBack': '服务器丢失了最后几步。对局从这里继续。',
-  'link.lastSeen': '没有连接。这是 {time} 的局面。',
+  'link.lastSeen': '没有连接。上次的局面：\n{time}',
   'link.due': '请在 {time} 前走棋。',
   'link.overdue': '你的用时原定于 {time} 结束。',
   'held.resign': '你的认输将稍后发送。',
