@@ -13,24 +13,9 @@ async function start(server, first, second, setup = {}) {
   return (await server.api('POST', `/challenges/${id}/accept`, {}, second.token)).room;
 }
 
-/** Sends commands from a seat, each once the one before has been answered. */
-const act = (page, room, { token }, ...commands) =>
-  page.evaluate(
-    ([room, token, commands]) =>
-      new Promise((resolve, reject) => {
-        const socket = new WebSocket(`ws://${location.host}/api/v1/rooms/${room}/ws`);
-        socket.onopen = () => socket.send(JSON.stringify({ type: 'join', token }));
-        socket.onmessage = ({ data }) => {
-          const { type, turn, detail } = JSON.parse(data);
-          if (type === 'error') reject(new Error(detail));
-          if (type !== 'state') return;
-          const command = commands.shift();
-          if (command) socket.send(JSON.stringify(command.type === 'move' ? { ...command, turn } : command));
-          else resolve(socket.close());
-        };
-      }),
-    [room, token, commands],
-  );
+async function act(server, room, { token }, ...commands) {
+  for (const command of commands) await server.api('POST', `/rooms/${room}/commands`, command, token);
+}
 
 test('one inbox holds turns, challenges, offers and a search, and leads from game to game', async ({
   server,
@@ -44,7 +29,7 @@ test('one inbox holds turns, challenges, offers and a search, and leads from gam
   await page.evaluate(() => (navigator.setAppBadge = async (count) => (window.badge = count)));
   await expect(count(page)).toHaveText('2');
 
-  await act(page, over, ben, { type: 'resign' }, { type: 'offer', kind: 'rematch' });
+  await act(server, over, ben, { type: 'resign' }, { type: 'offer', kind: 'rematch' });
   await server.api('POST', '/challenges', { to: ana.player.id, game: 'sungka' }, cy.token);
   await server.api('POST', '/seeks', { game: 'watermelon' }, ana.token);
   await expect(page).toHaveTitle(/^\(5\) /);
@@ -73,13 +58,26 @@ test('one inbox holds turns, challenges, offers and a search, and leads from gam
   await next.click();
   await expect(page).toHaveURL(new RegExp(later));
 
-  // What changes while the connection is down is right once it is back.
+  // A move that waits is no turn, and what changes while the connection is down is right once it is back.
   await goTo(page, '/');
-  await expect(page.locator('.mine .badge')).toHaveText(['Your turn', 'Your turn', 'Their turn']);
+  const badges = page.locator('.mine .badge');
+  await expect(badges).toHaveText(['Your turn', 'Your turn', 'Their turn']);
+  await openInbox(page);
+  await section(page, 'Your turn').getByRole('link', { name: /^Ben/ }).click();
+  await page.locator('[data-move]').first().waitFor();
   await page.context().setOffline(true);
-  await act(await visit('/learn'), later, ben, { type: 'abort' });
+  await play(page, '1');
+  await page.locator('.brand').click();
+  await expect(badges).toHaveText(['Your turn', 'Their turn', 'To be sent']);
+  await openInbox(page);
+  await expect(section(page, 'Waiting to be sent')).toContainText('Your move in Kalah against Ben');
+  await act(server, later, ben, { type: 'abort' });
   await page.context().setOffline(false);
-  await expect(page.locator('.mine .badge')).toHaveText(['Your turn', 'Their turn']);
+  await expect(badges).toHaveText(['Your turn', 'Their turn']);
+  await expect(section(page, 'Not accepted')).toContainText('was not played');
+  await expect(count(page)).toHaveText('3');
+  await section(page, 'Not accepted').getByRole('button', { name: 'Dismiss' }).click();
+  await expect(count(page)).toHaveText('2');
 });
 
 test('only a live game that the reader waits for takes them off the page', async ({ server, visit }) => {
@@ -114,8 +112,8 @@ test('past opponents are one press from the same game, and the home page opens w
 }) => {
   const [ana, ben, namesake] = await Promise.all(['Ana', 'Ben', 'Ben'].map((name) => guest(server, name)));
   const page = await visit('/', { session: ana, ...PHONE, allowed: NETWORK_NOISE });
-  await act(page, await start(server, ana, namesake), ana, { type: 'resign' });
-  await act(page, await start(server, ana, ben, { game: 'sungka', clock: { days_per_move: 3 } }), ben, {
+  await act(server, await start(server, ana, namesake), ana, { type: 'resign' });
+  await act(server, await start(server, ana, ben, { game: 'sungka', clock: { days_per_move: 3 } }), ben, {
     type: 'resign',
   });
   await start(server, ana, namesake);

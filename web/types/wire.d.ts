@@ -311,6 +311,8 @@ export type Leader = GameRating & {
   player: Player;
   rank: number;
 };
+export type PushKind =
+  'turn' | 'reminder' | 'start' | 'end' | 'draw_offer' | 'takeback_offer' | 'rematch_offer' | 'challenge';
 export type TieBreak = 'head_to_head' | 'buchholz' | 'sonneborn_berger' | 'wins';
 export type Tournament = TournamentSummary & {
   between_rounds: boolean;
@@ -504,6 +506,21 @@ export interface OwnedBot {
   has_token: boolean;
   player: Player;
 }
+export interface BrowserSessions {
+  current: string | null;
+  sessions: Session[];
+  was_signed_out: boolean;
+}
+export interface Session {
+  device_key?: string | null;
+  player: Player;
+  token: string;
+}
+export interface BrowserTokens {
+  current?: string | null;
+  signed_out?: string[];
+  tokens?: string[];
+}
 export interface Card {
   code: string;
   player: Player;
@@ -665,6 +682,18 @@ export interface NewEntrant {
 export interface NewPupils {
   names: string[];
 }
+export interface NewPushSubscription {
+  endpoint: string;
+  keys: PushKeys;
+  language?: string | null;
+}
+export interface PushKeys {
+  auth: string;
+  p256dh: string;
+}
+export interface NewRecoveryCode {
+  password: string;
+}
 export interface NewRoom {
   bot?: number | null;
   clock?: Clock | null;
@@ -747,6 +776,17 @@ export interface Profile {
 export interface Pupils {
   players: Player[];
 }
+export interface PushMessage {
+  body: string;
+  challenge: string | null;
+  kind: PushKind;
+  language: string;
+  player: string;
+  room: string | null;
+  seq: number;
+  title: string;
+  waiting: number;
+}
 export interface Puzzle {
   difficulty: number;
   id: string;
@@ -779,6 +819,17 @@ export interface RatingHistory {
 }
 export interface ReadMark {
   line?: string | null;
+}
+export interface Recovery {
+  code: string;
+  name: string;
+  new_password: string;
+}
+export interface RecoveryCode {
+  code: string;
+}
+export interface RecoveryStatus {
+  created_at: string | null;
 }
 export interface Registration {
   name: string;
@@ -813,11 +864,6 @@ export interface Ruling {
   aborted?: boolean;
   winner: Seat | null;
 }
-export interface Session {
-  device_key?: string | null;
-  player: Player;
-  token: string;
-}
 export interface SignIn {
   code?: string | null;
   device_key?: string | null;
@@ -833,6 +879,7 @@ export interface SiteInfo {
   chat: ChatMode;
   lists_all_matches: boolean;
   public_url: string | null;
+  push_key: string;
   registration: boolean;
 }
 export interface Totals {

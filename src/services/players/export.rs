@@ -75,6 +75,7 @@ impl Players {
         let own = MatchFilter { player: Some(id), ..MatchFilter::default() };
         Ok(stream::iter([Ok(head)])
             .chain(array("rating_changes", batches.clone().rating_changes()))
+            .chain(array("chat_read_marks", batches.clone().read_marks()))
             .chain(array("chat", batches.clone().chat()))
             .chain(array("tournaments", batches.clone().tournaments()))
             // Before the matches, so that a game which ends meanwhile is not missed by both.
@@ -171,6 +172,16 @@ impl Batches {
             };
             let page = batches.heavy_reads.in_turn(reader, read).await?;
             Ok(page.map(|(line, last)| (line, (batches, Some(last)))))
+        })
+    }
+
+    fn read_marks(self) -> impl Stream<Item = Chunk> {
+        stream::try_unfold((self, Uuid::nil()), |(batches, after)| async move {
+            let Batches { store, heavy_reads, reader, player } = batches.clone();
+            let read = async move { Ok(store.read_marks(player, after, BATCH).await?) };
+            let marks = heavy_reads.in_turn(reader, read).await?;
+            let batch = lines_of(marks.iter().map(|(room, until)| json!({"room": room, "read_until": until})));
+            Ok(marks.last().map(|(last, _)| (batch, (batches, *last))))
         })
     }
 

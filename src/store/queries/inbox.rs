@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use jiff::Timestamp;
 use uuid::Uuid;
 
 use crate::{
@@ -97,6 +98,18 @@ impl Store {
         let update = "UPDATE inbox_marks SET chat_read_at = $1, changed_at = $2, version = version + 1 \
                       WHERE player = $3 AND room = $4 AND chat_read_at < $1";
         self.execute(sql(update).bind(at).bind(self.now()).bind(player).bind(room)).await.map(drop)
+    }
+
+    /// How far the player has read in each room, by keyset paging from after a room.
+    pub(crate) async fn read_marks(
+        &self,
+        player: Uuid,
+        after: Uuid,
+        limit: u32,
+    ) -> Result<Vec<(Uuid, Timestamp)>, StoreError> {
+        let query = "SELECT room, chat_read_at FROM inbox_marks WHERE player = $1 AND room > $2 ORDER BY room LIMIT $3";
+        let mark = |row: &Row| Ok((row.get("room")?, self.calendar().timestamp(row.get("chat_read_at")?)));
+        self.fetch(sql(query).bind(player).bind(after).bind(limit)).await?.iter().map(mark).collect()
     }
 
     pub(crate) async fn mark_changes(&self, since: Millis) -> Result<Vec<MarkChange>, StoreError> {

@@ -125,6 +125,7 @@ async fn unread_chat_is_counted_for_every_device(database: Database) {
     read(json!({"line": second})).await;
     inbox.until(&id, "unread", json!(1)).await;
     read(json!({"line": first})).await;
+    assert_eq!(there.get("/me/export").by(&ana).await.ok()["chat_read_marks"][0]["room"], id);
     assert_eq!(on_a_new_device().await, Some(json!(1)));
 
     // The room stays until its last line is read. A spectator's, which the players now hear, doesn't keep it.
