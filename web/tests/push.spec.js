@@ -55,7 +55,7 @@ test('the subscription follows the language, the key and the players, and ends o
 
   // As if it had been made for the key of another database.
   device.subscription.key = [4, 2];
-  await page.getByRole('radio', { name: 'Filipino' }).check();
+  await page.getByRole('radio', { name: 'Filipino' }).click();
   await expect.poll(async () => (await subscriptions(server, page.session))[0].language).toBe('fil');
   expect(device.subscription.json.endpoint).not.toBe(first);
 
