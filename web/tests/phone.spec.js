@@ -77,6 +77,21 @@ test.describe(() => {
   }
 });
 
+test('a crowded row under the board says that it goes on, and moves nothing', async ({ server, startGame }) => {
+  const { id, ana, ben } = await startGame({ game: 'kalah' }, { ...PHONE, locale: 'fil-PH' });
+  const box = await boardBox(ana);
+  await play(ana, '1');
+  await server.api('POST', `/rooms/${id}/chat`, { text: 'Bukas ulit' }, ben.session.token);
+  await server.api('POST', '/rooms', { game: 'kalah', bot: 1, seat: 0 }, ana.session.token);
+  await ben.close();
+  await expect(ana.locator('.bar :is(a, button):visible')).toHaveCount(4);
+  await expect(ana.locator('.bar[data-more]')).toBeVisible();
+  await expectInView(ana, '.bar :is(a, button):visible');
+  await ana.locator('.bar .notice').scrollIntoViewIfNeeded();
+  await expectInView(ana, '.bar .notice');
+  expect(await boardBox(ana)).toEqual(box);
+});
+
 test('a review’s result is on the first screen', async ({ startGame }) => {
   const { ana, ben } = await startGame({ game: 'kalah', rules: { pits: 3, seeds: 2 } }, PHONE);
   await play(ana, '1');

@@ -1,5 +1,5 @@
 import { gameName } from '../games/index.js';
-import { fill, h, refill, isTyping } from '../lib/dom.js';
+import { fill, h, refill, isTyping, set } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { mountParts, navigate, setTitle } from '../lib/router.js';
@@ -52,6 +52,7 @@ export async function render({ params, signal }) {
 class RoomPage {
   #absence = h('p.notice', { hidden: true });
   #claim = h('div.slot');
+  #bar = h('div.bar', this.#claim);
   #facts = h('p.muted');
   #moves = new MoveList();
   #connection = h('p.link-state', { role: 'status' });
@@ -115,9 +116,9 @@ class RoomPage {
       this.#update(false);
     };
     mountParts(PANELS, side, { room, signal, explain });
-    const bar = h('div.bar', h('div.slot', this.#absence), this.#claim);
-    mountParts(BAR, bar, { room, signal, explain });
-    table.addFoot(bar);
+    mountParts(BAR, this.#bar, { room, signal, explain });
+    this.#bar.append(h('div.slot', this.#absence));
+    table.addFoot(this.#bar);
     table.element.append(this.#connection);
     this.element = h('div.play', table.element, side);
   }
@@ -254,6 +255,8 @@ class RoomPage {
     if (this.#absence.textContent !== away) this.#absence.textContent = away;
     const mayClaim = claimInMs(room) === 0;
     refill(this.#claim, [mayClaim, room.state?.claim_aborts], () => mayClaim && claimButton(room));
+    const { scrollLeft, clientWidth, scrollWidth } = this.#bar;
+    set(this.#bar, { 'data-more': scrollLeft + clientWidth < scrollWidth - 1 });
     // The buttons of a finished game wait until its last move has been seen.
     if (!room.state || room.state.status !== this.#shown?.status) return;
     const { status, offers, may, rematch, more_time: moreTime } = room.state;

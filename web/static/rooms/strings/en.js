@@ -58,7 +58,7 @@ export default {
   'offer.takeback.withdrawn': '{name} withdrew the takeback.',
   'offer.rematch.withdrawn': '{name} withdrew the rematch.',
   'claim.abort': 'Call the game off',
-  'claim.soon.abort': '{name} is away. If they aren’t back in {time}, call it off.',
+  'claim.soon.abort': '{name} is away. You can call it off in {time}.',
   'join.rated': 'This game is rated: it needs an account, and changes your rating.',
   gift: 'Give {time}',
   'gift.days': { one: '{count} day', other: '{count} days' },

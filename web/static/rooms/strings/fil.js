@@ -57,7 +57,7 @@ export default {
   'offer.takeback.withdrawn': 'Iniurong ni {name} ang hiling.',
   'offer.rematch.withdrawn': 'Iniurong ni {name} ang yaya.',
   'claim.abort': 'Kanselahin ang laro',
-  'claim.soon.abort': 'Wala si {name}. Kanselahin kung wala pa rin pagkalipas ng {time}.',
+  'claim.soon.abort': 'Wala si {name}. Puwedeng kanselahin pagkalipas ng {time}.',
   'join.rated': 'May rating ang larong ito: kailangan ng account, at mababago ang rating mo.',
   gift: 'Magbigay ng {time}',
   'gift.days': '{count} araw',
