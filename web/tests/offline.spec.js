@@ -45,11 +45,11 @@ test.describe('under a base path', () => {
     await (await page.context().newCDPSession(page)).send('Network.clearBrowserCache');
     await page.reload();
     await page.locator('.mine').getByRole('link', { name: 'Your turn' }).click();
-    for (const words of ['As last seen', 'Move by']) await expect(page.getByText(words)).toBeInViewport();
+    await expect(page.getByText('As last seen')).toBeInViewport();
+    await expect(page.locator('.status').getByText('Move by')).toBeInViewport();
     await expect(page.locator('.move')).toHaveText(['1', '1', '6', '6']);
     await expect(page.locator('.clock:visible')).toHaveCount(0);
     await expectAccessible(page);
-    await page.screenshot({ path: '/tmp/offline-seen.png' });
     await play(page, '2');
     await page.reload();
     await expect(headline(page)).toHaveText('Your move will be sent');
