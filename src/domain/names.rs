@@ -39,7 +39,7 @@ pub(crate) fn is_visible(name: &str) -> bool {
 /// UTS #39's skeleton, without what doesn't show: blanks, extra spaces, and a dot over a letter such as i.
 fn look_of(text: &str) -> String {
     // Some letters have a look-alike only before the compatibility decomposition, and some only after it.
-    let decomposed: String = skeleton(text).nfkd().filter(|c| !draws_nothing(*c)).collect();
+    let decomposed: String = skeleton(&text.replace(draws_nothing, "")).nfkd().collect();
     let mut look = String::new();
     for c in skeleton(&decomposed) {
         if !(c == '\u{307}' && look.ends_with(['i', 'j', 'l'])) {
@@ -64,15 +64,19 @@ fn as_read(word: &str) -> String {
 /// What a name looks like as typed, in small letters and in capitals. Two names that share one look alike. They are
 /// kept apart because I is both a capital i and the image of l, yet Ian is not Lan, and Ali is not All. They are stored:
 /// a change here needs a migration that empties `name_skeletons`.
-pub(crate) fn skeletons(name: &str) -> [String; 3] {
+pub(crate) fn skeletons(name: &str) -> [String; 4] {
     let plain: String = name.nfkd().filter(|c| !draws_nothing(*c)).collect();
     let small = plain.split_whitespace().map(as_read).collect::<Vec<_>>().join(" ");
     let capitals = plain.to_lowercase().to_uppercase();
-    [('t', name), ('s', &small), ('c', &capitals)].map(|(form, text)| format!("{form}:{}", look_of(text)))
+    // Some blanks are as wide as a letter, and can stand in for a space.
+    let spaced = name.replace(draws_nothing, " ");
+    [('t', name), ('t', &spaced), ('s', &small), ('c', &capitals)]
+        .map(|(form, text)| format!("{form}:{}", look_of(text)))
 }
 
 pub(crate) fn look_alike(one: &str, other: &str) -> bool {
-    skeletons(one).into_iter().zip(skeletons(other)).any(|(one, other)| one == other)
+    let others = skeletons(other);
+    skeletons(one).iter().any(|skeleton| others.contains(skeleton))
 }
 
 /// The name as typed, without its outer spaces. None if it is blank, or nothing of it shows.
@@ -118,8 +122,15 @@ mod tests {
 
     #[test]
     fn a_disguise_works_in_any_case_and_honest_names_stay_apart() {
-        let alike =
-            [("Ivan", "İvan"), ("ali", "ALİ"), ("Bob", "ВОВ"), ("Alice", "aIice"), ("bob", "B0b"), ("Ian", "lan")];
+        let alike = [
+            ("Ivan", "İvan"),
+            ("ali", "ALİ"),
+            ("Bob", "ВОВ"),
+            ("Alice", "aIice"),
+            ("bob", "B0b"),
+            ("Ian", "lan"),
+            ("Li Na", "Li\u{3164}Na"),
+        ];
         for (one, other) in alike {
             assert!(look_alike(one, other), "{one} {other}");
         }

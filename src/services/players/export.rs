@@ -1,6 +1,9 @@
 //! All that the server keeps of one player, as one JSON object that is written a batch at a time.
 
-use std::sync::Arc;
+use std::sync::{
+    Arc,
+    atomic::{AtomicUsize, Ordering::Relaxed},
+};
 
 use futures_util::{Stream, StreamExt, TryStreamExt, stream};
 use serde::Serialize;
@@ -79,7 +82,7 @@ impl Players {
             .chain(array("chat", batches.clone().chat()))
             .chain(array("tournaments", batches.clone().tournaments()))
             // Before the matches, so that a game which ends meanwhile is not missed by both.
-            .chain(array("unfinished_games", batches.unfinished_games()))
+            .chain(batches.unfinished_games())
             .chain(matches_and_end(history.match_pages(&own, Visibility::All, reader)?)))
     }
 }
@@ -138,8 +141,21 @@ impl Batches {
         })
     }
 
-    /// Each as a match, which shows no secret choice. One that can't be read is left out.
+    /// Two fields: the games, and how many of them can't be read.
     fn unfinished_games(self) -> impl Stream<Item = Chunk> {
+        let left_out = Arc::new(AtomicUsize::new(0));
+        let counter = left_out.clone();
+        let games = self.unfinished_pages().map_ok(move |(lines, damaged)| {
+            counter.fetch_add(damaged, Relaxed);
+            lines
+        });
+        let count =
+            async move { Ok(format!(",\n\"unfinished_games_left_out\":{}", left_out.load(Relaxed)).into_bytes()) };
+        array("unfinished_games", games).chain(stream::once(count))
+    }
+
+    /// Each game is written as a match, which shows no secret choice. A page also says how many it has left out.
+    fn unfinished_pages(self) -> impl Stream<Item = Result<(Vec<u8>, usize), Problem>> {
         stream::try_unfold((self, None), |(batches, before)| async move {
             let Batches { store, heavy_reads, reader, player } = batches.clone();
             let read = async move {
@@ -148,11 +164,13 @@ impl Batches {
                 let Some(last) = logs.last().map(|log| log.room) else { return Ok(None) };
                 let replayer = store.clone();
                 let rooms = heavy_reads.compute(move || logs.into_iter().map(|log| replayer.replay(log)).collect());
-                let games = with_players(&store, rooms.await?).await?.into_iter().flatten();
-                Ok(Some((lines_of(games.filter(|game| game.result.is_none())), last)))
+                let games = with_players(&store, rooms.await?).await?;
+                let left_out = games.iter().filter(|game| game.is_err()).count();
+                let lines = lines_of(games.iter().flatten().filter(|game| game.result.is_none()));
+                Ok(Some(((lines, left_out), last)))
             };
             let page = batches.heavy_reads.in_turn(reader, read).await?;
-            Ok(page.map(|(lines, last)| (lines, (batches, Some(last)))))
+            Ok(page.map(|(page, last)| (page, (batches, Some(last)))))
         })
     }
 

@@ -15,7 +15,8 @@ impl Follower for Tournaments {
         for players in Vec::from_iter(changed.players.iter().copied()).chunks(PLAYERS_PER_QUERY) {
             for id in self.store.unfinished_tournaments_of(players).await? {
                 self.store.touch_tournament(id).await?;
-                self.settle_absences(id).await?;
+                // A damaged one must not hold up the rest. Its next change would do the same.
+                self.settle_absences(id).await.ok();
             }
         }
         Ok(())

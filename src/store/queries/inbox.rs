@@ -19,7 +19,8 @@ const NEW_MARK_LEAD: Millis = 5 * SECOND;
 /// Which rows of `chat` are unread under the mark `m`. They may still be a spectator's, from after the game.
 const IS_UNREAD: &str = "chat.room = m.room AND chat.at > m.chat_read_at AND author <> m.player \
     AND circle <> 'spectators' AND NOT (muted0 OR muted1) \
-    AND NOT EXISTS (SELECT 1 FROM blocks WHERE blocks.player = m.player AND other = author)";
+    AND NOT EXISTS (SELECT 1 FROM blocks WHERE blocks.player = m.player AND other = author) \
+    AND NOT EXISTS (SELECT 1 FROM players WHERE players.id = author AND banned_at IS NOT NULL)";
 
 /// One state of one mark.
 #[derive(PartialEq, Eq, Hash)]

@@ -12,7 +12,7 @@ const FILLED_AT_ONCE: u32 = 200;
 const NAMES_LOCK: i64 = 0x6e61_6d65;
 const INSERT: &str = "INSERT INTO name_skeletons (skeleton, player) {rows} ON CONFLICT DO NOTHING";
 
-fn skeleton_rows(player: Uuid, name: &str) -> [[Value; 2]; 3] {
+fn skeleton_rows(player: Uuid, name: &str) -> [[Value; 2]; 4] {
     skeletons(name).map(|skeleton| [skeleton.into(), player.into()])
 }
 

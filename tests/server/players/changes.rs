@@ -13,6 +13,7 @@ on_both_databases!(
     a_new_name_reaches_all_that_is_open,
     no_rematch_follows_a_deletion_a_ban_or_a_block,
     a_ban_clears_a_player_from_view_until_it_is_lifted,
+    a_banned_player_s_offer_and_chat_leave_the_inbox,
     a_deleted_player_can_not_be_entered_again,
     a_deletion_that_races_a_new_game_leaves_none_behind,
 );
@@ -129,6 +130,23 @@ async fn a_ban_clears_a_player_from_view_until_it_is_lifted(database: Database) 
     here.host_runs(&["players", "unban", &ana.id]).await;
     assert_eq!(shown().await, [1, 1, 2, 1]);
     assert_eq!(there.join(&invitation, &bo).await.state["status"], "playing");
+}
+
+async fn a_banned_player_s_offer_and_chat_leave_the_inbox(database: Database) {
+    let mut server = Server::start(&database).await;
+    let mut finished = server.table(json!({"game": "kalah"})).await;
+    let [ana, bo] = finished.guests.clone();
+    finished.act(0, json!({"type": "resign"})).await;
+    finished.act(0, json!({"type": "offer", "kind": "rematch"})).await;
+    server.post(&format!("/rooms/{}/chat", finished.id), json!({"text": "Again?"})).by(&ana).await.ok();
+    // No room is in memory now.
+    server.restart().await;
+    let mut inbox = server.event_socket().await;
+    inbox.send(json!({"type": "listen", "token": bo.token, "inbox": true})).await;
+    assert_eq!(inbox.hear("inbox_room").await["room"]["unread"], 1);
+
+    server.host_runs(&["players", "ban", &ana.id]).await;
+    assert_eq!(inbox.hear("inbox_room_gone").await["room"], finished.id);
 }
 
 async fn a_deleted_player_can_not_be_entered_again(database: Database) {

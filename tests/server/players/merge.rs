@@ -41,6 +41,7 @@ async fn an_account_takes_over_all_that_was_a_guest_s(database: Database) {
     here.api("POST", "/matches/import").body(record).by(&guest).await.ok();
     let chat = format!("/rooms/{}/chat", running.id);
     here.post(&chat, json!({"text": "Hi"})).by(&guest).await.ok();
+    here.post(&chat, json!({"text": "Hello"})).by(&bo).await.ok();
     let challenge = here.post("/challenges", json!({"to": guest.id, "game": "kalah"})).by(&bo).await.ok();
     for (blocker, blocked) in [(&guest, &pest), (&wary, &guest)] {
         here.api("PUT", &format!("/me/blocks/{}", blocked.id)).json(json!({"level": "block"})).by(blocker).await.ok();
@@ -60,6 +61,10 @@ async fn an_account_takes_over_all_that_was_a_guest_s(database: Database) {
     events.until(|frame| frame["type"] == "game_started" && frame["room"] == running.id).await;
     running.sockets[1].until(|frame| frame["type"] == "state" && frame["players"][0]["name"] == "Anabel").await;
     while running.sockets[0].try_next().await.is_some() {}
+
+    let mut inbox = there.event_socket().await;
+    inbox.send(json!({"type": "listen", "token": account.token, "inbox": true})).await;
+    assert_eq!(inbox.until(|frame| frame["room"]["id"] == running.id).await["room"]["unread"], 1);
 
     running.guests[0] = account.clone();
     running.rejoin(there).await;
@@ -146,7 +151,11 @@ async fn the_download_has_unfinished_games_and_tournaments(database: Database) {
     server.cup(&ana, &[&bo]).await;
     server.cup(&bo, &[&bo]).await;
 
+    let damaged = database.id(&server.open_room(&ana, json!({"game": "kalah"})).await);
+    database.execute(&format!("UPDATE events SET body = '{{' WHERE room = {damaged}")).await;
+
     let data = server.get("/me/export").by(&ana).await.ok();
+    assert_eq!(data["unfinished_games_left_out"], 1);
     let games = data["unfinished_games"].as_array().unwrap();
     let moves_in = |id: &str| games.iter().find(|game| game["id"] == id).unwrap()["moves"].clone();
     assert_eq!(

@@ -8,7 +8,7 @@ import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { navigate, setTitle } from '../lib/router.js';
 import { Socket } from '../lib/socket.js';
-import { stored } from '../lib/storage.js';
+import { session, stored } from '../lib/storage.js';
 import { playerSearch } from '../players/search.js';
 import { describeClock } from '../setup/describe.js';
 import { gameChips } from '../setup/fields.js';
@@ -79,6 +79,13 @@ function openGameItem({ room, rating }) {
   );
 }
 
+/** Those whom the reader has blocked, if that can be found out. @param {AbortSignal} signal */
+async function blockedIds(signal) {
+  /** @type {Wire.BlockList | null} */
+  const list = session.get() && (await api('GET', '/me/blocks', { signal }).catch(() => null));
+  return new Set(list?.blocks.filter(({ level }) => level === 'block').map(({ player }) => player.id));
+}
+
 /** @param {object} setup */
 async function openGame(setup) {
   /** @type {Wire.OpenedRoom} */
@@ -100,9 +107,9 @@ export async function render({ signal }) {
   /** @param {Wire.LobbyView} lobby */
   const show = (lobby) => {
     pairing.count(lobby.pools);
-    refill(games, lobby.games, () =>
-      lobby.games.length ? h('ul.list', lobby.games.map(openGameItem)) : h('p.muted', t('lobby.none')),
-    );
+    // The list is the same for everyone, so the server can't leave these out.
+    const open = lobby.games.filter(({ room }) => !room.players.some((player) => player && blocked.has(player.id)));
+    refill(games, open, () => (open.length ? h('ul.list', open.map(openGameItem)) : h('p.muted', t('lobby.none'))));
   };
   const showChallenges = () => {
     const [seeks, direct] = [false, true].map((aimed) =>
@@ -115,7 +122,7 @@ export async function render({ signal }) {
       direct.map((each) => challengeItem(each, updateChallenge)),
     ]);
   };
-  const [lobby] = await Promise.all([api('GET', '/lobby', { signal }), loadAllGames()]);
+  const [lobby, blocked] = await Promise.all([api('GET', '/lobby', { signal }), blockedIds(signal), loadAllGames()]);
   show(lobby);
   const socket = new Socket(
     '/events/ws',

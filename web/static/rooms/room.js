@@ -235,6 +235,9 @@ export class Room {
       this.receivedAt.presence = Date.now();
       if (frame.outage_ms) this.#onOutage(frame.outage_ms);
       this.changed(false);
+    } else if (frame.type === 'players' && this.state) {
+      Object.assign(this.state, { players: frame.players, may: frame.may });
+      this.changed(false);
     } else if (frame.type === 'restarting') this.connection = 'restarting';
     else if (frame.type === 'error') refusal(frame).then((error) => this.#onError(error, frame.id));
     if (!['state', 'presence', 'error'].includes(frame.type))
