@@ -1,5 +1,6 @@
 // Browsers other than today's Chromium. Presses are made by script, since WebKit's driver can hang on real ones.
 import { startFirefox, startWebKit } from '../tools/other-browsers.js';
+import { command } from './slow-games.js';
 import { GAMES, expect, test } from './support.js';
 
 const SETUPS = {
@@ -7,9 +8,6 @@ const SETUPS = {
   sungka: { rules: { pits: 5, seeds: 2 } },
   watermelon: { script: 'l a q b t c n g r m k o t-p g-f n-d f-g r-n'.split(' ') },
 };
-
-/** Sends one seat's commands, as a program would. */
-const command = (server, id, { token }, body) => server.api('POST', `/rooms/${id}/commands`, body, token);
 
 for (const [name, start] of Object.entries({ Firefox: startFirefox, WebKit: startWebKit })) {
   test(`a new guest joins and plays a game of each kind to its end in ${name}`, async ({ server }, info) => {
