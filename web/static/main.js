@@ -3,16 +3,13 @@ import { loadStrings } from './lib/i18n.js';
 import { loadPart, mountParts, startRouter } from './lib/router.js';
 import { signOutNotice, tokensToRevoke } from './lib/session.js';
 import { session, settings } from './lib/storage.js';
+import { startSending } from './outbox/sender.js';
 import { routes } from './routes.js';
 import { buildShell, mastheadSlot } from './shell/shell.js';
 import { guardSecondTaps } from './ui/second-tap.js';
 
 /** Started once, after the first page shows. What they draw goes in the masthead. */
-const SERVICES = [
-  () => import('./inbox/button.js'),
-  () => import('./outbox/sender.js'),
-  () => import('./offline/service.js'),
-];
+const SERVICES = [() => import('./inbox/button.js'), () => import('./offline/service.js')];
 
 guardSecondTaps();
 
@@ -25,6 +22,7 @@ addEventListener('online', sync);
 // With no session, the cookie may still say who this is.
 const shell = Promise.all([loadStrings('lib/strings'), session.get() || synced]).then(buildShell);
 startRouter(routes, shell).then(() => mountParts(SERVICES, mastheadSlot, undefined));
+shell.then(startSending);
 
 async function tellOfSignOut() {
   if (!signOutNotice.get()) return;
@@ -33,6 +31,18 @@ async function tellOfSignOut() {
 }
 signOutNotice.watch(tellOfSignOut);
 tellOfSignOut();
+
+/** @param {string | null} player Whom the notification that opened this page was for. */
+async function offerSwitchTo(player) {
+  await shell;
+  if (!player || player === session.get()?.player.id) return;
+  (await loadPart(() => import('./players/find-seat.js'))).offerSwitch(player);
+}
+navigator.serviceWorker?.addEventListener(
+  'message',
+  ({ data }) => data.type === 'opened_for' && offerSwitchTo(data.player),
+);
+offerSwitchTo(new URLSearchParams(location.hash.slice(1)).get('for'));
 
 const startPush = () =>
   window.Notification?.permission === 'granted' && import('./push/background.js').catch(console.warn);

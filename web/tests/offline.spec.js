@@ -110,8 +110,19 @@ test('a new release shows at once and replaces the old one, and a link that hang
   await page.reload();
   await expect.poll(versionsKept).toEqual([[proxy.version]]);
 
+  // An app that comes back from the background keeps its own files until its next page.
+  proxy.release = 'aaaaaaaaaa';
+  await page.evaluate(() => document.dispatchEvent(new Event('visibilitychange')));
+  await expect.poll(versionsKept).toEqual([[proxy.release]]);
+  await page.context().setOffline(true);
+  await page.getByRole('button', { name: 'Settings' }).click();
+  await page.getByRole('button', { name: 'Close' }).click();
+  await page.context().setOffline(false);
+  await Promise.all([page.waitForEvent('load'), page.locator('.mine').getByRole('link').click()]);
+  expect(await versionsLoaded()).toEqual([proxy.release]);
+
   proxy.release = '0123456789';
-  await page.reload();
+  await page.goto(proxy.url);
   await loaded(page);
   expect(await versionsLoaded()).toEqual([proxy.release]);
   await expect.poll(versionsKept).toEqual([[proxy.release]]);

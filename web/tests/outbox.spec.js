@@ -12,7 +12,7 @@ async function resign(page) {
   await page.getByRole('dialog').getByRole('button', { name: 'Resign' }).click();
 }
 
-test('what is pressed offline in several tabs is sent in order, from any page, and only by its player', async ({
+test('what is pressed offline in several tabs is sent in order, from any page, as its own player', async ({
   server,
   visit,
 }) => {
@@ -39,11 +39,6 @@ test('what is pressed offline in several tabs is sent in order, from any page, a
   await signIn(ben);
   await context.setOffline(false);
   await goTo(first, '/history');
-  await first.waitForLoadState('networkidle');
-  expect(await storedEntries(first)).toHaveLength(3);
-  expect((await stateOf(server, ids[1])).result).toBeNull();
-
-  await signIn(ana);
   await expect.poll(() => storedEntries(first)).toEqual([]);
   expect(await movesOf(server, ids[0])).toEqual(['1', '1', '6']);
   expect((await stateOf(server, ids[0])).offers).toEqual([{ kind: 'draw', seat: 0 }]);
@@ -125,4 +120,22 @@ test('a move that the first release stored is sent, unless its position has gone
   await store(ids[1], { ...position, stores: [9, 9] });
   await expect(refusal(page)).toContainText('Your move in Kalah against Ben was not played.');
   expect(await movesOf(server, ids[1])).toEqual(['1', '1']);
+});
+
+test('a move outlasts a sign-out from elsewhere, and is sent once its player is back', async ({ server, visit }) => {
+  const { ana, ids } = await startSlowGames(server, 1);
+  const page = await visit(`/r/${ids[0]}`, { session: ana, ...OPTIONS });
+  await expect(headline(page)).toHaveText('Your turn');
+  await page.context().setOffline(true);
+  await play(page, '6');
+  await page.goto('about:blank');
+  await server.api('POST', '/accounts', { name: 'Ana', password: 'correct horse' }, ana.token);
+  await page.context().setOffline(false);
+  await page.goto(`${server.url}/account`);
+  await expect(page.getByText('Has moves that are sent only after signing in again.')).toBeVisible();
+  const form = page.locator('form', { has: page.getByRole('button', { name: 'Sign in', exact: true }) });
+  await form.getByLabel('Name', { exact: true }).fill('Ana');
+  await form.getByLabel('Password', { exact: true }).fill('correct horse');
+  await page.keyboard.press('Enter');
+  await expect.poll(() => movesOf(server, ids[0])).toEqual(['1', '1', '6']);
 });

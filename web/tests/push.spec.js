@@ -64,7 +64,7 @@ test('the subscription follows the language, the key and the players, and ends o
     window.device = await import(new URL('players/device.js', document.querySelector('script[src$="main.js"]').src));
     await window.device.addGuest('Cy');
   });
-  const cy = await page.evaluate(() => window.device.playersHere().at(-1));
+  const cy = await page.evaluate(() => JSON.parse(localStorage['melonpit/session']));
   await expect.poll(async () => (await subscriptions(server, cy)).length).toBe(1);
   await server.api('POST', '/challenges', { to: page.session.player.id, game: 'kalah' }, cy.token);
   await expect.poll(() => titles(device)).toEqual(['Ana: Hinahamon ka ni Cy']);

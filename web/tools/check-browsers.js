@@ -20,9 +20,17 @@ const BROWSERS = /** @type {Record<string, import('@mdn/browser-compat-data').Br
 const OPTIONAL = [
   'Document.fullscreenEnabled',
   'Element.requestFullscreen',
+  'Navigator.setAppBadge',
   'Navigator.share',
   'Notification',
   'NotificationEvent',
+  'PushEvent',
+  'PushManager',
+  'PushMessageData',
+  'PushSubscription',
+  'PushSubscriptionOptions',
+  'ServiceWorkerRegistration.getNotifications',
+  'ServiceWorkerRegistration.pushManager',
   'ServiceWorkerRegistration.showNotification',
 ];
 

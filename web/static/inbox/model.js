@@ -51,7 +51,7 @@ export const byUrgency = (a, b) => Number(isLive(b)) - Number(isLive(a)) || a.du
 /** All that the count counts. The room on the screen shows its own turn and offers. */
 export function waiting() {
   const all = [...rooms.values()];
-  const elsewhere = all.filter(({ id }) => !isOnScreen(id));
+  const elsewhere = all.filter(({ id }) => document.hidden || !isOnScreen(id));
   const open = [...challenges.values()];
   return {
     refused: outbox.refused(),
@@ -152,3 +152,4 @@ followSession();
 // It also watches the session.
 outbox.watch(changed);
 addEventListener('pagechange', changed);
+document.addEventListener('visibilitychange', changed);

@@ -26,6 +26,7 @@ let currentVisit = new AbortController();
 let shownUrl = '';
 let pageTitle = '';
 let titleCount = 0;
+let isOutdated = false;
 
 /**
  * @param {Routes} pages
@@ -66,6 +67,9 @@ export function rewriteAddress(url) {
   shownUrl = location.href;
 }
 
+/** For a new release. Reloading at once could throw away what is half typed. */
+export const reloadAtNextPage = () => void (isOutdated = true);
+
 /** @param {string} title */
 export function setTitle(title) {
   pageTitle = title;
@@ -92,6 +96,7 @@ function findRoute(pathname) {
 
 /** @param {boolean} moveFocus */
 async function showPage(moveFocus, attempt = 1) {
+  if (isOutdated && moveFocus) return location.reload();
   currentVisit.abort();
   const { signal } = (currentVisit = new AbortController());
   shownUrl = location.href;

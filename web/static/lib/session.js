@@ -12,9 +12,14 @@ export const signOutNotice = stored('signedOut', /** @type {Partial<Wire.Player>
 export const registration = stored('registration', { names: /** @type {string[]} */ ([]), waitUntil: 0 });
 
 /** The list with a player added, or brought up to date in their place. @type {(list: KeptPlayer[], entry: KeptPlayer) => KeptPlayer[]} */
-export const withPlayer = (list, entry) => [
-  ...new Map([...list, entry].map((each) => [each.player.id, each])).values(),
-];
+const withPlayer = (list, entry) => [...new Map([...list, entry].map((each) => [each.player.id, each])).values()];
+
+/** Everyone on this device. The one who plays is among them even before the server has been asked. */
+export function playersHere() {
+  const current = session.get();
+  const kept = keptPlayers.get();
+  return current ? withPlayer(kept, current) : kept;
+}
 
 /** @param {KeptPlayer} entry */
 export const keep = (entry) => keptPlayers.set(withPlayer(keptPlayers.get(), entry));

@@ -6,6 +6,9 @@ import { href } from './paths.js';
  */
 const unsaved = new Map();
 
+/** Whether some value lasts only as long as this page. */
+export const hasUnsaved = () => unsaved.size > 0;
+
 /** @param {string} key */
 function read(key) {
   try {

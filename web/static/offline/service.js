@@ -3,6 +3,8 @@ import { byUrgency, isLive, isMyTurn, isOnScreen, rooms, watch } from '../inbox/
 import { api } from '../lib/api.js';
 import { language } from '../lib/i18n.js';
 import { forgetRoom, keepRoom, seenRoom } from '../lib/last-seen.js';
+import { fileUrl } from '../lib/paths.js';
+import { reloadAtNextPage } from '../lib/router.js';
 import { registerWorker } from '../lib/worker.js';
 
 /** The files wait this long, so that the page's own go first. */
@@ -10,6 +12,7 @@ const FILES_AFTER_MS = 3000;
 /** Boards are fetched for this many games, those that wait for the player first. */
 const MOST_BOARDS = 30;
 
+const isInstalled = matchMedia('(display-mode: standalone)').matches;
 /** By room: the inbox's entry for which its board was last fetched. @type {WeakSet<object>} */
 const fetched = new WeakSet();
 let knownIds = /** @type {string[]} */ ([]);
@@ -17,7 +20,8 @@ let isFetching = false;
 let wantsFiles = false;
 
 async function keepFiles() {
-  if (wantsFiles) (await registerWorker())?.active?.postMessage({ type: 'keep_offline', language });
+  if (wantsFiles)
+    (await registerWorker())?.active?.postMessage({ type: 'keep_offline', language, folder: fileUrl('') });
 }
 
 /** @param {import('../inbox/model.js').Room} room */
@@ -56,9 +60,12 @@ export function render() {
     knownIds = [...rooms.keys()];
     keepBoards();
     // Files that were kept for earlier games are kept up to date too.
-    if (wantsFiles || !(rooms.size || navigator.serviceWorker?.controller)) return;
+    if (wantsFiles || !(rooms.size || isInstalled || navigator.serviceWorker?.controller)) return;
     wantsFiles = true;
     setTimeout(keepFiles, FILES_AFTER_MS);
+  });
+  navigator.serviceWorker?.addEventListener('message', ({ data }) => {
+    if (data.type === 'latest' && data.folder !== fileUrl('')) reloadAtNextPage();
   });
   addEventListener('online', keepFiles);
   // A release may have come while the app was in the background.

@@ -19,12 +19,18 @@ const entriesOf = (player) =>
     .filter((entry) => player && entry?.player === player)
     .sort((a, b) => a.order - b.order);
 
-/** The current player's, oldest first. */
-export const waiting = () => entriesOf(session.get()?.player.id).filter(({ problem }) => !problem);
+/** Oldest first. They outlast a sign-out that the player didn't ask for. */
+export const waiting = (player = session.get()?.player.id) => entriesOf(player).filter(({ problem }) => !problem);
 export const refused = () => entriesOf(session.get()?.player.id).filter(({ problem }) => problem);
 
 /** @param {Entry} entry */
 export const dismiss = ({ id }) => entries.set(id, null);
+
+/** @param {string} player */
+export const dismissAllOf = (player) => entriesOf(player).forEach(dismiss);
+
+/** For a guest whose games an account has taken. @type {(guest: string, account: string) => void} */
+export const handOver = (guest, account) => entriesOf(guest).forEach((entry) => update(entry, { player: account }));
 
 /** @type {(listener: () => void, signal?: AbortSignal) => void} */
 export function watch(listener, signal) {
@@ -63,7 +69,3 @@ function adoptReleasedMove() {
 
 adoptReleasedMove();
 session.watch(adoptReleasedMove);
-
-addEventListener('signedout', (event) =>
-  entriesOf(/** @type {CustomEvent<Wire.Session>} */ (event).detail.player.id).forEach(dismiss),
-);

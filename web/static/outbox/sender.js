@@ -1,7 +1,8 @@
-// Sends by HTTP, from any page, what no open room's socket is sending.
+// Sends by HTTP, from any page and for every player on the device, what no open room's socket is sending.
 import { ApiError, api, backoff } from '../lib/api.js';
 import { keepRoom } from '../lib/last-seen.js';
 import { loadPart } from '../lib/router.js';
+import { playersHere } from '../lib/session.js';
 import { session } from '../lib/storage.js';
 import { claimed, dismiss, refused, update, waiting, watch } from './outbox.js';
 import { mayRetry, verdict } from './verdict.js';
@@ -14,12 +15,14 @@ let failures = 0;
 /** @type {Set<string>} */
 const busyRooms = new Set();
 
+const sendable = () => playersHere().flatMap(({ token, player }) => (token ? waiting(player.id) : []));
+
 /** @param {number} ms */
 function sendIn(ms) {
   clearTimeout(timer);
   timer = setTimeout(() => {
     timer = 0;
-    new Set(waiting().map(({ room }) => room)).forEach(sendAll);
+    new Set(sendable().map(({ room }) => room)).forEach(sendAll);
   }, ms);
 }
 
@@ -28,7 +31,7 @@ async function sendAll(room) {
   if (busyRooms.has(room)) return;
   busyRooms.add(room);
   try {
-    for (let entry; (entry = waiting().find((each) => each.room === room)) && !claimed.has(entry.id);) {
+    for (let entry; (entry = sendable().find((each) => each.room === room)) && !claimed.has(entry.id);) {
       await deliver(entry);
       failures = 0;
     }
@@ -44,8 +47,10 @@ async function sendAll(room) {
  */
 async function deliver(entry) {
   const { room, command } = entry;
-  const token = session.get()?.token;
-  const isStillMine = () => !claimed.has(entry.id) && waiting().some(({ id }) => id === entry.id);
+  const token = playersHere().find(({ player }) => player.id === entry.player)?.token;
+  // A state may hold its reader's secret choice.
+  const keep = (/** @type {Wire.State} */ state) => session.get()?.token === token && keepRoom(room, state);
+  const isStillMine = () => !claimed.has(entry.id) && sendable().some(({ id }) => id === entry.id);
   /** @type {(error: unknown) => ApiError['problem']} */
   const problemOf = (error) => {
     // A proxy's error page is no refusal by the server.
@@ -66,7 +71,7 @@ async function deliver(entry) {
     }
     if (!entry.game) await nameGame(entry, state);
     if (!isStillMine()) return;
-    keepRoom(room, state);
+    keep(state);
     const outcome = verdict(entry, state);
     if (outcome === 'done') return dismiss(entry);
     // A refusal counts only if the game didn't move on meanwhile, and no other tab's copy got in first.
@@ -75,7 +80,7 @@ async function deliver(entry) {
     update(entry, { sentAt: entry.sentAt ?? state.seq });
     const query = { turn: state.turn };
     try {
-      keepRoom(room, await api('POST', `/rooms/${room}/commands`, { body: command, query, token }));
+      keep(await api('POST', `/rooms/${room}/commands`, { body: command, query, token }));
       return dismiss(entry);
     } catch (error) {
       refusal = { turn: state.turn, problem: problemOf(error) };
@@ -89,7 +94,7 @@ async function nameGame(entry, { players }) {
   update(entry, { game, opponent: players[1 - entry.seat]?.name });
 }
 
-export function render() {
+export function startSending() {
   const now = () => sendIn(0);
   const showRefusals = () =>
     refused().length && loadPart(() => import('./refusals.js')).then((part) => part.showRefusals(), console.warn);
@@ -99,5 +104,4 @@ export function render() {
   document.addEventListener('visibilitychange', now);
   now();
   showRefusals();
-  return null;
 }

@@ -127,7 +127,7 @@ export function dataCard(current) {
   const { name, account } = current.player;
   /** @param {FormData} data */
   const erase = async (data) => {
-    await api('DELETE', '/me', { body: { password: data.get('password') } });
+    await api('DELETE', '/me', { body: { password: data.get('password') }, token: current.token });
     keepDeviceKey(name);
     signOut(current);
     toast(t('data.deleted'));

@@ -1,20 +1,14 @@
 // Players coming to this device and leaving it. Only what the reader has asked for calls these.
-import { ApiError, api, createGuest } from '../lib/api.js';
+import { ApiError, api, createGuest, ensureSession } from '../lib/api.js';
 import { href } from '../lib/paths.js';
-import { keep, keptPlayers, signOutNotice, tokensToRevoke, withPlayer } from '../lib/session.js';
+import { keep, keptPlayers, playersHere, signOutNotice, tokensToRevoke } from '../lib/session.js';
 import { session } from '../lib/storage.js';
+import { dismissAllOf, handOver } from '../outbox/outbox.js';
 
 /** As many as the server's cookie holds. */
 const MOST_PLAYERS = 50;
 const MARK_LENGTH = 8;
 const MARK_LIFE_S = 400 * 24 * 3600;
-
-/** Everyone on this device. The one who plays is among them even before the server has been asked. */
-export function playersHere() {
-  const current = session.get();
-  const kept = keptPlayers.get();
-  return current ? withPlayer(kept, current) : kept;
-}
 
 /** Call it before a code is spent or a guest is made, since nobody may be dropped to make room. */
 export function checkRoomForPlayer() {
@@ -57,6 +51,7 @@ export async function addGuest(name) {
 /** Takes a player off this device. It needs no connection. @param {import('../lib/session.js').KeptPlayer} entry */
 export function signOut({ token, player }) {
   if (token) revoke(token);
+  dismissAllOf(player.id);
   keptPlayers.set(keptPlayers.get().filter((kept) => kept.player.id !== player.id));
   // A deletion's refusal of the token may have come before its answer.
   if (signOutNotice.get()?.id === player.id) signOutNotice.set(null);
@@ -66,8 +61,11 @@ export function signOut({ token, player }) {
 
 /** Gives a guest's games to the account that plays, and says how many. @param {Wire.Session} guest */
 export async function mergeGuest(guest) {
+  const account = await ensureSession();
+  const body = { guest_token: guest.token };
   /** @type {{ games: number }} */
-  const { games } = await api('POST', '/me/merge', { body: { guest_token: guest.token }, repeatable: true });
+  const { games } = await api('POST', '/me/merge', { body, token: account.token, repeatable: true });
+  handOver(guest.player.id, account.player.id);
   signOut(guest);
   return games;
 }

@@ -2,23 +2,35 @@
 import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { accountHref, href } from '../lib/paths.js';
+import { playersHere } from '../lib/session.js';
 import { button } from '../ui/controls.js';
 import { openDialog } from '../ui/dialog.js';
-import { playAs, playersHere } from './device.js';
+import { playAs } from './device.js';
 
 export const strings = ['players/strings/device'];
+
+/** Null unless that player is on this device, and needs no password. @type {(id: string, done: () => void) => HTMLElement | null} */
+function switchButton(id, done) {
+  const { token, player } = playersHere().find((kept) => kept.player.id === id) ?? {};
+  if (!token || !player) return null;
+  const switchTo = () => {
+    playAs({ token, player });
+    done();
+  };
+  return button(t('seat.switch', { name: player.name }), switchTo, { kind: 'primary' });
+}
+
+/** @param {string} id The player whose notification was pressed, while another plays. */
+export function offerSwitch(id) {
+  const control = switchButton(id, () => dialog.close());
+  if (!control) return;
+  const dialog = openDialog(t('seat.notified'), control);
+}
 
 /** @param {import('../table/panel.d.ts').PanelContext['room']} room */
 export function openSeatHelp({ match, state }) {
   const seated = (state ?? match).players;
-  const switches = playersHere().map(({ token, player }) => {
-    if (!token || !seated.some((each) => each?.id === player.id)) return null;
-    const switchTo = () => {
-      playAs({ token, player });
-      dialog.close();
-    };
-    return button(t('seat.switch', { name: player.name }), switchTo, { kind: 'primary' });
-  });
+  const switches = seated.map((player) => player && switchButton(player.id, () => dialog.close()));
   const codePage = `${href('/signin')}#${new URLSearchParams({ room: match.id })}`;
   const dialog = openDialog(
     t('watching.mine'),

@@ -1,8 +1,8 @@
 // The ways to sign in: by a password, a code, a new account or a recovery code.
 import { ApiError, api, forgetIfUnknown } from '../lib/api.js';
-import { registration } from '../lib/session.js';
+import { playersHere, registration } from '../lib/session.js';
 import { session, stored } from '../lib/storage.js';
-import { checkRoomForPlayer, playAs, playersHere } from './device.js';
+import { checkRoomForPlayer, playAs } from './device.js';
 
 /** Kept after signing out. With one, other people's wrong guesses don't rate-limit the owner's sign-in here. */
 const deviceKeys = stored('deviceKeys', /** @type {[name: string, key: string][]} */ ([]));

@@ -1,14 +1,14 @@
 // The account page's list of the players on this device.
 import { h, refill } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
-import { keptPlayers } from '../lib/session.js';
+import { keptPlayers, playersHere } from '../lib/session.js';
 import { session } from '../lib/storage.js';
 import { waiting } from '../outbox/outbox.js';
 import { accountBadge, hasAccount, isMe } from '../ui/accounts.js';
 import { button, field, form } from '../ui/controls.js';
 import { confirmAction, openDialog } from '../ui/dialog.js';
 import { toast } from '../ui/notices.js';
-import { addGuest, mergeGuest, playAs, playersHere, signOut } from './device.js';
+import { addGuest, mergeGuest, playAs, signOut } from './device.js';
 import { signInForm, typed } from './sign-in-forms.js';
 
 /** @typedef {import('../lib/session.js').KeptPlayer} KeptPlayer */
@@ -18,7 +18,7 @@ export async function askToSignOut(entry) {
   const { name, account } = entry.player;
   const losses = [
     entry.token && !account && t('players.remove.guest', { name }),
-    isMe(entry.player) && waiting().length > 0 && t('players.remove.unsent'),
+    waiting(entry.player.id).length > 0 && t('players.remove.unsent'),
   ].filter(Boolean);
   if (!losses.length || (await confirmAction(name, losses.join(' '), t('players.remove.yes')))) signOut(entry);
 }
@@ -74,7 +74,8 @@ function playerItem(entry) {
         button(t('players.remove'), () => askToSignOut(entry), { kind: 'quiet' }),
       ];
   const note = !token && h('small', t(player.account ? 'players.needsPassword' : 'players.signedOut'));
-  const words = h('span', h('span', h('strong', h('bdi', player.name)), ' ', accountBadge(player)), note);
+  const unsent = !token && waiting(player.id).length > 0 && h('small.error', t('players.unsent'));
+  const words = h('span', h('span', h('strong', h('bdi', player.name)), ' ', accountBadge(player)), note, unsent);
   return h('li', h('div.item.wraps', words, h('div.row', controls)));
 }
 

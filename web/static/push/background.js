@@ -1,5 +1,5 @@
 // Runs on every page once notifications are allowed. It keeps the subscription current, and closes what has been seen.
-import { keptPlayers } from '../lib/session.js';
+import { keptPlayers, tokensToRevoke } from '../lib/session.js';
 import { session } from '../lib/storage.js';
 import { closeNotifications, closeThisPages } from './notifications.js';
 import { replaceSubscription, updateSubscription } from './subscription.js';
@@ -9,6 +9,8 @@ addEventListener('signedout', (event) => {
   replaceSubscription();
   closeNotifications(({ data }) => data?.player === player.id).catch(console.warn);
 });
+// With no connection, the server can't hear that an account has been switched away from.
+tokensToRevoke.watch(() => tokensToRevoke.get().length && replaceSubscription());
 session.watch(updateSubscription);
 keptPlayers.watch(updateSubscription);
 addEventListener('online', updateSubscription);

@@ -5,6 +5,7 @@ import { settings, stored } from '../lib/storage.js';
 import { button } from '../ui/controls.js';
 import { openDialog } from '../ui/dialog.js';
 import { toast } from '../ui/notices.js';
+import { isBuiltIn } from '../ui/seats.js';
 import { failure, obstacle } from './obstacle.js';
 import { isOn, turnOn } from './subscription.js';
 import { yourMoveButton } from './your-move.js';
@@ -13,8 +14,6 @@ export const strings = ['push/strings'];
 
 /** The offer or the obstacle that the reader has put aside. */
 const dismissed = stored('pushDismissed', '');
-/** The prefix of the built-in bots' ids. */
-const BUILT_IN = '00000000-0000-8000-';
 
 /** What there is to say of notifications, if anything. */
 function topic() {
@@ -57,7 +56,7 @@ export function render({ room, signal }) {
     const { state, seat, presence, match } = room;
     if (!state || seat === null) return refill(slot, null, () => null);
     const opponent = state.players[1 - seat];
-    const isPerson = !opponent?.id.startsWith(BUILT_IN);
+    const isPerson = !(opponent && isBuiltIn(opponent));
     const isWaiting = isPerson && state.status !== 'finished' && !state.to_move.includes(seat);
     const isAway = presence?.connected[1 - seat] === false;
     // Two who sit at an untimed game together need none of this.

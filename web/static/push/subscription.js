@@ -2,8 +2,8 @@
 import { ApiError, api, site } from '../lib/api.js';
 import { language } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
-import { keptPlayers } from '../lib/session.js';
-import { session, settings, stored } from '../lib/storage.js';
+import { playersHere } from '../lib/session.js';
+import { settings, stored } from '../lib/storage.js';
 import { registerWorker } from '../lib/worker.js';
 import { failure } from './obstacle.js';
 
@@ -46,10 +46,10 @@ export function updateSubscription() {
   return updates;
 }
 
-function tokensHere() {
-  const all = [session.get(), ...keptPlayers.get()].flatMap((each) => each?.token ?? []);
-  return [...new Set(all)].sort();
-}
+const tokensHere = () =>
+  playersHere()
+    .flatMap(({ token }) => token ?? [])
+    .sort();
 
 async function update() {
   if (!('PushManager' in window)) return;

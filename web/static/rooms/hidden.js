@@ -1,6 +1,6 @@
 // The server pushes only to a player who has no socket in the room, so a slow game's socket closes while its page is
 // hidden. It closes at once, because a locked phone may run no more of the page, and still answer the server's pings.
-import { rooms, watch } from '../inbox/model.js';
+import { isLive, rooms, watch } from '../inbox/model.js';
 import { api } from '../lib/api.js';
 import { settings } from '../lib/storage.js';
 
@@ -19,7 +19,7 @@ const STAY_MS = 5000;
 /** @type {(room: import('../table/panel.d.ts').PanelContext['room'] & Pausable, signal: AbortSignal) => void} */
 export function pauseWhileHidden(room, signal) {
   const { id, clock } = room.match;
-  if (clock && 'initial_s' in clock) return;
+  if (isLive(room.match)) return;
   let timer = 0;
   /** @type {(ms: number, act: () => void) => void} */
   const after = (ms, act) => {

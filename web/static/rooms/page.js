@@ -3,7 +3,7 @@ import { fill, h, refill, isTyping, set } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { mountParts, navigate, setTitle } from '../lib/router.js';
-import { settings } from '../lib/storage.js';
+import { hasUnsaved, settings } from '../lib/storage.js';
 import { describeSetup } from '../setup/describe.js';
 import { MoveList } from '../table/move-list.js';
 import { narrator } from '../table/narration.js';
@@ -162,7 +162,7 @@ class RoomPage {
       legal: SEATS.map((each) => (each === seat && !pending && state.to_move.includes(each) ? state.legal[each] : [])),
       chosen: pending ?? secret ?? this.#confirmation?.choice,
       headline: pending
-        ? t(connection === 'live' ? 'move.sending' : 'move.held')
+        ? t(connection === 'live' ? 'move.sending' : hasUnsaved() ? 'move.heldHere' : 'move.held')
         : state.status === 'waiting'
           ? t('room.waiting')
           : undefined,

@@ -1,9 +1,7 @@
 // The chat and the ratings beside a board. They are fetched only once there is a game, so that an invitation opens fast.
 import { h } from '../lib/dom.js';
 import { loadPart } from '../lib/router.js';
-
-/** The prefix of the built-in bots' ids. They don't chat. */
-const BUILT_IN = '00000000-0000-8000-';
+import { isBuiltIn } from '../ui/seats.js';
 
 /** @param {import('../table/panel.d.ts').PanelContext} context */
 export function render(context) {
@@ -26,7 +24,7 @@ export function render(context) {
       Promise.all([import('./ratings-card.js'), loadChat()])
         .then(([{ showRatings }]) => showRatings(ratings, context))
         .catch(failed);
-    if (players.some((player) => !player || player.id.startsWith(BUILT_IN))) return;
+    if (players.some((player) => !player || isBuiltIn(player))) return;
     if (chat) return void chat.then((open) => open.showCircle()).catch(failed);
     chat = loadChat().then(({ Chat }) => new Chat(context));
     chat.then((open) => slot.appendChild(open.element) && open.start()).catch(failed);

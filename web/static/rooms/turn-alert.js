@@ -1,3 +1,4 @@
+import { isLive } from '../inbox/model.js';
 import { h } from '../lib/dom.js';
 import { fileUrl } from '../lib/paths.js';
 import { mountParts, setTitle } from '../lib/router.js';
@@ -34,7 +35,7 @@ export function render(context) {
     if (slot.firstChild || room.seat === null || room.state?.to_move.includes(room.seat) !== false) return;
     mountParts([() => import('../push/room-bar.js')], slot, context);
   };
-  if ('initial_s' in (room.match.clock ?? {})) return null;
+  if (isLive(room.match)) return null;
   room.listen(loadIfWaiting);
   loadIfWaiting();
   return slot;

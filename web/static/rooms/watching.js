@@ -7,8 +7,12 @@ import { button } from '../ui/controls.js';
 /** @param {import('../table/panel.d.ts').PanelContext} context */
 export function render({ room }) {
   const explain = async () => (await loadPart(() => import('../players/find-seat.js'))).openSeatHelp(room);
-  const line = h('p.row.center', t('watching'), button(t('watching.mine'), explain, { kind: 'quiet' }));
-  const update = () => (line.hidden = room.seat !== null || room.state?.status !== 'playing');
+  const watching = h('span', t('watching'));
+  const line = h('p.row.center', watching, button(t('watching.mine'), explain, { kind: 'quiet' }));
+  function update() {
+    line.hidden = room.seat !== null || !room.state;
+    watching.hidden = room.state?.status !== 'playing';
+  }
   room.listen(update);
   update();
   return line;

@@ -3,6 +3,9 @@ import { t } from '../lib/i18n.js';
 
 export const SEATS = /** @type {const} */ ([0, 1]);
 
+/** Whether a player is one of the server's own bots. @param {Wire.Player} player */
+export const isBuiltIn = ({ id }) => id.startsWith('00000000-0000-8000-');
+
 /**
  * A seat's mark: a cut melon for seat 0, a whole one for seat 1.
  * @param {number} seat

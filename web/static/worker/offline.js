@@ -4,6 +4,8 @@
 /** A page that takes longer than this is served from the cache. */
 const PAGE_WAIT_MS = 4000;
 const FILE_WAIT_MS = 30_000;
+/** A page that stays open through a release still loads its own version's files, which the server no longer has. */
+const MOST_OLD_VERSIONS = 2;
 const PARALLEL_DOWNLOADS = 4;
 const STRINGS_FILE = /(\/strings\/(?:.+\/)?)(\w+)\.js$/;
 
@@ -21,7 +23,7 @@ worker.addEventListener('activate', (event) => event.waitUntil(worker.clients.cl
 worker.addEventListener('message', (event) => {
   if (event.data?.type !== 'keep_offline') return;
   // The next page to load asks again, and the download goes on from where it broke off.
-  updates = updates.then(() => keepLatest(event.data.language)).catch(console.warn);
+  updates = updates.then(() => keepLatest(event.data.language, event.data.folder)).catch(console.warn);
   event.waitUntil(updates);
 });
 
@@ -78,18 +80,19 @@ async function download(url) {
 }
 
 /**
- * Stores the server's version, and then drops every other.
+ * Stores the server's version, tells the open pages of it, and drops the versions that none of them can be running.
  * @param {string} language
+ * @param {string} askersFolder Where the files of the page that asks are.
  */
-async function keepLatest(language) {
+async function keepLatest(language, askersFolder) {
   /** @type {{ version: string, files: string[] }} */
   const { version, files } = await (await download(`${home}offline.json`)).json();
   const name = `${cachePrefix}${version} ${language}`;
   const others = (await ownCaches()).filter((other) => other !== name);
-  for (const other of others) if (!(await cached(home, other))) await caches.delete(other);
+  for (const other of others.slice(0, -MOST_OLD_VERSIONS)) if (!(await cached(home, other))) await caches.delete(other);
+  const folder = `${home}static/${version}/`;
   if (!(await cached(home, name))) {
     const cache = await caches.open(name);
-    const folder = `${home}static/${version}/`;
     const urls = files
       .map((file) => folder + file)
       .filter((url) => (STRINGS_FILE.exec(url)?.[2] ?? language) === language);
@@ -101,5 +104,9 @@ async function keepLatest(language) {
     if (!(await page.clone().text()).includes(`/static/${version}/`)) throw new Error('The version has changed');
     await cache.put(home, page);
   }
-  await Promise.all(others.map((other) => caches.delete(other)));
+  const pages = await worker.clients.matchAll();
+  pages.forEach((page) => page.postMessage({ type: 'latest', folder }));
+  const mayBeInUse = pages.length > 1 || askersFolder !== folder;
+  for (const other of others)
+    await (mayBeInUse ? (await caches.open(other)).delete(home, { ignoreVary: true }) : caches.delete(other));
 }

@@ -12,7 +12,7 @@ worker.addEventListener('push', (event) => {
 
 worker.addEventListener('notificationclick', (event) => {
   event.notification.close();
-  event.waitUntil(showPage(event.notification.tag.split('#')[0]));
+  event.waitUntil(showPage(event.notification.tag.split('#')[0], event.notification.data?.player));
 });
 
 const openTabs = () => worker.clients.matchAll({ type: 'window', includeUncontrolled: true });
@@ -43,8 +43,12 @@ async function showPush({ kind, seq, player, room, challenge, title, body, langu
   if (!isReading) await worker.navigator.setAppBadge?.(waiting).catch(() => {});
 }
 
-/** @param {string} url */
-async function showPage(url) {
+/**
+ * The page is told whom the notification was for, since another player of the device may be playing.
+ * @type {(url: string, player?: string) => Promise<void>}
+ */
+async function showPage(url, player = '') {
   const tab = (await openTabs()).find((each) => each.url.split(/[?#]/)[0] === url);
-  await (tab?.focus() ?? worker.clients.openWindow(url));
+  tab?.postMessage({ type: 'opened_for', player });
+  await (tab?.focus() ?? worker.clients.openWindow(`${url}#for=${player}`));
 }

@@ -26,6 +26,7 @@ export default {
   'held.offer': 'Your offer will be sent.',
   'held.answer': 'Your answer will be sent.',
   'move.sending': 'Sending your move…',
+  'move.heldHere': 'Keep this page open to send your move',
   'move.held': 'Your move will be sent',
   'move.secret': 'You chose pit {pit}. It stays secret until both are in.',
   'clock.long': '{days} d {hours} h',

@@ -25,6 +25,7 @@ export default {
   'held.offer': 'Ipapadala ang alok mo.',
   'held.answer': 'Ipapadala ang sagot mo.',
   'move.sending': 'Ipinapadala ang tira mo…',
+  'move.heldHere': 'Iwang bukas ito para maipadala ang tira',
   'move.held': 'Ipapadala ang tira mo',
   'move.secret': 'Bahay {pit} ang pinili mo. Lihim ito hanggang makapili ang dalawa.',
   'clock.long': '{days} araw {hours} oras',

@@ -25,6 +25,7 @@ export default {
   'held.offer': '你的提议将稍后发送。',
   'held.answer': '你的答复将稍后发送。',
   'move.sending': '正在发送着法…',
+  'move.heldHere': '请保持此页面打开，以便发送着法',
   'move.held': '连接恢复后将发送着法',
   'move.secret': '你选了 {pit} 号洞，双方都选好后才会公开。',
   'clock.long': '{days} 天 {hours} 小时',

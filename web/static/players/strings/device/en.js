@@ -7,6 +7,7 @@ export default {
   'signedOut.why.guest':
     'If you have made an account, sign in to it: your games are there. A pupil may need a new card.',
   'signedOut.signIn': 'Sign in again',
+  'seat.notified': 'That notification was for another player here',
   'seat.switch': 'Play as {name}',
   'seat.account': 'If you have an account, sign in to get your seat.',
   'seat.signIn': 'Sign in',

@@ -7,6 +7,7 @@ export default {
   'signedOut.why.guest':
     'Kung gumawa ka ng account, mag-sign in doon: naroon ang mga laro mo. Baka kailangan ng mag-aaral ng bagong card.',
   'signedOut.signIn': 'Mag-sign in ulit',
+  'seat.notified': 'Para sa ibang manlalaro rito ang abisong iyon',
   'seat.switch': 'Maglaro bilang si {name}',
   'seat.account': 'Kung may account ka, mag-sign in para makuha ang puwesto mo.',
   'seat.signIn': 'Mag-sign in',
