@@ -99,10 +99,12 @@ impl RoomSocket {
                         return Err(CloseReason::Refused(Code::BadRequest.because("no join or watch came in time")));
                     }
                     timer.as_mut().reset(Instant::now() + heartbeat);
+                    self.check_token().await?;
                     self.socket.heartbeat().await?;
                 }
                 incoming = self.socket.receive() => match incoming? {
                     Incoming::Pong(round_trip) => {
+                        self.check_token().await?;
                         self.connection.confirm_receipt();
                         if let Some(round_trip) = round_trip {
                             self.connection.report_lag(round_trip);
@@ -113,6 +115,15 @@ impl RoomSocket {
                     Incoming::Binary => Box::pin(self.answer(None)).await?,
                 },
             }
+        }
+    }
+
+    /// A device that has been signed out must not go on counting as the player, or they would get no pushes.
+    async fn check_token(&mut self) -> Result<(), CloseReason> {
+        let Some((identity, _)) = &mut self.player else { return Ok(()) };
+        match self.app.players.confirm(identity).await {
+            Err(problem) if problem.code != Code::Unavailable => Err(CloseReason::Refused(problem)),
+            _ => Ok(()),
         }
     }
 

@@ -56,7 +56,8 @@ pub(crate) fn pushes_for(
     moment: Moment,
 ) -> Vec<NewPush> {
     let Some(player) = after.players[seat] else { return Vec::new() };
-    let kind = news_for(seat, before, after).filter(|_| actor != Some(player));
+    // A move that earns another turn may have come from the outbox, with no socket to see that.
+    let kind = news_for(seat, before, after).filter(|kind| *kind == PushKind::Turn || actor != Some(player));
     let news = kind.map(|kind| NewPush::about(after, player, kind, after.changed_at));
     let earlier = before.and_then(|before| reminder(before, seat, moment));
     let is_new = |new: &NewPush| earlier.is_none_or(|old| (old.player, old.at) != (new.player, new.at));

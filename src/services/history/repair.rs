@@ -8,7 +8,7 @@ use super::check::{check_everything, faults_of};
 use crate::{
     domain::room::{Entry, Event, Room},
     rules::Seat,
-    store::{Indexed, Repair, Store, StoreError},
+    store::{Indexed, PlayerKind, Repair, Store, StoreError},
     support::time::{DAY, Millis},
     wire::Status,
 };
@@ -93,7 +93,13 @@ async fn repair_room(
     }
     let mut room = sound.room;
     let kept = room.as_ref().map_or(0, |room| room.seq + 1);
-    let added = room.as_mut().map(|room| restore(room, &indexed, store.now())).unwrap_or_default();
+    let mut departed = Vec::new();
+    for player in room.iter().flat_map(|room| room.players).flatten() {
+        if store.player_record(player).await?.is_none_or(|record| record.kind == PlayerKind::Deleted) {
+            departed.push(player);
+        }
+    }
+    let added = room.as_mut().map(|room| restore(room, &indexed, &departed, store.now())).unwrap_or_default();
     let repair = Repair { id, version, fault: &fault, indexed: &indexed, kept, added: &added, room: room.as_ref() };
     if let Some(set_aside) = store.repair_room(repair).await? {
         let outcome = match room.map(|room| room.status()) {
@@ -108,7 +114,7 @@ async fn repair_room(
 
 /// Applies, and returns, the events that bring back what the indexes remember: who was seated, and how the match ended.
 /// Ratings and tournaments have counted that result, so the match must not be played again.
-fn restore(room: &mut Room, indexed: &Indexed, now: Millis) -> Vec<Entry> {
+fn restore(room: &mut Room, indexed: &Indexed, departed: &[Uuid], now: Millis) -> Vec<Entry> {
     let finished = indexed.finished.first();
     let players = finished.map(|finished| finished.players).or(indexed.unfinished).unwrap_or_default();
     let stopped_at = room.changed_at;
@@ -120,9 +126,13 @@ fn restore(room: &mut Room, indexed: &Indexed, now: Millis) -> Vec<Entry> {
         }
     };
     for seat in Seat::BOTH {
-        if let (None, Some(player)) = (room.players[seat], players[seat]) {
-            add(room, Event::Sit(seat, player), finished.map_or(now, |_| stopped_at));
-        }
+        let event = match (room.players[seat], players[seat]) {
+            (None, Some(player)) => Event::Sit(seat, player),
+            // The guest was merged into an account, and the event that said so is lost.
+            (Some(guest), Some(heir)) if guest != heir && departed.contains(&guest) => Event::Transfer(seat, heir),
+            _ => continue,
+        };
+        add(room, event, finished.map_or(now, |_| stopped_at));
     }
     if let Some((result, at)) = finished.and_then(|finished| Some((finished.result?, finished.finished_at))) {
         add(room, Event::End(result), at);

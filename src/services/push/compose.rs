@@ -55,8 +55,9 @@ impl Push {
             self.room_facts(push, &room, seat).await?
         };
         let Some(facts) = facts.filter(|facts| facts.expires_at > self.store.now()) else { return Ok(Composed::Stale) };
-        // A reminder is the server's own, whoever the opponent is.
-        if push.kind != PushKind::Reminder && self.store.has_blocked(push.player, facts.opponent.id).await? {
+        // A game with a blocked player goes on, and its clock with it.
+        let is_request = matches!(facts.news, News::Challenge | News::Offer(_));
+        if is_request && self.store.has_blocked(push.player, facts.opponent.id).await? {
             return Ok(Composed::Stale);
         }
         let outgoing = self.outgoing(push, &subscription, &facts).await?;
@@ -77,12 +78,14 @@ impl Push {
     }
 
     async fn room_if_current(&self, push: &NewPush) -> Result<Option<(Room, Seat)>, StoreError> {
-        if push.kind == PushKind::Start && self.store.has_accepted(push.player, push.subject).await? {
-            return Ok(None);
-        }
         let Some(room) = self.store.room(push.subject).await? else { return Ok(None) };
         let seat = room.seat_of(push.player).filter(|seat| is_current(push.kind, push.turn, &room, *seat));
-        Ok(seat.map(|seat| (room, seat)))
+        let Some(seat) = seat else { return Ok(None) };
+        let is_only_a_start = push.kind == PushKind::Start && !(room.is_slow() && room.waits_for(seat));
+        if is_only_a_start && self.store.has_accepted(push.player, push.subject).await? {
+            return Ok(None);
+        }
+        Ok(Some((room, seat)))
     }
 
     fn later_reminder(&self, push: &NewPush, room: &Room, seat: Seat) -> Option<Millis> {

@@ -16,6 +16,8 @@ const SPECTATOR_COUNT_EVERY: Millis = 3 * SECOND;
 /// Hints get lost and nodes die, so each node repeats its headcount, and is forgotten when it stops.
 const REPEAT_EVERY: Millis = 2 * SECOND;
 const REMOTE_EXPIRES_AFTER: Millis = 7 * SECOND;
+/// Whoever comes back to an untimed game after this long is playing it over days, and so is their opponent.
+const LONG_BREAK: Millis = 3600 * SECOND;
 
 /// The sockets that one node has in a room.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -55,6 +57,7 @@ pub(super) struct PresenceTracker {
     left_local_at: [Millis; 2],
     /// How long each seat's opponent must be gone before the seat may claim the game.
     claim_waits: [Option<Millis>; 2],
+    is_untimed: bool,
     sent_to_sockets: Summary,
     sent_to_sockets_at: Millis,
     /// A newcomer was told something else than the other sockets.
@@ -83,6 +86,7 @@ impl PresenceTracker {
     /// Notes which seats are bots, when each was last active, and how long each must wait to claim the game.
     pub(super) fn read_room(&mut self, room: &Room, timeouts: &RoomTimeouts) {
         self.claim_waits = Seat::BOTH.map(|seat| room.claim_wait(seat, timeouts));
+        self.is_untimed = room.settings.clock.is_none();
         self.bots = Seat::BOTH.map(|seat| room.bot_in(seat).is_some());
         for seat in Seat::BOTH {
             self.was_seen(seat, room.active_at[seat]);
@@ -96,11 +100,19 @@ impl PresenceTracker {
     pub(super) fn set_local(&mut self, count: Headcount, now: Millis) {
         for seat in Seat::BOTH {
             if self.local.seats[seat] && !count.seats[seat] {
-                self.left_at[seat] = now;
-                self.left_local_at[seat] = now;
+                self.restart_absence(seat, now);
+            }
+            let is_back = self.is_untimed && count.seats[seat] && self.left_at[seat] + LONG_BREAK < now;
+            if is_back && !self.is_connected(seat) {
+                self.restart_absence(seat.other(), now);
             }
         }
         self.local = count;
+    }
+
+    fn restart_absence(&mut self, seat: Seat, now: Millis) {
+        self.left_at[seat] = now;
+        self.left_local_at[seat] = now;
     }
 
     pub(super) fn set_remote(&mut self, node: u64, count: Headcount, now: Millis) {

@@ -9,6 +9,7 @@ on_both_databases!(
     an_account_takes_over_all_that_was_a_guest_s,
     what_both_took_part_in_stays_with_the_guest,
     a_merge_that_was_cut_off_is_finished_by_itself,
+    a_repair_keeps_a_match_with_its_heir,
     the_download_has_unfinished_games_and_tournaments,
 );
 
@@ -167,4 +168,18 @@ async fn the_download_has_unfinished_games_and_tournaments(database: Database) {
         Vec::from_iter(parts.map(|cup| (cup["organiser"]["id"] == ana.id, cup["standing"]["player"]["id"] == ana.id)));
     parts.sort_unstable();
     assert_eq!(parts, [(false, true), (true, false)]);
+}
+
+async fn a_repair_keeps_a_match_with_its_heir(database: Database) {
+    let server = Server::start(&database).await;
+    let account = server.account("Anabel").await;
+    let mut table = server.table(json!({"game": "kalah"})).await;
+    table.play(0, "1").await;
+    table.act(1, json!({"type": "resign"})).await;
+    merge(&server, &account, &table.guests[0]).await.ok();
+
+    database.execute("UPDATE events SET body = 'damaged' WHERE seq = 2").await;
+    let repaired = server.command(&["check", "--repair"]).await;
+    assert!(String::from_utf8_lossy(&repaired.stdout).contains("Events kept: 2"), "{repaired:?}");
+    assert_eq!(matches_of(&server, &account).await[0]["players"][0]["id"], account.id);
 }

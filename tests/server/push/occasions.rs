@@ -3,11 +3,13 @@
 use serde_json::{Value, json};
 
 use super::{assert_no_more, begun_game, leave, start, visit};
-use crate::{players::text, support::Database};
+use crate::{players::text, support::{Database, Guest}};
 
 on_both_databases!(
     each_event_of_a_game_is_told_once,
     a_challenge_is_told_and_an_own_act_is_not,
+    whoever_accepts_a_slow_game_is_told_of_its_first_turn,
+    a_device_that_is_signed_out_holds_no_push_back,
     a_socket_holds_a_push_back_until_it_answers_or_dies,
     a_reminder_comes_before_each_kind_of_deadline,
 );
@@ -81,7 +83,36 @@ async fn a_challenge_is_told_and_an_own_act_is_not(database: Database) {
     let slow = begun_game(one, [&ana, &bo], Value::Null).await;
     two.api("PUT", &format!("/me/blocks/{}", ana.id)).json(json!({"level": "block"})).by(&bo).await.ok();
     visit(one, &slow, &ana, "1").await;
+    tablet.expect("turn", "Bo: Tira mo na").await;
+    let landing_in_store = json!({"type": "move", "turn": 1, "move": "3"});
+    two.post(&format!("/rooms/{slow}/commands"), landing_in_store).by(&bo).await.ok();
+    tablet.expect("turn", "Bo: Tira mo na").await;
+    visit(one, &slow, &ana, json!({"type": "offer", "kind": "draw"})).await;
     assert_no_more(&service, &database).await;
+}
+
+async fn whoever_accepts_a_slow_game_is_told_of_its_first_turn(database: Database) {
+    let (service, nodes) = start(&database, &[]).await;
+    let [one, two] = nodes.both();
+    let [ana, bo] = [one.guest("Ana").await, one.guest("Bo").await];
+    let id = text(&one.post("/challenges", json!({"to": bo.id, "game": "kalah", "seat": 1})).by(&ana).await.ok()["id"]);
+    let phone = service.device_of(&bo, two).await;
+    two.post(&format!("/challenges/{id}/accept"), json!({})).by(&bo).await.ok();
+    phone.expect("start", "Your game has begun, and it is your turn").await;
+}
+
+async fn a_device_that_is_signed_out_holds_no_push_back(database: Database) {
+    let (service, nodes) = start(&database, &["--heartbeat", "3s"]).await;
+    let [one, two] = nodes.both();
+    let [ana, bo] = [one.guest("Ana").await, one.guest("Bo").await];
+    let room = begun_game(one, [&ana, &bo], Value::Null).await;
+    let mut lost_phone = two.join(&room, &bo).await;
+    let account = one.post("/accounts", json!({"name": "Bo", "password": "correct horse"})).by(&bo).await.ok();
+    let phone = service.device_of(&Guest::from_session(&account), one).await;
+
+    assert_eq!(lost_phone.until(|frame| frame["type"] == "error").await["code"], "unauthorized");
+    visit(one, &room, &ana, "1").await;
+    phone.expect("turn", "Your turn").await;
 }
 
 async fn a_socket_holds_a_push_back_until_it_answers_or_dies(database: Database) {

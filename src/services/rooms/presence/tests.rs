@@ -55,6 +55,19 @@ fn an_outage_or_a_later_time_in_the_database_restarts_the_wait() {
 }
 
 #[test]
+fn an_untimed_game_is_not_claimable_at_once_after_a_night_away() {
+    let mut presence = game_with(BOTH);
+    presence.set_local(Headcount::default(), START);
+    presence.set_local(FIRST, START + 600 * SECOND);
+    assert_eq!(presence.claim_in(START + 600 * SECOND, None)[0], Some(0));
+
+    presence.set_local(Headcount::default(), START + 601 * SECOND);
+    presence.set_local(FIRST, START + DAY);
+    assert_eq!(presence.claim_in(START + DAY, None)[0], Some(CLAIM_WAIT));
+    assert_eq!(presence.take_last_seen(Seat::Second, START + DAY, false), Some(START + DAY));
+}
+
+#[test]
 fn a_bot_is_always_there() {
     let mut presence = game_against(bot_id(3));
     presence.set_local(FIRST, START);
