@@ -1,8 +1,7 @@
-use jiff::Timestamp;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{OfferKind, Player, RoomSummary, Wish};
+use super::{OfferKind, RoomSummary};
 use crate::rules::Seat;
 
 /// One of a player's rooms, and what waits for them there. A finished room is listed only while something does.
@@ -21,24 +20,4 @@ pub(crate) struct InboxRoom {
     pub offers: Vec<OfferKind>,
     /// How many of the opponent's lines of chat are unread.
     pub unread: u32,
-}
-
-/// Someone whom the caller has played. The score is the caller's, over their last 1,000 games together.
-#[derive(Serialize, ToSchema)]
-pub(crate) struct Opponent {
-    pub player: Player,
-    pub wins: u32,
-    pub draws: u32,
-    pub losses: u32,
-    /// The settings of their last game, as a challenge takes them.
-    pub last_game: Wish,
-    /// When that game ended.
-    #[schema(value_type = String, format = DateTime)]
-    pub last_played_at: Timestamp,
-}
-
-#[derive(Serialize, ToSchema)]
-pub(crate) struct OpponentList {
-    /// The latest 20, from the caller's last 1,000 games.
-    pub opponents: Vec<Opponent>,
 }

@@ -10,7 +10,7 @@ const SETUPS = {
 };
 
 for (const [name, start] of Object.entries({ Firefox: startFirefox, WebKit: startWebKit })) {
-  test(`a new guest joins and plays a game of each kind to its end in ${name}`, async ({ server }, info) => {
+  test(`a new guest joins and plays a game of each kind to its end in ${name}`, async ({ server }) => {
     const browser = await start();
     const run = (script, ...values) => browser.evaluate(`(${script})(...${JSON.stringify(values)})`);
     const press = (selector) =>
@@ -44,7 +44,6 @@ for (const [name, start] of Object.entries({ Firefox: startFirefox, WebKit: star
 
         const words = ['You win!', 'Ana wins'][state.result.winner] ?? 'A draw';
         await expect.poll(() => run(() => document.querySelector('.status strong').textContent)).toBe(words);
-        await info.attach(game, { body: await browser.screenshot(), contentType: 'image/png' });
         const board = await run(() => document.querySelector('.controls').getBoundingClientRect().toJSON());
         expect(Math.min(board.width, board.height), game).toBeGreaterThan(140);
         expect(await run(() => [...window.faults, ...document.querySelectorAll('body > .notice')])).toEqual([]);

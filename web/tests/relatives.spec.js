@@ -40,6 +40,11 @@ test('two guests finish a game through cleared storage, a day offline, a second 
   const told = [[], []];
   const titles = (seat) => devices[seat].messages.map(({ title }) => title);
 
+  async function expectToldOfTurn(seat) {
+    told[seat].push('Your turn');
+    await expect.poll(() => titles(seat)).toEqual(told[seat]);
+  }
+
   /** Plays until the turn passes, and leaves the room. */
   async function takeTurn(seat) {
     while (state.to_move.includes(seat)) {
@@ -62,16 +67,18 @@ test('two guests finish a game through cleared storage, a day offline, a second 
       await goHome(page);
       await page.waitForFunction(async () => navigator.serviceWorker.controller && (await caches.match('/')));
       await page.context().setOffline(true);
+      await page.clock.install();
       await page.reload();
       await openWaitingGame(page);
       const { seq } = state;
       await play(page, state.legal[seat].at(-1));
       await expect(headline(page)).toHaveText('Your move will be sent');
       await goHome(page);
-      await page.clock.setSystemTime(Date.now() + DAY_MS);
+      await page.clock.fastForward(DAY_MS);
       expect((await read()).seq).toBe(seq);
       await page.context().setOffline(false);
       await expect.poll(async () => (state = await read()).seq).toBeGreaterThan(seq);
+      if (state.to_move.includes(seat)) await expectToldOfTurn(seat);
     },
     async 4(page, seat) {
       await press(page, 'Settings');
@@ -99,8 +106,7 @@ test('two guests finish a game through cleared storage, a day offline, a second 
       expect(round).toBeGreaterThan(5);
       break;
     }
-    told[1 - seat].push('Your turn');
-    await expect.poll(() => titles(1 - seat)).toEqual(told[1 - seat]);
+    await expectToldOfTurn(1 - seat);
   }
 
   const { winner } = state.result;

@@ -6,25 +6,25 @@ import { createServer } from 'node:net';
 import { expect } from '@playwright/test';
 import puppeteer from 'puppeteer-core';
 
+const ANSWER_WITHIN_MS = 60_000;
+
 /**
  * @typedef {object} Browser
  * @property {(url: string) => Promise<unknown>} open
  * @property {(script: string) => Promise<any>} evaluate An expression, in the page.
- * @property {() => Promise<Buffer>} screenshot
  * @property {() => Promise<void>} close
  */
 
 /** @returns {Promise<Browser>} */
 export async function startFirefox() {
   const executablePath = process.env.FIREFOX ?? '/usr/bin/firefox-esr';
-  const browser = await puppeteer.launch({ browser: 'firefox', executablePath, defaultViewport: { width: 360, height: 640 } });
+  const browser = await puppeteer.launch({
+    browser: 'firefox',
+    executablePath,
+    defaultViewport: { width: 360, height: 640 },
+  });
   const page = await browser.newPage();
-  return {
-    open: (url) => page.goto(url),
-    evaluate: (script) => page.evaluate(script),
-    screenshot: async () => Buffer.from(await page.screenshot()),
-    close: () => browser.close(),
-  };
+  return { open: (url) => page.goto(url), evaluate: (script) => page.evaluate(script), close: () => browser.close() };
 }
 
 /** WebKit's driver can't be told to take any port, and then say which. */
@@ -50,7 +50,11 @@ export async function startWebKit() {
 
   /** @type {(path: string, body?: object) => Promise<any>} */
   async function call(path, body) {
-    const init = body && { method: 'POST', body: JSON.stringify(body) };
+    const init = {
+      method: body ? 'POST' : 'GET',
+      body: JSON.stringify(body),
+      signal: AbortSignal.timeout(ANSWER_WITHIN_MS),
+    };
     const { value } = await (await fetch(`http://127.0.0.1:${port}${path}`, init)).json();
     if (value?.error) throw new Error(`WebKit: ${value.error}: ${value.message}`);
     return value;
@@ -61,7 +65,6 @@ export async function startWebKit() {
     return {
       open: (url) => call(`${session}/url`, { url }),
       evaluate: (script) => call(`${session}/execute/sync`, { script: `return ${script}`, args: [] }),
-      screenshot: async () => Buffer.from(await call(`${session}/screenshot`), 'base64'),
       close,
     };
   } catch (error) {

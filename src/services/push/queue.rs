@@ -31,8 +31,12 @@ impl Push {
     pub(super) async fn keep_sending(self: Arc<Self>, requests: TaskTracker) {
         loop {
             sleep(POLL_EVERY).await;
-            // The journal reports a failing database, and the same pushes are still due next time.
-            self.send_due(&requests).await.ok();
+            // The journal reports a database that is down, and the same pushes are still due next time.
+            if let Err(error) = self.send_due(&requests).await
+                && error.is_damage()
+            {
+                self.store.damage_log().report(&format!("the queue of pushes can't be read: {error}"));
+            }
         }
     }
 

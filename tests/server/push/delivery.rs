@@ -16,7 +16,6 @@ async fn a_push_survives_a_crash_just_after_the_move(database: Database) {
     let mut server = Server::start_with(&database, &["--push-origins", &service.origin]).await;
     let [ana, bo] = [server.guest("Ana").await, server.guest("Bo").await];
     let room = begun_game(&server, [&ana, &bo], Value::Null).await;
-    assert_eq!(database.number("SELECT count(*) FROM pushes").await, 0);
     let phone = service.device_of(&bo, &server).await;
     server.restart().await;
     visit(&server, &room, &ana, "1").await;
@@ -54,6 +53,15 @@ async fn each_answer_of_a_push_service_is_obeyed(database: Database) {
     }
     visit(one, &room, &ana, json!({"type": "withdraw", "kind": "takeback"})).await;
     assert_no_more(&service, &database).await;
+}
+
+#[tokio::test]
+async fn a_game_between_players_with_no_subscription_touches_no_table_of_push() {
+    let (database, service) = (Database::sqlite(), PushService::start().await);
+    let server = Server::start_with(&database, &["--push-origins", &service.origin]).await;
+    service.device_of(&server.guest("Cy").await, &server).await;
+    database.execute("DROP TABLE pushes; DROP TABLE push_subscriptions").await;
+    assert_eq!(server.table(json!({"game": "kalah"})).await.play_out().await["reason"], "score");
 }
 
 #[tokio::test]

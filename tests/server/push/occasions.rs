@@ -3,7 +3,10 @@
 use serde_json::{Value, json};
 
 use super::{assert_no_more, begun_game, leave, start, visit};
-use crate::{players::text, support::{Database, Guest}};
+use crate::{
+    players::text,
+    support::{Database, Guest},
+};
 
 on_both_databases!(
     each_event_of_a_game_is_told_once,
