@@ -92,7 +92,7 @@ async fn turns_and_offers_reach_the_inbox_on_another_node(database: Database) {
     }
     let rematch = text(&table.state()["rematch"]);
     inbox.until(&rematch, "seat", json!(1)).await;
-    assert_eq!(Vec::from_iter(Inbox::open(there, &ana).await.rooms.into_keys()), [rematch.clone()]);
+    assert_eq!(Vec::from_iter(Inbox::open(there, &ana).await.rooms.into_keys()), [rematch.as_str()]);
 
     // A stream that didn't ask hears nothing of an invitation, and none of the inbox's notices.
     released.until(|frame| frame["room"] == rematch).await;
