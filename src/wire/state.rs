@@ -59,6 +59,9 @@ pub struct State {
     /// The offers that stand. Left out when there are none.
     #[serde(default, skip_serializing_if = "Vec::is_empty", deserialize_with = "super::lenient::known_ones")]
     pub offers: Vec<Offer>,
+    /// While a takeback is asked for: how many moves it would undo, of both seats.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub takeback_moves: Option<u32>,
     /// What each seat may do now, beside moving, resigning and answering an offer.
     pub may: [Vec<Action>; 2],
     /// In a rematch: the points of the series so far, this game included once it is over.
@@ -114,9 +117,6 @@ pub struct Offer {
     pub kind: OfferKind,
     /// Who proposes it.
     pub seat: Seat,
-    /// For a takeback: how many moves it would undo, of both seats.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub moves: Option<u32>,
 }
 
 /// An offer that no longer stands, and was not accepted.

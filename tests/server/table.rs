@@ -87,10 +87,7 @@ async fn offers_survive_a_restart(database: Database) {
     table.act(1, json!({"type": "offer", "kind": "takeback"})).await;
     server.restart().await;
     table.rejoin(&server).await;
-    assert_eq!(
-        table.state()["offers"],
-        json!([{"kind": "draw", "seat": 0}, {"kind": "takeback", "seat": 1, "moves": 1}])
-    );
+    assert_eq!(table.state()["offers"], json!([{"kind": "draw", "seat": 0}, {"kind": "takeback", "seat": 1}]));
     table.sockets[0].assert_refuses(json!({"type": "abort"}), "forbidden", "both seats have moved").await;
     table.act(0, json!({"type": "withdraw", "kind": "draw"})).await;
     table.sockets[1].assert_refuses(json!({"type": "accept", "kind": "draw"}), "forbidden", "no such offer").await;

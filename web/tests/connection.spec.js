@@ -20,7 +20,7 @@ async function relay(page) {
 test('a move made offline shows at once, and is sent later', async ({ server, startGame }) => {
   const { id, ana, ben } = await startGame({ game: 'kalah' }, { allowed: NETWORK_NOISE });
   await ana.context().setOffline(true);
-  await expect(ana.getByText('You are offline.')).toBeVisible();
+  await expect(ana.locator('.link-state')).toContainText('No connection');
   await play(ana, '1');
   await expect(headline(ana)).toHaveText('Your move will be sent');
   await expect(ana.locator('[data-chosen]')).toHaveCount(1);

@@ -193,9 +193,9 @@ test('a tablet holds an organiser, a pupil and an account, through cleared stora
   expect((await sessionOf(page)).token).toBe(token);
 
   await submit(card(page, 'Sign in'), { Name: 'Lola', Password: PASSWORD });
-  await expect(card(page, 'Bring your games along?')).toBeInViewport();
+  await expect(card(page, /^Are you also/)).toBeInViewport();
   await expectAccessible(page);
-  await press(page, 'Bring them along');
+  await press(page, 'Yes, bring the games along');
   await expect(page.getByText('1 game is now yours.')).toBeVisible();
   await expect(kept(page, 'Teacher')).toHaveCount(0);
   expect((await server.api('GET', `/tournaments/${cup.id}`)).organiser.id).toBe(lola.player.id);
@@ -207,7 +207,7 @@ test('a tablet holds an organiser, a pupil and an account, through cleared stora
   await kept(page, 'Lola').getByRole('button', { name: 'Switch' }).click();
   await submit(page.locator('dialog'), { Password: PASSWORD });
   await expect(page.locator('h1')).toHaveText('Lola');
-  await expect(card(page, 'Bring your games along?')).toHaveCount(0);
+  await expect(card(page, /^Are you also/)).toHaveCount(0);
 
   await press(page, 'Add a player');
   await submit(page.locator('dialog'), { 'Your name': 'Cy' });

@@ -175,3 +175,17 @@ test('unread chat has a cue, is read on every device, and is never sent as someb
   await expect(phone.getByLabel('Message')).toHaveValue('Still here');
   expect((await server.api('GET', `/rooms/${id}/chat`)).lines).toEqual([]);
 });
+
+test('a game that ends while its player is away is listed until they look', async ({ server, visit }) => {
+  const [ana, ben] = await Promise.all(['Ana', 'Ben'].map((name) => guest(server, name)));
+  const room = await start(server, ben, ana);
+  const page = await visit('/', { session: ana, ...PHONE });
+  await expect(page.locator('.mine')).toContainText('Their turn');
+  await page.goto('about:blank');
+  await server.api('POST', `/rooms/${room}/commands`, { type: 'resign' }, ben.token);
+  await page.goto(server.url);
+  await expect(count(page)).toHaveText('1');
+  await page.locator('.mine').getByRole('link', { name: 'Ended' }).click();
+  await expect(page.locator('.status strong')).toHaveText('You win!');
+  await expect(count(page)).toBeEmpty();
+});

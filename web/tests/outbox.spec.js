@@ -28,6 +28,7 @@ test('what is pressed offline in several tabs is sent in order, from any page, a
   await expect(first.getByText('Your offer will be sent.')).toBeInViewport();
   await resign(second);
   await expect(second.getByText('Your resignation will be sent.')).toBeInViewport();
+  await expect(second.locator('[data-move]')).toHaveCount(0);
   await second.close();
 
   // Ben has the other seat in both games.

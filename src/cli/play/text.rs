@@ -127,7 +127,8 @@ impl View<'_> {
                 Some(me) if me != offer.seat => " Type accept or decline.",
                 _ => "",
             };
-            let extent = offer.moves.filter(|moves| *moves > 1).map(|moves| format!(" of {moves} moves"));
+            let undone = self.state.takeback_moves.filter(|_| offer.kind == OfferKind::Takeback);
+            let extent = undone.filter(|moves| *moves > 1).map(|moves| format!(" of {moves} moves"));
             let extent = extent.unwrap_or_default();
             format!("{} proposed a {}{extent}.{advice}", self.subject(offer.seat), offer_name(offer.kind))
         })

@@ -323,7 +323,7 @@ fn a_state_says_what_an_offer_would_do_and_how_it_ended() {
     assert_eq!(game.play(0, "1").state()["claim_aborts"], true);
     assert_eq!(game.play(1, "3").play(1, "2").state()["claim_aborts"], Value::Null);
     game.say(0, "offer", "takeback").unwrap();
-    assert_eq!(game.state()["offers"], json!([{"kind": "takeback", "seat": 0, "moves": 3}]));
+    assert_eq!(game.state()["takeback_moves"], 3);
     game.say(1, "decline", "takeback").unwrap();
     assert_eq!(game.state()["ended_offer"], json!({"kind": "takeback", "seat": 0, "how": "declined"}));
     game.say(1, "offer", "draw").unwrap();

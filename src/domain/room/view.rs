@@ -34,7 +34,8 @@ impl Room {
             last: self.last.to_vec(),
             steps: self.steps.clone(),
             secret: self.game.secret().filter(|secret| Some(secret.seat) == viewer).map(|secret| secret.mv),
-            offers: self.offers.standing().map(|(kind, seat)| self.offer(kind, seat)).collect(),
+            offers: self.offers.standing().map(|(kind, seat)| Offer { kind, seat }).collect(),
+            takeback_moves: self.takeback_moves(),
             may: Seat::BOTH.map(|seat| self.actions(seat)),
             series: self.settings.series.map(|_| self.series()),
             rematch: self.rematch,
@@ -45,9 +46,9 @@ impl Room {
         }
     }
 
-    fn offer(&self, kind: OfferKind, seat: Seat) -> Offer {
-        let kept = self.played.takeback_point(seat).filter(|_| kind == OfferKind::Takeback);
-        Offer { kind, seat, moves: kept.map(|kept| (self.played.standing().len() - kept) as u32) }
+    fn takeback_moves(&self) -> Option<u32> {
+        let kept = self.played.takeback_point(self.offerer(OfferKind::Takeback)?)?;
+        Some((self.played.standing().len() - kept) as u32)
     }
 
     /// None without a clock.

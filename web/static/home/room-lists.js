@@ -1,5 +1,5 @@
 import { gameName } from '../games/index.js';
-import { byUrgency, isMyTurn, rooms, watch } from '../inbox/model.js';
+import { byUrgency, isMyTurn, rooms, waiting, watch } from '../inbox/model.js';
 import { timeLeft } from '../inbox/time-left.js';
 import { api } from '../lib/api.js';
 import { h, refill } from '../lib/dom.js';
@@ -48,6 +48,7 @@ function ownRows() {
   const onDevice = { path: '/local', names, about: gameName(local.game), badge: t('home.against.device') };
   return [
     ...turns.map((room) => ({ ...roomRow(room, t('home.yourTurn'), timeLeft(room)), urgent: true })),
+    ...waiting().ended.map((room) => roomRow(room, t('inbox.ended'))),
     ...others.map((room) => roomRow(room, t(`home.mine.${sending.includes(room.id) ? 'sending' : room.status}`))),
     ...(local.moves.length && !local.over ? [onDevice] : []),
   ];

@@ -6,6 +6,7 @@ import { updatePlayer } from '../lib/session.js';
 import { Socket } from '../lib/socket.js';
 import { session } from '../lib/storage.js';
 import * as outbox from '../outbox/outbox.js';
+import { addEnded, endedGames, removeEnded } from './ended.js';
 
 /** @typedef {Wire.InboxRoom & { due: number }} Room `due` is when its time runs out, by Date.now. */
 
@@ -59,8 +60,19 @@ export function waiting() {
     turns: elsewhere.filter(isMyTurn).sort(byUrgency),
     offers: elsewhere.filter(({ id, offers }) => offers.length && !isSending(id, ['move', 'accept', 'decline'])),
     chats: all.filter(({ id, unread }) => unread && id !== chatInView),
+    ended: endedGames().filter(({ id }) => !rooms.has(id)),
     seeks: open.filter(({ to }) => !to),
   };
+}
+
+/** @param {string} id A room whose result is on the screen. */
+export const markResultSeen = (id) => removeEnded(id) && changed();
+
+/** @param {string} id */
+function dropRoom(id) {
+  const room = rooms.get(id);
+  if (room) addEnded(room);
+  rooms.delete(id);
 }
 
 /** Names the room whose lines are read as they come, or none. @param {string} id */
@@ -121,11 +133,12 @@ function listen(token, stop) {
     }
     if (frame.type === 'inbox_room') {
       const { room } = frame;
+      if (room.status === 'finished') dropRoom(room.id);
       rooms.set(room.id, { ...room, due: Date.now() + (room.time_left_ms ?? 0) });
       told?.add(room.id);
-    } else if (frame.type === 'inbox_room_gone') rooms.delete(frame.room);
+    } else if (frame.type === 'inbox_room_gone') dropRoom(frame.room);
     else if (frame.type === 'synced' && told) {
-      for (const id of rooms.keys()) if (!told.has(id)) rooms.delete(id);
+      for (const id of rooms.keys()) if (!told.has(id)) dropRoom(id);
       for (const id of challenges.keys()) if (!told.has(id)) lookUp(id);
       told = null;
       beginnings++;

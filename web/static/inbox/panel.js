@@ -77,6 +77,7 @@ export async function openInbox() {
     turns: section(t('inbox.turns')),
     offers: section(t('inbox.offers')),
     chats: section(t('inbox.chats')),
+    ended: section(t('inbox.ended')),
     seeks: section(t('inbox.seeks')),
     sending: section(t('inbox.sending')),
     sent: section(t('inbox.sent')),
@@ -100,6 +101,7 @@ export async function openInbox() {
     sections.turns.show(now.turns, turnItem);
     sections.offers.show(now.offers, offerItem);
     sections.chats.show(now.chats, chatItem);
+    sections.ended.show(now.ended, (room) => roomLink(room, opponent(room)));
     sections.seeks.show(now.seeks, answerable);
     sections.sending.show(outbox.waiting(), sendingItem);
     sections.sent.show(

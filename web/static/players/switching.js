@@ -28,6 +28,9 @@ async function merge(guest) {
   toast(t('merge.done', { count: await mergeGuest(guest) }));
 }
 
+/** On a family's tablet the guest may well be somebody else. @param {Wire.Player} guest */
+const mergeTitle = (guest) => t('merge.title', { guest: guest.name });
+
 /** @type {(guest: Wire.Session) => string} */
 const mergeQuestion = (guest) => t('merge.ask', { guest: guest.player.name, name: session.get()?.player.name ?? '' });
 
@@ -36,12 +39,12 @@ export function mergeOffer(guestId, done) {
   const { token, player } = playersHere().find((kept) => kept.player.id === guestId) ?? {};
   if (!token || !player) return null;
   return [
-    h('h2', t('merge.title')),
+    h('h2', mergeTitle(player)),
     h('p', mergeQuestion({ token, player })),
     h(
       'div.row',
-      button(t('merge.yes'), () => merge({ token, player }).then(done), { kind: 'primary' }),
       button(t('merge.no'), done),
+      button(t('merge.yes'), () => merge({ token, player }).then(done)),
     ),
   ];
 }
@@ -65,7 +68,7 @@ function playerItem(entry) {
   const guest = token && !player.account ? { token, player } : null;
   const switchTo = () => (guest ? playAs(guest) : openDialog(t('account.signIn'), signInForm(player.name)));
   const askToMerge = async () =>
-    guest && (await confirmAction(t('merge.title'), mergeQuestion(guest), t('merge.yes'))) && merge(guest);
+    guest && (await confirmAction(mergeTitle(player), mergeQuestion(guest), t('merge.yes'))) && merge(guest);
   const controls = isMe(player)
     ? h('span.badge', t('players.current'))
     : [

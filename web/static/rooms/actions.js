@@ -16,9 +16,9 @@ import { formatClock, formatGift } from './clocks.js';
 export const offerToMe = ({ state, seat }) =>
   seat === null ? undefined : state?.offers?.find((offer) => offer.seat !== seat);
 
-/** @type {(offer: Wire.Offer, names: string[]) => string} */
-export const offerText = ({ kind, seat, moves }, names) =>
-  t(`offer.${kind}.asks`, { name: shorten(names[seat]), count: moves ?? 1 });
+/** @type {(offer: Wire.Offer, names: string[], state?: Wire.State) => string} */
+export const offerText = ({ kind, seat }, names, state) =>
+  t(`offer.${kind}.asks`, { name: shorten(names[seat]), count: state?.takeback_moves ?? 1 });
 
 /**
  * How long until I may claim the game, or null while my opponent is here.
@@ -114,7 +114,7 @@ export function offerQuestion(room, names) {
   const { kind } = offer;
   return h(
     'div.question',
-    h('p', offerText(offer, names)),
+    h('p', offerText(offer, names, room.state)),
     commandButton(room, t('offer.accept'), { type: 'accept', kind }, { kind: 'primary' }),
     commandButton(room, t('offer.decline'), { type: 'decline', kind }),
   );

@@ -1,4 +1,5 @@
 import { gameName } from '../games/index.js';
+import { markResultSeen } from '../inbox/model.js';
 import { fill, h, refill, isTyping, set } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
@@ -84,6 +85,7 @@ class RoomPage {
     this.indicators.forEach(({ elements }, seat) => fill(table.extras(seat), elements));
     const timer = setInterval(() => document.hidden || this.#tick(), TICK_MS);
     signal.addEventListener('abort', () => clearInterval(timer));
+    signal.addEventListener('abort', () => this.#showLink());
 
     const flip = () => {
       this.#near = (this.#near ?? room.seat) ? 0 : 1;
@@ -141,6 +143,7 @@ class RoomPage {
     const { state, seat, connection, pending } = this.room;
     this.#showLink();
     if (!state) return;
+    if (state.result) markResultSeen(this.room.match.id);
     const before = this.#received;
     this.#received = state;
     if (before !== state) {
@@ -152,6 +155,8 @@ class RoomPage {
     // Whoever chooses second is the only one to move, and must be told of the race all the same.
     const { rules, start } = this.room.match;
     const racing = this.table.record.startsWithRace?.(rules) && !start && !state.ply && state.to_move.length;
+    const isLeaving = !state.result && (this.room.isSending('resign') || this.room.isSending('abort'));
+    const race = secret ? t('move.secret', { pit: secret.move }) : racing && t('turn.race.how');
     /** @type {import('../table/table.js').Scene} */
     const scene = {
       ...state,
@@ -159,17 +164,17 @@ class RoomPage {
       me: seat,
       near: this.#near ?? seat ?? 0,
       toMove: state.to_move,
-      legal: SEATS.map((each) => (each === seat && !pending && state.to_move.includes(each) ? state.legal[each] : [])),
+      legal: SEATS.map((each) => (each === seat && !pending && !isLeaving && state.to_move.includes(each) ? state.legal[each] : [])),
       chosen: pending ?? secret ?? this.#confirmation?.choice,
       headline: pending
         ? t(connection === 'live' ? 'move.sending' : hasUnsaved() ? 'move.heldHere' : 'move.held')
-        : state.status === 'waiting'
+        : isLeaving ? t('room.leaving') : state.status === 'waiting'
           ? t('room.waiting')
           : undefined,
       detail:
         this.#explanation?.() ??
         deadlineText(this.room) ??
-        (secret ? t('move.secret', { pit: secret.move }) : racing ? t('turn.race.how') : firstMoveText(this.room)),
+        ([race, firstMoveText(this.room)].filter(Boolean).join(' ') || undefined),
       shown: () => this.#afterShown(state),
     };
     if (moved) this.table.play(scene, animationDeadline(this.room));
@@ -184,7 +189,7 @@ class RoomPage {
     if (message) toast(message);
     const offer = offerToMe(this.room);
     if (!before || !offer || before.offers?.some(({ kind }) => kind === offer.kind)) return;
-    announce(offerText(offer, this.#names));
+    announce(offerText(offer, this.#names, state));
     playSound('turn');
   }
 
@@ -243,6 +248,7 @@ class RoomPage {
 
   #showLink() {
     const text = linkText(this.room);
+    document.body.classList.toggle('tells-of-link', Boolean(text) && !this.room.signal.aborted);
     if (this.#connection.textContent !== text) this.#connection.textContent = text;
   }
 

@@ -1,5 +1,6 @@
 export default {
   'room.free': 'Free seat',
+  'room.leaving': 'You are leaving this game',
   'room.waiting': 'Waiting for an opponent',
   'room.here': 'Connected',
   'room.away': 'Not connected',
@@ -65,7 +66,7 @@ export default {
   'gift.days': { one: '{count} day', other: '{count} days' },
   'gift.given': 'You gave {name} {time} more.',
   'gift.got': '{name} gave you {time} more.',
-  'gift.total': '{name} has given you {time}',
+  'gift.total': '{name} has given you {time} in all',
   confirm: 'Confirm',
   'confirm.asks': 'Play {move}?',
 };

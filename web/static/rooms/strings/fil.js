@@ -1,5 +1,6 @@
 export default {
   'room.free': 'Bakanteng upuan',
+  'room.leaving': 'Aalis ka na sa larong ito',
   'room.waiting': 'Naghihintay ng kalaro',
   'room.here': 'Nakakonekta',
   'room.away': 'Hindi nakakonekta',
@@ -28,7 +29,7 @@ export default {
   'move.heldHere': 'Iwang bukas ito para maipadala ang tira',
   'move.held': 'Ipapadala ang tira mo',
   'move.secret': 'Bahay {pit} ang pinili mo. Lihim ito hanggang makapili ang dalawa.',
-  'clock.long': '{days} araw {hours} oras',
+  'clock.long': '{days} d {hours} h',
   'clock.first': 'Kanselado sa {time} kung walang unang tira.',
   'clock.low': 'Wala nang 20 segundo ang natitira.',
   abort: 'Huwag ituloy',
@@ -64,7 +65,7 @@ export default {
   'gift.days': '{count} araw',
   'gift.given': 'Dinagdagan mo ng {time} si {name}.',
   'gift.got': 'Dinagdagan ka ni {name} ng {time}.',
-  'gift.total': 'Binigyan ka ni {name} ng {time}',
+  'gift.total': 'Sa kabuuan, binigyan ka ni {name} ng {time}',
   confirm: 'Ituloy',
   'confirm.asks': 'Itira ang {move}?',
 };

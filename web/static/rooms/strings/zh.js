@@ -1,5 +1,6 @@
 export default {
   'room.free': '空位',
+  'room.leaving': '你正在退出这局棋',
   'room.waiting': '等待对手',
   'room.here': '在线',
   'room.away': '不在线',

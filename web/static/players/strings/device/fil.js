@@ -5,7 +5,7 @@ export default {
   'signedOut.unnamed': 'Na-sign out ang device na ito.',
   'signedOut.why.account': 'Nangyayari ito kapag pinalitan ang password, o kapag ginawa ito mula sa ibang device.',
   'signedOut.why.guest':
-    'Kung gumawa ka ng account, mag-sign in doon: naroon ang mga laro mo. Baka kailangan ng mag-aaral ng bagong card.',
+    'Kung gumawa ka ng account, mag-sign in doon: naroon ang mga laro mo. Kung card ng klase ang gamit mo, baka kailangan ng bago.',
   'signedOut.signIn': 'Mag-sign in ulit',
   'seat.notified': 'Para sa ibang manlalaro rito ang abisong iyon',
   'seat.switch': 'Maglaro bilang si {name}',

@@ -1,0 +1,28 @@
+// The games that ended while their player was elsewhere, until they look. This device keeps the list.
+import { lastSeen } from '../lib/last-seen.js';
+
+/** @typedef {Wire.InboxRoom & { due: number }} Room */
+
+const MOST_KEPT = 20;
+
+const kept = lastSeen('ended');
+/** A page may show a result before the inbox hears that the game is over. @type {Set<string>} */
+const seen = new Set();
+
+/** Newest first. @returns {Room[]} */
+export const endedGames = () => kept.get() ?? [];
+
+/** @param {Room} room As it last stood. */
+export function addEnded(room) {
+  if (room.status !== 'playing' || seen.has(room.id)) return;
+  kept.set([room, ...endedGames().filter(({ id }) => id !== room.id)].slice(0, MOST_KEPT));
+}
+
+/** Says whether the list has changed. @param {string} id */
+export function removeEnded(id) {
+  seen.add(id);
+  const rest = endedGames().filter((room) => room.id !== id);
+  if (rest.length === endedGames().length) return false;
+  kept.set(rest);
+  return true;
+}
