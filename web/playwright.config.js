@@ -10,5 +10,6 @@ export default defineConfig({
   timeout: 180_000,
   expect: { timeout: 30_000 },
   reporter: 'list',
-  use: { launchOptions, actionTimeout: 30_000 },
+  // Each browser's worker would download the whole client. The tests of offline play and of push allow it.
+  use: { launchOptions, actionTimeout: 30_000, serviceWorkers: 'block' },
 });

@@ -7,6 +7,8 @@ import { NETWORK_NOISE, PHONE, expect, expectAccessible, headline, loaded, play,
 
 const OPTIONS = { ...PHONE, allowed: NETWORK_NOISE };
 
+test.use({ serviceWorkers: 'allow' });
+
 /** The addresses in each cache that is whole. */
 const keptFiles = (page) =>
   page.evaluate(async () => {

@@ -1,7 +1,7 @@
 import { NETWORK_NOISE, PHONE, expect, expectAccessible, goTo, headline, play, press, test } from './support.js';
 import { command, movesOf, startSlowGames } from './slow-games.js';
 
-const OPTIONS = { ...PHONE, allowed: NETWORK_NOISE, serviceWorkers: 'block' };
+const OPTIONS = { ...PHONE, allowed: NETWORK_NOISE };
 const stateOf = (server, id) => server.api('GET', `/rooms/${id}`);
 const storedEntries = (page) =>
   page.evaluate(() => Object.keys(localStorage).filter((key) => key.includes('/outbox/')));

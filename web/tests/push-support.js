@@ -60,6 +60,8 @@ export const notifications = (page) =>
   });
 
 export const test = base.extend({
+  serviceWorkers: 'allow',
+
   // eslint-disable-next-line no-empty-pattern
   pushService: async ({}, use) => {
     const service = await new PushService().start();

@@ -14,7 +14,7 @@ export const DESKTOP = { viewport: { width: 1280, height: 800 } };
 export const HOSTILE_NAME = '<img src=x onerror=alert(1)>"{{url}}';
 
 /** What Chromium itself logs for a refused request or a lost connection. */
-export const NETWORK_NOISE = /Failed to load resource|WebSocket connection to/;
+export const NETWORK_NOISE = /Failed to load resource|WebSocket connection to|when fetching the script/;
 
 export const test = base.extend({
   /** Flags for the server: `test.use({ flags: '--base-path /games' })`. */
@@ -30,7 +30,7 @@ export const test = base.extend({
    * Opens a path in a browser of its own, as a new guest if given a `name`, or with a `session`. Other options are
    * Playwright's. The test fails on any console error that `page.allowed` doesn't match.
    */
-  visit: async ({ browser, server }, use) => {
+  visit: async ({ browser, server, serviceWorkers }, use) => {
     const contexts = [];
     const errors = [];
     await use(async (path, { name, session, allowed, ...options } = {}) => {
@@ -43,6 +43,7 @@ export const test = base.extend({
         reducedMotion: 'reduce',
         locale: 'en-GB',
         storageState,
+        serviceWorkers,
         ...options,
       });
       contexts.push(context);

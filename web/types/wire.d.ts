@@ -401,6 +401,7 @@ export interface State {
   series?: number[] | null;
   status: Status;
   steps: Step[];
+  takeback_moves?: number | null;
   to_move: Seat[];
   turn: number;
 }
@@ -415,7 +416,6 @@ export interface MoreTime {
 }
 export interface Offer {
   kind: OfferKind;
-  moves?: number | null;
   seat: Seat;
 }
 export interface Outcome {

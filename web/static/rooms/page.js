@@ -164,13 +164,17 @@ class RoomPage {
       me: seat,
       near: this.#near ?? seat ?? 0,
       toMove: state.to_move,
-      legal: SEATS.map((each) => (each === seat && !pending && !isLeaving && state.to_move.includes(each) ? state.legal[each] : [])),
+      legal: SEATS.map((each) =>
+        each === seat && !pending && !isLeaving && state.to_move.includes(each) ? state.legal[each] : [],
+      ),
       chosen: pending ?? secret ?? this.#confirmation?.choice,
       headline: pending
         ? t(connection === 'live' ? 'move.sending' : hasUnsaved() ? 'move.heldHere' : 'move.held')
-        : isLeaving ? t('room.leaving') : state.status === 'waiting'
-          ? t('room.waiting')
-          : undefined,
+        : isLeaving
+          ? t('room.leaving')
+          : state.status === 'waiting'
+            ? t('room.waiting')
+            : undefined,
       detail:
         this.#explanation?.() ??
         deadlineText(this.room) ??
