@@ -73,11 +73,11 @@ test('one inbox holds turns, challenges, offers and a search, and leads from gam
   await expect(section(page, 'Waiting to be sent')).toContainText('Your move in Kalah against Ben');
   await act(server, later, ben, { type: 'abort' });
   await page.context().setOffline(false);
-  await expect(badges).toHaveText(['Your turn', 'Their turn']);
+  await expect(badges).toHaveText(['Your turn', 'Ended', 'Their turn']);
   await expect(section(page, 'Not accepted')).toContainText('was not played');
-  await expect(count(page)).toHaveText('3');
+  await expect(count(page)).toHaveText('4');
   await section(page, 'Not accepted').getByRole('button', { name: 'Dismiss' }).click();
-  await expect(count(page)).toHaveText('2');
+  await expect(count(page)).toHaveText('3');
 });
 
 test('only a live game that the reader waits for takes them off the page', async ({ server, visit }) => {
