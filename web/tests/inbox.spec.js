@@ -111,12 +111,13 @@ test('past opponents are one press from the same game, and the home page opens w
   visit,
 }) => {
   const [ana, ben, namesake] = await Promise.all(['Ana', 'Ben', 'Ben'].map((name) => guest(server, name)));
-  const page = await visit('/', { session: ana, ...PHONE, allowed: NETWORK_NOISE });
   await act(server, await start(server, ana, namesake), ana, { type: 'resign' });
   await act(server, await start(server, ana, ben, { game: 'sungka', clock: { days_per_move: 3 } }), ben, {
     type: 'resign',
   });
   await start(server, ana, namesake);
+  const page = await visit('/', { session: ana, ...PHONE, allowed: NETWORK_NOISE });
+  await expect(count(page)).toHaveText('1');
   const rows = section(page, 'People you have played').getByRole('listitem');
   await expect(rows).toContainText([
     `Ben #${ben.player.id.slice(-4)} Won 1 · Drawn 0 · Lost 0`,
