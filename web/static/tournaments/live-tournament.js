@@ -1,7 +1,15 @@
 import { ApiError, api, backoff } from '../lib/api.js';
 import { navigate } from '../lib/router.js';
 import { session } from '../lib/storage.js';
+import { cutShown } from './view.js';
 
+/** @typedef {Omit<Wire.Tournament, 'standings' | 'pairings' | 'games'>} Facts */
+/** @typedef {import('./view.js').Showing} Showing */
+/** @typedef {import('./view.js').Shown} Shown */
+/** @typedef {import('./view.js').Row} Row */
+/** @typedef {import('./view.js').Pairing} Pairing */
+
+const MOST_LEADERS = 3;
 /** The least time between two fetches, for each hundred games that a fetch brings. */
 const PAUSE_MS = 250;
 
@@ -14,9 +22,11 @@ export class LiveTournament {
   #listeners = [];
   #receivedAt = Date.now();
 
-  /** @type {(id: string, signal: AbortSignal) => Promise<LiveTournament>} */
-  static async start(id, signal) {
-    return new LiveTournament(await api('GET', `/tournaments/${id}`, { signal }), signal);
+  /** @type {(id: string, signal: AbortSignal, showing?: Showing) => Promise<LiveTournament>} */
+  static async start(id, signal, showing = {}) {
+    const live = new LiveTournament(await api('GET', `/tournaments/${id}`, { signal }), signal);
+    await live.show(showing);
+    return live;
   }
 
   /**
@@ -27,7 +37,19 @@ export class LiveTournament {
     this.tournament = tournament;
     this.signal = signal;
     this.path = `/tournaments/${tournament.id}`;
+    this.shown = cutShown(tournament, {});
     this.#poll();
+  }
+
+  /**
+   * Says what the page shows. The listeners are called when `shown` has it. Saying the same again does nothing.
+   * @param {Showing} showing
+   */
+  async show(showing) {
+    if (JSON.stringify(showing) === JSON.stringify(this.shown.showing)) return;
+    this.shown = cutShown(this.tournament, showing);
+    await Promise.resolve();
+    for (const listener of this.#listeners) listener();
   }
 
   /**
@@ -51,7 +73,37 @@ export class LiveTournament {
   }
 
   get isOrganiser() {
-    return this.tournament.organiser.id === session.get()?.player.id;
+    const me = session.get()?.player.id;
+    /** @type {Wire.Tournament & { co_organisers?: string[] }} */
+    const { organiser, co_organisers = [] } = this.tournament;
+    return [organiser.id, ...co_organisers].some((id) => id === me);
+  }
+
+  /** `present` have not withdrawn. Only organisers are told how many are `connected`. */
+  get counts() {
+    const { standings, games } = this.tournament;
+    return {
+      entrants: standings.length,
+      present: this.playerCount,
+      pupils: standings.filter(({ kind }) => kind === 'pupil').length,
+      connected: /** @type {number | null} */ (null),
+      inPlay: games.filter(({ result }) => !result).length,
+    };
+  }
+
+  /** The first few of rank 1. */
+  get leaders() {
+    return this.tournament.standings.filter(({ rank }) => rank === 1).slice(0, MOST_LEADERS);
+  }
+
+  get leaderCount() {
+    return this.tournament.standings.filter(({ rank }) => rank === 1).length;
+  }
+
+  /** The reader's latest pairing. */
+  get myPairing() {
+    const me = session.get()?.player.id;
+    return this.tournament.pairings.filter(({ player_ids }) => player_ids.some((id) => id === me)).pop();
   }
 
   get canStartRound() {
@@ -67,7 +119,8 @@ export class LiveTournament {
   /** The reader's line in the standings. */
   get mine() {
     const me = session.get()?.player.id;
-    return this.tournament.standings.find(({ player }) => player.id === me);
+    const at = this.tournament.standings.findIndex(({ player }) => player.id === me);
+    return at < 0 ? undefined : { ...this.tournament.standings[at], line: at + 1 };
   }
 
   /** The game that the reader has to play. */
@@ -78,8 +131,16 @@ export class LiveTournament {
 
   /** Null unless there is a break. */
   get secondsToNextRound() {
-    const left = this.tournament.next_round_in_ms;
-    return left === null ? null : Math.max(0, Math.ceil((this.#receivedAt + left - Date.now()) / 1000));
+    return this.secondsUntil('next_round_in_ms');
+  }
+
+  /**
+   * What is left of one of the tournament's countdowns. Null unless it runs.
+   * @param {`${string}_in_ms`} countdown
+   */
+  secondsUntil(countdown) {
+    const left = Reflect.get(this.tournament, countdown);
+    return typeof left !== 'number' ? null : Math.max(0, Math.ceil((this.#receivedAt + left - Date.now()) / 1000));
   }
 
   /** @param {{ after?: number }} query */
@@ -90,6 +151,7 @@ export class LiveTournament {
     // Of two answers that cross, the higher version is the later. Otherwise a lower one comes from a restored backup.
     if (!tournament || (this.tournament !== known && tournament.version <= this.tournament.version)) return;
     this.tournament = tournament;
+    this.shown = cutShown(tournament, this.shown.showing);
     this.#receivedAt = Date.now();
     for (const listener of this.#listeners) listener();
   }
