@@ -7,6 +7,13 @@ use crate::wire::{Code, Problem};
 
 pub(crate) const LONGEST_NAME: usize = 64;
 
+/// What a deleted player is called.
+pub(crate) const ANONYMOUS: &str = "Anonymous";
+/// The names that the server gives out, as `web/static/lib/i18n.js` shows them in English, Filipino and Chinese.
+/// `#` stands for a number.
+pub(crate) const GIVEN_NAMES: [[&str; 3]; 3] =
+    [["Guest #", "Bisita #", "访客 #"], ["Bot #", "Bot #", "电脑 #"], [ANONYMOUS, "Di-kilala", "匿名"]];
+
 /// Whether a character could break a line, or change the direction of the text around it.
 pub(crate) fn is_control(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')

@@ -189,7 +189,10 @@ async fn an_import_keeps_the_encoding_that_was_guessed(database: Database) {
     let server = Server::start(&database).await;
     let ana = server.guest("Ana").await;
     let record = b"[Game kalah]\n[First \"\xC0\xEE \xBB\xAA\"]\n3";
-    let answer = server.api("POST", "/matches/import").body(*record).by(&ana).await.ok();
+    let import = |file: &[u8]| server.api("POST", "/matches/import").body(file.to_vec()).header("idempotency-key", "k");
+    let answer = import(record).by(&ana).await.ok();
+    assert_eq!(import(record).by(&ana).await.ok(), answer);
+    import(b"[Game kalah]\n4").by(&ana).await.assert_refused(400, "bad_request", "a different request");
     let stored = server.get(&format!("/matches/{}", answer["id"].as_str().unwrap())).await.ok();
     let expected = json!({"names": ["李 华", null], "date": null, "guessed_encoding": "GBK"});
     assert_eq!([&answer["imported"], &stored["imported"]], [&expected; 2]);

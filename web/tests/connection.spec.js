@@ -85,6 +85,8 @@ test("a room's first load is under 100 KiB, all from this host, and its second f
   const { id } = await server.api('POST', '/rooms', { game: 'sungka', clock: { initial_s: 300 } }, token);
   // What a service worker fetches for a page is not counted as the page's.
   const page = await visit('/learn/watermelon', { locale: 'zh-CN', serviceWorkers: 'block' });
+  // Or the last files of that page would be counted.
+  await page.goto('about:blank');
   const devtools = await page.context().newCDPSession(page);
   const sizes = [];
   const hosts = new Set();

@@ -11,7 +11,7 @@ use crate::{
         App,
         transport::{
             download::{Downloader, attachment},
-            extract::{Address, Body, Caller, Id, Path, Query, RawBody},
+            extract::{Address, Body, Caller, Id, IdempotentFile, Path, Query},
             reply::{Created, JSON, created},
         },
     },
@@ -64,16 +64,17 @@ async fn export_matches(
 /// Store a text record as a match that counts in nobody's totals. Every move is checked.
 #[utoipa::path(
     post, path = "/matches/import", tag = "history", security(("token" = [])),
+    params(("Idempotency-Key" = Option<String>, Header, nullable = false, description = "A repeat within a day gets the same match.")),
     request_body(content = String, content_type = "text/plain"), responses((status = 201, body = Match)),
 )]
 async fn import_match(
     State(app): State<App>,
     address: Address,
     caller: Caller,
-    RawBody(text): RawBody,
+    IdempotentFile(text, key): IdempotentFile,
 ) -> Result<Created<Match>, Problem> {
-    app.limits.new_rooms.admit(&caller.player.id)?;
-    app.history.import(text.into(), caller.player.id, address, app.limits.clone()).await.map(created)
+    let claim = key.claim_for(&caller);
+    app.history.import(text.into(), caller.player.id, address, app.limits.clone(), claim).await.map(created)
 }
 
 /// One match, move by move, finished or not.

@@ -227,6 +227,21 @@ impl<T: Serialize + DeserializeOwned> FromRequest<App> for Idempotent<T> {
     }
 }
 
+/// The same for a file that is uploaded.
+pub(crate) struct IdempotentFile(pub Bytes, pub IdempotencyKey);
+
+impl FromRequest<App> for IdempotentFile {
+    type Rejection = Response;
+
+    async fn from_request(request: Request, app: &App) -> Result<IdempotentFile, Response> {
+        let key = idempotency_key(request.headers()).map_err(IntoResponse::into_response)?;
+        let path_hash = Sha256::new_with_prefix(request.uri().path());
+        let RawBody(file) = RawBody::from_request(request, app).await?;
+        let key = IdempotencyKey(key.map(|key| (key, path_hash.chain_update(&file).finalize().into())));
+        Ok(IdempotentFile(file, key))
+    }
+}
+
 fn idempotency_key(headers: &HeaderMap) -> Result<Option<String>, Problem> {
     let Some(header) = headers.get("idempotency-key") else { return Ok(None) };
     match header.to_str() {

@@ -2,6 +2,7 @@
 
 use super::Language;
 use crate::{
+    domain::names::GIVEN_NAMES,
     rules::GameKind,
     support::time::{DAY, Millis, SECOND},
     wire::OfferKind,
@@ -10,9 +11,6 @@ use crate::{
 const MINUTE: Millis = 60 * SECOND;
 const HOUR: Millis = 60 * MINUTE;
 
-/// The names that the server gives out, as `web/static/lib/i18n.js` has them. `#` stands for a number.
-const GIVEN_NAMES: [[&str; 3]; 3] =
-    [["Guest #", "Bisita #", "访客 #"], ["Bot #", "Bot #", "电脑 #"], ["Anonymous", "Di-kilala", "匿名"]];
 /// A game that is not here goes by its title.
 const CHINESE_GAMES: [(&str, &str); 3] = [("kalah", "卡拉棋"), ("sungka", "菲律宾播棋"), ("watermelon", "西瓜棋")];
 

@@ -2,8 +2,9 @@
 
 use uuid::Uuid;
 
-use super::{Identity, Players, blocks::MOST_BLOCKS, name::ANONYMOUS, token_hash};
+use super::{Identity, Players, blocks::MOST_BLOCKS, token_hash};
 use crate::{
+    domain::names::ANONYMOUS,
     store::{Counted, Departure, PlayerKind, Seating, SecretHash},
     wire::{Code, Problem},
 };

@@ -3,16 +3,9 @@
 use unicode_normalization::UnicodeNormalization;
 
 use crate::{
-    domain::names::{checked_name, is_invisible, look_alike},
+    domain::names::{GIVEN_NAMES, checked_name, is_invisible, look_alike},
     wire::{Code, Problem},
 };
-
-/// What a deleted player is called.
-pub(super) const ANONYMOUS: &str = "Anonymous";
-
-/// The names that the server gives out, in each language that `web/static/lib/i18n.js` shows them in.
-const GIVEN_NAMES: [&str; 3] = [ANONYMOUS, "Di-kilala", "匿名"];
-const GIVEN_BEFORE_A_NUMBER: [&str; 5] = ["Guest", "Bisita", "访客", "Bot", "电脑"];
 
 pub(crate) fn random_guest_name() -> String {
     format!("Guest {}", rand::random_range(1000..10_000))
@@ -27,11 +20,12 @@ pub(crate) fn name_key(name: &str) -> String {
 }
 
 fn passes_for_a_given_name(name: &str) -> bool {
-    let is_numbered = |(word, number): (&str, &str)| {
-        name_key(number).parse::<u32>().is_ok() && GIVEN_BEFORE_A_NUMBER.iter().any(|given| look_alike(given, word))
+    let is_numbered = |word: &str| {
+        let mut at_each_space = name.match_indices(char::is_whitespace).map(|(index, _)| name.split_at(index));
+        at_each_space.any(|(start, number)| name_key(number).parse::<u32>().is_ok() && look_alike(word, start))
     };
-    let mut at_each_space = name.match_indices(char::is_whitespace).map(|(index, _)| name.split_at(index));
-    GIVEN_NAMES.iter().any(|given| look_alike(given, name)) || at_each_space.any(is_numbered)
+    let passes_for = |given: &&str| given.strip_suffix(" #").map_or_else(|| look_alike(given, name), is_numbered);
+    GIVEN_NAMES.as_flattened().iter().any(passes_for)
 }
 
 /// An account's name and its key.

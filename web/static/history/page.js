@@ -141,7 +141,7 @@ function askForRecord() {
     // A file goes as its bytes, since only the server knows the encodings.
     const body = new Blob([file.files?.[0] ?? text.value], { type: 'text/plain' });
     /** @type {Wire.Match} */
-    const match = await api('POST', '/matches/import', { body, asPlayer: true });
+    const match = await api('POST', '/matches/import', { body, asPlayer: true, idempotencyKey: true });
     await navigate(href(`/m/${match.id}`));
   };
   openDialog(

@@ -6,6 +6,8 @@ import { session } from './storage.js';
 const ANSWER_WITHIN_MS = 20_000;
 const ATTEMPTS = 4;
 const SYNC_AGAIN_MS = 10_000;
+/** Later than this, the same call is taken as meant anew. */
+const KEY_LIFE_MS = 600_000;
 
 /** A refusal by the server, or a failure with a code of the client's own, such as `offline`. */
 export class ApiError extends Error {
@@ -72,18 +74,17 @@ export const parseAnswer = (text) =>
  * @property {unknown} [body] Sent as JSON, or as it is if a Blob.
  * @property {boolean} [asPlayer] Become a guest first, if this browser is nobody yet.
  * @property {boolean} [repeatable] Safe to send again when no answer comes. Every GET is.
- * @property {boolean} [idempotencyKey] Send an Idempotency-Key, which makes a call repeatable.
+ * @property {boolean} [idempotencyKey] For `api`: until this call has succeeded, making it again creates nothing more.
  * @property {string} [token] Call with this token only, whoever plays by then.
  * @property {AbortSignal} [signal]
  */
 
 /**
  * Calls a route under /api/v1, and throws an ApiError unless it succeeds.
- * @type {(method: string, path: string, options?: Options) => Promise<Response>}
+ * @type {(method: string, path: string, options?: Options, key?: string) => Promise<Response>}
  */
-export async function request(method, path, options = {}) {
-  const key = options.idempotencyKey ? crypto.getRandomValues(new Uint32Array(4)).join('-') : null;
-  const repeatable = method === 'GET' || options.repeatable || options.idempotencyKey;
+export async function request(method, path, options = {}, key) {
+  const repeatable = method === 'GET' || options.repeatable || key;
   // Another try is by the same player, whoever plays by then.
   let token = options.token ?? (options.asPlayer ? await ensureSession() : session.get())?.token;
   for (let attempt = 1; ; attempt++) {
@@ -102,7 +103,7 @@ export async function request(method, path, options = {}) {
   }
 }
 
-/** @type {(method: string, path: string, options: Options, token?: string, key?: string | null) => Promise<Response>} */
+/** @type {(method: string, path: string, options: Options, token?: string, key?: string) => Promise<Response>} */
 async function send(method, path, { query, body, signal }, token, key) {
   stopIfAborted(signal);
   const headers = new Headers();
@@ -146,15 +147,33 @@ export async function forgetIfUnknown(token) {
 }
 
 /**
+ * The Idempotency-Key of each call that has yet to succeed, so that a second press sends the first one's.
+ * @type {Map<string, { key: string, usedAt: number }>}
+ */
+const openKeys = new Map();
+
+/** @param {string} call */
+function keyFor(call) {
+  const open = openKeys.get(call);
+  const isRecent = open && Date.now() - open.usedAt < KEY_LIFE_MS;
+  const key = isRecent ? open.key : crypto.getRandomValues(new Uint32Array(4)).join('-');
+  openKeys.set(call, { key, usedAt: Date.now() });
+  return key;
+}
+
+/**
  * A call's JSON answer, or null if it has none.
  * @type {(method: string, path: string, options?: Options) => Promise<any>}
  */
-export async function api(method, path, options) {
-  const response = await request(method, path, options);
+export async function api(method, path, options = {}) {
+  const { body, idempotencyKey, signal } = options;
+  const call = idempotencyKey ? path + (body instanceof Blob ? await body.text() : JSON.stringify(body)) : '';
+  const response = await request(method, path, options, call && keyFor(call));
   const text = await response.text().catch(() => {
-    stopIfAborted(options?.signal);
+    stopIfAborted(signal);
     throw new ApiError({ code: 'offline' });
   });
+  openKeys.delete(call);
   return text ? parseAnswer(text) : null;
 }
 

@@ -26,7 +26,9 @@ export const styles = ['games/board.css', 'table/table.css'];
  * Cards beside the board, under the moves.
  * @type {(() => Promise<import('../lib/router.js').Part<import('../table/panel.d.ts').PanelContext>>)[]}
  */
-const PANELS = [() => import('../tournaments/room-panel.js'), () => import('./players-panel.js')];
+const PANELS = [() => import('./players-panel.js')];
+/** @type {typeof PANELS} */
+const TOURNAMENT_PANELS = [() => import('../tournaments/room-panel.js'), ...PANELS];
 
 /**
  * Other features' parts that must be on the first screen. Each is a short line or a button, shown only while it applies.
@@ -117,7 +119,7 @@ class RoomPage {
       this.#explanation = ask;
       this.#update(false);
     };
-    mountParts(PANELS, side, { room, signal, explain });
+    mountParts(match.tournament ? TOURNAMENT_PANELS : PANELS, side, { room, signal, explain });
     mountParts(BAR, this.#bar, { room, signal, explain });
     this.#bar.append(h('div.slot', this.#absence));
     table.addFoot(this.#bar);
