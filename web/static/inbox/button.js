@@ -3,7 +3,7 @@ import { h, set } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { loadPart, setTitleCount } from '../lib/router.js';
 import { iconButton } from '../ui/controls.js';
-import { changes, waiting, watch } from './model.js';
+import { changes, rooms, waiting, watch } from './model.js';
 
 export function render() {
   const open = async () => (await loadPart(() => import('./panel.js'))).openInbox();
@@ -15,6 +15,8 @@ export function render() {
     set(button, { 'aria-label': count ? t('inbox.count', { count }) : t('inbox') });
     setTitleCount(count);
     navigator.setAppBadge?.(count).catch(() => {});
+    if ([...rooms.values()].some((room) => 'tournament' in room && room.tournament))
+      loadPart(() => import('./next-board.js')).catch(console.warn);
   });
   changes.addEventListener('challenge', (event) =>
     loadPart(() => import('./arrivals.js')).then(

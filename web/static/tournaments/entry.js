@@ -2,25 +2,12 @@
 import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
-import { navigate } from '../lib/router.js';
-import { stored } from '../lib/storage.js';
 import { button, form } from '../ui/controls.js';
 import { confirmAction } from '../ui/dialog.js';
 import { nameField } from '../ui/name-field.js';
 import { pointsText } from './labels.js';
 
 /** @typedef {import('./live-tournament.js').LiveTournament} LiveTournament */
-
-/** The game that the reader was last taken to, so that they can leave it to look at the standings. */
-export const lastOpenedGame = stored('board', '');
-
-/**
- * Takes the reader to their game, unless they have been there.
- * @param {LiveTournament} live
- */
-export function goToBoard({ myGame, signal }) {
-  if (myGame && lastOpenedGame.get() !== myGame.id && !signal.aborted) navigate(href(`/r/${myGame.id}`));
-}
 
 /**
  * What the reader is waiting for.

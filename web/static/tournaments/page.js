@@ -1,4 +1,5 @@
 import { gameName, loadGame } from '../games/index.js';
+import { setShownGame } from '../inbox/next-board.js';
 import { h, refill } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
@@ -9,13 +10,13 @@ import { openDialog } from '../ui/dialog.js';
 import { download } from '../ui/download.js';
 import { shareBox } from '../ui/share.js';
 import { bracket, crossTable } from './charts.js';
-import { entryCard, goToBoard } from './entry.js';
+import { entryCard } from './entry.js';
 import { progressLine, statusBadge } from './labels.js';
 import { LiveTournament } from './live-tournament.js';
 import { roundGames } from './round-games.js';
 import { scoringNotes, standingsTable } from './standings.js';
 
-export const strings = ['setup/strings', 'tournaments/strings'];
+export const strings = ['setup/strings', 'inbox/strings', 'tournaments/strings'];
 export const styles = ['tournaments/tournaments.css'];
 
 /** @typedef {typeof import('./organiser.js')} Organiser */
@@ -50,7 +51,7 @@ export async function render({ params, signal }) {
       h('a.button', { href: href(`/t/${id}/boards`) }, t('boards.title')),
       round > 0 && button(t('results.download'), saveResults, { icon: 'download' }),
     ]);
-    goToBoard(live);
+    setShownGame(myGame, signal);
   });
   const facts = [t(`format.${format}`), gameName(game), describeSetup(live.tournament)].join(' · ');
   return h(

@@ -1,5 +1,6 @@
 // A tournament for a projector: the round's boards, live, beside the standings.
 import { loadBoard, loadGame } from '../games/index.js';
+import { setShownGame } from '../inbox/next-board.js';
 import { fill, h, refill } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
@@ -12,7 +13,7 @@ import { entrantNames, progressLine, seatPoints } from './labels.js';
 import { LiveTournament } from './live-tournament.js';
 import { standingsTable } from './standings.js';
 
-export const strings = ['setup/strings', 'table/strings', 'tournaments/strings'];
+export const strings = ['setup/strings', 'inbox/strings', 'table/strings', 'tournaments/strings'];
 export const styles = ['games/board.css', 'tournaments/tournaments.css'];
 
 /** Each takes a socket, and more could not be read from the back of a room. */
@@ -33,6 +34,7 @@ export async function render({ params, signal }) {
   signal.addEventListener('abort', () => boards.forEach((board) => board.close()));
   live.watch(() => {
     const { tournament } = live;
+    setShownGame(live.myGame, signal);
     refill(start, [tournament.round, live.canStartRound], () => organiser?.startButton(live));
     refill(standings, tournament.version, () => standingsTable(tournament, { brief: true }));
     if (!tournament.round)
@@ -54,7 +56,7 @@ export async function render({ params, signal }) {
     // Fewer wide boards fit side by side.
     wall.style.setProperty('--columns', String(Math.ceil(Math.sqrt(games.length * (shape === 'square' ? 1.4 : 0.75)))));
   });
-  const page = h('div.projector');
+  const page = h('div.projector', { 'data-stays': live.isOrganiser });
   const enlarge =
     document.fullscreenEnabled && button(t('boards.full'), () => page.requestFullscreen(), { kind: 'quiet' });
   fill(

@@ -1,45 +1,56 @@
-// Beside a tournament's game: where the tournament stands, and the way to the next board.
-import { fill, h } from '../lib/dom.js';
+// Beside a tournament's game: where the tournament stands, and what comes next for the reader.
+import { RESULT_SHOWN_MS, hasNextGame, setShownGame, wasSentTo } from '../inbox/next-board.js';
+import { fill, h, isTyping } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
-import { loadPart, navigate } from '../lib/router.js';
+import { navigate } from '../lib/router.js';
+import { waitingText } from './entry.js';
+import { limitText, progressLine } from './labels.js';
+import { LiveTournament } from './live-tournament.js';
 
-/** Time to see how the last game ended. */
-const LEAVE_AFTER_MS = 4000;
+export const strings = ['inbox/strings', 'tournaments/strings'];
+export const styles = ['tournaments/tournaments.css'];
 
-/** @param {import('../table/panel.d.ts').PanelContext} context */
-export async function render({ room, signal, explain }) {
-  const { id, tournament } = room.match;
+/** @typedef {import('../table/panel.d.ts').PanelContext} PanelContext */
+
+/** @param {PanelContext} context */
+export async function render(context) {
+  const { room, signal, explain } = context;
+  const { tournament } = room.match;
   if (!tournament) return null;
-  const [{ LiveTournament }, { goToBoard, lastOpenedGame, waitingText }, { limitText, progressLine }] =
-    await Promise.all([
-      import('./live-tournament.js'),
-      import('./entry.js'),
-      import('./labels.js'),
-      loadPart(async () => ({ strings: ['tournaments/strings'], styles: ['tournaments/tournaments.css'] })),
-    ]);
-  const live = await LiveTournament.start(tournament, signal);
   const page = href(`/t/${tournament}`);
+  leaveAfterGame(context, page);
+  const live = await LiveTournament.start(tournament, signal);
+  const title = h('bdi');
   const message = h('p', { role: 'status' });
-  // Someone who has come to look at an old game is not taken away from it.
-  const isPlaying = live.myGame?.id === id;
-  if (isPlaying) lastOpenedGame.set(id);
-  const leave = () => (live.myGame ? goToBoard(live) : signal.aborted || navigate(page));
-  let timer = 0;
   live.watch(() => {
     const { myGame, mine } = live;
-    if (myGame?.id === id) fill(message, myGame.decider && t('panel.decider'));
-    else fill(message, myGame ? t('panel.next') : mine && waitingText(live.tournament, mine));
-    if (isPlaying && myGame?.id !== id) timer ||= setTimeout(leave, LEAVE_AFTER_MS);
+    setShownGame(myGame, signal);
+    fill(title, live.tournament.name);
+    if (myGame?.id === room.match.id) fill(message, myGame.decider && t('panel.decider'));
+    else if (myGame) fill(message, h('a', { href: href(`/r/${myGame.id}`) }, t('panel.next')));
+    else fill(message, mine && waitingText(live.tournament, mine));
   });
   explain(() => (awaitsAbsentee(room) ? t('panel.absent', { time: limitText(live.tournament.show_up_s) }) : undefined));
-  const title = h('h2', h('a', { href: page }, h('bdi', live.tournament.name)));
-  return h('section.card.stack.tight', title, progressLine(live), message);
+  return h('section.card.stack.tight', h('h2', h('a', { href: page }, title)), progressLine(live), message);
+}
+
+/**
+ * Takes a player to the standings once their game is over. Someone who has come to look at an old game stays.
+ * @type {(context: PanelContext, page: string) => void}
+ */
+function leaveAfterGame({ room, signal }, page) {
+  const cameToPlay = wasSentTo(room.match.id) || !room.match.result;
+  const leave = () => signal.aborted || hasNextGame() || isTyping() || navigate(page);
+  let timer = 0;
+  room.listen(() => {
+    if (cameToPlay && room.seat !== null && room.state?.result) timer ||= setTimeout(leave, RESULT_SHOWN_MS);
+  });
 }
 
 /**
  * Whether the reader waits for an opponent who is not connected and has yet to move.
- * @param {import('../table/panel.d.ts').PanelContext['room']} room
+ * @param {PanelContext['room']} room
  */
 function awaitsAbsentee({ seat, state, presence, moves }) {
   if (seat === null || !state?.to_move.length || state.to_move.includes(seat)) return false;

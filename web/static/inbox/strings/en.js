@@ -9,6 +9,7 @@ export default {
   'inbox.seeks': 'Quick pairing',
   'inbox.sending': 'Waiting to be sent',
   'inbox.sent': 'Your challenges',
+  'inbox.board': 'Your tournament game has begun.',
   'inbox.left': '{time} left',
   'inbox.offer.draw': '{name} offers a draw.',
   'inbox.offer.takeback': '{name} asks for a takeback.',

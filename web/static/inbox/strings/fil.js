@@ -9,6 +9,7 @@ export default {
   'inbox.seeks': 'Mabilisang tapatan',
   'inbox.sending': 'Ipapadala pa',
   'inbox.sent': 'Mga hamon mo',
+  'inbox.board': 'Nagsimula na ang laro mo sa torneo.',
   'inbox.left': '{time} pa',
   'inbox.offer.draw': 'Nag-aalok ng tabla si {name}.',
   'inbox.offer.takeback': 'Gustong bumawi ng tira ni {name}.',

@@ -9,6 +9,7 @@ export default {
   'inbox.seeks': '快速匹配',
   'inbox.sending': '等待发送',
   'inbox.sent': '你发起的挑战',
+  'inbox.board': '你的比赛对局已经开始。',
   'inbox.left': '还剩 {time}',
   'inbox.offer.draw': '{name} 提议和棋。',
   'inbox.offer.takeback': '{name} 请求悔棋。',
