@@ -1,5 +1,5 @@
 import { defineConfig } from '@playwright/test';
-import { launchOptions } from './tools/chromium.js';
+import { shellLaunchOptions } from './tools/chromium.js';
 
 export default defineConfig({
   testDir: 'tests',
@@ -11,5 +11,5 @@ export default defineConfig({
   expect: { timeout: 30_000 },
   reporter: 'list',
   // Each browser's worker would download the whole client. The tests of offline play and of push allow it.
-  use: { launchOptions, actionTimeout: 30_000, serviceWorkers: 'block' },
+  use: { launchOptions: shellLaunchOptions, actionTimeout: 30_000, serviceWorkers: 'block' },
 });

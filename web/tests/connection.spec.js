@@ -80,6 +80,22 @@ test('a phone that wakes with a dead socket catches up', async ({ startGame }) =
   await expect(headline(ana)).toHaveText('Your turn');
 });
 
+test('a form that is sent again after every answer was lost creates one thing', async ({ server, visit }) => {
+  const page = await visit('/', { name: 'Ana', allowed: NETWORK_NOISE });
+  const rooms = async () => (await server.api('GET', '/me/rooms', undefined, page.session.token)).rooms.length;
+  await page.route('**/api/v1/rooms', (route) => route.fetch().then(() => route.abort()), { times: 4 });
+  await press(page, 'Get a link to play');
+  await expect(page.getByRole('alert').filter({ hasText: /\w/ })).toBeVisible();
+  await press(page, 'Get a link to play');
+  await expect(page).toHaveURL(/\/r\//);
+  expect(await rooms()).toBe(1);
+
+  await page.goBack();
+  await press(page, 'Get a link to play');
+  await expect(page).toHaveURL(/\/r\//);
+  expect(await rooms()).toBe(2);
+});
+
 test("a room's first load is under 100 KiB, all from this host, and its second far less", async ({ server, visit }) => {
   const { token } = await server.api('POST', '/guests', {});
   const { id } = await server.api('POST', '/rooms', { game: 'sungka', clock: { initial_s: 300 } }, token);

@@ -1,4 +1,5 @@
 // Chromium subscribes only through Google, so these stand in for that one step. All else is real.
+import { launchOptions } from '../tools/chromium.js';
 import { PushService } from '../tools/push-service.js';
 import { test as base, loaded } from './support.js';
 
@@ -60,6 +61,7 @@ export const notifications = (page) =>
   });
 
 export const test = base.extend({
+  launchOptions: [launchOptions, { scope: 'worker' }],
   serviceWorkers: 'allow',
 
   // eslint-disable-next-line no-empty-pattern
