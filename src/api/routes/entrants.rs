@@ -1,6 +1,6 @@
 //! Who plays in a tournament: entries, and a class with its cards.
 
-use axum::{Json, extract::State, http::StatusCode};
+use axum::{extract::State, http::StatusCode};
 use utoipa_axum::{router::OpenApiRouter, routes};
 use uuid::Uuid;
 
@@ -8,18 +8,17 @@ use crate::{
     api::{
         App,
         transport::{
-            extract::{Address, Body, Caller, Id, Idempotent, Path, Query, RawBody},
+            extract::{Body, Caller, Id, Idempotent, Path},
             reply::{Created, created, no_content},
         },
     },
-    wire::{Cards, ClassList, Entered, ListChoices, NewCards, NewEntrant, NewPupils, Problem, Pupils},
+    wire::{Cards, Entered, NewCards, NewEntrant, NewPupils, Problem, Pupils},
 };
 
 pub(super) fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
         .routes(routes!(enter_tournament))
         .routes(routes!(withdraw_entrant))
-        .routes(routes!(preview_class_list))
         .routes(routes!(enter_pupils))
         .routes(routes!(issue_cards))
 }
@@ -47,18 +46,6 @@ async fn withdraw_entrant(
     Path((id, player)): Path<(Uuid, Uuid)>,
 ) -> Result<StatusCode, Problem> {
     app.tournaments.withdraw(id, caller.player.id, player).await.map(no_content)
-}
-
-/// Read the names from a text or CSV file, as it was saved. Nothing is created or kept.
-#[utoipa::path(post, path = "/class-lists", tag = "tournaments", params(ListChoices), request_body(content = String, content_type = "text/csv"), responses((status = 200, body = ClassList)))]
-async fn preview_class_list(
-    State(app): State<App>,
-    address: Address,
-    Query(choices): Query<ListChoices>,
-    RawBody(list): RawBody,
-) -> Result<Json<ClassList>, Problem> {
-    app.limits.class_lists.admit(&address)?;
-    app.tournaments.preview_class_list(list.into(), choices).await.map(Json)
 }
 
 /// Make a player of each name, and enter them all. For the organiser.

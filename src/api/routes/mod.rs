@@ -5,6 +5,7 @@ mod analysis;
 mod blocks;
 mod bot_accounts;
 mod chat;
+mod class_lists;
 mod cookie;
 mod entrants;
 mod event_socket;
@@ -41,6 +42,7 @@ pub(super) fn documented_routes() -> OpenApiRouter<App> {
         push::routes(),
         rooms::routes(),
         history::routes(),
+        class_lists::routes(),
         analysis::routes(),
         tournaments::routes(),
         entrants::routes(),

@@ -8,7 +8,6 @@ use super::{Tournaments, entry_cost::bytes_of_entries};
 use crate::{
     domain::{
         bots::{bot_copy_id, checked_bot_level},
-        class_list::read_class_list,
         names::checked_name,
         tournament::{MOST_ENTRANTS, TournamentState},
     },
@@ -18,7 +17,7 @@ use crate::{
     },
     store::{IdempotencyClaim, PlayerKind},
     support::time::{DAY, Millis},
-    wire::{Card, Cards, ClassList, Code, Entered, EntrantKind, ListChoices, NewEntrant, Player, Problem, Pupils},
+    wire::{Card, Cards, Code, Entered, EntrantKind, NewEntrant, Player, Problem, Pupils},
 };
 
 const CARD_LIFE: Millis = 30 * DAY;
@@ -86,12 +85,6 @@ impl Tournaments {
             tournament.withdraw(player)
         })
         .await
-    }
-
-    /// Reads the names in a class list, for the teacher to check. Nothing is stored.
-    pub(crate) async fn preview_class_list(&self, file: Vec<u8>, choices: ListChoices) -> Result<ClassList, Problem> {
-        let read = tokio::task::spawn_blocking(move || read_class_list(&file, &choices)).await;
-        read.map_err(|_| Code::BadRequest.because("the list can't be read"))?
     }
 
     /// Enters all of them or none.
