@@ -20,6 +20,7 @@ const LAYERS = [
   'learn',
   'local',
   // What features share.
+  'class-list',
   'push',
   'outbox',
   'setup',
