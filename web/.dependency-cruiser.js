@@ -9,6 +9,7 @@ const LAYERS = [
   'rooms',
   'offline',
   'tournaments',
+  'classes',
   'kgp',
   'lobby',
   'players',

@@ -11,8 +11,9 @@ import { SEATS } from '../ui/seats.js';
  * @param {import('../table/table.js').Table} table
  * @param {{ rules: Wire.Line['rules'], position: Wire.Position, seat: Wire.Seat, near: Wire.Seat }} from
  * @param {(setup?: Wire.Line) => unknown} done
+ * @param {string} [doneLabel]
  */
-export async function positionEditor(table, from, done) {
+export async function positionEditor(table, from, done, doneLabel = t('editor.done')) {
   const { game } = table;
   const [allOptions, { editor }] = await Promise.all([gameOptions(), table.record.editor()]);
   const options = allOptions[game];
@@ -103,7 +104,7 @@ export async function positionEditor(table, from, done) {
       h('details', h('summary', t('editor.rules')), rulesFields(game, options, rules, changeRules)),
       h(
         'div.row',
-        h('button.primary', t('editor.done')),
+        h('button.primary', doneLabel),
         button(t('cancel'), () => done()),
       ),
     ),

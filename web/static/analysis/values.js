@@ -53,19 +53,22 @@ export function verdict({ outcome, exact, margin, score }, names) {
  * The analysis board at a line's `ply`. The line is in the fragment, so that any length fits.
  * @type {(line: Line, ply: number) => string}
  */
-export function analysisPath({ game, rules, start, moves }, ply) {
+export const analysisPath = (line, ply) => `/analysis${lineFragment(line, ply)}`;
+
+/** @type {(line: Line, ply: number) => string} */
+export function lineFragment({ game, rules, start, moves }, ply) {
   const parts = new URLSearchParams({ game, rules: JSON.stringify(rules ?? {}) });
   if (start) parts.set('start', JSON.stringify(start));
   parts.set('moves', moves.map(({ seat, move }) => `${seat}.${move}`).join('_'));
   parts.set('ply', String(ply));
-  return `/analysis#${parts}`;
+  return `#${parts}`;
 }
 
 /** @type {(line: Line, ply: number) => string} */
 export const analysisLink = (line, ply) => href(analysisPath(line, ply));
 
 /**
- * The inverse of `analysisPath`. The server checks the line.
+ * The inverse of `lineFragment`. The server checks the line.
  * @returns {{ line: Line, ply: number }}
  */
 export function lineInAddress() {

@@ -36,6 +36,14 @@ export async function render(context) {
   mountParts(SECTIONS, lists, { signal });
   lists.append(publicGames(signal));
   const form = h('div.slot');
+  const myClass = h('div.slot');
+  mountParts([() => import('./class-card.js')], myClass, { signal });
   await Promise.race([drawForm(form, context), new Promise((resume) => setTimeout(resume, FORM_WAIT_MS))]);
-  return h('div.page.home', h('div.welcome', h('h1', t('home.heading')), h('p.muted', t('home.pitch'))), form, lists);
+  return h(
+    'div.page.home',
+    myClass,
+    h('div.welcome', h('h1', t('home.heading')), h('p.muted', t('home.pitch'))),
+    form,
+    lists,
+  );
 }

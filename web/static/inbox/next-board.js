@@ -26,6 +26,8 @@ const visitedGames = () => visited.get() ?? [];
 
 /** The reader's game in the tournament that the page shows. @type {Game | null | undefined} */
 let shownGame;
+/** The game that a pupil's class has given them. @type {string | null | undefined} */
+let classGame;
 let lastSentTo = '';
 let lastAnnounced = '';
 let timer = 0;
@@ -33,7 +35,9 @@ let timer = 0;
 /** Nobody is called away to a correspondence game, unless they are looking at its tournament. */
 function myGames() {
   const isUrgent = (/** @type {import('./model.js').Room & { tournament?: string | null }} */ room) =>
-    room.tournament && room.status === 'playing' && !(room.clock && 'days_per_move' in room.clock);
+    (room.tournament || room.id === classGame) &&
+    room.status === 'playing' &&
+    !(room.clock && 'days_per_move' in room.clock);
   const urgent = [...rooms.values()].filter(isUrgent);
   return shownGame?.players.some(isMe) ? [shownGame, ...urgent] : urgent;
 }
@@ -91,6 +95,12 @@ export function setShownGame(game, signal) {
   if (signal.aborted) return;
   shownGame = game;
   signal.addEventListener('abort', forgetShownGame);
+  later();
+}
+
+/** Names a pupil's game in their class, which calls them away as a tournament's does. @param {typeof classGame} id */
+export function setClassGame(id) {
+  classGame = id;
   later();
 }
 

@@ -123,7 +123,7 @@ export const blocksCard = () =>
   });
 
 /** @param {Wire.Session} current */
-export function dataCard(current) {
+export function dataCard(current, mayDelete = true) {
   const { name, account } = current.player;
   /** @param {FormData} data */
   const erase = async (data) => {
@@ -148,7 +148,8 @@ export function dataCard(current) {
     h(
       'div.row',
       button(t('data.export'), () => download('/me/export'), { icon: 'download' }),
-      button(t('data.delete'), ask, { kind: 'danger' }),
+      mayDelete && button(t('data.delete'), ask, { kind: 'danger' }),
     ),
+    !mayDelete && h('p.muted', t('data.pupil')),
   );
 }

@@ -6,6 +6,7 @@ import { navigate, setTitle } from '../lib/router.js';
 import { session } from '../lib/storage.js';
 import { button } from '../ui/controls.js';
 import { blocksCard, botsCard, dataCard, devicesCard, passwordCard } from './account-cards.js';
+import { findMyClass } from './my-class.js';
 import { newCodeView, recoveryCard } from './recovery-cards.js';
 import { registrationCard, signInCard } from './sign-in-forms.js';
 import { followUp } from './sign-in.js';
@@ -53,16 +54,15 @@ async function followUpCards(redraw) {
   return contents.filter(Boolean).map((content) => h('section.card.stack.follow-up', content));
 }
 
-/** `?room=` is where to go once signed in. @param {import('../lib/router.js').PageContext} context */
+/** `?room=` or `?class=` is where to go once signed in. @param {import('../lib/router.js').PageContext} context */
 export async function render({ query, signal }) {
   setTitle(t('nav.account'));
   const current = session.get();
   const room = query.get('room');
-  const redraw = () => navigate(href('/account', { room }), { replace: true });
-  const goOn = () =>
-    room && session.get() && !hasFollowUp()
-      ? navigate(href(`/r/${encodeURIComponent(room)}`), { replace: true })
-      : redraw();
+  const klass = query.get('class');
+  const next = room ? `/r/${encodeURIComponent(room)}` : klass && `/c/${encodeURIComponent(klass)}`;
+  const redraw = () => navigate(href('/account', { room, class: klass }), { replace: true });
+  const goOn = () => (next && session.get() && !hasFollowUp() ? navigate(href(next), { replace: true }) : redraw());
   const title = h('bdi', current?.player.account ? current.player.name : t('nav.account'));
   session.watch(() => {
     const now = session.get();
@@ -85,10 +85,13 @@ export async function render({ query, signal }) {
 }
 
 /** @type {(guest: Wire.Session | null, signal: AbortSignal) => Child} */
-const guestColumns = (guest, signal) => [
-  h('div.stack', playersCard(signal), signInCard()),
-  h('div.stack', fetched(signal, registrationCard), guest && [fetched(signal, blocksCard), dataCard(guest)]),
-];
+function guestColumns(guest, signal) {
+  // A pupil is their class's until it is archived.
+  const inClass = findMyClass(signal).then((answer) => answer?.class?.archived === false);
+  const registration = async () => !(await inClass) && registrationCard();
+  const own = guest ? [blocksCard, async () => dataCard(guest, !(await inClass))] : [];
+  return [h('div.stack', playersCard(signal), signInCard()), h('div.stack', fetched(signal, registration, ...own))];
+}
 
 /** @type {(current: Wire.Session, signal: AbortSignal, redraw: () => void) => Child} */
 function accountColumns(current, signal, redraw) {

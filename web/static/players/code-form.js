@@ -8,6 +8,7 @@ import { signInByCode } from './sign-in.js';
  * @property {string | null} code What the link brought, if anything.
  * @property {boolean} reusable A card's code works again, and a one-time code doesn't.
  * @property {{ label: string, hint?: string, warning?: string, go: string, wrong: string }} words
+ * @property {import('../lib/dom.js').Child} [extra] A further field.
  * @property {() => Promise<void>} signedIn
  */
 
@@ -15,7 +16,7 @@ import { signInByCode } from './sign-in.js';
  * Signs this browser in by a code.
  * @param {CodeForm} options
  */
-export function codeForm({ code, reusable, words, signedIn }) {
+export function codeForm({ code, reusable, words, extra, signedIn }) {
   const input = h('input.code', {
     value: code,
     required: true,
@@ -39,6 +40,7 @@ export function codeForm({ code, reusable, words, signedIn }) {
     submit,
     field(words.label, input, words.hint),
     words.warning && h('p.notice', words.warning),
+    extra,
     h('button.primary', words.go),
     refusal,
   );

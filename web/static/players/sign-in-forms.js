@@ -49,6 +49,7 @@ export function signInForm(knownName) {
       'div.row',
       h('button.primary', t('account.signIn')),
       h('a.button.quiet', { href: codePage }, t('account.code')),
+      h('a.button.quiet', { href: href('/card') }, t('account.card')),
       button(t('account.forgot'), () => askForRecoveryCode(name.value), { kind: 'quiet' }),
     ),
   );

@@ -9,15 +9,17 @@ import { button, field, form } from '../ui/controls.js';
 import { confirmAction, openDialog } from '../ui/dialog.js';
 import { toast } from '../ui/notices.js';
 import { addGuest, mergeGuest, playAs, signOut } from './device.js';
+import { myClass } from './my-class.js';
 import { signInForm, typed } from './sign-in-forms.js';
 
 /** @typedef {import('../lib/session.js').KeptPlayer} KeptPlayer */
 
-/** Asks first if something would be lost: a guest, who has no password, or unsent moves. @param {KeptPlayer} entry */
+/** Asks first if something would be lost: a guest, who has no password or card, or unsent moves. @param {KeptPlayer} entry */
 export async function askToSignOut(entry) {
   const { name, account } = entry.player;
+  const hasCard = isMe(entry.player) && myClass();
   const losses = [
-    entry.token && !account && t('players.remove.guest', { name }),
+    entry.token && !account && !hasCard && t('players.remove.guest', { name }),
     waiting(entry.player.id).length > 0 && t('players.remove.unsent'),
   ].filter(Boolean);
   if (!losses.length || (await confirmAction(name, losses.join(' '), t('players.remove.yes')))) signOut(entry);

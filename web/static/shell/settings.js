@@ -4,6 +4,7 @@ import { LANGUAGES, formatTime, isGivenName, t } from '../lib/i18n.js';
 import { accountHref, href, openRoomId } from '../lib/paths.js';
 import { updatePlayer } from '../lib/session.js';
 import { session, settings } from '../lib/storage.js';
+import { myClass } from '../players/my-class.js';
 import { notificationSettings } from '../push/settings.js';
 import { button, checkbox, chips, field, form } from '../ui/controls.js';
 import { openDialog } from '../ui/dialog.js';
@@ -22,7 +23,8 @@ export function openSettings() {
   };
   openDialog(
     t('settings'),
-    nameForm(),
+    // A pupil's name is their teacher's to change.
+    !myClass() && nameForm(),
     h(
       'div.stack.tight',
       chips(

@@ -1,16 +1,19 @@
 import { h, set } from '../lib/dom.js';
 import { locale, t } from '../lib/i18n.js';
+import { lastSeen } from '../lib/last-seen.js';
 import { fileUrl, href, sitePath } from '../lib/paths.js';
 import { loadPart, navigate } from '../lib/router.js';
-import { settings } from '../lib/storage.js';
+import { session, settings } from '../lib/storage.js';
 import { iconButton } from '../ui/controls.js';
 import { liveRegion, toasts } from '../ui/notices.js';
 
 /** The links at the top of every page. Their labels are in lib/strings. */
 const NAVIGATION = [
+  { path: '/class', label: 'nav.class' },
   { path: '/', label: 'nav.play' },
   { path: '/lobby', label: 'nav.lobby' },
   { path: '/tournaments', label: 'nav.tournaments' },
+  { path: '/classes', label: 'nav.classes' },
   { path: '/learn', label: 'nav.learn' },
   { path: '/puzzles', label: 'nav.puzzles' },
   { path: '/analysis', label: 'nav.analysis' },
@@ -47,6 +50,17 @@ export function buildShell() {
 
 function header() {
   const links = NAVIGATION.map(({ path, label }) => h('a', { href: href(path) }, t(label)));
+  const showRole = () => {
+    // players/my-class.js keeps this.
+    const pupil = lastSeen('class').get();
+    const closed = pupil?.class?.open_play === false ? ['/lobby', '/leaderboard'] : [];
+    const hidden = pupil ? ['/classes', ...closed] : ['/class'];
+    NAVIGATION.forEach(({ path }, at) => (links[at].hidden = hidden.includes(path)));
+    if (pupil) loadPart(() => import('../classes/follow.js')).catch(console.warn);
+  };
+  addEventListener('classchange', showRole);
+  session.watch(showRole);
+  showRole();
   const menu = iconButton('menu', t('nav.menu'), () => expand(menu.getAttribute('aria-expanded') !== 'true'));
   const expand = (/** @type {boolean} */ open) => set(menu, { 'aria-expanded': open });
   menu.classList.add('menu');

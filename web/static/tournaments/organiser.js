@@ -4,10 +4,10 @@ import { api } from '../lib/api.js';
 import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
+import { loadPart } from '../lib/router.js';
 import { button, checkbox, field, form, iconButton, select } from '../ui/controls.js';
 import { confirmAction, openDialog } from '../ui/dialog.js';
 import { showError } from '../ui/notices.js';
-import { openClassDialog } from './class-list.js';
 
 export const strings = ['tournaments/strings/organiser'];
 
@@ -46,10 +46,11 @@ export function organiserCard(live) {
       }),
     );
   const settings = () => openDialog(t('settings'), h('div', toggle('manual_rounds'), toggle('closed'), toggle('chat')));
+  const enterClass = async () => (await loadPart(() => import('../classes/enter.js'))).openEnterClassDialog(id);
   const controls = [
     startButton(live),
     takes_entries && [
-      button(t('organiser.class'), () => openClassDialog(live), { kind: standings.length ? undefined : 'primary' }),
+      button(t('organiser.class'), enterClass, { kind: standings.length ? undefined : 'primary' }),
       button(t('organiser.bot'), () => chooseBot(live)),
       agentsCanPlay(live.tournament) && button(t('organiser.agent'), () => chooseAgent(live)),
       !live.mine && button(t('organiser.play'), () => live.act('POST', '/entrants', { body: {} })),

@@ -29,6 +29,7 @@ export default {
   'playOn.friend': 'A friend, by link',
   'playOn.side': 'I play',
   'playOn.go': 'Play',
+  'playOn.class': 'Let {name} play it',
   'review.ask': 'Review with the engine',
   'review.working': 'Weighing every move. This can take ten seconds.',
   'review.title': 'The engine’s review',

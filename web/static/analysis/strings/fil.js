@@ -29,6 +29,7 @@ export default {
   'playOn.friend': 'Kaibigan, gamit ang link',
   'playOn.side': 'Ako ang',
   'playOn.go': 'Maglaro',
+  'playOn.class': 'Ipalaro sa {name}',
   'review.ask': 'Ipasuri sa engine',
   'review.working': 'Tinitimbang ang bawat tira. Puwedeng umabot nang sampung segundo.',
   'review.title': 'Pagsusuri ng engine',

@@ -29,6 +29,7 @@ export default {
   'playOn.friend': '朋友（通过链接）',
   'playOn.side': '我执',
   'playOn.go': '开始',
+  'playOn.class': '让 {name} 来下',
   'review.ask': '让引擎复盘',
   'review.working': '正在评估每一步，可能需要十秒左右。',
   'review.title': '引擎复盘',

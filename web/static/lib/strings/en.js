@@ -1,6 +1,8 @@
 export default {
   'nav.play': 'Play',
   'nav.tournaments': 'Tournaments',
+  'nav.classes': 'Classes',
+  'nav.class': 'My class',
   'nav.learn': 'Learn',
   'nav.history': 'History',
   'nav.menu': 'Menu',

@@ -1,6 +1,8 @@
 export default {
   'nav.play': 'Maglaro',
   'nav.tournaments': 'Mga torneo',
+  'nav.classes': 'Klase',
+  'nav.class': 'Klase ko',
   'nav.learn': 'Matuto',
   'nav.history': 'Mga laro',
   'nav.menu': 'Menu',

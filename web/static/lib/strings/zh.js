@@ -1,6 +1,8 @@
 export default {
   'nav.play': '对局',
   'nav.tournaments': '比赛',
+  'nav.classes': '班级',
+  'nav.class': '我的班级',
   'nav.learn': '规则',
   'nav.history': '记录',
   'nav.menu': '菜单',

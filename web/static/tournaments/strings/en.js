@@ -8,7 +8,6 @@ export default {
   'tournament.open': 'Taking entries',
   'tournament.running': 'In progress',
   'tournament.finished': 'Finished',
-  'tournament.back': 'Back to the tournament',
   'format.swiss': 'Swiss',
   'format.round_robin': 'Round robin',
   'format.knockout': 'Knockout',
@@ -85,9 +84,4 @@ export default {
   'boards.title': 'All boards',
   'boards.full': 'Full screen',
   'card.have': 'I have a card',
-  'card.title': 'Sign in with your card',
-  'card.code': 'The code on your card',
-  'card.go': 'Sign in',
-  'card.wrong': 'That code doesn’t work. Check it, or ask your teacher for a new card.',
-  'card.replaces': 'This browser plays as {name} now. You can switch back on the account page.',
 };

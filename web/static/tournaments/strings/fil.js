@@ -8,7 +8,6 @@ export default {
   'tournament.open': 'Bukas ang pagsali',
   'tournament.running': 'Nilalaro',
   'tournament.finished': 'Tapos na',
-  'tournament.back': 'Bumalik sa torneo',
   'format.swiss': 'Swiss',
   'format.round_robin': 'Round robin',
   'format.knockout': 'Knockout',
@@ -82,9 +81,4 @@ export default {
   'boards.title': 'Lahat ng board',
   'boards.full': 'Buong screen',
   'card.have': 'May card ako',
-  'card.title': 'Mag-sign in gamit ang card mo',
-  'card.code': 'Ang code sa card mo',
-  'card.go': 'Mag-sign in',
-  'card.wrong': 'Hindi gumagana ang code na iyan. Suriin ito, o humingi ng bagong card sa guro.',
-  'card.replaces': 'Si {name} ang gamit ng browser na ito ngayon. Makakabalik ka sa kanya sa pahina ng account.',
 };

@@ -8,7 +8,6 @@ export default {
   'tournament.open': '报名中',
   'tournament.running': '进行中',
   'tournament.finished': '已结束',
-  'tournament.back': '返回比赛',
   'format.swiss': '瑞士制',
   'format.round_robin': '循环赛',
   'format.knockout': '淘汰赛',
@@ -79,9 +78,4 @@ export default {
   'boards.title': '全部棋盘',
   'boards.full': '全屏',
   'card.have': '我有登录卡',
-  'card.title': '用登录卡登录',
-  'card.code': '卡上的登录码',
-  'card.go': '登录',
-  'card.wrong': '登录码无效。请核对，或向老师要一张新卡。',
-  'card.replaces': '此浏览器当前的玩家是 {name}。之后可以在账号页切换回来。',
 };

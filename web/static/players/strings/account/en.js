@@ -12,6 +12,7 @@ export default {
   'account.password.hint': 'At least 8 characters.',
   'account.forgot': 'I forgot my password',
   'account.code': 'I have a code',
+  'account.card': 'I have a class card',
   'account.profile': 'My profile',
   'password.old': 'Current password',
   'password.new': 'New password',
@@ -41,6 +42,8 @@ export default {
   'data.delete': 'Delete me',
   'data.delete.ask':
     'Your name, ratings, chat and bots go for good, and unfinished games are given up. Your opponents keep their games with you, without your name.',
+  'data.delete.classes': 'A class that has no other teacher is deleted too, with its pupils. You teach: {names}.',
+  'data.pupil': 'Your teacher can change your name, or delete your data.',
   'data.delete.yes': 'Delete for good',
   'data.deleted': 'You have been deleted.',
   players: 'Players on this device',

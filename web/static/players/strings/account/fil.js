@@ -11,6 +11,7 @@ export default {
   'account.password.hint': 'Hindi bababa sa 8 karakter.',
   'account.forgot': 'Nakalimutan ko ang password',
   'account.code': 'May code ako',
+  'account.card': 'May card ako ng klase',
   'account.profile': 'Profile ko',
   'password.old': 'Kasalukuyang password',
   'password.new': 'Bagong password',
@@ -42,6 +43,9 @@ export default {
   'data.delete': 'Burahin ako',
   'data.delete.ask':
     'Tuluyang mawawala ang pangalan, mga rating, usapan at mga bot mo, at isusuko ang mga larong hindi tapos. Mananatili sa mga kalaban mo ang mga laro ninyo, nang wala ang pangalan mo.',
+  'data.delete.classes':
+    'Mabubura rin ang klaseng wala nang ibang guro, pati ang mga mag-aaral nito. Mga klase mo: {names}.',
+  'data.pupil': 'Ang guro mo ang makakapagpalit ng pangalan mo o makakapagbura ng data mo.',
   'data.delete.yes': 'Tuluyang burahin',
   'data.deleted': 'Nabura ka na.',
   players: 'Mga manlalaro sa device na ito',

@@ -11,6 +11,7 @@ export default {
   'account.password.hint': '至少 8 个字符。',
   'account.forgot': '忘记密码',
   'account.code': '我有登录码',
+  'account.card': '我有班级登录卡',
   'account.profile': '我的主页',
   'password.old': '当前密码',
   'password.new': '新密码',
@@ -40,6 +41,8 @@ export default {
   'data.delete': '删除我的数据',
   'data.delete.ask':
     '你的名字、等级分、聊天记录和机器人将永久删除，未完成的对局视为放弃。对手仍能看到与你的对局，但不显示你的名字。',
+  'data.delete.classes': '没有其他教师的班级也会连同学生一起删除。你的班级：{names}。',
+  'data.pupil': '改名或删除数据请找老师。',
   'data.delete.yes': '永久删除',
   'data.deleted': '你的数据已删除。',
   players: '此设备上的玩家',

@@ -1,0 +1,29 @@
+// The calls that more than one of a teacher's pages makes.
+import { api } from '../lib/api.js';
+import { session } from '../lib/storage.js';
+import { keepCodes } from './codes.js';
+
+/** @type {(id: string, signal?: AbortSignal) => Promise<Wire.Class>} */
+export const fetchClass = (id, signal) => api('GET', `/classes/${encodeURIComponent(id)}`, { signal });
+
+/** Those who have made an account, left the site or been banned stay on the list, but get no cards or games. @param {Wire.Class} klass */
+export const activePupils = ({ pupils }) => pupils.filter(({ status }) => status === 'pupil');
+
+/** @type {(signal?: AbortSignal) => Promise<Wire.ClassSummary[]>} */
+export async function myClasses(signal) {
+  if (!session.get()) return [];
+  /** @type {Wire.MyClasses} */
+  const { classes } = await api('GET', '/me/classes', { signal });
+  return classes;
+}
+
+/**
+ * Makes a class of names, or of a tournament's pupils, and gives its id.
+ * @param {{ name: string, names?: string[], tournament?: string }} body
+ */
+export async function createClass(body) {
+  /** @type {Wire.CreatedClass} */
+  const { id, pupils, expires_at } = await api('POST', '/classes', { body, asPlayer: true, idempotencyKey: true });
+  keepCodes(pupils, expires_at);
+  return id;
+}

@@ -1,0 +1,38 @@
+import { api } from '../lib/api.js';
+import { h } from '../lib/dom.js';
+import { t } from '../lib/i18n.js';
+import { href } from '../lib/paths.js';
+import { activePupils, fetchClass } from './calls.js';
+import { keepCodes } from './codes.js';
+import { classHeader } from './header.js';
+import { cardSheet } from './sheet.js';
+
+export const strings = ['classes/strings'];
+export const styles = ['classes/classes.css'];
+
+/** `?tournament=` is where the teacher came from. @param {import('../lib/router.js').PageContext} context */
+export async function render({ params: { id }, query, signal }) {
+  const klass = await fetchClass(id, signal);
+  /** @type {(players: string[], revoke: boolean) => Promise<void>} */
+  const issue = async (players, revoke) => {
+    /** @type {Wire.Cards & { expires_at?: string }} */
+    const { cards, expires_at } = await api('POST', `/classes/${id}/cards`, {
+      body: { players, revoke },
+      repeatable: true,
+    });
+    keepCodes(cards, expires_at);
+  };
+  const sheet = await cardSheet(
+    {
+      title: klass.name,
+      pupils: activePupils(klass),
+      fetchPupils: () => fetchClass(id, signal).then(activePupils),
+      add: (players) => issue(players, false),
+      replace: (players) => issue(players, true),
+    },
+    signal,
+  );
+  const from = klass.tournaments.find((tournament) => tournament.id === query.get('tournament'));
+  const back = from && h('div.row.no-print', h('a.button', { href: href(`/t/${from.id}`) }, t('sheet.back')));
+  return h('div.page.class.sheet', classHeader(klass, 'cards'), back, sheet);
+}

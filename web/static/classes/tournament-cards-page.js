@@ -1,0 +1,66 @@
+// The cards of pupils who were entered in a tournament with no class, and the way to make them one.
+import { ApiError, api } from '../lib/api.js';
+import { h } from '../lib/dom.js';
+import { t } from '../lib/i18n.js';
+import { href } from '../lib/paths.js';
+import { navigate, setTitle } from '../lib/router.js';
+import { isMe } from '../ui/accounts.js';
+import { field, form } from '../ui/controls.js';
+import { createClass, fetchClass, myClasses } from './calls.js';
+import { adoptTournamentCodes, keepCodes } from './codes.js';
+import { classNameInput } from './new-class.js';
+import { cardSheet } from './sheet.js';
+
+export const strings = ['classes/strings'];
+export const styles = ['classes/classes.css'];
+
+/** @param {import('../lib/router.js').PageContext} context */
+export async function render({ params: { id }, signal }) {
+  /** @type {[Wire.Tournament & { classes?: { id: string }[] }, Wire.ClassSummary[]]} */
+  const [tournament, mine] = await Promise.all([api('GET', `/tournaments/${id}`, { signal }), myClasses(signal)]);
+  const entered = mine.filter((klass) => tournament.classes?.some((each) => each.id === klass.id));
+  if (!entered.length && !isMe(tournament.organiser)) throw new ApiError({ code: 'forbidden' });
+  adoptTournamentCodes(id);
+  const classes = await Promise.all(entered.map((klass) => fetchClass(klass.id, signal)));
+  const inClass = new Set(
+    classes.flatMap(({ pupils, removed }) => [...pupils, ...removed]).map(({ player }) => player.id),
+  );
+  const pupils = tournament.standings
+    .filter(({ kind, player }) => kind === 'pupil' && !inClass.has(player.id))
+    .sort((a, b) => a.number - b.number);
+  /** @param {string} klass */
+  const cardsOf = (klass) => href(`/c/${klass}/cards`, { tournament: id });
+  if (!pupils.length && classes.length === 1) return void navigate(cardsOf(classes[0].id), { replace: true });
+
+  setTitle(`${t('sheet.title')} · ${tournament.name}`);
+  /** @param {string[]} players */
+  const replace = async (players) => {
+    /** @type {Wire.Cards} */
+    const { cards } = await api('POST', `/tournaments/${id}/cards`, { body: { players }, repeatable: true });
+    keepCodes(cards);
+  };
+  const name = classNameInput(tournament.name);
+  const convert = async () => navigate(cardsOf(await createClass({ name: name.value, tournament: id })));
+  return h(
+    'div.page.class.sheet',
+    h(
+      'header.stack.no-print',
+      h('h1', t('sheet.title')),
+      h(
+        'div.row',
+        h('a.button', { href: href(`/t/${id}`) }, t('sheet.back')),
+        classes.map((klass) => h('a.button', { href: cardsOf(klass.id) }, h('bdi', klass.name))),
+      ),
+      pupils.length > 0 &&
+        h(
+          'section.card',
+          form(
+            convert,
+            h('p', t('sheet.convert.about')),
+            h('div.row.bottom', field(t('classes.name'), name), h('button', t('sheet.convert'))),
+          ),
+        ),
+    ),
+    (pupils.length > 0 || !classes.length) && (await cardSheet({ title: tournament.name, pupils, replace }, signal)),
+  );
+}
