@@ -15,7 +15,7 @@ use crate::{
         rooms::Rooms,
         storage_budget::ROW_BYTES,
     },
-    store::{ChatRow, Store},
+    store::{ChatRow, PupilInChat, Store},
     support::{
         background::BackgroundTasks,
         bus::Bus,
@@ -52,6 +52,24 @@ pub(crate) struct Chat {
     mode: ChatMode,
     /// With several nodes: the recent lines that this one has passed to its sockets, and their times.
     delivered: Mutex<HashMap<Uuid, Millis>>,
+}
+
+/// What one caller may say and hear in one room.
+struct Terms {
+    mode: ChatMode,
+    /// The caller, if they are a class's pupil.
+    pupil: Option<PupilInChat>,
+}
+
+impl Terms {
+    fn is_class_only(&self) -> bool {
+        self.pupil.as_ref().is_some_and(|pupil| pupil.is_class_only)
+    }
+
+    /// Others may type in a room that a pupil only watches.
+    fn hears_only_phrases(&self) -> bool {
+        self.pupil.as_ref().is_some_and(|pupil| pupil.mode != ChatMode::On)
+    }
 }
 
 fn circle_of(seat: Option<Seat>) -> Circle {
@@ -101,19 +119,23 @@ impl Chat {
         }
     }
 
-    /// An organiser can turn chat off in a tournament, but can't allow more than the host does.
-    async fn mode_in(&self, room: &Room) -> Result<ChatMode, Problem> {
-        Ok(match room.settings.tournament {
+    /// The strictest holds, of the host's mode, the tournament's, and those of the seats' and the caller's classes.
+    async fn terms_in(&self, room: &Room, caller: Option<Uuid>) -> Result<Terms, Problem> {
+        let of_room = match room.settings.tournament {
             Some(tournament) if self.store.is_chat_off_in(tournament).await? => ChatMode::Off,
             _ => self.mode,
-        })
+        };
+        let pupils = self.store.pupils_in_chat(room.players, caller).await?;
+        let mode = pupils.iter().map(|pupil| pupil.mode).fold(of_room, ChatMode::max);
+        Ok(Terms { mode, pupil: pupils.into_iter().find(|pupil| pupil.is_caller) })
     }
 
     pub(crate) async fn say(&self, id: Uuid, author: &Player, new: NewChatLine) -> Result<ChatLine, Problem> {
         self.limits.chat.admit(&author.id)?;
         let room = self.rooms.room(id).await?;
         self.limits.room_chat.admit(&(id, room.seat_of(author.id)))?;
-        let (text, phrase) = checked_text(new, self.mode_in(&room).await?)?;
+        let terms = self.terms_in(&room, Some(author.id)).await?;
+        let (text, phrase) = checked_text(new, terms.mode)?;
         self.limits.storage.spend(author.id, ROW_BYTES + text.len() as u64)?;
         let circle = if room.result.is_some() { Circle::Everyone } else { circle_of(room.seat_of(author.id)) };
         let muted_by = self.store.seats_muting(room.players, author.id).await?;
@@ -124,6 +146,7 @@ impl Chat {
             at,
             line: ChatLine { id: Uuid::new_v4(), from: author.clone(), circle, text, phrase, created_at },
             muted_by,
+            is_class_only: terms.is_class_only(),
         };
         let other_seat = room.seat_of(author.id).map(Seat::other).filter(|seat| !muted_by[*seat]);
         self.store.add_chat(&row, other_seat.and_then(|seat| room.players[seat])).await?;
@@ -134,27 +157,38 @@ impl Chat {
 
     pub(crate) async fn history(&self, id: Uuid, reader: Option<Uuid>) -> Result<RoomChat, Problem> {
         let room = self.rooms.room(id).await?;
-        let mode = self.mode_in(&room).await?;
+        let terms = self.terms_in(&room, reader).await?;
         let circle = circle_of(reader.and_then(|reader| room.seat_of(reader)));
-        let rows = match mode {
+        let rows = match terms.mode {
             ChatMode::Off => Vec::new(),
             _ => self.store.chat_in(id, circle, reader, HISTORY).await?,
         };
-        let lines = rows.into_iter().rev().map(|row| row.line).collect();
-        Ok(RoomChat { mode, phrases: PHRASES.map(|(name, _)| name).into(), lines })
+        let lines = rows.into_iter().rev().map(|row| row.line);
+        Ok(RoomChat {
+            mode: terms.mode,
+            phrases: PHRASES.map(|(name, _)| name).into(),
+            lines: lines.filter(|line| line.phrase.is_some() || !terms.hears_only_phrases()).collect(),
+            filtered: terms.is_class_only() || terms.hears_only_phrases(),
+        })
     }
 
     pub(crate) async fn mark_read(&self, room: Uuid, reader: Uuid, mark: ReadMark) -> Result<(), Problem> {
         Ok(self.store.mark_chat_read(reader, room, mark.line).await?)
     }
 
-    fn deliver(&self, ChatRow { room, at, line, muted_by }: &ChatRow) {
+    fn deliver(&self, ChatRow { room, at, line, muted_by, is_class_only }: &ChatRow) {
         if self.store.is_shared() && self.delivered.lock().insert(line.id, *at).is_some() {
             return;
         }
-        self.rooms.send_frame(*room, &Frame::Chat(Box::new(line.clone())), |seat| {
+        let hears = |seat: Option<Seat>| {
             [Circle::Everyone, circle_of(seat)].contains(&line.circle) && !seat.is_some_and(|seat| muted_by[seat])
-        });
+        };
+        // A spectator's socket has no token, so it is told only to ask with one.
+        let must_ask = |seat: Option<Seat>| *is_class_only && seat.is_none();
+        self.rooms.send_frame(*room, &Frame::Chat(Box::new(line.clone())), |seat| hears(seat) && !must_ask(seat));
+        if *is_class_only {
+            self.rooms.send_frame(*room, &Frame::ChatChanged, |seat| hears(seat) && must_ask(seat));
+        }
     }
 
     /// Passes on what is said through other nodes.

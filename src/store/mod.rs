@@ -18,6 +18,7 @@ pub(crate) use queries::{
     challenges::Seek,
     changes::Change,
     chat::ChatRow,
+    class_rules::PupilInChat,
     counts::Counted,
     departures::Departure,
     heads::NextEvent,

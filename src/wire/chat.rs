@@ -57,7 +57,8 @@ pub(crate) struct ReadMark {
 }
 
 /// What may be said.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema, clap::ValueEnum)]
+// In order of strictness.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, ToSchema, clap::ValueEnum)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum ChatMode {
     /// Anything
@@ -70,9 +71,13 @@ pub(crate) enum ChatMode {
 
 #[derive(Serialize, ToSchema)]
 pub(crate) struct RoomChat {
+    /// What the caller may say here.
     pub mode: ChatMode,
     /// The names of the ready phrases.
     pub phrases: Vec<&'static str>,
     /// The last 100 that the caller may hear, oldest first.
     pub lines: Vec<ChatLine>,
+    /// The caller's class keeps some lines from them. A spectator's socket has no token and gets those too, so a
+    /// spectator should answer a `chat` frame by reading this again.
+    pub filtered: bool,
 }

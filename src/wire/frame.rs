@@ -119,7 +119,8 @@ pub enum Frame {
         /// What each seat may do now.
         may: [Vec<Action>; 2],
     },
-    /// An author of earlier chat was renamed, banned or deleted. Read the chat again.
+    /// An author of earlier chat was renamed, banned or deleted, a class's rules have changed, or a pupil has said
+    /// something that only their class may hear. Read the chat again.
     ChatChanged,
     /// A frame that a newer server knows and this program doesn't.
     #[serde(other)]

@@ -22,6 +22,19 @@ impl Player {
     }
 }
 
+/// The caller.
+#[derive(Serialize, ToSchema)]
+pub(crate) struct Me {
+    #[serde(flatten)]
+    pub player: Player,
+    /// A teacher has named this player, who signs in with a card. Left out if false.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub pupil: bool,
+    /// This pupil plays and hears only their class. Left out if false.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub class_only: bool,
+}
+
 /// Who is behind an account. No two accounts share a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]

@@ -311,6 +311,10 @@ export type Leader = GameRating & {
   player: Player;
   rank: number;
 };
+export type Me = Player & {
+  class_only?: boolean;
+  pupil?: boolean;
+};
 export type PushKind =
   'turn' | 'reminder' | 'start' | 'end' | 'draw_offer' | 'takeback_offer' | 'rematch_offer' | 'challenge';
 export type TieBreak = 'head_to_head' | 'buchholz' | 'sonneborn_berger' | 'wins';
@@ -852,6 +856,7 @@ export interface ReviewedMove {
   value: Valuation;
 }
 export interface RoomChat {
+  filtered: boolean;
   lines: ChatLine[];
   mode: ChatMode;
   phrases: string[];

@@ -11,7 +11,7 @@ use crate::{
         App,
         transport::{
             download::{Downloader, attachment},
-            extract::{Address, Body, Caller, Id, IdempotentFile, Path, Query},
+            extract::{Address, Body, Caller, Id, IdempotentFile, Path, Query, Viewer},
             reply::{Created, JSON, created},
         },
     },
@@ -32,7 +32,8 @@ pub(super) fn routes() -> OpenApiRouter<App> {
         .routes(routes!(get_totals))
 }
 
-/// Finished matches, newest first: those that are public or rated, and the caller's own.
+/// Finished matches, newest first: the caller's own, and those that are public or rated and have no class-only
+/// pupil in them.
 #[utoipa::path(get, path = "/matches", tag = "history", params(MatchFilter), security((), ("token" = [])), responses((status = 200, body = MatchPage)))]
 async fn list_matches(
     State(app): State<App>,
@@ -125,12 +126,13 @@ struct Against {
 }
 
 /// A player's wins, draws and losses in each game, unlisted matches included.
-#[utoipa::path(get, path = "/players/{id}/totals", tag = "history", params(("id" = Uuid, Path), Against), responses((status = 200, body = Totals)))]
+#[utoipa::path(get, path = "/players/{id}/totals", tag = "history", params(("id" = Uuid, Path), Against), security((), ("token" = [])), responses((status = 200, body = Totals)))]
 async fn get_totals(
     State(app): State<App>,
     address: Address,
+    Viewer(viewer): Viewer,
     Id(id): Id,
     Query(against): Query<Against>,
 ) -> Result<Json<Totals>, Problem> {
-    app.history.totals(id, against.opponent, Reader::new(address, None)).await.map(Json)
+    app.history.totals(id, against.opponent, Reader::new(address, viewer)).await.map(Json)
 }

@@ -11,7 +11,7 @@ use crate::{
             reply::{Created, created},
         },
     },
-    wire::{Code, Naming, Player, Problem, Session, SignIn, SignInCode},
+    wire::{Code, Me, Naming, Player, Problem, Session, SignIn, SignInCode},
 };
 
 pub(super) fn routes() -> OpenApiRouter<App> {
@@ -34,9 +34,9 @@ async fn add_guest(
 }
 
 /// Whose token this is.
-#[utoipa::path(get, path = "/me", tag = "players", security(("token" = [])), responses((status = 200, body = Player)))]
-async fn get_me(caller: Caller) -> Json<Player> {
-    Json(caller.player.clone())
+#[utoipa::path(get, path = "/me", tag = "players", security(("token" = [])), responses((status = 200, body = Me)))]
+async fn get_me(State(app): State<App>, caller: Caller) -> Result<Json<Me>, Problem> {
+    app.players.me(&caller).await.map(Json)
 }
 
 /// Change the caller's name, in past matches too.

@@ -9,7 +9,7 @@ use uuid::Uuid;
 use crate::{
     api::{
         App,
-        transport::extract::{Id, Paging, Path, Query},
+        transport::extract::{Id, Paging, Path, Query, Viewer},
     },
     rules::GameKind,
     wire::{Account, Leaderboard, PlayerList, Problem, Profile, RatingHistory},
@@ -44,23 +44,24 @@ async fn find_players(State(app): State<App>, Query(search): Query<Search>) -> R
     Ok(Json(PlayerList { players }))
 }
 
-/// A player, with their ratings.
-#[utoipa::path(get, path = "/players/{id}", tag = "players", params(("id" = Uuid, Path)), responses((status = 200, body = Profile)))]
-async fn get_profile(State(app): State<App>, Id(id): Id) -> Result<Json<Profile>, Problem> {
-    app.players.profile(id).await.map(Json)
+/// A player, with their ratings. A class-only pupil is found only by their class.
+#[utoipa::path(get, path = "/players/{id}", tag = "players", params(("id" = Uuid, Path)), security((), ("token" = [])), responses((status = 200, body = Profile)))]
+async fn get_profile(State(app): State<App>, Viewer(viewer): Viewer, Id(id): Id) -> Result<Json<Profile>, Problem> {
+    app.players.profile(id, viewer).await.map(Json)
 }
 
 /// What each rated match did to a player's rating, newest first.
 #[utoipa::path(
     get, path = "/players/{id}/ratings/{game}", tag = "players",
-    params(("id" = Uuid, Path), ("game" = GameKind, Path), Paging), responses((status = 200, body = RatingHistory)),
+    params(("id" = Uuid, Path), ("game" = GameKind, Path), Paging), security((), ("token" = [])), responses((status = 200, body = RatingHistory)),
 )]
 async fn list_rating_changes(
     State(app): State<App>,
+    Viewer(viewer): Viewer,
     Path((id, game)): Path<(Uuid, GameKind)>,
     Query(page): Query<Paging>,
 ) -> Result<Json<RatingHistory>, Problem> {
-    app.players.rating_history(id, game, page.limit, page.cursor.as_deref()).await.map(Json)
+    app.players.rating_history(id, viewer, game, page.limit, page.cursor.as_deref()).await.map(Json)
 }
 
 #[derive(Deserialize, IntoParams)]

@@ -76,6 +76,20 @@ impl FromRequestParts<App> for Caller {
     }
 }
 
+/// Who asks, on a route that answers anyone. A token that is no good counts as none.
+pub(crate) struct Viewer(pub Option<Uuid>);
+
+impl FromRequestParts<App> for Viewer {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Viewer, Problem> {
+        match <Caller as FromRequestParts<App>>::from_request_parts(parts, app).await {
+            Err(problem) if matches!(problem.code, Code::Unauthorized | Code::Forbidden) => Ok(Viewer(None)),
+            caller => Ok(Viewer(Some(caller?.player.id))),
+        }
+    }
+}
+
 /// What a device calls itself.
 pub(crate) struct UserAgent(pub Option<String>);
 

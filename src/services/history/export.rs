@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::{History, filter};
 use crate::{
     domain::room::Room,
-    store::{AllLogs, MatchQuery, Store, StoreError, Visibility},
+    store::{AllLogs, MatchQuery, Store, StoreError},
     support::heavy_reads::Reader,
     wire::{Code, Match, MatchFilter, Problem},
 };
@@ -155,7 +155,7 @@ impl History {
         filter: &MatchFilter,
         reader: Reader,
     ) -> Result<Export<impl Stream<Item = Result<Vec<u8>, Problem>> + use<>>, Problem> {
-        let mut pages = self.match_pages(filter, self.visibility(reader.player), reader)?;
+        let mut pages = self.match_pages(filter, reader)?;
         let (first, writer) = pages.next_lines(LineWriter::default()).await?;
         let left_out_without_lines = (first.is_empty() && pages.left_out > 0).then_some(pages.left_out);
         let rest = stream::try_unfold((pages, writer), |(mut pages, writer)| async move {
@@ -166,16 +166,11 @@ impl History {
         Ok(Export { lines: stream::iter([Ok(first)]).chain(rest), left_out_without_lines })
     }
 
-    pub(in crate::services) fn match_pages(
-        &self,
-        filter: &MatchFilter,
-        visibility: Visibility,
-        reader: Reader,
-    ) -> Result<MatchPages, Problem> {
+    pub(in crate::services) fn match_pages(&self, filter: &MatchFilter, reader: Reader) -> Result<MatchPages, Problem> {
         if filter.limit == Some(0) {
             return Err(Code::BadRequest.because("limit must be at least 1"));
         }
-        let query = filter::query(filter, visibility, &self.store.calendar())?;
+        let query = filter::query(filter, self.visibility(reader.player), &self.store.calendar())?;
         let reader = reader.in_bulk();
         Ok(MatchPages { history: self.clone(), reader, query, wanted: filter.limit.unwrap_or(u32::MAX), left_out: 0 })
     }

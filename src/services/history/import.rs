@@ -12,6 +12,7 @@ use crate::{
     },
     rules::{Outcome, Reason},
     services::{
+        class_rules::check_may_meet_strangers,
         idempotency::{IdempotencyClaim, replay_or},
         limits::Limits,
         storage_budget::{EVENT_BYTES, ROOM_BYTES},
@@ -46,6 +47,10 @@ impl History {
         claim: Option<IdempotencyClaim>,
     ) -> Result<Uuid, Problem> {
         limits.new_rooms.admit(&importer)?;
+        // The record would be listed, with the names in it.
+        if self.lists_all_matches {
+            check_may_meet_strangers(&self.store, importer).await?;
+        }
         let History { store, heavy_reads, .. } = self.clone();
         let import = async move {
             limits.storage.admit_bulk(importer)?;

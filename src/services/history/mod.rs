@@ -31,6 +31,10 @@ pub(crate) struct History {
     lists_all_matches: bool,
 }
 
+fn no_player(id: Uuid) -> Problem {
+    Code::NotFound.because(format!("there is no player {id}"))
+}
+
 impl History {
     pub(crate) fn new(store: Store, heavy_reads: Arc<HeavyReads>) -> History {
         History { store, heavy_reads, lists_all_matches: false }
@@ -42,7 +46,7 @@ impl History {
     }
 
     fn visibility(&self, caller: Option<Uuid>) -> Visibility {
-        if self.lists_all_matches { Visibility::All } else { Visibility::Listed { and_own: caller } }
+        Visibility { caller, only_listed: !self.lists_all_matches }
     }
 
     /// A page is short by the matches that can't be read.
@@ -90,12 +94,21 @@ impl History {
 
     pub(crate) async fn totals(&self, player: Uuid, opponent: Option<Uuid>, reader: Reader) -> Result<Totals, Problem> {
         let known = self.store.players([player].into_iter().chain(opponent)).await?;
-        let named =
-            |id| known.get(&id).cloned().ok_or_else(|| Code::NotFound.because(format!("there is no player {id}")));
+        let named = |id| known.get(&id).cloned().ok_or_else(|| no_player(id));
         let named_player = named(player)?;
         let named_opponent = opponent.map(named).transpose()?;
+        if self.store.is_hidden_from(player, reader.player).await? {
+            return Err(no_player(player));
+        }
         let store = self.store.clone();
         let games = self.heavy_reads.in_turn(reader, async move { Ok(store.totals(player, opponent).await?) }).await?;
+        // A player's own history names a pupil whom they have played.
+        let has_played = reader.player == Some(player) && games.iter().any(|of| of.wins + of.draws + of.losses > 0);
+        if let Some(opponent) = opponent.filter(|_| !has_played)
+            && self.store.is_hidden_from(opponent, reader.player).await?
+        {
+            return Err(no_player(opponent));
+        }
         Ok(Totals { player: named_player, opponent: named_opponent, games })
     }
 }

@@ -6,7 +6,7 @@ use super::{Lobby, matchmaker::SEEK_LIFE};
 use crate::{
     domain::{bots::bot_id, ratings, room::RoomSettings},
     rules::{Seat, Setup},
-    services::{rooms::cannot_play, storage_budget::ROW_BYTES},
+    services::{class_rules::check_may_meet_strangers, rooms::cannot_play, storage_budget::ROW_BYTES},
     store::{Counted, IdempotencyClaim, PlayerKind, PlayerRecord, Seating},
     support::time::{DAY, Millis, SECOND},
     wire::{Account, Challenge, ChallengeStatus, Clock, Code, NewChallenge, NewSeek, Player, Problem, Wish},
@@ -33,7 +33,7 @@ fn check_target(maker: &Player, target: Option<&PlayerRecord>) -> Result<(), Pro
     }
 }
 
-/// The same for a ban as for a block.
+/// The same for a ban, a block and a class's rule.
 fn not_challengeable(target: &Player) -> Problem {
     Code::Forbidden
         .because(format!("{} can't be challenged by you", target.name))
@@ -80,7 +80,9 @@ impl Lobby {
         let mut target = None;
         if let Some(to) = to {
             self.limits.challenges.admit(&(maker.id, to))?;
-            target = Some(self.players.record(to).await?);
+            target = Some(self.players.record_for(to, Some(maker.id)).await?);
+        } else {
+            check_may_meet_strangers(&self.store, maker.id).await?;
         }
         check_target(maker, target.as_ref())?;
         let from = maker.clone();

@@ -30,7 +30,7 @@ impl Players {
         if other == player {
             return Err(Code::BadRequest.because("you can't mute or block yourself").with_cause("own_player"));
         }
-        let blocked = self.record(other).await?.player;
+        let blocked = self.record_for(other, Some(player)).await?.player;
         // Nobody is refused a block for their budget.
         self.limits.storage.charge(player, ROW_BYTES);
         // Only the rows of both are locked, so that a flood of blocks can't queue ahead of the other's own requests.

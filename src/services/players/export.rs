@@ -14,7 +14,7 @@ use super::{Identity, Players};
 use crate::{
     rules::GameKind,
     services::history::{History, MatchPages, lines_of, with_players},
-    store::{RoomList, Store, TournamentList, Visibility},
+    store::{RoomList, Store, TournamentList},
     support::heavy_reads::{HeavyReads, Reader},
     wire::{MatchFilter, Placing, Problem, Tournament, TournamentSummary},
 };
@@ -66,7 +66,7 @@ impl Players {
         let pushes = self.store.push_subscriptions_of(id).await?.into_iter();
         let pushes = Vec::from_iter(pushes.map(|push| json!({"service": push.service, "language": push.language})));
         let head = json!({
-            "profile": self.profile(id).await?,
+            "profile": self.profile(id, Some(id)).await?,
             "devices": self.devices(caller).await?,
             "push_subscriptions": pushes,
             "bots": bots,
@@ -83,7 +83,7 @@ impl Players {
             .chain(array("tournaments", batches.clone().tournaments()))
             // Before the matches, so that a game which ends meanwhile is not missed by both.
             .chain(batches.unfinished_games())
-            .chain(matches_and_end(history.match_pages(&own, Visibility::All, reader)?)))
+            .chain(matches_and_end(history.match_pages(&own, reader)?)))
     }
 }
 

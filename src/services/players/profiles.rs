@@ -2,11 +2,12 @@
 
 use uuid::Uuid;
 
-use super::{Players, name_key};
+use super::{Identity, Players, name_key, no_player};
 use crate::{
     rules::GameKind,
+    store::{PlayerKind, PlayerRecord},
     support::paging::{bad_cursor, cut_page, page_size},
-    wire::{Account, Leader, Leaderboard, Player, Problem, Profile, RatingHistory},
+    wire::{Account, Leader, Leaderboard, Me, Player, Problem, Profile, RatingHistory},
 };
 
 /// The rank, standing and id of the last leader on a page. Carrying the rank spares counting those above.
@@ -16,8 +17,23 @@ fn read_leader_cursor(cursor: &str) -> Option<(u32, i64, Uuid)> {
 }
 
 impl Players {
-    pub(crate) async fn profile(&self, id: Uuid) -> Result<Profile, Problem> {
+    /// A player whom a request names. To those outside their class, a class-only pupil doesn't exist.
+    pub(crate) async fn record_for(&self, id: Uuid, viewer: Option<Uuid>) -> Result<PlayerRecord, Problem> {
         let record = self.record(id).await?;
+        match record.kind == PlayerKind::Pupil && self.store.is_hidden_from(id, viewer).await? {
+            true => Err(no_player(id)),
+            false => Ok(record),
+        }
+    }
+
+    pub(crate) async fn me(&self, caller: &Identity) -> Result<Me, Problem> {
+        let pupil = caller.kind == PlayerKind::Pupil;
+        let class_only = pupil && self.store.is_class_only(caller.player.id).await?;
+        Ok(Me { player: caller.player.clone(), pupil, class_only })
+    }
+
+    pub(crate) async fn profile(&self, id: Uuid, viewer: Option<Uuid>) -> Result<Profile, Problem> {
+        let record = self.record_for(id, viewer).await?;
         let ratings = self.store.ratings([id]).await?;
         let now = self.store.now();
         Ok(Profile {
@@ -41,12 +57,13 @@ impl Players {
     pub(crate) async fn rating_history(
         &self,
         id: Uuid,
+        viewer: Option<Uuid>,
         game: GameKind,
         limit: Option<u32>,
         cursor: Option<&str>,
     ) -> Result<RatingHistory, Problem> {
         let before = cursor.map(str::parse).transpose().map_err(|_| bad_cursor())?;
-        self.record(id).await?;
+        self.record_for(id, viewer).await?;
         let changes = self.store.rating_changes(id, game, before, page_size(limit)?).await?;
         let next = changes.last().filter(|last| last.number > 1).map(|last| last.number.to_string());
         Ok(RatingHistory { changes, next })

@@ -102,15 +102,13 @@ impl Connection {
     }
 
     /// Whether a player may take a free seat. The journal checks every seating, but a refusal there slows its whole
-    /// batch, so a seat that anyone can try is checked here first.
+    /// batch, so it is checked here first.
     async fn check_may_sit(&self, room: &Room, newcomer: &Player) -> Result<(), Problem> {
         if room.settings.rated {
             ratings::check_player(newcomer)?;
         }
-        if room.settings.public
-            && let Some(maker) = room.players.into_iter().flatten().next()
-            && Box::pin(self.rooms.store.is_barred(Seating::of([Some(maker), Some(newcomer.id)]))).await?
-        {
+        let maker = room.players.into_iter().flatten().next();
+        if Box::pin(self.rooms.store.is_barred(Seating::at_join(&room.settings, [maker, Some(newcomer.id)]))).await? {
             return Err(seat_not_open());
         }
         Ok(())

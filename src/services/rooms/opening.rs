@@ -13,7 +13,7 @@ use crate::{
         room::{Outages, Room, RoomSettings},
     },
     rules::Seat,
-    services::idempotency::replay_or,
+    services::{class_rules::check_may_meet_strangers, idempotency::replay_or},
     store::{Append, Appended, IdempotencyClaim, Tx, database_is_down},
     support::id::new_sortable_id,
     wire::{Code, NewRoom, OpenedRoom, Player, Problem},
@@ -37,6 +37,9 @@ impl Rooms {
         let invitation = self.invitation(maker, wanted).await?;
         replay_or(&self.general_store, claim, async {
             self.admit_new_room(maker.id)?;
+            if wanted.public {
+                check_may_meet_strangers(&self.general_store, maker.id).await?;
+            }
             let place = self.reserve_room(maker.id).await?;
             with_timeout(self.store_invitation(invitation, claim, place)).await
         })

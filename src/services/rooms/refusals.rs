@@ -1,4 +1,4 @@
-//! What a player is told when a game may not begin. A block reads the same as a ban or a deletion.
+//! What a player is told when a game may not begin. A block reads the same as a ban, a deletion or a class's rule.
 
 use crate::wire::{Code, Problem};
 

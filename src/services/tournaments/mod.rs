@@ -24,6 +24,7 @@ use crate::{
         tournament::{TournamentSettings, TournamentState},
     },
     services::{
+        class_rules::check_may_meet_strangers,
         idempotency::replay_or,
         limits::Limits,
         players::Players,
@@ -82,6 +83,7 @@ impl Tournaments {
         replay_or(&self.store, claim, async {
             self.limits.new_rooms.admit(&organiser.id)?;
             self.limits.storage.admit(organiser.id)?;
+            check_may_meet_strangers(&self.store, organiser.id).await?;
             let settings = TournamentSettings::new(asked)?;
             let now = self.store.now();
             let tournament = TournamentState::new(new_sortable_id(now), organiser.clone(), settings, now);

@@ -113,7 +113,7 @@ impl Append {
     pub(crate) fn next(before: &Room, entry: &Entry, after: &Room, rematch: Option<&Room>, moment: Moment) -> Append {
         let mut append = Append { predecessor: Some(before.head()), ..Append::new(after, entry) };
         match entry.event {
-            Event::Sit(..) => append.seating = Some(Seating::at_join(after)),
+            Event::Sit(..) => append.seating = Some(Seating::at_join(&after.settings, after.players)),
             Event::Rematch(_) => append.seating = rematch.map(Seating::at_opening),
             Event::Transfer(seat, to) => {
                 let finished = FinishedRoom::of(after);

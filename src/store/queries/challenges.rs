@@ -38,7 +38,8 @@ const CHALLENGES: &str = "SELECT c.id, c.wish, c.status, c.bot, c.room, c.create
 const MAKER: PlayerColumns = PlayerColumns { id: "maker_id", name: "maker_name", kind: "maker_kind" };
 const TARGET: PlayerColumns = PlayerColumns { id: "target_id", name: "target_name", kind: "target_kind" };
 
-const CANCEL: &str = "UPDATE challenges SET status = 'cancelled', changed_at = $1 WHERE status = 'open' AND ";
+pub(super) const CANCEL: &str =
+    "UPDATE challenges SET status = 'cancelled', changed_at = $1 WHERE status = 'open' AND ";
 
 fn wish(row: &Row) -> Result<Wish, StoreError> {
     serde_json::from_str(row.get("wish")?).map_err(|_| StoreError::Unknown("a challenge's game".to_owned()))

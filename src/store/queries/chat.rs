@@ -2,7 +2,10 @@
 
 use uuid::Uuid;
 
-use super::players::{PLAYER, PlayerColumns};
+use super::{
+    class_rules::{any_class_only, are_kept_apart, or_stranger},
+    players::{PLAYER, PlayerColumns},
+};
 use crate::{
     store::db::{Row, Sql, Store, StoreError, name_of, sql},
     support::time::{Calendar, Millis},
@@ -16,10 +19,15 @@ pub(crate) struct ChatRow {
     pub line: ChatLine,
     /// The seats that had muted its author.
     pub muted_by: [bool; 2],
+    /// Only its author's class may hear it.
+    pub is_class_only: bool,
 }
 
-const LINES: &str = "SELECT room, chat.id, at, circle, text, phrase, muted0, muted1, author, name, kind \
-                     FROM chat JOIN players ON players.id = author WHERE ";
+const LINES: &str = concat!(
+    "SELECT room, chat.id, at, circle, text, phrase, muted0, muted1, author, name, kind, ",
+    any_class_only!("author"),
+    " AS is_class_only FROM chat JOIN players ON players.id = author WHERE "
+);
 const AUTHOR: PlayerColumns = PlayerColumns { id: "author", ..PLAYER };
 
 fn chat_row(row: &Row, calendar: &Calendar) -> Result<ChatRow, StoreError> {
@@ -32,13 +40,14 @@ fn chat_row(row: &Row, calendar: &Calendar) -> Result<ChatRow, StoreError> {
         phrase: row.get("phrase")?,
         from: AUTHOR.read(row)?,
     };
-    Ok(ChatRow { room: row.get("room")?, at, line, muted_by: [row.get("muted0")?, row.get("muted1")?] })
+    let muted_by = [row.get("muted0")?, row.get("muted1")?];
+    Ok(ChatRow { room: row.get("room")?, at, line, muted_by, is_class_only: row.get("is_class_only")? })
 }
 
 impl Store {
     /// `reader` is the player in whose inbox the line is to wait.
     pub(crate) async fn add_chat(&self, row: &ChatRow, reader: Option<Uuid>) -> Result<(), StoreError> {
-        let ChatRow { room, at, line, muted_by } = row;
+        let ChatRow { room, at, line, muted_by, .. } = row;
         let insert = "INSERT INTO chat (room, at, id, author, circle, text, phrase, muted0, muted1) \
                       VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)";
         let insert = sql(insert).bind(*room).bind(*at).bind(line.id).bind(line.from.id);
@@ -51,7 +60,8 @@ impl Store {
         tx.commit().await
     }
 
-    /// The lines for a circle, but for those whose authors are banned, gone, or muted by the reader. Newest first.
+    /// The lines for a circle, but for those whose authors are banned, gone, muted by the reader or kept apart from
+    /// them. Newest first.
     pub(crate) async fn chat_in(
         &self,
         room: Uuid,
@@ -59,11 +69,13 @@ impl Store {
         reader: Option<Uuid>,
         limit: u32,
     ) -> Result<Vec<ChatRow>, StoreError> {
-        let query = sql(LINES).push(
+        let query = sql(LINES).push(concat!(
             "room = $1 AND circle IN ($2, 'everyone') AND banned_at IS NULL AND kind <> 'deleted' \
-             AND NOT EXISTS (SELECT 1 FROM blocks WHERE player = $3 AND other = author) ORDER BY at DESC LIMIT $4",
-        );
-        self.lines(query.bind(room).bind(name_of(circle)).bind(reader).bind(limit)).await
+             AND NOT EXISTS (SELECT 1 FROM blocks WHERE player = $3 AND other = author) AND NOT ",
+            are_kept_apart!("$3", "author"),
+            " ORDER BY at DESC LIMIT $4",
+        ));
+        self.lines(query.bind(room).bind(name_of(circle)).bind(or_stranger(reader)).bind(limit)).await
     }
 
     /// In every room, oldest first.

@@ -2,7 +2,10 @@
 
 use uuid::Uuid;
 
-use super::players::{PlayerColumns, SecretHash};
+use super::{
+    class_rules::any_class_only,
+    players::{PlayerColumns, SecretHash},
+};
 use crate::{
     domain::tournament::Absence,
     store::db::{Row, Store, StoreError, Tx, sql},
@@ -62,15 +65,22 @@ impl Store {
         self.execute(update.bind(self.now()).bind(player)).await.map(drop)
     }
 
-    /// Those of a tournament's entrants and its organiser who may not play.
+    /// Those of a tournament's entrants and its organiser who may not play. A class-only pupil may only if a teacher
+    /// entered them.
     pub(crate) async fn absentees(&self, tournament: Uuid) -> Result<Vec<(Uuid, Absence)>, StoreError> {
-        let query = "SELECT p.id, p.kind = 'deleted' OR d.player IS NOT NULL AS is_gone, \
+        let query = concat!(
+            "SELECT p.id, p.kind = 'deleted' OR d.player IS NOT NULL AS is_gone, \
                      h.id AS heir_id, h.name AS heir_name, h.kind AS heir_kind FROM players p \
                      LEFT JOIN departures d ON d.player = p.id AND d.finished_at IS NULL \
                      LEFT JOIN players h ON h.id = d.heir AND h.banned_at IS NULL AND h.kind <> 'deleted' \
-                     WHERE (p.banned_at IS NOT NULL OR p.kind = 'deleted') AND p.id IN \
+                     WHERE (p.banned_at IS NOT NULL OR p.kind = 'deleted' OR (p.kind = 'pupil' AND EXISTS \
+                     (SELECT 1 FROM tournament_entrants e WHERE e.tournament = $1 AND e.player = p.id \
+                      AND e.kind <> 'pupil') AND ",
+            any_class_only!("p.id"),
+            ")) AND p.id IN \
                      (SELECT player FROM tournament_entrants WHERE tournament = $1 \
-                      UNION SELECT organiser FROM tournaments WHERE id = $1)";
+                      UNION SELECT organiser FROM tournaments WHERE id = $1)"
+        );
         self.fetch(sql(query).bind(tournament)).await?.iter().map(absentee).collect()
     }
 

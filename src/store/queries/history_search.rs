@@ -2,16 +2,15 @@
 
 use uuid::Uuid;
 
+use super::class_rules::any_class_only;
 use crate::{rules::GameKind, store::db::Sql, support::time::Millis};
 
-/// Which matches a caller may find.
+/// Which matches a caller may find: their own, and those of others in which no class-only pupil played.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Visibility {
-    All,
-    /// The listed ones, and this player's own.
-    Listed {
-        and_own: Option<Uuid>,
-    },
+pub(crate) struct Visibility {
+    pub caller: Option<Uuid>,
+    /// Of others' matches, only the public and rated ones.
+    pub only_listed: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -41,6 +40,7 @@ struct Scan {
     player: Option<Uuid>,
     opponent: Option<Uuid>,
     only_listed: bool,
+    hides_pupils: bool,
     prefix: Option<Prefix>,
 }
 
@@ -99,17 +99,20 @@ impl MatchQuery {
 
     /// The scans that together cover what the caller may see.
     fn visible_scans(&self) -> Vec<Scan> {
-        let all = Scan { player: self.player, opponent: self.opponent, only_listed: false, prefix: None };
-        let listed = Scan { only_listed: true, ..all };
-        match self.visibility {
-            Visibility::All => vec![all],
-            Visibility::Listed { and_own: None } => vec![listed],
-            Visibility::Listed { and_own: own } if own == self.player || own == self.opponent => vec![all],
-            Visibility::Listed { and_own: own } if self.player.is_none() => vec![listed, Scan { player: own, ..all }],
-            Visibility::Listed { and_own: own } if self.opponent.is_none() => {
-                vec![listed, Scan { opponent: own, ..all }]
-            }
-            Visibility::Listed { .. } => vec![listed],
+        let all = Scan {
+            player: self.player,
+            opponent: self.opponent,
+            only_listed: false,
+            hides_pupils: false,
+            prefix: None,
+        };
+        let others = Scan { only_listed: self.visibility.only_listed, hides_pupils: true, ..all };
+        match self.visibility.caller {
+            None => vec![others],
+            own if own == self.player || own == self.opponent => vec![all],
+            own if self.player.is_none() => vec![others, Scan { player: own, ..all }],
+            own if self.opponent.is_none() => vec![others, Scan { opponent: own, ..all }],
+            Some(_) => vec![others],
         }
     }
 
@@ -158,6 +161,12 @@ impl MatchQuery {
             .push_some(" AND game = ", scan.prefix.map(|prefix| prefix.game).or(self.game).map(GameKind::name))
             .push_some(" AND listed = ", scan.prefix.map(|prefix| prefix.listed))
             .push(if scan.only_listed && scan.prefix.is_none() { " AND listed" } else { "" });
+        if scan.hides_pupils {
+            query = query.push(" AND NOT ").push(match scan.player {
+                Some(_) => any_class_only!("k.player, k.opponent"),
+                None => any_class_only!("k.player0, k.player1"),
+            });
+        }
         let wanted = self.ending.map(ResultCode::from);
         if let Some(code) = scan.prefix.map(|prefix| prefix.result).or(wanted) {
             query = query.push(" AND ").push(result).push_bind(" = ", code as i64);
@@ -195,7 +204,7 @@ mod tests {
         let url = format!("sqlite://{}", folder.path().join("plans.db").display());
         let store = Store::open(&url, Role::Server).await.unwrap();
         let someone = Some(Uuid::max());
-        let visibility = Visibility::Listed { and_own: None };
+        let visibility = Visibility { caller: None, only_listed: true };
         let before = (Millis::MAX, Uuid::nil());
         let all =
             MatchQuery { visibility, player: None, opponent: None, ending: None, game: None, since: None, before };
@@ -207,7 +216,7 @@ mod tests {
         for (query, index) in [
             (all, "listed_matches ("),
             (MatchQuery { game: sungka, ..all }, by_match),
-            (MatchQuery { ending: draw, visibility: Visibility::All, ..all }, by_match),
+            (MatchQuery { ending: draw, visibility: Visibility { only_listed: false, ..visibility }, ..all }, by_match),
             (MatchQuery { player: someone, ..all }, "listed_participations"),
             (MatchQuery { player: someone, ending: Some(Ending::Loss), ..all }, by_player),
             (MatchQuery { player: someone, game: sungka, ending: draw, ..all }, by_player),
@@ -215,7 +224,13 @@ mod tests {
         ] {
             let plan = store.fetch(query.sql(sql("EXPLAIN QUERY PLAN SELECT m.ply "), 50, true)).await.unwrap();
             let plan = Vec::from_iter(plan.iter().map(|step| step.get::<&str>("detail").unwrap())).join("\n");
-            assert!(plan.contains(index) && !plan.contains("SCAN m") && !plan.contains("SCAN k"), "{plan}");
+            assert!(
+                plan.contains(index)
+                    && !plan.contains("SCAN m")
+                    && !plan.contains("SCAN k")
+                    && !plan.contains("SCAN c"),
+                "{plan}"
+            );
         }
     }
 }

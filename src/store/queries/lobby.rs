@@ -2,7 +2,7 @@
 
 use uuid::Uuid;
 
-use super::{events::entry, rooms::NOBODY_BANNED};
+use super::{events::entry, rooms::NOBODY_HIDDEN};
 use crate::{
     domain::room::Event,
     store::db::{Row, Store, StoreError, sql},
@@ -38,7 +38,7 @@ impl Store {
     /// The public rooms with a free seat, newest first.
     pub(crate) async fn open_games(&self, limit: u32) -> Result<Vec<Uuid>, StoreError> {
         let query = sql("SELECT id FROM rooms WHERE public AND (player0 IS NULL) <> (player1 IS NULL)");
-        self.fetch_ids(query.push(NOBODY_BANNED).push_bind(" ORDER BY id DESC LIMIT ", limit)).await
+        self.fetch_ids(query.push(NOBODY_HIDDEN).push_bind(" ORDER BY id DESC LIMIT ", limit)).await
     }
 
     /// The games that any of these players is playing, in the order of their ids, but for those with no readable log.

@@ -7,6 +7,7 @@ mod cards;
 pub(super) mod challenges;
 pub(super) mod changes;
 pub(super) mod chat;
+pub(super) mod class_rules;
 pub(super) mod counts;
 mod damage;
 pub(super) mod departures;

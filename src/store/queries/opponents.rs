@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use uuid::Uuid;
 
-use super::{events::entry, players::PLAYER};
+use super::{class_rules::are_kept_apart, events::entry, players::PLAYER};
 use crate::{
     domain::room::{Entry, Event},
     store::db::{Row, Store, StoreError, sql},
@@ -15,15 +15,18 @@ use crate::{
 const GAMES_READ: u32 = 1000;
 
 /// Those who can be challenged, each with the last game against them.
-const LATEST: &str = "WITH recent AS (SELECT opponent, finished_at, id FROM participations \
+const LATEST: &str = concat!(
+    "WITH recent AS (SELECT opponent, finished_at, id FROM participations \
         WHERE player = $1 ORDER BY finished_at DESC, id DESC LIMIT $2), \
     ranked AS (SELECT opponent, finished_at, id AS room, \
         row_number() OVER (PARTITION BY opponent ORDER BY finished_at DESC, id DESC) AS place FROM recent) \
     SELECT id, name, kind, room, finished_at FROM ranked JOIN players ON id = opponent \
     WHERE place = 1 AND id <> $1 AND kind IN ('guest', 'pupil', 'account', 'bot') AND banned_at IS NULL \
     AND NOT EXISTS (SELECT 1 FROM blocks WHERE player = $1 AND other = opponent AND NOT only_chat) \
-    AND NOT EXISTS (SELECT 1 FROM blocks WHERE player = opponent AND other = $1 AND NOT only_chat) \
-    ORDER BY finished_at DESC, room DESC LIMIT $3";
+    AND NOT EXISTS (SELECT 1 FROM blocks WHERE player = opponent AND other = $1 AND NOT only_chat) AND NOT ",
+    are_kept_apart!("$1", "opponent"),
+    " ORDER BY finished_at DESC, room DESC LIMIT $3"
+);
 
 /// None if the room's first event can't be read.
 fn settings_of(opening: &Row) -> Option<(Uuid, Wish)> {

@@ -2,14 +2,17 @@
 
 use uuid::Uuid;
 
+use super::class_rules::any_class_only;
 use crate::{
     store::db::{Store, StoreError, sql},
     support::time::Millis,
 };
 
 /// A further condition on a row of `rooms`, for the lists that everyone sees.
-pub(super) const NOBODY_BANNED: &str =
-    " AND NOT EXISTS (SELECT 1 FROM players p WHERE p.id IN (player0, player1) AND banned_at IS NOT NULL)";
+pub(super) const NOBODY_HIDDEN: &str = concat!(
+    " AND NOT EXISTS (SELECT 1 FROM players p WHERE p.id IN (player0, player1) AND banned_at IS NOT NULL) AND NOT ",
+    any_class_only!("player0, player1")
+);
 
 #[derive(Clone, Copy)]
 pub(crate) enum RoomList {
@@ -34,7 +37,7 @@ impl Store {
     ) -> Result<Vec<Uuid>, StoreError> {
         let query = sql("SELECT id FROM rooms WHERE ");
         let query = match list {
-            RoomList::Public => query.push("public").push(NOBODY_BANNED),
+            RoomList::Public => query.push("public").push(NOBODY_HIDDEN),
             RoomList::Of(player) => query.push("(player0 = $1 OR player1 = $1)").bind(player),
         };
         let query = query.push_some(" AND id < ", before).push_bind(" ORDER BY id DESC LIMIT ", limit);

@@ -5,9 +5,13 @@
 
 use uuid::Uuid;
 
+use super::class_rules::{any_class_only, are_kept_apart};
 use crate::{
-    domain::{bots::bot_level, room::Room},
-    store::db::{BatchedQuery, Bulk, Key, Sql, Store, StoreError, Tx, sql},
+    domain::{
+        bots::bot_level,
+        room::{Room, RoomSettings},
+    },
+    store::db::{BatchedQuery, Bulk, Key, Sql, Store, StoreError, Tx, Value, sql},
 };
 
 /// One or two players who are to take part in something new.
@@ -15,27 +19,39 @@ use crate::{
 pub(crate) struct Seating {
     players: [Option<Uuid>; 2],
     heeds_blocks: bool,
+    heeds_classes: bool,
+    /// Anyone may find the game, so no class-only pupil may play in it.
+    is_public: bool,
 }
 
 impl Seating {
-    /// Barred if either is banned, deleted or being deleted, or has blocked the other.
+    /// Barred if either is banned, deleted or being deleted, has blocked the other, or is a class-only pupil who
+    /// may not meet the other.
     pub(crate) fn of(players: [Option<Uuid>; 2]) -> Seating {
         // Nothing bars a built-in bot, and every node would lock its row.
-        Seating { players: players.map(|id| id.filter(|id| bot_level(*id).is_none())), heeds_blocks: true }
+        let players = players.map(|id| id.filter(|id| bot_level(*id).is_none()));
+        Seating { players, heeds_blocks: true, heeds_classes: true, is_public: false }
     }
 
     pub(crate) fn alone(player: Uuid) -> Seating {
         Seating::of([Some(player), None])
     }
 
-    /// A block doesn't stop a game that an organiser has paired.
+    /// Neither a block nor a class stops a game that an organiser has paired. Only a teacher enters a class-only pupil.
     pub(in crate::store) fn at_opening(room: &Room) -> Seating {
-        Seating { heeds_blocks: room.settings.tournament.is_none(), ..Seating::of(room.players) }
+        let is_chosen = room.settings.tournament.is_none();
+        let is_public = room.settings.public;
+        Seating { heeds_blocks: is_chosen, heeds_classes: is_chosen, is_public, ..Seating::of(room.players) }
     }
 
     /// A block doesn't stop someone who was given an unlisted room's link.
-    pub(in crate::store) fn at_join(room: &Room) -> Seating {
-        Seating { heeds_blocks: room.settings.public, ..Seating::of(room.players) }
+    pub(crate) fn at_join(settings: &RoomSettings, players: [Option<Uuid>; 2]) -> Seating {
+        Seating { heeds_blocks: settings.public, is_public: settings.public, ..Seating::of(players) }
+    }
+
+    fn values(self) -> [Value; 5] {
+        let Seating { players: [first, second], heeds_blocks, heeds_classes, is_public } = self;
+        [first.into(), second.into(), heeds_blocks.into(), heeds_classes.into(), is_public.into()]
     }
 }
 
@@ -44,13 +60,18 @@ macro_rules! barred_seatings {
     ($before:literal, $rows:literal, $lock:literal) => {
         concat!(
             $before,
-            "WITH seating (player0, player1, heeds_blocks) AS (",
+            "WITH seating (player0, player1, heeds_blocks, heeds_classes, is_public) AS (",
             $rows,
             ") SELECT player0 FROM seating WHERE 0 < (SELECT count(CASE WHEN banned_at IS NOT NULL OR kind = 'deleted' \
              THEN 1 END) FROM (SELECT kind, banned_at FROM players WHERE id IN (player0, player1)",
             $lock,
             ") AS seated) OR (heeds_blocks AND EXISTS (SELECT 1 FROM blocks WHERE NOT only_chat \
-             AND ((player = player0 AND other = player1) OR (player = player1 AND other = player0))))"
+             AND ((player = player0 AND other = player1) OR (player = player1 AND other = player0)))) \
+             OR (heeds_classes AND CASE WHEN is_public THEN ",
+            any_class_only!("player0, player1"),
+            " ELSE ",
+            are_kept_apart!("player0", "player1"),
+            " END)"
         )
     };
 }
@@ -62,21 +83,20 @@ pub(in crate::store) fn seating_guard(seatings: impl IntoIterator<Item = Seating
         true => barred_seatings!("INSERT INTO departures (player) ", "{rows}", " FOR KEY SHARE"),
         false => barred_seatings!("INSERT INTO departures (player) ", "{rows}", ""),
     };
-    let row = |Seating { players: [first, second], heeds_blocks }| [first.into(), second.into(), heeds_blocks.into()];
-    Bulk::new(statement, seatings.into_iter().map(row))
+    Bulk::new(statement, seatings.into_iter().map(Seating::values))
 }
 
-fn select_if_barred(Seating { players: [first, second], heeds_blocks }: Seating, locks: bool) -> Sql {
+fn select_if_barred(seating: Seating, locks: bool) -> Sql {
     let query = match locks {
-        true => barred_seatings!("", "VALUES ($1, $2, $3)", " FOR KEY SHARE"),
-        false => barred_seatings!("", "VALUES ($1, $2, $3)", ""),
+        true => barred_seatings!("", "VALUES ($1, $2, $3, $4, $5)", " FOR KEY SHARE"),
+        false => barred_seatings!("", "VALUES ($1, $2, $3, $4, $5)", ""),
     };
-    sql(query).bind(first).bind(second).bind(heeds_blocks)
+    seating.values().into_iter().fold(sql(query), Sql::bind)
 }
 
 /// The few players who could bar any seating.
 static MAY_BAR: BatchedQuery = BatchedQuery {
-    before_keys: "SELECT id FROM players WHERE (banned_at IS NOT NULL OR kind = 'deleted' \
+    before_keys: "SELECT id FROM players WHERE (banned_at IS NOT NULL OR kind IN ('deleted', 'pupil') \
                   OR EXISTS (SELECT 1 FROM blocks WHERE player = id AND NOT only_chat)) AND id IN ",
     after_keys: "",
     key_column: "id",

@@ -30,6 +30,8 @@ export class Chat {
   #writer = session.get()?.player.id;
   /** @type {Wire.ChatMode | undefined} */
   #mode;
+  /** Whether a line on a spectator's socket may be one that the reader's class keeps from them. */
+  #isFiltered = true;
   #isInView = false;
   /** The last line that has been marked as read. */
   #marked = '';
@@ -88,7 +90,7 @@ export class Chat {
     const { signal } = this;
     const before = [...this.#lines.keys()];
     /** @type {[Wire.RoomChat, Wire.BlockList | null]} */
-    const [{ mode, phrases, lines }, mutes] = await Promise.all([
+    const [{ mode, phrases, lines, filtered }, mutes] = await Promise.all([
       api('GET', this.path, { signal }),
       session.get() && api('GET', '/me/blocks', { signal }),
     ]);
@@ -97,6 +99,7 @@ export class Chat {
       lines.some((line) => line.id === id && JSON.stringify(line.from) === this.#lines.get(id)?.dataset.from);
     for (const id of before) if (!isCurrent(id)) this.#remove(id);
     this.#mode = mode;
+    this.#isFiltered = filtered;
     this.element.hidden = mode === 'off';
     for (const line of lines) this.add(line);
     refill(this.#controls, mode, () => [
@@ -143,6 +146,7 @@ export class Chat {
 
   /** @param {Wire.ChatLine} line */
   receive(line) {
+    if (this.#isFiltered && this.room.seat === null) return this.load();
     // A spectator's socket is nobody's, so the server can't leave a muted author out. On a seat's, the mute is lifted.
     if (this.#blocks.some(({ player }) => player.id === line.from.id)) {
       this.#authors.add(line.from.id);

@@ -9,6 +9,7 @@ export default {
   'cause.challenge_closed': 'That challenge is no longer open.',
   'cause.chat_off': 'Chat is turned off here.',
   'cause.claim_too_early': 'You can claim the game only once your opponent has been gone for long enough.',
+  'cause.class_only': 'You play with your class. Your teacher can open the rest of the site.',
   'cause.damaged': 'What the server has stored for this can’t be read. The host may be able to repair it.',
   'cause.guest_unknown': 'That guest is no longer on this server.',
   'cause.has_account': 'You have an account already.',

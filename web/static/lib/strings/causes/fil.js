@@ -10,6 +10,7 @@ export default {
   'cause.challenge_closed': 'Sarado na ang hamong iyan.',
   'cause.chat_off': 'Nakasara ang chat dito.',
   'cause.claim_too_early': 'Maaangkin mo lang ang laro kapag matagal nang wala ang kalaban.',
+  'cause.class_only': 'Sa klase mo ka lang naglalaro. Ang guro mo ang makapagbubukas ng iba pa.',
   'cause.damaged': 'Hindi mabasa ang naka-save sa server para rito. Baka maayos ito ng host.',
   'cause.guest_unknown': 'Wala na sa server na ito ang bisitang iyon.',
   'cause.has_account': 'May account ka na.',

@@ -9,6 +9,7 @@ export default {
   'cause.challenge_closed': '这个挑战已经失效。',
   'cause.chat_off': '这里已关闭聊天。',
   'cause.claim_too_early': '对手离开足够久之后，你才能申请结束对局。',
+  'cause.class_only': '你只能和本班同学下棋。老师可以开放网站的其他部分。',
   'cause.damaged': '服务器保存的这份数据无法读取，站长也许能修复它。',
   'cause.guest_unknown': '这位访客已不在此服务器上。',
   'cause.has_account': '你已经有账号了。',
