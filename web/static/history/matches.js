@@ -8,10 +8,20 @@ import { pagedList } from '../ui/paged.js';
 import { seatNames, versus } from '../ui/seats.js';
 
 /**
- * A match as a link to its replay, with its result as it was for `player`.
- * @type {(match: Wire.MatchSummary, player: unknown) => HTMLElement}
+ * Local midnight, `daysOn` days after a date.
+ * @type {(date: string, daysOn: number) => string}
  */
-function matchItem(match, player) {
+export function midnight(date, daysOn) {
+  const day = new Date(`${date}T00:00`);
+  day.setDate(day.getDate() + daysOn);
+  return day.toJSON();
+}
+
+/**
+ * A match as a link to its replay, with its result as it was for `player`.
+ * @type {(match: Wire.MatchSummary, player: unknown, ...more: string[]) => HTMLElement}
+ */
+export function matchItem(match, player, ...more) {
   const names = seatNames(match);
   const { winner, reason } = match.result;
   const seat = match.players.findIndex((each) => each && each.id === player);
@@ -28,6 +38,7 @@ function matchItem(match, player) {
     gameName(match.game),
     t('history.moves', { count: match.ply }),
     match.imported ? t('history.imported') : formatTime(match.finished_at),
+    ...more,
   ];
   return h('a.item', { href: href(`/m/${match.id}`) }, h('span', versus(names), h('small', facts.join(' · '))), badge);
 }

@@ -9,7 +9,7 @@ import { button, field, form, select } from '../ui/controls.js';
 import { openDialog } from '../ui/dialog.js';
 import { showError } from '../ui/notices.js';
 import { download } from '../ui/download.js';
-import { matchList, totalsCards } from './matches.js';
+import { matchList, midnight, totalsCards } from './matches.js';
 
 export const strings = ['history/strings'];
 export const styles = ['history/history.css'];
@@ -17,16 +17,6 @@ export const styles = ['history/history.css'];
 const EVERYONE = 'all';
 /** On a narrower screen, open filters would push the games out of sight. */
 const WIDE = '(min-width: 621px)';
-
-/**
- * Local midnight, `daysOn` days after a date.
- * @type {(date: string, daysOn: number) => string}
- */
-function midnight(date, daysOn) {
-  const day = new Date(`${date}T00:00`);
-  day.setDate(day.getDate() + daysOn);
-  return day.toJSON();
-}
 
 /** @param {import('../lib/router.js').PageContext} context */
 export async function render({ query, signal }) {

@@ -5,6 +5,9 @@ import { session } from '../lib/storage.js';
 
 const COOKIE_LIFE_S = 60;
 
+/** A CSV's query. The spreadsheet follows the computer's region, which need not be the page's language. */
+export const sheetStyle = () => ({ decimal_comma: String((0.5).toLocaleString().includes(',')) });
+
 /**
  * Has the browser save what a route answers. It follows a real link, since a messenger's browser can't save a `blob:`.
  * @type {(path: string, query?: import('../lib/paths.js').Query) => Promise<void>}
