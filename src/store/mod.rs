@@ -34,5 +34,5 @@ pub(crate) use queries::{
     repair::{Indexed, Repair},
     rooms::{Reschedule, RoomList},
     seating::Seating,
-    tournaments::TournamentList,
+    tournaments::{Rounds, TournamentList},
 };

@@ -1,5 +1,6 @@
 use serde::Serialize;
 use utoipa::ToSchema;
+use uuid::Uuid;
 
 use super::{OfferKind, RoomSummary};
 use crate::rules::Seat;
@@ -9,6 +10,9 @@ use crate::rules::Seat;
 pub(crate) struct InboxRoom {
     #[serde(flatten)]
     pub summary: RoomSummary,
+    /// The tournament that it is a game of.
+    #[schema(required)]
+    pub tournament: Option<Uuid>,
     /// This player's seat.
     pub seat: Seat,
     /// As in the room's `state`.

@@ -1,5 +1,5 @@
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use uuid::Uuid;
 
@@ -16,6 +16,25 @@ pub(crate) enum Format {
     Swiss,
     /// The loser of a tie is out.
     Knockout,
+    /// For a set time, entrants are paired again as soon as they are free. A win is 2 points, and a draw 1.
+    Arena,
+}
+
+/// The order in which a Swiss or a knockout takes its entrants.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Seeding {
+    /// By lot.
+    #[default]
+    Random,
+    /// By rating in the tournament's game, with the unrated last.
+    Rating,
+}
+
+impl Seeding {
+    fn is_default(&self) -> bool {
+        *self == Seeding::default()
+    }
 }
 
 /// Where a tournament is in its life.
@@ -74,18 +93,78 @@ pub(crate) struct NewTournament {
     /// Whether its games have chat (the default).
     #[serde(default)]
     pub chat: Option<bool>,
+    /// An arena needs it: how long games go on beginning.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schema(minimum = 1, maximum = 720)]
+    pub minutes: Option<u32>,
+    /// When it starts by itself, within a year. With fewer than two entrants then, it starts when the second enters.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<String>, format = DateTime)]
+    pub starts_at: Option<Timestamp>,
+    /// Whether its games move ratings. It then needs the default rules and start, and takes only accounts.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub rated: bool,
+    /// `rating` is for a Swiss or a knockout.
+    #[serde(default, skip_serializing_if = "Seeding::is_default")]
+    pub seeding: Seeding,
 }
 
-/// What the organiser may change at any time. A field that is left out stays as it is.
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+/// Changes to the fields of `NewTournament`. One that is left out stays as it is, unless it doesn't fit a new `game` or
+/// `format`. Null clears `rules`, `start`, `clock`, `rounds`, `minutes`, `starts_at` and `show_up_s`. After the start,
+/// only `name`, `manual_rounds`, `closed` and `chat` may differ.
+#[derive(Clone, Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct TournamentChange {
+    #[serde(default)]
+    pub name: Option<String>,
     #[serde(default)]
     pub manual_rounds: Option<bool>,
     #[serde(default)]
     pub closed: Option<bool>,
     #[serde(default)]
     pub chat: Option<bool>,
+    #[serde(default)]
+    pub format: Option<Format>,
+    #[serde(default)]
+    pub game: Option<GameKind>,
+    #[serde(default, deserialize_with = "given")]
+    #[schema(value_type = Option<std::collections::BTreeMap<String, OptionValue>>)]
+    pub rules: Option<Option<Options>>,
+    #[serde(default, deserialize_with = "given")]
+    #[schema(value_type = Option<Start>)]
+    pub start: Option<Option<Start>>,
+    #[serde(default, deserialize_with = "given")]
+    #[schema(value_type = Option<Clock>)]
+    pub clock: Option<Option<Clock>>,
+    #[serde(default, deserialize_with = "given")]
+    #[schema(value_type = Option<u32>, minimum = 1, maximum = 30)]
+    pub rounds: Option<Option<u32>>,
+    #[serde(default, deserialize_with = "given")]
+    #[schema(value_type = Option<u32>, minimum = 1, maximum = 720)]
+    pub minutes: Option<Option<u32>>,
+    #[serde(default, deserialize_with = "given")]
+    #[schema(value_type = Option<String>, format = DateTime)]
+    pub starts_at: Option<Option<Timestamp>>,
+    #[serde(default, deserialize_with = "given")]
+    #[schema(value_type = Option<u32>, minimum = 1, maximum = 2592000)]
+    pub show_up_s: Option<Option<u32>>,
+    #[serde(default)]
+    #[schema(minimum = 1, maximum = 2)]
+    pub games_per_pairing: Option<u32>,
+    #[serde(default)]
+    #[schema(maximum = 604800)]
+    pub break_s: Option<u32>,
+    #[serde(default)]
+    pub public: Option<bool>,
+    #[serde(default)]
+    pub rated: Option<bool>,
+    #[serde(default)]
+    pub seeding: Option<Seeding>,
+}
+
+/// Tells a null from a field that is left out.
+fn given<'de, D: Deserializer<'de>, T: Deserialize<'de>>(value: D) -> Result<Option<T>, D::Error> {
+    T::deserialize(value).map(Some)
 }
 
 /// A tournament, in a list.
@@ -102,6 +181,9 @@ pub(crate) struct TournamentSummary {
     pub status: TournamentStatus,
     #[schema(value_type = String, format = DateTime)]
     pub created_at: Timestamp,
+    /// The start that was set, if any. The organiser may start it sooner.
+    #[schema(required, value_type = Option<String>, format = DateTime)]
+    pub starts_at: Option<Timestamp>,
 }
 
 /// One page of tournaments, newest first.
@@ -132,14 +214,30 @@ pub(crate) struct Tournament {
     pub public: bool,
     pub closed: bool,
     pub chat: bool,
-    /// The latest round that has begun, from 1; 0 before the start.
+    /// The latest round that has begun, from 1; 0 before the start. In an arena, each wave of pairings is a round.
     pub round: u32,
     /// How many rounds there will be with the entrants that there are.
     pub rounds: u32,
+    /// A Swiss's rounds, if the organiser chose how many.
+    #[schema(required)]
+    pub rounds_asked: Option<u32>,
+    /// An arena's length.
+    #[schema(required)]
+    pub minutes: Option<u32>,
+    pub rated: bool,
+    pub seeding: Seeding,
+    /// While it is open with a set start: how long from now. It stays 0 while there are fewer than two entrants.
+    #[schema(required)]
+    pub starts_in_ms: Option<u64>,
+    /// While an arena runs: how long from now games go on beginning.
+    #[schema(required)]
+    pub ends_in_ms: Option<u64>,
+    /// Whether no game will begin any more. It finishes when those in play have.
+    pub ending: bool,
     /// Whether the latest round is over, and the next has yet to begin.
     pub between_rounds: bool,
-    /// Whether it is still early enough to enter: it is unfinished, and no knockout's bracket has been drawn.
-    /// `closed` says who may make an entry.
+    /// Whether it is still early enough to enter: it is neither finished nor ending, and no knockout's bracket has been
+    /// drawn. `closed` says who may make an entry.
     pub takes_entries: bool,
     /// During a break: how long from now until the next round.
     #[schema(required)]
@@ -159,7 +257,7 @@ pub(crate) struct Tournament {
 pub(crate) enum TieBreak {
     /// The points scored against the others on the same points.
     HeadToHead,
-    /// The sum of the opponents' points. A bye counts as an opponent on one's own points.
+    /// The sum of the points of the opponents with whom a game was decided. A bye that scored counts one's own points.
     Buchholz,
     /// The sum of each opponent's points times the points scored against them.
     SonnebornBerger,
@@ -213,10 +311,10 @@ pub(crate) struct TournamentPairing {
     pub board: u32,
     /// The second is null in a bye.
     pub player_ids: [Option<Uuid>; 2],
-    /// What each has scored in it so far.
+    /// What each has scored in it so far. A Swiss's bye scores once a game of its round is decided.
     pub points: [f64; 2],
     pub finished: bool,
-    /// In a knockout, the player who goes through.
+    /// In a knockout, the player who goes through. Null for a tie that ended undecided.
     #[schema(required)]
     pub winner_id: Option<Uuid>,
 }
@@ -269,6 +367,16 @@ pub(crate) struct Entered {
 pub(crate) struct RoundToStart {
     /// If this round has begun already, nothing happens, so that sending the call again is safe.
     pub round: Option<u32>,
+}
+
+/// How to end a tournament early.
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Ending {
+    /// Let the games in progress finish, and count. No other game begins.
+    #[serde(default)]
+    pub wait: bool,
 }
 
 /// The organiser's result for a game. A game that is still being played ends with it.

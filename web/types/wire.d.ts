@@ -218,6 +218,7 @@ export type InboxRoom = RoomSummary & {
   offers: OfferKind[];
   seat: Seat;
   time_left_ms: number | null;
+  tournament: string | null;
   turn: number;
   unread: number;
 };
@@ -289,7 +290,7 @@ export type ChatMode = 'on' | 'phrases' | 'off';
 export type Doubt = 'columns' | 'one_line' | 'encoding' | 'same_name';
 export type Skip = 'title' | 'header' | 'no_name' | 'too_long';
 export type EntrantKind = 'person' | 'pupil' | 'bot' | 'agent';
-export type Format = 'round_robin' | 'swiss' | 'knockout';
+export type Format = 'round_robin' | 'swiss' | 'knockout' | 'arena';
 export type OptionSpec =
   | {
       default: number;
@@ -315,6 +316,7 @@ export type Me = Player & {
   class_only?: boolean;
   pupil?: boolean;
 };
+export type Seeding = 'random' | 'rating';
 export type PushKind =
   'turn' | 'reminder' | 'start' | 'end' | 'draw_offer' | 'takeback_offer' | 'rematch_offer' | 'challenge';
 export type TieBreak = 'head_to_head' | 'buchholz' | 'sonneborn_berger' | 'wins';
@@ -323,20 +325,27 @@ export type Tournament = TournamentSummary & {
   break_s: number;
   chat: boolean;
   closed: boolean;
+  ending: boolean;
+  ends_in_ms: number | null;
   games: TournamentGame[];
   games_per_pairing: number;
   manual_rounds: boolean;
+  minutes: number | null;
   next_round_in_ms: number | null;
   pairings: TournamentPairing[];
   public: boolean;
+  rated: boolean;
   round: number;
   rounds: number;
+  rounds_asked: number | null;
   rules: {
     [k: string]: OptionValue;
   };
+  seeding: Seeding;
   show_up_s: number;
   standings: Placing[];
   start: Start | null;
+  starts_in_ms: number | null;
   takes_entries: boolean;
   tie_breaks: TieBreak[];
   version: number;
@@ -724,14 +733,18 @@ export interface NewTournament {
   game: GameKind;
   games_per_pairing?: number | null;
   manual_rounds?: boolean;
+  minutes?: number | null;
   name: string;
   public?: boolean;
+  rated?: boolean;
   rounds?: number | null;
   rules?: {
     [k: string]: OptionValue;
   } | null;
+  seeding?: Seeding;
   show_up_s?: number | null;
   start?: Start | null;
+  starts_at?: string | null;
 }
 export interface OpenedRoom {
   id: string;
@@ -900,6 +913,7 @@ export interface TournamentSummary {
   id: string;
   name: string;
   organiser: Player;
+  starts_at: string | null;
   status: TournamentStatus;
 }
 export interface TournamentGame {
@@ -919,9 +933,26 @@ export interface TournamentPairing {
   winner_id: string | null;
 }
 export interface TournamentChange {
+  break_s?: number | null;
   chat?: boolean | null;
+  clock?: Clock | null;
   closed?: boolean | null;
+  format?: Format | null;
+  game?: GameKind | null;
+  games_per_pairing?: number | null;
   manual_rounds?: boolean | null;
+  minutes?: number | null;
+  name?: string | null;
+  public?: boolean | null;
+  rated?: boolean | null;
+  rounds?: number | null;
+  rules?: {
+    [k: string]: OptionValue;
+  } | null;
+  seeding?: Seeding | null;
+  show_up_s?: number | null;
+  start?: Start | null;
+  starts_at?: string | null;
 }
 export interface TournamentPage {
   next: string | null;

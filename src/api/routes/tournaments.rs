@@ -15,12 +15,12 @@ use crate::{
         transport::{
             download::attachment,
             extract::{Address, Body, Caller, Id, Idempotent, Paging, Path, Query},
-            reply::{Created, JSON, created},
+            reply::{Created, JSON, created, no_content},
         },
     },
     support::heavy_reads::Reader,
     wire::{
-        NewTournament, Problem, RoundToStart, Ruling, SheetStyle, Tournament, TournamentChange, TournamentPage,
+        Ending, NewTournament, Problem, RoundToStart, Ruling, SheetStyle, Tournament, TournamentChange, TournamentPage,
         TournamentSummary, TournamentWait,
     },
 };
@@ -29,7 +29,7 @@ pub(super) fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
         .routes(routes!(create_tournament, list_public_tournaments))
         .routes(routes!(list_my_tournaments))
-        .routes(routes!(get_tournament, change_tournament))
+        .routes(routes!(get_tournament, change_tournament, delete_tournament))
         .routes(routes!(start_round))
         .routes(routes!(finish_tournament))
         .routes(routes!(rule_on_game))
@@ -91,7 +91,7 @@ async fn get_tournament(
     Ok(tournament.map_or_else(|| StatusCode::NO_CONTENT.into_response(), |json| (JSON, json).into_response()))
 }
 
-/// Change how it is run. For the organiser.
+/// Rename it or change how it is run, or before the start change any setting. For the organiser.
 #[utoipa::path(patch, path = "/tournaments/{id}", tag = "tournaments", params(("id" = Uuid, Path)), request_body = TournamentChange, security(("token" = [])), responses((status = 200, body = Tournament)))]
 async fn change_tournament(
     State(app): State<App>,
@@ -100,6 +100,12 @@ async fn change_tournament(
     Body(change): Body<TournamentChange>,
 ) -> Result<Json<Tournament>, Problem> {
     app.tournaments.adjust(id, caller.player.id, &change).await.map(Json)
+}
+
+/// Delete it. Games in progress are aborted, and all its games stay in their players' histories. For the organiser.
+#[utoipa::path(delete, path = "/tournaments/{id}", tag = "tournaments", params(("id" = Uuid, Path)), security(("token" = [])), responses((status = 204)))]
+async fn delete_tournament(State(app): State<App>, caller: Caller, Id(id): Id) -> Result<StatusCode, Problem> {
+    app.tournaments.delete(id, caller.player.id).await.map(no_content)
 }
 
 /// Begin the first round, or the next once the last is over. For the organiser.
@@ -113,10 +119,15 @@ async fn start_round(
     app.tournaments.start_round(id, caller.player.id, asked.round).await.map(Json)
 }
 
-/// End it now, with the standings as they are. Games in progress are aborted. For the organiser.
-#[utoipa::path(post, path = "/tournaments/{id}/finish", tag = "tournaments", params(("id" = Uuid, Path)), security(("token" = [])), responses((status = 200, body = Tournament)))]
-async fn finish_tournament(State(app): State<App>, caller: Caller, Id(id): Id) -> Result<Json<Tournament>, Problem> {
-    app.tournaments.finish(id, caller.player.id).await.map(Json)
+/// End it early. Games in progress are aborted, unless it waits for them. For the organiser.
+#[utoipa::path(post, path = "/tournaments/{id}/finish", tag = "tournaments", params(("id" = Uuid, Path), Ending), security(("token" = [])), responses((status = 200, body = Tournament)))]
+async fn finish_tournament(
+    State(app): State<App>,
+    caller: Caller,
+    Id(id): Id,
+    Query(ending): Query<Ending>,
+) -> Result<Json<Tournament>, Problem> {
+    app.tournaments.finish(id, caller.player.id, ending.wait).await.map(Json)
 }
 
 /// Set or correct a game's result. For the organiser.

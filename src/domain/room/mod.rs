@@ -34,7 +34,7 @@ use self::{
 };
 use crate::{
     domain::bots::bot_level,
-    rules::{Game, IllegalMove, Outcome, Seat, SeatMove, SetupError, Step},
+    rules::{Game, IllegalMove, Outcome, Reason, Seat, SeatMove, SetupError, Step},
     support::time::Millis,
     wire::{EndedOffer, OfferEnd, OfferKind, Status},
 };
@@ -147,6 +147,16 @@ impl Room {
     /// Whether it belongs in history: false for an invitation that nobody has taken.
     pub(crate) fn is_match(&self) -> bool {
         !self.players.contains(&None) || self.settings.imported.is_some()
+    }
+
+    /// Whether its result is rated. A tournament's ruling or no-show says nothing of how the two play.
+    pub(crate) fn moves_ratings(&self) -> bool {
+        let is_by_play = |result: Outcome| match result.reason {
+            Reason::Adjudication => false,
+            Reason::Abandoned => self.has_moved == [true; 2],
+            _ => true,
+        };
+        self.settings.rated && self.result.is_some_and(is_by_play)
     }
 
     pub(crate) fn seat_of(&self, player: Uuid) -> Option<Seat> {

@@ -426,3 +426,28 @@ proptest! {
         });
     }
 }
+
+#[test]
+fn an_untimed_tournament_game_is_lost_by_whoever_leaves_it_or_never_moves() {
+    let minutes = |count: Millis| count * 60 * SECOND;
+    let lost = Outcome::win(Seat::Second, Reason::Abandoned);
+    for (show_up_s, wait) in [(60, minutes(10)), (86_400, DAY)] {
+        let mut game = Played::new(json!({"game": "kalah"}));
+        let settings = Arc::make_mut(&mut game.room.settings);
+        settings.tournament = Some(Uuid::max());
+        settings.show_up_s = Some(show_up_s);
+        game.room.players[1] = Some(crate::domain::bots::bot_id(1));
+        game.play(0, "1").play(1, "1");
+        assert_eq!(game.room.wake_at(game.moment()), Some(minutes(10)));
+
+        let forfeit = |game: &Played, claim_in| game.room.forfeit(game.moment(), [None, claim_in]);
+        assert_eq!(forfeit(game.wait(wait - 1), Some(0)), None);
+        game.wait(1);
+        assert_eq!(
+            [None, Some(1), Some(0)].map(|claim_in| forfeit(&game, claim_in)),
+            [None, None, Some(Event::End(lost))]
+        );
+        assert_eq!(game.wait(5 * wait - 1).room.result, None);
+        assert_eq!(game.wait(1).room.result, Some(lost));
+    }
+}

@@ -1,4 +1,4 @@
-//! What time does to a room: a flag falls, or an idle room expires.
+//! What time does to a room: a flag falls, an idle room expires, or a tournament game is forfeited.
 
 use std::cmp::Ordering;
 
@@ -20,6 +20,12 @@ pub(crate) const FLAG_GRACE: Millis = 200;
 const BOT_RETRY_AFTER: Millis = 2 * SECOND;
 /// Without this, a stopped clock with almost no time left would wake its room constantly.
 const SHORTEST_SLEEP: Millis = 500;
+/// A tournament that allows longer than this for a first move is played at leisure.
+const LEISURELY_SHOW_UP: Millis = 3600 * SECOND;
+/// A seat that stays in an untimed tournament game but doesn't move has this many times as long as one that has left.
+const IDLE_WAITS: Millis = 6;
+/// How often within its wait an idle tournament game looks whether its player has left.
+const FORFEIT_CHECKS: Millis = 10;
 
 /// The result, if a clock ran out before `now`. Two flags that fall together abort the game.
 fn flag_fall(clocks: &Clocks, now: Millis) -> Option<Outcome> {
@@ -30,6 +36,10 @@ fn flag_fall(clocks: &Clocks, now: Millis) -> Option<Outcome> {
         Ordering::Equal => Outcome::no_winner(Reason::Aborted),
     };
     deadlines.iter().any(|deadline| *deadline < now).then_some(outcome)
+}
+
+fn untimed_claim_wait(timeouts: &RoomTimeouts) -> Millis {
+    5 * timeouts.claim_after
 }
 
 impl Room {
@@ -53,15 +63,58 @@ impl Room {
             Status::Waiting => moment.end_of_wait(self.idle_since, moment.timeouts.expire_invitations),
             Status::Playing => (self.show_up_deadline(moment))
                 .or_else(|| self.first_move_deadline(moment))
-                .unwrap_or_else(|| moment.end_of_wait(self.idle_since, moment.timeouts.expire_games)),
+                .unwrap_or_else(|| self.idle_deadline(moment)),
             Status::Finished => return None,
         };
-        let outcome = match Seat::BOTH.map(|seat| self.waits_for(seat)) {
+        Some((at, self.left_by_all(Seat::BOTH.map(|seat| self.waits_for(seat)))))
+    }
+
+    fn left_by_all(&self, seats: [bool; 2]) -> Outcome {
+        match seats {
             [true, false] => self.left_by(Seat::First),
             [false, true] => self.left_by(Seat::Second),
             _ => Outcome::no_winner(Reason::Aborted),
-        };
-        Some((at, outcome))
+        }
+    }
+
+    fn idle_deadline(&self, moment: Moment) -> Millis {
+        let expiry = moment.end_of_wait(self.idle_since, moment.timeouts.expire_games);
+        let since = self.idle_since.max(moment.timeouts.upgraded_at);
+        self.forfeit_wait(moment.timeouts)
+            .map_or(expiry, |wait| expiry.min(moment.end_of_wait(since, IDLE_WAITS * wait)))
+    }
+
+    /// How long an untimed tournament game waits for the move of a seat that has left. A built-in bot never leaves.
+    fn forfeit_wait(&self, timeouts: &RoomTimeouts) -> Option<Millis> {
+        if self.settings.tournament.is_none() || self.settings.clock.is_some() {
+            return None;
+        }
+        let awaited = Seat::BOTH.into_iter().filter(|seat| self.waits_for(*seat));
+        let claim_wait = awaited.filter_map(|seat| self.claim_wait(seat.other(), timeouts)).max()?;
+        let show_up = Millis::from(self.settings.show_up_s?) * SECOND;
+        Some(if show_up > LEISURELY_SHOW_UP { claim_wait.max(show_up) } else { claim_wait })
+    }
+
+    /// From when [`Room::forfeit`] may end the game, if nobody moves.
+    pub(crate) fn forfeit_from(&self, moment: Moment) -> Option<Millis> {
+        let wait = self.forfeit_wait(moment.timeouts)?;
+        Some(moment.end_of_wait(self.idle_since.max(moment.timeouts.upgraded_at), wait))
+    }
+
+    /// The end of an untimed tournament game that has long waited for a seat that is gone, given how long until each
+    /// seat may claim the game.
+    pub(crate) fn forfeit(&self, moment: Moment, claim_in: [Option<Millis>; 2]) -> Option<Event> {
+        let is_overdue = self.forfeit_from(moment)? <= moment.now;
+        let have_left = Seat::BOTH.map(|seat| self.waits_for(seat) && claim_in[seat.other()] == Some(0));
+        (is_overdue && have_left.contains(&true)).then(|| Event::End(self.left_by_all(have_left)))
+    }
+
+    /// No later than any turn from now on could be forfeited, so that moves need not store it.
+    fn next_forfeit_check(&self, moment: Moment) -> Option<Millis> {
+        let is_forfeitable = self.settings.tournament.is_some() && self.settings.clock.is_none();
+        let wait = untimed_claim_wait(moment.timeouts);
+        let soonest = (self.idle_since + wait).max(moment.now + (wait / FORFEIT_CHECKS).max(SHORTEST_SLEEP));
+        is_forfeitable.then_some(soonest)
     }
 
     fn waits_for_a_first_move(&self) -> bool {
@@ -107,7 +160,7 @@ impl Room {
         match self.settings.clock {
             Some(Clock::Live { .. }) => Some(timeouts.claim_after),
             Some(Clock::Correspondence { .. }) => None,
-            None => Some(5 * timeouts.claim_after),
+            None => Some(untimed_claim_wait(timeouts)),
         }
     }
 
@@ -122,7 +175,7 @@ impl Room {
             Seat::BOTH.map(|seat| soonest(seat).min(clocks.deadline(seat).unwrap_or(Millis::MAX)) + FLAG_GRACE + 1)
         });
         let bot = self.waits_for_a_bot().then_some(moment.now + BOT_RETRY_AFTER);
-        Some(flags.min().unwrap_or(expiry).min(bot.unwrap_or(Millis::MAX)))
+        [Some(flags.min().unwrap_or(expiry)), bot, self.next_forfeit_check(moment)].into_iter().flatten().min()
     }
 
     /// Whether the one event since `before` may have brought [`Room::wake_at`] forward.

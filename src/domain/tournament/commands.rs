@@ -4,10 +4,11 @@
 
 use uuid::Uuid;
 
-use super::{Entrant, TournamentState, pairing};
+use super::{ArenaEntry, Entrant, TournamentState};
 use crate::{
+    domain::ratings,
     rules::{Outcome, Reason, Seat},
-    wire::{Code, EntrantKind, Format, Player, Problem, Ruling, TournamentChange, TournamentStatus},
+    wire::{Code, EntrantKind, Format, Player, Problem, Ruling, TournamentStatus},
 };
 
 /// Why a player may not play.
@@ -41,9 +42,22 @@ impl TournamentState {
         }
     }
 
+    fn require_more_games(&self) -> Result<(), Problem> {
+        self.require_unfinished()?;
+        match self.is_ending {
+            true => Err(Code::NotPlaying
+                .because("the tournament is ending, and no more games begin")
+                .with_cause("tournament_ending")),
+            false => Ok(()),
+        }
+    }
+
     /// Enters a player, or takes back one who withdrew. Entering twice is the same as once.
     pub fn enter(&mut self, player: Player, kind: EntrantKind, lot: i64) -> Result<(), Problem> {
-        self.require_unfinished()?;
+        self.require_more_games()?;
+        if self.settings.rated {
+            ratings::check_player(&player)?;
+        }
         let rounds_begun = self.rounds.len() as u32;
         let existing = self.entrant(player.id);
         if self.has_missed_draw(existing) {
@@ -55,17 +69,12 @@ impl TournamentState {
             let entrant = &mut self.entrants[index];
             if entrant.withdrawn {
                 entrant.withdrawn = false;
+                entrant.arena.is_paused = false;
                 entrant.present_after = rounds_begun;
             }
             return Ok(());
         }
-        let most = self.settings.most_entrants();
-        if self.entrants.len() >= most {
-            return Err(Code::RoomFull
-                .because(format!("a tournament of this format holds at most {most} entrants"))
-                .with_cause("tournament_full")
-                .with_value("most", most));
-        }
+        self.settings.check_entrant_count(self.entrants.len() + 1)?;
         self.entrants.push(Entrant {
             player,
             kind,
@@ -74,6 +83,8 @@ impl TournamentState {
             present_after: rounds_begun,
             withdrawn: false,
             signed_in: false,
+            rating: None,
+            arena: ArenaEntry::default(),
         });
         Ok(())
     }
@@ -87,6 +98,7 @@ impl TournamentState {
             self.entrants.remove(index);
         } else {
             self.entrants[index].withdrawn = true;
+            self.entrants[index].arena.is_paused = false;
         }
         Ok(())
     }
@@ -118,8 +130,9 @@ impl TournamentState {
         if round.is_some_and(|round| round <= rounds_begun) {
             return Ok(());
         }
-        self.require_unfinished()?;
+        self.require_more_games()?;
         match round {
+            _ if self.settings.format == Format::Arena && self.status == TournamentStatus::Running => return Ok(()),
             Some(round) if round > rounds_begun + 1 => {
                 return refuse(format!("round {} comes before {round}", rounds_begun + 1));
             }
@@ -127,17 +140,13 @@ impl TournamentState {
             None if !self.is_round_over() => return Ok(()),
             _ => {}
         }
-        if self.status == TournamentStatus::Open {
-            if let present @ ..2 = self.present().len() {
+        match (self.status, self.present().len()) {
+            (TournamentStatus::Open, present @ ..2) => {
                 return refuse(format!("a tournament needs two entrants, and this has {present}"));
             }
-            if self.settings.format == Format::Swiss {
-                self.settings.rounds = Some(pairing::planned_rounds(self) as u32);
-            }
-            self.entrants.iter_mut().for_each(|entrant| entrant.entered_after = entrant.withdrawn.into());
-            self.status = TournamentStatus::Running;
+            (TournamentStatus::Open, _) => self.begin(),
+            _ => self.begin_round(),
         }
-        self.begin_round();
         Ok(())
     }
 
@@ -146,16 +155,17 @@ impl TournamentState {
         let legs = self.rounds.iter_mut().flatten().flat_map(|pairing| &mut pairing.legs);
         for leg in legs.filter(|leg| leg.result().is_none()) {
             leg.ruling = Some(Outcome::no_winner(Reason::Aborted));
+            leg.is_called_off = true;
         }
         self.finish();
     }
 
-    /// Changes the settings that may change after creation.
-    pub fn adjust(&mut self, change: &TournamentChange) {
-        let settings = &mut self.settings;
-        settings.manual_rounds = change.manual_rounds.unwrap_or(settings.manual_rounds);
-        settings.closed = change.closed.unwrap_or(settings.closed);
-        settings.chat = change.chat.unwrap_or(settings.chat);
+    /// Ends it early, once the games in progress are over. No other game begins.
+    pub fn stop_after_games(&mut self) {
+        match self.status {
+            TournamentStatus::Running => self.is_ending = true,
+            _ => self.stop(),
+        }
     }
 
     /// Sets a game's result. Rounds that were paired on the old one stay as they are.
@@ -175,11 +185,11 @@ impl TournamentState {
         });
         let (round, pairing, leg) = found.ok_or_else(|| Code::NotFound.because("this tournament has no such game"))?;
 
-        let winner_before = pairing.winner(&self.settings);
+        let carried_before = pairing.carried_on(&self.settings);
         let leg = &mut pairing.legs[leg];
         let same_score = |played: Outcome| played.half_points(Seat::First) == outcome.half_points(Seat::First);
-        leg.ruling = (!leg.played.is_some_and(same_score)).then_some(outcome);
-        match (winner_before, pairing.winner(&self.settings)) {
+        leg.set_ruling((!leg.played.is_some_and(same_score)).then_some(outcome));
+        match (carried_before, pairing.carried_on(&self.settings)) {
             (before, after) if round < latest_round && before != after => {
                 refuse(format!("that would change who went through from round {round}, and the next has begun"))
             }

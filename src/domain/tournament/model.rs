@@ -5,12 +5,15 @@ use std::collections::HashSet;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use super::TournamentSettings;
+use super::{TournamentSettings, seats::SeatHistory};
 use crate::{
-    rules::{Outcome, Seat},
+    rules::{Outcome, Reason, Seat},
     support::time::Millis,
     wire::{EntrantKind, Format, Player, TournamentStatus},
 };
+
+/// How many of an entrant's latest opponents an arena remembers.
+const RECENT_OPPONENTS: usize = 5;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct TournamentState {
@@ -20,10 +23,15 @@ pub(crate) struct TournamentState {
     pub created_at: Millis,
     pub settings: TournamentSettings,
     pub status: TournamentStatus,
-    /// Set during a break.
+    /// Set during a break. In an arena, when those who wait may next be paired.
     pub next_round_at: Option<Millis>,
+    /// When an arena's time is up. It is set at the start.
+    pub ends_at: Option<Millis>,
+    /// No game begins any more, and it finishes when those in play have.
+    pub is_ending: bool,
     /// In order of entry. Pairings name them by index, so none is removed after the start.
     pub entrants: Vec<Entrant>,
+    /// In an arena each wave of pairings is a round, and those that are over may have been left empty on loading.
     pub rounds: Vec<Vec<Pairing>>,
 }
 
@@ -40,6 +48,40 @@ pub(crate) struct Entrant {
     pub withdrawn: bool,
     /// Whether a pupil has used their card.
     pub signed_in: bool,
+    /// Their current rating in the game. It is loaded only to pair a seeded tournament.
+    pub rating: Option<i64>,
+    pub arena: ArenaEntry,
+}
+
+/// All that an arena needs to pair an entrant. It is stored as JSON.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct ArenaEntry {
+    pub games: u32,
+    pub seats: SeatHistory,
+    /// The latest is last.
+    pub recent_opponents: Vec<usize>,
+    pub paired_at: Option<Millis>,
+    /// None while they play, or are withdrawn.
+    pub free_since: Option<Millis>,
+    /// Whether they are withdrawn only because they abandoned a game.
+    pub is_paused: bool,
+}
+
+impl ArenaEntry {
+    pub(super) fn last_opponent(&self) -> Option<usize> {
+        self.recent_opponents.last().copied()
+    }
+
+    pub(super) fn begin_game(&mut self, opponent: usize, is_first: bool, now: Millis) {
+        self.games += 1;
+        self.seats.add(is_first);
+        if self.recent_opponents.len() == RECENT_OPPONENTS {
+            self.recent_opponents.remove(0);
+        }
+        self.recent_opponents.push(opponent);
+        self.paired_at = Some(now);
+        self.free_since = None;
+    }
 }
 
 /// Two entrants' meeting in a round, or a bye. It is stored as JSON.
@@ -60,9 +102,17 @@ pub(crate) struct Leg {
     pub played: Option<Outcome>,
     /// The organiser's result, which overrides `played`.
     pub ruling: Option<Outcome>,
+    /// Whether the tournament's end aborted it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_called_off: bool,
 }
 
 impl Leg {
+    pub(super) fn set_ruling(&mut self, ruling: Option<Outcome>) {
+        self.ruling = ruling;
+        self.is_called_off &= self.result().is_some_and(|result| result.reason == Reason::Aborted);
+    }
+
     pub fn result(&self) -> Option<Outcome> {
         self.ruling.or(self.played)
     }
@@ -94,6 +144,19 @@ impl Pairing {
         self.legs.iter().enumerate().filter_map(|(index, leg)| Some((self.seats(index)?, leg)))
     }
 
+    pub(super) fn games_mut(&mut self) -> impl Iterator<Item = ([usize; 2], &mut Leg)> {
+        let seats = [self.seats(0), self.seats(1)];
+        self.legs.iter_mut().enumerate().filter_map(move |(index, leg)| Some((seats[index % 2]?, leg)))
+    }
+
+    pub(super) fn entrants(&self) -> impl Iterator<Item = usize> + use<> {
+        std::iter::once(self.first).chain(self.second)
+    }
+
+    pub(super) fn has_decided_game(&self) -> bool {
+        self.legs.iter().any(|leg| leg.half_points(Seat::First).is_some())
+    }
+
     /// What `first` and `second` scored in the first `legs` games.
     fn half_points_in(&self, legs: usize) -> [u32; 2] {
         let mut sums = [0; 2];
@@ -105,12 +168,8 @@ impl Pairing {
         sums
     }
 
-    /// What `first` and `second` have scored, a bye included.
-    pub fn half_points(&self, settings: &TournamentSettings) -> [u32; 2] {
-        match (self.second, settings.format) {
-            (None, Format::Swiss) => [2 * settings.games_per_pairing, 0],
-            _ => self.half_points_in(self.legs.len()),
-        }
+    pub(super) fn half_points_in_games(&self) -> [u32; 2] {
+        self.half_points_in(self.legs.len())
     }
 
     /// Whether a game is due to begin: one of the scheduled games, or the decider of a level knockout tie.
@@ -128,19 +187,29 @@ impl Pairing {
         self.legs.iter().all(|leg| leg.result().is_some()) && !self.needs_leg(settings)
     }
 
-    /// Who advances from a knockout tie that is over.
-    pub fn winner(&self, settings: &TournamentSettings) -> Option<usize> {
-        if settings.format != Format::Knockout || !self.is_over(settings) {
+    /// Who fills this knockout tie's place in the next round, once it is over. If nobody has won it, that is the
+    /// decider's seat 1, who forfeits there if they have withdrawn.
+    pub(super) fn carried_on(&self, settings: &TournamentSettings) -> Option<usize> {
+        let scheduled = settings.games_per_pairing as usize;
+        let is_cut_short = self.legs.iter().take(scheduled).any(|leg| leg.is_called_off);
+        if settings.format != Format::Knockout || !self.is_over(settings) || is_cut_short {
             return None;
         }
         let Some(second) = self.second else { return Some(self.first) };
-        let scheduled = settings.games_per_pairing as usize;
         match self.half_points_in(scheduled) {
             [a, b] if a > b => Some(self.first),
             [a, b] if a < b => Some(second),
             // Moving first is an advantage, so the decider's seat 0 has to win it.
             _ => Some(self.seats(scheduled)?[self.legs[scheduled].result()?.winner.unwrap_or(Seat::Second)]),
         }
+    }
+
+    /// Who has won this knockout tie: by its scheduled games, or by a decider that was not aborted.
+    pub(super) fn winner(&self, settings: &TournamentSettings) -> Option<usize> {
+        let scheduled = settings.games_per_pairing as usize;
+        let [first, second] = self.half_points_in(scheduled);
+        let is_decider_aborted = self.legs.get(scheduled).is_some_and(|leg| leg.half_points(Seat::First).is_none());
+        self.carried_on(settings).filter(|_| first != second || !is_decider_aborted)
     }
 }
 
@@ -154,6 +223,8 @@ impl TournamentState {
             settings,
             status: TournamentStatus::Open,
             next_round_at: None,
+            ends_at: None,
+            is_ending: false,
             entrants: Vec::new(),
             rounds: Vec::new(),
         }
@@ -181,11 +252,16 @@ impl TournamentState {
 
     /// Whether it is not too late for this entrant to come back, or for a newcomer to enter.
     pub fn is_in_time_to_enter(&self, entrant: Option<usize>) -> bool {
-        self.status != TournamentStatus::Finished && !self.has_missed_draw(entrant)
+        self.status != TournamentStatus::Finished && !self.is_ending && !self.has_missed_draw(entrant)
     }
 
     pub fn is_round_over(&self) -> bool {
         self.rounds.last().into_iter().flatten().all(|pairing| pairing.is_over(&self.settings))
+    }
+
+    /// The entrants, by seat, of each game that has no result yet.
+    pub(super) fn unfinished_games(&self) -> impl Iterator<Item = [usize; 2]> {
+        self.pairings().flat_map(Pairing::games).filter(|(_, leg)| leg.result().is_none()).map(|(seats, _)| seats)
     }
 
     /// The games whose rooms are not known to have ended, with their entrants by seat.

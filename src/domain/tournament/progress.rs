@@ -1,4 +1,4 @@
-//! A tournament's automatic steps: recording results, opening games, breaks, and starting the next round.
+//! A tournament's automatic steps: a set start, recording results, opening games, breaks, the next round and the end.
 
 use std::collections::HashMap;
 
@@ -14,17 +14,63 @@ use crate::{
 impl TournamentState {
     /// Records the results of these rooms.
     pub fn record(&mut self, results: &HashMap<Uuid, Outcome>) {
-        for leg in self.rounds.iter_mut().flatten().flat_map(|pairing| &mut pairing.legs) {
-            if let Some(room) = leg.live_room() {
-                leg.played = results.get(&room).copied();
+        let format = self.settings.format;
+        let mut unruled = Vec::new();
+        for (seats, leg) in self.rounds.iter_mut().flatten().flat_map(|pairing| pairing.games_mut()) {
+            let Some(&result) = leg.live_room().and_then(|room| results.get(&room)) else { continue };
+            leg.played = Some(result);
+            // It had ended before it could be called off.
+            if leg.is_called_off && result.reason != Reason::Aborted {
+                leg.set_ruling(None);
             }
+            // Neither of two who have withdrawn goes through just because the other was to move.
+            let have_both_left = seats.iter().all(|&index| self.entrants[index].withdrawn);
+            if format == Format::Knockout && have_both_left && result.reason == Reason::Abandoned {
+                leg.ruling.get_or_insert(Outcome::no_winner(Reason::Aborted));
+            }
+            unruled.extend(leg.ruling.is_none().then_some((seats, result)));
+        }
+        if format == Format::Arena && self.status == TournamentStatus::Running {
+            unruled.into_iter().for_each(|(seats, result)| self.pause_absentees(seats, result));
         }
     }
 
-    /// Does all that is due: further games of a pairing, a break, the next round, or the end. Each game that it
-    /// opens gets its room from `new_room_id`.
-    pub fn advance(&mut self, now: Millis, mut new_room_id: impl FnMut() -> Uuid) {
-        while self.status == TournamentStatus::Running {
+    /// When [`TournamentState::advance`] next has work, if no game ends before.
+    pub fn wake_at(&self) -> Option<Millis> {
+        match self.status {
+            TournamentStatus::Open => self.settings.starts_at.filter(|_| self.present().len() >= 2),
+            TournamentStatus::Running if !self.is_ending => self.next_round_at.into_iter().chain(self.ends_at).min(),
+            _ => None,
+        }
+    }
+
+    /// Does all that is due. Each game that it opens gets its room from `new_room_id`.
+    pub fn advance(&mut self, now: Millis, new_room_id: impl FnMut() -> Uuid) {
+        if self.status == TournamentStatus::Open && self.wake_at().is_some_and(|at| at <= now) {
+            self.begin();
+        }
+        if self.status != TournamentStatus::Running {
+            return;
+        }
+        if let Some(minutes) = self.settings.minutes {
+            let ends_at = *self.ends_at.get_or_insert(now + Millis::from(minutes) * 60 * SECOND);
+            self.is_ending |= ends_at <= now || self.is_arena_full();
+        }
+        if self.is_ending {
+            self.next_round_at = None;
+            if self.unfinished_games().next().is_none() {
+                self.finish();
+            }
+        } else if self.settings.format == Format::Arena {
+            self.pair_free_entrants(now);
+            self.open_games(new_room_id);
+        } else {
+            self.advance_rounds(now, new_room_id);
+        }
+    }
+
+    fn advance_rounds(&mut self, now: Millis, mut new_room_id: impl FnMut() -> Uuid) {
+        loop {
             self.open_games(&mut new_room_id);
             if !self.is_round_over() {
                 self.next_round_at = None;
@@ -46,13 +92,25 @@ impl TournamentState {
         }
     }
 
+    /// Starts a tournament that is open.
+    pub(super) fn begin(&mut self) {
+        if self.settings.format == Format::Swiss && self.settings.rounds.is_none() {
+            self.settings.rounds = Some(pairing::planned_rounds(self) as u32);
+            self.settings.has_default_rounds = true;
+        }
+        self.entrants.iter_mut().for_each(|entrant| entrant.entered_after = entrant.withdrawn.into());
+        self.status = TournamentStatus::Running;
+        self.begin_round();
+    }
+
     pub(super) fn begin_round(&mut self) {
-        self.rounds.push(pairing::next_round(self));
+        self.rounds.extend(pairing::next_round(self));
         self.next_round_at = None;
     }
 
     pub(super) fn finish(&mut self) {
         self.status = TournamentStatus::Finished;
+        self.is_ending = false;
         self.next_round_at = None;
     }
 
@@ -65,11 +123,8 @@ impl TournamentState {
                     [true, false] => Some(Outcome::win(Seat::Second, Reason::Forfeit)),
                     [true, true] => Some(Outcome::no_winner(Reason::Aborted)),
                 };
-                pairing.legs.push(Leg {
-                    room: walkover.is_none().then(&mut new_room_id),
-                    played: walkover,
-                    ruling: None,
-                });
+                let room = walkover.is_none().then(&mut new_room_id);
+                pairing.legs.push(Leg { room, played: walkover, ruling: None, is_called_off: false });
             }
         }
     }

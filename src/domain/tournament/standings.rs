@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::TournamentState;
+use super::{TournamentState, knockout_ranks::progress_by_entrant, scoring::ScoredPairing};
 use crate::{
     rules::Seat,
     wire::{Format, Placing, TieBreak},
@@ -13,6 +13,7 @@ pub(super) fn tie_breaks(format: Format) -> &'static [TieBreak] {
         Format::RoundRobin => &[TieBreak::HeadToHead, TieBreak::SonnebornBerger, TieBreak::Wins],
         Format::Swiss => &[TieBreak::Buchholz, TieBreak::SonnebornBerger, TieBreak::Wins],
         Format::Knockout => &[],
+        Format::Arena => &[TieBreak::Wins, TieBreak::SonnebornBerger],
     }
 }
 
@@ -23,10 +24,7 @@ struct Totals {
     wins: u32,
     draws: u32,
     losses: u32,
-    /// In a knockout.
-    ties_won: u32,
-    is_eliminated: bool,
-    /// Each opponent, with the points scored against them. A bye that scores counts as a meeting with oneself.
+    /// Each opponent with whom anything was decided, and the points scored against them. A bye that scores counts as a meeting with oneself.
     meetings: Vec<(usize, f64)>,
 }
 
@@ -34,15 +32,15 @@ struct Totals {
 pub(super) fn standings(tournament: &TournamentState) -> Vec<Placing> {
     let totals = totals_by_entrant(tournament);
     let format = tournament.settings.format;
-    let mut rows: Vec<(Vec<f64>, Placing)> = Vec::new();
+    let progress = (format == Format::Knockout).then(|| progress_by_entrant(tournament));
+    let mut rows = Vec::new();
     for (index, label) in labels(tournament).into_iter().enumerate() {
         let entrant = &tournament.entrants[index];
         let own = &totals[index];
         let breaks: Vec<f64> = tie_breaks(format).iter().map(|&kind| tie_break(kind, own, &totals)).collect();
-        let sort_key = match format {
-            Format::Knockout if tournament.has_missed_draw(Some(index)) => vec![-1.0],
-            Format::Knockout => vec![own.ties_won.into(), f64::from(!own.is_eliminated)],
-            _ => [&[own.points], breaks.as_slice()].concat(),
+        let sort_key = match &progress {
+            Some(progress) => (Some(progress[index]), Vec::new()),
+            None => (None, [&[own.points], breaks.as_slice()].concat()),
         };
         let placing = Placing {
             rank: 0,
@@ -91,16 +89,13 @@ pub(super) fn points(half_points: u32) -> f64 {
 
 fn totals_by_entrant(tournament: &TournamentState) -> Vec<Totals> {
     let mut totals = vec![Totals::default(); tournament.entrants.len()];
-    for pairing in tournament.pairings() {
-        let scored = pairing.half_points(&tournament.settings).map(points);
-        let winner = pairing.winner(&tournament.settings);
+    for ScoredPairing { pairing, half_points, .. } in tournament.scored_pairings().filter(|scored| scored.is_decided) {
+        let scored = half_points.map(points);
         let sides = [(Some(pairing.first), pairing.second), (pairing.second, Some(pairing.first))];
         for ((index, opponent), scored) in sides.into_iter().zip(scored) {
             let Some(index) = index else { continue };
             let own = &mut totals[index];
             own.points += scored;
-            own.ties_won += u32::from(winner == Some(index));
-            own.is_eliminated |= winner.is_some_and(|winner| winner != index);
             own.meetings.extend(opponent.or((scored > 0.0).then_some(index)).map(|other| (other, scored)));
         }
         for (seats, leg) in pairing.games() {

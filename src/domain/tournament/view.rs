@@ -2,11 +2,12 @@
 
 use super::{
     TournamentState, pairing,
+    scoring::ScoredPairing,
     standings::{points, standings, tie_breaks},
 };
 use crate::{
     support::time::{Calendar, Millis},
-    wire::{Tournament, TournamentGame, TournamentPairing, TournamentStatus, TournamentSummary},
+    wire::{Format, Tournament, TournamentGame, TournamentPairing, TournamentStatus, TournamentSummary},
 };
 
 impl TournamentState {
@@ -21,6 +22,7 @@ impl TournamentState {
             clock: self.settings.clock,
             status: self.status,
             created_at: calendar.timestamp(self.created_at),
+            starts_at: self.settings.starts_at.map(|at| calendar.timestamp(at)),
         }
     }
 
@@ -29,27 +31,29 @@ impl TournamentState {
         let player = |index: usize| &self.entrants[index].player;
         let mut pairings = Vec::new();
         let mut games = Vec::new();
-        for (boards, round) in self.rounds.iter().zip(1..) {
-            for (pairing, board) in boards.iter().zip(1..) {
-                pairings.push(TournamentPairing {
-                    round,
-                    board,
-                    player_ids: [Some(pairing.first), pairing.second].map(|index| Some(player(index?).id)),
-                    points: pairing.half_points(settings).map(points),
-                    finished: pairing.is_over(settings),
-                    winner_id: pairing.winner(settings).map(|index| player(index).id),
-                });
-                games.extend(pairing.games().zip(0..).filter_map(|((seats, leg), index)| {
-                    let players = seats.map(|at| player(at).clone());
-                    let decider = index == settings.games_per_pairing;
-                    Some(TournamentGame { id: leg.room?, round, board, players, result: leg.result(), decider })
-                }));
-            }
+        for ScoredPairing { round, board, pairing, half_points, winner, .. } in self.scored_pairings() {
+            let [round, board] = [round, board].map(|index| index as u32 + 1);
+            pairings.push(TournamentPairing {
+                round,
+                board,
+                player_ids: [Some(pairing.first), pairing.second].map(|index| Some(player(index?).id)),
+                points: half_points.map(points),
+                finished: self.status == TournamentStatus::Finished || pairing.is_over(settings),
+                winner_id: winner.map(|index| player(index).id),
+            });
+            games.extend(pairing.games().zip(0..).filter_map(|((seats, leg), index)| {
+                let players = seats.map(|at| player(at).clone());
+                let decider = index == settings.games_per_pairing;
+                Some(TournamentGame { id: leg.room?, round, board, players, result: leg.result(), decider })
+            }));
         }
-        let rounds = match self.status {
-            TournamentStatus::Finished => self.rounds.len(),
-            _ => pairing::planned_rounds(self),
+        let rounds = match self.status == TournamentStatus::Finished || self.is_ending {
+            true => self.rounds.len(),
+            false => pairing::planned_rounds(self),
         };
+        let is_running = self.status == TournamentStatus::Running;
+        let has_rounds = settings.format != Format::Arena;
+        let time_until = |at: Millis| (at - now).max(0) as u64;
         Tournament {
             summary: self.summary(calendar),
             version: self.version,
@@ -64,9 +68,16 @@ impl TournamentState {
             chat: settings.chat,
             round: self.rounds.len() as u32,
             rounds: rounds as u32,
-            between_rounds: self.status == TournamentStatus::Running && self.is_round_over(),
+            rounds_asked: settings.rounds_asked(),
+            minutes: settings.minutes,
+            rated: settings.rated,
+            seeding: settings.seeding,
+            starts_in_ms: settings.starts_at.filter(|_| self.status == TournamentStatus::Open).map(time_until),
+            ends_in_ms: self.ends_at.filter(|_| is_running).map(|at| if self.is_ending { 0 } else { time_until(at) }),
+            ending: self.is_ending,
+            between_rounds: is_running && has_rounds && self.is_round_over(),
             takes_entries: self.is_in_time_to_enter(None),
-            next_round_in_ms: self.next_round_at.map(|at| (at - now).max(0) as u64),
+            next_round_in_ms: self.next_round_at.filter(|_| has_rounds).map(time_until),
             tie_breaks: tie_breaks(settings.format).to_vec(),
             standings: standings(self),
             pairings,

@@ -28,6 +28,7 @@ pub(super) struct Inbox {
 
 struct Listed {
     summary: RoomSummary,
+    tournament: Option<Uuid>,
     progress: GameProgress,
     unread: u32,
 }
@@ -46,6 +47,7 @@ impl Listed {
         let to_move = Seat::BOTH.into_iter().filter(|seat| waits_for[*seat]).collect();
         let room = InboxRoom {
             summary: RoomSummary { status, to_move, ..self.summary.clone() },
+            tournament: self.tournament,
             seat,
             turn,
             time_left_ms: deadline.map(|deadline| (deadline - store.now()).max(0) as u64),
@@ -135,6 +137,7 @@ impl Inbox {
             let unread = room.players[seat.other()].and_then(|opponent| unread.get(&(room.id, opponent)));
             let listed = Listed {
                 summary: room.listing().summary(room.players.map(|id| players.get(&id?).cloned()), &calendar),
+                tournament: room.settings.tournament,
                 progress: GameProgress::at(&self.rooms, room, seat),
                 unread: unread.copied().unwrap_or(0),
             };

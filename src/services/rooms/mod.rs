@@ -10,6 +10,7 @@ mod cache;
 mod catch_up;
 mod commands;
 mod connection;
+mod forfeits;
 mod frame_sink;
 mod locked_room;
 mod opening;

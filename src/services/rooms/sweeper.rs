@@ -66,6 +66,7 @@ impl Rooms {
             return Ok(Some(wait_end));
         }
         locked.commit_due().await?;
+        Box::pin(self.forfeit_if_left(&cached, &mut locked)).await?;
         self.notify(locked.room(), RoomChange::Woken);
         Ok(locked.room().wake_at(self.moment(self.now(), &self.journal.outages())))
     }

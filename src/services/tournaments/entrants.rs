@@ -48,7 +48,11 @@ impl Tournaments {
         self.change(id, claim, |tournament| {
             let is_organiser = tournament.require_organiser(caller.player.id);
             let (player, kind) = match (asked.bot, asked.player) {
-                (None, None) if tournament.settings.closed && is_organiser.is_err() => {
+                (None, None)
+                    if tournament.settings.closed
+                        && is_organiser.is_err()
+                        && !tournament.is_paused(caller.player.id) =>
+                {
                     return Err(Code::Forbidden
                         .because("only the organiser enters players in this tournament")
                         .with_cause("organiser_only"));

@@ -31,9 +31,9 @@ use crate::{
         rooms::{Rooms, cannot_play},
         storage_budget::ROOM_BYTES,
     },
-    store::{Counted, IdempotencyClaim, PlayerKind, Seating, Store, Tx, database_is_down},
+    store::{Counted, IdempotencyClaim, PlayerKind, Rounds, Seating, Store, Tx, database_is_down},
     support::{heavy_reads::HeavyReads, id::new_sortable_id, limiter::try_again_soon, time::Millis},
-    wire::{Code, EntrantKind, NewTournament, Player, Problem, TournamentSummary},
+    wire::{Code, EntrantKind, NewTournament, Player, Problem, Seeding, TournamentStatus, TournamentSummary},
 };
 
 /// How often a change is tried while other nodes keep getting in first.
@@ -84,8 +84,8 @@ impl Tournaments {
             self.limits.new_rooms.admit(&organiser.id)?;
             self.limits.storage.admit(organiser.id)?;
             check_may_meet_strangers(&self.store, organiser.id).await?;
-            let settings = TournamentSettings::new(asked)?;
             let now = self.store.now();
+            let settings = TournamentSettings::new(asked, now, &self.store.calendar())?;
             let tournament = TournamentState::new(new_sortable_id(now), organiser.clone(), settings, now);
             let summary = tournament.summary(&self.store.calendar());
             let (_locked, mut tx) = self.limits.player_locks.begin(&self.store, &[organiser.id]).await?;
@@ -112,16 +112,40 @@ impl Tournaments {
         self.store.tournament(id).await?.ok_or_else(|| no_such_tournament(id))
     }
 
+    /// With the ratings that seeding needs.
+    async fn load_to_change(&self, id: Uuid, rounds: Rounds) -> Result<TournamentState, Problem> {
+        let mut tournament = self.store.tournament_with(id, rounds).await?.ok_or_else(|| no_such_tournament(id))?;
+        if tournament.settings.seeding == Seeding::Rating && tournament.status != TournamentStatus::Finished {
+            let players = Vec::from_iter(tournament.entrants.iter().map(|entrant| entrant.player.id));
+            let ratings = self.store.ratings(players).await?;
+            let game = tournament.settings.setup.game;
+            for entrant in &mut tournament.entrants {
+                entrant.rating = ratings.get(&(entrant.player.id, game)).map(|rating| rating.shown());
+            }
+        }
+        Ok(tournament)
+    }
+
     async fn change<T: Serialize + DeserializeOwned>(
         &self,
         id: Uuid,
         claim: Option<&IdempotencyClaim>,
         decide: impl Fn(&mut TournamentState) -> Result<T, Problem>,
     ) -> Result<T, Problem> {
+        self.change_with(id, Rounds::ForPairing, claim, decide).await
+    }
+
+    async fn change_with<T: Serialize + DeserializeOwned>(
+        &self,
+        id: Uuid,
+        rounds: Rounds,
+        claim: Option<&IdempotencyClaim>,
+        decide: impl Fn(&mut TournamentState) -> Result<T, Problem>,
+    ) -> Result<T, Problem> {
         let Tournaments { store, rooms, locks, followers, .. } = self;
         let _lock = locks[id.as_u128() as usize % LOCKS].lock().await;
         for _ in 0..ATTEMPTS {
-            let before = self.load(id).await?;
+            let before = self.load_to_change(id, rounds).await?;
             let mut after = before.clone();
             let now = store.now();
             for (player, absence) in store.absentees(id).await? {
@@ -155,6 +179,7 @@ impl Tournaments {
                 if !rooms.commit_with_rooms(tx, &opened).await? {
                     continue;
                 }
+                self.limits.storage.charge(after.organiser.id, entry_cost::bytes_of_openings(&after, &opened));
                 followers.publish(id, after.version);
             }
             // The sweeper comes back for any that fail.
@@ -195,6 +220,7 @@ fn new_rooms(before: &TournamentState, after: &TournamentState, now: Millis) -> 
         let room_settings = RoomSettings {
             clock: settings.clock,
             public: settings.public,
+            rated: settings.rated,
             tournament: Some(after.id),
             // Built-in bots always come, though in a large field they may have to queue.
             show_up_s: players.iter().any(|&player| bot_level(player).is_none()).then_some(settings.show_up_s),

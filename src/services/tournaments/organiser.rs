@@ -1,10 +1,11 @@
-//! The commands that only a tournament's organiser may give. Each answers with the tournament as it then stands.
+//! The commands that only a tournament's organiser may give. Most answer with the tournament as it then stands.
 
 use uuid::Uuid;
 
-use super::Tournaments;
+use super::{Tournaments, entry_cost::bytes_of_change};
 use crate::{
     domain::tournament::TournamentState,
+    store::{Rounds, database_is_down},
     wire::{Problem, Ruling, Tournament, TournamentChange},
 };
 
@@ -16,14 +17,20 @@ impl Tournaments {
         change: &TournamentChange,
     ) -> Result<Tournament, Problem> {
         let adjust = |tournament: &mut TournamentState| {
-            tournament.adjust(change);
-            Ok(())
+            let old = tournament.settings.clone();
+            tournament.adjust(change, self.store.now(), &self.store.calendar())?;
+            match bytes_of_change(tournament, &old) {
+                0 => Ok(()),
+                bytes => self.limits.storage.spend(caller, bytes),
+            }
         };
-        self.as_organiser(id, caller, adjust).await
+        self.as_organiser(id, caller, Rounds::ForPairing, adjust).await?;
+        self.view(id).await
     }
 
     pub(crate) async fn start_round(&self, id: Uuid, caller: Uuid, round: Option<u32>) -> Result<Tournament, Problem> {
-        self.as_organiser(id, caller, |tournament| tournament.start(round)).await
+        self.as_organiser(id, caller, Rounds::ForPairing, |tournament| tournament.start(round)).await?;
+        self.view(id).await
     }
 
     pub(crate) async fn rule_on_game(
@@ -33,33 +40,57 @@ impl Tournaments {
         game: Uuid,
         ruling: Ruling,
     ) -> Result<Tournament, Problem> {
-        self.as_organiser(id, caller, |tournament| tournament.rule(game, ruling)).await
+        self.as_organiser(id, caller, Rounds::All, |tournament| tournament.rule(game, ruling)).await?;
+        self.view(id).await
     }
 
-    /// Ends it early. A game that has just ended counts, though the sweeper has not yet recorded it.
-    pub(crate) async fn finish(&self, id: Uuid, caller: Uuid) -> Result<Tournament, Problem> {
+    /// Ends it early: at once, or when the games in progress are over.
+    pub(crate) async fn finish(&self, id: Uuid, caller: Uuid, waits_for_games: bool) -> Result<Tournament, Problem> {
+        if waits_for_games {
+            let stop_after_games = |tournament: &mut TournamentState| {
+                tournament.stop_after_games();
+                Ok(())
+            };
+            self.as_organiser(id, caller, Rounds::ForPairing, stop_after_games).await?;
+        } else {
+            self.stop(id, caller).await?;
+        }
+        self.view(id).await
+    }
+
+    /// Its games stay in their players' histories. Those in progress are aborted first.
+    pub(crate) async fn delete(&self, id: Uuid, caller: Uuid) -> Result<(), Problem> {
+        self.stop(id, caller).await?;
+        // While a room has yet to end, only its tournament can end it.
+        if self.store.delete_finished_tournament(id).await? { Ok(()) } else { Err(database_is_down()) }
+    }
+
+    /// A game that has ended by itself counts, though the sweeper had not yet recorded it.
+    async fn stop(&self, id: Uuid, caller: Uuid) -> Result<(), Problem> {
         let tournament = self.load(id).await?;
         tournament.require_organiser(caller)?;
         let results = self.results_of(&Vec::from_iter(tournament.live_rooms())).await?;
-        let finish = |tournament: &mut TournamentState| {
+        let stop = |tournament: &mut TournamentState| {
             tournament.record(&results);
             tournament.stop();
-            Ok(())
+            Ok(Vec::from_iter(tournament.live_rooms()))
         };
-        self.as_organiser(id, caller, finish).await
+        let called_off = self.change(id, None, stop).await?;
+        // One may have ended in the meantime, and the answer must show the final standings.
+        self.record_results(id, called_off).await
     }
 
     async fn as_organiser(
         &self,
         id: Uuid,
         caller: Uuid,
+        rounds: Rounds,
         command: impl Fn(&mut TournamentState) -> Result<(), Problem>,
-    ) -> Result<Tournament, Problem> {
+    ) -> Result<(), Problem> {
         let checked = |tournament: &mut TournamentState| {
             tournament.require_organiser(caller)?;
             command(tournament)
         };
-        self.change(id, None, checked).await?;
-        self.view(id).await
+        self.change_with(id, rounds, None, checked).await
     }
 }

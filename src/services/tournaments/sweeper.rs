@@ -63,7 +63,7 @@ impl Tournaments {
         loop {
             // Whatever fails is still due next time.
             let due = self.store.tournaments_due(self.store.now()).await.unwrap_or_default();
-            let advance = |(id, ended)| self.advance(id, ended).map(drop);
+            let advance = |(id, ended)| self.record_results(id, ended).map(drop);
             stream::iter(due).for_each_concurrent(ADVANCED_AT_ONCE, advance).await;
             timeout(SWEEP_EVERY, self.game_ended.notified()).await.ok();
             sleep(BATCH_WAIT).await;
@@ -93,7 +93,8 @@ impl Tournaments {
         indexed.map(|indexed| indexed.result.ok_or_else(unknown)).transpose()
     }
 
-    async fn advance(&self, id: Uuid, ended: Vec<Uuid>) -> Result<(), Problem> {
+    /// Takes in the results of those of these rooms that have ended, and does whatever else is due.
+    pub(super) async fn record_results(&self, id: Uuid, ended: Vec<Uuid>) -> Result<(), Problem> {
         let results = self.results_of(&ended).await?;
         self.change(id, None, |tournament| {
             tournament.record(&results);

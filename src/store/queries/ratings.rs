@@ -33,7 +33,7 @@ struct RatedMatch<'a> {
 
 impl RatedMatch<'_> {
     fn of(room: &FinishedRoom) -> Option<RatedMatch<'_>> {
-        if !room.settings.rated {
+        if !room.moves_ratings {
             return None;
         }
         let game = room.settings.setup.game.name();

@@ -21,6 +21,7 @@ pub(crate) struct FinishedRoom {
     pub ply: u32,
     pub at: Millis,
     pub is_match: bool,
+    pub moves_ratings: bool,
     pub importer: Option<Uuid>,
 }
 
@@ -35,6 +36,7 @@ impl FinishedRoom {
             ply: room.moves().count() as u32,
             at: room.finished_at?,
             is_match: room.is_match(),
+            moves_ratings: room.moves_ratings(),
             importer: None,
         })
     }

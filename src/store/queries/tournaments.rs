@@ -1,4 +1,4 @@
-//! Tournaments: each is read whole, and written as the difference from what was read.
+//! Tournaments: each is read as one value, and written as the difference from what was read.
 
 use std::collections::{HashMap, HashSet};
 
@@ -6,10 +6,10 @@ use uuid::Uuid;
 
 use super::players::{PLAYER, PlayerColumns};
 use crate::{
-    domain::tournament::{Entrant, TournamentState},
+    domain::tournament::{ArenaEntry, Entrant, TournamentState},
     store::db::{Row, Store, StoreError, Tx, Value, name_of, sql, to_json},
     support::time::Millis,
-    wire::TournamentSummary,
+    wire::{Format, TournamentSummary},
 };
 
 #[derive(Clone, Copy)]
@@ -19,8 +19,16 @@ pub(crate) enum TournamentList {
     Of(Uuid),
 }
 
+/// Which of a tournament's rounds are read.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Rounds {
+    All,
+    /// All, except in an arena: only its last and those with a live room. The others are left empty.
+    ForPairing,
+}
+
 const TOURNAMENTS: &str = "SELECT t.id, version, organiser, name, kind, t.created_at, settings, status, \
-                           next_round_at FROM tournaments t JOIN players p ON p.id = organiser WHERE ";
+                           next_round_at, ends_at, ending FROM tournaments t JOIN players p ON p.id = organiser WHERE ";
 const ORGANISER: PlayerColumns = PlayerColumns { id: "organiser", ..PLAYER };
 
 fn unknown(_: serde_json::Error) -> StoreError {
@@ -36,17 +44,20 @@ fn without_entrants_or_rounds(row: &Row) -> Result<TournamentState, StoreError> 
         settings: serde_json::from_str(row.get("settings")?).map_err(unknown)?,
         status: row.get_enum("status")?,
         next_round_at: row.get("next_round_at")?,
+        ends_at: row.get("ends_at")?,
+        is_ending: row.get("ending")?,
         entrants: Vec::new(),
         rounds: Vec::new(),
     })
 }
 
 const ENTRANTS: &str = "SELECT e.player, name, p.kind, e.kind AS entrant_kind, lot, entered_after, present_after, \
-                        withdrawn, used FROM tournament_entrants e JOIN players p ON p.id = e.player \
+                        withdrawn, arena, used FROM tournament_entrants e JOIN players p ON p.id = e.player \
                         LEFT JOIN cards c ON c.player = e.player WHERE e.tournament = $1 ORDER BY place";
 const ENTRANT: PlayerColumns = PlayerColumns { id: "player", ..PLAYER };
 
 fn entrant(row: &Row) -> Result<Entrant, StoreError> {
+    let arena = row.get::<Option<String>>("arena")?.map(|json| serde_json::from_str(&json));
     Ok(Entrant {
         player: ENTRANT.read(row)?,
         kind: row.get_enum("entrant_kind")?,
@@ -55,23 +66,43 @@ fn entrant(row: &Row) -> Result<Entrant, StoreError> {
         present_after: row.get::<i64>("present_after")? as u32,
         withdrawn: row.get("withdrawn")?,
         signed_in: row.get::<Option<bool>>("used")?.unwrap_or(false),
+        rating: None,
+        arena: arena.transpose().map_err(unknown)?.unwrap_or_default(),
     })
 }
 
+const ALL_ROUNDS: &str = "SELECT round, pairings FROM tournament_rounds WHERE tournament = $1 ORDER BY round";
+const LIVE_ROUNDS: &str = "SELECT round, pairings FROM tournament_rounds WHERE tournament = $1 AND round IN \
+                           (SELECT round FROM tournament_boards WHERE tournament = $1 \
+                           UNION SELECT max(round) FROM tournament_rounds WHERE tournament = $1) ORDER BY round";
+
 impl Store {
-    /// A consistent snapshot: it is read again if its version changes meanwhile.
     pub(crate) async fn tournament(&self, id: Uuid) -> Result<Option<TournamentState>, StoreError> {
-        let rounds = "SELECT pairings FROM tournament_rounds WHERE tournament = $1 ORDER BY round";
+        self.tournament_with(id, Rounds::All).await
+    }
+
+    /// A consistent snapshot: it is read again if its version changes meanwhile.
+    pub(crate) async fn tournament_with(
+        &self,
+        id: Uuid,
+        wanted: Rounds,
+    ) -> Result<Option<TournamentState>, StoreError> {
         loop {
             let rows = self.fetch(sql(TOURNAMENTS).push_bind("t.id = ", id)).await?;
             let Some(mut tournament) = rows.first().map(without_entrants_or_rounds).transpose()? else {
                 return Ok(None);
             };
+            let is_partial = wanted == Rounds::ForPairing && tournament.settings.format == Format::Arena;
+            let rounds = if is_partial { LIVE_ROUNDS } else { ALL_ROUNDS };
             let (rounds, entrants) =
                 tokio::try_join!(self.fetch(sql(rounds).bind(id)), self.fetch(sql(ENTRANTS).bind(id)))?;
             if self.tournament_versions([id]).await? == [(id, tournament.version)] {
-                let round = |row: &Row| serde_json::from_str(row.get("pairings")?).map_err(unknown);
-                tournament.rounds = rounds.iter().map(round).collect::<Result<_, _>>()?;
+                for row in &rounds {
+                    if is_partial {
+                        tournament.rounds.resize(row.get::<i64>("round")? as usize - 1, Vec::new());
+                    }
+                    tournament.rounds.push(serde_json::from_str(row.get("pairings")?).map_err(unknown)?);
+                }
                 tournament.entrants = entrants.iter().map(entrant).collect::<Result<_, _>>()?;
                 return Ok(Some(tournament));
             }
@@ -122,6 +153,20 @@ impl Store {
         self.execute(sql("UPDATE tournaments SET version = version + 1 WHERE id = $1").bind(id)).await.map(drop)
     }
 
+    /// False, with nothing deleted, while any of its rooms is not known to have ended. A class's cards stay good.
+    pub(crate) async fn delete_finished_tournament(&self, id: Uuid) -> Result<bool, StoreError> {
+        let mut tx = self.begin().await?;
+        // This goes first, since it waits for any change that is being committed.
+        tx.execute(sql("DELETE FROM tournaments WHERE id = $1").bind(id)).await?;
+        if !tx.fetch(sql("SELECT 1 FROM tournament_boards WHERE tournament = $1 LIMIT 1").bind(id)).await?.is_empty() {
+            return Ok(false);
+        }
+        for table in ["tournament_rounds", "tournament_entrants", "tournament_classes", "cards"] {
+            tx.execute(sql("DELETE FROM ").push(table).push_bind(" WHERE tournament = ", id)).await?;
+        }
+        tx.commit().await.map(|()| true)
+    }
+
     /// The tournaments that need attention, each with its rooms that have ended since it last had any.
     pub(crate) async fn tournaments_due(&self, now: Millis) -> Result<HashMap<Uuid, Vec<Uuid>>, StoreError> {
         let query = "SELECT tournament, room FROM tournament_boards WHERE NOT EXISTS (SELECT 1 FROM rooms WHERE id = room) \
@@ -152,11 +197,13 @@ impl Tx {
         now: Millis,
     ) -> Result<bool, StoreError> {
         let update = "UPDATE tournaments SET version = $3, settings = $4, status = $5, next_round_at = $6, chat = $7, \
-                      changed_at = $8, wake_at = $9, organiser = $10 WHERE id = $1 AND version = $2";
-        let wake_at = if after.overruled_rooms().next().is_some() { Some(now) } else { after.next_round_at };
+                      changed_at = $8, wake_at = $9, organiser = $10, public = $11, ends_at = $12, ending = $13 \
+                      WHERE id = $1 AND version = $2";
+        let wake_at = if after.overruled_rooms().next().is_some() { Some(now) } else { after.wake_at() };
         let update = sql(update).bind(after.id).bind(before.version).bind(after.version).bind(to_json(&after.settings));
         let update = update.bind(name_of(after.status)).bind(after.next_round_at).bind(after.settings.chat);
-        if self.execute(update.bind(now).bind(wake_at).bind(after.organiser.id)).await? == 0 {
+        let update = update.bind(now).bind(wake_at).bind(after.organiser.id).bind(after.settings.public);
+        if self.execute(update.bind(after.ends_at).bind(after.is_ending)).await? == 0 {
             return Ok(false);
         }
         self.update_entrants(before, after).await?;
@@ -171,7 +218,7 @@ impl Tx {
             self.execute(delete.bind(after.id).bind(player)).await?;
         }
         let changed = after.entrants.iter().enumerate().filter(|&(place, new)| before.entrants.get(place) != Some(new));
-        let rows = changed.map(|(place, entrant)| -> [Value; 8] {
+        let rows = changed.map(|(place, entrant)| -> [Value; 9] {
             [
                 after.id.into(),
                 entrant.player.id.into(),
@@ -181,12 +228,14 @@ impl Tx {
                 entrant.entered_after.into(),
                 entrant.present_after.into(),
                 entrant.withdrawn.into(),
+                (entrant.arena != ArenaEntry::default()).then(|| to_json(&entrant.arena)).into(),
             ]
         });
-        let upsert = "INSERT INTO tournament_entrants (tournament, player, place, kind, lot, entered_after, present_after, withdrawn) \
+        let upsert = "INSERT INTO tournament_entrants \
+                      (tournament, player, place, kind, lot, entered_after, present_after, withdrawn, arena) \
                       {rows} ON CONFLICT (tournament, player) DO UPDATE \
                       SET place = excluded.place, entered_after = excluded.entered_after, \
-                      present_after = excluded.present_after, withdrawn = excluded.withdrawn";
+                      present_after = excluded.present_after, withdrawn = excluded.withdrawn, arena = excluded.arena";
         self.execute_rows(upsert, rows.collect()).await.map(drop)
     }
 
@@ -203,7 +252,12 @@ impl Tx {
         let are_live = after.live_rooms();
         let ended = were_live.difference(&are_live).map(|&room| [room.into()]).collect();
         self.execute_rows("DELETE FROM tournament_boards WHERE room IN ({rows})", ended).await?;
-        let opened = are_live.difference(&were_live).map(|&room| [room.into(), after.id.into()]).collect();
-        self.execute_rows("INSERT INTO tournament_boards (room, tournament) {rows}", opened).await.map(drop)
+        let mut opened = Vec::new();
+        for (pairings, round) in after.rounds.iter().zip(1_u32..) {
+            let rooms = pairings.iter().flat_map(|pairing| &pairing.legs).filter_map(|leg| leg.live_room());
+            let new_rooms = rooms.filter(|room| !were_live.contains(room));
+            opened.extend(new_rooms.map(|room| [room.into(), after.id.into(), round.into()]));
+        }
+        self.execute_rows("INSERT INTO tournament_boards (room, tournament, round) {rows}", opened).await.map(drop)
     }
 }

@@ -1,15 +1,13 @@
 //! What pairing needs from the earlier rounds: scores, byes, seats and opponents.
 
 use super::seeding::lot;
-use crate::domain::tournament::{Pairing, TournamentState};
+use crate::domain::tournament::{Pairing, TournamentState, seats::SeatHistory};
 
 /// Each list is indexed by entrant.
 pub(super) struct PairingHistory {
     pub half_points: Vec<u32>,
-    pub byes: Vec<u32>,
-    /// Games in seat 0, minus games in seat 1.
-    pub seat_balance: Vec<i32>,
-    was_first_last_time: Vec<bool>,
+    pub byes: Vec<usize>,
+    pub seats: Vec<SeatHistory>,
     opponents: Vec<Vec<usize>>,
 }
 
@@ -19,26 +17,22 @@ impl PairingHistory {
         let mut history = PairingHistory {
             half_points: vec![0; count],
             byes: vec![0; count],
-            seat_balance: vec![0; count],
-            was_first_last_time: vec![false; count],
+            seats: vec![SeatHistory::default(); count],
             opponents: vec![Vec::new(); count],
         };
-        for pairing in tournament.pairings() {
-            let first = pairing.first;
-            let scored = pairing.half_points(&tournament.settings);
-            history.half_points[first] += scored[0];
-            let Some(second) = pairing.second else {
+        for scored in tournament.scored_pairings() {
+            let first = scored.pairing.first;
+            history.half_points[first] += scored.half_points[0];
+            let Some(second) = scored.pairing.second else {
                 history.byes[first] += 1;
                 continue;
             };
-            history.half_points[second] += scored[1];
+            history.half_points[second] += scored.half_points[1];
             history.opponents[first].push(second);
             history.opponents[second].push(first);
-            history.was_first_last_time[first] = true;
-            history.was_first_last_time[second] = false;
-            for (seats, _) in pairing.games().filter(|(_, leg)| leg.room.is_some()) {
-                history.seat_balance[seats[0]] += 1;
-                history.seat_balance[seats[1]] -= 1;
+            for (seats, _) in scored.pairing.games().filter(|(_, leg)| leg.room.is_some()) {
+                history.seats[seats[0]].add(true);
+                history.seats[seats[1]].add(false);
             }
         }
         history
@@ -52,10 +46,13 @@ impl PairingHistory {
         self.opponents[a].iter().filter(|&&opponent| opponent == b).count()
     }
 
-    /// Seat 0 goes to whoever has had it less, then to whoever didn't have it last, then by lot.
     pub fn assign_seats(&self, tournament: &TournamentState, a: usize, b: usize) -> Pairing {
-        let priority =
-            |index: usize| (self.seat_balance[index], self.was_first_last_time[index], lot(tournament, index));
-        if priority(a) <= priority(b) { Pairing::of(a, Some(b)) } else { Pairing::of(b, Some(a)) }
+        assign_seats(tournament, [a, b].map(|index| (index, self.seats[index])))
     }
+}
+
+/// Seat 0 goes to whoever is more due it, and otherwise by lot.
+pub(super) fn assign_seats(tournament: &TournamentState, mut opponents: [(usize, SeatHistory); 2]) -> Pairing {
+    opponents.sort_by_key(|&(index, seats)| (seats.key(), lot(tournament, index)));
+    Pairing::of(opponents[0].0, Some(opponents[1].0))
 }

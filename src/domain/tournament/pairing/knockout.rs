@@ -10,7 +10,7 @@ pub(super) fn planned_rounds(tournament: &TournamentState) -> usize {
 pub(super) fn next_round(tournament: &TournamentState) -> Vec<Pairing> {
     let history = PairingHistory::of(tournament);
     let places: Vec<Option<usize>> = match tournament.rounds.last() {
-        Some(round) => round.iter().map(|tie| tie.winner(&tournament.settings)).collect(),
+        Some(round) => round.iter().map(|tie| tie.carried_on(&tournament.settings)).collect(),
         None => {
             let seeds = starters(tournament);
             bracket(seeds.len().next_power_of_two()).into_iter().map(|seed| seeds.get(seed).copied()).collect()

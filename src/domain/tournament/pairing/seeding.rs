@@ -1,16 +1,23 @@
-//! The random order of the entrants, from the lot that each drew on entry.
+//! The order of the entrants: by rating if the tournament is seeded, and otherwise by the lot that each drew on entry.
 
-use crate::domain::tournament::TournamentState;
+use std::cmp::Reverse;
 
-/// The entrants who were present at the start, sorted by lot.
+use crate::{domain::tournament::TournamentState, wire::Seeding};
+
+/// The entrants who were present at the start, best seed first.
 pub(super) fn starters(tournament: &TournamentState) -> Vec<usize> {
     let entrants = &tournament.entrants;
     let mut starters = match tournament.rounds.is_empty() {
         true => tournament.present(),
         false => (0..entrants.len()).filter(|&index| entrants[index].entered_after == 0).collect(),
     };
-    starters.sort_by_key(|&index| entrants[index].lot);
+    starters.sort_by_key(|&index| (seed_key(tournament, index), entrants[index].lot));
     starters
+}
+
+/// Lowest for the best seed. The unrated come last, and without seeding all are equal.
+pub(super) fn seed_key(tournament: &TournamentState, index: usize) -> Reverse<Option<i64>> {
+    Reverse(tournament.entrants[index].rating.filter(|_| tournament.settings.seeding == Seeding::Rating))
 }
 
 /// The entrant's lot for the next round. It is rotated each round, so that the same entrants aren't always favoured.

@@ -37,6 +37,8 @@ export default {
   'cause.review_too_early': 'A game can be reviewed once it is over.',
   'cause.room_closed': 'This invitation is closed.',
   'cause.seat_not_open': 'This seat is not open to you. You can watch.',
+  'cause.start_passed': 'That time has passed. Choose a later one.',
+  'cause.start_too_far': 'Choose a start within a year.',
   'cause.storage_budget':
     'Too much has been stored lately by you or your network. Games under way go on. Try again in {seconds} s.',
   'cause.too_late_to_abort':
@@ -45,8 +47,10 @@ export default {
   'cause.too_many_bots': 'You have {most} bots. Delete one first.',
   'cause.too_many_challenges': 'You have {most} open challenges. Cancel one first.',
   'cause.too_many_takebacks': 'This game has had too many takebacks.',
+  'cause.tournament_ending': 'The tournament is ending, and no more games begin.',
   'cause.tournament_finished': 'The tournament has finished.',
   'cause.tournament_full': 'The tournament is full: it holds {most} players.',
+  'cause.tournament_started': 'The tournament has started, so that can no longer be changed.',
   'cause.wrong_password': 'The password is wrong.',
   'cause.wrong_recovery_code': 'The name or the recovery code is wrong, or the code has been used.',
   'cause.wrong_sign_in': 'The name or the password is wrong.',

@@ -38,6 +38,8 @@ export default {
   'cause.review_too_early': 'Masusuri ang laro kapag tapos na ito.',
   'cause.room_closed': 'Sarado na ang imbitasyong ito.',
   'cause.seat_not_open': 'Hindi para sa iyo ang upuang ito. Puwede kang manood.',
+  'cause.start_passed': 'Lumipas na ang oras na iyan. Pumili ng mas huli.',
+  'cause.start_too_far': 'Pumili ng simula sa loob ng isang taon.',
   'cause.storage_budget':
     'Sobra na ang na-save mo o ng network mo kamakailan. Tuloy ang mga kasalukuyang laro. Subukan ulit pagkalipas ng {seconds} s.',
   'cause.too_late_to_abort':
@@ -46,8 +48,10 @@ export default {
   'cause.too_many_bots': 'May {most} bot ka na. Burahin muna ang isa.',
   'cause.too_many_challenges': 'May {most} bukas na hamon ka na. Kanselahin muna ang isa.',
   'cause.too_many_takebacks': 'Sobra na ang pagbawi ng tira sa larong ito.',
+  'cause.tournament_ending': 'Patapos na ang torneo, at wala nang bagong larong magsisimula.',
   'cause.tournament_finished': 'Tapos na ang torneo.',
   'cause.tournament_full': 'Puno na ang torneo: hanggang {most} manlalaro lang.',
+  'cause.tournament_started': 'Nagsimula na ang torneo, kaya hindi na iyan mababago.',
   'cause.wrong_password': 'Mali ang password.',
   'cause.wrong_recovery_code': 'Mali ang pangalan o ang recovery code, o nagamit na ang code.',
   'cause.wrong_sign_in': 'Mali ang pangalan o ang password.',

@@ -1,5 +1,9 @@
 //! Tournaments over the API, with people, bots, kills and two nodes.
 
+mod arena;
+mod ending;
+mod settings;
+
 use std::collections::{HashMap, HashSet};
 
 use futures_util::future::join_all;

@@ -1,99 +1,6 @@
-//! Whole tournaments, played with random results.
-
-use std::collections::{HashMap, HashSet};
-
-use rand::{RngExt, SeedableRng, rngs::StdRng};
-use serde_json::json;
-use uuid::Uuid;
+//! Each format from start to end, and the results sheet.
 
 use super::*;
-use crate::{
-    rules::{Outcome, Reason, Seat},
-    wire::{EntrantKind, Player, Ruling, TournamentStatus},
-};
-
-const NOW: i64 = 0;
-const FIRST_WINS: Outcome = Outcome::win(Seat::First, Reason::Score);
-const DRAW: Outcome = Outcome::no_winner(Reason::Score);
-
-struct Trial {
-    tournament: TournamentState,
-    rng: StdRng,
-}
-
-impl Trial {
-    fn start(format: &str, count: usize, more: serde_json::Value) -> Trial {
-        let mut trial = Trial::open(format, count, more);
-        trial.begin(None);
-        trial
-    }
-
-    fn open(format: &str, count: usize, more: serde_json::Value) -> Trial {
-        let mut asked = json!({"name": "Cup", "game": "kalah", "format": format, "break_s": 0});
-        asked.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
-        let settings = TournamentSettings::new(serde_json::from_value(asked).unwrap()).unwrap();
-        let tournament = TournamentState::new(Uuid::new_v4(), Player::guest(Uuid::nil(), "Host".into()), settings, NOW);
-        let mut trial = Trial { tournament, rng: StdRng::seed_from_u64(count as u64) };
-        (0..count).for_each(|_| trial.enter());
-        trial
-    }
-
-    fn begin(&mut self, round: Option<u32>) {
-        self.tournament.start(round).unwrap();
-        self.tournament.advance(NOW, Uuid::new_v4);
-    }
-
-    fn enter(&mut self) {
-        let player = Player::guest(Uuid::new_v4(), self.tournament.entrants.len().to_string());
-        self.tournament.enter(player, EntrantKind::Person, self.rng.random()).unwrap();
-    }
-
-    fn withdraw(&mut self, index: usize) {
-        self.tournament.withdraw(self.tournament.entrants[index].player.id).unwrap();
-    }
-
-    /// Ends every game in progress, given its entrants by seat.
-    fn end_games(&mut self, mut result: impl FnMut([usize; 2]) -> Outcome) {
-        let results = self.tournament.live_games().map(|(room, seats, _)| (room, result(seats))).collect();
-        self.tournament.record(&results);
-        self.tournament.advance(NOW, Uuid::new_v4);
-    }
-
-    fn end_games_at_random(&mut self) {
-        let busy: Vec<usize> = self.tournament.live_games().flat_map(|(_, seats, _)| seats).collect();
-        assert_eq!(busy.iter().collect::<HashSet<_>>().len(), busy.len(), "someone is at two boards");
-        let results = [FIRST_WINS, FIRST_WINS, Outcome::win(Seat::Second, Reason::Score), DRAW];
-        let mut rng = StdRng::seed_from_u64(self.rng.random());
-        self.end_games(|_| results[rng.random_range(..results.len())]);
-    }
-
-    fn play_out(mut self) -> TournamentState {
-        for _ in 0..1000 {
-            if self.tournament.status == TournamentStatus::Finished {
-                return self.tournament;
-            }
-            self.end_games_at_random();
-        }
-        panic!("it doesn't end");
-    }
-
-    fn rule(&mut self, round: usize, winner: Option<Seat>) -> Result<(), String> {
-        let mut ruled = self.tournament.clone();
-        let room = ruled.rounds[round][0].legs[0].room.unwrap();
-        ruled.rule(room, Ruling { winner, aborted: false }).map_err(|problem| problem.detail)?;
-        ruled.advance(NOW, Uuid::new_v4);
-        self.tournament = ruled;
-        Ok(())
-    }
-}
-
-fn pairs<'a>(pairings: impl IntoIterator<Item = &'a Pairing>) -> Vec<(usize, usize)> {
-    pairings.into_iter().filter_map(|p| Some((p.first.min(p.second?), p.first.max(p.second?)))).collect()
-}
-
-fn distinct(pairs: &[(usize, usize)]) -> usize {
-    pairs.iter().collect::<HashSet<_>>().len()
-}
 
 fn worst_seat_balance(tournament: &TournamentState) -> i32 {
     let mut balance = vec![0i32; tournament.entrants.len()];
@@ -201,12 +108,12 @@ fn a_knockout_of_any_size_leaves_one_winner() {
 }
 
 #[test]
-fn a_drawn_or_aborted_decider_sends_its_second_seat_through() {
-    for (decider, seat) in [(DRAW, 1), (Outcome::no_winner(Reason::Aborted), 1), (FIRST_WINS, 0)] {
+fn a_drawn_decider_sends_its_second_seat_through() {
+    for (decider, seat) in [(DRAW, 1), (FIRST_WINS, 0)] {
         let mut trial = Trial::start("knockout", 2, json!({}));
         trial.end_games(|_| DRAW);
         trial.end_games(|_| decider);
-        let view = trial.tournament.view(NOW, &Default::default());
+        let view = trial.view();
         assert_eq!((view.games[0].decider, view.games[1].decider), (false, true));
         assert_eq!(view.games[0].players[0], view.games[1].players[1]);
         assert_eq!(view.standings[0].player, view.games[1].players[seat]);
@@ -248,9 +155,7 @@ fn tie_breaks_match_a_table_worked_out_by_hand() {
         let mut trial = Trial::start(format, 4, json!({}));
         let result = |seats| Outcome::win(Seat::BOTH[usize::from(!beats.contains(&seats))], Reason::Score);
         (0..3).for_each(|_| trial.end_games(result));
-        for (placing, (name, tie_breaks)) in
-            trial.tournament.view(NOW, &Default::default()).standings.iter().zip(expected)
-        {
+        for (placing, (name, tie_breaks)) in trial.view().standings.iter().zip(expected) {
             assert_eq!((placing.player.name.as_str(), placing.tie_breaks.as_slice()), (name, tie_breaks.as_slice()));
         }
     }
@@ -314,8 +219,7 @@ fn the_results_sheet_keeps_names_as_text() {
     trial.tournament.entrants[0].player.name = "=1+1".into();
     trial.tournament.entrants[1].player.name = "Peña;@x, \"王\"".into();
     trial.end_games(|_| DRAW);
-    let sheet =
-        |comma| String::from_utf8(results_sheet(&trial.tournament.view(NOW, &Default::default()), comma)).unwrap();
+    let sheet = |comma| String::from_utf8(results_sheet(&trial.view(), comma)).unwrap();
     let expected = "\u{feff}Rank,Name,Entry number,Points,Head to head,Sonneborn-Berger,Wins,Draws,Losses,Withdrawn,\
                     Round 1 opponent,Round 1 points\r\n\
                     1,'=1+1,1,0.5,0.5,0.25,0,1,0,no,\"Peña;'@x, \"\"王\"\"\",0.5\r\n\
@@ -329,7 +233,7 @@ fn the_results_sheet_tells_namesakes_apart() {
     let mut trial = Trial::start("round_robin", 2, json!({}));
     trial.tournament.entrants.iter_mut().for_each(|entrant| entrant.player.name = "Ana".into());
     trial.end_games(|seats| Outcome::win(if seats[0] == 1 { Seat::First } else { Seat::Second }, Reason::Score));
-    let sheet = String::from_utf8(results_sheet(&trial.tournament.view(NOW, &Default::default()), false)).unwrap();
+    let sheet = String::from_utf8(results_sheet(&trial.view(), false)).unwrap();
     assert!(sheet.contains("\r\n1,Ana (2),2,1,") && sheet.ends_with(",Ana (2),0\r\n"), "{sheet}");
 }
 
@@ -346,7 +250,7 @@ fn a_pupil_who_is_away_at_the_start_can_be_brought_back() {
         (1..4).for_each(|index| trial.tournament.enter(pupils[index].clone(), EntrantKind::Pupil, 0).unwrap());
         trial.begin(None);
         assert!(trial.tournament.pairings().all(|pairing| pairing.first != 4 && pairing.second != Some(4)));
-        assert!(format != "round_robin" || trial.tournament.view(NOW, &Default::default()).rounds == 3);
+        assert!(format != "round_robin" || trial.view().rounds == 3);
         let return_of_last = trial.tournament.enter(pupils[4].clone(), EntrantKind::Pupil, 0);
         let tournament = trial.play_out();
         let has_played =

@@ -1,0 +1,8 @@
+-- When an arena's time is up.
+ALTER TABLE tournaments ADD COLUMN ends_at BIGINT;
+-- No game begins any more, and the tournament finishes when those in play have.
+ALTER TABLE tournaments ADD COLUMN ending BOOLEAN NOT NULL DEFAULT FALSE;
+
+-- With these two, an arena is paired without reading its finished games.
+ALTER TABLE tournament_entrants ADD COLUMN arena TEXT;
+ALTER TABLE tournament_boards ADD COLUMN round BIGINT;
