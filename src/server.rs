@@ -30,6 +30,7 @@ use crate::{
         analysis::Analyses,
         bots::{Bots, open_tables},
         chat::Chat,
+        classes::Classes,
         departures::Departures,
         health::Health,
         history::History,
@@ -124,6 +125,7 @@ impl Server {
         app.chat.spawn_tasks(&mut tasks);
         app.push.spawn_tasks(app.connections.clone(), &mut tasks);
         app.tournaments.spawn_tasks(&mut tasks);
+        app.classes.spawn_tasks(&mut tasks);
         app.kgp.spawn_tasks(&mut tasks);
 
         let stop_request = CancellationToken::new();
@@ -207,8 +209,11 @@ async fn build_app(flags: Flags, Backend { store, journal, bus, metrics }: &Back
     let rooms = Rooms::new(store.clone(), journal.clone(), bus.clone(), timeouts, limits.clone(), metrics.clone());
     let players = Arc::new(Players::new(store.clone(), limits.clone(), !flags.policy.no_registration));
     let lobby = Arc::new(Lobby::new(store.clone(), rooms.clone(), players.clone(), limits.clone(), bus.clone()));
-    let tournaments =
-        Arc::new(Tournaments::new(store.clone(), rooms.clone(), players.clone(), limits.clone(), HeavyReads::start()?));
+    let tournaments = Arc::new(Tournaments::new(store.clone(), rooms.clone(), limits.clone(), HeavyReads::start()?));
+    let classes =
+        Arc::new(Classes::new(store.clone(), rooms.clone(), players.clone(), tournaments.clone(), limits.clone()));
+    let departures =
+        Departures::new(store.clone(), players.clone(), tournaments.clone(), classes.clone(), rooms.clone());
     let push = Push::start(store.clone(), rooms.clone(), limits.clone(), metrics.clone(), &flags.site).await?;
     let bots = Box::new(Bots::start(&tables, &limits)?);
     rooms.set_observers(vec![lobby.observer(), bots, tournaments.observer(), Box::new(RoomCharges)]);
@@ -218,12 +223,13 @@ async fn build_app(flags: Flags, Backend { store, journal, bus, metrics }: &Back
         history: History::new(store.clone(), HeavyReads::start()?).listing_all_matches(flags.list_all_matches),
         analyses: Analyses::start(flags.policy, store.clone(), &tables)?,
         kgp: Agents::new(store.clone(), rooms.clone(), limits.clone(), flags.kgp),
-        departures: Arc::new(Departures::new(store.clone(), players.clone(), tournaments.clone(), rooms.clone())),
+        departures: Arc::new(departures),
         health: Health::new(rooms.clone(), bus.clone(), metrics.clone()),
         rooms,
         players,
         lobby,
         tournaments,
+        classes,
         limits,
         metrics: metrics.clone(),
         site: flags.site,

@@ -24,7 +24,9 @@ CREATE TABLE class_pupils (
     place BIGINT NOT NULL DEFAULT 0,
     -- Whether a card has been used since the pupil's cards were last revoked.
     signed_in BOOLEAN NOT NULL DEFAULT FALSE,
-    removed_at BIGINT
+    removed_at BIGINT,
+    -- When the pupil made an account, or deleted themself.
+    left_at BIGINT
 );
 CREATE INDEX class_pupils_by_class ON class_pupils (class, place);
 

@@ -24,7 +24,9 @@ CREATE TABLE class_pupils (
     place INTEGER NOT NULL DEFAULT 0,
     -- Whether a card has been used since the pupil's cards were last revoked.
     signed_in INTEGER NOT NULL DEFAULT FALSE,
-    removed_at INTEGER
+    removed_at INTEGER,
+    -- When the pupil made an account, or deleted themself.
+    left_at INTEGER
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX class_pupils_by_class ON class_pupils (class, place);
 

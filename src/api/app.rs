@@ -7,8 +7,9 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use crate::{
     config::{Policy, Site},
     services::{
-        analysis::Analyses, chat::Chat, departures::Departures, health::Health, history::History, kgp::Agents,
-        limits::Limits, lobby::Lobby, players::Players, push::Push, rooms::Rooms, tournaments::Tournaments,
+        analysis::Analyses, chat::Chat, classes::Classes, departures::Departures, health::Health, history::History,
+        kgp::Agents, limits::Limits, lobby::Lobby, players::Players, push::Push, rooms::Rooms,
+        tournaments::Tournaments,
     },
     support::{metrics::Metrics, open_files::OpenFiles},
 };
@@ -25,6 +26,7 @@ pub(crate) struct AppState {
     pub chat: Arc<Chat>,
     pub push: Arc<Push>,
     pub tournaments: Arc<Tournaments>,
+    pub classes: Arc<Classes>,
     pub history: History,
     pub analyses: Arc<Analyses>,
     pub kgp: Agents,

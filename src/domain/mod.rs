@@ -1,6 +1,7 @@
 //! The state of rooms and tournaments, and the logic that changes it. Pure: no flags, I/O, clock or randomness.
 
 pub(crate) mod bots;
+pub(crate) mod class;
 pub(crate) mod class_list;
 pub(crate) mod names;
 pub(crate) mod push;

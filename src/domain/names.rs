@@ -1,5 +1,7 @@
 //! The checks on every name: a player's, a tournament's, or one in an imported record.
 
+use std::collections::HashMap;
+
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 use unicode_security::skeleton;
 
@@ -100,6 +102,22 @@ pub(crate) fn checked_name(typed: &str) -> Result<Option<&str>, Problem> {
             .with_cause("name_too_long")
             .with_value("most", LONGEST_NAME)),
     }
+}
+
+/// The names to show for a list, with namesakes numbered in order: `Li (1)`, `Li (2)`.
+pub(crate) fn numbered_namesakes<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<String> {
+    let mut labels = Vec::new();
+    let mut namesakes: HashMap<&str, Vec<usize>> = HashMap::new();
+    for (index, name) in names.into_iter().enumerate() {
+        labels.push(name.to_owned());
+        namesakes.entry(name).or_default().push(index);
+    }
+    for indices in namesakes.into_values().filter(|indices| indices.len() > 1) {
+        for (index, number) in indices.into_iter().zip(1..) {
+            labels[index] += &format!(" ({number})");
+        }
+    }
+    labels
 }
 
 #[cfg(test)]

@@ -11,6 +11,7 @@ use tokio::time::sleep;
 use uuid::Uuid;
 
 use super::{
+    classes::Classes,
     players::{Identity, Players},
     rooms::Rooms,
     tournaments::Tournaments,
@@ -37,14 +38,21 @@ pub(crate) struct Departures {
     store: Store,
     players: Arc<Players>,
     tournaments: Arc<Tournaments>,
+    classes: Arc<Classes>,
     rooms: Rooms,
     /// A repeated request waits for the first.
     under_way: KeyedLock<Uuid>,
 }
 
 impl Departures {
-    pub(crate) fn new(store: Store, players: Arc<Players>, tournaments: Arc<Tournaments>, rooms: Rooms) -> Departures {
-        Departures { store, players, tournaments, rooms, under_way: KeyedLock::default() }
+    pub(crate) fn new(
+        store: Store,
+        players: Arc<Players>,
+        tournaments: Arc<Tournaments>,
+        classes: Arc<Classes>,
+        rooms: Rooms,
+    ) -> Departures {
+        Departures { store, players, tournaments, classes, rooms, under_way: KeyedLock::default() }
     }
 
     pub(crate) fn spawn_tasks(self: &Arc<Self>, tasks: &mut BackgroundTasks) {
@@ -60,6 +68,21 @@ impl Departures {
     pub(crate) async fn delete_bot(&self, owner: Uuid, bot: Uuid) -> Result<(), Problem> {
         self.players.check_owns(owner, bot).await?;
         self.delete(bot).await
+    }
+
+    pub(crate) async fn delete_class(&self, id: Uuid, caller: Uuid) -> Result<(), Problem> {
+        self.finish_all(self.classes.begin_deletion(id, caller).await?).await
+    }
+
+    pub(crate) async fn erase_pupil(&self, class: Uuid, caller: Uuid, pupil: Uuid) -> Result<(), Problem> {
+        self.finish_all(self.classes.begin_pupil_erasure(class, caller, pupil).await?).await
+    }
+
+    async fn finish_all(&self, players: Vec<Uuid>) -> Result<(), Problem> {
+        for player in players {
+            self.finish(player).await?;
+        }
+        Ok(())
     }
 
     async fn delete(&self, player: Uuid) -> Result<(), Problem> {
@@ -100,6 +123,9 @@ impl Departures {
         let Departure { player, heir, .. } = departure;
         for bot in self.store.bots_of(player).await? {
             Box::pin(self.delete(bot.player.id)).await?;
+        }
+        while let Some(class) = self.store.next_class_of(player, Uuid::nil()).await? {
+            Box::pin(self.finish_all(self.classes.go_on_without(class, player, heir).await?)).await?;
         }
         self.leave_tournaments(departure).await?;
         self.leave_unfinished_rooms(departure).await?;

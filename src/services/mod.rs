@@ -5,6 +5,7 @@ pub(crate) mod bots;
 pub(crate) mod chat;
 pub(crate) mod class_lists;
 mod class_rules;
+pub(crate) mod classes;
 pub(crate) mod departures;
 pub(crate) mod games;
 pub(crate) mod health;

@@ -214,6 +214,10 @@ pub(crate) struct Tournament {
     pub public: bool,
     pub closed: bool,
     pub chat: bool,
+    /// The classes that have been entered.
+    pub classes: Vec<EnteredClass>,
+    /// Their teachers, who may do all that the organiser may.
+    pub co_organisers: Vec<Uuid>,
     /// The latest round that has begun, from 1; 0 before the start. In an arena, each wave of pairings is a round.
     pub round: u32,
     /// How many rounds there will be with the entrants that there are.
@@ -353,11 +357,34 @@ pub(crate) struct NewEntrant {
     /// An agent from `GET /agents`, or an entrant who has withdrawn.
     #[serde(default)]
     pub player: Option<Uuid>,
+    /// A class that the caller teaches. Its pupils are entered, and those entered before stay as they are.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub class: Option<Uuid>,
+    /// With `class`: the pupils to list as withdrawn, so that they can be brought in late.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub absent: Vec<Uuid>,
 }
 
+/// Who has been entered.
 #[derive(Serialize, Deserialize, ToSchema)]
-pub(crate) struct Entered {
-    pub player: Player,
+#[serde(untagged)]
+pub(crate) enum Entered {
+    One {
+        player: Player,
+    },
+    /// The pupils of a class who were not entrants before.
+    Class {
+        added: Vec<Uuid>,
+    },
+}
+
+/// A class that takes part in a tournament.
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
+pub(crate) struct EnteredClass {
+    pub id: Uuid,
+    pub name: String,
+    /// Others can enter themselves only if the tournament is public, and all its classes have this.
+    pub open_play: bool,
 }
 
 /// Which round to begin.

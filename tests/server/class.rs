@@ -70,6 +70,6 @@ async fn a_list_becomes_pupils_whose_cards_can_be_reissued(database: Database) {
     cup.ask(&server, "POST", "/finish", json!({})).await.ok();
     register().await.ok();
     sign_in(&new_code).await.assert_refused(401, "unauthorized", "wrong");
-    issue(&pupils).await.assert_refused(400, "bad_request", "Ana C has made an account");
+    issue(&pupils).await.assert_refused(400, "bad_request", "Ana Cruz has made an account");
     sign_in(&text(&cards["cards"][0]["code"])).await.ok();
 }

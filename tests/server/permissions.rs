@@ -83,7 +83,10 @@ impl World {
             }
             things.push((stage, id));
         }
+        let class = make("/classes", json!({"name": "7B", "names": ["Di", "Ed"]}), &organiser).await;
         things.extend([
+            ("class", text(&class["id"])),
+            ("listed", text(&class["pupils"][0]["player"]["id"])),
             ("name", name),
             ("owner", owner.id.clone()),
             ("bot", bot.id),
@@ -152,6 +155,8 @@ async fn every_caller_gets_what_the_table_says() {
     let server = &Server::start_with(&Database::sqlite(), &["--no-rate-limits", "--push-origins", &push.origin]).await;
     let (spec, mut shared) = (&Spec::of(server, "openapi").await, World::new(server, &push.origin).await);
     shared.things.push(("puzzle", text(&server.get("/puzzles/kalah/daily").await.ok()["id"])));
+    shared.things.push(("colleague", "Colleague".to_owned()));
+    server.account("Colleague").await;
     let shared = &shared;
     let tries = rows().into_iter().map(|row| async move {
         // A row that takes something away gets a world of its own.

@@ -287,10 +287,30 @@ export type StreamCommand =
 export type Verdict = 'loss' | 'draw' | 'win';
 export type BlockLevel = 'mute' | 'block';
 export type ChatMode = 'on' | 'phrases' | 'off';
+export type Class = ClassSettings & {
+  pupils: ClassPupil[];
+  removed: ClassPupil[];
+  teachers: Player[];
+  tournaments: TournamentSummary[];
+};
+export type ClassChat = 'phrases' | 'free' | 'off';
+export type PupilStatus = 'pupil' | 'account' | 'deleted' | 'banned';
+export type Format = 'round_robin' | 'swiss' | 'knockout' | 'arena';
+export type TournamentStatus = 'open' | 'running' | 'finished';
+export type ClassGame = RoomSummary & {
+  friendly: boolean;
+  tournament: string | null;
+};
 export type Doubt = 'columns' | 'one_line' | 'encoding' | 'same_name';
 export type Skip = 'title' | 'header' | 'no_name' | 'too_long';
+export type Entered =
+  | {
+      player: Player;
+    }
+  | {
+      added: string[];
+    };
 export type EntrantKind = 'person' | 'pupil' | 'bot' | 'agent';
-export type Format = 'round_robin' | 'swiss' | 'knockout' | 'arena';
 export type OptionSpec =
   | {
       default: number;
@@ -324,7 +344,9 @@ export type Tournament = TournamentSummary & {
   between_rounds: boolean;
   break_s: number;
   chat: boolean;
+  classes: EnteredClass[];
   closed: boolean;
+  co_organisers: string[];
   ending: boolean;
   ends_in_ms: number | null;
   games: TournamentGame[];
@@ -350,7 +372,6 @@ export type Tournament = TournamentSummary & {
   tie_breaks: TieBreak[];
   version: number;
 };
-export type TournamentStatus = 'open' | 'running' | 'finished';
 
 export interface Schemas {}
 export interface Setup {
@@ -540,9 +561,47 @@ export interface Card {
 }
 export interface Cards {
   cards: Card[];
+  expires_at: string;
 }
 export interface ChallengeList {
   challenges: Challenge[];
+}
+export interface CheckedCodes {
+  good: boolean[];
+}
+export interface ClassSettings {
+  archived: boolean;
+  chat: ClassChat;
+  id: string;
+  name: string;
+  open_play: boolean;
+}
+export interface ClassPupil {
+  label: string;
+  name: string;
+  player: Player;
+  signed_in: boolean;
+  status: PupilStatus;
+}
+export interface TournamentSummary {
+  clock: Clock | null;
+  created_at: string;
+  format: Format;
+  game: GameKind;
+  id: string;
+  name: string;
+  organiser: Player;
+  starts_at: string | null;
+  status: TournamentStatus;
+}
+export interface ClassChange {
+  archived?: boolean | null;
+  chat?: ClassChat | null;
+  name?: string | null;
+  open_play?: boolean | null;
+}
+export interface ClassGames {
+  games: ClassGame[];
 }
 export interface ClassList {
   columns: string[];
@@ -555,6 +614,15 @@ export interface SkippedLine {
   line: number;
   reason: Skip;
   text: string;
+}
+export interface ClassSummary {
+  archived: boolean;
+  id: string;
+  name: string;
+  pupils: number;
+}
+export interface CodesToCheck {
+  codes: string[];
 }
 export interface Deletion {
   password?: string | null;
@@ -571,14 +639,29 @@ export interface DeviceKey {
 export interface DeviceList {
   devices: Device[];
 }
-export interface Entered {
-  player: Player;
+export interface Enrolment {
+  expires_at: string;
+  id: string;
+  pupils: Card[];
+}
+export interface EnteredClass {
+  id: string;
+  name: string;
+  open_play: boolean;
 }
 export interface FreePlay {
   move_s: number;
   pits: number;
   seeds: number;
   tcp_port: number | null;
+}
+export interface FriendlyGame {
+  id: string;
+  players: Player[];
+}
+export interface FriendlyGames {
+  games: FriendlyGame[];
+  left_over: Player[];
 }
 export interface GameList {
   games: GameOffer[];
@@ -661,6 +744,15 @@ export interface Merge {
 export interface Merged {
   games: number;
 }
+export interface MyClass {
+  class: ClassSettings | null;
+  classmates: Player[];
+  room: string | null;
+  tournament: TournamentSummary | null;
+}
+export interface MyClasses {
+  classes: ClassSummary[];
+}
 export interface Naming {
   name?: string | null;
 }
@@ -688,9 +780,30 @@ export interface NewChatLine {
   phrase?: string | null;
   text?: string | null;
 }
+export interface NewClass {
+  name: string;
+  names?: string[];
+  tournament?: string | null;
+}
+export interface NewClassCards {
+  players?: string[] | null;
+  revoke?: boolean;
+}
 export interface NewEntrant {
+  absent?: string[];
   bot?: number | null;
+  class?: string | null;
   player?: string | null;
+}
+export interface NewFriendlyGames {
+  clock?: Clock | null;
+  game: GameKind;
+  pairs?: string[][] | null;
+  players?: string[] | null;
+  rules?: {
+    [k: string]: OptionValue;
+  } | null;
+  start?: Start | null;
 }
 export interface NewPupils {
   names: string[];
@@ -723,6 +836,9 @@ export interface NewSeek {
   clock?: Clock | null;
   game: GameKind;
   rated?: boolean;
+}
+export interface NewTeacher {
+  name: string;
 }
 export interface NewTournament {
   break_s?: number | null;
@@ -789,6 +905,10 @@ export interface Profile {
   owner: Player | null;
   player: Player;
   ratings: GameRating[];
+}
+export interface PupilChange {
+  class?: string | null;
+  name?: string | null;
 }
 export interface Pupils {
   players: Player[];
@@ -904,17 +1024,6 @@ export interface Totals {
   games: GameTotals[];
   opponent: Player | null;
   player: Player;
-}
-export interface TournamentSummary {
-  clock: Clock | null;
-  created_at: string;
-  format: Format;
-  game: GameKind;
-  id: string;
-  name: string;
-  organiser: Player;
-  starts_at: string | null;
-  status: TournamentStatus;
 }
 export interface TournamentGame {
   board: number;

@@ -1,4 +1,4 @@
-//! Who plays in a tournament: entries, and a class with its cards.
+//! Who plays in a tournament: entries, and its own pupils with their cards.
 
 use axum::{extract::State, http::StatusCode};
 use utoipa_axum::{router::OpenApiRouter, routes};
@@ -23,7 +23,7 @@ pub(super) fn routes() -> OpenApiRouter<App> {
         .routes(routes!(issue_cards))
 }
 
-/// Enter oneself, or as the organiser a bot or an agent. It also brings back an entrant who withdrew.
+/// Enter oneself, or as the organiser a bot, an agent or a class. It also brings back an entrant who withdrew.
 #[utoipa::path(
     post, path = "/tournaments/{id}/entrants", tag = "tournaments", request_body = NewEntrant, security(("token" = [])),
     params(("id" = Uuid, Path), ("Idempotency-Key" = Option<String>, Header, nullable = false, description = "A repeat within a day enters nobody more.")),
@@ -63,7 +63,7 @@ async fn enter_pupils(
     app.tournaments.enter_pupils(id, caller.player.id, &body.names, key.claim_for(&caller).as_ref()).await.map(created)
 }
 
-/// Issue or reissue pupils' cards. For the organiser.
+/// Issue or reissue pupils' cards. For the organiser, who must also teach any of them who are in a class.
 #[utoipa::path(post, path = "/tournaments/{id}/cards", tag = "tournaments", params(("id" = Uuid, Path)), request_body = NewCards, security(("token" = [])), responses((status = 201, body = Cards)))]
 async fn issue_cards(
     State(app): State<App>,
@@ -71,5 +71,5 @@ async fn issue_cards(
     Id(id): Id,
     Body(asked): Body<NewCards>,
 ) -> Result<Created<Cards>, Problem> {
-    app.tournaments.issue_cards(id, caller.player.id, &asked.players).await.map(created)
+    app.classes.replace_cards_in_tournament(id, caller.player.id, &asked.players).await.map(created)
 }

@@ -15,8 +15,8 @@ pub(super) fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new().routes(routes!(merge_guest))
 }
 
-/// Make a guest's games, tournaments, challenges, chat and blocks the calling account's, and delete the guest. It is
-/// safe to send again. Games between the two, and a tournament that both entered, stay as those of "Anonymous".
+/// Make a guest's games, tournaments, classes, challenges, chat and blocks the calling account's, and delete the guest.
+/// It is safe to send again. Games between the two, and a tournament that both entered, stay as those of "Anonymous".
 #[utoipa::path(post, path = "/me/merge", tag = "players", request_body = Merge, security(("token" = [])), responses((status = 200, body = Merged)))]
 async fn merge_guest(
     State(app): State<App>,

@@ -5,7 +5,10 @@ mod analysis;
 mod blocks;
 mod bot_accounts;
 mod chat;
+mod class_games;
 mod class_lists;
+mod class_pupils;
+mod classes;
 mod cookie;
 mod entrants;
 mod event_socket;
@@ -46,6 +49,9 @@ pub(super) fn documented_routes() -> OpenApiRouter<App> {
         analysis::routes(),
         tournaments::routes(),
         entrants::routes(),
+        classes::routes(),
+        class_pupils::routes(),
+        class_games::routes(),
         kgp::routes(),
         site::routes(),
     ];

@@ -25,7 +25,7 @@ fn refuse<T>(why: impl ToString) -> Result<T, Problem> {
 
 impl TournamentState {
     pub fn require_organiser(&self, caller: Uuid) -> Result<(), Problem> {
-        match caller == self.organiser.id {
+        match caller == self.organiser.id || self.co_organisers.contains(&caller) {
             true => Ok(()),
             false => {
                 Err(Code::Forbidden.because("only the tournament's organiser may do this").with_cause("organiser_only"))
@@ -33,7 +33,7 @@ impl TournamentState {
         }
     }
 
-    fn require_unfinished(&self) -> Result<(), Problem> {
+    pub(super) fn require_unfinished(&self) -> Result<(), Problem> {
         match self.status {
             TournamentStatus::Finished => {
                 Err(Code::NotPlaying.because("the tournament has finished").with_cause("tournament_finished"))
@@ -114,7 +114,7 @@ impl TournamentState {
                 self.entrants[index].player = heir.clone();
             }
         }
-        let is_organiser = player == self.organiser.id;
+        let is_organiser = player == self.organiser.id && self.co_organisers.is_empty();
         match (self.status, absence) {
             (TournamentStatus::Finished, _) => return Ok(()),
             (TournamentStatus::Open, Absence::Deleted) if is_organiser => self.stop(),

@@ -2,6 +2,7 @@
 
 mod arena;
 mod changes;
+mod classes;
 mod commands;
 mod knockout_ranks;
 mod model;

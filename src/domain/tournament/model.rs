@@ -9,7 +9,7 @@ use super::{TournamentSettings, seats::SeatHistory};
 use crate::{
     rules::{Outcome, Reason, Seat},
     support::time::Millis,
-    wire::{EntrantKind, Format, Player, TournamentStatus},
+    wire::{EnteredClass, EntrantKind, Format, Player, TournamentStatus},
 };
 
 /// How many of an entrant's latest opponents an arena remembers.
@@ -20,6 +20,9 @@ pub(crate) struct TournamentState {
     pub id: Uuid,
     pub version: u32,
     pub organiser: Player,
+    pub classes: Vec<EnteredClass>,
+    /// The teachers of those classes, but for the organiser.
+    pub co_organisers: Vec<Uuid>,
     pub created_at: Millis,
     pub settings: TournamentSettings,
     pub status: TournamentStatus,
@@ -219,6 +222,8 @@ impl TournamentState {
             id,
             version: 0,
             organiser,
+            classes: Vec::new(),
+            co_organisers: Vec::new(),
             created_at: now,
             settings,
             status: TournamentStatus::Open,

@@ -1,9 +1,8 @@
 //! The standings: points, tie-breaks and ranks.
 
-use std::collections::HashMap;
-
 use super::{TournamentState, knockout_ranks::progress_by_entrant, scoring::ScoredPairing};
 use crate::{
+    domain::names::numbered_namesakes,
     rules::Seat,
     wire::{Format, Placing, TieBreak},
 };
@@ -69,18 +68,7 @@ pub(super) fn standings(tournament: &TournamentState) -> Vec<Placing> {
 
 /// Each entrant's name, with namesakes numbered in order of entry.
 fn labels(tournament: &TournamentState) -> Vec<String> {
-    let mut labels = Vec::new();
-    let mut namesakes: HashMap<&str, Vec<usize>> = HashMap::new();
-    for (index, entrant) in tournament.entrants.iter().enumerate() {
-        labels.push(entrant.player.name.clone());
-        namesakes.entry(&entrant.player.name).or_default().push(index);
-    }
-    for indices in namesakes.into_values().filter(|indices| indices.len() > 1) {
-        for (index, number) in indices.into_iter().zip(1..) {
-            labels[index] += &format!(" ({number})");
-        }
-    }
-    labels
+    numbered_namesakes(tournament.entrants.iter().map(|entrant| entrant.player.name.as_str()))
 }
 
 pub(super) fn points(half_points: u32) -> f64 {

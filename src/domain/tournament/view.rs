@@ -66,6 +66,8 @@ impl TournamentState {
             public: settings.public,
             closed: settings.closed,
             chat: settings.chat,
+            classes: self.classes.clone(),
+            co_organisers: self.co_organisers.clone(),
             round: self.rounds.len() as u32,
             rounds: rounds as u32,
             rounds_asked: settings.rounds_asked(),

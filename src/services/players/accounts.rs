@@ -2,7 +2,9 @@
 
 use uuid::Uuid;
 
-use super::{Identity, Players, account_name, name_key, name_taken, password::device_key, token_hash};
+use super::{
+    Identity, Players, account_name, name_key, name_taken, password::device_key, pupils::release_pupil, token_hash,
+};
 use crate::{
     services::limits::AttemptSource,
     store::{Login, PlayerKind, Tx},
@@ -70,11 +72,8 @@ impl Players {
                         .because("this token is an account's already: send none to make another")
                         .with_cause("has_account"));
                 }
-                // Otherwise whoever glimpsed a card could take its place for good, under any name.
-                if kind == PlayerKind::Pupil && tx.has_card_in_play(guest.id).await? {
-                    return Err(Code::Forbidden
-                        .because("a pupil can make an account once the class's tournament is over")
-                        .with_cause("pupil_in_play"));
+                if kind == PlayerKind::Pupil {
+                    release_pupil(&mut tx, guest.id, self.store.now()).await?;
                 }
                 tx.set_player(guest.id, name, PlayerKind::Account, self.store.now()).await?;
                 tx.revoke_tokens(guest.id, None).await?;
@@ -125,6 +124,12 @@ impl Players {
 
     pub(super) fn admit_own_attempt(&self, caller: &Identity) -> Result<(), Problem> {
         self.limits.password_attempts.admit(&(caller.player.id, AttemptSource::SignedIn(caller.token)))
+    }
+
+    /// The id of the person's account that has this name.
+    pub(crate) async fn person_named(&self, name: &str) -> Result<Option<Uuid>, Problem> {
+        let login = self.store.login(&name_key(name)).await?;
+        Ok(login.filter(|login| login.password_hash.is_some()).map(|login| login.player))
     }
 
     async fn credentials_by_name(&self, name: &str) -> Result<Credentials, Problem> {

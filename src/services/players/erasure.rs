@@ -2,7 +2,7 @@
 
 use uuid::Uuid;
 
-use super::{Identity, Players, blocks::MOST_BLOCKS, token_hash};
+use super::{Identity, Players, blocks::MOST_BLOCKS, pupils::release_pupil, token_hash};
 use crate::{
     domain::names::ANONYMOUS,
     store::{Counted, Departure, PlayerKind, Seating, SecretHash},
@@ -22,19 +22,18 @@ impl Players {
             (PlayerKind::Bot, _) => Err(Code::Forbidden.because("only its owner can delete a bot")),
             (PlayerKind::Account, None) => Err(Code::BadRequest.because("deleting an account needs its password")),
             (PlayerKind::Account, Some(password)) => self.confirm_password(id, password).await.map(drop),
-            // Otherwise whoever glimpsed a card could put its pupil out for good.
-            (PlayerKind::Pupil, _) if self.store.begin().await?.has_card_in_play(id).await? => Err(Code::Forbidden
-                .because("a pupil can be deleted once the class's tournament is over")
-                .with_cause("pupil_in_play")),
             _ => Ok(()),
         }
     }
 
-    /// Doing it again changes nothing.
+    /// Doing it again changes nothing. A pupil is refused while their teacher needs them.
     pub(crate) async fn begin_deletion(&self, player: Uuid) -> Result<(), Problem> {
         let mut tx = self.store.begin().await?;
         let now = self.store.now();
-        if tx.touch_player(player, now).await?.is_some() {
+        if let Some(kind) = tx.touch_player(player, now).await? {
+            if kind == PlayerKind::Pupil {
+                release_pupil(&mut tx, player, now).await?;
+            }
             tx.begin_departure(player, None, now).await?;
         }
         self.commit_change(tx, player).await

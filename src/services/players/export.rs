@@ -65,6 +65,8 @@ impl Players {
         // An endpoint and its keys would let whoever reads the file send pushes to the device.
         let pushes = self.store.push_subscriptions_of(id).await?.into_iter();
         let pushes = Vec::from_iter(pushes.map(|push| json!({"service": push.service, "language": push.language})));
+        let class = self.store.pupil_class(id).await?;
+        let class = class.map(|own| json!({"name": own.class.name, "listed_as": own.name, "removed": own.is_removed}));
         let head = json!({
             "profile": self.profile(id, Some(id)).await?,
             "devices": self.devices(caller).await?,
@@ -72,6 +74,7 @@ impl Players {
             "bots": bots,
             "blocks": blocks,
             "challenges": challenges,
+            "pupil_of": class,
         });
         let mut head = head.to_string().into_bytes();
         head.pop();
@@ -81,6 +84,7 @@ impl Players {
             .chain(array("chat_read_marks", batches.clone().read_marks()))
             .chain(array("chat", batches.clone().chat()))
             .chain(array("tournaments", batches.clone().tournaments()))
+            .chain(array("classes", batches.clone().classes()))
             // Before the matches, so that a game which ends meanwhile is not missed by both.
             .chain(batches.unfinished_games())
             .chain(matches_and_end(history.match_pages(&own, reader)?)))
@@ -190,6 +194,20 @@ impl Batches {
             };
             let page = batches.heavy_reads.in_turn(reader, read).await?;
             Ok(page.map(|(line, last)| (line, (batches, Some(last)))))
+        })
+    }
+
+    /// Those that the player teaches, each with its list. One takes a turn.
+    fn classes(self) -> impl Stream<Item = Chunk> {
+        stream::try_unfold((self, Uuid::nil()), |(batches, after)| async move {
+            let Batches { store, reader, player, .. } = batches.clone();
+            let read = async move {
+                let Some(id) = store.next_class_of(player, after).await? else { return Ok(None) };
+                let tournaments = store.tournaments(TournamentList::OfClass(id), None, BATCH).await?;
+                Ok(Some((lines_of(store.class(id).await?.map(|class| class.view(tournaments))), id)))
+            };
+            let page = batches.heavy_reads.in_turn(reader, read).await?;
+            Ok(page.map(|(line, last)| (line, (batches, last))))
         })
     }
 

@@ -11,6 +11,7 @@ mod moderation;
 mod name;
 mod password;
 mod profiles;
+mod pupils;
 mod recovery;
 mod secret;
 
@@ -251,6 +252,9 @@ impl Players {
         };
         let (mut tx, kind) = self.begin_change(player.id).await?;
         tx.set_player(player.id, &name, kind, self.store.now()).await?;
+        if kind == PlayerKind::Pupil {
+            tx.set_listed_name(player.id, &name).await?;
+        }
         if matches!(kind, PlayerKind::Account | PlayerKind::Bot)
             && !tx.set_name_key(player.id, &name_key(&name)).await?
         {

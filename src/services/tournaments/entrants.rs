@@ -1,4 +1,4 @@
-//! Who plays: entries, withdrawals, a class and its cards.
+//! Who plays: entries, withdrawals, classes, and the tournament's own pupils.
 
 use std::collections::HashSet;
 
@@ -8,19 +8,13 @@ use super::{Tournaments, entry_cost::bytes_of_entries};
 use crate::{
     domain::{
         bots::{bot_copy_id, checked_bot_level},
-        names::checked_name,
+        class::{PupilListing, pupil_names, taught_by},
         tournament::{MOST_ENTRANTS, TournamentState},
     },
-    services::{
-        idempotency::replay_or,
-        players::{Identity, code_hash, new_code},
-    },
+    services::{class_rules::check_may_meet_strangers, idempotency::replay_or, players::Identity},
     store::{IdempotencyClaim, PlayerKind},
-    support::time::{DAY, Millis},
-    wire::{Card, Cards, Code, Entered, EntrantKind, NewEntrant, Player, Problem, Pupils},
+    wire::{Code, Entered, EntrantKind, NewEntrant, Player, Problem, Pupils},
 };
-
-const CARD_LIFE: Millis = 30 * DAY;
 
 impl Tournaments {
     pub(crate) async fn enter(
@@ -41,34 +35,62 @@ impl Tournaments {
         claim: Option<&IdempotencyClaim>,
     ) -> Result<Entered, Problem> {
         self.limits.entrants.admit(&caller.player.id)?;
+        match (asked.class, asked.bot, asked.player) {
+            (Some(class), None, None) => {
+                return self.add_class(id, caller.player.id, class, &asked.absent, claim).await;
+            }
+            (Some(_), ..) => return Err(Code::BadRequest.because("give class without bot or player")),
+            _ if !asked.absent.is_empty() => return Err(Code::BadRequest.because("absent is for entering a class")),
+            _ => {}
+        }
         let agent = match asked.player {
             Some(player) => self.store.agent(player).await?,
             None => None,
         };
+        let listing = self.store.pupil_class(asked.player.unwrap_or(caller.player.id)).await?;
+        let may_meet_strangers = match caller.kind {
+            PlayerKind::Pupil => check_may_meet_strangers(&self.store, caller.player.id).await,
+            _ => Ok(()),
+        };
         self.change(id, claim, |tournament| {
             let is_organiser = tournament.require_organiser(caller.player.id);
             let (player, kind) = match (asked.bot, asked.player) {
-                (None, None)
-                    if tournament.settings.closed
-                        && is_organiser.is_err()
-                        && !tournament.is_paused(caller.player.id) =>
-                {
-                    return Err(Code::Forbidden
-                        .because("only the organiser enters players in this tournament")
-                        .with_cause("organiser_only"));
-                }
-                (None, None) if caller.kind == PlayerKind::Bot => (caller.player.clone(), EntrantKind::Bot),
-                (None, None) => (caller.player.clone(), EntrantKind::Person),
+                (None, None) => match own_entry(tournament, caller, listing.as_ref())? {
+                    with_class @ (_, EntrantKind::Pupil) => with_class,
+                    alone => may_meet_strangers.clone().map(|()| alone)?,
+                },
                 (Some(level), None) => is_organiser.and_then(|()| another_bot(tournament, level))?,
                 (None, Some(player)) => {
                     is_organiser.and_then(|()| named_entrant(tournament, player, agent.as_ref()))?
                 }
                 (Some(_), Some(_)) => return Err(Code::BadRequest.because("give either bot or player, not both")),
             };
+            if let Some(listing) = &listing {
+                tournament.require_still_in_class(player.id, listing)?;
+            }
             let first = tournament.entrants.len();
             tournament.enter(player.clone(), kind, rand::random())?;
             self.pay_for_entries(caller.player.id, tournament, first)?;
-            Ok(Entered { player })
+            Ok(Entered::One { player })
+        })
+        .await
+    }
+
+    async fn add_class(
+        &self,
+        id: Uuid,
+        caller: Uuid,
+        class: Uuid,
+        absent: &[Uuid],
+        claim: Option<&IdempotencyClaim>,
+    ) -> Result<Entered, Problem> {
+        let class = taught_by(self.store.class(class).await?, caller)?;
+        self.change(id, claim, |tournament| {
+            tournament.require_organiser(caller)?;
+            let first = tournament.entrants.len();
+            tournament.enter_class(&class, absent, rand::random)?;
+            self.pay_for_entries(caller, tournament, first)?;
+            Ok(Entered::Class { added: tournament.entrants[first..].iter().map(|new| new.player.id).collect() })
         })
         .await
     }
@@ -116,10 +138,7 @@ impl Tournaments {
             tournament.require_organiser(caller)?;
             let first = tournament.entrants.len();
             let mut players = Vec::new();
-            for (typed, number) in names.iter().zip(1..) {
-                let name =
-                    checked_name(typed).and_then(|name| name.ok_or_else(|| Code::BadRequest.because("it is blank")));
-                let name = name.map_err(|cause| Code::BadRequest.because(format!("name {number}: {cause}")))?;
+            for name in pupil_names(names)? {
                 let player = Player::guest(Uuid::new_v4(), name.to_owned());
                 tournament.enter(player.clone(), EntrantKind::Pupil, rand::random())?;
                 players.push(player);
@@ -129,30 +148,21 @@ impl Tournaments {
         })
         .await
     }
+}
 
-    pub(crate) async fn issue_cards(&self, id: Uuid, caller: Uuid, wanted: &HashSet<Uuid>) -> Result<Cards, Problem> {
-        let store = &self.store;
-        let tournament = self.load(id).await?;
-        tournament.require_organiser(caller)?;
-        let pupils = tournament.entrants.into_iter().filter(|entrant| entrant.kind == EntrantKind::Pupil);
-        let pupils = pupils.map(|entrant| entrant.player).filter(|player| wanted.contains(&player.id));
-        let cards: Vec<Card> = pupils.map(|player| Card { player, code: new_code() }).collect();
-        if cards.len() < wanted.len() {
-            return Err(Code::BadRequest.because("cards are only for the pupils on this tournament's class list"));
-        }
-        let hashes: Vec<_> = cards.iter().map(|card| (card.player.id, code_hash(&card.code))).collect();
-        let mut tx = store.begin().await?;
-        if let Some(player) = tx.replace_cards(id, &hashes, store.now() + CARD_LIFE, store.now()).await? {
-            let name = cards.iter().find(|card| card.player.id == player).map_or("", |card| &card.player.name);
-            return Err(Code::BadRequest
-                .because(format!("{name} has made an account or deleted their player, and needs no card"))
-                .with_cause("needs_no_card")
-                .with_value("name", name));
-        }
-        tx.commit().await?;
-        self.players.forget(|player| wanted.contains(&player));
-        Ok(Cards { cards })
-    }
+fn own_entry(
+    tournament: &TournamentState,
+    caller: &Identity,
+    listing: Option<&PupilListing>,
+) -> Result<(Player, EntrantKind), Problem> {
+    let is_of_its_classes = caller.kind == PlayerKind::Pupil && listing.is_some_and(|own| tournament.is_for(own));
+    tournament.require_open_to(caller.player.id, is_of_its_classes)?;
+    let kind = match caller.kind {
+        PlayerKind::Bot => EntrantKind::Bot,
+        _ if is_of_its_classes => EntrantKind::Pupil,
+        _ => EntrantKind::Person,
+    };
+    Ok((caller.player.clone(), kind))
 }
 
 /// The first copy of this level that has not been entered.

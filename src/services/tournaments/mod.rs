@@ -27,7 +27,6 @@ use crate::{
         class_rules::check_may_meet_strangers,
         idempotency::replay_or,
         limits::Limits,
-        players::Players,
         rooms::{Rooms, cannot_play},
         storage_budget::ROOM_BYTES,
     },
@@ -44,7 +43,6 @@ const ENDED_AT_ONCE: usize = 32;
 pub(crate) struct Tournaments {
     store: Store,
     rooms: Rooms,
-    players: Arc<Players>,
     limits: Arc<Limits>,
     /// Striped by id. A node changes a tournament under its lock, so that only other nodes can make it retry.
     locks: [Mutex<()>; LOCKS],
@@ -55,17 +53,10 @@ pub(crate) struct Tournaments {
 }
 
 impl Tournaments {
-    pub(crate) fn new(
-        store: Store,
-        rooms: Rooms,
-        players: Arc<Players>,
-        limits: Arc<Limits>,
-        views: Arc<HeavyReads>,
-    ) -> Tournaments {
+    pub(crate) fn new(store: Store, rooms: Rooms, limits: Arc<Limits>, views: Arc<HeavyReads>) -> Tournaments {
         Tournaments {
             store,
             rooms,
-            players,
             limits,
             locks: std::array::from_fn(|_| Mutex::new(())),
             followers: Followers::default(),
@@ -108,7 +99,7 @@ impl Tournaments {
         .await
     }
 
-    async fn load(&self, id: Uuid) -> Result<TournamentState, Problem> {
+    pub(crate) async fn load(&self, id: Uuid) -> Result<TournamentState, Problem> {
         self.store.tournament(id).await?.ok_or_else(|| no_such_tournament(id))
     }
 

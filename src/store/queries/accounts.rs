@@ -133,6 +133,7 @@ impl Tx {
             "DELETE FROM rating_changes WHERE player = $1",
             "DELETE FROM blocks WHERE player = $1",
             "DELETE FROM chat WHERE author = $1",
+            "DELETE FROM class_cards WHERE player = $1",
             "DELETE FROM inbox_marks WHERE player = $1",
             "DELETE FROM idempotency_keys WHERE player = $1",
         ] {

@@ -11,6 +11,7 @@ pub(crate) enum Counted {
     OpenChallenges,
     Bots,
     Blocks,
+    Classes,
 }
 
 impl Counted {
@@ -21,6 +22,7 @@ impl Counted {
             Counted::OpenChallenges => "challenges WHERE maker = $1 AND status = 'open'",
             Counted::Bots => "accounts WHERE owner = $1",
             Counted::Blocks => "blocks WHERE player = $1",
+            Counted::Classes => "class_teachers WHERE player = $1",
         };
         sql("SELECT count(*) AS total FROM ").push(rows).bind(player)
     }

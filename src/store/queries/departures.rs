@@ -66,7 +66,7 @@ impl Store {
     }
 
     /// Those of a tournament's entrants and its organiser who may not play. A class-only pupil may only if a teacher
-    /// entered them.
+    /// entered them, and one who was entered with a class only while they are in one that has entered.
     pub(crate) async fn absentees(&self, tournament: Uuid) -> Result<Vec<(Uuid, Absence)>, StoreError> {
         let query = concat!(
             "SELECT p.id, p.kind = 'deleted' OR d.player IS NOT NULL AS is_gone, \
@@ -77,7 +77,9 @@ impl Store {
                      (SELECT 1 FROM tournament_entrants e WHERE e.tournament = $1 AND e.player = p.id \
                       AND e.kind <> 'pupil') AND ",
             any_class_only!("p.id"),
-            ")) AND p.id IN \
+            ") OR p.id IN (SELECT player FROM tournament_entrants JOIN class_pupils USING (player) \
+                      WHERE tournament = $1 AND kind = 'pupil' AND (removed_at IS NOT NULL \
+                      OR class NOT IN (SELECT class FROM tournament_classes WHERE tournament = $1)))) AND p.id IN \
                      (SELECT player FROM tournament_entrants WHERE tournament = $1 \
                       UNION SELECT organiser FROM tournaments WHERE id = $1)"
         );

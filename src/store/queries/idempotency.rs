@@ -57,6 +57,15 @@ impl Store {
 }
 
 impl Tx {
+    /// As [`Store::earlier_answer`], for a request that has waited for a lock.
+    pub(crate) async fn earlier_answer<T: DeserializeOwned>(
+        &mut self,
+        claim: Option<&IdempotencyClaim>,
+    ) -> Result<Option<T>, Problem> {
+        let Some(claim) = claim else { return Ok(None) };
+        claim.earlier_answer(&self.fetch(claim.select_answer()).await?)
+    }
+
     /// Stores `answer` under the key. If a racing copy of the request got there first, returns its answer instead,
     /// and the caller drops this transaction.
     pub(crate) async fn save_answer<T>(

@@ -79,6 +79,37 @@ fn expired_rows(now: Millis) -> Vec<BatchedDelete> {
             parameter: Some(now.into()),
             order: "player",
         },
+        BatchedDelete {
+            table: "class_cards",
+            key: "hash",
+            condition: "expires_at < $1",
+            parameter: Some(now.into()),
+            order: "expires_at",
+        },
+        BatchedDelete {
+            table: "friendly_games",
+            key: "room",
+            condition: "NOT EXISTS (SELECT 1 FROM rooms WHERE id = room)",
+            parameter: None,
+            order: "room",
+        },
+        BatchedDelete {
+            table: "former_pupil_names",
+            key: "player",
+            condition: "NOT EXISTS (SELECT 1 FROM tournament_entrants e \
+                        WHERE e.player = former_pupil_names.player AND kind = 'pupil')",
+            parameter: None,
+            order: "player",
+        },
+        // A class or a tournament may be deleted just as the one is entered in the other.
+        BatchedDelete {
+            table: "tournament_classes",
+            key: "tournament, class",
+            condition: "NOT EXISTS (SELECT 1 FROM tournaments WHERE id = tournament) \
+                        OR NOT EXISTS (SELECT 1 FROM classes WHERE id = class)",
+            parameter: None,
+            order: "tournament",
+        },
     ]
 }
 

@@ -4,7 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use uuid::Uuid;
 
-use super::players::{PLAYER, PlayerColumns};
+use super::{
+    class_tournaments::NO_PRIVATE_PUPILS,
+    players::{PLAYER, PlayerColumns},
+};
 use crate::{
     domain::tournament::{ArenaEntry, Entrant, TournamentState},
     store::db::{Row, Store, StoreError, Tx, Value, name_of, sql, to_json},
@@ -15,8 +18,10 @@ use crate::{
 #[derive(Clone, Copy)]
 pub(crate) enum TournamentList {
     Public,
-    /// Those that this player organises or has entered.
+    /// Those that this player organises, alone or as a teacher of one of their classes, or has entered.
     Of(Uuid),
+    OfClass(Uuid),
+    Only(Uuid),
 }
 
 /// Which of a tournament's rounds are read.
@@ -40,6 +45,8 @@ fn without_entrants_or_rounds(row: &Row) -> Result<TournamentState, StoreError> 
         id: row.get("id")?,
         version: row.get::<i64>("version")? as u32,
         organiser: ORGANISER.read(row)?,
+        classes: Vec::new(),
+        co_organisers: Vec::new(),
         created_at: row.get("created_at")?,
         settings: serde_json::from_str(row.get("settings")?).map_err(unknown)?,
         status: row.get_enum("status")?,
@@ -51,9 +58,13 @@ fn without_entrants_or_rounds(row: &Row) -> Result<TournamentState, StoreError> 
     })
 }
 
-const ENTRANTS: &str = "SELECT e.player, name, p.kind, e.kind AS entrant_kind, lot, entered_after, present_after, \
-                        withdrawn, arena, used FROM tournament_entrants e JOIN players p ON p.id = e.player \
-                        LEFT JOIN cards c ON c.player = e.player WHERE e.tournament = $1 ORDER BY place";
+/// A pupil keeps the teacher's name for them, whatever they have done since.
+const ENTRANTS: &str = "SELECT e.player, e.kind AS entrant_kind, lot, entered_after, present_after, withdrawn, arena, \
+    coalesce(l.name, f.name, p.name) AS name, CASE WHEN e.kind = 'pupil' THEN e.kind ELSE p.kind END AS kind, \
+    coalesce(l.signed_in, c.used) AS used FROM tournament_entrants e JOIN players p ON p.id = e.player \
+    LEFT JOIN class_pupils l ON l.player = e.player AND e.kind = 'pupil' \
+    LEFT JOIN former_pupil_names f ON f.player = e.player AND e.kind = 'pupil' \
+    LEFT JOIN cards c ON c.player = e.player WHERE e.tournament = $1 ORDER BY e.place";
 const ENTRANT: PlayerColumns = PlayerColumns { id: "player", ..PLAYER };
 
 fn entrant(row: &Row) -> Result<Entrant, StoreError> {
@@ -96,6 +107,7 @@ impl Store {
             let rounds = if is_partial { LIVE_ROUNDS } else { ALL_ROUNDS };
             let (rounds, entrants) =
                 tokio::try_join!(self.fetch(sql(rounds).bind(id)), self.fetch(sql(ENTRANTS).bind(id)))?;
+            self.load_classes_of(&mut tournament).await?;
             if self.tournament_versions([id]).await? == [(id, tournament.version)] {
                 for row in &rounds {
                     if is_partial {
@@ -125,10 +137,15 @@ impl Store {
         limit: u32,
     ) -> Result<Vec<TournamentSummary>, StoreError> {
         let theirs = "t.id IN (SELECT id FROM tournaments WHERE organiser = $1 \
-                      UNION SELECT tournament FROM tournament_entrants WHERE player = $1)";
+                      UNION SELECT tournament FROM tournament_entrants WHERE player = $1 \
+                      UNION SELECT tournament FROM class_teachers JOIN tournament_classes USING (class) \
+                      WHERE player = $1)";
+        let of_class = "t.id IN (SELECT tournament FROM tournament_classes WHERE class = $1)";
         let query = match list {
-            TournamentList::Public => sql(TOURNAMENTS).push("public AND banned_at IS NULL"),
+            TournamentList::Public => sql(TOURNAMENTS).push("public AND banned_at IS NULL").push(NO_PRIVATE_PUPILS),
             TournamentList::Of(player) => sql(TOURNAMENTS).push(theirs).bind(player),
+            TournamentList::OfClass(class) => sql(TOURNAMENTS).push(of_class).bind(class),
+            TournamentList::Only(id) => sql(TOURNAMENTS).push_bind("t.id = ", id),
         };
         let query = query.push_some(" AND t.id < ", before).push_bind(" ORDER BY t.id DESC LIMIT ", limit);
         self.fetch(query)
@@ -206,6 +223,7 @@ impl Tx {
         if self.execute(update.bind(after.ends_at).bind(after.is_ending)).await? == 0 {
             return Ok(false);
         }
+        self.link_classes(after.id, after.classes[before.classes.len()..].iter().map(|class| class.id)).await?;
         self.update_entrants(before, after).await?;
         self.update_rounds(before, after).await?;
         Ok(true)
@@ -234,7 +252,7 @@ impl Tx {
         let upsert = "INSERT INTO tournament_entrants \
                       (tournament, player, place, kind, lot, entered_after, present_after, withdrawn, arena) \
                       {rows} ON CONFLICT (tournament, player) DO UPDATE \
-                      SET place = excluded.place, entered_after = excluded.entered_after, \
+                      SET place = excluded.place, kind = excluded.kind, entered_after = excluded.entered_after, \
                       present_after = excluded.present_after, withdrawn = excluded.withdrawn, arena = excluded.arena";
         self.execute_rows(upsert, rows.collect()).await.map(drop)
     }
