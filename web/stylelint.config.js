@@ -5,6 +5,7 @@ const OPTIONAL = [
   'at-rules.media.forced-colors',
   'properties.-webkit-tap-highlight-color',
   'properties.accent-color',
+  'properties.overflow-anchor',
   'properties.text-size-adjust',
   'properties.text-wrap',
   'selectors.fullscreen',

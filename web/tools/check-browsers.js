@@ -22,6 +22,7 @@ const OPTIONAL = [
   'Element.requestFullscreen',
   'Navigator.setAppBadge',
   'Navigator.share',
+  'Navigator.wakeLock',
   'Notification',
   'NotificationEvent',
   'PushEvent',
@@ -32,6 +33,8 @@ const OPTIONAL = [
   'ServiceWorkerRegistration.getNotifications',
   'ServiceWorkerRegistration.pushManager',
   'ServiceWorkerRegistration.showNotification',
+  'WakeLock',
+  'WakeLockSentinel',
 ];
 
 /** @type {(feature: import('@mdn/browser-compat-data').Identifier) => string[]} */

@@ -15,7 +15,7 @@ export function render() {
     set(button, { 'aria-label': count ? t('inbox.count', { count }) : t('inbox') });
     setTitleCount(count);
     navigator.setAppBadge?.(count).catch(() => {});
-    if ([...rooms.values()].some((room) => 'tournament' in room && room.tournament))
+    if ([...rooms.values()].some(({ tournament }) => tournament))
       loadPart(() => import('./next-board.js')).catch(console.warn);
   });
   changes.addEventListener('challenge', (event) =>

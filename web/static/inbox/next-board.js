@@ -5,6 +5,7 @@ import { href, openRoomId, sitePath } from '../lib/paths.js';
 import { navigate } from '../lib/router.js';
 import { isMe } from '../ui/accounts.js';
 import { toast } from '../ui/notices.js';
+import { isBuiltIn } from '../ui/seats.js';
 import { playSound } from '../ui/sound.js';
 import { isLive, isOnScreen, rooms, watch } from './model.js';
 
@@ -34,7 +35,7 @@ let timer = 0;
 
 /** Nobody is called away to a correspondence game, unless they are looking at its tournament. */
 function myGames() {
-  const isUrgent = (/** @type {import('./model.js').Room & { tournament?: string | null }} */ room) =>
+  const isUrgent = (/** @type {import('./model.js').Room} */ room) =>
     (room.tournament || room.id === classGame) &&
     room.status === 'playing' &&
     !(room.clock && 'days_per_move' in room.clock);
@@ -45,9 +46,10 @@ function myGames() {
 /** @param {Game[]} games */
 function mustStay(games) {
   const open = rooms.get(openRoomId() ?? '');
-  const wouldLoseOnTime = open?.status === 'playing' && isLive(open);
+  const hasOpponentWaiting =
+    open?.status === 'playing' && isLive(open) && !open.players.some((player) => player && isBuiltIn(player));
   return (
-    wouldLoseOnTime ||
+    hasOpponentWaiting ||
     games.some(({ id }) => isOnScreen(id)) ||
     SIGN_IN_PAGES.includes(sitePath(location.pathname) ?? '') ||
     Boolean(document.querySelector('[data-stays]'))

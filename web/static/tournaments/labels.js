@@ -1,11 +1,9 @@
 // These need tournaments/strings.
 import { gameName } from '../games/index.js';
 import { h } from '../lib/dom.js';
-import { locale, t } from '../lib/i18n.js';
+import { formatTime, locale, t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { describeClock } from '../setup/describe.js';
-
-const TICK_MS = 250;
 
 /**
  * "2½"
@@ -14,7 +12,7 @@ const TICK_MS = 250;
 export const pointsText = (points) => (points % 1 ? `${Math.floor(points) || ''}½` : String(points));
 
 /** @type {(count: number, unit: string) => string} */
-const unitText = (count, unit) => count.toLocaleString(locale, { style: 'unit', unit, unitDisplay: 'long' });
+export const unitText = (count, unit) => count.toLocaleString(locale, { style: 'unit', unit, unitDisplay: 'long' });
 
 /**
  * A time limit, in the largest unit that gives it exactly.
@@ -30,23 +28,26 @@ export function limitText(seconds) {
 export const numberText = (value) => value.toLocaleString(locale);
 
 /**
- * What to call each entrant, by id.
- * @param {Wire.Tournament} tournament
- */
-export const entrantNames = ({ standings }) =>
-  Object.fromEntries(standings.map(({ player, label }) => [player.id, label]));
-
-/**
  * What a game scored for one of its seats.
- * @type {(result: Wire.Outcome, seat: number) => string}
+ * @type {(format: Wire.Format, result: Wire.Outcome, seat: number) => string}
  */
-export function seatPoints({ winner, reason }, seat) {
+export function seatPoints(format, { winner, reason }, seat) {
   if (reason === 'aborted') return '0';
-  return pointsText(winner === null ? 0.5 : Number(winner === seat));
+  const win = format === 'arena' ? 2 : 1;
+  return pointsText(winner === null ? win / 2 : winner === seat ? win : 0);
 }
 
-/** @param {Wire.Outcome} result */
-export const scoreText = (result) => `${seatPoints(result, 0)} – ${seatPoints(result, 1)}`;
+/**
+ * What to call a player whom the shown part of a tournament names.
+ * @type {(shown: import('./live-tournament.js').Shown, player: string) => string}
+ */
+export const entrantName = ({ entrants }, player) => entrants[player]?.label ?? '…';
+
+/**
+ * Whether its players are pupils, who come in by their cards and never by typing a name.
+ * @param {import('./live-tournament.js').LiveTournament} live
+ */
+export const isForPupils = ({ counts, tournament }) => counts.pupils > 0 || tournament.classes.length > 0;
 
 /** @param {{ status: Wire.TournamentStatus }} tournament */
 export const statusBadge = ({ status }) =>
@@ -57,48 +58,13 @@ export const statusBadge = ({ status }) =>
  * @param {Wire.TournamentSummary} tournament
  */
 export function tournamentItem(tournament) {
-  const { id, name, format, game, clock } = tournament;
-  const facts = [t(`format.${format}`), gameName(game), describeClock(clock)].join(' · ');
+  const { id, name, format, game, clock, status, starts_at } = tournament;
+  const start = status === 'open' && starts_at && formatTime(starts_at);
+  const facts = [t(`format.${format}`), gameName(game), describeClock(clock), start].filter(Boolean).join(' · ');
   return h(
     'a.item',
     { href: href(`/t/${id}`) },
     h('span', h('strong', h('bdi', name)), h('small', facts)),
     statusBadge(tournament),
   );
-}
-
-/** @param {import('./live-tournament.js').LiveTournament} live */
-function progressText({ tournament, playerCount, secondsToNextRound: seconds }) {
-  const { status, round, rounds, standings } = tournament;
-  if (status === 'open') return t('progress.open', { count: playerCount });
-  if (status === 'finished') {
-    const winners = standings.filter(({ rank, points }) => rank === 1 && points > 0).map(({ label }) => label);
-    if (!winners.length || winners.length > 3) return t('progress.over');
-    return t(winners.length > 1 ? 'progress.shared' : 'progress.won', {
-      names: new Intl.ListFormat(locale).format(winners),
-    });
-  }
-  if (seconds !== null) {
-    const [count, unit] =
-      seconds > 7200 ? [seconds / 3600, 'hour'] : seconds > 120 ? [seconds / 60, 'minute'] : [seconds, 'second'];
-    return t('progress.break', { round: round + 1, time: unitText(Math.round(count), unit) });
-  }
-  if (tournament.between_rounds) return t('progress.waiting', { round: round + 1 });
-  return t('progress.round', { round, rounds, count: tournament.games.filter(({ result }) => !result).length });
-}
-
-/**
- * Where the tournament stands, with a countdown during a break.
- * @param {import('./live-tournament.js').LiveTournament} live
- */
-export function progressLine(live) {
-  const line = h('p.progress');
-  const update = () => {
-    const text = progressText(live);
-    if (line.textContent !== text) line.textContent = text;
-  };
-  const timer = setInterval(() => live.secondsToNextRound === null || update(), TICK_MS);
-  live.signal.addEventListener('abort', () => clearInterval(timer));
-  live.watch(update);
-  return line;
 }

@@ -1,106 +1,101 @@
-// The organiser's controls. They are loaded for nobody else.
+// The organiser's controls. They are loaded for nobody else. `patch` keeps a button from one update to the next, so each
+// looks at the tournament when it is pressed.
 import { loadedGame } from '../games/index.js';
-import { api } from '../lib/api.js';
-import { h } from '../lib/dom.js';
+import { h, set } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
-import { loadPart } from '../lib/router.js';
-import { button, checkbox, field, form, iconButton, select } from '../ui/controls.js';
-import { confirmAction, openDialog } from '../ui/dialog.js';
-import { showError } from '../ui/notices.js';
+import { button, iconButton } from '../ui/controls.js';
+import { confirmAction } from '../ui/dialog.js';
+import { entrantName } from './labels.js';
+import {
+  askForResult,
+  askToDelete,
+  askToEnd,
+  changeSettings,
+  chooseAgent,
+  chooseBot,
+  chooseClass,
+} from './organiser-dialogs.js';
+import { patch } from './patch.js';
 
 export const strings = ['tournaments/strings/organiser'];
 
 /** @typedef {import('./live-tournament.js').LiveTournament} LiveTournament */
 
-const BOT_LEVELS = [1, 2, 3, 4, 5, 6, 7, 8];
+/** @param {LiveTournament} live */
+const canStart = ({ tournament, counts }) =>
+  tournament.status === 'open' ? counts.present > 1 : tournament.between_rounds;
 
 /**
- * The button that starts the next round, if one can be started.
+ * The button that starts the next round, while one is to come. It stays in its place during a round.
  * @param {LiveTournament} live
  */
 export function startButton(live) {
-  const round = live.tournament.round + 1;
-  const start = () => live.act('POST', '/start', { query: { round } });
-  return live.canStartRound && button(t('organiser.start', { round }), start, { kind: 'primary' });
+  const { status, format, round, rounds, ending } = live.tournament;
+  const hasMore = status === 'open' || (status === 'running' && format !== 'arena' && round < rounds && !ending);
+  if (!hasMore) return null;
+  const start = () => canStart(live) && live.act('POST', '/start', { query: { round: live.tournament.round + 1 } });
+  const label = format === 'arena' ? t('organiser.start.arena') : t('organiser.start', { round: round + 1 });
+  const element = button(label, start, { kind: 'primary' });
+  set(element, { 'data-key': 'start', 'aria-disabled': !canStart(live) });
+  return element;
 }
 
-/** @param {Wire.Tournament} tournament */
+/**
+ * "28 of 31 connected", while that matters.
+ * @param {LiveTournament} live
+ */
+export function connectedText({ tournament, counts: { connected, present } }) {
+  const matters = connected !== null && present > 0 && tournament.status !== 'finished';
+  return matters && t('organiser.connected', { connected, present });
+}
+
+/** @param {import('./live-tournament.js').Facts} tournament */
 function agentsCanPlay({ game, rules }) {
   const required = loadedGame(game).agents?.required;
   return required && Object.entries(required).every(([name, value]) => rules[name] === value);
 }
 
+/** @type {(path: string, label: import('../lib/dom.js').Child, kind?: string) => HTMLElement} */
+const link = (path, label, kind) => h('a.button', { href: href(path), class: kind, 'data-key': path }, label);
+
+/** @param {LiveTournament} live */
+function entryButtons(live) {
+  const { rated, classes } = live.tournament;
+  return [
+    !rated && button(t('organiser.class'), () => chooseClass(live)),
+    !rated && button(t('organiser.bot'), () => chooseBot(live)),
+    !rated &&
+      !classes.length &&
+      agentsCanPlay(live.tournament) &&
+      button(t('organiser.agent'), () => chooseAgent(live)),
+    !live.mine && button(t('organiser.play'), () => live.act('POST', '/entrants', { body: {} })),
+  ];
+}
+
+/** @param {LiveTournament} live */
+function controls(live) {
+  const { id, status, takes_entries, classes } = live.tournament;
+  return [
+    h('header', h('h2', t('organiser.title')), h('p.muted', connectedText(live))),
+    h('div.row', startButton(live), link(`/t/${id}/boards`, t('boards.title')), takes_entries && entryButtons(live)),
+    h(
+      'div.row.lesser',
+      classes.map((each) => link(`/c/${each.id}`, t('organiser.toClass', { name: each.name }), 'quiet')),
+      !classes.length && live.counts.pupils > 0 && link(`/t/${id}/cards`, t('cards.title'), 'quiet'),
+      button(t('organiser.change'), () => changeSettings(live), { kind: 'quiet' }),
+      link(`/tournaments/new?copy=${id}`, t('organiser.copy'), 'quiet'),
+      button(t('organiser.delete'), () => askToDelete(live), { kind: 'quiet' }),
+      status === 'running' && button(t('organiser.stop'), () => askToEnd(live), { kind: 'danger' }),
+    ),
+  ];
+}
+
 /** @param {LiveTournament} live */
 export function organiserCard(live) {
-  const { id, status, takes_entries, standings } = live.tournament;
-  const stop = async () => {
-    if (await confirmAction(t('organiser.stop'), t('organiser.stop.asks'), t('organiser.stop')))
-      await live.act('POST', '/finish');
-  };
-  const toggle = (/** @type {'manual_rounds' | 'closed' | 'chat'} */ name) =>
-    checkbox(t(`setting.${name}`), live.tournament[name], (on, input) =>
-      live.act('PATCH', '', { body: { [name]: on } }).catch((error) => {
-        input.checked = !on;
-        showError(error);
-      }),
-    );
-  const settings = () => openDialog(t('settings'), h('div', toggle('manual_rounds'), toggle('closed'), toggle('chat')));
-  const enterClass = async () => (await loadPart(() => import('../classes/enter.js'))).openEnterClassDialog(id);
-  const controls = [
-    startButton(live),
-    takes_entries && [
-      button(t('organiser.class'), enterClass, { kind: standings.length ? undefined : 'primary' }),
-      button(t('organiser.bot'), () => chooseBot(live)),
-      agentsCanPlay(live.tournament) && button(t('organiser.agent'), () => chooseAgent(live)),
-      !live.mine && button(t('organiser.play'), () => live.act('POST', '/entrants', { body: {} })),
-    ],
-    standings.some(({ kind }) => kind === 'pupil') && h('a.button', { href: href(`/t/${id}/cards`) }, t('cards.title')),
-    status !== 'finished' && [
-      button(t('settings'), settings, { kind: 'quiet' }),
-      button(t('organiser.stop'), stop, { kind: 'danger' }),
-    ],
-  ].filter(Boolean);
-  return controls.length > 0 && h('section.card.stack.tight', h('h2', t('organiser.title')), h('div.row', controls));
-}
-
-/**
- * A dialog that enters one of the choices at each press.
- * @type {(live: LiveTournament, title: string, choices: import('../ui/controls.js').Choice[], body: (value: string) => Wire.NewEntrant) => void}
- */
-function chooseEntrant(live, title, choices, body) {
-  const choice = select(choices, choices[0][0]);
-  const message = h('p', { role: 'status' });
-  const add = async () => {
-    /** @type {Wire.Entered} */
-    const { player } = await live.act('POST', '/entrants', { body: body(choice.value), idempotencyKey: true });
-    message.textContent = t('organiser.added', { name: player.name });
-  };
-  openDialog(
-    title,
-    form(
-      add,
-      h('div.row.bottom', field(t('organiser.which'), choice), h('button.primary', t('organiser.add'))),
-      message,
-    ),
-  );
-}
-
-/** @param {LiveTournament} live */
-function chooseBot(live) {
-  const choice = (/** @type {number} */ level) =>
-    /** @type {[string, string]} */ ([String(level), t('organiser.level', { level })]);
-  chooseEntrant(live, t('organiser.bot'), BOT_LEVELS.map(choice), (level) => ({ bot: Number(level) }));
-}
-
-/** @param {LiveTournament} live */
-async function chooseAgent(live) {
-  /** @type {Wire.Ladder} */
-  const { agents } = await api('GET', '/agents', { query: { limit: 200 } });
-  if (!agents.length) return void openDialog(t('organiser.agent'), h('p', t('organiser.agent.none')));
-  const choice = (/** @type {Wire.Agent} */ { player, rating, authors }) =>
-    /** @type {[string, string]} */ ([player.id, [player.name, authors, rating].filter(Boolean).join(' · ')]);
-  chooseEntrant(live, t('organiser.agent'), agents.map(choice), (player) => ({ player }));
+  const card = h('section.card.stack.tight.organiser');
+  live.watch(() => patch(card, controls(live)));
+  return card;
 }
 
 /**
@@ -124,19 +119,14 @@ export function entrantControl(live, { player, kind, withdrawn, may_return, labe
  * The button beside a game.
  * @type {(live: LiveTournament, game: Wire.TournamentGame, names: string[]) => HTMLElement}
  */
-export function rulingControl(live, { id, result }, [first, second]) {
+export function rulingControl(live, { id }, [first, second]) {
   const open = () => {
-    /** @type {(label: string, ruling: Wire.Ruling) => HTMLElement} */
-    const choice = (label, body) =>
-      button(label, () => live.act('PUT', `/games/${id}/result`, { body }).then(() => dialog.close()));
-    const dialog = openDialog(
-      t('ruling.title'),
-      h('p', t(result ? 'ruling.after' : 'ruling.during')),
-      choice(t('ruling.win', { name: first }), { winner: 0 }),
-      choice(t('ruling.win', { name: second }), { winner: 1 }),
-      choice(t('ruling.draw'), { winner: null }),
-      choice(t('ruling.void'), { winner: null, aborted: true }),
-    );
+    const game = live.shown.games.games.find((each) => each.id === element.dataset.game);
+    if (!game) return;
+    const names = game.players.map((player) => entrantName(live.shown, player.id));
+    askForResult(live, game, names);
   };
-  return iconButton('sliders', t('ruling.of', { first, second }), open);
+  const element = iconButton('sliders', t('ruling.of', { first, second }), open);
+  set(element, { 'data-key': 'ruling', 'data-game': id });
+  return element;
 }

@@ -1,12 +1,14 @@
 // Beside a tournament's game: where the tournament stands, and what comes next for the reader.
 import { RESULT_SHOWN_MS, hasNextGame, setShownGame, wasSentTo } from '../inbox/next-board.js';
-import { fill, h, isTyping } from '../lib/dom.js';
+import { h, isTyping } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { navigate } from '../lib/router.js';
 import { waitingText } from './entry.js';
-import { limitText, progressLine } from './labels.js';
+import { limitText } from './labels.js';
 import { LiveTournament } from './live-tournament.js';
+import { patch } from './patch.js';
+import { progressLine } from './progress.js';
 
 export const strings = ['inbox/strings', 'tournaments/strings'];
 export const styles = ['tournaments/tournaments.css'];
@@ -19,17 +21,21 @@ export async function render(context) {
   const { tournament } = room.match;
   if (!tournament) return null;
   const page = href(`/t/${tournament}`);
+  // A game outlives its tournament.
+  const live = await LiveTournament.start(tournament, signal).catch((error) =>
+    error.code === 'not_found' ? null : Promise.reject(error),
+  );
+  if (!live) return null;
   leaveAfterGame(context, page);
-  const live = await LiveTournament.start(tournament, signal);
   const title = h('bdi');
   const message = h('p', { role: 'status' });
   live.watch(() => {
     const { myGame, mine } = live;
     setShownGame(myGame, signal);
-    fill(title, live.tournament.name);
-    if (myGame?.id === room.match.id) fill(message, myGame.decider && t('panel.decider'));
-    else if (myGame) fill(message, h('a', { href: href(`/r/${myGame.id}`) }, t('panel.next')));
-    else fill(message, mine && waitingText(live.tournament, mine));
+    patch(title, live.tournament.name);
+    if (myGame?.id === room.match.id) patch(message, myGame.decider && t('panel.decider'));
+    else if (myGame) patch(message, h('a', { href: href(`/r/${myGame.id}`) }, t('panel.next')));
+    else patch(message, mine && waitingText(live, mine));
   });
   explain(() => (awaitsAbsentee(room) ? t('panel.absent', { time: limitText(live.tournament.show_up_s) }) : undefined));
   return h('section.card.stack.tight', h('h2', h('a', { href: page }, title)), progressLine(live), message);
