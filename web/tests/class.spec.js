@@ -1,16 +1,19 @@
-import { readFile } from 'node:fs/promises';
+import { fileURLToPath } from 'node:url';
 import jsQR from 'jsqr';
-import { NETWORK_NOISE, PHONE, expect, expectAccessible, play, press, test } from './support.js';
+import { command } from './slow-games.js';
+import { HOSTILE_NAME, NETWORK_NOISE, PHONE, expect, expectAccessible, play, press, test } from './support.js';
 
-const LIST = 'Grade 7 Sampaguita\n\nSurname\tFirst name\nPeña\tJosé\nCruz\tAna\n\t\nCruz\tAna\n\t=1+1\n';
-const NAMES = ['José Peña', 'Ana Cruz (1)', 'Ana Cruz (2)', '=1+1'];
+const WORKBOOK = fileURLToPath(new URL('../../tests/class-lists/class-7b.xlsx', import.meta.url));
+const ACCOUNT = { name: 'Ms Reyes', password: 'a long password' };
 
 const link = (page, name) => page.getByRole('link', { name, exact: true }).click();
-const column = (page, selector) => page.locator(`.standings tbody ${selector}`);
+const confirm = (page, name) => page.getByRole('dialog').last().getByRole('button', { name, exact: true }).click();
+const codes = (page) => page.locator('.cards .code');
+const lastPart = (page) => new URL(page.url()).pathname.split('/').pop();
+const signIn = (server, code) => server.api('POST', '/sessions', { code });
 
 /** What a phone's camera would read. */
 async function scan(image) {
-  await expect(image).toHaveJSProperty('complete', true);
   await expect(image).toHaveAttribute('src', /^blob:/);
   const pixels = await image.evaluate(async (element) => {
     await element.decode();
@@ -21,122 +24,237 @@ async function scan(image) {
   return jsQR(Uint8ClampedArray.from(pixels), 200, 200).data;
 }
 
-/** Presses the first pit that it may, whenever there is one, at whichever board it is taken to. */
-const playByItself = (page) =>
-  page.evaluate(() => setInterval(() => document.querySelector('[data-move]')?.click(), 100));
+/** Presses a button that prints, and gives the codes that had their QR code beside them at that moment. */
+async function print(page, button) {
+  const sheet = await page.evaluateHandle(() => {
+    const sheet = {};
+    sheet.codes = new Promise((done) => {
+      const drawn = () => [...document.querySelectorAll('.cards > li')].filter((card) => card.firstChild.naturalWidth);
+      window.print = () => done(drawn().map((card) => card.querySelector('.code').textContent));
+    });
+    return sheet;
+  });
+  await button.click();
+  return sheet.evaluate((sheet) => sheet.codes);
+}
+
+/** Plays a game to its end through the API, with the first legal move each time. */
+async function playOut(server, room, sessions) {
+  let state = await server.api('GET', `/rooms/${room}`);
+  while (!state.result) {
+    const [seat] = state.to_move;
+    const mover = sessions.find(({ player }) => player.id === state.players[seat].id);
+    state = await command(server, room, mover, { type: 'move', turn: state.turn, move: state.legal[seat][0] });
+  }
+}
 
 test.use({ flags: '--base-path /games' });
 
-test('a class goes from a pasted list to final standings', async ({ server, visit }) => {
-  const teacher = await visit('/tournaments');
-  await link(teacher, 'New tournament');
-  await teacher.getByLabel('Name of the tournament').fill('7B cup');
-  await teacher.getByLabel('Rounds', { exact: true }).fill('2');
-  await teacher.getByLabel('I start each round myself').check();
-  await teacher.getByText('Rules and timing').click();
-  await teacher.getByLabel('Pits in a row').selectOption('3');
-  await teacher.getByLabel('In each pit').selectOption('2');
-  await expectAccessible(teacher);
-  await press(teacher, 'Create the tournament');
+test('a workbook becomes a class that plays a Swiss from one computer and an arena from another', async ({
+  server,
+  visit,
+}) => {
+  const first = await visit('/classes');
+  await first.getByLabel('Name of the class').fill('7B');
+  await first.getByLabel('Or choose a file').setInputFiles(WORKBOOK);
+  await press(first, 'Make a class of 4 pupils');
+  await expect(codes(first)).toHaveCount(4);
+  const names = await first.locator('.cards h2').allTextContents();
+  const cards = await print(first, first.getByRole('button', { name: 'Print 4 cards' }));
+  expect(cards).toHaveLength(4);
+  const address = await scan(first.locator('.cards .qr').first());
+  expect(address).toBe(`${server.url}/card#code=${cards[0]}`);
 
-  await press(teacher, 'Add a class');
-  await teacher.getByLabel('Paste the names').fill(LIST);
-  await press(teacher, 'Read the list');
-  await expect(teacher.getByLabel('The names that were read')).toHaveValue('José Peña\nAna Cruz\nAna Cruz\n=1+1');
-  await expect(teacher.getByRole('dialog')).toContainText('Line 1, a title: Grade 7 Sampaguita');
-  await expect(teacher.getByRole('dialog')).toContainText('Some pupils share a name');
-  const api = new URL(teacher.url()).pathname.replace('/games/t/', '/tournaments/');
-  expect((await server.api('GET', api)).standings).toEqual([]);
-  await press(teacher, 'Enter 4 pupils');
+  await link(first, 'Make an account to keep them.');
+  const registration = first.locator('section', { hasText: 'New here?' });
+  await registration.getByLabel('Name').fill(ACCOUNT.name);
+  await registration.getByLabel('Password').fill(ACCOUNT.password);
+  await press(first, 'Make an account');
+  await press(first, 'I have written it down');
 
-  // The last pupil loses the card, and types the code of a new one.
-  await expect(teacher.locator('.cards h2')).toHaveText(NAMES);
-  const lostCard = teacher.locator('.cards > li').last();
-  const lost = await lostCard.locator('.code').textContent();
-  await lostCard.getByRole('button').click();
-  await teacher.getByRole('dialog').getByRole('button', { name: 'New card' }).click();
-  await expect(lostCard.locator('.code')).not.toHaveText(lost);
-  const pupils = [];
-  for (const at of [0, 1, 2]) {
-    const address = await scan(teacher.locator('.cards .qr').nth(at));
-    expect(address).toMatch(/\/games\/card#code=[\w-]+$/);
-    pupils.push(await visit(address, PHONE));
+  const pupil = await visit(address, PHONE);
+  await expect(pupil.getByText('Wait here for your teacher')).toBeVisible();
+  const sessions = await Promise.all(cards.map((code) => signIn(server, code)));
+  const games = [];
+  /** Sees the pupil to their board, plays every game that has begun, and waits for the tournament's end. */
+  const playTournament = async (id, beforePlay) => {
+    await expect(pupil).toHaveURL(/\/r\//);
+    const room = lastPart(pupil);
+    await beforePlay?.();
+    const begun = (await server.api('GET', `/tournaments/${id}`)).games.map((game) => game.id);
+    expect(begun).toContain(room);
+    await Promise.all(begun.map((game) => playOut(server, game, sessions)));
+    await expect(pupil.locator('.progress')).toContainText(/won the|share first/);
+    games.push(...(await server.api('GET', `/tournaments/${id}`)).games);
+  };
+  const create = async (teacher) => {
+    await teacher.getByText('Rules and timing').click();
+    await teacher.getByLabel('Pits in a row').selectOption('3');
+    await press(teacher, 'Create the tournament');
+    await expect(teacher).toHaveURL(/\/t\//);
+    await expect(pupil).toHaveURL(teacher.url());
+    return lastPart(teacher);
+  };
+
+  await link(first, 'New tournament');
+  await first.getByLabel('Rounds', { exact: true }).fill('1');
+  const swiss = await create(first);
+  await press(first, 'Start round 1');
+  await playTournament(swiss);
+  await first.close();
+
+  // The other computer holds no codes. Printing there adds some, and the first cards go on working.
+  const second = await visit('/classes', { session: await server.api('POST', '/sessions', ACCOUNT) });
+  await second.getByRole('link', { name: '7B' }).click();
+  await link(second, 'Cards');
+  await expect(second.getByText('No code on this computer')).toHaveCount(4);
+  const reprinted = await print(second, second.getByRole('button', { name: 'Print 4 cards' }));
+  expect(new Set([...cards, ...reprinted]).size).toBe(8);
+  for (const code of [cards[1], reprinted[1]]) expect((await signIn(server, code)).player.name).toBe(names[1]);
+
+  await link(second, 'Lesson');
+  await link(second, 'New tournament');
+  await second.getByLabel('Arena').check();
+  for (const absent of names.slice(2)) await second.getByLabel(absent).uncheck();
+  const arena = await create(second);
+  await press(second, 'Start the arena');
+  await playTournament(arena, async () => {
+    await press(second, 'End the tournament');
+    await press(second, 'Let the games finish');
+    await expect(second.getByRole('dialog')).toHaveCount(0);
+  });
+
+  await link(second, 'Classes');
+  await second.getByRole('link', { name: '7B' }).click();
+  await link(second, 'Progress');
+  expect(games).toHaveLength(3);
+  for (const [at, { player }] of sessions.entries()) {
+    const results = games.flatMap(({ players, result: { winner } }) => {
+      const seat = players.findIndex(({ id }) => id === player.id);
+      return seat < 0 ? [] : [winner === null ? 'draw' : winner === seat ? 'win' : 'loss'];
+    });
+    expect(results).toHaveLength(at < 2 ? 2 : 1);
+    const counts = ['win', 'draw', 'loss'].map((kind) => results.filter((result) => result === kind).length);
+    const cells = second.getByRole('row', { name: names[at] }).getByRole('cell');
+    await expect(cells).toHaveText([...[results.length, ...counts].map(String), /./]);
   }
-  const typist = await visit('/card', { ...PHONE, allowed: NETWORK_NOISE });
-  await typist.getByLabel('The code on your card').fill(lost);
-  await press(typist, 'Sign in');
-  await expect(typist.getByText('That code doesn’t work')).toBeVisible();
-  await typist.getByLabel('The code on your card').fill((await lostCard.locator('.code').textContent()).toLowerCase());
-  await press(typist, 'Sign in');
-  pupils.push(typist);
-  await expect(pupils[0].getByText('You are in, José Peña')).toBeVisible();
-
-  await link(teacher, 'Back to the tournament');
-  await expect(column(teacher, '.badge')).toHaveText(Array(4).fill('signed in'));
-
-  // A pupil who is withdrawn before the start stays on the list, and is brought back.
-  await press(teacher, 'Withdraw José Peña');
-  await expect(teacher.getByRole('dialog')).toContainText('They stay on the list');
-  await press(teacher, 'Withdraw');
-  await expect(pupils[0].getByText('You have been withdrawn.')).toBeVisible();
-  await expect(teacher.locator('.progress')).toHaveText('3 players have entered.');
-  await press(teacher, 'Bring José Peña back');
-  await expect(pupils[0].getByText('You are in, José Peña')).toBeVisible();
-
-  const projector = await visit(`${teacher.url()}/boards`);
-  await expect(projector.getByRole('button', { name: /^Start round/ })).toHaveCount(0);
-  await link(teacher, 'All boards');
-  await teacher.locator('.projector').getByRole('button', { name: 'Start round 1' }).click();
-  await link(teacher, '7B cup');
-  for (const pupil of pupils) await expect(pupil).toHaveURL(/\/r\//);
-  await expect(projector.locator('.wall .board')).toHaveCount(2);
-  await Promise.all(pupils.map(playByItself));
-  await press(teacher, 'Start round 2');
-  for (const page of [teacher, projector, ...pupils])
-    await expect(page.locator('.progress')).toContainText(/won the|share first/);
-
-  // The teacher corrects a result, and everyone's standings follow.
-  await teacher.getByLabel('Games', { exact: true }).check();
-  await teacher
-    .getByRole('button', { name: /^Set the result of/ })
-    .first()
-    .click();
-  await press(teacher, 'No points for either');
-  await expect(teacher.locator('.fixture .tally').first()).toHaveText('0 – 0');
-  const { standings, games } = await server.api('GET', api);
-  expect(games.map(({ result }) => result.reason)).toEqual(['score', 'score', 'aborted', 'score']);
-  // The second seat is drawn above the board.
-  const lastBoard = projector.locator('.wall li').last().locator('.seat .tally');
-  await expect(lastBoard).toHaveText({ 0: ['0', '1'], 1: ['1', '0'], null: ['½', '½'] }[games[3].result.winner]);
-  const points = standings.map(({ points }) => String(points).replace(/^0\.5|\.5/, '½'));
-  await expect(column(pupils[0], '.points')).toHaveText(points);
-  await expect(column(pupils[0], 'bdi')).toHaveText(standings.map(({ number }) => NAMES[number - 1]));
-  await teacher.getByLabel('Cross-table').check();
-  for (const page of [teacher, projector, pupils[0]]) await expectAccessible(page);
-
-  const [download] = await Promise.all([teacher.waitForEvent('download'), press(teacher, 'Results (CSV)')]);
-  expect(download.suggestedFilename()).toBe('7B cup.csv');
-  expect(await readFile(await download.path(), 'utf8')).toMatch(/^\ufeffRank,Name,[^]*\r\n\d,'=1\+1,4,/);
 });
 
-test('a guest enters a knockout by its link, and the bracket shows who went through', async ({ server, visit }) => {
-  const { token } = await server.api('POST', '/guests', {});
-  const { id } = await server.api('POST', '/tournaments', { name: 'Cup', game: 'kalah', format: 'knockout' }, token);
-  const guest = await visit(`/t/${id}`, PHONE);
-  await guest.getByLabel('Your name').fill('Lea');
-  await press(guest, 'Enter the tournament');
-  await expect(guest.getByText('You are in, Lea')).toBeVisible();
-  await server.api('POST', `/tournaments/${id}/entrants`, {}, token);
-  const [game] = (await server.api('POST', `/tournaments/${id}/start`, {}, token)).games;
-  await expect(guest.getByRole('link', { name: 'Cup' })).toBeVisible();
-  await expect(guest).toHaveURL(new RegExp(`/r/${game.id}$`));
+test('a class plays friendly games from a position, and a shared tablet keeps nothing of a pupil', async ({
+  server,
+  visit,
+}) => {
+  const session = await server.api('POST', '/guests', {});
+  const names = ['Ana', 'Ben', HOSTILE_NAME];
+  const { id, pupils } = await server.api('POST', '/classes', { name: '7B', names }, session.token);
+  const [ana, ben] = pupils;
+  const tablet = await visit(`/card#code=${ben.code}`, PHONE);
+  await expect(tablet.getByRole('heading', { name: 'Ben' })).toBeVisible();
+  await expectAccessible(tablet);
+  // Ben forgets to sign out, and Ana types her code.
+  await tablet.goto(`${server.url}/card`);
+  await tablet.getByLabel('The code on your card').fill(ana.code.toLowerCase());
+  await press(tablet, 'Sign in');
+  await link(tablet, 'Practise');
+  await expect(tablet.locator('.my-class')).toContainText('Ana');
 
-  const winner = game.players.findIndex(({ name }) => name === 'Lea');
-  // The lot decides whether Lea has to move before she waits.
-  if (winner === 0) await play(guest, '1');
-  await expect(guest.locator('.status')).toContainText('They have 1 minute for their first move');
-  await server.api('PUT', `/tournaments/${id}/games/${game.id}/result`, { winner }, token);
-  await guest.getByLabel('Bracket').check();
-  await expect(guest.locator('.bracket strong bdi')).toHaveText(['Lea']);
-  await expectAccessible(guest);
+  const teacher = await visit(`/c/${id}/games`, { session, ...PHONE });
+  await press(teacher, 'Set up a position');
+  await press(teacher, 'Clear');
+  const places = teacher.locator('.controls button');
+  for (const place of [0, 1, 8]) await places.nth(place).click();
+  await press(teacher, 'Done');
+  await expect(teacher.getByText('Red moves first.')).toBeVisible();
+  await teacher.getByLabel('I choose').check();
+  await press(teacher, 'Start the games');
+  await expect(teacher.getByText('Choose at least two pupils.')).toBeVisible();
+  for (const name of ['Ana', 'Ben']) await press(teacher, name);
+  await expectAccessible(teacher);
+  await press(teacher, 'Start the games');
+  await expect(teacher.getByText(`Not in a game: ${HOSTILE_NAME}`)).toBeVisible();
+
+  await expect(tablet).toHaveURL(/\/r\//);
+  const room = lastPart(tablet);
+  await expect(teacher.getByRole('link', { name: /Ana.*Ben/ })).toHaveAttribute('href', `/games/r/${room}`);
+  const { start } = await server.api('GET', `/matches/${room}`);
+  expect(start.position.pits.flat().filter(Boolean)).toEqual([1, 1, 1]);
+  await play(tablet, String(start.position.pits[0].indexOf(1) + 1));
+  await press(teacher, 'Call off the friendly games');
+  await confirm(teacher, 'Call off the friendly games');
+  await expect(teacher.getByText('Nobody is playing.')).toBeVisible();
+
+  await press(tablet, 'Menu');
+  await link(tablet, 'My class');
+  await press(tablet, 'Sign out');
+  await expect(tablet.getByLabel('The code on your card')).toBeVisible();
+  const kept = () => tablet.evaluate(() => JSON.stringify(localStorage));
+  await expect.poll(kept).not.toMatch(new RegExp(['"Ana', '"Ben', ana.player.id, ben.player.id, room].join('|')));
+});
+
+test('a tournament’s pupils become a class, which is changed, shared and deleted', async ({ server, visit }) => {
+  const session = await server.api('POST', '/guests', {});
+  const call = (method, path, body) => server.api(method, path, body, session.token);
+  const cup = await call('POST', '/tournaments', { name: 'Cup', format: 'swiss', game: 'kalah' });
+  const { players } = await call('POST', `/tournaments/${cup.id}/pupils`, { names: ['Ana', 'Ben'] });
+  const issue = async (pupils) => (await call('POST', `/tournaments/${cup.id}/cards`, { players: pupils })).cards;
+  const old = await issue(players.map(({ id }) => id));
+  await issue([players[1].id]);
+  const other = await call('POST', '/classes', { name: '7C', names: [] });
+  const colleague = await server.api('POST', '/accounts', ACCOUNT);
+
+  // The codes are kept as the first release kept them, and Ben's has been revoked since.
+  const page = await visit('/classes', { session, ...PHONE, allowed: NETWORK_NOISE });
+  const released = JSON.stringify(Object.fromEntries(old.map(({ player, code }) => [player.id, code])));
+  await page.evaluate(([id, value]) => localStorage.setItem(`melonpit/games/cards/${id}`, value), [cup.id, released]);
+  await page.goto(`${server.url}/t/${cup.id}/cards`);
+  await expect(codes(page)).toHaveText([old[0].code]);
+  await press(page, 'Make them a class');
+  await expect(codes(page)).toHaveCount(2);
+  await expectAccessible(page);
+  expect((await signIn(server, old[0].code)).player.name).toBe('Ana');
+
+  const shown = await codes(page).allTextContents();
+  await page.reload();
+  await expect(codes(page)).toHaveText(shown);
+  await page.getByRole('group', { name: 'Ana' }).getByRole('button', { name: 'New card' }).click();
+  await confirm(page, 'New card');
+  await expect(codes(page).first()).not.toHaveText(shown[0]);
+  for (const code of [old[0].code, shown[0]]) await expect(signIn(server, code)).rejects.toThrow('unauthorized');
+
+  // Another computer revokes Ben's code, so this one must not print it.
+  const [{ id }] = (await server.api('GET', `/tournaments/${cup.id}`)).classes;
+  await call('POST', `/classes/${id}/cards`, { players: [players[1].id], revoke: true });
+  const printed = await print(page, page.getByRole('group', { name: 'Ben' }).getByRole('button', { name: 'Print' }));
+  expect(printed).toHaveLength(1);
+  expect((await signIn(server, printed[0])).player.name).toBe('Ben');
+
+  await link(page, 'Pupils');
+  await page.getByLabel('A new pupil’s name').fill('Cy');
+  await press(page, 'Add');
+  await expect(page.locator('.cards h2')).toHaveText(['Cy']);
+  await link(page, 'Pupils');
+  await press(page, 'Ben');
+  await page.getByLabel('Name', { exact: true }).fill('Benito');
+  await page.getByLabel('Class', { exact: true }).selectOption({ label: '7C' });
+  await press(page, 'Save');
+  await press(page, 'Cy');
+  await press(page, 'Remove from the class');
+  await confirm(page, 'Remove');
+  await expect(page.locator('.pupils bdi')).toHaveText(['Ana']);
+  await expectAccessible(page);
+  expect((await call('GET', `/classes/${other.id}`)).pupils.map(({ name }) => name)).toEqual(['Benito']);
+
+  await link(page, 'Settings');
+  await page.getByLabel('A co-teacher’s account name').fill(ACCOUNT.name);
+  await press(page, 'Add');
+  await expect(page.getByRole('listitem').filter({ hasText: ACCOUNT.name })).toBeVisible();
+  await page.getByLabel('Free typing').check();
+  await press(page, 'Save');
+  await press(page, 'Archive');
+  await expect(page.getByText('Archived', { exact: true })).toBeVisible();
+  const seen = () => server.api('GET', `/classes/${id}`, undefined, colleague.token);
+  await expect.poll(seen).toMatchObject({ chat: 'free', archived: true });
+  await press(page, 'Delete the class');
+  await confirm(page, 'Delete for good');
+  await expect(page.locator('.item strong')).toHaveText(['7C']);
 });

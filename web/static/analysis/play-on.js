@@ -1,12 +1,14 @@
 import { loadedGame } from '../games/index.js';
 import { api } from '../lib/api.js';
-import { h } from '../lib/dom.js';
+import { fill, h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { navigate } from '../lib/router.js';
+import { session } from '../lib/storage.js';
 import { botLevels } from '../setup/fields.js';
 import { chips, field, form, select } from '../ui/controls.js';
 import { openDialog } from '../ui/dialog.js';
+import { lineFragment } from './values.js';
 
 /**
  * Asks against whom, and opens a room that starts from a line's position.
@@ -15,14 +17,9 @@ import { openDialog } from '../ui/dialog.js';
 export function playOn({ game, rules, start }, { ply, position, to_move: [mover] }) {
   let seat = String(mover);
   const opponent = select([...botLevels(), ['', t('playOn.friend')]], '5');
+  const setup = { game, rules, start: ply ? { position, seat: mover } : start };
   const open = async () => {
-    const body = {
-      game,
-      rules,
-      start: ply ? { position, seat: mover } : start,
-      seat: Number(seat),
-      bot: Number(opponent.value) || null,
-    };
+    const body = { ...setup, seat: Number(seat), bot: Number(opponent.value) || null };
     /** @type {Wire.OpenedRoom} */
     const room = await api('POST', '/rooms', { body, asPlayer: true, idempotencyKey: true });
     await navigate(href(`/r/${room.id}`));
@@ -36,7 +33,24 @@ export function playOn({ game, rules, start }, { ply, position, to_move: [mover]
     seat,
     (chosen) => (seat = chosen),
   );
-  openDialog(t('playOn'), form(open, field(t('playOn.against'), opponent), sides, h('button.primary', t('playOn.go'))));
+  openDialog(
+    t('playOn'),
+    form(open, field(t('playOn.against'), opponent), sides, h('button.primary', t('playOn.go'))),
+    classLinks(setup),
+  );
+}
+
+/** For a teacher, the way to have each of their classes play from here. @param {Wire.Line} setup */
+function classLinks(setup) {
+  const links = h('div.row');
+  const fragment = lineFragment({ ...setup, moves: [] }, 0);
+  /** @param {Wire.ClassSummary} klass */
+  const link = ({ id, name }) =>
+    h('a.button.person', { href: href(`/c/${id}/games`) + fragment }, t('playOn.class', { name }));
+  /** @param {Wire.MyClasses} answer */
+  const show = ({ classes }) => fill(links, classes.filter(({ archived }) => !archived).map(link));
+  if (session.get()) api('GET', '/me/classes').then(show, () => {});
+  return links;
 }
 
 /**

@@ -19,10 +19,10 @@ export async function myClasses(signal) {
 
 /**
  * Makes a class of names, or of a tournament's pupils, and gives its id.
- * @param {{ name: string, names?: string[], tournament?: string }} body
+ * @param {Wire.NewClass} body
  */
 export async function createClass(body) {
-  /** @type {Wire.CreatedClass} */
+  /** @type {Wire.Enrolment} */
   const { id, pupils, expires_at } = await api('POST', '/classes', { body, asPlayer: true, idempotencyKey: true });
   keepCodes(pupils, expires_at);
   return id;

@@ -15,7 +15,7 @@ export async function render({ params: { id }, query, signal }) {
   const klass = await fetchClass(id, signal);
   /** @type {(players: string[], revoke: boolean) => Promise<void>} */
   const issue = async (players, revoke) => {
-    /** @type {Wire.Cards & { expires_at?: string }} */
+    /** @type {Wire.Cards} */
     const { cards, expires_at } = await api('POST', `/classes/${id}/cards`, {
       body: { players, revoke },
       repeatable: true,

@@ -11,7 +11,7 @@ const kept = lastSeen('codes');
 /** By pupil. @returns {Record<string, KeptCode | undefined>} */
 export const keptCodes = () => kept.get() ?? {};
 
-/** @type {(cards: Wire.Card[], until?: string) => void} */
+/** @type {(cards: Wire.Card[], until: string) => void} */
 export function keepCodes(cards, until) {
   kept.set({ ...keptCodes(), ...Object.fromEntries(cards.map(({ player, code }) => [player.id, { code, until }])) });
 }
@@ -39,7 +39,7 @@ export async function forgetDeadCodes(pupils, signal) {
   const holders = pupils.filter((pupil) => before[pupil]);
   if (!holders.length) return;
   const codes = holders.map((pupil) => before[pupil]?.code);
-  /** @type {{ good: boolean[] }} */
+  /** @type {Wire.CheckedCodes} */
   const { good } = await api('POST', '/cards/check', { body: { codes }, repeatable: true, signal });
   // A code may have been replaced while the answer was on its way.
   const now = keptCodes();

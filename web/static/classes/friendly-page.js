@@ -87,7 +87,7 @@ export async function render({ params: { id }, signal }) {
     fill(refusal, !isEnough && t('friendly.tooFew'));
     if (!isEnough) return;
     const body = { ...setup, clock, ...who };
-    /** @type {{ games: { id: string, players: Wire.Player[] }[], left_over: Wire.Player[] }} */
+    /** @type {Wire.FriendlyGames} */
     const { games, left_over } = await api('POST', `/classes/${id}/games`, { body, idempotencyKey: true });
     remembered.set({ game: setup.game, rules: setup.rules, clock });
     const mine = games.find(({ players }) => players.some(isMe));

@@ -17,8 +17,6 @@ export const styles = ['classes/classes.css'];
 
 const REFRESH_MS = 3000;
 
-/** @typedef {Wire.RoomSummary & { friendly: boolean }} Game */
-
 /** @param {import('../lib/router.js').PageContext} context */
 export async function render({ params: { id }, signal }) {
   const signedIn = h('p.muted');
@@ -30,7 +28,7 @@ export async function render({ params: { id }, signal }) {
     await refresh();
   };
   const refresh = async () => {
-    /** @type {[Wire.Class, { games: Game[] }]} */
+    /** @type {[Wire.Class, Wire.ClassGames]} */
     const [klass, { games }] = await Promise.all([
       fetchClass(id, signal),
       api('GET', `/classes/${id}/games`, { signal }),
@@ -72,11 +70,11 @@ function startButtons({ id, archived, pupils }) {
   );
 }
 
-/** @type {(games: Game[], labels: Map<string, string>, callOff: () => Promise<void>) => import('../lib/dom.js').Child} */
+/** @type {(games: Wire.ClassGame[], labels: Map<string, string>, callOff: () => Promise<void>) => import('../lib/dom.js').Child} */
 function gameList(games, labels, callOff) {
   const heading = h('h2', t('classes.playing'));
   if (!games.length) return [heading, h('p.muted', t('classes.playing.none'))];
-  /** @param {Game} game */
+  /** @param {Wire.ClassGame} game */
   const item = ({ id, players, game, clock }) => {
     const names = players.map((player) => (player ? (labels.get(player.id) ?? player.name) : '…'));
     const about = h('small', `${gameName(game)} · ${describeClock(clock)}`);

@@ -4,6 +4,7 @@ import { api } from '../lib/api.js';
 import { fill, h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { createTable } from '../table/table.js';
+import { button } from '../ui/controls.js';
 
 export const strings = ['table/strings', 'analysis/strings'];
 export const styles = ['games/board.css', 'table/table.css', 'analysis/analysis.css'];
@@ -23,6 +24,12 @@ export async function editPosition({ game, rules, start }, page, signal) {
     return await new Promise((done, fail) => {
       /** @param {HTMLElement} editor */
       const show = (editor) => {
+        // On a phone the editor's own button, and its refusal, are below the board.
+        const use = () => {
+          editor.querySelector('form')?.dispatchEvent(new Event('submit', { cancelable: true }));
+          editor.scrollIntoView({ block: 'end' });
+        };
+        table.addFoot(button(t('friendly.position.done'), use));
         fill(screen, table.element, h('div.side', h('h1.visually-hidden', t('editor.title')), editor));
         page.replaceWith(screen);
         scrollTo(0, 0);

@@ -37,13 +37,15 @@ export async function render({ signal }) {
     return h('div.page.narrow.empty', h('h1', t('nav.class')), h('p', t('pupil.none')), card);
   }
 
-  const heading = h('div.stack.tight.person');
+  const heading = h('h1.person');
+  const className = h('bdi.muted.person');
   const now = h('section.card.stack.now', { role: 'status' });
   const draw = () => {
     const answer = myClass();
     const name = session.get()?.player.name;
     if (!answer || !name) return;
-    refill(heading, [name, answer.class?.name], () => [h('h1', h('bdi', name)), h('bdi.muted', answer.class?.name)]);
+    fill(heading, h('bdi', name));
+    fill(className, answer.class?.name);
     refill(now, [answer.room, answer.tournament], () => activity(answer));
   };
   addEventListener('classchange', draw, { signal });
@@ -52,9 +54,13 @@ export async function render({ signal }) {
   return h(
     'div.page.narrow',
     h(
-      'header.pupil',
+      'header.stack.tight',
+      h(
+        'div.pupil-bar',
+        className,
+        button(t('account.signOut'), () => askToSignOut(current)),
+      ),
       heading,
-      button(t('account.signOut'), () => askToSignOut(current)),
     ),
     now,
     h(

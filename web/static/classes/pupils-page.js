@@ -79,7 +79,7 @@ export async function render({ params: { id }, signal }) {
 
 /** Adds pupils, and shows their cards. @type {(id: string, names: string[], added?: () => void) => Promise<void>} */
 async function addPupils(id, names, added) {
-  /** @type {Wire.PupilCards} */
+  /** @type {Wire.Enrolment} */
   const { pupils, expires_at } = await api('POST', `/classes/${id}/pupils`, { body: { names }, idempotencyKey: true });
   keepCodes(pupils, expires_at);
   added?.();
@@ -148,7 +148,7 @@ async function openPupil(id, { player, name: before, label, status }, changed) {
       h('button.primary', t('save')),
     ),
     h(
-      'div.row.spread',
+      'div.row',
       status === 'pupil' && h('a.button', { href: cardsLink(id, [player.id]) }, t('classes.pupil.card')),
       button(t('classes.pupil.remove'), remove, { kind: 'danger' }),
     ),

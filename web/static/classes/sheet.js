@@ -1,5 +1,5 @@
 // A sheet of sign-in cards, on the screen and on paper. It needs classes/strings and classes/classes.css.
-import { h, refill } from '../lib/dom.js';
+import { fill, h, refill } from '../lib/dom.js';
 import { locale, t } from '../lib/i18n.js';
 import { rewriteAddress } from '../lib/router.js';
 import { button } from '../ui/controls.js';
@@ -40,6 +40,7 @@ const idsOf = (pupils) => pupils.map(({ player }) => player.id);
 
 class Sheet {
   #list = h('ul.cards');
+  #foot = h('div.row.no-print');
   #controls = h('div.stack.tight');
   /** @type {Map<string, HTMLElement>} */
   #cards = new Map();
@@ -55,7 +56,9 @@ class Sheet {
     this.pupils = source.pupils;
     this.link = link;
     this.signal = signal;
-    this.elements = [h('div.stack.tight.no-print', this.#controls, loopbackNotice(link)), this.#list];
+    const replaceAll = () => this.#replace(this.pupils, t('sheet.replaceAll'), t('sheet.replaceAll.asks'));
+    fill(this.#foot, button(t('sheet.replaceAll'), replaceAll, { kind: 'danger' }));
+    this.elements = [h('div.stack.tight.no-print', this.#controls, loopbackNotice(link)), this.#list, this.#foot];
   }
 
   get #shown() {
@@ -114,6 +117,7 @@ class Sheet {
       return card;
     });
     refill(this.#list, idsOf(shown), () => cards);
+    this.#foot.hidden = shown.length < Math.max(2, this.pupils.length);
     const missing = shown.filter(({ player }) => !codes[player.id]).length;
     refill(this.#controls, [shown.length, this.pupils.length, missing], () => this.#buttons(shown.length, missing));
   }
@@ -123,15 +127,12 @@ class Sheet {
     if (!count) return h('p.empty', t('sheet.none'));
     const canAdd = Boolean(this.source.add);
     const printable = canAdd ? count : count - missing;
-    const replaceAll = () => this.#replace(this.pupils, t('sheet.replaceAll'), t('sheet.replaceAll.asks'));
     return [
       h(
         'div.row',
         printable > 0 && button(t('sheet.print', { count: printable }), () => this.#print(), { kind: 'primary' }),
         canAdd && missing > 0 && button(t('sheet.show'), () => this.#complete()),
-        count < this.pupils.length
-          ? button(t('sheet.everyone'), () => this.#show([]))
-          : count > 1 && button(t('sheet.replaceAll'), replaceAll, { kind: 'quiet' }),
+        count < this.pupils.length && button(t('sheet.everyone'), () => this.#show([])),
       ),
       h('p.muted', t(canAdd && missing ? 'sheet.missing' : 'sheet.about')),
     ];

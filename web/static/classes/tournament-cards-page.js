@@ -16,9 +16,9 @@ export const styles = ['classes/classes.css'];
 
 /** @param {import('../lib/router.js').PageContext} context */
 export async function render({ params: { id }, signal }) {
-  /** @type {[Wire.Tournament & { classes?: { id: string }[] }, Wire.ClassSummary[]]} */
+  /** @type {[Wire.Tournament, Wire.ClassSummary[]]} */
   const [tournament, mine] = await Promise.all([api('GET', `/tournaments/${id}`, { signal }), myClasses(signal)]);
-  const entered = mine.filter((klass) => tournament.classes?.some((each) => each.id === klass.id));
+  const entered = mine.filter((klass) => tournament.classes.some((each) => each.id === klass.id));
   if (!entered.length && !isMe(tournament.organiser)) throw new ApiError({ code: 'forbidden' });
   adoptTournamentCodes(id);
   const classes = await Promise.all(entered.map((klass) => fetchClass(klass.id, signal)));
@@ -36,8 +36,11 @@ export async function render({ params: { id }, signal }) {
   /** @param {string[]} players */
   const replace = async (players) => {
     /** @type {Wire.Cards} */
-    const { cards } = await api('POST', `/tournaments/${id}/cards`, { body: { players }, repeatable: true });
-    keepCodes(cards);
+    const { cards, expires_at } = await api('POST', `/tournaments/${id}/cards`, {
+      body: { players },
+      repeatable: true,
+    });
+    keepCodes(cards, expires_at);
   };
   const name = classNameInput(tournament.name);
   const convert = async () => navigate(cardsOf(await createClass({ name: name.value, tournament: id })));

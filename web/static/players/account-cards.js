@@ -122,6 +122,14 @@ export const blocksCard = () =>
     return blocks.length ? h('ul.list', blocks.map(blockItem)) : h('p.muted', t('blocks.none'));
   });
 
+/** Names the classes that may go with their teacher. */
+async function classesWarning() {
+  /** @type {Wire.MyClasses} */
+  const { classes } = await api('GET', '/me/classes');
+  const names = classes.map(({ name }) => name).join(', ');
+  return classes.length > 0 && h('p.notice', t('data.delete.classes', { names }));
+}
+
 /** @param {Wire.Session} current */
 export function dataCard(current, mayDelete = true) {
   const { name, account } = current.player;
@@ -132,12 +140,13 @@ export function dataCard(current, mayDelete = true) {
     signOut(current);
     toast(t('data.deleted'));
   };
-  const ask = () =>
+  const ask = async () =>
     openDialog(
       t('data.delete'),
       form(
         erase,
         h('p', t('data.delete.ask')),
+        await classesWarning(),
         account && field(t('account.password'), passwordInput('password', 'current-password')),
         h('button.primary', t('data.delete.yes')),
       ),

@@ -7,7 +7,7 @@ import { session } from '../lib/storage.js';
 const kept = lastSeen('class');
 
 /** As last heard, or null for anyone but a pupil. @returns {Wire.MyClass | null} */
-export const myClass = () => kept.get() || null;
+export const myClass = () => (!session.get()?.player.account && kept.get()) || null;
 
 /** @type {(token: string, answer: Wire.MyClass | false) => void} */
 function keep(token, answer) {

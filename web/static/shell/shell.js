@@ -52,7 +52,7 @@ function header() {
   const links = NAVIGATION.map(({ path, label }) => h('a', { href: href(path) }, t(label)));
   const showRole = () => {
     // players/my-class.js keeps this.
-    const pupil = lastSeen('class').get();
+    const pupil = !session.get()?.player.account && lastSeen('class').get();
     const closed = pupil?.class?.open_play === false ? ['/lobby', '/leaderboard'] : [];
     const hidden = pupil ? ['/classes', ...closed] : ['/class'];
     NAVIGATION.forEach(({ path }, at) => (links[at].hidden = hidden.includes(path)));

@@ -86,6 +86,7 @@ export default {
   'friendly.rules': 'Rules',
   'friendly.position': 'Set up a position',
   'friendly.position.use': 'Use this position',
+  'friendly.position.done': 'Done',
   'friendly.position.usual': 'Usual start',
   'friendly.position.mover': '{name} moves first.',
   'friendly.who': 'Who plays whom',

@@ -86,6 +86,7 @@ export default {
   'friendly.rules': 'Mga tuntunin',
   'friendly.position': 'Mag-ayos ng posisyon',
   'friendly.position.use': 'Gamitin ang posisyong ito',
+  'friendly.position.done': 'Tapos na',
   'friendly.position.usual': 'Karaniwang simula',
   'friendly.position.mover': '{name} ang unang titira.',
   'friendly.who': 'Sino ang magkalaban',

@@ -79,6 +79,7 @@ export default {
   'friendly.rules': '规则',
   'friendly.position': '摆一个局面',
   'friendly.position.use': '使用此局面',
+  'friendly.position.done': '完成',
   'friendly.position.usual': '标准开局',
   'friendly.position.mover': '{name}先走。',
   'friendly.who': '配对方式',
