@@ -54,7 +54,8 @@ test('a workbook becomes a class that plays a Swiss from one computer and an are
   server,
   visit,
 }) => {
-  const first = await visit('/classes');
+  // Making an account replaces the token, which the page may find out by a refusal.
+  const first = await visit('/classes', { allowed: /401 \(Unauthorized\)/ });
   await first.getByLabel('Name of the class').fill('7B');
   await first.getByLabel('Or choose a file').setInputFiles(WORKBOOK);
   await press(first, 'Make a class of 4 pupils');
@@ -257,4 +258,10 @@ test('a tournament’s pupils become a class, which is changed, shared and delet
   await press(page, 'Delete the class');
   await confirm(page, 'Delete for good');
   await expect(page.locator('.item strong')).toHaveText(['7C']);
+
+  const next = await call('POST', '/tournaments', { name: 'Next cup', format: 'swiss', game: 'kalah' });
+  await page.goto(`${server.url}/t/${next.id}`);
+  await press(page, 'Add a class');
+  await press(page, 'Enter the class');
+  await expect(page.locator('.standings bdi')).toHaveText(['Benito']);
 });

@@ -20,9 +20,6 @@ export async function newClassForm(created) {
   const submit = async (names) => {
     if (!name.reportValidity()) return;
     id ||= await createClass({ name: name.value, names });
-    // A dialog asks before it closes over text that has not been sent.
-    name.value = '';
-    name.required = false;
     await created(id);
   };
   return h(

@@ -55,7 +55,7 @@ export default {
   'players.haveAccount': 'I have an account',
   'players.remove': 'Remove',
   'players.remove.guest':
-    '{name} is a guest, and has no password to come back with. Unless another device has this guest, nobody can finish their games.',
+    '{name} is a guest, and has no password to come back with. Unless another device has this guest, nobody can finish their games or open their classes.',
   'players.unsent': 'Has moves that are sent only after signing in again.',
   'players.remove.unsent': 'Moves that have not been sent yet will be lost.',
   'players.remove.yes': 'Remove from this device',

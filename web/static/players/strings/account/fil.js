@@ -57,7 +57,7 @@ export default {
   'players.haveAccount': 'May account ako',
   'players.remove': 'Alisin',
   'players.remove.guest':
-    'Bisita si {name}, at walang password para makabalik. Kung wala siya sa ibang device, wala nang makakatapos ng mga laro niya.',
+    'Bisita si {name}, at walang password para makabalik. Kung wala siya sa ibang device, wala nang makakatapos ng mga laro niya o makakapagbukas ng mga klase niya.',
   'players.unsent': 'May mga tirang maipapadala lang kapag nag-sign in ulit.',
   'players.remove.unsent': 'Mawawala ang mga tirang hindi pa naipapadala.',
   'players.remove.yes': 'Alisin sa device na ito',
