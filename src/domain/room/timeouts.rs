@@ -79,14 +79,18 @@ impl Room {
 
     fn idle_deadline(&self, moment: Moment) -> Millis {
         let expiry = moment.end_of_wait(self.idle_since, moment.timeouts.expire_games);
-        let since = self.idle_since.max(moment.timeouts.upgraded_at);
         self.forfeit_wait(moment.timeouts)
-            .map_or(expiry, |wait| expiry.min(moment.end_of_wait(since, IDLE_WAITS * wait)))
+            .map_or(expiry, |wait| expiry.min(moment.end_of_wait(self.idle_since, IDLE_WAITS * wait)))
+    }
+
+    /// A game from before the upgrade keeps the terms on which it began.
+    fn is_forfeitable(&self, timeouts: &RoomTimeouts) -> bool {
+        self.settings.tournament.is_some() && self.settings.clock.is_none() && self.opened_at >= timeouts.upgraded_at
     }
 
     /// How long an untimed tournament game waits for the move of a seat that has left. A built-in bot never leaves.
     fn forfeit_wait(&self, timeouts: &RoomTimeouts) -> Option<Millis> {
-        if self.settings.tournament.is_none() || self.settings.clock.is_some() {
+        if !self.is_forfeitable(timeouts) {
             return None;
         }
         let awaited = Seat::BOTH.into_iter().filter(|seat| self.waits_for(*seat));
@@ -98,7 +102,7 @@ impl Room {
     /// From when [`Room::forfeit`] may end the game, if nobody moves.
     pub(crate) fn forfeit_from(&self, moment: Moment) -> Option<Millis> {
         let wait = self.forfeit_wait(moment.timeouts)?;
-        Some(moment.end_of_wait(self.idle_since.max(moment.timeouts.upgraded_at), wait))
+        Some(moment.end_of_wait(self.idle_since, wait))
     }
 
     /// The end of an untimed tournament game that has long waited for a seat that is gone, given how long until each
@@ -111,10 +115,9 @@ impl Room {
 
     /// No later than any turn from now on could be forfeited, so that moves need not store it.
     fn next_forfeit_check(&self, moment: Moment) -> Option<Millis> {
-        let is_forfeitable = self.settings.tournament.is_some() && self.settings.clock.is_none();
         let wait = untimed_claim_wait(moment.timeouts);
         let soonest = (self.idle_since + wait).max(moment.now + (wait / FORFEIT_CHECKS).max(SHORTEST_SLEEP));
-        is_forfeitable.then_some(soonest)
+        self.is_forfeitable(moment.timeouts).then_some(soonest)
     }
 
     fn waits_for_a_first_move(&self) -> bool {

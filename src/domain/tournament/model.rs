@@ -209,10 +209,11 @@ impl Pairing {
 
     /// Who has won this knockout tie: by its scheduled games, or by a decider that was not aborted.
     pub(super) fn winner(&self, settings: &TournamentSettings) -> Option<usize> {
+        let carried_on = self.carried_on(settings)?;
         let scheduled = settings.games_per_pairing as usize;
         let [first, second] = self.half_points_in(scheduled);
         let is_decider_aborted = self.legs.get(scheduled).is_some_and(|leg| leg.half_points(Seat::First).is_none());
-        self.carried_on(settings).filter(|_| first != second || !is_decider_aborted)
+        (first != second || !is_decider_aborted).then_some(carried_on)
     }
 }
 

@@ -28,9 +28,10 @@ impl SeatHistory {
         matches!((self.streak, other.streak), (2.., 2..) | (..=-2, ..=-2))
     }
 
-    /// Whether both are two or more games out of balance the same way, so that one would get worse.
-    pub(super) fn is_lopsided_like(self, other: SeatHistory) -> bool {
-        matches!((self.balance, other.balance), (2.., 2..) | (..=-2, ..=-2))
+    /// Whether both need the same seat, so that one gets a third running, or goes three games out of balance.
+    pub(super) fn needs_same_seat(self, other: SeatHistory) -> bool {
+        let need = |seats: SeatHistory| if seats.streak.abs() >= 2 { seats.streak / 2 } else { seats.balance / 2 };
+        need(self) * need(other) > 0
     }
 
     pub(super) fn is_due_same_seat(self, other: SeatHistory) -> bool {

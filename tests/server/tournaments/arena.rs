@@ -3,7 +3,11 @@
 use serde_json::{Value, json};
 
 use super::{Cup, is_finished, list, live_games, resign, text};
-use crate::{players::Nodes, specs::Spec, support::Database};
+use crate::{
+    players::Nodes,
+    specs::Spec,
+    support::{Database, Server},
+};
 
 on_both_databases!(an_arena_starts_by_itself_pairs_whoever_is_free_and_lets_its_last_games_finish);
 
@@ -51,6 +55,23 @@ async fn an_arena_starts_by_itself_pairs_whoever_is_free_and_lets_its_last_games
     assert_eq!(players(&first[0]).map(|id| points(&id)), [3.0, 1.0]);
     let total: f64 = guests.keys().map(|id| points(id).as_f64().unwrap()).sum();
     assert_eq!((total, list(&end["games"]).len()), (8.0, 4));
+}
+
+#[tokio::test]
+async fn whoever_abandons_an_arena_game_is_paused_and_may_return_though_entries_are_closed() {
+    let server = Server::start(&Database::sqlite()).await;
+    let cup = Cup::create(&server, json!({"format": "arena", "minutes": 30, "show_up_s": 1})).await;
+    let guests = cup.enter_guests(&server, 2).await;
+    cup.ask(&server, "PATCH", "", json!({"closed": true})).await.ok();
+    let [absent, winner] = players(&cup.start(&server).await["games"][0]);
+    let paused = cup.when(&server, |cup| cup["standings"][1]["withdrawn"] == true).await;
+    assert_eq!((&paused["standings"][1]["player"]["id"], list(&paused["games"]).len()), (&json!(absent), 1));
+
+    cup.ask(&server, "DELETE", &format!("/entrants/{winner}"), json!({})).await.ok();
+    let enter = |id: &str| server.post(&cup.path("/entrants"), json!({})).by(&guests[id]);
+    enter(&winner).await.assert_refused(403, "forbidden", "only the organiser");
+    enter(&absent).await.ok();
+    assert_eq!(server.get(&cup.path("")).await.ok()["standings"][1]["withdrawn"], false);
 }
 
 fn in_ms(millis: i64) -> String {

@@ -7,7 +7,7 @@ use crate::domain::tournament::{Pairing, TournamentState};
 
 /// For each place in the queue, so that whoever has waited least is the one left out.
 const QUEUE_PLACE: i128 = 1 << 48;
-const LOPSIDED_SEATS: i128 = 1 << 32;
+const SAME_SEAT_NEEDED: i128 = 1 << 32;
 /// For each time that one is among the other's recent opponents.
 const RECENT_OPPONENT: i128 = 1 << 16;
 const SAME_SEAT_DUE: i128 = 1;
@@ -26,7 +26,7 @@ pub(in crate::domain::tournament) fn wave(
     let cost = |a: usize, b: usize| {
         let seats = [a, b].map(|index| entry(index).seats);
         let meetings = |a: usize, b: usize| entry(a).recent_opponents.iter().filter(|&&other| other == b).count();
-        i128::from(seats[0].is_lopsided_like(seats[1]) || seats[0].forces_third(seats[1])) * LOPSIDED_SEATS
+        i128::from(seats[0].needs_same_seat(seats[1])) * SAME_SEAT_NEEDED
             + (meetings(a, b) + meetings(b, a)) as i128 * RECENT_OPPONENT
             + i128::from(seats[0].is_due_same_seat(seats[1])) * SAME_SEAT_DUE
     };

@@ -21,7 +21,7 @@ const REPEAT: i128 = 1 << 96;
 const SECOND_BYE: i128 = 1 << 84;
 /// One of the two would have a seat for the third time running.
 const THIRD_SEAT: i128 = 1 << 72;
-const LOPSIDED_SEATS: i128 = 1 << 62;
+const SAME_SEAT_NEEDED: i128 = 1 << 62;
 /// For each half point of the entrant who gets the bye.
 const BYE_SCORE: i128 = 1 << 54;
 /// For the square of the difference in half points.
@@ -154,7 +154,7 @@ impl Ranking<'_> {
         };
         meetings * REPEAT
             + i128::from(seats[a].forces_third(seats[b])) * THIRD_SEAT
-            + i128::from(seats[a].is_lopsided_like(seats[b])) * LOPSIDED_SEATS
+            + i128::from(seats[a].needs_same_seat(seats[b])) * SAME_SEAT_NEEDED
             + i128::from(half_points[a].abs_diff(half_points[b])).pow(2) * SCORE_GAP
             + i128::from(seats[a].is_due_same_seat(seats[b])) * SAME_SEAT_DUE
             + distance

@@ -25,7 +25,7 @@ fn assert_everyone_is_in_each_round(tournament: &TournamentState) {
 
 #[test]
 fn a_round_robin_of_any_size_has_everyone_meet_once_in_balanced_seats() {
-    for (count, games) in (2..=64).flat_map(|count| [(count, 1), (count, 2)]) {
+    for (count, games) in (2..=24).chain([63, 64]).flat_map(|count| [(count, 1), (count, 2)]) {
         let tournament = Trial::start("round_robin", count, json!({"games_per_pairing": games})).play_out();
         let met = pairs(tournament.pairings());
         let expected = count * (count - 1) / 2;

@@ -65,6 +65,8 @@ fn no_pairing_bye_or_third_seat_is_repeated_while_the_field_stays_the_same() {
             let mut trial = Trial::seeded("swiss", count, json!({"rounds": rounds}), seed);
             trial.begin(None);
             let past = Past::of(&trial.play_out().rounds, count);
+            let is_balanced = |own: &Vec<usize>| own.len().abs_diff(2 * own.iter().sum::<usize>()) <= 2;
+            assert!(count < 30 || past.seats.iter().all(is_balanced));
             assert_eq!((past.repeats(), past.thirds()), (0, 0), "{count} entrants, {rounds} rounds, seed {seed}");
         }
     }
