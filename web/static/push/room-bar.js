@@ -63,10 +63,11 @@ export function render({ room, signal }) {
     const about = isWaiting && (isAway || match.clock) ? topic() : null;
     const canTell = isWaiting && isAway;
     const yourMove = () => opponent && yourMoveButton(match.id, opponent.name);
-    refill(slot, [about, canTell, opponent?.name], () => [
-      about && button(t(`push.${about}`), () => explain(about, yourMove)),
-      canTell && yourMove(),
-    ]);
+    refill(slot, [about, canTell, opponent?.name], () => {
+      const note = about && button(t(`push.${about}`), () => explain(about, yourMove));
+      if (note && about !== 'offer') note.classList.add('sentence');
+      return [note, canTell && yourMove()];
+    });
   }
   room.listen(draw);
   for (const value of [settings.notify, failure, dismissed]) value.watch(draw, signal);

@@ -17,7 +17,7 @@ export default {
     'Sa Safari, pindutin ang Share, tapos Add to Home Screen, at doon buksan ang laro. Kailangan ng iOS 16.4.',
   'push.browser': 'Walang abiso sa browser na ito.',
   'push.browser.help': 'Gumamit ng Chrome, Firefox, Edge o Safari, at huwag sa private window.',
-  'push.blocked': 'Bawal ang mga abiso.',
+  'push.blocked': 'Naka-block ang mga abiso.',
   'push.blocked.help': 'Payagan ang mga ito para sa site na ito sa settings ng browser.',
   'push.unreachable': 'Hindi makakonekta ang abiso.',
   'push.unreachable.help':
