@@ -29,6 +29,7 @@ pub(crate) use queries::{
     lobby::RoomHead,
     logs::Log,
     players::{PlayerKind, PlayerRecord, SecretHash},
+    progress::ProgressQuery,
     push_subscriptions::PushSubscription,
     pushes::QueuedPush,
     repair::{Indexed, Repair},

@@ -29,6 +29,7 @@ export const routes = {
   '/c/:id/pupils': () => import('./classes/pupils-page.js'),
   '/c/:id/cards': () => import('./classes/cards-page.js'),
   '/c/:id/games': () => import('./classes/friendly-page.js'),
+  '/c/:id/progress': () => import('./classes/progress-page.js'),
   '/c/:id/settings': () => import('./classes/settings-page.js'),
   '/card': () => import('./classes/card-sign-in-page.js'),
   '/class': () => import('./classes/pupil-page.js'),

@@ -19,6 +19,7 @@ mod merge;
 mod players;
 pub(super) mod probes;
 mod profiles;
+mod progress;
 mod push;
 mod room_socket;
 mod rooms;
@@ -52,6 +53,7 @@ pub(super) fn documented_routes() -> OpenApiRouter<App> {
         classes::routes(),
         class_pupils::routes(),
         class_games::routes(),
+        progress::routes(),
         kgp::routes(),
         site::routes(),
     ];

@@ -4,14 +4,14 @@ use std::collections::HashMap;
 
 use uuid::Uuid;
 
-use crate::wire::{Format, TieBreak, Tournament};
-
-/// Without it, Excel reads UTF-8 as the local code page.
-const BYTE_ORDER_MARK: &str = "\u{feff}";
+use crate::{
+    domain::sheet::{as_number, as_text, write_sheet},
+    wire::{Format, TieBreak, Tournament},
+};
 
 /// The standings as CSV, with each round's opponent and points, or in an arena each game's.
 pub(crate) fn results_sheet(tournament: &Tournament, decimal_comma: bool) -> Vec<u8> {
-    let number = |value: f64| if decimal_comma { value.to_string().replace('.', ",") } else { value.to_string() };
+    let number = |value| as_number(value, decimal_comma);
     let labels: HashMap<Uuid, &str> =
         tournament.standings.iter().map(|placing| (placing.player.id, &*placing.label)).collect();
     let is_arena = tournament.summary.format == Format::Arena;
@@ -56,27 +56,5 @@ pub(crate) fn results_sheet(tournament: &Tournament, decimal_comma: bool) -> Vec
         row
     });
 
-    let mut sheet = csv::WriterBuilder::new()
-        .delimiter(if decimal_comma { b';' } else { b',' })
-        .terminator(csv::Terminator::CRLF)
-        .from_writer(BYTE_ORDER_MARK.as_bytes().to_vec());
-    for row in std::iter::once(header).chain(rows) {
-        sheet.write_record(row).expect("the rows are of one length, and go to memory");
-    }
-    sheet.into_inner().expect("it goes to memory")
-}
-
-/// Puts an apostrophe before whatever a spreadsheet would run as a formula. One that expects the other
-/// separator begins a cell after each comma or semicolon, so those places are guarded too.
-fn as_text(name: &str) -> String {
-    let mut text = String::new();
-    let mut may_begin_cell = true;
-    for letter in name.chars() {
-        if may_begin_cell && "=+-@＝＋－＠".contains(letter) {
-            text.push('\'');
-        }
-        may_begin_cell = matches!(letter, ',' | ';') || (may_begin_cell && matches!(letter, ' ' | '"'));
-        text.push(letter);
-    }
-    text
+    write_sheet(std::iter::once(header).chain(rows), decimal_comma)
 }

@@ -26,6 +26,18 @@ fn read_time(name: &str, text: &str, into_day: Millis) -> Result<Millis, Problem
     })
 }
 
+/// Takes each end's name and text. Gives the server's time at the start, and the cursor at the end.
+pub(super) fn read_period(
+    start: (&str, Option<&str>),
+    end: (&str, Option<&str>),
+    calendar: &Calendar,
+) -> Result<(Option<Millis>, (Millis, Uuid)), Problem> {
+    let start = start.1.map(|text| read_time(start.0, text, 0)).transpose()?;
+    let end = end.1.map(|text| read_time(end.0, text, DAY)).transpose()?;
+    let [start, end] = [start, end].map(|date| date.map(|date| calendar.server_time(date)));
+    Ok((start, (end.unwrap_or(Millis::MAX), Uuid::nil())))
+}
+
 fn read_ending(text: &str) -> Result<Ending, Problem> {
     match text.to_lowercase().as_str() {
         "win" => Ok(Ending::Win),
@@ -41,10 +53,7 @@ pub(super) fn query(filter: &MatchFilter, visibility: Visibility, calendar: &Cal
     if filter.player.is_none() && (filter.opponent.is_some() || matches!(ending, Some(Ending::Win | Ending::Loss))) {
         return Err(Code::BadRequest.because("opponent, and a result of win or loss, need a player"));
     }
-    let since = filter.since.as_deref().map(|text| read_time("since", text, 0)).transpose()?;
-    let until = filter.until.as_deref().map(|text| read_time("until", text, DAY)).transpose()?;
-    let [since, until] = [since, until].map(|date| date.map(|date| calendar.server_time(date)));
-    let until = (until.unwrap_or(Millis::MAX), Uuid::nil());
+    let (since, until) = read_period(("since", filter.since.as_deref()), ("until", filter.until.as_deref()), calendar)?;
     let before = filter.cursor.as_deref().map(read_cursor).transpose()?.map_or(until, |cursor| cursor.min(until));
     let MatchFilter { player, opponent, game, .. } = *filter;
     Ok(MatchQuery { visibility, player, opponent, ending, game, since, before })

@@ -5,6 +5,7 @@ mod export;
 mod filter;
 mod import;
 mod one_match;
+mod progress;
 mod repair;
 
 use std::sync::Arc;

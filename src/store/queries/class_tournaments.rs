@@ -2,6 +2,7 @@
 
 use uuid::Uuid;
 
+use super::class_rules::any_class_only;
 use crate::{
     domain::tournament::TournamentState,
     store::db::{Store, StoreError, Tx, sql},
@@ -10,9 +11,12 @@ use crate::{
 };
 
 /// A further condition on `tournaments t`, for the list that everyone sees.
-pub(super) const NO_PRIVATE_PUPILS: &str = " AND NOT EXISTS (SELECT 1 FROM tournament_entrants e \
+pub(super) const NO_PRIVATE_PUPILS: &str = concat!(
+    " AND NOT EXISTS (SELECT 1 FROM tournament_entrants e \
     JOIN class_pupils l ON l.player = e.player JOIN classes c ON c.id = l.class \
-    WHERE e.tournament = t.id AND e.kind = 'pupil' AND NOT c.open_play)";
+    WHERE e.tournament = t.id AND e.kind = 'pupil' AND (NOT c.open_play OR l.removed_at IS NOT NULL)) AND NOT ",
+    any_class_only!("t.organiser")
+);
 
 impl Store {
     /// Fills in its classes and co-organisers.

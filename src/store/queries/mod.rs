@@ -29,6 +29,7 @@ mod maintenance;
 mod names;
 mod opponents;
 pub(super) mod players;
+pub(super) mod progress;
 mod pruning;
 pub(super) mod push_subscriptions;
 pub(super) mod pushes;

@@ -12,6 +12,8 @@ export const styles = ['chat/chat.css'];
 const LINES_KEPT = 100;
 /** With this much of the log on the screen, its lines count as read. */
 const READ_RATIO = 0.9;
+/** All spectators are told at once to read again. Each then pauses this long for each of them, which bounds their sum. */
+const PAUSE_PER_SPECTATOR_MS = 10;
 
 /** What has been typed and not sent, by room and player. @type {Map<string, string>} */
 const drafts = new Map();
@@ -32,6 +34,8 @@ export class Chat {
   #mode;
   /** Whether a line on a spectator's socket may be one that the reader's class keeps from them. */
   #isFiltered = true;
+  #isRereading = false;
+  #isStale = false;
   #isInView = false;
   /** The last line that has been marked as read. */
   #marked = '';
@@ -113,6 +117,23 @@ export class Chat {
     await this.#showMuted();
   }
 
+  /** Call it when the chat has changed. Calls that come close together share one read. */
+  async reread() {
+    this.#isStale = true;
+    if (this.#isRereading) return;
+    this.#isRereading = true;
+    try {
+      while (this.#isStale) {
+        this.#isStale = false;
+        await this.load();
+        const pause = (this.room.presence?.spectators ?? 0) * PAUSE_PER_SPECTATOR_MS;
+        await new Promise((resume) => setTimeout(resume, pause));
+      }
+    } finally {
+      this.#isRereading = false;
+    }
+  }
+
   showCircle() {
     const { seat, state } = this.room;
     fill(this.#circle, t(`circle.${state?.result ? 'everyone' : seat === null ? 'spectators' : 'players'}`));
@@ -146,7 +167,7 @@ export class Chat {
 
   /** @param {Wire.ChatLine} line */
   receive(line) {
-    if (this.#isFiltered && this.room.seat === null) return this.load();
+    if (this.#isFiltered && this.room.seat === null) return this.reread();
     // A spectator's socket is nobody's, so the server can't leave a muted author out. On a seat's, the mute is lifted.
     if (this.#blocks.some(({ player }) => player.id === line.from.id)) {
       this.#authors.add(line.from.id);

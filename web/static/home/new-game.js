@@ -5,6 +5,7 @@ import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { loadPart, mountParts, navigate } from '../lib/router.js';
 import { stored } from '../lib/storage.js';
+import { isClassOnly } from '../players/my-class.js';
 import { describeSetup } from '../setup/describe.js';
 import { botLevels, clockField, gameOptions, rulesFields, withDefaults } from '../setup/fields.js';
 import { checkbox, chips, field, form, select } from '../ui/controls.js';
@@ -55,13 +56,15 @@ export async function newGame({ query, signal }) {
   const seats = /** @type {import('../ui/controls.js').Choice[]} */ (
     ['', '0', '1'].map((seat) => [seat, t(`home.seat${seat}`)])
   );
+  const listing = checkbox(t('home.public'), false, (listed) => change({ public: listed }));
+  isClassOnly(signal).then((is) => (listing.hidden = is));
   const seating = h(
     'div.stack.tight',
     field(
       t('home.first'),
       select(seats, choice.seat, (seat) => change({ seat })),
     ),
-    checkbox(t('home.public'), false, (listed) => change({ public: listed })),
+    listing,
   );
 
   const extraFields = h('div.slot');

@@ -7,6 +7,7 @@ import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { localGame } from '../local/saved-game.js';
 import { waiting as unsent } from '../outbox/outbox.js';
+import { isClassOnly } from '../players/my-class.js';
 import { describeClock } from '../setup/describe.js';
 import { versus } from '../ui/seats.js';
 
@@ -94,6 +95,7 @@ export function publicGames(signal) {
   };
   // A list that can't be refreshed stays as it was.
   const refresh = async () => {
+    if (await isClassOnly(signal)) return void (card.hidden = true);
     listed = (await api('GET', '/rooms', { query: { limit: MAX_PUBLIC }, signal }).catch(() => null))?.rooms ?? listed;
     draw();
   };

@@ -9,6 +9,7 @@ import { href } from '../lib/paths.js';
 import { navigate, setTitle } from '../lib/router.js';
 import { Socket } from '../lib/socket.js';
 import { session, stored } from '../lib/storage.js';
+import { isClassOnly } from '../players/my-class.js';
 import { playerSearch } from '../players/search.js';
 import { describeClock } from '../setup/describe.js';
 import { gameChips } from '../setup/fields.js';
@@ -97,9 +98,18 @@ async function openGame(setup) {
   await navigate(href(`/r/${id}`));
 }
 
+const classOnlyPage = () =>
+  h(
+    'div.page.narrow.empty',
+    h('h1', t('nav.lobby')),
+    h('p', t('lobby.classOnly')),
+    h('a.button.primary', { href: href('/class') }, t('nav.class')),
+  );
+
 /** @param {import('../lib/router.js').PageContext} context */
 export async function render({ signal }) {
   setTitle(t('nav.lobby'));
+  if (await isClassOnly(signal)) return classOnlyPage();
   const pairing = quickPairing();
   const games = h('div');
   const seeking = h('div.seeking', { role: 'status' });

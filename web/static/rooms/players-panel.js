@@ -33,7 +33,7 @@ export function render(context) {
   room.listen((frame) => {
     if (frame.type === 'state') update();
     if (frame.type === 'chat') chat?.then((open) => open.receive(frame)).catch(failed);
-    if (frame.type === 'joined' || frame.type === 'chat_changed') chat?.then((open) => open.load()).catch(failed);
+    if (frame.type === 'joined' || frame.type === 'chat_changed') chat?.then((open) => open.reread()).catch(failed);
   });
   update();
   return [ratings, slot];

@@ -6,5 +6,6 @@ export default {
   'lobby.none': '现在没有等待加入的对局。创建一局，大家都能在这里看到。',
   'lobby.join': '加入',
   'lobby.yours': '你的',
+  'lobby.classOnly': '你只和本班同学下棋，所以不能使用大厅。',
   'lobby.challenges': '挑战',
 };
