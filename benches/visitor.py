@@ -98,11 +98,11 @@ class Visitor:
         text = body if isinstance(body, str) else json.dumps(body)
         return await self.request(await self.dial(), f"POST /api/v1{path}", token, text)
 
-    async def request(self, stream: Stream, line: str, token: str, body: str) -> Answer:
+    async def request(self, stream: Stream, line: str, token: str, body: str, more_headers: str = "") -> Answer:
         """In HTTP/1.0, where an answer is all that comes before the connection closes."""
         reader, writer = stream
         authorization = f"Authorization: Bearer {token}\r\n" if token else ""
-        headers = f"Host: {self.server}\r\n{authorization}Content-Length: {len(body.encode())}\r\n"
+        headers = f"Host: {self.server}\r\n{authorization}{more_headers}Content-Length: {len(body.encode())}\r\n"
         try:
             writer.write(f"{line} HTTP/1.0\r\n{headers}\r\n{body}".encode())
             head, _, content = (await reader.read()).partition(b"\r\n\r\n")
@@ -118,9 +118,12 @@ class Visitor:
     async def open_room(self, token: str, room: Json) -> str:
         return str((await self.post("/rooms", {"seat": 0, **room}, token)).json()["id"])
 
+    async def open_socket(self, path: str) -> ClientConnection:
+        url = f"ws://{self.server}/api/v1{path}"
+        return await connect(url, proxy=None, ping_interval=None, open_timeout=60, local_addr=(self.source, 0))
+
     async def join(self, room: str, token: str) -> Seat:
-        url = f"ws://{self.server}/api/v1/rooms/{room}/ws"
-        seat = Seat(await connect(url, proxy=None, ping_interval=None, local_addr=(self.source, 0)))
+        seat = Seat(await self.open_socket(f"/rooms/{room}/ws"))
         answer = await seat.ask({"type": "join", "token": token})
         assert answer["type"] == "state", answer
         return seat

@@ -14,8 +14,13 @@ struct Entry {
     users: usize,
 }
 
-#[derive(Default)]
 pub(crate) struct KeyedLock<K>(Locks<K>);
+
+impl<K> Default for KeyedLock<K> {
+    fn default() -> KeyedLock<K> {
+        KeyedLock(Locks::default())
+    }
+}
 
 /// Holds its keys until it is dropped.
 pub(crate) struct KeyGuard<K: Hash + Eq> {

@@ -3,9 +3,12 @@
 pub(crate) mod background;
 pub(crate) mod bus;
 mod bus_monitor;
+pub(crate) mod crowd_thread;
 pub(crate) mod damage_log;
+pub(crate) mod gzip;
 pub(crate) mod heavy_reads;
 pub(crate) mod id;
+pub(crate) mod json_diff;
 pub(crate) mod keyed_lock;
 pub(crate) mod limiter;
 pub(crate) mod metrics;

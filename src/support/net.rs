@@ -38,7 +38,7 @@ pub(crate) fn listen(socket: TcpSocket) -> anyhow::Result<TcpListener> {
 }
 
 /// A client's address, as limits count it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Address(IpAddr);
 
 impl Address {

@@ -112,6 +112,17 @@ pub(crate) struct LobbyView {
     pub pools: Vec<Pool>,
 }
 
+/// How the lobby differs from what was last sent.
+#[derive(Serialize, ToSchema)]
+pub(crate) struct LobbyChanges {
+    /// Those that are new or changed. The lobby lists games by their rooms' ids, highest first.
+    pub games: Vec<OpenGame>,
+    /// The rooms that are no longer listed.
+    pub closed: Vec<Uuid>,
+    /// Those that are new or changed. `waiting` is 0 in one that is no longer listed.
+    pub pools: Vec<Pool>,
+}
+
 /// A frame from a client of the event stream.
 #[derive(Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
@@ -127,7 +138,11 @@ pub(crate) enum StreamCommand {
         inbox: bool,
     },
     /// Send the lobby now, and whenever it changes. It needs no token.
-    WatchLobby,
+    WatchLobby {
+        /// After the first `lobby`, send `lobby_changes`. A watcher who falls behind gets a whole `lobby` again.
+        #[serde(default)]
+        changes: bool,
+    },
     /// Ask for a `pong`.
     Ping,
 }
@@ -177,4 +192,5 @@ pub(crate) enum Notice {
     InboxRoomGone {
         room: Uuid,
     },
+    LobbyChanges(LobbyChanges),
 }

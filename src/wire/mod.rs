@@ -23,6 +23,7 @@ mod room;
 mod site;
 mod state;
 mod tournament;
+mod tournament_view;
 
 pub(crate) use account::*;
 pub(crate) use agent::*;
@@ -46,3 +47,4 @@ pub use room::*;
 pub(crate) use site::*;
 pub use state::*;
 pub(crate) use tournament::*;
+pub(crate) use tournament_view::*;

@@ -308,7 +308,7 @@ pub(crate) enum EntrantKind {
 }
 
 /// Two entrants' meeting in one round, or a bye. Every pair is by seat in its first game.
-#[derive(Serialize, ToSchema)]
+#[derive(Clone, Serialize, ToSchema)]
 pub(crate) struct TournamentPairing {
     pub round: u32,
     /// From 1. In a knockout, the winners of boards 1 and 2 meet on board 1, and so on.
@@ -323,7 +323,7 @@ pub(crate) struct TournamentPairing {
     pub winner_id: Option<Uuid>,
 }
 
-#[derive(Serialize, ToSchema)]
+#[derive(Clone, Serialize, ToSchema)]
 pub(crate) struct TournamentGame {
     /// Its room's id.
     pub id: Uuid,

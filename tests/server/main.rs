@@ -15,6 +15,7 @@ mod commands;
 mod copy;
 mod example_bot;
 mod faults;
+mod followers;
 mod history;
 mod kgp;
 mod limits;

@@ -91,8 +91,12 @@ impl Names {
     fn fit(&mut self, was: &Value, now: &Value) -> bool {
         match (was, was.as_str()) {
             (Value::Object(fields), _) => {
-                now.is_object()
-                    && fields.iter().all(|(field, was)| now.get(field).is_some_and(|now| self.fit(was, now)))
+                let fits = |(field, was): (&String, &Value)| match (field.as_str(), was.as_u64()) {
+                    // The sweeper takes in the end of a room that a ruling has closed, before or after the answer.
+                    ("version", Some(was)) => now[field].as_u64() >= Some(was),
+                    _ => now.get(field).is_some_and(|now| self.fit(was, now)),
+                };
+                now.is_object() && fields.iter().all(fits)
             }
             (Value::Array(items), _) => now.as_array().is_some_and(|now| {
                 let now = Vec::from_iter(now.iter().filter(|item| !is_about_a_later_game(item)));

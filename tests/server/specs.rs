@@ -26,7 +26,7 @@ impl Spec {
         Spec(server.get(&format!("/{name}.json")).await.ok())
     }
 
-    fn validator(&self, schema: &Value) -> jsonschema::Validator {
+    pub fn validator(&self, schema: &Value) -> jsonschema::Validator {
         let schema = json!({"allOf": [schema], "components": self.0["components"]});
         let draft =
             if self.0.get("asyncapi").is_some() { jsonschema::Draft::Draft7 } else { jsonschema::Draft::Draft202012 };

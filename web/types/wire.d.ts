@@ -91,7 +91,61 @@ export type Command =
       type: 'give_time';
     };
 export type OfferKind = 'draw' | 'takeback' | 'rematch';
+export type ShownPairing = TournamentPairing & {
+  room: string | null;
+};
+export type Reason =
+  | 'score'
+  | 'capture'
+  | 'no_progress'
+  | 'repetition'
+  | 'resignation'
+  | 'timeout'
+  | 'agreement'
+  | 'abandoned'
+  | 'aborted'
+  | 'forfeit'
+  | 'adjudication'
+  | 'other';
 export type OfferEnd = 'declined' | 'withdrawn';
+export type EntrantKind = 'person' | 'pupil' | 'bot' | 'agent';
+export type FollowerCommand =
+  | {
+      id?: number;
+      show?: Showing;
+      token?: string | null;
+      type: 'follow';
+    }
+  | {
+      type: 'ping';
+    };
+export type FollowerFrame =
+  | {
+      countdowns: {
+        [k: string]: number;
+      };
+      id: number;
+      type: 'view';
+      view: TournamentView;
+    }
+  | {
+      countdowns: {
+        [k: string]: number;
+      };
+      id: number;
+      patch: Patch;
+      type: 'patch';
+    }
+  | (Problem & {
+      type: 'error';
+    })
+  | {
+      type: 'pong';
+    }
+  | {
+      type: 'restarting';
+    };
+export type TournamentView = CommonView & PersonalView;
 export type Frame =
   | {
       seat: Seat | null;
@@ -129,19 +183,6 @@ export type Frame =
       type: 'other';
     };
 export type Move = string;
-export type Reason =
-  | 'score'
-  | 'capture'
-  | 'no_progress'
-  | 'repetition'
-  | 'resignation'
-  | 'timeout'
-  | 'agreement'
-  | 'abandoned'
-  | 'aborted'
-  | 'forfeit'
-  | 'adjudication'
-  | 'other';
 export type Status = 'waiting' | 'playing' | 'finished';
 export type Step =
   | {
@@ -270,7 +311,10 @@ export type Notice =
   | {
       room: string;
       type: 'inbox_room_gone';
-    };
+    }
+  | (LobbyChanges & {
+      type: 'lobby_changes';
+    });
 export type StreamCommand =
   | {
       cursor?: string | null;
@@ -279,6 +323,7 @@ export type StreamCommand =
       type: 'listen';
     }
   | {
+      changes?: boolean;
       type: 'watch_lobby';
     }
   | {
@@ -310,7 +355,6 @@ export type Entered =
   | {
       added: string[];
     };
-export type EntrantKind = 'person' | 'pupil' | 'bot' | 'agent';
 export type OptionSpec =
   | {
       default: number;
@@ -337,13 +381,6 @@ export type Me = Player & {
   pupil?: boolean;
 };
 export type Seeding = 'random' | 'rating';
-export type PupilProgress = ProgressTotals & {
-  label: string;
-  player: Player;
-};
-export type PupilGame = MatchSummary & {
-  played_ms: number;
-};
 export type PushKind =
   'turn' | 'reminder' | 'start' | 'end' | 'draw_offer' | 'takeback_offer' | 'rematch_offer' | 'challenge';
 export type TieBreak = 'head_to_head' | 'buchholz' | 'sonneborn_berger' | 'wins';
@@ -381,6 +418,11 @@ export type Tournament = TournamentSummary & {
 };
 
 export interface Schemas {}
+export interface BoardSpan {
+  count: number;
+  from: number;
+  round?: number | null;
+}
 export interface Setup {
   game: GameKind;
   rules?: {
@@ -416,10 +458,124 @@ export interface ChatLine {
   phrase: string | null;
   text: string;
 }
+export interface CommonView {
+  chart: ShownChart | null;
+  counts: TournamentCounts;
+  entrants: RankedRows;
+  games: ShownGames | null;
+  leaders: RankedRows;
+  standings: RankedRows | null;
+  tournament: {};
+}
+export interface ShownChart {
+  pairings: {
+    [k: string]: ShownPairing;
+  };
+  standings: RankedRows;
+  total: number;
+}
+export interface TournamentPairing {
+  board: number;
+  finished: boolean;
+  player_ids: (string | null)[];
+  points: number[];
+  round: number;
+  winner_id: string | null;
+}
+export interface RankedRows {
+  lines: number[];
+  numbers: number[];
+  ranks: number[];
+  rows: {
+    [k: string]: {};
+  };
+}
+export interface TournamentCounts {
+  entrants: number;
+  in_play: number;
+  leaders: number;
+  present: number;
+  pupils: number;
+}
+export interface ShownGames {
+  games: {
+    [k: string]: TournamentGame[];
+  };
+  order: string[];
+  pairings: {
+    [k: string]: ShownPairing;
+  };
+  total: number;
+}
+export interface TournamentGame {
+  board: number;
+  decider: boolean;
+  id: string;
+  players: Player[];
+  result: Outcome | null;
+  round: number;
+}
+export interface Outcome {
+  reason: Reason;
+  winner: Seat | null;
+}
+export interface ConnectedEntrants {
+  count: number;
+  numbers: {
+    [k: string]: boolean;
+  };
+}
 export interface EndedOffer {
   how: OfferEnd;
   kind: OfferKind;
   seat: Seat;
+}
+export interface Showing {
+  chart?: Span | null;
+  games?: BoardSpan | null;
+  standings?: Span | null;
+}
+export interface Span {
+  count: number;
+  from: number;
+}
+export interface PersonalView {
+  connected: ConnectedEntrants | null;
+  me: OwnEntry | null;
+}
+export interface OwnEntry {
+  game: TournamentGame | null;
+  line: number;
+  pairing: ShownPairing | null;
+  placing: Placing;
+}
+export interface Placing {
+  draws: number;
+  kind: EntrantKind;
+  label: string;
+  losses: number;
+  may_return: boolean;
+  number: number;
+  player: Player;
+  points: number;
+  rank: number;
+  signed_in: boolean;
+  tie_breaks: number[];
+  wins: number;
+  withdrawn: boolean;
+}
+export interface Patch {
+  merge: {};
+  remove: string[][];
+}
+export interface Problem {
+  cause?: string | null;
+  code: Code;
+  detail: string;
+  retry_after_ms?: number | null;
+  values?: {
+    [k: string]: string;
+  };
 }
 export interface State {
   allowance_ms?: (number | null)[] | null;
@@ -459,24 +615,11 @@ export interface Offer {
   kind: OfferKind;
   seat: Seat;
 }
-export interface Outcome {
-  reason: Reason;
-  winner: Seat | null;
-}
 export interface Presence {
   claim_in_ms: (number | null)[];
   connected: boolean[];
   outage_ms?: number | null;
   spectators: number;
-}
-export interface Problem {
-  cause?: string | null;
-  code: Code;
-  detail: string;
-  retry_after_ms?: number | null;
-  values?: {
-    [k: string]: string;
-  };
 }
 export interface RoomSummary {
   clock: Clock | null;
@@ -492,7 +635,8 @@ export interface RoomSummary {
   status: Status;
   to_move: Seat[];
 }
-export interface LobbyView {
+export interface LobbyChanges {
+  closed: string[];
   games: OpenGame[];
   pools: Pool[];
 }
@@ -505,6 +649,10 @@ export interface Pool {
   game: GameKind;
   rated: boolean;
   waiting: number;
+}
+export interface LobbyView {
+  games: OpenGame[];
+  pools: Pool[];
 }
 export interface Agent {
   authors: string;
@@ -888,21 +1036,6 @@ export interface PasswordChange {
   new_password: string;
   password: string;
 }
-export interface Placing {
-  draws: number;
-  kind: EntrantKind;
-  label: string;
-  losses: number;
-  may_return: boolean;
-  number: number;
-  player: Player;
-  points: number;
-  rank: number;
-  signed_in: boolean;
-  tie_breaks: number[];
-  wins: number;
-  withdrawn: boolean;
-}
 export interface PlayerList {
   players: Player[];
 }
@@ -913,25 +1046,9 @@ export interface Profile {
   player: Player;
   ratings: GameRating[];
 }
-export interface Progress {
-  name: string;
-  pupils: PupilProgress[];
-}
-export interface ProgressTotals {
-  draws: number;
-  games: number;
-  last_played_at: string | null;
-  losses: number;
-  played_ms: number;
-  wins: number;
-}
 export interface PupilChange {
   class?: string | null;
   name?: string | null;
-}
-export interface PupilGames {
-  matches: PupilGame[];
-  next: string | null;
 }
 export interface Pupils {
   players: Player[];
@@ -1047,22 +1164,6 @@ export interface Totals {
   games: GameTotals[];
   opponent: Player | null;
   player: Player;
-}
-export interface TournamentGame {
-  board: number;
-  decider: boolean;
-  id: string;
-  players: Player[];
-  result: Outcome | null;
-  round: number;
-}
-export interface TournamentPairing {
-  board: number;
-  finished: boolean;
-  player_ids: (string | null)[];
-  points: number[];
-  round: number;
-  winner_id: string | null;
 }
 export interface TournamentChange {
   break_s?: number | null;

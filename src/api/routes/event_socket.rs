@@ -6,11 +6,7 @@ use axum::{
     extract::{Request, State},
     response::Response,
 };
-use tokio::{
-    sync::watch,
-    time::{Instant, sleep},
-};
-use tokio_tungstenite::tungstenite::Utf8Bytes;
+use tokio::time::{Instant, sleep};
 use uuid::Uuid;
 
 use crate::{
@@ -19,7 +15,7 @@ use crate::{
         transport::socket::{CloseReason, Incoming, Socket, parse_frame, upgrade},
     },
     services::{
-        lobby::{EventStream, PendingUpdate},
+        lobby::{EventStream, PendingUpdate, Watching},
         players::Identity,
     },
     support::limiter::{FrameRate, Slot},
@@ -42,7 +38,7 @@ struct EventSocket {
     socket: Socket,
     rate: FrameRate,
     listener: Option<Listener>,
-    lobby: Option<watch::Receiver<Option<Utf8Bytes>>>,
+    lobby: Option<Watching>,
 }
 
 struct Listener {
@@ -61,16 +57,11 @@ async fn identity_changed(identity: Option<Arc<Identity>>) {
     identity.changed().await;
 }
 
-async fn next_lobby(lobby: &mut Option<watch::Receiver<Option<Utf8Bytes>>>) -> Option<Utf8Bytes> {
-    let Some(lobby) = lobby else { return pending().await };
-    lobby.changed().await.ok()?;
-    lobby.borrow_and_update().clone()
-}
-
 impl EventSocket {
     async fn run(mut self: Box<Self>) {
         let Err(close_reason) = self.serve().await;
         self.listener = None;
+        self.lobby = None;
         let restarting = matches!(close_reason, CloseReason::Restarting).then_some(Notice::Restarting);
         let last_frame = close_reason.problem().map(Notice::Error).or(restarting).as_ref().map(Notice::encode);
         Box::pin(self.socket.close(&self.app, &close_reason, last_frame)).await;
@@ -85,7 +76,6 @@ impl EventSocket {
                 () = &mut stopping => return Err(CloseReason::Restarting),
                 event = next_event(&mut self.listener) => Box::pin(self.send_notices(event.ok_or(CloseReason::Slow)?)).await?,
                 () = identity_changed(identity) => Box::pin(self.confirm()).await?,
-                frame = next_lobby(&mut self.lobby) => self.socket.send(frame).await?,
                 () = &mut timer => {
                     if self.listener.is_none() && self.lobby.is_none() {
                         return Err(CloseReason::Refused(Code::BadRequest.because("no listen or watch_lobby came in time")));
@@ -130,8 +120,8 @@ impl EventSocket {
     async fn execute(&mut self, text: Option<&str>) -> Result<Vec<Notice>, Problem> {
         match parse_frame(text)? {
             StreamCommand::Ping => Ok(vec![Notice::Pong]),
-            StreamCommand::WatchLobby => {
-                self.lobby = Some(self.app.lobby.watch());
+            StreamCommand::WatchLobby { changes } => {
+                self.lobby = Some(self.app.lobby.watch(self.socket.sink(), changes));
                 Ok(Vec::new())
             }
             StreamCommand::Listen { token, cursor, inbox } => {

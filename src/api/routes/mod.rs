@@ -25,6 +25,7 @@ mod room_socket;
 mod rooms;
 mod site;
 pub(super) mod specs;
+mod tournament_socket;
 mod tournaments;
 
 use utoipa_axum::router::OpenApiRouter;
@@ -49,6 +50,7 @@ pub(super) fn documented_routes() -> OpenApiRouter<App> {
         class_lists::routes(),
         analysis::routes(),
         tournaments::routes(),
+        tournament_socket::routes(),
         entrants::routes(),
         classes::routes(),
         class_pupils::routes(),

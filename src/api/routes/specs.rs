@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 
 use crate::{
     api::{API, App, transport::error::HttpProblem},
-    wire::{Command, Frame, Notice, StreamCommand},
+    wire::{Command, FollowerCommand, FollowerFrame, Frame, Notice, StreamCommand},
 };
 
 pub(crate) fn routes() -> Router<App> {
@@ -87,5 +87,8 @@ fn asyncapi(base_path: &str) -> Value {
     add_channel::<Command, Frame>(&mut spec, "room", room, "One room. A client's first frame is `join` or `watch`.");
     let events = format!("{base_path}{API}/events/ws");
     add_channel::<StreamCommand, Notice>(&mut spec, "events", events, "A player's events, and the live lobby.");
+    let tournament = format!("{base_path}{API}/tournaments/{{id}}/ws");
+    let about = "One tournament. A client's first frame is `follow`.";
+    add_channel::<FollowerCommand, FollowerFrame>(&mut spec, "tournament", tournament, about);
     spec
 }

@@ -13,9 +13,10 @@ use crate::{
     api::{
         App,
         transport::{
+            compression::AcceptsGzip,
             download::attachment,
-            extract::{Address, Body, Caller, Id, Idempotent, Paging, Path, Query},
-            reply::{Created, JSON, created, no_content},
+            extract::{Address, Body, Caller, Id, Idempotent, Paging, Path, PrefersMinimal, Query},
+            reply::{Created, created, no_content, prepared_json},
         },
     },
     support::heavy_reads::Reader,
@@ -77,29 +78,42 @@ async fn list_my_tournaments(
 async fn get_tournament(
     State(app): State<App>,
     address: Address,
+    AcceptsGzip(gzip): AcceptsGzip,
     Id(id): Id,
     Query(wait): Query<TournamentWait>,
 ) -> Result<Response, Problem> {
     let reader = Reader::new(address, None);
     let tournament = match wait.after {
-        None => Some(app.tournaments.view_as_json(id, reader).await?),
+        None => Some(app.tournaments.whole(id, gzip, reader).await?),
         // A stopping server ends the long poll as if nothing had changed.
         Some(after) => {
-            app.stopping.run_until_cancelled(app.tournaments.view_after(id, after, reader)).await.unwrap_or(Ok(None))?
+            let next = app.tournaments.whole_after(id, after, gzip, reader);
+            app.stopping.run_until_cancelled(next).await.unwrap_or(Ok(None))?
         }
     };
-    Ok(tournament.map_or_else(|| StatusCode::NO_CONTENT.into_response(), |json| (JSON, json).into_response()))
+    Ok(tournament.map_or_else(|| StatusCode::NO_CONTENT.into_response(), |pieces| prepared_json(pieces, gzip)))
+}
+
+/// The tournament as it stands after a command, unless the caller can do without.
+async fn answer_command(app: &App, id: Uuid, address: Address, is_minimal: bool) -> Result<Response, Problem> {
+    if is_minimal {
+        return Ok(StatusCode::NO_CONTENT.into_response());
+    }
+    Ok(prepared_json(app.tournaments.whole(id, false, Reader::new(address, None)).await?, false))
 }
 
 /// Rename it or change how it is run, or before the start change any setting. For the organiser.
-#[utoipa::path(patch, path = "/tournaments/{id}", tag = "tournaments", params(("id" = Uuid, Path)), request_body = TournamentChange, security(("token" = [])), responses((status = 200, body = Tournament)))]
+#[utoipa::path(patch, path = "/tournaments/{id}", tag = "tournaments", params(("id" = Uuid, Path), ("Prefer" = Option<String>, Header, nullable = false, description = "With `return=minimal`, the answer is 204.")), request_body = TournamentChange, security(("token" = [])), responses((status = 200, body = Tournament), (status = 204)))]
 async fn change_tournament(
     State(app): State<App>,
     caller: Caller,
+    address: Address,
+    PrefersMinimal(is_minimal): PrefersMinimal,
     Id(id): Id,
     Body(change): Body<TournamentChange>,
-) -> Result<Json<Tournament>, Problem> {
-    app.tournaments.adjust(id, caller.player.id, &change).await.map(Json)
+) -> Result<Response, Problem> {
+    app.tournaments.adjust(id, caller.player.id, &change).await?;
+    answer_command(&app, id, address, is_minimal).await
 }
 
 /// Delete it. Games in progress are aborted, and all its games stay in their players' histories. For the organiser.
@@ -109,36 +123,45 @@ async fn delete_tournament(State(app): State<App>, caller: Caller, Id(id): Id) -
 }
 
 /// Begin the first round, or the next once the last is over. For the organiser.
-#[utoipa::path(post, path = "/tournaments/{id}/start", tag = "tournaments", params(("id" = Uuid, Path), RoundToStart), security(("token" = [])), responses((status = 200, body = Tournament)))]
+#[utoipa::path(post, path = "/tournaments/{id}/start", tag = "tournaments", params(("id" = Uuid, Path), RoundToStart, ("Prefer" = Option<String>, Header, nullable = false, description = "With `return=minimal`, the answer is 204.")), security(("token" = [])), responses((status = 200, body = Tournament), (status = 204)))]
 async fn start_round(
     State(app): State<App>,
     caller: Caller,
+    address: Address,
+    PrefersMinimal(is_minimal): PrefersMinimal,
     Id(id): Id,
     Query(asked): Query<RoundToStart>,
-) -> Result<Json<Tournament>, Problem> {
-    app.tournaments.start_round(id, caller.player.id, asked.round).await.map(Json)
+) -> Result<Response, Problem> {
+    app.tournaments.start_round(id, caller.player.id, asked.round).await?;
+    answer_command(&app, id, address, is_minimal).await
 }
 
 /// End it early. Games in progress are aborted, unless it waits for them. For the organiser.
-#[utoipa::path(post, path = "/tournaments/{id}/finish", tag = "tournaments", params(("id" = Uuid, Path), Ending), security(("token" = [])), responses((status = 200, body = Tournament)))]
+#[utoipa::path(post, path = "/tournaments/{id}/finish", tag = "tournaments", params(("id" = Uuid, Path), Ending, ("Prefer" = Option<String>, Header, nullable = false, description = "With `return=minimal`, the answer is 204.")), security(("token" = [])), responses((status = 200, body = Tournament), (status = 204)))]
 async fn finish_tournament(
     State(app): State<App>,
     caller: Caller,
+    address: Address,
+    PrefersMinimal(is_minimal): PrefersMinimal,
     Id(id): Id,
     Query(ending): Query<Ending>,
-) -> Result<Json<Tournament>, Problem> {
-    app.tournaments.finish(id, caller.player.id, ending.wait).await.map(Json)
+) -> Result<Response, Problem> {
+    app.tournaments.finish(id, caller.player.id, ending.wait).await?;
+    answer_command(&app, id, address, is_minimal).await
 }
 
 /// Set or correct a game's result. For the organiser.
-#[utoipa::path(put, path = "/tournaments/{id}/games/{room}/result", tag = "tournaments", params(("id" = Uuid, Path), ("room" = Uuid, Path)), request_body = Ruling, security(("token" = [])), responses((status = 200, body = Tournament)))]
+#[utoipa::path(put, path = "/tournaments/{id}/games/{room}/result", tag = "tournaments", params(("id" = Uuid, Path), ("room" = Uuid, Path), ("Prefer" = Option<String>, Header, nullable = false, description = "With `return=minimal`, the answer is 204.")), request_body = Ruling, security(("token" = [])), responses((status = 200, body = Tournament), (status = 204)))]
 async fn rule_on_game(
     State(app): State<App>,
     caller: Caller,
+    address: Address,
+    PrefersMinimal(is_minimal): PrefersMinimal,
     Path((id, game)): Path<(Uuid, Uuid)>,
     Body(ruling): Body<Ruling>,
-) -> Result<Json<Tournament>, Problem> {
-    app.tournaments.rule_on_game(id, caller.player.id, game, ruling).await.map(Json)
+) -> Result<Response, Problem> {
+    app.tournaments.rule_on_game(id, caller.player.id, game, ruling).await?;
+    answer_command(&app, id, address, is_minimal).await
 }
 
 /// The standings and each round's results, for a spreadsheet.

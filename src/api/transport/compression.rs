@@ -1,8 +1,10 @@
 //! Gzip for pages, files and large answers. Browsers ask for nothing better over plain http.
 
+use std::convert::Infallible;
+
 use axum::{
-    extract::Request,
-    http::{Method, header},
+    extract::{FromRequestParts, Request},
+    http::{HeaderMap, Method, header, request::Parts},
 };
 use tower::util::MapRequestLayer;
 use tower_http::compression::{
@@ -30,4 +32,24 @@ fn accept_gzip_only_for_reads(mut request: Request) -> Request {
         request.headers_mut().remove(header::ACCEPT_ENCODING);
     }
     request
+}
+
+/// For a body that is compressed ahead of time. It must be named: the layer deals with `*`.
+pub(crate) fn accepts_gzip(headers: &HeaderMap) -> bool {
+    let lists = headers.get_all(header::ACCEPT_ENCODING).iter().filter_map(|list| list.to_str().ok());
+    lists.flat_map(|list| list.split(',')).any(|coding| {
+        let (name, weight) = coding.split_once(';').unwrap_or((coding, "q=1"));
+        let weight = weight.split_once('=').and_then(|(_, weight)| weight.trim().parse::<f32>().ok());
+        name.trim().eq_ignore_ascii_case("gzip") && weight.is_some_and(|weight| weight > 0.0)
+    })
+}
+
+pub(crate) struct AcceptsGzip(pub bool);
+
+impl<State: Sync> FromRequestParts<State> for AcceptsGzip {
+    type Rejection = Infallible;
+
+    async fn from_request_parts(parts: &mut Parts, _: &State) -> Result<AcceptsGzip, Infallible> {
+        Ok(AcceptsGzip(accepts_gzip(&parts.headers)))
+    }
 }

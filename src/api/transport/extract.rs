@@ -102,6 +102,19 @@ impl FromRequestParts<App> for UserAgent {
     }
 }
 
+/// Whether the request has `Prefer: return=minimal` (RFC 7240).
+pub(crate) struct PrefersMinimal(pub bool);
+
+impl FromRequestParts<App> for PrefersMinimal {
+    type Rejection = std::convert::Infallible;
+
+    async fn from_request_parts(parts: &mut Parts, _: &App) -> Result<PrefersMinimal, Self::Rejection> {
+        let lists = parts.headers.get_all("prefer").iter().filter_map(|list| list.to_str().ok());
+        let mut preferences = lists.flat_map(|list| list.split([',', ';']));
+        Ok(PrefersMinimal(preferences.any(|preference| preference.trim().eq_ignore_ascii_case("return=minimal"))))
+    }
+}
+
 /// The path's `{id}`.
 pub(crate) struct Id(pub Uuid);
 

@@ -116,7 +116,7 @@ impl Socket {
         Some(Socket { stream, ping: None, silent_heartbeats: 0, has_said_goodbye: false })
     }
 
-    /// A way for a room to write to this socket.
+    /// A way for a service to write to this socket.
     pub(crate) fn sink(&self) -> Arc<dyn FrameSink> {
         self.stream.get_ref().writer.clone()
     }

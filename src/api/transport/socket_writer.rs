@@ -127,6 +127,10 @@ impl FrameSink for SocketWriter {
         self.end(&mut self.backlog.lock(), End::TooSlow);
     }
 
+    fn has_backlog(&self) -> bool {
+        !self.backlog.lock().bytes.is_empty()
+    }
+
     fn ping(&self) {
         let mut bytes = Vec::new();
         Frame::ping(Vec::new()).format(&mut bytes).expect("a Vec takes any bytes");

@@ -13,14 +13,15 @@ mod polling;
 mod registry;
 mod stream;
 mod turns;
+mod watchers;
 
 use std::sync::Arc;
 
 pub(crate) use stream::{EventStream, PendingUpdate};
-use tokio::sync::{Notify, watch};
-use tokio_tungstenite::tungstenite::Utf8Bytes;
+use tokio::sync::Notify;
+pub(crate) use watchers::Watching;
 
-use self::registry::StreamRegistry;
+use self::{registry::StreamRegistry, watchers::Watchers};
 use crate::{
     services::{
         limits::Limits,
@@ -39,9 +40,7 @@ pub(crate) struct Lobby {
     registry: StreamRegistry,
     /// A seek is new, so pairing need not wait for its next poll.
     has_new_seek: Notify,
-    /// The last `lobby` frame. None while nobody watches, since it isn't kept fresh then.
-    frame: watch::Sender<Option<Utf8Bytes>>,
-    has_new_watcher: Notify,
+    watchers: Watchers,
 }
 
 impl Lobby {
@@ -53,8 +52,7 @@ impl Lobby {
             limits,
             registry: StreamRegistry::new(bus),
             has_new_seek: Notify::new(),
-            frame: watch::Sender::default(),
-            has_new_watcher: Notify::new(),
+            watchers: Watchers::new(),
         }
     }
 
@@ -64,7 +62,7 @@ impl Lobby {
 
     pub(crate) fn spawn_tasks(self: &Arc<Self>, tasks: &mut BackgroundTasks) {
         tasks.spawn("quick pairing", self.clone().keep_pairing());
-        tasks.spawn("lobby list", self.clone().keep_lobby_frame_fresh());
+        tasks.spawn("lobby list", self.clone().keep_lobby_fresh());
         self.registry.spawn_tasks(&self.store, tasks);
     }
 }

@@ -1,17 +1,16 @@
-//! The list of those who are looking for a game. A node reads and encodes it once for all who watch.
+//! The list of those who are looking for a game. A node reads it once for all who watch.
 
 use std::{cmp::Reverse, sync::Arc};
 
-use tokio::sync::watch;
-use tokio_tungstenite::tungstenite::Utf8Bytes;
 use uuid::Uuid;
 
-use super::{Lobby, matchmaker::SEEKS_AT_ONCE, pairing::pools, polling::next_poll};
+use super::{Lobby, matchmaker::SEEKS_AT_ONCE, pairing::pools, polling::next_poll, watchers::Watching};
 use crate::{
     domain::room::RoomListing,
+    services::rooms::FrameSink,
     store::StoreError,
     support::time::{Millis, SECOND},
-    wire::{Clock, LobbyView, Notice, OpenGame, Pool},
+    wire::{Clock, LobbyView, OpenGame, Pool},
 };
 
 const MOST_GAMES: usize = 100;
@@ -55,33 +54,19 @@ impl Lobby {
         Ok(LobbyView { games, pools: pools.collect() })
     }
 
-    /// The `lobby` frame, from as soon as there is one.
-    pub(crate) fn watch(&self) -> watch::Receiver<Option<Utf8Bytes>> {
-        let mut frames = self.frame.subscribe();
-        frames.mark_changed();
-        if frames.borrow().is_none() {
-            self.has_new_watcher.notify_one();
-        }
-        frames
+    /// Sends the lobby as soon as there is one, and then each change: alone, or as the whole lobby again.
+    pub(crate) fn watch(&self, sink: Arc<dyn FrameSink>, wants_changes: bool) -> Watching {
+        self.watchers.add(sink, wants_changes)
     }
 
-    pub(super) async fn keep_lobby_frame_fresh(self: Arc<Self>) {
+    pub(super) async fn keep_lobby_fresh(self: Arc<Self>) {
         loop {
-            next_poll(&self.has_new_watcher).await;
-            let frame = match self.frame.is_closed() {
-                true => None,
-                false => match self.view().await {
-                    Ok(view) => Some(Notice::Lobby(view).encode()),
-                    Err(_) => continue,
-                },
-            };
-            self.frame.send_if_modified(|shown| std::mem::replace(shown, frame.clone()) != frame);
+            next_poll(&self.watchers.has_newcomer).await;
+            if !self.watchers.forget_if_idle()
+                && let Ok(view) = self.view().await
+            {
+                self.watchers.publish(view);
+            }
         }
-    }
-}
-
-impl Notice {
-    pub(crate) fn encode(&self) -> Utf8Bytes {
-        serde_json::to_string(self).expect("a notice is plain data").into()
     }
 }

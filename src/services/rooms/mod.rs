@@ -28,7 +28,7 @@ mod sweeper;
 
 pub(crate) use admission::RoomCharges;
 pub(crate) use connection::Connection;
-pub(crate) use frame_sink::{FrameSink, encode};
+pub(crate) use frame_sink::{FrameSink, encode, wait_until_drained};
 pub(crate) use push::Attention;
 pub(crate) use refusals::cannot_play;
 pub(crate) use service::{Observer, RoomChange, Rooms};

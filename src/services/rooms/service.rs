@@ -11,14 +11,13 @@ use uuid::Uuid;
 use super::{
     cache::{CachedRoom, RoomCache, RoomQueue},
     overload::Overload,
-    spectators::CrowdThread,
     subscribers::Subscribers,
 };
 use crate::{
     domain::room::{Moment, Outages, Room, RoomTimeouts},
     services::limits::Limits,
     store::{Journal, Store, database_is_down},
-    support::{bus::Bus, metrics::Metrics, time::Millis},
+    support::{bus::Bus, crowd_thread::CrowdThread, metrics::Metrics, time::Millis},
     wire::Problem,
 };
 
@@ -105,7 +104,7 @@ impl Rooms {
             timeouts,
             limits,
             metrics,
-            crowd_thread: CrowdThread::default(),
+            crowd_thread: CrowdThread::named("spectators"),
             overload: Overload::default(),
             cache: RoomCache::default(),
             unsettled: RoomQueue::default(),

@@ -1,21 +1,13 @@
 //! A room's spectators. A few are written to like players. A crowd is written to from a thread of its own, at a low
 //! priority, so that thousands of writes never stand between a move and its players.
 
-use std::{
-    collections::BTreeMap,
-    mem::take,
-    sync::{Arc, OnceLock},
-};
+use std::{collections::BTreeMap, mem::take, sync::Arc};
 
 use parking_lot::Mutex;
-use tokio::{
-    runtime::{Builder, Handle},
-    sync::{mpsc, oneshot},
-    task::coop::consume_budget,
-};
+use tokio::{sync::mpsc, task::coop::consume_budget};
 
 use super::frame_sink::FrameSink;
-use crate::support::worker_pool::lower_priority;
+use crate::support::crowd_thread::CrowdThread;
 
 /// More than this are a crowd.
 const FEW: usize = 32;
@@ -23,36 +15,6 @@ const FEW: usize = 32;
 const QUEUE: usize = 65_536;
 /// A crowd that has fallen behind gets up to this many frames in one write.
 const MESSAGES_AT_ONCE: usize = 32;
-
-/// The thread that writes to all crowds. It starts with the first of them, and ends when this is dropped.
-#[derive(Default)]
-pub(super) struct CrowdThread(OnceLock<Option<RunningThread>>);
-
-struct RunningThread {
-    runtime: Handle,
-    _stop_on_drop: oneshot::Sender<()>,
-}
-
-impl CrowdThread {
-    /// The server's own runtime, if no thread can be started.
-    fn runtime(&self) -> Handle {
-        let thread = self.0.get_or_init(|| RunningThread::start().ok());
-        thread.as_ref().map_or_else(Handle::current, |thread| thread.runtime.clone())
-    }
-}
-
-impl RunningThread {
-    fn start() -> std::io::Result<RunningThread> {
-        let runtime = Builder::new_current_thread().enable_all().build()?;
-        let handle = runtime.handle().clone();
-        let (stop, stopped) = oneshot::channel();
-        std::thread::Builder::new().name("spectators".to_owned()).spawn(move || {
-            lower_priority();
-            runtime.block_on(stopped).ok();
-        })?;
-        Ok(RunningThread { runtime: handle, _stop_on_drop: stop })
-    }
-}
 
 /// By the id of each one's connection.
 pub(super) enum Spectators {

@@ -8,9 +8,12 @@ use super::{
     frame_sink::FrameSink,
     presence::{Headcount, PresenceTracker},
     receipts::Receipts,
-    spectators::{CrowdThread, Spectators},
+    spectators::Spectators,
 };
-use crate::{rules::Seat, support::time::Millis};
+use crate::{
+    rules::Seat,
+    support::{crowd_thread::CrowdThread, time::Millis},
+};
 
 struct PlayerSocket {
     connection: u64,

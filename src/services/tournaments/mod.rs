@@ -11,6 +11,7 @@ mod sweeper;
 
 use std::{collections::HashSet, sync::Arc};
 
+pub(crate) use followers::{FollowRequest, FollowerSocket};
 use futures_util::{StreamExt, stream};
 use serde::{Serialize, de::DeserializeOwned};
 use tokio::sync::{Mutex, Notify};
@@ -46,7 +47,7 @@ pub(crate) struct Tournaments {
     limits: Arc<Limits>,
     /// Striped by id. A node changes a tournament under its lock, so that only other nodes can make it retry.
     locks: [Mutex<()>; LOCKS],
-    followers: Followers,
+    followers: Arc<Followers>,
     /// Apart from history's turns, so that no export keeps an entrant from hearing of their next game.
     views: Arc<HeavyReads>,
     game_ended: Arc<Notify>,
@@ -55,11 +56,11 @@ pub(crate) struct Tournaments {
 impl Tournaments {
     pub(crate) fn new(store: Store, rooms: Rooms, limits: Arc<Limits>, views: Arc<HeavyReads>) -> Tournaments {
         Tournaments {
+            followers: Followers::new(store.clone(), views.clone()),
             store,
             rooms,
             limits,
             locks: std::array::from_fn(|_| Mutex::new(())),
-            followers: Followers::default(),
             views,
             game_ended: Arc::default(),
         }
@@ -171,7 +172,7 @@ impl Tournaments {
                     continue;
                 }
                 self.limits.storage.charge(after.organiser.id, entry_cost::bytes_of_openings(&after, &opened));
-                followers.publish(id, after.version);
+                followers.note_change(id);
             }
             // The sweeper comes back for any that fail.
             let end = |(room, ruling)| async move { drop(rooms.end(room, ruling).await) };

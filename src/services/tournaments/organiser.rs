@@ -1,4 +1,4 @@
-//! The commands that only a tournament's organiser may give. Most answer with the tournament as it then stands.
+//! The commands that only a tournament's organiser may give.
 
 use uuid::Uuid;
 
@@ -6,16 +6,11 @@ use super::{Tournaments, entry_cost::bytes_of_change};
 use crate::{
     domain::tournament::TournamentState,
     store::{Rounds, database_is_down},
-    wire::{Problem, Ruling, Tournament, TournamentChange},
+    wire::{Problem, Ruling, TournamentChange},
 };
 
 impl Tournaments {
-    pub(crate) async fn adjust(
-        &self,
-        id: Uuid,
-        caller: Uuid,
-        change: &TournamentChange,
-    ) -> Result<Tournament, Problem> {
+    pub(crate) async fn adjust(&self, id: Uuid, caller: Uuid, change: &TournamentChange) -> Result<(), Problem> {
         let adjust = |tournament: &mut TournamentState| {
             let old = tournament.settings.clone();
             tournament.adjust(change, self.store.now(), &self.store.calendar())?;
@@ -24,38 +19,28 @@ impl Tournaments {
                 bytes => self.limits.storage.spend(caller, bytes),
             }
         };
-        self.as_organiser(id, caller, Rounds::ForPairing, adjust).await?;
-        self.view(id).await
+        self.as_organiser(id, caller, Rounds::ForPairing, adjust).await
     }
 
-    pub(crate) async fn start_round(&self, id: Uuid, caller: Uuid, round: Option<u32>) -> Result<Tournament, Problem> {
-        self.as_organiser(id, caller, Rounds::ForPairing, |tournament| tournament.start(round)).await?;
-        self.view(id).await
+    pub(crate) async fn start_round(&self, id: Uuid, caller: Uuid, round: Option<u32>) -> Result<(), Problem> {
+        self.as_organiser(id, caller, Rounds::ForPairing, |tournament| tournament.start(round)).await
     }
 
-    pub(crate) async fn rule_on_game(
-        &self,
-        id: Uuid,
-        caller: Uuid,
-        game: Uuid,
-        ruling: Ruling,
-    ) -> Result<Tournament, Problem> {
-        self.as_organiser(id, caller, Rounds::All, |tournament| tournament.rule(game, ruling)).await?;
-        self.view(id).await
+    pub(crate) async fn rule_on_game(&self, id: Uuid, caller: Uuid, game: Uuid, ruling: Ruling) -> Result<(), Problem> {
+        self.as_organiser(id, caller, Rounds::All, |tournament| tournament.rule(game, ruling)).await
     }
 
     /// Ends it early: at once, or when the games in progress are over.
-    pub(crate) async fn finish(&self, id: Uuid, caller: Uuid, waits_for_games: bool) -> Result<Tournament, Problem> {
+    pub(crate) async fn finish(&self, id: Uuid, caller: Uuid, waits_for_games: bool) -> Result<(), Problem> {
         if waits_for_games {
             let stop_after_games = |tournament: &mut TournamentState| {
                 tournament.stop_after_games();
                 Ok(())
             };
-            self.as_organiser(id, caller, Rounds::ForPairing, stop_after_games).await?;
+            self.as_organiser(id, caller, Rounds::ForPairing, stop_after_games).await
         } else {
-            self.stop(id, caller).await?;
+            self.stop(id, caller).await
         }
-        self.view(id).await
     }
 
     /// Its games stay in their players' histories. Those in progress are aborted first.

@@ -1,11 +1,13 @@
-//! Reading tournaments: one, a list, the results sheet, or the next change.
+//! Reading tournaments: one, its next change, the part that a page shows, the results sheet, or a list.
 
-use std::time::Duration;
-
-use tokio::time::{Instant, timeout_at};
+use tokio_util::bytes::Bytes;
 use uuid::Uuid;
 
-use super::{Tournaments, no_such_tournament};
+use super::{
+    Tournaments,
+    followers::{FollowRequest, FollowerSocket},
+    no_such_tournament,
+};
 use crate::{
     domain::tournament::results_sheet,
     store::TournamentList,
@@ -13,62 +15,61 @@ use crate::{
         heavy_reads::Reader,
         paging::{cut_page, page_size, read_cursor, write_cursor},
     },
-    wire::{Problem, Tournament, TournamentPage},
+    wire::{Problem, TournamentPage},
 };
 
-/// Under the idle timeout of proxies, and of our own page.
-const LONGEST_POLL: Duration = Duration::from_secs(15);
-
 impl Tournaments {
-    pub(super) async fn view(&self, id: Uuid) -> Result<Tournament, Problem> {
-        Ok(self.load(id).await?.view(self.store.now(), &self.store.calendar()))
+    /// The pieces of the whole tournament as JSON, with all that was committed before this call.
+    pub(crate) async fn whole(&self, id: Uuid, gzip: bool, reader: Reader) -> Result<Vec<Bytes>, Problem> {
+        let snapshot = self.followers.latest(id, reader).await?.ok_or_else(|| no_such_tournament(id))?;
+        self.followers.whole(snapshot, gzip, reader).await
     }
 
-    pub(crate) async fn view_as_json(&self, id: Uuid, reader: Reader) -> Result<Vec<u8>, Problem> {
-        self.write_view(id, reader, |view| serde_json::to_vec(view).expect("a tournament is plain data")).await
-    }
-
-    /// A large tournament's view runs to megabytes, so it takes a turn.
-    async fn write_view<T: Send + 'static>(
+    /// The same as a long poll. None if the version is still `known` after a while.
+    pub(crate) async fn whole_after(
         &self,
         id: Uuid,
+        known: u32,
+        gzip: bool,
         reader: Reader,
-        write: impl FnOnce(&Tournament) -> T + Send + 'static,
-    ) -> Result<T, Problem> {
-        let store = self.store.clone();
-        let views = self.views.clone();
-        let read = async move {
-            let tournament = store.tournament(id).await?.ok_or_else(|| no_such_tournament(id))?;
-            views.compute(move || write(&tournament.view(store.now(), &store.calendar()))).await
-        };
-        self.views.in_turn(reader, read).await
-    }
-
-    /// A long poll. None if the version is still `known` after a while.
-    pub(crate) async fn view_after(&self, id: Uuid, known: u32, reader: Reader) -> Result<Option<Vec<u8>>, Problem> {
-        let mut heard = self.followers.follow(id);
-        let deadline = Instant::now() + LONGEST_POLL;
-        loop {
-            let (_, version) =
-                self.store.tournament_versions([id]).await?.pop().ok_or_else(|| no_such_tournament(id))?;
-            if version != known {
-                return self.view_as_json(id, reader).await.map(Some);
-            }
-            self.followers.publish(id, version);
-            if timeout_at(deadline, heard.wait_for(|&version| version != known)).await.is_err() {
-                return Ok(None);
-            }
+    ) -> Result<Option<Vec<Bytes>>, Problem> {
+        let snapshot = self.followers.after(id, known, reader).await?.ok_or_else(|| no_such_tournament(id))?;
+        if snapshot.version == known {
+            return Ok(None);
         }
+        self.followers.whole(snapshot, gzip, reader).await.map(Some)
     }
 
-    /// With the tournament's name.
+    /// From now on the follower is sent what it asks for here.
+    pub(crate) async fn follow(
+        &self,
+        id: Uuid,
+        follower: &mut FollowerSocket,
+        request: FollowRequest,
+    ) -> Result<(), Problem> {
+        let exists = self.followers.follow(id, follower, request).await?;
+        if exists { Ok(()) } else { Err(no_such_tournament(id)) }
+    }
+
+    /// With the tournament's name. A large one's runs to megabytes, so it takes a turn.
     pub(crate) async fn results_sheet(
         &self,
         id: Uuid,
         decimal_comma: bool,
         reader: Reader,
     ) -> Result<(String, Vec<u8>), Problem> {
-        self.write_view(id, reader, move |view| (view.summary.name.clone(), results_sheet(view, decimal_comma))).await
+        let store = self.store.clone();
+        let views = self.views.clone();
+        let read = async move {
+            let tournament = store.tournament(id).await?.ok_or_else(|| no_such_tournament(id))?;
+            let write = move || {
+                let view = tournament.view(store.now(), &store.calendar());
+                let sheet = results_sheet(&view, decimal_comma);
+                (view.summary.name, sheet)
+            };
+            views.compute(write).await
+        };
+        self.views.in_turn(reader, read).await
     }
 
     pub(crate) async fn list_public(

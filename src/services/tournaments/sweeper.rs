@@ -23,8 +23,6 @@ const SWEEP_EVERY: Duration = Duration::from_millis(500);
 /// Lets the results of games that end together share a commit.
 const BATCH_WAIT: Duration = Duration::from_millis(50);
 const ADVANCED_AT_ONCE: usize = 4;
-const POLL_VERSIONS_EVERY: Duration = Duration::from_millis(500);
-const VERSIONS_PER_QUERY: usize = 1000;
 
 /// Wakes the sweeper early. Without this it would find the result at its next sweep.
 struct GameEnded(Arc<Notify>);
@@ -44,19 +42,7 @@ impl Tournaments {
 
     pub(crate) fn spawn_tasks(self: &Arc<Self>, tasks: &mut BackgroundTasks) {
         tasks.spawn("tournament sweeper", self.clone().keep_sweeping());
-        tasks.spawn("tournament versions", self.clone().keep_polling_versions());
-    }
-
-    /// Tells the followers of changes made elsewhere: by other nodes, and by pupils signing in.
-    async fn keep_polling_versions(self: Arc<Self>) {
-        loop {
-            sleep(POLL_VERSIONS_EVERY).await;
-            for ids in self.followers.followed().chunks(VERSIONS_PER_QUERY) {
-                for (id, version) in self.store.tournament_versions(ids.to_vec()).await.unwrap_or_default() {
-                    self.followers.publish(id, version);
-                }
-            }
-        }
+        self.followers.spawn_tasks(tasks);
     }
 
     async fn keep_sweeping(self: Arc<Self>) {

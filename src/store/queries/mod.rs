@@ -16,6 +16,7 @@ pub(super) mod counts;
 mod damage;
 pub(super) mod departures;
 mod events;
+pub(super) mod followers;
 pub(super) mod heads;
 mod history;
 pub(super) mod history_search;

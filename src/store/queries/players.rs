@@ -223,8 +223,10 @@ impl Tx {
         kind: PlayerKind,
         now: Millis,
     ) -> Result<(), StoreError> {
-        let update = sql("UPDATE players SET name = $1, kind = $2 WHERE id = $3 AND (name <> $1 OR kind <> $2)");
-        match self.execute(update.bind(name).bind(kind.name()).bind(id)).await? {
+        let update = "UPDATE players SET name = $1, kind = $2, \
+                      changed_at = CASE WHEN changed_at >= $4 THEN changed_at + 1 ELSE $4 END \
+                      WHERE id = $3 AND (name <> $1 OR kind <> $2)";
+        match self.execute(sql(update).bind(name).bind(kind.name()).bind(id).bind(now)).await? {
             0 => Ok(()),
             _ => self.record_player_change(id, now).await,
         }

@@ -22,6 +22,13 @@ fn expired_rows(now: Millis) -> Vec<BatchedDelete> {
             order: "room",
         },
         BatchedDelete {
+            table: "connected_entrants",
+            key: "tournament, node",
+            condition: "expires_at < $1",
+            parameter: Some(now.into()),
+            order: "tournament",
+        },
+        BatchedDelete {
             table: "challenges",
             key: "id",
             condition: "changed_at < $1 AND status <> 'open'",

@@ -121,10 +121,7 @@ impl Store {
         }
     }
 
-    pub(crate) async fn tournament_versions(
-        &self,
-        ids: impl IntoIterator<Item = Uuid>,
-    ) -> Result<Vec<(Uuid, u32)>, StoreError> {
+    async fn tournament_versions(&self, ids: impl IntoIterator<Item = Uuid>) -> Result<Vec<(Uuid, u32)>, StoreError> {
         let rows = self.fetch(sql("SELECT id, version FROM tournaments WHERE id IN ").push_list(ids)).await?;
         rows.iter().map(|row| Ok((row.get("id")?, row.get::<i64>("version")? as u32))).collect()
     }

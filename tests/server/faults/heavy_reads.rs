@@ -99,14 +99,14 @@ async fn views_of_a_tournament_that_stall_leave_connections_to_the_games() {
     stall("tournament_rounds", async |server| Cup::create(server, json!({})).await.path("")).await;
 }
 
-/// Fifty clients ask for a path that needs this table, while it is locked.
+/// Fifty clients each ask for a path of their own that needs this table, while it is locked.
 async fn stall(table: &str, path: impl AsyncFn(&Server) -> String) {
     let database = Database::postgres().await;
     let server = Server::start_with(&database, &["--trusted-proxies", "127.0.0.0/8"]).await;
     let mut locker = PgConnection::connect(&database.url).await.unwrap();
-    let path = path(&server).await;
+    let paths = join_all((0..50).map(|_| path(&server))).await;
     sqlx::raw_sql(AssertSqlSafe(format!("BEGIN; LOCK TABLE {table}"))).execute(&mut locker).await.unwrap();
-    let search = |client: usize| server.get(&path).header("x-forwarded-for", &format!("127.1.0.{client}"));
+    let search = |client: usize| server.get(&paths[client]).header("x-forwarded-for", &format!("127.1.0.{client}"));
     let stalled =
         "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'";
     let neighbour = async {
@@ -115,5 +115,5 @@ async fn stall(table: &str, path: impl AsyncFn(&Server) -> String) {
         assert!(numbers(&database, stalled).await[0] <= 2);
         locker.close().await.unwrap();
     };
-    tokio::join!(join_all((0..50).map(|client| search(client).into_future())), neighbour);
+    tokio::join!(join_all((0..paths.len()).map(|client| search(client).into_future())), neighbour);
 }

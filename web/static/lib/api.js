@@ -75,6 +75,7 @@ export const parseAnswer = (text) =>
  * @property {boolean} [asPlayer] Become a guest first, if this browser is nobody yet.
  * @property {boolean} [repeatable] Safe to send again when no answer comes. Every GET is.
  * @property {boolean} [idempotencyKey] For `api`: until this call has succeeded, making it again creates nothing more.
+ * @property {boolean} [minimal] The answer's body may be left out.
  * @property {string} [token] Call with this token only, whoever plays by then.
  * @property {AbortSignal} [signal]
  */
@@ -104,13 +105,14 @@ export async function request(method, path, options = {}, key) {
 }
 
 /** @type {(method: string, path: string, options: Options, token?: string, key?: string) => Promise<Response>} */
-async function send(method, path, { query, body, signal }, token, key) {
+async function send(method, path, { query, body, minimal, signal }, token, key) {
   stopIfAborted(signal);
   const headers = new Headers();
   const json = body !== undefined && !(body instanceof Blob);
   if (json) headers.set('Content-Type', 'application/json');
   if (token) headers.set('Authorization', `Bearer ${token}`);
   if (key) headers.set('Idempotency-Key', key);
+  if (minimal) headers.set('Prefer', 'return=minimal');
   const stop = new AbortController();
   signal?.addEventListener('abort', () => stop.abort());
   const timer = setTimeout(() => stop.abort(), ANSWER_WITHIN_MS);

@@ -7,7 +7,6 @@ import { fill, h, refill } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { navigate, setTitle } from '../lib/router.js';
-import { Socket } from '../lib/socket.js';
 import { session, stored } from '../lib/storage.js';
 import { isClassOnly } from '../players/my-class.js';
 import { playerSearch } from '../players/search.js';
@@ -15,6 +14,7 @@ import { describeClock } from '../setup/describe.js';
 import { gameChips } from '../setup/fields.js';
 import { accountBadge, hasAccount, isMe } from '../ui/accounts.js';
 import { button, checkbox } from '../ui/controls.js';
+import { watchLobby } from './live-lobby.js';
 
 export const strings = [
   'setup/strings',
@@ -132,16 +132,8 @@ export async function render({ signal }) {
       direct.map((each) => challengeItem(each, updateChallenge)),
     ]);
   };
-  const [lobby, blocked] = await Promise.all([api('GET', '/lobby', { signal }), blockedIds(signal), loadAllGames()]);
-  show(lobby);
-  const socket = new Socket(
-    '/events/ws',
-    {
-      onOpen: () => void socket.send({ type: 'watch_lobby' }),
-      onFrame: (frame) => frame.type === 'lobby' && show(frame),
-    },
-    signal,
-  );
+  const [blocked] = await Promise.all([blockedIds(signal), loadAllGames()]);
+  await watchLobby(show, signal);
   watch(showChallenges, signal);
 
   const create = button(t('lobby.create'), () => askForGame(t('lobby.create'), hasAccount(), openGame));

@@ -1,0 +1,124 @@
+//! The WebSocket of one tournament's follower. This task reads its commands, and the service writes its view.
+
+use std::{future::pending, pin::pin, sync::Arc, time::Duration};
+
+use axum::{
+    extract::{Request, State},
+    response::Response,
+};
+use tokio::time::{Instant, sleep};
+use utoipa_axum::{router::OpenApiRouter, routes};
+use uuid::Uuid;
+
+use crate::{
+    api::{
+        App,
+        transport::{
+            extract::{Address, Id},
+            socket::{CloseReason, Incoming, Socket, parse_frame, upgrade},
+        },
+    },
+    services::{
+        players::Identity,
+        tournaments::{FollowRequest, FollowerSocket},
+    },
+    support::limiter::{FrameRate, Slot},
+    wire::{Code, FollowerCommand, FollowerFrame, Problem},
+};
+
+/// For `follow` to succeed.
+const FIRST_FRAME_WAIT: Duration = Duration::from_secs(15);
+
+pub(super) fn routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new().routes(routes!(follow_tournament))
+}
+
+/// Get a part of a tournament, and then only how that part changes. The frames are described in `asyncapi.json`.
+#[utoipa::path(get, path = "/tournaments/{id}/ws", tag = "tournaments", params(("id" = Uuid, Path)), responses((status = 101, description = "A WebSocket")))]
+async fn follow_tournament(
+    State(app): State<App>,
+    address: Address,
+    Id(tournament): Id,
+    request: Request,
+) -> Result<Response, Problem> {
+    upgrade(app, request, move |app, mut socket| async move {
+        let follower = FollowerSocket::new(address, socket.sink());
+        let session = Session { app: &app, socket: &mut socket, tournament, follower, caller: None };
+        let Err(close_reason) = Box::pin(session.serve(app.limits.frames())).await;
+        let restarting = matches!(close_reason, CloseReason::Restarting).then_some(FollowerFrame::Restarting);
+        let last_frame = close_reason.problem().map(FollowerFrame::Error).or(restarting);
+        Box::pin(socket.close(&app, &close_reason, last_frame.map(|frame| frame.encode().into()))).await;
+    })
+}
+
+struct Session<'a> {
+    app: &'a App,
+    socket: &'a mut Socket,
+    tournament: Uuid,
+    follower: FollowerSocket,
+    caller: Option<(Arc<Identity>, Slot<Uuid>)>,
+}
+
+async fn identity_changed(caller: &Option<(Arc<Identity>, Slot<Uuid>)>) {
+    let Some((identity, _)) = caller else { return pending().await };
+    identity.changed().await;
+}
+
+impl Session<'_> {
+    async fn serve(mut self, rate: FrameRate) -> Result<std::convert::Infallible, CloseReason> {
+        let mut stopping = pin!(self.app.stopping.clone().cancelled_owned());
+        let mut timer = pin!(sleep(FIRST_FRAME_WAIT.min(self.app.heartbeat)));
+        loop {
+            tokio::select! {
+                () = &mut stopping => return Err(CloseReason::Restarting),
+                () = identity_changed(&self.caller) => self.confirm().await?,
+                () = &mut timer => {
+                    if !self.follower.has_begun() {
+                        return Err(CloseReason::Refused(Code::BadRequest.because("no follow came in time")));
+                    }
+                    timer.as_mut().reset(Instant::now() + self.app.heartbeat);
+                    self.socket.heartbeat().await?;
+                }
+                incoming = self.socket.receive() => match incoming? {
+                    Incoming::Pong(_) => {}
+                    Incoming::Text(text) => Box::pin(self.answer(Some(&text), &rate)).await?,
+                    Incoming::Binary => Box::pin(self.answer(None, &rate)).await?,
+                },
+            }
+        }
+    }
+
+    /// A token that has been revoked hears nothing more.
+    async fn confirm(&mut self) -> Result<(), CloseReason> {
+        let Some((identity, _)) = &mut self.caller else { return Ok(()) };
+        self.app.players.confirm(identity).await.map_err(CloseReason::Refused)
+    }
+
+    async fn answer(&mut self, text: Option<&str>, rate: &FrameRate) -> Result<(), CloseReason> {
+        rate.admit().map_err(CloseReason::Refused)?;
+        let frame = self.execute(text).await.unwrap_or_else(|problem| Some(FollowerFrame::Error(problem)));
+        self.socket.send(frame.map(|frame| frame.encode().into())).await
+    }
+
+    async fn execute(&mut self, text: Option<&str>) -> Result<Option<FollowerFrame>, Problem> {
+        let FollowerCommand::Follow { id, token, show } = parse_frame(text)? else {
+            return Ok(Some(FollowerFrame::Pong));
+        };
+        let caller = match token {
+            Some(token) => Some(self.admit(&token).await?),
+            None => None,
+        };
+        let player = caller.as_ref().map(|(identity, _)| identity.player.id);
+        let request = FollowRequest { id, showing: show, player };
+        self.app.tournaments.follow(self.tournament, &mut self.follower, request).await?;
+        self.caller = caller;
+        Ok(None)
+    }
+
+    async fn admit(&mut self, token: &str) -> Result<(Arc<Identity>, Slot<Uuid>), Problem> {
+        let identity = self.app.players.identify(token).await?;
+        self.app.limits.player_requests.admit(&identity.player.id)?;
+        let slot = self.app.limits.player_sockets.admit(identity.player.id)?;
+        Ok((identity, slot))
+    }
+}
