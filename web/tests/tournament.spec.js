@@ -208,7 +208,8 @@ test('the projector leads pupils to their cards, and shows everyone with no hand
   const cup = await organise(server);
   const names = pupilNames(66);
   await cup.call('POST', '/pupils', { names: names.slice(0, 31) });
-  const page = await visit(`/t/${cup.id}`, PROJECTOR);
+  // A jump of the clock may give up a socket that is still connecting.
+  const page = await visit(`/t/${cup.id}`, { ...PROJECTOR, allowed: NETWORK_NOISE });
   await expect(page.getByRole('link', { name: 'I have a card' })).toBeVisible();
   await expect(page.getByLabel('Your name')).toHaveCount(0);
 
@@ -262,7 +263,7 @@ test('any number of pupils fits a screen, in pages of a readable size', () => {
 test("results move neither the organiser's focus nor their scroll, on a phone", async ({ server, visit }) => {
   const cup = await organise(server, { format: 'round_robin' });
   await cup.call('POST', '/pupils', { names: pupilNames(13) });
-  await cup.enter('Ana Maria Sampaguita Dela Cruz');
+  const ana = await cup.enter('Ana Maria Sampaguita Dela Cruz');
   const games = await cup.startRound();
   const page = await visit(`/t/${cup.id}`, { session: cup.session, ...PHONE });
   const row = (name) => page.locator('.standings tr', { has: page.getByText(name, { exact: true }) });
@@ -291,6 +292,10 @@ test("results move neither the organiser's focus nor their scroll, on a phone", 
   const lastsGame = games.find(({ players }) => players.some(({ id }) => id === last.player.id));
   let before = await focusOn(row(last.label).getByRole('button'));
   expect(before.scrollY).toBeGreaterThan(300);
+  await expect(row(ana.player.name).locator('.badge')).toHaveText('not connected');
+  await visit(`/t/${cup.id}`, { session: ana });
+  await expect(row(ana.player.name).locator('.badge')).toHaveText('connected');
+  await expect(page.getByText('1 of 14 connected')).toBeAttached();
   await cup.rule(lastsGame, Number(lastsGame.players[1].id === last.player.id));
   await expect(page.locator('.standings bdi').first()).toHaveText(last.label);
   expect(await place()).toEqual(before);

@@ -20,7 +20,7 @@ function chooseEntrant(live, title, choices, body) {
   const choice = select(choices, choices[0][0]);
   const message = h('p', { role: 'status' });
   const add = async () => {
-    /** @type {Wire.Entered} */
+    /** @type {{ player: Wire.Player }} */
     const { player } = await live.act('POST', '/entrants', { body: body(choice.value), idempotencyKey: true });
     message.textContent = t('organiser.added', { name: player.name });
   };
