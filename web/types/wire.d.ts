@@ -381,6 +381,13 @@ export type Me = Player & {
   pupil?: boolean;
 };
 export type Seeding = 'random' | 'rating';
+export type PupilProgress = ProgressTotals & {
+  label: string;
+  player: Player;
+};
+export type PupilGame = MatchSummary & {
+  played_ms: number;
+};
 export type PushKind =
   'turn' | 'reminder' | 'start' | 'end' | 'draw_offer' | 'takeback_offer' | 'rematch_offer' | 'challenge';
 export type TieBreak = 'head_to_head' | 'buchholz' | 'sonneborn_berger' | 'wins';
@@ -1046,9 +1053,25 @@ export interface Profile {
   player: Player;
   ratings: GameRating[];
 }
+export interface Progress {
+  name: string;
+  pupils: PupilProgress[];
+}
+export interface ProgressTotals {
+  draws: number;
+  games: number;
+  last_played_at: string | null;
+  losses: number;
+  played_ms: number;
+  wins: number;
+}
 export interface PupilChange {
   class?: string | null;
   name?: string | null;
+}
+export interface PupilGames {
+  matches: PupilGame[];
+  next: string | null;
 }
 export interface Pupils {
   players: Player[];
