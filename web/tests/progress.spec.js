@@ -67,6 +67,9 @@ test('a pupil is offered nothing public, and hears only the class', async ({ ser
   const [zed, yan] = await Promise.all(['Zed', 'Yan'].map((name) => server.api('POST', '/guests', { name })));
   const page = await visit('/lobby', { session: ana, ...PHONE });
   await expect(page.getByText('the lobby is closed to you')).toBeVisible();
+  await goTo(page, '/tournaments');
+  await expect(page.locator('main h2')).toHaveCount(1);
+  await expect(page.getByRole('link', { name: 'New tournament' })).toHaveCount(0);
   await goTo(page, '/');
   await page.locator('.setup summary').click();
   await expect(page.getByLabel('Who starts')).toBeVisible();
@@ -81,5 +84,5 @@ test('a pupil is offered nothing public, and hears only the class', async ({ ser
   await expect(page.getByLabel('Message')).toHaveCount(0);
   await server.api('POST', `/rooms/${room}/chat`, { text: 'Where do you live?' }, yan.token);
   await server.api('POST', `/rooms/${room}/chat`, { phrase: 'hello' }, bo.token);
-  await expect(page.getByRole('log').locator('p')).toHaveText(['Bo Hello!']);
+  await expect(page.locator('.chat-log p')).toHaveText([/^Bo +Hello!$/]);
 });

@@ -9,9 +9,6 @@ const kept = lastSeen('class');
 /** As last heard, or null for anyone but a pupil. @returns {Wire.MyClass | null} */
 export const myClass = () => (!session.get()?.player.account && kept.get()) || null;
 
-/** Whether the player is a pupil who may play only within their class. @param {AbortSignal} [signal] */
-export const isClassOnly = async (signal) => (await findMyClass(signal))?.class?.open_play === false;
-
 /** @type {(token: string, answer: Wire.MyClass | false) => void} */
 function keep(token, answer) {
   if (token !== session.get()?.token || JSON.stringify(answer) === JSON.stringify(kept.get())) return;
@@ -44,4 +41,11 @@ export async function findMyClass(signal) {
   if (me?.pupil) return refreshMyClass(signal).catch(() => null);
   if (me) keep(current.token, false);
   return null;
+}
+
+/** Whether the player is a pupil who may play only within their class. @param {AbortSignal} [signal] */
+export async function isClassOnly(signal) {
+  // The teacher may have changed it since.
+  const answer = await (myClass() ? refreshMyClass(signal).catch(myClass) : findMyClass(signal));
+  return answer?.class?.open_play === false;
 }

@@ -4,6 +4,7 @@ import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { setTitle } from '../lib/router.js';
 import { session } from '../lib/storage.js';
+import { isClassOnly } from '../players/my-class.js';
 import { pagedList } from '../ui/paged.js';
 import { tournamentItem } from './labels.js';
 
@@ -21,16 +22,17 @@ export async function render({ signal }) {
     };
     return h('section.card.stack.tight', h('h2', title), await pagedList(fetchPage, t('tournaments.none')));
   };
+  const isOpenToAll = !(await isClassOnly(signal));
   const sections = [
     session.get() && section('/me/tournaments', t('tournaments.mine')),
-    section('/tournaments', t('tournaments.public')),
+    isOpenToAll && section('/tournaments', t('tournaments.public')),
   ];
   return h(
     'div.page',
     h('header.stack.tight', h('h1', t('nav.tournaments')), h('p.muted', t('tournaments.about'))),
     h(
       'div.row',
-      h('a.button.primary', { href: href('/tournaments/new') }, t('tournaments.new')),
+      isOpenToAll && h('a.button.primary', { href: href('/tournaments/new') }, t('tournaments.new')),
       h('a.button', { href: href('/card') }, t('card.have')),
       h('a.button.quiet', { href: href('/agents') }, t('tournaments.agents')),
     ),

@@ -7,7 +7,7 @@ import { loadPart, navigate, setTitle } from '../lib/router.js';
 import { describeSetup } from '../setup/describe.js';
 import { button } from '../ui/controls.js';
 import { openDialog } from '../ui/dialog.js';
-import { download } from '../ui/download.js';
+import { download, sheetStyle } from '../ui/download.js';
 import { shareBox } from '../ui/share.js';
 import { entryCard } from './entry.js';
 import { limitText, statusBadge } from './labels.js';
@@ -73,11 +73,7 @@ function links(live) {
   const { id } = live.tournament;
   const row = h('div.row');
   const share = () => openDialog(live.tournament.name, shareBox(`/t/${id}`));
-  const saveResults = () => {
-    // The spreadsheet follows the computer's region, which need not be the page's language.
-    const query = { decimal_comma: String((0.5).toLocaleString().includes(',')) };
-    return download(`${live.path}/results.csv`, query);
-  };
+  const saveResults = () => download(`${live.path}/results.csv`, sheetStyle());
   live.watch(() =>
     patch(
       row,

@@ -15,9 +15,9 @@ export default {
   'progress.losses': 'Lost',
   'progress.played_ms': 'Time',
   'progress.last': 'Last: {date}',
-  'progress.minutes': '{minutes} min',
+  'progress.minutes': '{minutes}\u00a0min',
   'progress.hours': '{hours} h {minutes} min',
-  'progress.underMinute': '< 1 min',
+  'progress.underMinute': '<\u00a01\u00a0min',
   'progress.active': '{count} of {all} played in this period.',
   'progress.about':
     'Every finished game counts, also against a bot. Time is how long the moves took, at most two minutes each.',

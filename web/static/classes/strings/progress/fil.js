@@ -15,9 +15,9 @@ export default {
   'progress.losses': 'Talo',
   'progress.played_ms': 'Oras',
   'progress.last': 'Huli: {date}',
-  'progress.minutes': '{minutes} min',
+  'progress.minutes': '{minutes}\u00a0min',
   'progress.hours': '{hours} oras {minutes} min',
-  'progress.underMinute': '< 1 min',
+  'progress.underMinute': '<\u00a01\u00a0min',
   'progress.active': '{count} sa {all} ang naglaro sa panahong ito.',
   'progress.about':
     'Bilang ang bawat tapos na laro, pati ang laban sa bot. Ang oras ay ang tagal ng mga tira, hanggang dalawang minuto bawat isa.',
