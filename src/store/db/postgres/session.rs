@@ -21,17 +21,19 @@ const TIMEOUTS: &str =
     "SET lock_timeout = '3s'; SET idle_in_transaction_session_timeout = '2s'; SET statement_timeout = '10s'";
 /// A node waits for another's migration however long that takes.
 const NO_TIMEOUTS: &str = "SET lock_timeout = 0; SET statement_timeout = 0";
-/// A plan that was cached while a table was small must not scan it once it is large. The cost that this puts on a scan
-/// that can't be avoided would set off the JIT compiler.
-const NO_SCANS: &str = "SET enable_seqscan = off; SET jit = off";
+/// A plan that was cached while a table was small must not scan it once it is large.
+const NO_SCANS: &str = "SET enable_seqscan = off";
+/// No statement runs long enough to repay compiling. Yet a subquery for each row of a page, or a scan that [`NO_SCANS`]
+/// can't avoid, has an estimated cost that would set it off.
+const NO_JIT: &str = "SET jit = off";
 const IS_STANDBY: &str = "SELECT pg_is_in_recovery()";
 
 /// Refuses a standby, which the address may lead to during a failover: it takes no writes, and its reads may be stale.
 pub(super) async fn configure(connection: &mut PgConnection, purpose: Purpose) -> sqlx::Result<()> {
     let for_purpose: &[&str] = match purpose {
         Purpose::Migration => &[NO_TIMEOUTS],
-        Purpose::Requests => &[TIMEOUTS],
-        Purpose::Journal => &[TIMEOUTS, NO_SCANS],
+        Purpose::Requests => &[TIMEOUTS, NO_JIT],
+        Purpose::Journal => &[TIMEOUTS, NO_JIT, NO_SCANS],
     };
     let statements = [&[IS_STANDBY, ISOLATION, DURABILITY], for_purpose].concat().join("; ");
     let rows = connection.fetch_all(sqlx::raw_sql(AssertSqlSafe(statements))).await?;
