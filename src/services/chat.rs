@@ -10,6 +10,7 @@ use crate::{
     domain::{names::is_control, room::Room},
     rules::Seat,
     services::{
+        idempotency::{IdempotencyClaim, replay_or},
         limits::Limits,
         player_changes::{Changed, Follower},
         rooms::Rooms,
@@ -130,7 +131,23 @@ impl Chat {
         Ok(Terms { mode, pupil: pupils.into_iter().find(|pupil| pupil.is_caller) })
     }
 
-    pub(crate) async fn say(&self, id: Uuid, author: &Player, new: NewChatLine) -> Result<ChatLine, Problem> {
+    pub(crate) async fn say(
+        &self,
+        id: Uuid,
+        author: &Player,
+        new: NewChatLine,
+        claim: Option<&IdempotencyClaim>,
+    ) -> Result<ChatLine, Problem> {
+        replay_or(&self.store, claim, self.add_line(id, author, new, claim)).await
+    }
+
+    async fn add_line(
+        &self,
+        id: Uuid,
+        author: &Player,
+        new: NewChatLine,
+        claim: Option<&IdempotencyClaim>,
+    ) -> Result<ChatLine, Problem> {
         self.limits.chat.admit(&author.id)?;
         let room = self.rooms.room(id).await?;
         self.limits.room_chat.admit(&(id, room.seat_of(author.id)))?;
@@ -149,7 +166,14 @@ impl Chat {
             is_class_only: terms.is_class_only(),
         };
         let other_seat = room.seat_of(author.id).map(Seat::other).filter(|seat| !muted_by[*seat]);
-        self.store.add_chat(&row, other_seat.and_then(|seat| room.players[seat])).await?;
+        let mut tx = self.store.begin().await?;
+        if let Some(claim) = claim
+            && let Some(earlier) = tx.save_answer(claim, &row.line, at).await?
+        {
+            return Ok(earlier);
+        }
+        tx.add_chat(&row, other_seat.and_then(|seat| room.players[seat])).await?;
+        tx.commit().await?;
         self.deliver(&row);
         self.bus.publish(TOPIC, &());
         Ok(row.line)

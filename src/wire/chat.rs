@@ -39,7 +39,7 @@ pub enum Circle {
 }
 
 /// Either `text` or `phrase`.
-#[derive(Deserialize, ToSchema)]
+#[derive(Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct NewChatLine {
     /// Up to 500 characters.

@@ -7,7 +7,7 @@ use crate::{
     api::{
         App,
         transport::{
-            extract::{Body, Caller, Id},
+            extract::{Body, Caller, Id, Idempotent},
             reply::{Created, created, no_content},
         },
     },
@@ -25,14 +25,14 @@ async fn get_chat(State(app): State<App>, caller: Option<Caller>, Id(id): Id) ->
 }
 
 /// Say something in a room, as a player or as a spectator.
-#[utoipa::path(post, path = "/rooms/{id}/chat", tag = "chat", params(("id" = uuid::Uuid, Path)), request_body = NewChatLine, security(("token" = [])), responses((status = 201, body = ChatLine)))]
+#[utoipa::path(post, path = "/rooms/{id}/chat", tag = "chat", params(("id" = uuid::Uuid, Path), ("Idempotency-Key" = Option<String>, Header, nullable = false, description = "A repeat within a day gets the same line.")), request_body = NewChatLine, security(("token" = [])), responses((status = 201, body = ChatLine)))]
 async fn say(
     State(app): State<App>,
     caller: Caller,
     Id(id): Id,
-    Body(new): Body<NewChatLine>,
+    Idempotent(new, key): Idempotent<NewChatLine>,
 ) -> Result<Created<ChatLine>, Problem> {
-    app.chat.say(id, &caller.player, new).await.map(created)
+    app.chat.say(id, &caller.player, new, key.claim_for(&caller).as_ref()).await.map(created)
 }
 
 /// Mark a room's chat as read, for all the caller's devices. A mark never moves back.

@@ -2,7 +2,8 @@
 
 use std::{
     collections::BTreeMap,
-    sync::{Arc, LazyLock},
+    io::Read,
+    sync::{Arc, LazyLock, OnceLock},
 };
 
 use axum::{
@@ -10,13 +11,17 @@ use axum::{
     http::{HeaderMap, StatusCode, header},
     response::{IntoResponse, Response},
 };
+use flate2::{Compression, read::GzEncoder};
 use headers::{ETag, HeaderMapExt, IfNoneMatch};
 use parking_lot::RwLock;
 use rust_embed::Embed;
 use sha2::{Digest, Sha256};
 
 use super::{manifest::Manifest, strip::without_comments};
-use crate::wire::{Code, Problem};
+use crate::{
+    api::transport::compression::accepts_gzip,
+    wire::{Code, Problem},
+};
 
 /// Values of `Cache-Control`.
 pub(super) const IMMUTABLE: &str = "public, max-age=31536000, immutable";
@@ -42,6 +47,24 @@ pub(super) struct Files {
 struct File {
     content_type: String,
     bytes: Bytes,
+    /// Made when it is first asked for, since a class asks for the same files all at once.
+    gzipped: OnceLock<Bytes>,
+}
+
+impl File {
+    fn body(&self, request: &HeaderMap) -> Response {
+        let content_type = [(header::CONTENT_TYPE, &*self.content_type)];
+        let is_text = self.content_type.starts_with("text/") || self.content_type == "image/svg+xml";
+        if !is_text || !accepts_gzip(request) {
+            return (content_type, self.bytes.clone()).into_response();
+        }
+        let gzipped = self.gzipped.get_or_init(|| {
+            let mut gzipped = Vec::new();
+            GzEncoder::new(&self.bytes[..], Compression::best()).read_to_end(&mut gzipped).expect("it is in memory");
+            gzipped.into()
+        });
+        (content_type, [(header::CONTENT_ENCODING, "gzip")], gzipped.clone()).into_response()
+    }
 }
 
 impl Files {
@@ -90,7 +113,7 @@ impl Files {
         let headers = [(header::CACHE_CONTROL, caching), (header::VARY, "accept-encoding")];
         let mut response = match is_cached {
             true => (StatusCode::NOT_MODIFIED, headers).into_response(),
-            false => (headers, [(header::CONTENT_TYPE, &*file.content_type)], file.bytes.clone()).into_response(),
+            false => (headers, file.body(request)).into_response(),
         };
         response.headers_mut().typed_insert(etag);
         Ok(response)
@@ -104,7 +127,7 @@ fn read_all() -> BTreeMap<String, File> {
             text if text.starts_with("text/") => format!("{text}; charset=utf-8"),
             other => other.to_owned(),
         };
-        Some((name.to_owned(), File { content_type, bytes: file.data.into_owned().into() }))
+        Some((name.to_owned(), File { content_type, bytes: file.data.into_owned().into(), gzipped: OnceLock::new() }))
     };
     Static::iter().filter_map(|name| read(&name)).collect()
 }

@@ -7,7 +7,7 @@ use super::{
     players::{PLAYER, PlayerColumns},
 };
 use crate::{
-    store::db::{Row, Sql, Store, StoreError, name_of, sql},
+    store::db::{Row, Sql, Store, StoreError, Tx, name_of, sql},
     support::time::{Calendar, Millis},
     wire::{ChatLine, Circle},
 };
@@ -44,22 +44,23 @@ fn chat_row(row: &Row, calendar: &Calendar) -> Result<ChatRow, StoreError> {
     Ok(ChatRow { room: row.get("room")?, at, line, muted_by, is_class_only: row.get("is_class_only")? })
 }
 
-impl Store {
+impl Tx {
     /// `reader` is the player in whose inbox the line is to wait.
-    pub(crate) async fn add_chat(&self, row: &ChatRow, reader: Option<Uuid>) -> Result<(), StoreError> {
+    pub(crate) async fn add_chat(&mut self, row: &ChatRow, reader: Option<Uuid>) -> Result<(), StoreError> {
         let ChatRow { room, at, line, muted_by, .. } = row;
         let insert = "INSERT INTO chat (room, at, id, author, circle, text, phrase, muted0, muted1) \
                       VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)";
         let insert = sql(insert).bind(*room).bind(*at).bind(line.id).bind(line.from.id);
         let insert = insert.bind(name_of(line.circle)).bind(line.text.as_str()).bind(line.phrase.as_deref());
-        let mut tx = self.begin().await?;
-        tx.execute(insert.bind(muted_by[0]).bind(muted_by[1])).await?;
+        self.execute(insert.bind(muted_by[0]).bind(muted_by[1])).await?;
         if let Some(reader) = reader {
-            tx.mark_new_line(reader, *room, *at).await?;
+            self.mark_new_line(reader, *room, *at).await?;
         }
-        tx.commit().await
+        Ok(())
     }
+}
 
+impl Store {
     /// The lines for a circle, but for those whose authors are banned, gone, muted by the reader or kept apart from
     /// them. Newest first.
     pub(crate) async fn chat_in(

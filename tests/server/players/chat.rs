@@ -27,7 +27,10 @@ async fn spectators_and_players_talk_apart_until_the_end(database: Database) {
     let (mut player, mut spectator) = (there.join(&table.id, &bo).await, there.watch(&table.id).await);
     let say = |author: &Guest, line| here.post(&path, line).by(author);
 
-    assert_eq!(say(&ana, json!({"phrase": "good_luck"})).await.ok()["phrase"], "good_luck");
+    let greet = async || say(&ana, json!({"phrase": "good_luck"})).header("idempotency-key", "k").await.ok();
+    let greeting = greet().await;
+    assert_eq!(greeting["phrase"], "good_luck");
+    assert_eq!(greet().await, greeting);
     say(&cy, json!({"text": " Sow pit 3,\n<b>now</b> "})).await.ok();
     for (line, cause) in [
         (json!({"text": " "}), "1 to 500"),

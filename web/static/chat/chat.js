@@ -208,7 +208,7 @@ export class Chat {
   async #send(body) {
     const writer = this.#writer ? session.get() : await ensureSession();
     if (!writer) throw new ApiError({ code: 'unauthorized' });
-    this.add(await api('POST', this.path, { body, token: writer.token }));
+    this.add(await api('POST', this.path, { body, token: writer.token, idempotencyKey: true }));
   }
 
   get #draftKey() {
