@@ -168,17 +168,21 @@ impl BlockedPairs {
             if let Some(index) = waiting.iter().position(|&other| self.may_meet(other, player)) {
                 pairs.push([waiting.remove(index), player]);
             } else if let Some(&other) = waiting.last()
-                && let Some(pair) =
-                    pairs.iter_mut().find(|pair| self.may_meet(pair[0], other) && self.may_meet(pair[1], player))
+                && let Some((index, [first, second])) = self.pair_to_split(&pairs, [other, player])
             {
-                // The two can't meet each other, so they split an earlier pair.
-                let partner = std::mem::replace(&mut pair[1], other);
-                pairs.push([partner, player]);
+                pairs[index] = [first, other];
+                pairs.push([second, player]);
                 waiting.pop();
             } else {
                 waiting.push(player);
             }
         }
         (pairs, waiting)
+    }
+
+    /// For two who can't meet each other: a pair's index, with its players in the order in which they can meet the two.
+    fn pair_to_split(&self, pairs: &[[Uuid; 2]], [one, other]: [Uuid; 2]) -> Option<(usize, [Uuid; 2])> {
+        let mut either_way = pairs.iter().enumerate().flat_map(|(index, &[a, b])| [(index, [a, b]), (index, [b, a])]);
+        either_way.find(|&(_, [first, second])| self.may_meet(first, one) && self.may_meet(second, other))
     }
 }

@@ -7,7 +7,7 @@
 use std::{sync::Arc, time::Duration};
 
 use futures_util::{StreamExt, TryStreamExt, stream};
-use tokio::time::sleep;
+use tokio::time::{Instant, sleep};
 use uuid::Uuid;
 
 use super::{
@@ -32,6 +32,8 @@ const ROOMS_AT_ONCE: usize = 4;
 /// Between commits of rows, which leaves the database to moves.
 const PAUSE: Duration = Duration::from_millis(5);
 const STALLED_AFTER: Millis = 5 * SECOND;
+/// How long a request waits for a class's pupils to be erased.
+const CLASS_WAIT: Duration = Duration::from_secs(8);
 const SWEEP_EVERY: Duration = Duration::from_secs(1);
 
 pub(crate) struct Departures {
@@ -71,16 +73,22 @@ impl Departures {
     }
 
     pub(crate) async fn delete_class(&self, id: Uuid, caller: Uuid) -> Result<(), Problem> {
-        self.finish_all(self.classes.begin_deletion(id, caller).await?).await
+        self.finish_pupils(self.classes.begin_deletion(id, caller).await?).await
     }
 
     pub(crate) async fn erase_pupil(&self, class: Uuid, caller: Uuid, pupil: Uuid) -> Result<(), Problem> {
-        self.finish_all(self.classes.begin_pupil_erasure(class, caller, pupil).await?).await
+        self.finish_pupils(self.classes.begin_pupil_erasure(class, caller, pupil).await?).await
     }
 
-    async fn finish_all(&self, players: Vec<Uuid>) -> Result<(), Problem> {
-        for player in players {
-            self.finish(player).await?;
+    /// A large class takes longer than a client waits. Its names are gone already, so the rest is left to stall, and
+    /// be taken up.
+    async fn finish_pupils(&self, pupils: Vec<Uuid>) -> Result<(), Problem> {
+        let deadline = Instant::now() + CLASS_WAIT;
+        for pupil in pupils {
+            if Instant::now() > deadline {
+                break;
+            }
+            self.finish(pupil).await?;
         }
         Ok(())
     }
@@ -125,7 +133,7 @@ impl Departures {
             Box::pin(self.delete(bot.player.id)).await?;
         }
         while let Some(class) = self.store.next_class_of(player, Uuid::nil()).await? {
-            Box::pin(self.finish_all(self.classes.go_on_without(class, player, heir).await?)).await?;
+            Box::pin(self.finish_pupils(self.classes.go_on_without(class, player, heir).await?)).await?;
         }
         self.leave_tournaments(departure).await?;
         self.leave_unfinished_rooms(departure).await?;
@@ -146,7 +154,11 @@ impl Departures {
             before = Some(last.id);
             for summary in page.iter().filter(|summary| heir.is_some() || summary.status != TournamentStatus::Finished)
             {
-                self.tournaments.settle_absences(summary.id).await?;
+                // A class's first departure withdraws all its pupils, and the rest need not read the tournament.
+                let has_more_to_settle = heir.is_some() || summary.organiser.id == player;
+                if has_more_to_settle || !self.store.has_withdrawn(summary.id, player).await? {
+                    self.tournaments.settle_absences(summary.id).await?;
+                }
             }
             self.store.renew_departure(player).await?;
         }

@@ -8,12 +8,13 @@ on_both_databases!(expired_rows_go_in_batches_and_the_rest_stay);
 
 const EXPIRED_ROWS: i64 = 520;
 /// Each table, and a row of it in which ID is its own, and AT is the time that decides.
-const TABLES: [(&str, &str); 5] = [
+const TABLES: [(&str, &str); 6] = [
     ("idempotency_keys", "ID, 'key', HASH, '{}', AT"),
     ("sightings", "ID, 0, AT"),
     ("challenges", "ID, ID, NULL, '{}', 0, 'declined', NULL, NULL, 0, AT, 0"),
     ("chat", "ID, AT, ID, ID, 'players', 'hello', NULL, false, false"),
     ("sign_in_codes", "ID, HASH, AT"),
+    ("class_cards", "HASH, ID, AT"),
 ];
 
 async fn insert(database: &Database, table: &str, row: &str, count: i64, at: i64) {

@@ -91,6 +91,11 @@ impl Store {
         Ok(!self.fetch(query.bind(tournament).bind(player)).await?.is_empty())
     }
 
+    pub(crate) async fn has_withdrawn(&self, tournament: Uuid, player: Uuid) -> Result<bool, StoreError> {
+        let query = sql("SELECT 1 FROM tournament_entrants WHERE tournament = $1 AND player = $2 AND withdrawn");
+        Ok(!self.fetch(query.bind(tournament).bind(player)).await?.is_empty())
+    }
+
     /// Some of the finished matches that a player sat in, by keyset paging from after a time and id.
     pub(crate) async fn matches_played(
         &self,

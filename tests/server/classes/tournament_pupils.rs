@@ -1,4 +1,4 @@
-//! A class list, its pupils and their cards.
+//! A tournament's own pupils, who are in no class, and their cards.
 
 use serde_json::json;
 
