@@ -42,7 +42,9 @@ CREATE INDEX class_cards_by_expiry ON class_cards (expires_at);
 -- The organiser's name for a pupil of no class who has since made an account, or deleted themself.
 CREATE TABLE former_pupil_names (
     player UUID PRIMARY KEY,
-    name TEXT NOT NULL
+    name TEXT NOT NULL,
+    -- Null for one whom a teacher has erased, and who is therefore 'Anonymous'.
+    left_at BIGINT
 );
 
 CREATE TABLE tournament_classes (

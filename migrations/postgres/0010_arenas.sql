@@ -1,3 +1,5 @@
+-- The set start, which is also in the settings.
+ALTER TABLE tournaments ADD COLUMN starts_at BIGINT;
 -- When an arena's time is up.
 ALTER TABLE tournaments ADD COLUMN ends_at BIGINT;
 -- No game begins any more, and the tournament finishes when those in play have.

@@ -97,7 +97,8 @@ pub(crate) struct NewTournament {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schema(minimum = 1, maximum = 720)]
     pub minutes: Option<u32>,
-    /// When it starts by itself, within a year. With fewer than two entrants then, it starts when the second enters.
+    /// When it starts by itself, within a year. With fewer than two entrants then, it starts a minute after the second
+    /// enters. An arena, or a field of programs, starts at once.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<String>, format = DateTime)]
     pub starts_at: Option<Timestamp>,
@@ -360,9 +361,10 @@ pub(crate) struct NewEntrant {
     /// A class that the caller teaches. Its pupils are entered, and those entered before stay as they are.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub class: Option<Uuid>,
-    /// With `class`: the pupils to list as withdrawn, so that they can be brought in late.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub absent: Vec<Uuid>,
+    /// With `class`: the pupils to list as withdrawn, so that they can be brought in late. Its other pupils are then
+    /// present. Left out, those who have entered stay as they are.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub absent: Option<Vec<Uuid>>,
 }
 
 /// Who has been entered.

@@ -952,7 +952,7 @@ export interface NewClassCards {
   revoke?: boolean;
 }
 export interface NewEntrant {
-  absent?: string[];
+  absent?: string[] | null;
   bot?: number | null;
   class?: string | null;
   player?: string | null;

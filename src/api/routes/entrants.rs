@@ -1,6 +1,6 @@
 //! Who plays in a tournament: entries, and its own pupils with their cards.
 
-use axum::{extract::State, http::StatusCode};
+use axum::{Json, extract::State, http::StatusCode};
 use utoipa_axum::{router::OpenApiRouter, routes};
 use uuid::Uuid;
 
@@ -19,7 +19,7 @@ pub(super) fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
         .routes(routes!(enter_tournament))
         .routes(routes!(withdraw_entrant))
-        .routes(routes!(enter_pupils))
+        .routes(routes!(enter_pupils, list_own_pupils))
         .routes(routes!(issue_cards))
 }
 
@@ -61,6 +61,12 @@ async fn enter_pupils(
     Idempotent(body, key): Idempotent<NewPupils>,
 ) -> Result<Created<Pupils>, Problem> {
     app.tournaments.enter_pupils(id, caller.player.id, &body.names, key.claim_for(&caller).as_ref()).await.map(created)
+}
+
+/// The pupils who were entered by name, and are in no class. For the organiser.
+#[utoipa::path(get, path = "/tournaments/{id}/pupils", tag = "tournaments", params(("id" = Uuid, Path)), security(("token" = [])), responses((status = 200, body = Pupils)))]
+async fn list_own_pupils(State(app): State<App>, caller: Caller, Id(id): Id) -> Result<Json<Pupils>, Problem> {
+    app.tournaments.own_pupils(id, caller.player.id).await.map(Json)
 }
 
 /// Issue or reissue pupils' cards. For the organiser, who must also teach any of them who are in a class.

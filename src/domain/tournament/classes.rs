@@ -9,30 +9,33 @@ use crate::{
 };
 
 impl TournamentState {
-    /// Enters the pupils who are not yet entrants, and withdraws the absent among them.
+    /// Enters the pupils who are not yet entrants, and takes the attendance if there is one.
     pub fn enter_class(
         &mut self,
         class: &ClassState,
-        absent: &[Uuid],
+        absent: Option<&[Uuid]>,
         mut draw_lot: impl FnMut() -> i64,
     ) -> Result<(), Problem> {
         self.require_unfinished()?;
         class.require_unarchived()?;
-        absent.iter().try_for_each(|&pupil| class.pupil(pupil).map(drop))?;
+        absent.into_iter().flatten().try_for_each(|&pupil| class.pupil(pupil).map(drop))?;
         let settings = &class.settings;
         if !self.has_class(settings.id) {
             let name = settings.name.clone();
             self.classes.push(EnteredClass { id: settings.id, name, open_play: settings.open_play });
         }
         for pupil in class.active() {
-            if let Some(index) = self.entrant(pupil.id) {
-                // They may have entered themselves.
-                self.entrants[index].kind = EntrantKind::Pupil;
-                continue;
+            if self.entrant(pupil.id).is_none() {
+                self.enter(pupil.player(), EntrantKind::Pupil, draw_lot())?;
             }
-            self.enter(pupil.player(), EntrantKind::Pupil, draw_lot())?;
-            if absent.contains(&pupil.id) {
-                self.withdraw(pupil.id)?;
+            let index = self.entrant(pupil.id).expect("they have entered");
+            let entrant = &mut self.entrants[index];
+            // They may have entered themselves.
+            entrant.kind = EntrantKind::Pupil;
+            match (entrant.withdrawn, absent.map(|absent| absent.contains(&pupil.id))) {
+                (false, Some(true)) => self.withdraw(pupil.id)?,
+                (true, Some(false)) => self.enter(pupil.player(), EntrantKind::Pupil, draw_lot())?,
+                _ => {}
             }
         }
         Ok(())

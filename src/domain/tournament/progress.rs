@@ -11,6 +11,8 @@ use crate::{
     wire::{EntrantKind, Format, TournamentStatus},
 };
 
+const WAIT_AFTER_MISSED_START: Millis = 60 * SECOND;
+
 impl TournamentState {
     /// Records the results of these rooms.
     pub fn record(&mut self, results: &HashMap<Uuid, Outcome>) {
@@ -42,6 +44,22 @@ impl TournamentState {
             TournamentStatus::Running if !self.is_ending => self.next_round_at.into_iter().chain(self.ends_at).min(),
             _ => None,
         }
+    }
+
+    /// If the set start has passed for want of entrants, the first two must not take the draw for themselves alone. An
+    /// arena has no draw, and programs don't straggle in.
+    pub fn put_off_missed_start(&mut self, before: &TournamentState, now: Millis) {
+        let is_missed = before.status == TournamentStatus::Open && before.wake_at().is_none();
+        let is_due = self.status == TournamentStatus::Open && self.wake_at().is_some_and(|at| at <= now);
+        let is_unchanged = self.settings.starts_at == before.settings.starts_at;
+        if is_missed && is_due && is_unchanged && self.settings.format != Format::Arena && self.has_people() {
+            self.settings.starts_at = Some(now + WAIT_AFTER_MISSED_START);
+        }
+    }
+
+    fn has_people(&self) -> bool {
+        let is_person = |index: usize| matches!(self.entrants[index].kind, EntrantKind::Person | EntrantKind::Pupil);
+        self.present().into_iter().any(is_person)
     }
 
     /// Does all that is due. Each game that it opens gets its room from `new_room_id`.
@@ -131,9 +149,8 @@ impl TournamentState {
 
     /// Only people need a break, and only after a round in which something was played.
     fn break_length(&self) -> Millis {
-        let is_person = |index: usize| matches!(self.entrants[index].kind, EntrantKind::Person | EntrantKind::Pupil);
         let mut legs = self.rounds.last().into_iter().flatten().flat_map(|pairing| &pairing.legs);
-        match legs.any(|leg| leg.room.is_some()) && self.present().into_iter().any(is_person) {
+        match legs.any(|leg| leg.room.is_some()) && self.has_people() {
             true => Millis::from(self.settings.break_s) * SECOND,
             false => 0,
         }

@@ -10,8 +10,8 @@ use crate::{
 
 /// A game or a tournament in which nothing has happened for this long is left over from another lesson.
 const STALE_AFTER: Millis = 30 * 60 * SECOND;
-/// A tournament that is set to start later than this is for another lesson.
-const STARTS_SOON: Millis = 60 * 60 * SECOND;
+/// A tournament that is set to start later than this is not what the class does now.
+const STARTS_SOON: Millis = 10 * 60 * SECOND;
 
 impl Classes {
     pub(crate) async fn activity(&self, caller: &Identity, with_classmates: bool) -> Result<MyClass, Problem> {

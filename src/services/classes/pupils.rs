@@ -3,7 +3,11 @@
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use super::{Classes, cards::CLASS_CARD_LIFE, teachers::check_class_count};
+use super::{
+    Classes,
+    cards::CLASS_CARD_LIFE,
+    teachers::{MOST_CLASSES, check_class_count},
+};
 use crate::{
     domain::class::{ClassState, pupil_names, required_name, taught_by},
     services::{idempotency::replay_or, players::Identity, rooms::cannot_play, storage_budget::ROW_BYTES},
@@ -60,7 +64,7 @@ impl Classes {
         if tx.is_barred(Seating::alone(teacher)).await? {
             return Err(cannot_play());
         }
-        check_class_count(&mut tx, teacher).await?;
+        check_class_count(&mut tx, teacher, MOST_CLASSES).await?;
         tx.save_class(&settings, now).await?;
         tx.add_teacher(id, teacher).await?;
         let class = ClassState { settings, teachers: Vec::new(), pupils: Vec::new() };
@@ -97,7 +101,7 @@ impl Classes {
         let ids = Vec::from_iter(pupils.iter().map(|pupil| pupil.id));
         let now = self.store.now();
         tx.list_pupils(class, &pupils).await?;
-        tx.drop_kept_names(&ids).await?;
+        tx.move_kept_names_to_class(&ids).await?;
         tx.move_cards_to_class(&ids, now, now + CLASS_CARD_LIFE).await?;
         tx.link_classes(tournament, [class]).await?;
         tx.apply_class_rules(class, now).await?;

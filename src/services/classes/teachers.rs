@@ -10,15 +10,17 @@ use crate::{
 };
 
 const MOST_TEACHERS: usize = 20;
-const MOST_CLASSES: u32 = 200;
+pub(super) const MOST_CLASSES: u32 = 200;
+/// Lower, so that strangers who add a teacher to their classes can't keep that teacher from making any.
+const MOST_CLASSES_WHEN_ADDED: u32 = 100;
 
 /// It is exact while the teacher is locked.
-pub(super) async fn check_class_count(tx: &mut Tx, teacher: Uuid) -> Result<(), Problem> {
-    if tx.count(Counted::Classes, teacher).await? >= MOST_CLASSES {
+pub(super) async fn check_class_count(tx: &mut Tx, teacher: Uuid, most: u32) -> Result<(), Problem> {
+    if tx.count(Counted::Classes, teacher).await? >= most {
         return Err(Code::Forbidden
-            .because(format!("a teacher may have {MOST_CLASSES} classes: delete or leave one first"))
+            .because(format!("the teacher has {most} classes, and must delete or leave one first"))
             .with_cause("too_many_classes")
-            .with_value("most", MOST_CLASSES));
+            .with_value("most", most));
     }
     Ok(())
 }
@@ -46,7 +48,7 @@ impl Classes {
                     .with_cause("too_many_teachers")
                     .with_value("most", MOST_TEACHERS));
             }
-            check_class_count(&mut tx, teacher).await?;
+            check_class_count(&mut tx, teacher, MOST_CLASSES_WHEN_ADDED).await?;
             tx.touch_tournaments_of(Some(id), &[]).await?;
             tx.add_teacher(id, teacher).await?;
         }
@@ -56,13 +58,15 @@ impl Classes {
 
     pub(crate) async fn remove_teacher(&self, id: Uuid, caller: Uuid, teacher: Uuid) -> Result<(), Problem> {
         let (mut tx, class) = self.begin_change(id, caller).await?;
-        if !class.teachers.iter().any(|other| other.player.id != teacher && !other.is_barred) {
+        let others = class.teachers.iter().filter(|other| other.player.id != teacher && !other.is_barred);
+        let Some(heir) = others.map(|other| other.player.id).max_by_key(|&other| other == caller) else {
             return Err(Code::Forbidden
                 .because("a class needs a teacher: add another first, or delete the class")
                 .with_cause("last_teacher"));
-        }
+        };
         tx.touch_tournaments_of(Some(id), &[]).await?;
         tx.remove_teacher(id, teacher).await?;
+        tx.hand_over_tournaments(id, teacher, heir).await?;
         tx.apply_class_rules(id, self.store.now()).await?;
         self.commit_change(tx, &[]).await
     }

@@ -19,6 +19,6 @@ pub(super) async fn release_pupil(tx: &mut Tx, player: Uuid, now: Millis) -> Res
         None if tx.has_card_in_play(player).await? => Err(Code::Forbidden
             .because("a pupil can make an account, or be deleted, once the class's tournament is over")
             .with_cause("pupil_in_play")),
-        None => Ok(tx.keep_pupil_name(player).await?),
+        None => Ok(tx.keep_pupil_name(player, now).await?),
     }
 }

@@ -37,10 +37,10 @@ impl Tournaments {
         self.limits.entrants.admit(&caller.player.id)?;
         match (asked.class, asked.bot, asked.player) {
             (Some(class), None, None) => {
-                return self.add_class(id, caller.player.id, class, &asked.absent, claim).await;
+                return self.add_class(id, caller.player.id, class, asked.absent.as_deref(), claim).await;
             }
             (Some(_), ..) => return Err(Code::BadRequest.because("give class without bot or player")),
-            _ if !asked.absent.is_empty() => return Err(Code::BadRequest.because("absent is for entering a class")),
+            _ if asked.absent.is_some() => return Err(Code::BadRequest.because("absent is for entering a class")),
             _ => {}
         }
         let agent = match asked.player {
@@ -81,7 +81,7 @@ impl Tournaments {
         id: Uuid,
         caller: Uuid,
         class: Uuid,
-        absent: &[Uuid],
+        absent: Option<&[Uuid]>,
         claim: Option<&IdempotencyClaim>,
     ) -> Result<Entered, Problem> {
         let class = taught_by(self.store.class(class).await?, caller)?;
@@ -111,6 +111,11 @@ impl Tournaments {
             tournament.withdraw(player)
         })
         .await
+    }
+
+    pub(crate) async fn own_pupils(&self, id: Uuid, caller: Uuid) -> Result<Pupils, Problem> {
+        self.load(id).await?.require_organiser(caller)?;
+        Ok(Pupils { players: self.store.classless_pupils(id).await? })
     }
 
     /// Enters all of them or none.

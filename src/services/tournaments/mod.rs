@@ -145,6 +145,7 @@ impl Tournaments {
             }
             let were_present = present_players(&after);
             let answer = decide(&mut after)?;
+            after.put_off_missed_start(&before, now);
             let arrivals =
                 Vec::from_iter(present_players(&after).difference(&were_present).copied().map(Seating::alone));
             // Pairing a large field is too much work for a thread that also carries moves.
@@ -211,7 +212,8 @@ fn new_rooms(before: &TournamentState, after: &TournamentState, now: Millis) -> 
         let players = seats.map(|index| after.entrants[index].player.id);
         let room_settings = RoomSettings {
             clock: settings.clock,
-            public: settings.public,
+            // Any of its games leads to the tournament, and so to its pupils' names.
+            public: settings.public && after.classes.iter().all(|class| class.open_play),
             rated: settings.rated,
             tournament: Some(after.id),
             // Built-in bots always come, though in a large field they may have to queue.

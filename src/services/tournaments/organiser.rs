@@ -52,7 +52,7 @@ impl Tournaments {
 
     /// A game that has ended by itself counts, though the sweeper had not yet recorded it.
     async fn stop(&self, id: Uuid, caller: Uuid) -> Result<(), Problem> {
-        let tournament = self.load(id).await?;
+        let tournament = self.load_to_change(id, Rounds::ForPairing).await?;
         tournament.require_organiser(caller)?;
         let results = self.results_of(&Vec::from_iter(tournament.live_rooms())).await?;
         let stop = |tournament: &mut TournamentState| {

@@ -118,6 +118,11 @@ impl Store {
         self.0.pools.begin()
     }
 
+    /// A transaction that only reads, and sees one moment of the database throughout. It holds up no writer.
+    pub(in crate::store) fn begin_read(&self) -> impl Future<Output = Result<Tx, StoreError>> {
+        self.0.pools.begin_read()
+    }
+
     /// Runs a statement that only reads.
     pub(in crate::store) fn fetch(&self, sql: Sql) -> impl Future<Output = Result<Vec<Row>, StoreError>> {
         self.0.pools.fetch(sql)

@@ -69,6 +69,15 @@ impl Pools {
         })
     }
 
+    pub(super) async fn begin_read(&self) -> Result<Tx, StoreError> {
+        Ok(match self {
+            Pools::Sqlite { readers, .. } => Tx::Sqlite(with_timeout(readers.begin()).await?),
+            Pools::Postgres { pool, .. } => {
+                Tx::Postgres(with_timeout(pool.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")).await?)
+            }
+        })
+    }
+
     pub(super) async fn fetch(&self, sql: Sql) -> Result<Vec<Row>, StoreError> {
         Ok(match self {
             Pools::Sqlite { readers, .. } => {

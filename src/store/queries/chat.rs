@@ -95,8 +95,9 @@ impl Store {
         self.lines(query.bind(author).bind(after.0).bind(after.1).bind(limit)).await
     }
 
+    /// It is off once the tournament is deleted, since nobody is left to turn it off.
     pub(crate) async fn is_chat_off_in(&self, tournament: Uuid) -> Result<bool, StoreError> {
-        Ok(!self.fetch(sql("SELECT 1 FROM tournaments WHERE id = $1 AND NOT chat").bind(tournament)).await?.is_empty())
+        Ok(self.fetch(sql("SELECT 1 FROM tournaments WHERE id = $1 AND chat").bind(tournament)).await?.is_empty())
     }
 
     async fn lines(&self, query: Sql) -> Result<Vec<ChatRow>, StoreError> {

@@ -4,10 +4,26 @@ use uuid::Uuid;
 
 use crate::{
     domain::names::ANONYMOUS,
-    store::db::{Row, StoreError, Tx, sql},
+    store::db::{Row, Store, StoreError, Tx, sql},
     support::time::Millis,
     wire::Player,
 };
+
+/// A tournament's pupils who are in no class, under the organiser's names, in order of entry.
+const CLASSLESS_PUPILS: &str = "SELECT id, coalesce(f.name, p.name) AS name FROM tournament_entrants e \
+    JOIN players p ON id = e.player LEFT JOIN former_pupil_names f ON f.player = id \
+    WHERE tournament = $1 AND e.kind = 'pupil' AND (p.kind = 'pupil' OR f.left_at IS NOT NULL) \
+    AND NOT EXISTS (SELECT 1 FROM class_pupils l WHERE l.player = id) ORDER BY place";
+
+fn named_players(rows: &[Row]) -> Result<Vec<Player>, StoreError> {
+    rows.iter().map(|row| Ok(Player::guest(row.get("id")?, row.get("name")?))).collect()
+}
+
+impl Store {
+    pub(crate) async fn classless_pupils(&self, tournament: Uuid) -> Result<Vec<Player>, StoreError> {
+        named_players(&self.fetch(sql(CLASSLESS_PUPILS).bind(tournament)).await?)
+    }
+}
 
 impl Tx {
     async fn next_place(&mut self, class: Uuid) -> Result<i64, StoreError> {
@@ -24,16 +40,9 @@ impl Tx {
             .map(drop)
     }
 
-    /// Locks a tournament's pupils who are in no class, and gives them under the organiser's names, in order of entry.
-    /// Lock the tournament first.
+    /// Locks a tournament's own pupils, and gives them. Lock the tournament first.
     pub(crate) async fn lock_classless_pupils(&mut self, tournament: Uuid) -> Result<Vec<Player>, StoreError> {
-        let query = "SELECT id, coalesce(f.name, p.name) AS name FROM tournament_entrants e \
-            JOIN players p ON id = e.player LEFT JOIN former_pupil_names f ON f.player = id \
-            WHERE tournament = $1 AND e.kind = 'pupil' AND (p.kind = 'pupil' OR f.name IS NOT NULL) \
-            AND NOT EXISTS (SELECT 1 FROM class_pupils l WHERE l.player = id) ORDER BY place";
-        let pupil = |row: &Row| Ok(Player::guest(row.get("id")?, row.get("name")?));
-        let pupils =
-            self.fetch(sql(query).bind(tournament)).await?.iter().map(pupil).collect::<Result<Vec<_>, StoreError>>()?;
+        let pupils = named_players(&self.fetch(sql(CLASSLESS_PUPILS).bind(tournament)).await?)?;
         self.lock_players(&Vec::from_iter(pupils.iter().map(|pupil| pupil.id))).await?;
         Ok(pupils)
     }
@@ -44,14 +53,17 @@ impl Tx {
     }
 
     /// Keeps the name of a pupil of no class, who is about to lose it.
-    pub(crate) async fn keep_pupil_name(&mut self, player: Uuid) -> Result<(), StoreError> {
-        let insert = "INSERT INTO former_pupil_names (player, name) SELECT id, name FROM players WHERE id = $1 \
-                      ON CONFLICT DO NOTHING";
-        self.execute(sql(insert).bind(player)).await.map(drop)
+    pub(crate) async fn keep_pupil_name(&mut self, player: Uuid, now: Millis) -> Result<(), StoreError> {
+        let insert = "INSERT INTO former_pupil_names (player, name, left_at) SELECT id, name, $2 FROM players \
+                      WHERE id = $1 ON CONFLICT DO NOTHING";
+        self.execute(sql(insert).bind(player).bind(now)).await.map(drop)
     }
 
-    /// For pupils whose names a class now keeps.
-    pub(crate) async fn drop_kept_names(&mut self, players: &[Uuid]) -> Result<(), StoreError> {
+    /// For pupils who have just been listed. What a former one has played since they left is not the teacher's to see.
+    pub(crate) async fn move_kept_names_to_class(&mut self, players: &[Uuid]) -> Result<(), StoreError> {
+        let update = "UPDATE class_pupils SET left_at = \
+                      (SELECT f.left_at FROM former_pupil_names f WHERE f.player = class_pupils.player) WHERE player IN ";
+        self.execute(sql(update).push_list(players.iter().copied())).await?;
         let delete = sql("DELETE FROM former_pupil_names WHERE player IN ").push_list(players.iter().copied());
         self.execute(delete).await.map(drop)
     }
@@ -96,6 +108,10 @@ impl Tx {
         let departures = pupils.iter().map(|&pupil| [pupil.into(), 0_i64.into(), now.into()]).collect();
         let insert = "INSERT INTO departures (player, games, worked_at) {rows} ON CONFLICT DO NOTHING";
         self.execute_rows(insert, departures).await?;
+        // Otherwise the standings would show the name of an account that a pupil has made.
+        let conceal = "INSERT INTO former_pupil_names (player, name) SELECT player, $1 FROM class_pupils \
+                       WHERE left_at IS NOT NULL AND player IN ";
+        self.execute(sql(conceal).bind(ANONYMOUS).push_list(players.iter().copied())).await?;
         for delete in ["DELETE FROM class_cards WHERE player IN ", "DELETE FROM class_pupils WHERE player IN "] {
             self.execute(sql(delete).push_list(players.iter().copied())).await?;
         }

@@ -92,38 +92,29 @@ impl Store {
         self.tournament_with(id, Rounds::All).await
     }
 
-    /// A consistent snapshot: it is read again if its version changes meanwhile.
     pub(crate) async fn tournament_with(
         &self,
         id: Uuid,
         wanted: Rounds,
     ) -> Result<Option<TournamentState>, StoreError> {
-        loop {
-            let rows = self.fetch(sql(TOURNAMENTS).push_bind("t.id = ", id)).await?;
-            let Some(mut tournament) = rows.first().map(without_entrants_or_rounds).transpose()? else {
-                return Ok(None);
-            };
-            let is_partial = wanted == Rounds::ForPairing && tournament.settings.format == Format::Arena;
-            let rounds = if is_partial { LIVE_ROUNDS } else { ALL_ROUNDS };
-            let (rounds, entrants) =
-                tokio::try_join!(self.fetch(sql(rounds).bind(id)), self.fetch(sql(ENTRANTS).bind(id)))?;
-            self.load_classes_of(&mut tournament).await?;
-            if self.tournament_versions([id]).await? == [(id, tournament.version)] {
-                for row in &rounds {
-                    if is_partial {
-                        tournament.rounds.resize(row.get::<i64>("round")? as usize - 1, Vec::new());
-                    }
-                    tournament.rounds.push(serde_json::from_str(row.get("pairings")?).map_err(unknown)?);
-                }
-                tournament.entrants = entrants.iter().map(entrant).collect::<Result<_, _>>()?;
-                return Ok(Some(tournament));
+        let mut tx = self.begin_read().await?;
+        let rows = tx.fetch(sql(TOURNAMENTS).push_bind("t.id = ", id)).await?;
+        let Some(mut tournament) = rows.first().map(without_entrants_or_rounds).transpose()? else {
+            return Ok(None);
+        };
+        let is_partial = wanted == Rounds::ForPairing && tournament.settings.format == Format::Arena;
+        let rounds = tx.fetch(sql(if is_partial { LIVE_ROUNDS } else { ALL_ROUNDS }).bind(id)).await?;
+        let entrants = tx.fetch(sql(ENTRANTS).bind(id)).await?;
+        tx.load_classes_of(&mut tournament).await?;
+        tx.commit().await?;
+        for row in &rounds {
+            if is_partial {
+                tournament.rounds.resize(row.get::<i64>("round")? as usize - 1, Vec::new());
             }
+            tournament.rounds.push(serde_json::from_str(row.get("pairings")?).map_err(unknown)?);
         }
-    }
-
-    async fn tournament_versions(&self, ids: impl IntoIterator<Item = Uuid>) -> Result<Vec<(Uuid, u32)>, StoreError> {
-        let rows = self.fetch(sql("SELECT id, version FROM tournaments WHERE id IN ").push_list(ids)).await?;
-        rows.iter().map(|row| Ok((row.get("id")?, row.get::<i64>("version")? as u32))).collect()
+        tournament.entrants = entrants.iter().map(entrant).collect::<Result<_, _>>()?;
+        Ok(Some(tournament))
     }
 
     /// Newest first.
@@ -195,12 +186,13 @@ impl Store {
 
 impl Tx {
     pub(crate) async fn add_tournament(&mut self, tournament: &TournamentState) -> Result<(), StoreError> {
-        let insert = "INSERT INTO tournaments (id, version, organiser, created_at, changed_at, settings, status, public, chat) \
-                      VALUES ($1, $2, $3, $4, $4, $5, $6, $7, $8)";
+        let insert = "INSERT INTO tournaments (id, version, organiser, created_at, changed_at, settings, status, public, chat, \
+                      starts_at) VALUES ($1, $2, $3, $4, $4, $5, $6, $7, $8, $9)";
         let insert = sql(insert).bind(tournament.id).bind(tournament.version).bind(tournament.organiser.id);
         let insert =
             insert.bind(tournament.created_at).bind(to_json(&tournament.settings)).bind(name_of(tournament.status));
-        self.execute(insert.bind(tournament.settings.public).bind(tournament.settings.chat)).await.map(drop)
+        let settings = &tournament.settings;
+        self.execute(insert.bind(settings.public).bind(settings.chat).bind(settings.starts_at)).await.map(drop)
     }
 
     /// A compare-and-set: false, with nothing written, if the stored tournament is no longer `before`.
@@ -211,13 +203,13 @@ impl Tx {
         now: Millis,
     ) -> Result<bool, StoreError> {
         let update = "UPDATE tournaments SET version = $3, settings = $4, status = $5, next_round_at = $6, chat = $7, \
-                      changed_at = $8, wake_at = $9, organiser = $10, public = $11, ends_at = $12, ending = $13 \
-                      WHERE id = $1 AND version = $2";
+                      changed_at = $8, wake_at = $9, organiser = $10, public = $11, ends_at = $12, ending = $13, \
+                      starts_at = $14 WHERE id = $1 AND version = $2";
         let wake_at = if after.overruled_rooms().next().is_some() { Some(now) } else { after.wake_at() };
         let update = sql(update).bind(after.id).bind(before.version).bind(after.version).bind(to_json(&after.settings));
         let update = update.bind(name_of(after.status)).bind(after.next_round_at).bind(after.settings.chat);
         let update = update.bind(now).bind(wake_at).bind(after.organiser.id).bind(after.settings.public);
-        if self.execute(update.bind(after.ends_at).bind(after.is_ending)).await? == 0 {
+        if self.execute(update.bind(after.ends_at).bind(after.is_ending).bind(after.settings.starts_at)).await? == 0 {
             return Ok(false);
         }
         self.link_classes(after.id, after.classes[before.classes.len()..].iter().map(|class| class.id)).await?;

@@ -132,10 +132,10 @@ async fn only_a_pupils_present_teachers_get_a_code(database: Database) {
     class.ask_about(one, "PATCH", 2, json!({"class": class.id})).await.ok();
     card_in(&cup, &first, 2).await.ok();
 
-    // A former teacher still runs the tournament that they made, and gets no code through it.
+    // A former teacher gets no code, not even through the tournament that they made.
     two.api("DELETE", &class.path(&format!("/teachers/{}", first.id))).by(&second).await.ok();
     assert_cause(class.ask(one, "POST", "/cards", json!({})).await, 403, "teacher_only");
-    assert_cause(card_in(&cup, &first, 0).await, 403, "teacher_only");
+    assert_cause(card_in(&cup, &first, 0).await, 403, "organiser_only");
     assert_cause(create().await, 403, "teacher_only");
     let new_cup = cup_of(one, &first).await;
     assert_cause(new_cup.ask(one, "POST", "/entrants", json!({"class": class.id})).await, 403, "teacher_only");

@@ -36,7 +36,7 @@ async fn the_name_on_the_list_is_the_teachers(database: Database) {
     class.ask(one, "PATCH", "", json!({"archived": true})).await.ok();
     let dragon = Guest::from_session(&register(two, &ana, "Dragon").await.ok());
     two.api("DELETE", "/me").by(&bo).await.ok();
-    register(two, &own.pupil(two, 0).await, "Tiger").await.ok();
+    let tiger = Guest::from_session(&register(two, &own.pupil(two, 0).await, "Tiger").await.ok());
     two.api("DELETE", "/me").by(&own.pupil(two, 1).await).await.ok();
     assert_eq!(of_entrants(one, &cup, "/player/name").await, json!(["Ana", "Bo", "Cy", "Di", "Ed"]));
     assert_eq!(of_entrants(one, &cup, "/player/account").await, json!(vec![Value::Null; 5]));
@@ -59,15 +59,28 @@ async fn the_name_on_the_list_is_the_teachers(database: Database) {
     eventually("his name", async || (two.get("/me").by(&cy).await.ok()["name"] == "Cyril").then_some(())).await;
 
     // The tournament's own pupils bring their kept names to a class, which gives them no card.
+    let listed = one.get(&cup.path("/pupils")).by(&class.teacher).await.ok();
+    assert_eq!(column(&listed["players"], "/name"), ["Di", "Ed"]);
+    let room = two.open_room(&tiger, json!({"game": "kalah", "seat": 0})).await;
+    two.join(&room, &dragon).await;
+    let path = format!("/rooms/{room}/commands");
+    two.post(&path, json!({"type": "resign"})).by(&tiger).await.ok();
     let taken = one.post("/classes", json!({"name": "7C", "tournament": cup.id})).by(&class.teacher).await.ok();
     assert_eq!(taken["pupils"], json!([]));
     assert_eq!(column(&Class::of(&class.teacher, &taken).view(two).await["pupils"], "/name"), ["Di", "Ed"]);
+    // What she has played with her account is not the teacher's to see.
+    let games = format!("/classes/{}/pupils/{}/matches", text(&taken["id"]), tiger.id);
+    assert_eq!(one.get(&games).by(&class.teacher).await.ok()["matches"], json!([]));
+    assert_eq!(one.get(&format!("/players/{}/totals", tiger.id)).await.ok()["games"][0]["losses"], 1);
 
     let export = one.get("/me/export").by(&class.teacher).await.ok();
     assert!(export["classes"].as_array().unwrap().iter().any(|class| class["removed"][0]["name"] == "Ana R"));
     assert_eq!(one.get("/me/export").by(&cy).await.ok()["pupil_of"]["listed_as"], "Cyril");
     class.ask(one, "DELETE", "", json!({})).await.ok();
-    assert_eq!(of_entrants(two, &cup, "/player/name").await, json!(["Dragon", "Anonymous", "Anonymous", "Di", "Ed"]));
+    assert_eq!(
+        of_entrants(two, &cup, "/player/name").await,
+        json!(["Anonymous", "Anonymous", "Anonymous", "Di", "Ed"])
+    );
     one.get("/me").by(&dragon).await.ok();
 }
 

@@ -6,11 +6,15 @@ use super::{Class, assert_cause, column, cup_of, of_entrants};
 use crate::{
     players::Nodes,
     specs::Spec,
-    support::{Database, Guest},
+    support::{Database, Guest, Server},
     tournaments::{list, text},
 };
 
-on_both_databases!(a_class_is_entered_once_and_its_teachers_run_it, a_card_leads_to_what_the_class_does_now);
+on_both_databases!(
+    a_class_is_entered_once_and_its_teachers_run_it,
+    a_card_leads_to_what_the_class_does_now,
+    a_tournament_stays_with_its_class,
+);
 
 async fn a_class_is_entered_once_and_its_teachers_run_it(database: Database) {
     let nodes = Nodes::start(&database, &[]).await;
@@ -34,8 +38,13 @@ async fn a_class_is_entered_once_and_its_teachers_run_it(database: Database) {
     let added = Class::of(&class.teacher, &added);
     let di = added.pupil(two, 0).await;
     two.post(&cup.path("/entrants"), json!({})).by(&di).await.ok();
-    assert_eq!(enter(&[]).await.ok()["added"], json!(added.pupils[1..]));
+    let again = cup.ask(one, "POST", "/entrants", json!({"class": class.id})).await.ok();
+    assert_eq!(again["added"], json!(added.pupils[1..]));
     assert_eq!(of_entrants(two, &cup, "/withdrawn").await, json!([false, false, true, false, false]));
+    for (absent, withdrawn) in [(0, [true, false, false, false, false]), (2, [false, false, true, false, false])] {
+        enter(&class.pupils[absent..=absent]).await.ok();
+        assert_eq!(of_entrants(two, &cup, "/withdrawn").await, json!(withdrawn));
+    }
     assert_eq!(of_entrants(two, &cup, "/signed_in").await, json!([false, false, false, true, false]));
     assert_eq!(of_entrants(two, &cup, "/kind").await, json!(vec!["pupil"; 5]));
 
@@ -101,10 +110,15 @@ async fn a_card_leads_to_what_the_class_does_now(database: Database) {
 
     // One that is set for tomorrow is not for now, and one that runs goes before a newer one that is open.
     let tomorrow = jiff::Timestamp::now() + jiff::SignedDuration::from_hours(24);
-    class.cup(one).await.ask(one, "PATCH", "", json!({"starts_at": tomorrow.to_string()})).await.ok();
+    let later = class.cup(one).await;
+    later.ask(one, "PATCH", "", json!({"starts_at": tomorrow.to_string()})).await.ok();
+    later.ask(one, "DELETE", &format!("/entrants/{}", class.pupils[1]), json!({})).await.ok();
     assert_eq!(now(&ana).await, [Value::Null, Value::Null]);
     let [first, second] = [class.cup(one).await, class.cup(one).await];
     assert_eq!(now(&ana).await, [json!(second.id), Value::Null]);
+    let added = Class::of(&class.teacher, &class.ask(one, "POST", "/pupils", json!({"names": ["Late"]})).await.ok());
+    assert_eq!(now(&added.pupil(two, 0).await).await, [json!(second.id), Value::Null]);
+    added.ask_about(one, "DELETE", 0, json!({})).await.ok();
     let board = first.start(one).await["games"][0]["id"].clone();
     let friendly = class.ask(one, "POST", "/games", json!({"game": "kalah"})).await.ok()["games"][0]["id"].clone();
     assert_eq!(now(&ana).await, [json!(first.id), board]);
@@ -119,4 +133,24 @@ async fn a_card_leads_to_what_the_class_does_now(database: Database) {
     let cards = cup.ask(one, "POST", "/cards", json!({"players": [listed["players"][0]["id"]]})).await.ok();
     let cy = Guest::from_session(&super::sign_in(two, &text(&cards["cards"][0]["code"])).await.ok());
     assert_eq!(now(&cy).await, [json!(cup.id), Value::Null]);
+}
+
+async fn a_tournament_stays_with_its_class(database: Database) {
+    let server = Server::start(&database).await;
+    let class = Class::create(&server, &server.guest("Teacher").await, &["Ana"]).await;
+    let colleague = server.account("Colleague").await;
+    class.ask(&server, "POST", "/teachers", json!({"name": "Colleague"})).await.ok();
+    let cup = cup_of(&server, &colleague).await;
+    cup.ask(&server, "POST", "/entrants", json!({"class": class.id, "absent": class.pupils})).await.ok();
+    cup.ask(&server, "POST", "/entrants", json!({})).await.ok();
+    cup.ask(&server, "POST", "/entrants", json!({"bot": 1})).await.ok();
+    let room = text(&cup.start(&server).await["games"][0]["id"]);
+    // No pupil plays in it, but it would lead a stranger to their names.
+    assert_eq!(server.get("/rooms").await.ok()["rooms"], json!([]));
+
+    class.ask(&server, "DELETE", &format!("/teachers/{}", colleague.id), json!({})).await.ok();
+    assert_cause(cup.ask(&server, "DELETE", "", json!({})).await, 403, "organiser_only");
+    assert_eq!(server.get(&cup.path("")).await.ok()["organiser"]["id"], class.teacher.id);
+    server.api("DELETE", &cup.path("")).by(&class.teacher).await.ok();
+    assert_eq!(server.get(&format!("/rooms/{room}/chat")).await.ok()["mode"], "off");
 }

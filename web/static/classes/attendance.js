@@ -16,11 +16,13 @@ function recentlyAbsent(id) {
   return taken?.id === id && Date.now() - taken.at < REMEMBERED_MS ? taken.absent : [];
 }
 
-/** @param {Wire.Class} klass */
-export function attendanceList(klass) {
+/**
+ * @param {Wire.Class} klass
+ * @param {string[]} before Who is unticked at first.
+ */
+export function attendanceList(klass, before = recentlyAbsent(klass.id)) {
   const { id } = klass;
   const pupils = activePupils(klass);
-  const before = recentlyAbsent(id);
   const boxes = pupils.map(({ player }) => h('input', { type: 'checkbox', checked: !before.includes(player.id) }));
   /** @param {boolean} ticked */
   const those = (ticked) => pupils.filter((_, at) => boxes[at].checked === ticked).map(({ player }) => player.id);

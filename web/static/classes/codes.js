@@ -21,13 +21,12 @@ export function forgetCodes(pupils) {
   kept.set(Object.fromEntries(Object.entries(keptCodes()).filter(([pupil]) => !pupils.includes(pupil))));
 }
 
-/** Takes in the codes that an earlier version kept for a tournament. @param {string} tournament */
+/** Takes over the codes that an earlier version kept, and no sign-out would clear. @param {string} tournament */
 export function adoptTournamentCodes(tournament) {
-  const earlier = stored(`cards/${tournament}`, /** @type {Record<string, string>} */ ({})).get();
-  kept.set({
-    ...Object.fromEntries(Object.entries(earlier).map(([pupil, code]) => [pupil, { code }])),
-    ...keptCodes(),
-  });
+  const earlier = stored(`cards/${tournament}`, /** @type {Record<string, string> | null} */ (null));
+  const codes = Object.entries(earlier.get() ?? {}).map(([pupil, code]) => [pupil, { code }]);
+  kept.set({ ...Object.fromEntries(codes), ...keptCodes() });
+  earlier.set(null);
 }
 
 /**

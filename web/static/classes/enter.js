@@ -14,10 +14,16 @@ import { newClassForm } from './new-class.js';
 export const strings = ['classes/strings'];
 export const styles = ['classes/classes.css'];
 
-/** A class's name, and its list to untick the absent in. @param {string} classId */
-export async function attendance(classId) {
+/**
+ * A class's name, and its list to untick the absent in.
+ * @param {string} classId
+ * @param {Wire.Tournament} [tournament] If the class has entered it, its withdrawn pupils are unticked.
+ */
+export async function attendance(classId, tournament) {
   const klass = await fetchClass(classId);
-  return { name: klass.name, ...attendanceList(klass) };
+  const entrants = tournament?.classes.some(({ id }) => id === classId) ? tournament.standings : undefined;
+  const withdrawn = entrants?.filter((placing) => placing.withdrawn).map(({ player }) => player.id);
+  return { name: klass.name, ...attendanceList(klass, withdrawn) };
 }
 
 /** @type {(tournament: string, id: string, absent: string[]) => Promise<unknown>} */
@@ -39,7 +45,7 @@ export async function openEnterClassDialog(tournament) {
     stage.querySelector('input')?.focus();
   };
   if (classes.length) {
-    const chooser = await classChooser(classes, (id, absent) =>
+    const chooser = await classChooser(classes, await api('GET', `/tournaments/${tournament}`), (id, absent) =>
       enterClass(tournament, id, absent).then(() => dialog.close()),
     );
     fill(stage, chooser, button(t('classes.new'), showNew, { kind: 'quiet', icon: 'plus' }));
@@ -47,14 +53,18 @@ export async function openEnterClassDialog(tournament) {
   const dialog = openDialog(t('classes.enter.title'), stage);
 }
 
-/** @type {(classes: Wire.ClassSummary[], enter: (id: string, absent: string[]) => Promise<void>) => Promise<HTMLElement>} */
-async function classChooser(classes, enter) {
-  let shown = { id: classes[0].id, ...(await attendance(classes[0].id)) };
+/**
+ * @param {Wire.ClassSummary[]} classes
+ * @param {Wire.Tournament} tournament
+ * @param {(id: string, absent: string[]) => Promise<void>} enter
+ */
+async function classChooser(classes, tournament, enter) {
+  let shown = { id: classes[0].id, ...(await attendance(classes[0].id, tournament)) };
   const list = h('div', shown.element);
   /** @param {string} id */
   const choose = async (id) => {
     go.disabled = true;
-    const chosen = await attendance(id).catch(showError);
+    const chosen = await attendance(id, tournament).catch(showError);
     if (choice.value !== id) return;
     if (chosen) shown = { id, ...chosen };
     choice.value = shown.id;

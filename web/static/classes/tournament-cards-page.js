@@ -1,12 +1,11 @@
 // The cards of pupils who were entered in a tournament with no class, and the way to make them one.
-import { ApiError, api } from '../lib/api.js';
+import { api } from '../lib/api.js';
 import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { navigate, setTitle } from '../lib/router.js';
-import { isMe } from '../ui/accounts.js';
 import { field, form } from '../ui/controls.js';
-import { createClass, fetchClass, myClasses } from './calls.js';
+import { createClass, myClasses } from './calls.js';
 import { adoptTournamentCodes, keepCodes } from './codes.js';
 import { classNameInput } from './new-class.js';
 import { cardSheet } from './sheet.js';
@@ -16,18 +15,16 @@ export const styles = ['classes/classes.css'];
 
 /** @param {import('../lib/router.js').PageContext} context */
 export async function render({ params: { id }, signal }) {
-  /** @type {[Wire.Tournament, Wire.ClassSummary[]]} */
-  const [tournament, mine] = await Promise.all([api('GET', `/tournaments/${id}`, { signal }), myClasses(signal)]);
-  const entered = mine.filter((klass) => tournament.classes.some((each) => each.id === klass.id));
-  if (!entered.length && !isMe(tournament.organiser)) throw new ApiError({ code: 'forbidden' });
+  /** @type {[Wire.Tournament, Wire.Pupils, Wire.ClassSummary[]]} */
+  const [tournament, own, mine] = await Promise.all([
+    api('GET', `/tournaments/${id}`, { signal }),
+    api('GET', `/tournaments/${id}/pupils`, { signal }),
+    myClasses(signal),
+  ]);
+  const classes = mine.filter((klass) => tournament.classes.some((each) => each.id === klass.id));
   adoptTournamentCodes(id);
-  const classes = await Promise.all(entered.map((klass) => fetchClass(klass.id, signal)));
-  const inClass = new Set(
-    classes.flatMap(({ pupils, removed }) => [...pupils, ...removed]).map(({ player }) => player.id),
-  );
-  const pupils = tournament.standings
-    .filter(({ kind, player }) => kind === 'pupil' && !inClass.has(player.id))
-    .sort((a, b) => a.number - b.number);
+  const ownIds = new Set(own.players.map((player) => player.id));
+  const pupils = tournament.standings.filter(({ player }) => ownIds.has(player.id)).sort((a, b) => a.number - b.number);
   /** @param {string} klass */
   const cardsOf = (klass) => href(`/c/${klass}/cards`, { tournament: id });
   if (!pupils.length && classes.length === 1) return void navigate(cardsOf(classes[0].id), { replace: true });

@@ -2,6 +2,7 @@
 import { h, refill } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
+import { myClass } from '../players/my-class.js';
 import { hasAccount } from '../ui/accounts.js';
 import { button, form } from '../ui/controls.js';
 import { confirmAction } from '../ui/dialog.js';
@@ -46,6 +47,8 @@ const enter = (live) => live.act('POST', '/entrants', { body: {}, asPlayer: true
 function wayIn(live) {
   const { takes_entries, closed, rated, status, classes } = live.tournament;
   if (live.isOrganiser) return null;
+  // They were added to the class after it had entered.
+  if (classes.some(({ id }) => id === myClass()?.class?.id)) return !takes_entries ? null : closed ? 'closed' : 'press';
   // A guest may be a pupil who has yet to use their card, but an account is not.
   const isWelcomeOutsider = hasAccount() && live.tournament.public && classes.every(({ open_play }) => open_play);
   if (isForPupils(live) && !isWelcomeOutsider) return status === 'finished' ? null : 'card';
@@ -62,6 +65,11 @@ function invitation(live) {
   if (way === 'card') return lead(t('entry.pupils'), '/card', t('card.have'));
   if (way === 'account') return lead(t('entry.rated'), '/account', t('nav.account'));
   if (way === 'closed') return h('p.notice', t('entry.closed'));
+  if (way === 'press')
+    return h(
+      'div.card',
+      button(t('entry.enter'), () => enter(live), { kind: 'primary' }),
+    );
   if (!way) return null;
   const name = nameField(live.signal);
   const submit = () => name.ensurePlayer().then(() => enter(live));

@@ -103,3 +103,17 @@ fn a_knockout_that_the_release_ended_during_a_decider_has_no_winner() {
     trial.tournament.status = TournamentStatus::Finished;
     assert_eq!(ranks(&trial, [0, 1]), [1, 1]);
 }
+
+#[test]
+fn those_who_miss_a_set_start_together_are_drawn_together() {
+    let mut trial = Trial::open("knockout", 0, json!({"starts_at": "1970-01-01T00:01:00Z"}));
+    for now in 90_000..90_008 {
+        let before = trial.tournament.clone();
+        trial.enter();
+        trial.tournament.put_off_missed_start(&before, now);
+        trial.tournament.advance(now, Uuid::new_v4);
+    }
+    assert_eq!(trial.tournament.wake_at(), Some(150_001));
+    trial.tournament.advance(150_001, Uuid::new_v4);
+    assert_eq!(trial.view().games.len(), 4);
+}

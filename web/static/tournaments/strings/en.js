@@ -117,6 +117,6 @@ export default {
   'boards.pause': 'Hold this page',
   'boards.resume': 'Turn the pages',
   'boards.scan': 'Scan to enter',
-  'boards.card': 'Scan your own card, or type its code here',
+  'boards.card': 'Scan your own card, or open this link and type its code',
   'card.have': 'I have a card',
 };

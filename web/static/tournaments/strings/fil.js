@@ -114,6 +114,6 @@ export default {
   'boards.pause': 'Manatili sa pahinang ito',
   'boards.resume': 'Ituloy ang paglipat',
   'boards.scan': 'I-scan para sumali',
-  'boards.card': 'I-scan ang sarili mong card, o i-type ang code nito rito',
+  'boards.card': 'I-scan ang sarili mong card, o buksan ang link na ito at i-type ang code',
   'card.have': 'May card ako',
 };

@@ -110,6 +110,6 @@ export default {
   'boards.pause': '停在本页',
   'boards.resume': '继续翻页',
   'boards.scan': '扫码报名',
-  'boards.card': '扫描自己的登录卡，或在此输入卡上的登录码',
+  'boards.card': '扫描自己的登录卡，或打开此链接输入登录码',
   'card.have': '我有登录卡',
 };

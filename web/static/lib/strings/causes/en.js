@@ -59,7 +59,7 @@ export default {
   'cause.too_many_blocks': 'You have muted or blocked {most} players. Lift one first.',
   'cause.too_many_bots': 'You have {most} bots. Delete one first.',
   'cause.too_many_challenges': 'You have {most} open challenges. Cancel one first.',
-  'cause.too_many_classes': 'A teacher can have {most} classes. Delete or leave one first.',
+  'cause.too_many_classes': 'That teacher has {most} classes, and must delete or leave one first.',
   'cause.too_many_codes': 'The card of {name} has been printed {most} times. Give them a new card.',
   'cause.too_many_takebacks': 'This game has had too many takebacks.',
   'cause.too_many_teachers': 'A class has at most {most} teachers.',

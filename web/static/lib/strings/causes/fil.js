@@ -60,7 +60,7 @@ export default {
   'cause.too_many_blocks': '{most} manlalaro na ang na-mute o na-block mo. Alisin muna ang isa.',
   'cause.too_many_bots': 'May {most} bot ka na. Burahin muna ang isa.',
   'cause.too_many_challenges': 'May {most} bukas na hamon ka na. Kanselahin muna ang isa.',
-  'cause.too_many_classes': 'Hanggang {most} klase lang ang isang guro. Magbura o umalis muna sa isa.',
+  'cause.too_many_classes': 'May {most} klase na ang gurong iyon, at kailangan munang magbura o umalis sa isa.',
   'cause.too_many_codes': '{most} beses nang na-print ang card ni {name}. Bigyan siya ng bagong card.',
   'cause.too_many_takebacks': 'Sobra na ang pagbawi ng tira sa larong ito.',
   'cause.too_many_teachers': 'Hanggang {most} guro lang ang isang klase.',

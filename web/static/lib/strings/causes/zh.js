@@ -57,7 +57,7 @@ export default {
   'cause.too_many_blocks': '你已静音或屏蔽了 {most} 位玩家，请先解除一位。',
   'cause.too_many_bots': '你已有 {most} 个机器人，请先删除一个。',
   'cause.too_many_challenges': '你已有 {most} 个未回应的挑战，请先取消一个。',
-  'cause.too_many_classes': '一位老师最多有 {most} 个班级。请先删除或退出一个。',
+  'cause.too_many_classes': '这位老师已有 {most} 个班级，需先删除或退出一个。',
   'cause.too_many_codes': '{name} 的登录卡已打印 {most} 次。请换一张新卡。',
   'cause.too_many_takebacks': '这局棋悔棋次数太多了。',
   'cause.too_many_teachers': '一个班级最多有 {most} 位老师。',
