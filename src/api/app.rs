@@ -7,9 +7,9 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use crate::{
     config::{Policy, Site},
     services::{
-        analysis::Analyses, chat::Chat, classes::Classes, departures::Departures, health::Health, history::History,
-        kgp::Agents, limits::Limits, lobby::Lobby, players::Players, push::Push, rooms::Rooms,
-        tournaments::Tournaments,
+        analysis::Analyses, chat::Chat, class_lists::ClassLists, classes::Classes, departures::Departures,
+        health::Health, history::History, kgp::Agents, limits::Limits, lobby::Lobby, players::Players, push::Push,
+        rooms::Rooms, tournaments::Tournaments,
     },
     support::{metrics::Metrics, open_files::OpenFiles},
 };
@@ -28,6 +28,7 @@ pub(crate) struct AppState {
     pub tournaments: Arc<Tournaments>,
     pub classes: Arc<Classes>,
     pub history: History,
+    pub class_lists: ClassLists,
     pub analyses: Arc<Analyses>,
     pub kgp: Agents,
     pub departures: Arc<Departures>,

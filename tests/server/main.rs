@@ -7,6 +7,7 @@ mod analysis;
 mod bad_input;
 mod bench;
 mod bots;
+mod class_lists;
 mod class_rules;
 mod classes;
 mod client;

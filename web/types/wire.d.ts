@@ -346,7 +346,7 @@ export type ClassGame = RoomSummary & {
   friendly: boolean;
   tournament: string | null;
 };
-export type Doubt = 'columns' | 'one_line' | 'encoding' | 'same_name';
+export type Doubt = 'columns' | 'one_line' | 'encoding' | 'same_name' | 'left_out' | 'odd_row' | 'other_sheets';
 export type Skip = 'title' | 'header' | 'no_name' | 'too_long';
 export type Entered =
   | {
@@ -768,9 +768,35 @@ export interface ClassGames {
 export interface ClassList {
   columns: string[];
   doubts: Doubt[];
+  encoding: string | null;
+  grid: ListGrid;
   name_columns: number[];
   names: string[];
+  sheet: number | null;
+  sheets: string[];
   skipped: SkippedLine[];
+}
+export interface ListGrid {
+  blocks: number[][];
+  doubted: DoubtedCells[];
+  entries: ListEntry[];
+  header: number | null;
+  rows: ListRow[];
+}
+export interface DoubtedCells {
+  column: number;
+  doubt: Doubt;
+  lines: number[];
+}
+export interface ListEntry {
+  column: number;
+  line: number;
+  name: string;
+  ticked: boolean;
+}
+export interface ListRow {
+  cells: string[];
+  line: number;
 }
 export interface SkippedLine {
   line: number;

@@ -8,22 +8,24 @@ use crate::{
         App,
         transport::extract::{Address, Query, RawBody},
     },
-    services::class_lists,
     wire::{ClassList, ListChoices, Problem},
 };
+
+/// A workbook with a school's crest in it is larger than other bodies may be.
+const LARGEST_FILE: usize = 1 << 20;
 
 pub(super) fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new().routes(routes!(preview_class_list))
 }
 
-/// Read the names from a text or CSV file, as it was saved. Nothing is created or kept.
+/// Read the names from a text, CSV, `.xlsx`, `.xls` or `.ods` file, as it was saved. Nothing is created or kept.
 #[utoipa::path(post, path = "/class-lists", tag = "tournaments", params(ListChoices), request_body(content = String, content_type = "text/csv"), responses((status = 200, body = ClassList)))]
 async fn preview_class_list(
     State(app): State<App>,
     address: Address,
     Query(choices): Query<ListChoices>,
-    RawBody(list): RawBody,
+    RawBody(file): RawBody<LARGEST_FILE>,
 ) -> Result<Json<ClassList>, Problem> {
     app.limits.class_lists.admit(&address)?;
-    class_lists::preview(list.into(), choices).await.map(Json)
+    app.class_lists.read(address, file.into(), choices).await.map(Json)
 }

@@ -167,27 +167,26 @@ pub(crate) struct Paging {
 }
 
 /// The body as it came, within the limits of size and time.
-pub(crate) struct RawBody(pub Bytes);
+pub(crate) struct RawBody<const LARGEST: usize = LARGEST_BODY>(pub Bytes);
 
-impl FromRequest<App> for RawBody {
+impl<const LARGEST: usize> FromRequest<App> for RawBody<LARGEST> {
     type Rejection = Response;
 
-    async fn from_request(request: Request, _: &App) -> Result<RawBody, Response> {
+    async fn from_request(request: Request, _: &App) -> Result<Self, Response> {
         let mut chunks = request.into_body().into_data_stream();
         let mut body = Vec::new();
         let mut size = 0;
         let read = tokio::time::timeout(BODY_WAIT, async {
             while let Some(chunk) = chunks.next().await.transpose()?.filter(|_| size <= MOST_DISCARDED) {
                 size += chunk.len();
-                body.extend_from_slice(if size <= LARGEST_BODY { &chunk } else { &[] });
+                body.extend_from_slice(if size <= LARGEST { &chunk } else { &[] });
             }
             Ok::<(), axum::Error>(())
         });
         let (status, cause) = match read.await {
-            _ if size > LARGEST_BODY => (
-                StatusCode::PAYLOAD_TOO_LARGE,
-                format!("the body is too large: the limit is {} KiB", LARGEST_BODY >> 10),
-            ),
+            _ if size > LARGEST => {
+                (StatusCode::PAYLOAD_TOO_LARGE, format!("the body is too large: the limit is {} KiB", LARGEST >> 10))
+            }
             Ok(Ok(())) => return Ok(RawBody(body.into())),
             Ok(Err(_)) => (StatusCode::BAD_REQUEST, "the body was cut short".to_owned()),
             Err(_) => (StatusCode::REQUEST_TIMEOUT, format!("the body took over {} s to arrive", BODY_WAIT.as_secs())),
@@ -203,7 +202,7 @@ impl<T: DeserializeOwned> FromRequest<App> for Body<T> {
     type Rejection = Response;
 
     async fn from_request(request: Request, app: &App) -> Result<Body<T>, Response> {
-        let RawBody(bytes) = RawBody::from_request(request, app).await?;
+        let RawBody(bytes) = <RawBody>::from_request(request, app).await?;
         let json = without_utf8_mark(&bytes).trim_ascii();
         read_object(if json.is_empty() { b"{}" } else { json }).map(Body).map_err(IntoResponse::into_response)
     }
@@ -263,7 +262,7 @@ impl FromRequest<App> for IdempotentFile {
     async fn from_request(request: Request, app: &App) -> Result<IdempotentFile, Response> {
         let key = idempotency_key(request.headers()).map_err(IntoResponse::into_response)?;
         let path_hash = Sha256::new_with_prefix(request.uri().path());
-        let RawBody(file) = RawBody::from_request(request, app).await?;
+        let RawBody(file) = <RawBody>::from_request(request, app).await?;
         let key = IdempotencyKey(key.map(|key| (key, path_hash.chain_update(&file).finalize().into())));
         Ok(IdempotentFile(file, key))
     }

@@ -1,169 +1,169 @@
-//! Reads the names from a class list, and reports the lines that it skipped and what it had to guess.
+//! Reads a class list as a grid, ticks the names that it guesses, and points at the cells that it doubts.
+//!
+//! `delimited` and `workbook` give cells, `guess` chooses among them, and `odd_rows` and `doubts` check that choice.
 
-mod layout;
-mod table;
-#[cfg(test)]
-mod tests;
+mod delimited;
+mod doubts;
+mod entries;
+mod grid;
+mod guess;
+mod looks;
+mod odd_rows;
+mod own_sheets;
 mod words;
+mod workbook;
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
-use encoding_rs::UTF_8;
-
-use self::table::Row;
+pub(crate) use self::workbook::damaged;
+use self::{
+    entries::Entry,
+    grid::{Row, filled_cells, rows_of, too_many_names, width},
+    guess::MOST_PARTS,
+};
 use crate::{
     domain::{names::checked_name, tournament::MOST_ENTRANTS},
-    support::text::decode,
-    wire::{ClassList, Code, Doubt, ListChoices, Problem, Skip, SkippedLine},
+    wire::{ClassList, Code, Doubt, ListChoices, ListEntry, ListGrid, ListRow, Problem, Skip, SkippedLine},
 };
 
 /// How much of a cell or a skipped line is shown.
 const EXCERPT_LENGTH: usize = 80;
 
-pub(crate) fn read_class_list(bytes: &[u8], choices: &ListChoices) -> Result<ClassList, Problem> {
-    let (text, is_encoding_guessed) = text_of(bytes)?;
-    let mut rows = table::rows(&text)?;
-    if rows.len() > 2 * MOST_ENTRANTS {
-        return Err(too_many(rows.len()));
-    }
-    let is_one_line = choices.columns.is_none() && split_single_line(&mut rows);
-    strip_numbering(&mut rows, 0);
-    let layout = layout::find(&rows);
-    let width = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
-    let columns = match &choices.columns {
-        Some(chosen) => chosen_columns(chosen, width)?,
-        None => layout.columns,
-    };
-    if columns[0] > 0 {
-        strip_numbering(&mut rows, columns[0]);
-    }
+/// The one sheet that is read, and what the file says of it.
+#[derive(Default)]
+struct Source {
+    rows: Vec<Row>,
+    sheets: Vec<String>,
+    sheet: Option<u32>,
+    encoding: Option<&'static str>,
+    is_encoding_in_doubt: bool,
+}
 
-    let header = layout.header.map(|index| &rows[index]);
-    let is_given_first =
-        header.is_some_and(|header| words::heading(header.cell(columns[0])) == Some(words::Heading::Given));
-    let mut names = Vec::new();
-    let mut skipped = Vec::new();
-    for (index, row) in rows.iter().enumerate() {
-        let name = if header.is_some_and(|header| header.cells == row.cells) {
-            Err(Skip::Header)
-        } else if index < layout.body {
-            Err(Skip::Title)
-        } else {
-            name_in(row, &columns, is_given_first)
-        };
-        match name {
-            Ok(name) => names.push(name),
-            Err(reason) => {
-                let text = excerpt(&row.filled().collect::<Vec<_>>().join(", "));
-                skipped.push(SkippedLine { line: row.line, text, reason });
-            }
-        }
+pub(crate) fn read_class_list(file: &[u8], choices: &ListChoices) -> Result<ClassList, Problem> {
+    let source = if workbook::is_workbook(file) { read_workbook(file, choices)? } else { read_text(file, choices)? };
+    let rows = &source.rows;
+    if rows.is_empty() {
+        return Err(no_names());
     }
+    let mut layout = guess::layout(rows);
+    if let Some(chosen) = &choices.columns {
+        layout.blocks = chosen_blocks(chosen, width(rows))?;
+        layout.is_sure = true;
+    }
+    let entries = entries::entries(rows, &layout)?;
+    let names = Vec::from_iter(entries.iter().filter(|entry| entry.is_ticked).map(|entry| entry.name.clone()));
     if names.is_empty() && choices.columns.is_none() {
-        return Err(Code::BadRequest.because("the list holds no names: write one on each line"));
+        return Err(no_names());
     }
     if names.len() > MOST_ENTRANTS {
-        return Err(too_many(names.len()));
+        return Err(too_many_names(names.len()));
     }
 
-    let doubts = [
-        (Doubt::Columns, layout.is_guess && choices.columns.is_none()),
-        (Doubt::OneLine, is_one_line),
-        (Doubt::Encoding, is_encoding_guessed),
-        (Doubt::SameName, names.iter().collect::<HashSet<_>>().len() < names.len()),
+    let is_one_line = rows.len() == 1 && layout.blocks.len() > 1;
+    let guesses = [
+        (!layout.is_sure).then_some(if is_one_line { Doubt::OneLine } else { Doubt::Columns }),
+        source.is_encoding_in_doubt.then_some(Doubt::Encoding),
+        (source.sheets.len() > 1 && choices.sheet.is_none()).then_some(Doubt::OtherSheets),
     ];
-    let label = |column: usize| {
-        let cells = header.into_iter().chain(&rows[layout.body..]).map(|row| row.cell(column));
-        excerpt(cells.into_iter().find(|cell| !cell.is_empty()).unwrap_or_default())
+    let guesses = Vec::from_iter(guesses.into_iter().flatten());
+    let doubted = doubts::doubted_cells(rows, layout.header, &entries, &guesses);
+    let doubts = BTreeSet::from_iter(guesses.into_iter().chain(doubted.iter().map(|cells| cells.doubt)));
+
+    let label = |column| excerpt(filled_cells(&rows[layout.header.unwrap_or(0)..], column).next().unwrap_or_default());
+    let numbers = |block: &Vec<usize>| block.iter().map(|&column| column as u32 + 1).collect();
+    let shown_row = |row: &Row| ListRow { line: row.line, cells: row.cells.iter().map(|cell| excerpt(cell)).collect() };
+    let shown_entry = |entry: &Entry| ListEntry {
+        line: rows[entry.row].line,
+        column: entry.column() as u32 + 1,
+        name: excerpt(&entry.name),
+        ticked: entry.is_ticked,
     };
     Ok(ClassList {
-        columns: (0..width).map(label).collect(),
-        name_columns: columns.iter().map(|&column| column as u32 + 1).collect(),
-        doubts: doubts.into_iter().filter_map(|(doubt, holds)| holds.then_some(doubt)).collect(),
         names,
-        skipped,
+        columns: (0..width(rows)).map(label).collect(),
+        name_columns: numbers(&layout.blocks[0]),
+        skipped: skipped_lines(rows, layout.header, &entries),
+        doubts: doubts.into_iter().collect(),
+        grid: ListGrid {
+            rows: rows.iter().map(shown_row).collect(),
+            header: layout.header.map(|index| rows[index].line),
+            blocks: layout.blocks.iter().map(numbers).collect(),
+            entries: entries.iter().map(shown_entry).collect(),
+            doubted,
+        },
+        sheets: source.sheets,
+        sheet: source.sheet,
+        encoding: source.encoding.map(str::to_owned),
     })
 }
 
-/// The text of a file, and whether its encoding is in doubt.
-fn text_of(bytes: &[u8]) -> Result<(String, bool), Problem> {
-    const DOCUMENTS: [&[u8]; 4] = [b"PK\x03\x04", b"\xD0\xCF\x11\xE0", b"%PDF-", b"{\\rtf"];
-    if DOCUMENTS.iter().any(|signature| bytes.starts_with(signature)) {
-        let advice = "this is a workbook or a document: save it as CSV, or copy the names and paste them";
-        return Err(Code::BadRequest.because(advice));
+fn read_text(file: &[u8], choices: &ListChoices) -> Result<Source, Problem> {
+    let read = delimited::read(file, choices.encoding.as_deref())?;
+    Ok(Source {
+        rows: rows_of(&read.cells)?,
+        encoding: Some(read.encoding.name()),
+        is_encoding_in_doubt: read.is_encoding_in_doubt,
+        ..Source::default()
+    })
+}
+
+/// Unless a sheet is chosen, the first that has a header is read: a cover page may come before it.
+fn read_workbook(file: &[u8], choices: &ListChoices) -> Result<Source, Problem> {
+    let sheets = workbook::sheets(file)?;
+    if sheets.is_empty() {
+        return Err(no_names());
     }
-    let decoded = decode(bytes);
-    if decoded.encoding != UTF_8 && decoded.text.contains('\0') {
-        return Err(Code::BadRequest.because("this is not a text file: save the list as CSV, or paste the names"));
-    }
-    let is_in_doubt = decoded.is_malformed || decoded.guessed_encoding().is_some();
-    Ok((decoded.text.replace('\0', " "), is_in_doubt))
+    let has_header =
+        |sheet: &workbook::Sheet| rows_of(&sheet.cells).is_ok_and(|rows| guess::layout(&rows).header.is_some());
+    let number = choices.sheet.unwrap_or_else(|| sheets.iter().position(has_header).unwrap_or(0) as u32 + 1);
+    let Some(sheet) = number.checked_sub(1).and_then(|index| sheets.get(index as usize)) else {
+        return Err(Code::BadRequest.because(format!("sheet must be from 1 to {}, not {number}", sheets.len())));
+    };
+    Ok(Source {
+        rows: rows_of(&sheet.cells)?,
+        sheets: sheets.iter().map(|sheet| excerpt(&sheet.name)).collect(),
+        sheet: Some(number),
+        ..Source::default()
+    })
 }
 
-fn too_many(count: usize) -> Problem {
-    Code::BadRequest.because(format!("a list holds at most {MOST_ENTRANTS} names, and this has {count} lines"))
-}
-
-fn excerpt(text: &str) -> String {
-    text.chars().take(EXCERPT_LENGTH).collect()
-}
-
-/// Turns "Ana, Ben, Cy" into a row for each, and says whether it did.
-fn split_single_line(rows: &mut Vec<Row>) -> bool {
-    match rows.as_slice() {
-        [row] if row.filled().count() > 1 && row.filled().all(|cell| words::heading(cell).is_none()) => {
-            let alone = |cell: &str| Row { line: row.line, cells: vec![cell.to_owned()], before_gap: false };
-            *rows = row.filled().map(alone).collect();
-            true
-        }
-        _ => false,
-    }
-}
-
-/// Parses the user's choice, such as "2,1", into indexes from 0.
-fn chosen_columns(chosen: &str, width: usize) -> Result<Vec<usize>, Problem> {
+/// Parses the user's choice, such as "2,1" or "2;4", into indexes from 0.
+fn chosen_blocks(chosen: &str, width: usize) -> Result<Vec<Vec<usize>>, Problem> {
     let column = |number: &str| number.trim().parse::<usize>().ok()?.checked_sub(1).filter(|&column| column < width);
-    let columns: Option<Vec<usize>> = chosen.split(',').map(column).collect();
-    columns.filter(|columns| columns.len() <= 3).ok_or_else(|| {
+    let block = |block: &str| {
+        block.split(',').map(column).collect::<Option<Vec<_>>>().filter(|block| block.len() <= MOST_PARTS)
+    };
+    let blocks: Option<Vec<_>> = chosen.split(';').map(block).collect();
+    blocks.filter(|blocks| blocks.len() <= width).ok_or_else(|| {
         Code::BadRequest.because(format!("columns must be one to three numbers from 1 to {width}, not {chosen:?}"))
     })
 }
 
-/// The name in these columns of a row, or why the row is skipped.
-fn name_in(row: &Row, columns: &[usize], is_given_first: bool) -> Result<String, Skip> {
-    let mut parts: Vec<&str> = columns.iter().map(|&column| row.cell(column)).filter(|cell| !cell.is_empty()).collect();
-    let is_chinese = parts.iter().all(|part| words::is_chinese(part));
-    if is_chinese && is_given_first {
-        parts.reverse();
-    }
-    let name = parts.join(if is_chinese { "" } else { " " });
-    let is_total = row.filled().next().is_some_and(|cell| cell.eq_ignore_ascii_case("total"));
-    if is_total || (parts.len() == 1 && words::is_title(&name)) {
-        return Err(Skip::Title);
-    }
-    if !name.contains(char::is_alphanumeric) {
-        return Err(Skip::NoName);
-    }
-    checked_name(&name).map_err(|_| Skip::TooLong)?.map(str::to_owned).ok_or(Skip::NoName)
-}
-
-/// Removes list numbers and bullets, but only if most of the column's items are numbered: a lone "50 Cent" is a name.
-fn strip_numbering(rows: &mut [Row], column: usize) {
-    let is_item = |cell: &&str| !words::is_title(cell) && unnumbered(cell) != Some("");
-    let items = || rows.iter().map(|row| row.cell(column)).filter(is_item);
-    if 2 * items().filter_map(unnumbered).count() > items().count() {
-        for cell in rows.iter_mut().filter_map(|row| row.cells.get_mut(column)) {
-            *cell = unnumbered(cell).unwrap_or(cell).to_owned();
-        }
-    }
-}
-
-/// What follows the "12." or the bullet of a list's item.
-fn unnumbered(item: &str) -> Option<&str> {
-    let after_number = item.trim_start_matches(|letter: char| letter.is_ascii_digit());
-    let rest = match after_number.len() < item.len() {
-        true => after_number.strip_prefix(['.', ')', '．', ' '])?,
-        false => item.strip_prefix(['•', '-', '*', '–'])?,
+/// The rows that give no name, and why.
+fn skipped_lines(rows: &[Row], header: Option<usize>, entries: &[Entry]) -> Vec<SkippedLine> {
+    let rows_where = |holds: fn(&Entry) -> bool| -> HashSet<usize> {
+        entries.iter().filter(|entry| holds(entry)).map(|entry| entry.row).collect()
     };
-    Some(rest.trim_start())
+    let ticked = rows_where(|entry| entry.is_ticked);
+    let too_long = rows_where(|entry| checked_name(&entry.name).is_err());
+    let worded = rows_where(|entry| entry.name.contains(char::is_alphanumeric));
+    let skipped = |(index, row): (usize, &Row)| {
+        let reason = match header {
+            Some(header) if rows[header].cells == row.cells => Skip::Header,
+            Some(header) if index < header => Skip::Title,
+            _ if too_long.contains(&index) => Skip::TooLong,
+            _ if worded.contains(&index) || row.filled().next().is_some_and(words::is_label) => Skip::Title,
+            _ => Skip::NoName,
+        };
+        SkippedLine { line: row.line, text: excerpt(&Vec::from_iter(row.filled()).join(", ")), reason }
+    };
+    rows.iter().enumerate().filter(|(index, _)| !ticked.contains(index)).map(skipped).collect()
+}
+
+fn no_names() -> Problem {
+    Code::BadRequest.because("the list holds no names: write one on each line").with_cause("list_no_names")
+}
+
+fn excerpt(text: &str) -> String {
+    text.chars().take(EXCERPT_LENGTH).collect()
 }

@@ -1,5 +1,7 @@
 //! The keywords of class lists' headers and titles, in the site's languages and a few others.
 
+use super::looks::{has_digit, looks_like_name};
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Heading {
     Given,
@@ -10,23 +12,23 @@ pub(super) enum Heading {
     Pupil,
 }
 
-const GIVEN: &str = "first firstname firstnames given givenname givennames forename forenames unangpangalan 名 \
-                     vorname prénom prenom voornaam";
+const GIVEN: &str = "first firstname given givenname forename unangpangalan 名 vorname prénom prenom voornaam";
 const FAMILY: &str =
-    "last lastname surname family familyname apelyido 姓 姓氏 nachname familienname apellido apellidos achternaam";
-const NAME: &str = "name names fullname completename displayname pangalan buongpangalan 姓名 名字 nom nombre nome naam";
-const PUPIL: &str = "student students pupil pupils learner learners player players child children participant \
-                     participants magaaral estudyante 学生 學生 选手 schüler élève alumno";
+    "last lastname surname family familyname apelyido 姓 姓氏 nachname familienname apellido achternaam";
+const NAME: &str = "name fullname completename displayname pangalan buongpangalan 姓名 名字 nom nombre nome naam";
+const PUPIL: &str = "student pupil learner player child children participant magaaral estudyante 学生 學生 选手 schüler \
+                     élève alumno boys girls 男生 女生";
+/// Words that are nobody's name, and words of titles, which may be.
+const GROUP: &str = "total subtotal combined average kabuuan male female lalaki babae 男 女";
+const TITLE: &str = "class classroom grade year section form period homeroom room group list roster register school teacher \
+                     adviser tournament count exported generated printed report baitang seksyon klase listahan \
+                     talaan klasse";
+const CHINESE_TITLE: [&str; 11] =
+    ["名单", "名單", "名册", "年级", "年級", "合计", "总计", "小计", "平均", "人数", "班主任"];
 
-/// Words that begin a title, or a line of totals.
-const TITLE: &str = "class classroom grade year section form period homeroom room group list roster register school \
-                     teacher adviser tournament total totals count exported generated printed report baitang \
-                     seksyon klase listahan talaan kabuuan guro klasse";
-const GROUP: &str = "boys girls male female males females lalaki babae 男生 女生";
-const CHINESE_TITLE: [&str; 7] = ["名单", "名單", "名册", "年级", "年級", "合计", "总计"];
-
+/// A plural counts too.
 fn is_among(words: &str, word: &str) -> bool {
-    words.split(' ').any(|known| known == word)
+    words.split(' ').any(|known| known == word || Some(known) == word.strip_suffix('s'))
 }
 
 fn words(text: &str) -> Vec<String> {
@@ -36,37 +38,25 @@ fn words(text: &str) -> Vec<String> {
 /// What a column with this heading holds, if it is a name or a part of one.
 pub(super) fn heading(cell: &str) -> Option<Heading> {
     // "Student 7" is a pupil, and a remark in brackets says nothing of the column.
-    let cell = cell.split(['(', '（']).next().filter(|cell| !cell.contains(|letter: char| letter.is_numeric()))?;
-    let exactly = |word: &str| {
-        let kinds =
-            [(GIVEN, Heading::Given), (FAMILY, Heading::Family), (NAME, Heading::Name), (PUPIL, Heading::Pupil)];
-        kinds.into_iter().find(|(words, _)| is_among(words, word)).map(|(_, kind)| kind)
-    };
-    let whole = words(cell).concat();
+    let words = words(cell.split(['(', '（']).next().filter(|cell| !has_digit(cell))?);
     // Such as "Student's last name" and "Name of pupil".
-    let of_a_pupil = |pupil: &str| match whole.strip_prefix(pupil) {
-        Some(rest) => exactly(rest).or_else(|| exactly(rest.strip_prefix('s')?)),
-        None => {
-            whole.strip_suffix(pupil).and_then(|rest| exactly(rest.strip_suffix("of").or(rest.strip_suffix("ng"))?))
-        }
-    };
-    exactly(&whole).or_else(|| PUPIL.split(' ').find_map(of_a_pupil))
+    let rest = words.iter().filter(|word| !is_among(PUPIL, word) && !is_among("s of ng", word));
+    let rest = String::from_iter(rest.map(String::as_str)).replace("学生", "");
+    let kinds = [(GIVEN, Heading::Given), (FAMILY, Heading::Family), (NAME, Heading::Name)];
+    let kind = kinds.into_iter().find(|(known, _)| is_among(known, &rest)).map(|(_, kind)| kind);
+    kind.or(is_among(PUPIL, &words.concat()).then_some(Heading::Pupil))
 }
 
-/// Whether text reads as a title wherever it stands.
-pub(super) fn is_title(text: &str) -> bool {
-    let words = words(text);
-    let is_group = matches!(words.as_slice(), [word] if is_among(GROUP, word));
+/// Whether text may be a title or a total. It may also be a name.
+pub(super) fn has_keyword(text: &str) -> bool {
+    text.ends_with('班') || words(text).iter().any(|word| is_among(TITLE, word) || is_among(GROUP, word))
+}
+
+/// Whether text is surely no pupil: a heading, a title, a group or a total.
+pub(super) fn is_label(text: &str) -> bool {
     let is_marked = text.starts_with(['#', '`']) || text.ends_with([':', '：']);
-    let begins_as_one = words.first().is_some_and(|word| is_among(TITLE, word));
-    is_group || is_marked || begins_as_one || CHINESE_TITLE.iter().any(|word| text.contains(word))
-}
-
-/// Whether text reads as a title when it stands above the names.
-pub(super) fn may_be_title(text: &str) -> bool {
-    is_title(text) || text.ends_with('班') || words(text).iter().any(|word| is_among(TITLE, word))
-}
-
-pub(super) fn is_chinese(text: &str) -> bool {
-    text.chars().all(|letter| matches!(letter, '\u{3400}'..='\u{9fff}' | '\u{20000}'..='\u{323af}'))
+    let is_group = !text.is_empty() && text.split(' ').all(|word| is_among(GROUP, &word.to_lowercase()));
+    let begins_as_title = text.ends_with('班') || words(text).first().is_some_and(|word| has_keyword(word));
+    let is_title = (begins_as_title && !looks_like_name(text)) || CHINESE_TITLE.iter().any(|word| text.contains(word));
+    is_marked || is_group || is_title || heading(text).is_some()
 }

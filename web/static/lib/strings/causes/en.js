@@ -18,6 +18,13 @@ export default {
   'cause.has_account': 'You have an account already.',
   'cause.last_teacher': 'A class needs a teacher. Add another first, or delete the class.',
   'cause.line_length': 'A line has 1 to {most} characters.',
+  'cause.list_damaged': 'The file can’t be read. Save it again, or copy the names and paste them.',
+  'cause.list_format': 'This kind of file can’t be read. Save it as .xlsx or CSV, or copy the names and paste them.',
+  'cause.list_no_names': 'The list holds no names. Write one on each line.',
+  'cause.list_password': 'The workbook has a password. Save it without one, or copy the names and paste them.',
+  'cause.list_too_large':
+    'The file has too many cells or sheets, or a stray cell far from the list. Copy the names and paste them.',
+  'cause.list_too_long': 'A list holds at most {most} names.',
   'cause.name_control': 'That name holds a hidden control character. Type it again.',
   'cause.name_missing': 'Type a name.',
   'cause.name_reserved': 'The server gives out that name. Choose another.',

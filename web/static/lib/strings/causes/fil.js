@@ -19,6 +19,15 @@ export default {
   'cause.has_account': 'May account ka na.',
   'cause.last_teacher': 'Kailangan ng klase ng guro. Magdagdag muna ng iba, o burahin ang klase.',
   'cause.line_length': 'Ang mensahe ay may 1 hanggang {most} character.',
+  'cause.list_damaged': 'Hindi mabasa ang file. I-save itong muli, o kopyahin at i-paste ang mga pangalan.',
+  'cause.list_format':
+    'Hindi mababasa ang ganitong file. I-save ito bilang .xlsx o CSV, o kopyahin at i-paste ang mga pangalan.',
+  'cause.list_no_names': 'Walang pangalan sa listahan. Sumulat ng isa sa bawat linya.',
+  'cause.list_password':
+    'May password ang workbook. I-save ito nang wala nito, o kopyahin at i-paste ang mga pangalan.',
+  'cause.list_too_large':
+    'Sobra ang mga cell o sheet ng file, o may cell na napakalayo sa listahan. Kopyahin at i-paste ang mga pangalan.',
+  'cause.list_too_long': 'Hanggang {most} pangalan lang ang isang listahan.',
   'cause.name_control': 'May nakatagong control character ang pangalang iyan. I-type ulit.',
   'cause.name_missing': 'Mag-type ng pangalan.',
   'cause.name_reserved': 'Ang server ang nagbibigay ng pangalang iyan. Pumili ng iba.',

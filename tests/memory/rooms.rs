@@ -1,19 +1,15 @@
-//! Abandoned rooms must give their memory back. A process's resident size is too coarse to show that, so this runs the
-//! server in the test's own process, and counts its live allocations. That needs a test program to itself.
+//! Abandoned rooms must give their memory back.
 
-use std::{alloc::System, time::Duration};
+use std::time::Duration;
 
-use cap::Cap;
 use futures_util::{StreamExt, stream};
 use melonpit::{
     client::{Client, Event, NewRoom, Status},
     rules::{GameKind, Seat, Setup},
-    server::{Config, Server},
 };
 use tokio::time::{Instant, sleep};
 
-#[global_allocator]
-static HEAP: Cap<System> = Cap::new(System, usize::MAX);
+use crate::{ALONE, HEAP, http, start_server};
 
 /// A hash table or a statement cache may still grow a little after the first wave. A leaked room costs far more.
 const BYTES_ALLOWED_FOR_EACH_ROOM: usize = 100;
@@ -43,9 +39,7 @@ async fn heap_after_wave(url: &str, tokens: &[String; 2], rooms: usize) -> usize
     stream::iter(0..rooms).for_each_concurrent(20, |_| abandon_room(&players)).await;
     drop((client, players));
 
-    #[allow(deprecated, reason = "the test uses no TLS, but reqwest needs a provider")]
-    rustls::crypto::ring::default_provider().install_default().ok();
-    let http = reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap();
+    let http = http();
     let began = Instant::now();
     loop {
         let metrics = http.get(format!("{url}/metrics")).send().await.unwrap().text().await.unwrap();
@@ -66,10 +60,8 @@ async fn heap_after_wave(url: &str, tokens: &[String; 2], rooms: usize) -> usize
 
 #[tokio::test(flavor = "multi_thread")]
 async fn abandoned_rooms_give_their_memory_back() {
-    let folder = tempfile::tempdir().unwrap();
-    let database = format!("sqlite://{}", folder.path().join("melonpit.db").display());
-    let flags = ["--listen", "127.0.0.1:0", "--database", &database, "--no-rate-limits"];
-    let server = Server::start(Config::from_flags(flags).unwrap()).await.unwrap();
+    let _alone = ALONE.lock().await;
+    let (server, _folder) = start_server().await;
     let url = format!("http://{}", server.address());
     let guest = async || Client::new(&url).unwrap().create_guest(None).await.unwrap().token;
     let tokens = [guest().await, guest().await];
