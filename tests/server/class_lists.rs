@@ -77,6 +77,7 @@ async fn every_usual_layout_gives_the_same_class() {
         ("", "\"FIRST LAST\",\n"),
         ("", "N\tFIRST LAST\tF\n"),
         ("Name\n", "FIRST LAST\n"),
+        ("Nom Prénom\n", "FIRST LAST\n"),
         ("Grade 7 - Sampaguita\n", "FIRST LAST\n"),
         ("Ms Santos's class\nLearner's Name\n", "FIRST LAST\n"),
         ("First name,Last name\n", "FIRST,LAST\n,\n"),
@@ -116,11 +117,24 @@ async fn every_usual_layout_gives_the_same_class() {
             json!(["Ana Go", "Ben Li", "Cy Uy", "Di Sy"]),
             json!(["left_out", "odd_row"]),
         ),
+        ("1王小明\n2李华", json!(["王小明", "李华"]), json!([])),
+        ("Ana Go      Cy Uy\nBen Li      Di Sy", json!(["Ana Go", "Cy Uy", "Ben Li", "Di Sy"]), json!(["columns"])),
         ("Pupil 1\nPupil 2", json!(["Pupil 1", "Pupil 2"]), json!([])),
         ("\"Ana\nBen\nCy", json!(["\"Ana", "Ben", "Cy"]), json!([])),
     ] {
         let read = read(&server, file).await;
         assert_eq!((&read["names"], &read["doubts"]), (&names, &doubts), "{file:?}");
+    }
+
+    let plain = written("", "FIRST LAST\n").repeat(2);
+    for (file, doubt, cell) in [
+        (format!("{plain}Tom Reed\tEva Long"), "odd_row", "Tom Reed Eva Long"),
+        (format!("{plain}Prepared by:\nMaria Santos"), "odd_row", "Maria Santos"),
+        (written("Name,Mark\n", "FIRST LAST,N\n") + "Highest Score,4", "odd_row", "Highest Score"),
+        (written("No,Name,Note\n", "N,FIRST LAST\n") + "5,,Eva Long (new 9/12)", "left_out", "Eva Long (new 9/12)"),
+        ("序号,姓名\n1,王小明\n2,李平均\n3,张伟".to_owned(), "left_out", "李平均"),
+    ] {
+        assert_eq!(doubted(&read(&server, &file).await, doubt), [cell], "{file}");
     }
 
     let names = ["Ana", "Ana", "=1+1", "Cruz, Jr.", "Juan \"Jun\" Cruz", "Student 7", "Li", "مريم"];

@@ -61,8 +61,10 @@ fn cells_of(text: &str) -> Result<Vec<Cell>, Problem> {
         Some(separator) => (text, separator),
         None => {
             let text = with_plain_separators(&text);
-            let separator = usual_separator(&text);
-            (text, separator)
+            match usual_separator(&text) {
+                Some(separator) => (text, separator),
+                None => with_aligned_columns(&text),
+            }
         }
     };
     let mut counter = CellCounter::default();
@@ -92,17 +94,21 @@ fn with_plain_separators(text: &str) -> String {
 }
 
 /// A name may hold a comma, so a separator is one that at least half of the lines have. Where two qualify, the one that is
-/// rarer in names wins. With none, it is a byte that the text lacks.
-fn usual_separator(text: &str) -> u8 {
+/// rarer in names wins.
+fn usual_separator(text: &str) -> Option<u8> {
     let is_usual = |&separator: &u8| {
         let lines = records(text, separator).filter(|(_, record)| !record.as_slice().trim().is_empty());
         lines.map(|(_, record)| if record.len() > 1 { 1 } else { -1 }).sum::<isize>() >= 0
     };
-    [b'\t', b';', b',', b'|']
-        .into_iter()
-        .filter(|separator| text.as_bytes().contains(separator))
-        .find(is_usual)
-        .unwrap_or(0)
+    [b'\t', b';', b',', b'|'].into_iter().filter(|separator| text.as_bytes().contains(separator)).find(is_usual)
+}
+
+/// Text from a printed page has runs of spaces between its columns. With no columns, the separator is a byte that it lacks.
+fn with_aligned_columns(text: &str) -> (String, u8) {
+    let with_tabs = |line: &str| Vec::from_iter(line.split("   ").filter(|cell| !cell.trim().is_empty())).join("\t");
+    let text = Vec::from_iter(text.split('\n').map(with_tabs)).join("\n");
+    let separator = usual_separator(&text).unwrap_or(0);
+    (text, separator)
 }
 
 /// Each record, with the number of its first line.

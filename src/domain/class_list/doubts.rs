@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::{
     entries::Entry,
-    grid::{Row, filled_cells, width},
-    looks::{could_be_name, has_word, looks_like_name, varies, without_number},
+    grid::{Row, filled_cells, median, width},
+    looks::{could_be_name, could_hold_name, has_word, is_whole, looks_like_name, varies, without_number},
     own_sheets,
     words::{has_keyword, is_label},
 };
@@ -55,6 +55,9 @@ fn left_out(rows: &[Row], header: Option<usize>, entries: &[Entry]) -> Vec<Place
     let name_in_row: HashMap<usize, &str> =
         entries.iter().filter(|entry| entry.is_ticked).map(|entry| (entry.row, entry.name.as_str())).collect();
 
+    // A keyword may be someone's name, so it excuses only a row that is also unlike the pupils'.
+    let shape = |entry: &Entry| (rows[entry.row].filled().count(), is_whole(&entry.name));
+    let usual_shape = median(entries.iter().filter(|entry| entry.is_ticked).map(shape));
     let is_title = |cell: &str| has_keyword(cell) && !looks_like_name(cell);
 
     let mut found = Vec::new();
@@ -69,12 +72,13 @@ fn left_out(rows: &[Row], header: Option<usize>, entries: &[Entry]) -> Vec<Place
             }
             let is_left_out = match entry_at.get(&(index, column)) {
                 Some(entry) if index >= body => {
-                    !entry.is_ticked && !is_label(entry.name.trim_matches(['#', ':', '：', ' ']))
+                    let is_label = is_label(entry.name.trim_matches(['#', ':', '：', ' ']));
+                    !entry.is_ticked && (!is_label || (could_be_name(&entry.name) && shape(entry) == usual_shape))
                 }
                 _ if is_own || (is_category && counts.get(cell).is_some_and(|&count| count > 1)) => false,
                 // Such as a column of given names beside the whole ones.
                 _ if name_in_row.get(&index).is_some_and(|name| is_part_of(name, cell)) => false,
-                _ => could_be_name(without_number(cell)) && !is_label(cell) && !(index < body && is_title(cell)),
+                _ => could_hold_name(without_number(cell)) && !is_label(cell) && !(index < body && is_title(cell)),
             };
             found.extend(is_left_out.then_some((index, column)));
         }

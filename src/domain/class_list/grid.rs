@@ -107,6 +107,12 @@ pub(super) fn most<T>(items: impl IntoIterator<Item = T>, holds: impl Fn(T) -> b
     items.into_iter().map(|item| if holds(item) { 1 } else { -1 }).sum::<isize>() > 0
 }
 
+pub(super) fn median<T: Ord + Copy + Default>(items: impl Iterator<Item = T>) -> T {
+    let mut items = Vec::from_iter(items);
+    items.sort_unstable();
+    items.get(items.len() / 2).copied().unwrap_or_default()
+}
+
 /// Drops invisible characters, and makes each run of spaces or control characters one space.
 fn cleaned(raw: &str) -> String {
     let is_gap = |letter: char| letter.is_whitespace() || is_control(letter);

@@ -9,6 +9,7 @@ pub(super) fn unnumbered(item: &str) -> Option<&str> {
     let number = item.trim_start_matches(['#', '(', '（']);
     let after_number = number.trim_start_matches(char::is_numeric);
     let rest = match after_number.len() < number.len() {
+        true if after_number.starts_with(is_character) => after_number,
         true => after_number.strip_prefix(['.', ')', '）', '．', ' ', '-'])?,
         false => item.strip_prefix(['•', '-', '*', '–'])?,
     };
@@ -40,10 +41,23 @@ pub(super) fn has_word(text: &str) -> bool {
     text.chars().filter(|letter| letter.is_alphabetic()).count() > usize::from(text.is_ascii())
 }
 
+pub(super) fn is_caption(text: &str) -> bool {
+    text.ends_with([':', '：'])
+}
+
+fn fits_a_name(c: char) -> bool {
+    c.is_alphabetic() || is_combining_mark(c) || " ,.-'’‘\"“”()（）·•\u{200c}\u{200d}".contains(c)
+}
+
 /// Words, and only the punctuation that names have.
 pub(super) fn could_be_name(text: &str) -> bool {
-    let fits = |c: char| c.is_alphabetic() || is_combining_mark(c) || " ,.-'’‘\"“”()（）·•\u{200c}\u{200d}".contains(c);
-    has_word(text) && text.chars().all(fits)
+    has_word(text) && text.chars().all(fits_a_name)
+}
+
+/// The same, or a whole name with a mark or a remark after it.
+pub(super) fn could_hold_name(text: &str) -> bool {
+    let start = text.split(|c| c == '(' || !fits_a_name(c)).next().unwrap_or(text).trim_end();
+    could_be_name(text) || (looks_like_name(start) && is_whole(start))
 }
 
 /// The same, and neither a phrase, such as "What to write", nor as long as several names.

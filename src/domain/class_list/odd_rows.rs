@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::{
-    grid::{Row, most},
-    looks::{has_digit, is_number, is_whole, looks_like_name},
+    grid::{Row, median, most},
+    looks::{has_digit, is_caption, is_number, is_whole, looks_like_name},
     words::{has_keyword, is_label},
 };
 
@@ -35,7 +35,10 @@ pub(super) fn odd_rows(rows: &[Row], names: &[String], span: Range<usize>, first
     let is_plain = |name: &str| looks_like_name(name.replace(|c: char| digits_are_usual && c.is_numeric(), "").trim());
     let plain = Vec::from_iter(candidates().filter(|(_, name)| is_plain(name)));
     let are_whole = most(&plain, |(_, name)| is_whole(name));
-    let is_odd_name = |name: &str| !is_plain(name) || has_keyword(name) || (are_whole && !is_whole(name));
+    let usual_words = median(plain.iter().map(|(_, name)| name.split(' ').count()));
+    let may_be_two = |name: &str| name.split(' ').count() >= 2 * usual_words.max(2);
+    let is_odd_name =
+        |name: &str| !is_plain(name) || has_keyword(name) || (are_whole && !is_whole(name)) || may_be_two(name);
 
     let is_usual = |&(column, usual): &(usize, Kind)| most(&plain, |(row, _)| kind(row.cell(column)) == usual);
     let usual = Vec::from_iter(span.flat_map(|column| [(column, Kind::Number), (column, Kind::Text)]).filter(is_usual));
@@ -45,7 +48,9 @@ pub(super) fn odd_rows(rows: &[Row], names: &[String], span: Range<usize>, first
         misses.first().is_some_and(|&&(column, _)| column < first || 3 * misses.len() >= usual.len())
     };
 
-    let runs = Vec::from_iter(rows.chunk_by(|above, below| above.line + 1 == below.line).map(<[Row]>::len));
+    // "Prepared by:" sets what follows apart, as a blank line does.
+    let goes_on = |above: &Row, below: &Row| above.line + 1 == below.line && !below.filled().all(is_caption);
+    let runs = Vec::from_iter(rows.chunk_by(goes_on).map(<[Row]>::len));
     let longest = runs.iter().copied().max().unwrap_or(0);
     let apart = runs.iter().flat_map(|&run| std::iter::repeat_n(run <= MOST_LINES_APART && 3 * run <= longest, run));
 

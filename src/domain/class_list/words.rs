@@ -1,6 +1,6 @@
 //! The keywords of class lists' headers and titles, in the site's languages and a few others.
 
-use super::looks::{has_digit, looks_like_name};
+use super::looks::{has_digit, is_caption, looks_like_name};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Heading {
@@ -22,9 +22,9 @@ const PUPIL: &str = "student pupil learner player child children participant mag
 const GROUP: &str = "total subtotal combined average kabuuan male female lalaki babae 男 女";
 const TITLE: &str = "class classroom grade year section form period homeroom room group list roster register school teacher \
                      adviser tournament count exported generated printed report baitang seksyon klase listahan \
-                     talaan klasse";
-const CHINESE_TITLE: [&str; 11] =
-    ["名单", "名單", "名册", "年级", "年級", "合计", "总计", "小计", "平均", "人数", "班主任"];
+                     talaan klasse score highest lowest mean median deviation";
+const CHINESE_TITLE: [&str; 14] =
+    ["最高", "最低", "及格", "名单", "名單", "名册", "年级", "年級", "合计", "总计", "小计", "平均", "人数", "班主任"];
 
 /// A plural counts too.
 fn is_among(words: &str, word: &str) -> bool {
@@ -44,7 +44,10 @@ pub(super) fn heading(cell: &str) -> Option<Heading> {
     let rest = String::from_iter(rest.map(String::as_str)).replace("学生", "");
     let kinds = [(GIVEN, Heading::Given), (FAMILY, Heading::Family), (NAME, Heading::Name)];
     let kind = kinds.into_iter().find(|(known, _)| is_among(known, &rest)).map(|(_, kind)| kind);
-    kind.or(is_among(PUPIL, &words.concat()).then_some(Heading::Pupil))
+    let is_heading = |word: &String| kinds.iter().any(|(known, _)| is_among(known, word));
+    let is_compound = (cell.contains(',') || words.iter().any(|word| is_among(NAME, word))) && words.len() > 1;
+    let is_compound = is_compound && words.iter().all(is_heading);
+    kind.or(is_compound.then_some(Heading::Name)).or(is_among(PUPIL, &words.concat()).then_some(Heading::Pupil))
 }
 
 /// Whether text may be a title or a total. It may also be a name.
@@ -54,7 +57,7 @@ pub(super) fn has_keyword(text: &str) -> bool {
 
 /// Whether text is surely no pupil: a heading, a title, a group or a total.
 pub(super) fn is_label(text: &str) -> bool {
-    let is_marked = text.starts_with(['#', '`']) || text.ends_with([':', '：']);
+    let is_marked = text.starts_with(['#', '`']) || is_caption(text);
     let is_group = !text.is_empty() && text.split(' ').all(|word| is_among(GROUP, &word.to_lowercase()));
     let begins_as_title = text.ends_with('班') || words(text).first().is_some_and(|word| has_keyword(word));
     let is_title = (begins_as_title && !looks_like_name(text)) || CHINESE_TITLE.iter().any(|word| text.contains(word));
