@@ -53,7 +53,8 @@ export default {
   'players.add': '添加玩家',
   'players.haveAccount': '我有账号',
   'players.remove': '移除',
-  'players.remove.guest': '{name} 是访客，没有密码可以重新登录。除非其他设备上还有这位访客，否则其对局将无法继续，其班级也无法再打开。',
+  'players.remove.guest':
+    '{name} 是访客，没有密码可以重新登录。除非其他设备上还有这位访客，否则其对局将无法继续，其班级也无法再打开。',
   'players.unsent': '有着法要重新登录后才会发送。',
   'players.remove.unsent': '尚未发送的着法将会丢失。',
   'players.remove.yes': '从此设备移除',
