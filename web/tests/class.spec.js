@@ -265,3 +265,30 @@ test('a tournament’s pupils become a class, which is changed, shared and delet
   await press(page, 'Enter the class');
   await expect(page.locator('.standings bdi')).toHaveText(['Benito']);
 });
+
+test('open pages follow what another computer does to the class', async ({ server, visit }) => {
+  const session = await server.api('POST', '/guests', {});
+  const call = (method, path, body) => server.api(method, path, body, session.token);
+  const { id, pupils } = await call('POST', '/classes', { name: '7B', names: ['José Peña', 'Ben'] });
+  const tablet = await visit(`/card#code=${pupils[0].code}`, { ...PHONE, allowed: NETWORK_NOISE });
+  await expect(tablet.getByRole('heading', { name: 'José Peña' })).toBeVisible();
+
+  const teacher = await visit(`/c/${id}/settings`, { session, ...PHONE, allowed: NETWORK_NOISE });
+  await call('PATCH', `/classes/${id}`, { chat: 'free' });
+  await press(teacher, 'Save');
+  await expect(teacher.getByLabel('Free typing')).toBeChecked();
+
+  await link(teacher, 'Cards');
+  await press(teacher, 'Show the codes');
+  await expect(codes(teacher)).toHaveCount(2);
+  const [code] = await codes(teacher).allTextContents();
+  await call('DELETE', `/classes/${id}`);
+  await teacher.evaluate(() => dispatchEvent(new Event('online')));
+  await expect(teacher.locator('.page.empty h1')).toBeVisible();
+  const kept = (page) => page.evaluate(() => JSON.stringify(localStorage));
+  expect(await kept(teacher)).not.toContain(code);
+
+  await expect(tablet.getByText('ask your teacher for a new one')).toBeVisible();
+  await expect(tablet.getByLabel('The code on your card')).toBeVisible();
+  await expect.poll(() => kept(tablet)).not.toContain('José');
+});

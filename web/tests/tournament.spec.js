@@ -215,7 +215,7 @@ test('the projector leads pupils to their cards, and shows everyone with no hand
 
   await page.clock.install();
   await link(page, 'All boards');
-  await expect(page.locator('.share input')).toHaveValue(`${server.url}/t/${cup.id}`);
+  await expect(page.locator('.share input')).toHaveValue(`${server.url}/card`);
   /** The names that lie wholly on the screen. */
   const inView = (selector) =>
     page.locator(selector).evaluateAll((all) =>

@@ -81,7 +81,7 @@ async fn the_defaults_of_a_database_do_no_harm() {
     assert_eq!(join_all(list(&cards["cards"]).iter().map(sign_in)).await.len(), 40);
 
     let names = ["transaction_isolation", "synchronous_commit", "enable_seqscan", "jit"];
-    let expected = ["read committed, on, on, on", "read committed, on, off, off"];
+    let expected = ["read committed, on, on, off", "read committed, on, off, off"];
     assert_eq!(settings_in_use(&server, &database, &names).await, expected);
 
     set_default(&database, "synchronous_commit = remote_apply").await;

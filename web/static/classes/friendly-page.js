@@ -110,7 +110,7 @@ export async function render({ params: { id }, signal }) {
     byLot,
     chosen.element,
     refusal,
-    h('div.submit', h('button.primary', t('friendly.start'))),
+    h('button.primary', t('friendly.start')),
   );
   const page = h('div.page.class', classHeader(klass, 'lesson'), h('div.card', fields));
   return page;

@@ -10,7 +10,7 @@ import { confirmAction } from '../ui/dialog.js';
 import { versus } from '../ui/seats.js';
 import { activePupils, fetchClass } from './calls.js';
 import { classHeader } from './header.js';
-import { poll } from './poll.js';
+import { pollPage } from './poll.js';
 
 export const strings = ['setup/strings', 'tournaments/strings', 'classes/strings'];
 export const styles = ['classes/classes.css'];
@@ -50,7 +50,7 @@ export async function render({ params: { id }, signal }) {
     return klass;
   };
   const klass = await refresh();
-  poll(refresh, REFRESH_MS, signal);
+  pollPage(refresh, REFRESH_MS, signal);
   return h(
     'div.page.class',
     classHeader(klass, 'lesson'),

@@ -21,6 +21,8 @@ export async function render({ signal }) {
   const current = session.get();
   if (!current) return toCard();
   setTitle(t('nav.class'));
+  // Signing out leads there, with no connection too.
+  loadPart(() => import('./card-sign-in-page.js')).catch(console.warn);
   const redraw = () => navigate(href('/class'), { replace: true });
   session.watch(() => session.get()?.token === current.token || redraw(), signal);
   // Whoever comes by the address is led on. Whoever comes from another page may want to sign out.

@@ -25,7 +25,9 @@ export async function render({ params: { id }, signal }) {
   /** @param {Partial<Wire.Class>} body */
   const change = async (body) => {
     await api('PATCH', `/classes/${id}`, { body, repeatable: true });
-    fill(header, classHeader(Object.assign(klass, body), 'settings'));
+    // A co-teacher may have changed the rest.
+    Object.assign(klass, await fetchClass(id, signal));
+    fill(header, classHeader(klass, 'settings'));
   };
   return h(
     'div.page.class',
@@ -38,32 +40,38 @@ export async function render({ params: { id }, signal }) {
 
 /** @type {Card} */
 function rulesCard(klass, change) {
-  const name = classNameInput(klass.name);
+  const fields = h('div.stack');
   /** Only what was touched is sent, so that a co-teacher's change stands. @type {Record<string, string | boolean>} */
   let touched = {};
-  name.addEventListener('input', () => (touched.name = name.value));
+  const draw = () => {
+    touched = {};
+    const name = classNameInput(klass.name);
+    name.addEventListener('input', () => (touched.name = name.value));
+    fill(
+      fields,
+      field(t('classes.name'), name),
+      chips(
+        t('classes.chat'),
+        CHAT.map((chat) => [chat, t(`classes.chat.${chat}`)]),
+        klass.chat,
+        (chat) => (touched.chat = chat),
+      ),
+      h(
+        'div',
+        checkbox(t('classes.open'), klass.open_play, (on) => (touched.open_play = on)),
+        h('small', t('classes.open.hint')),
+      ),
+    );
+  };
+  const saveButton = h('button.primary', t('save'));
   const save = async () => {
     await change(touched);
-    touched = {};
+    draw();
+    saveButton.focus();
     toast(t('classes.saved'));
   };
-  const fields = form(
-    save,
-    field(t('classes.name'), name),
-    chips(
-      t('classes.chat'),
-      CHAT.map((chat) => [chat, t(`classes.chat.${chat}`)]),
-      klass.chat,
-      (chat) => (touched.chat = chat),
-    ),
-    h(
-      'div',
-      checkbox(t('classes.open'), klass.open_play, (on) => (touched.open_play = on)),
-      h('small', t('classes.open.hint')),
-    ),
-    h('button.primary', t('save')),
-  );
-  return h('section.card', fields);
+  draw();
+  return h('section.card', form(save, fields, saveButton));
 }
 
 /** @param {Wire.Class} klass */

@@ -6,7 +6,7 @@ import { button } from '../ui/controls.js';
 import { confirmAction } from '../ui/dialog.js';
 import { loopbackNotice, publicLink, qrCode } from '../ui/share.js';
 import { forgetDeadCodes, keptCodes } from './codes.js';
-import { poll } from './poll.js';
+import { pollPage } from './poll.js';
 
 /** Another computer may revoke a code at any time. */
 const CHECK_EVERY_MS = 10_000;
@@ -31,7 +31,7 @@ export const onlyFragment = (pupils) => (pupils.length ? `#only=${pupils.join('.
 export async function cardSheet(source, signal) {
   const sheet = new Sheet(source, await publicLink('/card'), signal);
   await sheet.check();
-  poll(() => sheet.check(), CHECK_EVERY_MS, signal);
+  pollPage(() => sheet.check(), CHECK_EVERY_MS, signal);
   return sheet.elements;
 }
 
@@ -68,9 +68,13 @@ class Sheet {
 
   /** Draws the sheet once the server has said which codes are good. */
   async check() {
-    if (this.#cards.size && this.source.fetchPupils) this.pupils = await this.source.fetchPupils();
-    await forgetDeadCodes(idsOf(this.pupils), this.signal);
-    this.#draw();
+    try {
+      if (this.#cards.size && this.source.fetchPupils) this.pupils = await this.source.fetchPupils();
+    } finally {
+      // The codes of a class that has been deleted must go too.
+      await forgetDeadCodes(idsOf(this.pupils), this.signal);
+      this.#draw();
+    }
   }
 
   /** Gets a code for each card in view that this computer has none for, or only an ageing one. */

@@ -13,12 +13,13 @@ addEventListener('signedout', (event) => {
 /**
  * What the current player last got from the server, for use with no connection. Null if nothing is kept.
  * @param {string} name
+ * @param {string} [other] Another player on this device, instead.
  */
-export const lastSeen = (name) => ({
-  get: () => values.get(`${session.get()?.player.id}/${name}`)?.value ?? null,
+export const lastSeen = (name, other) => ({
+  get: () => values.get(`${other ?? session.get()?.player.id}/${name}`)?.value ?? null,
   /** @param {unknown} value */
   set(value) {
-    const player = session.get()?.player.id;
+    const player = other ?? session.get()?.player.id;
     if (!player) return;
     const id = `${player}/${name}`;
     const isNew = !values.get(id);

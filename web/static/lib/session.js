@@ -1,4 +1,5 @@
 // The players on this device. `session` says which of them plays now.
+import { lastSeen } from './last-seen.js';
 import { session, stored } from './storage.js';
 
 /** @typedef {{ player: Wire.Player, token?: string }} KeptPlayer With no token, they must sign in again. */
@@ -7,7 +8,10 @@ export const keptPlayers = stored('players', /** @type {KeptPlayer[]} */ ([]));
 /** Tokens that have been signed out, until the server has heard of it. */
 export const tokensToRevoke = stored('revoke', /** @type {string[]} */ ([]));
 /** Set from when the server signs the player out until the reader chooses what to do. */
-export const signOutNotice = stored('signedOut', /** @type {Partial<Wire.Player> | null} */ (null));
+export const signOutNotice = stored(
+  'signedOut',
+  /** @type {Partial<Wire.Player> & { hasCard?: boolean } | null} */ (null),
+);
 /** Making an account replaces a guest's token, so until the answer comes a refusal proves nothing. */
 export const registration = stored('registration', { names: /** @type {string[]} */ ([]), waitUntil: 0 });
 
@@ -36,9 +40,13 @@ export function updatePlayer(player) {
 export function dropToken(token) {
   const entry = [session.get(), ...keptPlayers.get()].find((each) => each?.token === token);
   if (!entry || registration.get().waitUntil > Date.now()) return;
-  keep({ player: entry.player });
+  const { id, account } = entry.player;
+  // A pupil comes back by their card, and a shared tablet must keep no name that the teacher has erased.
+  const hasCard = !account && lastSeen('class', id).get();
+  if (hasCard) keptPlayers.set(keptPlayers.get().filter(({ player }) => player.id !== id));
+  else keep({ player: entry.player });
   if (session.get()?.token === token) {
-    signOutNotice.set(entry.player);
+    signOutNotice.set(hasCard ? { hasCard: true } : entry.player);
     session.set(null);
   }
   dispatchEvent(new CustomEvent('signedout', { detail: entry }));

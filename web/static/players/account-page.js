@@ -80,17 +80,23 @@ export async function render({ query, signal }) {
       current && button(t('account.signOut'), () => askToSignOut(current)),
     ),
   );
-  const columns = current?.player.account ? accountColumns(current, signal, redraw) : guestColumns(current, signal);
+  const columns = current?.player.account
+    ? accountColumns(current, signal, redraw)
+    : guestColumns(current, signal, Boolean(current && klass));
   return h('div.page', heading, await followUpCards(goOn), h('div.columns', columns));
 }
 
-/** @type {(guest: Wire.Session | null, signal: AbortSignal) => Child} */
-function guestColumns(guest, signal) {
+/** @type {(guest: Wire.Session | null, signal: AbortSignal, cameToRegister: boolean) => Child} */
+function guestColumns(guest, signal, cameToRegister) {
   // A pupil is their class's until it is archived.
   const inClass = findMyClass(signal).then((answer) => answer?.class?.archived === false);
   const registration = async () => !(await inClass) && registrationCard();
   const own = guest ? [blocksCard, async () => dataCard(guest, !(await inClass))] : [];
-  return [h('div.stack', playersCard(signal), signInCard()), h('div.stack', fetched(signal, registration, ...own))];
+  const signingIn = [playersCard(signal), signInCard()];
+  if (cameToRegister) {
+    return [h('div.stack', fetched(signal, registration)), h('div.stack', signingIn, fetched(signal, ...own))];
+  }
+  return [h('div.stack', signingIn), h('div.stack', fetched(signal, registration, ...own))];
 }
 
 /** @type {(current: Wire.Session, signal: AbortSignal, redraw: () => void) => Child} */

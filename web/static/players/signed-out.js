@@ -1,7 +1,7 @@
 // Tells the reader that the server has signed this device out, on every page, until they choose what to do.
 import { fill, h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
-import { accountHref } from '../lib/paths.js';
+import { accountHref, href } from '../lib/paths.js';
 import { navigate } from '../lib/router.js';
 import { signOutNotice } from '../lib/session.js';
 import { session } from '../lib/storage.js';
@@ -17,18 +17,14 @@ const banner = h('section.signed-out.stack.tight', { role: 'alert' });
 export function showSignedOut(main) {
   const notice = signOutNotice.get();
   if (!notice || session.get()) return;
-  const { name, account } = notice;
+  const { name, account, hasCard } = notice;
+  const why = hasCard ? 'card' : name && !account ? 'guest' : 'account';
   fill(
     banner,
-    h(
-      'p',
-      h('strong', name ? t('signedOut.named', { name }) : t('signedOut.unnamed')),
-      ' ',
-      t(name && !account ? 'signedOut.why.guest' : 'signedOut.why.account'),
-    ),
+    h('p', h('strong', name ? t('signedOut.named', { name }) : t('signedOut.unnamed')), ' ', t(`signedOut.why.${why}`)),
     h(
       'div.row',
-      button(t('signedOut.signIn'), () => navigate(accountHref()), { kind: 'primary' }),
+      button(t('signedOut.signIn'), () => navigate(hasCard ? href('/card') : accountHref()), { kind: 'primary' }),
       button(t('players.newGuest'), () => addGuest('')),
     ),
   );

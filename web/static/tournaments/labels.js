@@ -32,7 +32,7 @@ export const numberText = (value) => value.toLocaleString(locale);
  * @type {(format: Wire.Format, result: Wire.Outcome, seat: number) => string}
  */
 export function seatPoints(format, { winner, reason }, seat) {
-  if (reason === 'aborted') return '0';
+  if (reason === 'aborted') return '×';
   const win = format === 'arena' ? 2 : 1;
   return pointsText(winner === null ? win / 2 : winner === seat ? win : 0);
 }

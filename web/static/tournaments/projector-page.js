@@ -170,7 +170,7 @@ class Projector {
     if (status !== 'open') return;
     refill(this.#invitation, forPupils, () => [
       h('h2', t(forPupils ? 'boards.card' : 'boards.scan')),
-      shareBox(`/t/${id}`),
+      shareBox(forPupils ? '/card' : `/t/${id}`),
     ]);
   }
 }

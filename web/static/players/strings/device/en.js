@@ -6,6 +6,7 @@ export default {
   'signedOut.why.account': 'That happens when the password is changed, or when it is done from another device.',
   'signedOut.why.guest':
     'If you have made an account, sign in to it: your games are there. If you use a class’s card, you may need a new one.',
+  'signedOut.why.card': 'Sign in with your card. If it no longer works, ask your teacher for a new one.',
   'signedOut.signIn': 'Sign in again',
   'seat.notified': 'That notification was for another player here',
   'seat.switch': 'Play as {name}',

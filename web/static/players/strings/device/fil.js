@@ -6,6 +6,7 @@ export default {
   'signedOut.why.account': 'Nangyayari ito kapag pinalitan ang password, o kapag ginawa ito mula sa ibang device.',
   'signedOut.why.guest':
     'Kung gumawa ka ng account, mag-sign in doon: naroon ang mga laro mo. Kung card ng klase ang gamit mo, baka kailangan ng bago.',
+  'signedOut.why.card': 'Mag-sign in gamit ang iyong card. Kung hindi na ito gumagana, humingi ng bago sa iyong guro.',
   'signedOut.signIn': 'Mag-sign in ulit',
   'seat.notified': 'Para sa ibang manlalaro rito ang abisong iyon',
   'seat.switch': 'Maglaro bilang si {name}',

@@ -5,6 +5,7 @@ export default {
   'signedOut.unnamed': '此设备已被退出登录。',
   'signedOut.why.account': '修改密码或在其他设备上操作后，就会这样。',
   'signedOut.why.guest': '如果你创建了账号，请登录，对局都在账号里。如果你用的是班级登录卡，可能需要换一张新的。',
+  'signedOut.why.card': '请用登录卡登录。如果卡已失效，请向老师要一张新的。',
   'signedOut.signIn': '重新登录',
   'seat.notified': '这条通知是发给此设备上另一位玩家的',
   'seat.switch': '以 {name} 的身份下棋',
