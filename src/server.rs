@@ -41,6 +41,7 @@ use crate::{
         players::Players,
         push::Push,
         rooms::{RoomCharges, Rooms},
+        settings::Settings,
         tournaments::Tournaments,
     },
     store::{Journal, Role, Store},
@@ -116,6 +117,7 @@ impl Server {
         backend.spawn_tasks(&mut tasks);
         app.rooms.spawn_tasks(&mut tasks);
         let changes = &app.players.changes;
+        changes.subscribe("settings", app.settings.clone(), &mut tasks);
         changes.subscribe("players in rooms", Arc::new(app.rooms.clone()), &mut tasks);
         changes.subscribe("players in chat", app.chat.clone(), &mut tasks);
         changes.subscribe("players in inboxes", app.lobby.clone(), &mut tasks);
@@ -206,9 +208,10 @@ impl Backend {
 async fn build_app(flags: Flags, Backend { store, journal, bus, metrics }: &Backend) -> anyhow::Result<App> {
     let tables = open_tables(&flags.tables.dir);
     let limits = Arc::new(Limits::new(flags.limits));
+    let settings = Settings::load(store.clone(), flags.settings).await?;
     let timeouts = flags.timeouts.into();
     let rooms = Rooms::new(store.clone(), journal.clone(), bus.clone(), timeouts, limits.clone(), metrics.clone());
-    let players = Arc::new(Players::new(store.clone(), limits.clone(), !flags.policy.no_registration));
+    let players = Arc::new(Players::new(store.clone(), limits.clone(), settings.clone()));
     let lobby = Arc::new(Lobby::new(store.clone(), rooms.clone(), players.clone(), limits.clone(), bus.clone()));
     let tournaments = Arc::new(Tournaments::new(store.clone(), rooms.clone(), limits.clone(), HeavyReads::start()?));
     let classes =
@@ -219,11 +222,11 @@ async fn build_app(flags: Flags, Backend { store, journal, bus, metrics }: &Back
     let bots = Box::new(Bots::start(&tables, &limits)?);
     rooms.set_observers(vec![lobby.observer(), bots, tournaments.observer(), Box::new(RoomCharges)]);
     Ok(Arc::new(AppState {
-        chat: Arc::new(Chat::new(store.clone(), rooms.clone(), bus.clone(), limits.clone(), flags.policy.chat)),
+        chat: Arc::new(Chat::new(store.clone(), rooms.clone(), bus.clone(), limits.clone(), settings.clone())),
         push: Arc::new(push),
-        history: History::new(store.clone(), HeavyReads::start()?).listing_all_matches(flags.list_all_matches),
+        history: History::new(store.clone(), HeavyReads::start()?, settings.clone()),
         class_lists: ClassLists::start()?,
-        analyses: Analyses::start(flags.policy, store.clone(), &tables)?,
+        analyses: Analyses::start(settings.clone(), store.clone(), &tables)?,
         kgp: Agents::new(store.clone(), rooms.clone(), limits.clone(), flags.kgp),
         departures: Arc::new(departures),
         health: Health::new(rooms.clone(), bus.clone(), metrics.clone()),
@@ -235,8 +238,7 @@ async fn build_app(flags: Flags, Backend { store, journal, bus, metrics }: &Back
         limits,
         metrics: metrics.clone(),
         site: flags.site,
-        policy: flags.policy,
-        lists_all_matches: flags.list_all_matches,
+        settings,
         heartbeat: Duration::from_millis(flags.heartbeat as u64),
         stopping: CancellationToken::new(),
         connections: TaskTracker::new(),

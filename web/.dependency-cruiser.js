@@ -5,6 +5,7 @@ const LAYERS = [
   'worker',
   'shell',
   // The features.
+  'admin',
   'home',
   'rooms',
   'offline',
@@ -22,6 +23,7 @@ const LAYERS = [
   'local',
   // What features share.
   'class-list',
+  'reports',
   'push',
   'outbox',
   'setup',

@@ -5,11 +5,11 @@ use std::{sync::Arc, time::Duration};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
-    config::{Policy, Site},
+    config::Site,
     services::{
         analysis::Analyses, chat::Chat, class_lists::ClassLists, classes::Classes, departures::Departures,
         health::Health, history::History, kgp::Agents, limits::Limits, lobby::Lobby, players::Players, push::Push,
-        rooms::Rooms, tournaments::Tournaments,
+        rooms::Rooms, settings::Settings, tournaments::Tournaments,
     },
     support::{metrics::Metrics, open_files::OpenFiles},
 };
@@ -37,8 +37,7 @@ pub(crate) struct AppState {
     pub limits: Arc<Limits>,
     pub metrics: Metrics,
     pub site: Site,
-    pub policy: Policy,
-    pub lists_all_matches: bool,
+    pub settings: Arc<Settings>,
     /// How often a quiet socket is pinged.
     pub heartbeat: Duration,
     pub stopping: CancellationToken,

@@ -2,8 +2,10 @@
 
 use crate::{
     config::DatabaseOptions,
+    domain::staff::Actor,
     services::players::Players,
     store::{Role, Store},
+    wire::StaffRole,
 };
 
 #[derive(clap::Args)]
@@ -38,6 +40,15 @@ enum Action {
     Ban(Who),
     /// Lift a ban
     Unban(Who),
+    /// Give an account a role, in place of any that it has
+    Appoint {
+        #[command(flatten)]
+        who: Who,
+        #[arg(ignore_case = true)]
+        role: StaffRole,
+    },
+    /// Take an account's role away
+    Dismiss(Who),
 }
 
 #[derive(clap::Args)]
@@ -51,9 +62,8 @@ struct Who {
 pub(super) async fn run(Args { action }: Args) -> anyhow::Result<()> {
     let database = match &action {
         Action::Find { database, .. } | Action::Add { database, .. } => database,
-        Action::ResetPassword(who) | Action::Rename { who, .. } | Action::Ban(who) | Action::Unban(who) => {
-            &who.database
-        }
+        Action::Rename { who, .. } | Action::Appoint { who, .. } => &who.database,
+        Action::ResetPassword(who) | Action::Ban(who) | Action::Unban(who) | Action::Dismiss(who) => &who.database,
     };
     let store = Store::open(&database.url(), Role::Command).await?;
     store.fill_in_skeletons().await?;
@@ -81,6 +91,16 @@ pub(super) async fn run(Args { action }: Args) -> anyhow::Result<()> {
             let is_banned = matches!(action, Action::Ban(_));
             players.set_ban(&found, is_banned).await?;
             println!("{} is {}", found.player.name, if is_banned { "banned" } else { "no longer banned" });
+        }
+        Action::Appoint { who, role } => {
+            let player = players.find(&who.player).await?.player;
+            players.set_role(Actor::COMMAND_LINE, player.id, Some(*role)).await?;
+            println!("{} now has the role of {}", player.name, format!("{role:?}").to_lowercase());
+        }
+        Action::Dismiss(who) => {
+            let player = players.find(&who.player).await?.player;
+            players.set_role(Actor::COMMAND_LINE, player.id, None).await?;
+            println!("{} now has no role", player.name);
         }
     }
     Ok(())

@@ -1,18 +1,19 @@
 //! The host's flags and settings.
 
+mod settings;
 mod site;
 mod values;
 
 use std::{net::SocketAddr, path::PathBuf};
 
 use clap::{Parser, builder::FalseyValueParser};
+pub(crate) use settings::GivenSettings;
 pub(crate) use site::Site;
 pub(crate) use values::{DEFAULT_LISTEN, listen_address, parse_length};
 
 use crate::{
     domain::room::RoomTimeouts,
     support::time::{Millis, SECOND},
-    wire::ChatMode,
 };
 
 const DEFAULT_DATABASE: &str = "sqlite://melonpit.db";
@@ -30,16 +31,13 @@ pub(crate) struct Flags {
     /// nats://HOST:PORT, or several with commas: lets the nodes on one Postgres hear each other at once
     #[arg(long, env = "MELONPIT_NATS", hide_env_values = true, value_name = "URL")]
     pub nats: Option<String>,
-    /// List every finished match, not only public and rated ones
-    #[arg(long, env = "MELONPIT_LIST_ALL_MATCHES", value_parser = FalseyValueParser::new())]
-    pub list_all_matches: bool,
     /// How often a quiet socket is pinged. Keep it under any proxy's idle timeout
     #[arg(long, env = "MELONPIT_HEARTBEAT", default_value = "15s", value_name = "TIME", value_parser = parse_length)]
     pub heartbeat: Millis,
     #[command(flatten)]
     pub site: Site,
     #[command(flatten)]
-    pub policy: Policy,
+    pub settings: GivenSettings,
     #[command(flatten)]
     pub limits: LimitOptions,
     #[command(flatten)]
@@ -72,20 +70,6 @@ pub(crate) struct TableOptions {
     /// The directory of the solver's tables
     #[arg(long = "tables", env = "MELONPIT_TABLES", default_value = "melonpit-tables", value_name = "DIR")]
     pub dir: PathBuf,
-}
-
-#[derive(Clone, Copy, Debug, clap::Args)]
-#[command(next_help_heading = "What players may do")]
-pub(crate) struct Policy {
-    /// Refuse new accounts and bots. Guests still play, and `melonpit players add` still makes accounts
-    #[arg(long, env = "MELONPIT_NO_REGISTRATION", value_parser = FalseyValueParser::new())]
-    pub no_registration: bool,
-    /// What may be said in rooms
-    #[arg(long, env = "MELONPIT_CHAT", default_value = "on", ignore_case = true)]
-    pub chat: ChatMode,
-    /// Refuse analysis and reviews to everyone, as during a competition
-    #[arg(long, env = "MELONPIT_NO_ANALYSIS", value_parser = FalseyValueParser::new())]
-    pub no_analysis: bool,
 }
 
 #[derive(Clone, Copy, Debug, clap::Args)]

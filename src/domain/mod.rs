@@ -11,4 +11,5 @@ pub(crate) mod record;
 pub(crate) mod replay;
 pub(crate) mod room;
 mod sheet;
+pub(crate) mod staff;
 pub(crate) mod tournament;

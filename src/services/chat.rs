@@ -14,6 +14,7 @@ use crate::{
         limits::Limits,
         player_changes::{Changed, Follower},
         rooms::Rooms,
+        settings::Settings,
         storage_budget::ROW_BYTES,
     },
     store::{ChatRow, PupilInChat, Store},
@@ -50,7 +51,7 @@ pub(crate) struct Chat {
     rooms: Rooms,
     bus: Bus,
     limits: Arc<Limits>,
-    mode: ChatMode,
+    settings: Arc<Settings>,
     /// With several nodes: the recent lines that this one has passed to its sockets, and their times.
     delivered: Mutex<HashMap<Uuid, Millis>>,
 }
@@ -110,8 +111,8 @@ impl Follower for Chat {
 }
 
 impl Chat {
-    pub(crate) fn new(store: Store, rooms: Rooms, bus: Bus, limits: Arc<Limits>, mode: ChatMode) -> Chat {
-        Chat { store, rooms, bus, limits, mode, delivered: Mutex::default() }
+    pub(crate) fn new(store: Store, rooms: Rooms, bus: Bus, limits: Arc<Limits>, settings: Arc<Settings>) -> Chat {
+        Chat { store, rooms, bus, limits, settings, delivered: Mutex::default() }
     }
 
     pub(crate) fn spawn_tasks(self: &Arc<Self>, tasks: &mut BackgroundTasks) {
@@ -124,7 +125,7 @@ impl Chat {
     async fn terms_in(&self, room: &Room, caller: Option<Uuid>) -> Result<Terms, Problem> {
         let of_room = match room.settings.tournament {
             Some(tournament) if self.store.is_chat_off_in(tournament).await? => ChatMode::Off,
-            _ => self.mode,
+            _ => self.settings.current().chat,
         };
         let pupils = self.store.pupils_in_chat(room.players, caller).await?;
         let mode = pupils.iter().map(|pupil| pupil.mode).fold(of_room, ChatMode::max);

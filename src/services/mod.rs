@@ -19,5 +19,6 @@ pub(crate) mod player_locks;
 pub(crate) mod players;
 pub(crate) mod push;
 pub(crate) mod rooms;
+pub(crate) mod settings;
 pub(crate) mod storage_budget;
 pub(crate) mod tournaments;

@@ -4,7 +4,12 @@
 //! command made it, or whether there is a bus. A follower is told only what to read again, and may be told twice.
 //! Nothing is refused by this feed, which is always a little late: `store/queries/seating.rs` does that.
 
-use std::{collections::HashSet, mem::take, sync::Arc, time::Duration};
+use std::{
+    collections::HashSet,
+    mem::{replace, take},
+    sync::Arc,
+    time::Duration,
+};
 
 use parking_lot::Mutex;
 use tokio::{
@@ -37,6 +42,7 @@ pub(crate) struct Changed {
     pub players: HashSet<Uuid>,
     pub blockers: HashSet<Uuid>,
     pub chats: HashSet<Uuid>,
+    pub settings: bool,
 }
 
 impl Changed {
@@ -46,6 +52,7 @@ impl Changed {
             Change::Player(player) => self.players.insert(player),
             Change::Blocks(player) => self.blockers.insert(player),
             Change::Chat(room) => self.chats.insert(room),
+            Change::Settings => replace(&mut self.settings, true),
         };
     }
 }

@@ -33,6 +33,9 @@ pub(crate) struct Me {
     /// This pupil plays and hears only their class. Left out if false.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub class_only: bool,
+    /// Left out for a player who has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub role: Option<super::StaffRole>,
 }
 
 /// Who is behind an account. No two accounts share a name.

@@ -16,6 +16,13 @@ pub(crate) struct SiteInfo {
     pub analysis: bool,
     /// The `applicationServerKey` to subscribe to pushes with, in base64url.
     pub push_key: String,
+    /// What the host calls the site. Empty if they have given it no name.
+    pub name: String,
+    /// Whether everything but signing in needs a member.
+    pub members_only: bool,
+    pub organisers: super::Organisers,
+    /// Whether programs may connect by the Kalah Game Protocol.
+    pub agents: bool,
 }
 
 #[derive(Deserialize, ToSchema)]

@@ -3,6 +3,7 @@
 #[macro_use]
 mod support;
 
+mod admin;
 mod analysis;
 mod bad_input;
 mod bench;

@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// The columns of `permissions.txt`.
-const CALLERS: [&str; 5] = ["stranger", "guest", "other player", "owner", "organiser"];
+const CALLERS: [&str; 7] = ["stranger", "guest", "other player", "owner", "organiser", "moderator", "administrator"];
 
 struct Row {
     method: String,
@@ -21,7 +21,7 @@ struct Row {
     route: String,
     /// With `$` before each name.
     path: String,
-    statuses: [u16; 5],
+    statuses: [u16; CALLERS.len()],
     body: String,
 }
 
@@ -44,7 +44,7 @@ fn rows() -> Vec<Row> {
 
 /// The callers, and one of everything that a route can name.
 struct World {
-    callers: [Option<Guest>; 5],
+    callers: [Option<Guest>; CALLERS.len()],
     things: Vec<(&'static str, String)>,
 }
 
@@ -93,7 +93,13 @@ impl World {
             ("password", PASSWORD.to_owned()),
             ("subscription", subscription_at(push_origin).to_string()),
         ]);
-        World { callers: [None, Some(guest), Some(other), Some(owner), Some(organiser)], things }
+        let [moderator, administrator] = [server.account(&fresh()).await, server.account(&fresh()).await];
+        for (account, role) in [(&moderator, "moderator"), (&administrator, "administrator")] {
+            assert!(server.command(&["players", "appoint", &account.id, role]).await.status.success());
+        }
+        let callers =
+            [None, Some(guest), Some(other), Some(owner), Some(organiser), Some(moderator), Some(administrator)];
+        World { callers, things }
     }
 
     fn fill(&self, template: &str) -> String {
@@ -106,7 +112,7 @@ impl World {
     /// Says what differs from the row.
     async fn try_row(&self, server: &Server, spec: &Spec, row: &Row) -> Vec<String> {
         // Those who are refused go first, while there is still something to refuse.
-        let (mut order, mut faults) = ([0, 1, 2, 3, 4], Vec::new());
+        let (mut order, mut faults) = (Vec::from_iter(0..CALLERS.len()), Vec::new());
         order.sort_by_key(|caller| row.statuses[*caller] < 400);
         for caller in order {
             let (status, said) = self.try_as(server, spec, row, self.callers[caller].as_ref()).await;
@@ -120,7 +126,9 @@ impl World {
     async fn try_as(&self, server: &Server, spec: &Spec, row: &Row, caller: Option<&Guest>) -> (u16, String) {
         let path = self.fill(&row.path);
         // A socket opens for anyone, and its token comes in a frame.
-        if row.statuses == [101; 5] && Socket::try_open(&format!("{}/api/v1{path}", server.url)).await.is_some() {
+        if row.statuses == [101; CALLERS.len()]
+            && Socket::try_open(&format!("{}/api/v1{path}", server.url)).await.is_some()
+        {
             return (101, String::new());
         }
         let request = server.api(&row.method, &path).body(self.fill(&row.body));
@@ -142,7 +150,7 @@ async fn the_table_has_every_route_and_agrees_on_which_need_a_token() {
         methods.map(move |(method, operation)| (method.to_uppercase(), route.clone(), needs_token(operation)))
     });
     // A route that is 401 for everyone refuses the body, and not the lack of a token.
-    let needs_token = |statuses: [u16; 5]| statuses[0] == 401 && statuses != [401; 5];
+    let needs_token = |statuses: [u16; CALLERS.len()]| statuses[0] == 401 && statuses != [401; CALLERS.len()];
     let listed = BTreeSet::from_iter(rows().into_iter().map(|row| (row.method, row.route, needs_token(row.statuses))));
     let described = BTreeSet::from_iter(described);
     let (missing, stale) = (Vec::from_iter(&described - &listed), Vec::from_iter(&listed - &described));

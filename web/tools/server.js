@@ -1,10 +1,11 @@
-import { spawn } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
 
 const BINARY = process.env.MELONPIT_BINARY ?? fileURLToPath(new URL('../../target/debug/melonpit', import.meta.url));
 
@@ -39,6 +40,22 @@ export class Server {
       if (line.includes('listening on')) return this;
     }
     throw new Error(`${BINARY} did not start`);
+  }
+
+  /** Runs a host's command on this server's database, and gives what it printed. @param {string[]} words */
+  async command(...words) {
+    const env = { MELONPIT_DATABASE: `sqlite://${this.database}` };
+    return (await promisify(execFile)(BINARY, words, { env })).stdout;
+  }
+
+  /**
+   * The session of a new account with this role, and its password. It works on a closed site too.
+   * @type {(name: string, role: string) => Promise<{ session: unknown, password: string }>}
+   */
+  async appointed(name, role) {
+    const password = (await this.command('players', 'add', name)).trim().split(' ').pop() ?? '';
+    await this.command('players', 'appoint', name, role);
+    return { session: await this.api('POST', '/sessions', { name, password }), password };
   }
 
   /** @param {NodeJS.Signals} signal */

@@ -379,8 +379,11 @@ export type Leader = GameRating & {
 export type Me = Player & {
   class_only?: boolean;
   pupil?: boolean;
+  role?: StaffRole | null;
 };
+export type StaffRole = 'organiser' | 'moderator' | 'administrator';
 export type Seeding = 'random' | 'rating';
+export type Organisers = 'anyone' | 'accounts' | 'appointed';
 export type PupilProgress = ProgressTotals & {
   label: string;
   player: Player;
@@ -1191,6 +1194,27 @@ export interface Ruling {
   aborted?: boolean;
   winner: Seat | null;
 }
+export interface SettingsInForce {
+  flags: {
+    [k: string]: string;
+  };
+  settings: SiteSettings;
+}
+export interface SiteSettings {
+  agents?: boolean;
+  analysis?: boolean;
+  chat?: 'on' | 'phrases' | 'off';
+  contact?: string;
+  keep_aborted_games_s?: number | null;
+  keep_agent_games_s?: number | null;
+  keep_idle_guests_s?: number | null;
+  lists_all_matches?: boolean;
+  members_only?: boolean;
+  name?: string;
+  organisers?: 'anyone' | 'accounts' | 'appointed';
+  registration?: boolean;
+  rules?: string;
+}
 export interface SignIn {
   code?: string | null;
   device_key?: string | null;
@@ -1202,9 +1226,13 @@ export interface SignInCode {
   expires_at: string;
 }
 export interface SiteInfo {
+  agents: boolean;
   analysis: boolean;
   chat: ChatMode;
   lists_all_matches: boolean;
+  members_only: boolean;
+  name: string;
+  organisers: Organisers;
   public_url: string | null;
   push_key: string;
   registration: boolean;

@@ -23,6 +23,7 @@ mod progress;
 mod push;
 mod room_socket;
 mod rooms;
+mod settings;
 mod site;
 pub(super) mod specs;
 mod tournament_socket;
@@ -58,6 +59,7 @@ pub(super) fn documented_routes() -> OpenApiRouter<App> {
         progress::routes(),
         kgp::routes(),
         site::routes(),
+        settings::routes(),
     ];
     features.into_iter().fold(OpenApiRouter::new(), OpenApiRouter::merge)
 }

@@ -26,12 +26,17 @@ pub(super) fn routes() -> OpenApiRouter<App> {
 /// The address that players use, and what the host has turned on.
 #[utoipa::path(get, path = "/site", tag = "site", responses((status = 200, body = SiteInfo)))]
 async fn get_site(State(app): State<App>) -> Json<SiteInfo> {
+    let settings = app.settings.current();
     Json(SiteInfo {
         public_url: app.site.public_url(),
-        lists_all_matches: app.lists_all_matches,
-        registration: !app.policy.no_registration,
-        chat: app.policy.chat,
-        analysis: !app.policy.no_analysis,
+        name: settings.name.clone(),
+        members_only: settings.members_only,
+        organisers: settings.organisers,
+        agents: settings.agents,
+        lists_all_matches: settings.lists_all_matches,
+        registration: settings.registration,
+        chat: settings.chat,
+        analysis: settings.analysis,
         push_key: app.push.public_key().to_owned(),
     })
 }

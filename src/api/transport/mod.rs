@@ -10,3 +10,4 @@ pub(super) mod origin;
 pub(super) mod reply;
 pub(super) mod socket;
 pub(super) mod socket_writer;
+pub(super) mod staff;

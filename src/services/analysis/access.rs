@@ -11,7 +11,7 @@ use crate::{
 impl Analyses {
     /// Every analysis and review passes here first. A caller with no token can't be told from anyone else.
     pub(super) async fn admit(&self, caller: Option<Uuid>) -> Result<(), Problem> {
-        if self.policy.no_analysis {
+        if !self.settings.current().analysis {
             return Err(Code::Forbidden.because("the host has turned analysis off").with_cause("analysis_off"));
         }
         let Some(player) = caller else { return Ok(()) };

@@ -8,9 +8,9 @@ use uuid::Uuid;
 
 use super::PuzzleId;
 use crate::{
-    config::Policy,
     engine::{Analyst, Tables},
     rules::GameKind,
+    services::settings::Settings,
     store::Store,
     support::worker_pool::{WorkerPool, cores, too_busy},
     wire::{Problem, Puzzle, Review},
@@ -24,7 +24,7 @@ const LONGEST_WAIT: Duration = Duration::from_secs(25);
 pub(super) type PendingReview = Shared<BoxFuture<'static, Result<Review, Problem>>>;
 
 pub(crate) struct Analyses {
-    pub(super) policy: Policy,
+    pub(super) settings: Arc<Settings>,
     pub(super) store: Store,
     /// Reviews take longer, so they queue apart.
     pub(super) for_positions: WorkerPool<Analyst>,
@@ -38,13 +38,13 @@ pub(super) async fn in_time<T>(answer: impl Future<Output = Result<T, Problem>>)
 }
 
 impl Analyses {
-    pub(crate) fn start(policy: Policy, store: Store, tables: &Tables) -> std::io::Result<Arc<Analyses>> {
+    pub(crate) fn start(settings: Arc<Settings>, store: Store, tables: &Tables) -> std::io::Result<Arc<Analyses>> {
         let pool = |name| {
             let tables = tables.clone();
             WorkerPool::start(name, (cores() / 4).clamp(1, 4), MOST_WAITING, move || Analyst::new(&tables))
         };
         Ok(Arc::new(Analyses {
-            policy,
+            settings,
             store,
             for_positions: pool("analysis")?,
             for_reviews: pool("reviews")?,

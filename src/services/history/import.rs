@@ -48,7 +48,7 @@ impl History {
     ) -> Result<Uuid, Problem> {
         limits.new_rooms.admit(&importer)?;
         // The record would be listed, with the names in it.
-        if self.lists_all_matches {
+        if self.settings.current().lists_all_matches {
             check_may_meet_strangers(&self.store, importer).await?;
         }
         let History { store, heavy_reads, .. } = self.clone();

@@ -17,6 +17,7 @@ pub(crate) use repair::{UnknownEvents, repair_everything};
 use uuid::Uuid;
 
 use crate::{
+    services::settings::Settings,
     store::{RoomList, Store, Visibility},
     support::{
         heavy_reads::{HeavyReads, Reader},
@@ -29,7 +30,7 @@ use crate::{
 pub(crate) struct History {
     store: Store,
     pub(super) heavy_reads: Arc<HeavyReads>,
-    lists_all_matches: bool,
+    settings: Arc<Settings>,
 }
 
 fn no_player(id: Uuid) -> Problem {
@@ -37,17 +38,12 @@ fn no_player(id: Uuid) -> Problem {
 }
 
 impl History {
-    pub(crate) fn new(store: Store, heavy_reads: Arc<HeavyReads>) -> History {
-        History { store, heavy_reads, lists_all_matches: false }
-    }
-
-    /// Whether everyone's lists hold every finished match, and not only the public and rated ones.
-    pub(crate) fn listing_all_matches(self, lists_all_matches: bool) -> History {
-        History { lists_all_matches, ..self }
+    pub(crate) fn new(store: Store, heavy_reads: Arc<HeavyReads>, settings: Arc<Settings>) -> History {
+        History { store, heavy_reads, settings }
     }
 
     fn visibility(&self, caller: Option<Uuid>) -> Visibility {
-        Visibility { caller, only_listed: !self.lists_all_matches }
+        Visibility { caller, only_listed: !self.settings.current().lists_all_matches }
     }
 
     /// A page is short by the matches that can't be read.

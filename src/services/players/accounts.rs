@@ -50,7 +50,7 @@ impl Players {
     }
 
     pub(super) fn admit_registration(&self, address: Address) -> Result<(), Problem> {
-        if !self.is_registration_open {
+        if !self.settings.current().registration {
             return Err(Code::Forbidden.because("the host has closed registration").with_cause("registration_closed"));
         }
         self.limits.registrations.admit(&address)

@@ -13,6 +13,7 @@ mod password;
 mod profiles;
 mod pupils;
 mod recovery;
+mod roles;
 mod secret;
 
 use std::{
@@ -39,6 +40,7 @@ use crate::{
     services::{
         limits::Limits,
         player_changes::{Changed, Follower, PlayerChanges},
+        settings::Settings,
     },
     store::{Journal, PlayerKind, PlayerRecord, SecretHash, Store, Tx},
     support::background::BackgroundTasks,
@@ -78,7 +80,7 @@ pub(crate) struct Players {
     /// For checking tokens, which a player who is joining a game waits for.
     token_store: Store,
     limits: Arc<Limits>,
-    is_registration_open: bool,
+    settings: Arc<Settings>,
     /// The tokens that have been checked lately, by their hashes.
     identities: Mutex<HashMap<SecretHash, Arc<Identity>>>,
     /// Counts the calls of [`Players::forget`].
@@ -115,12 +117,12 @@ fn check_not_banned(record: &PlayerRecord) -> Result<(), Problem> {
 }
 
 impl Players {
-    pub(crate) fn new(store: Store, limits: Arc<Limits>, is_registration_open: bool) -> Players {
+    pub(crate) fn new(store: Store, limits: Arc<Limits>, settings: Arc<Settings>) -> Players {
         Players {
             token_store: store.for_play(),
             store,
             limits,
-            is_registration_open,
+            settings,
             identities: Mutex::default(),
             forgettings: AtomicU64::new(0),
             passwords: Passwords::new(),
@@ -130,7 +132,7 @@ impl Players {
 
     /// For the host's commands, which no limit binds.
     pub(crate) fn for_host(store: Store) -> Players {
-        Players::new(store, Arc::new(Limits::none()), true)
+        Players::new(store.clone(), Arc::new(Limits::none()), Arc::new(Settings::defaults(store)))
     }
 
     pub(crate) fn spawn_tasks(self: &Arc<Self>, journal: Arc<Journal>, tasks: &mut BackgroundTasks) {

@@ -129,6 +129,7 @@ impl Tx {
         for delete in [
             "DELETE FROM accounts WHERE player = $1",
             "DELETE FROM name_skeletons WHERE player = $1",
+            "DELETE FROM roles WHERE player = $1",
             "DELETE FROM ratings WHERE player = $1",
             "DELETE FROM rating_changes WHERE player = $1",
             "DELETE FROM blocks WHERE player = $1",

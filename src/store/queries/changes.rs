@@ -21,6 +21,8 @@ pub(crate) enum Change {
     Blocks(Uuid),
     /// This room's chat, one of whose authors has changed.
     Chat(Uuid),
+    /// The host's settings.
+    Settings,
 }
 
 /// Two that are equal are the same commit, seen twice.
@@ -39,6 +41,7 @@ fn stored_change(row: &Row) -> Result<Option<StoredChange>, StoreError> {
         "player" => Change::Player(subject),
         "blocks" => Change::Blocks(subject),
         "chat" => Change::Chat(subject),
+        "settings" => Change::Settings,
         _ => return Ok(None),
     };
     Ok(Some(StoredChange { change, at: row.get("at")?, id: row.get("id")? }))
@@ -58,6 +61,11 @@ impl Tx {
         let insert = "INSERT INTO player_changes (at, id, subject, kind) SELECT $1, $2, $3, 'player' UNION SELECT \
                       $1, $2, room, 'chat' FROM (SELECT room FROM chat WHERE author = $3 ORDER BY at DESC LIMIT $4) AS said";
         self.execute(sql(insert).bind(now).bind(Uuid::new_v4()).bind(player).bind(RECENT_LINES)).await.map(drop)
+    }
+
+    pub(crate) async fn record_settings_change(&mut self, now: Millis) -> Result<(), StoreError> {
+        let insert = sql("INSERT INTO player_changes (at, id, subject, kind) VALUES ($1, $2, $2, 'settings')");
+        self.execute(insert.bind(now).bind(Uuid::new_v4())).await.map(drop)
     }
 
     pub(crate) async fn record_block_change(&mut self, blocker: Uuid, now: Millis) -> Result<(), StoreError> {

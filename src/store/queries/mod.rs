@@ -2,6 +2,7 @@
 
 pub(super) mod accounts;
 pub(super) mod all_logs;
+mod audit_log;
 mod blocks;
 mod cards;
 pub(super) mod challenges;
@@ -41,8 +42,10 @@ mod reindex;
 pub(super) mod repair;
 pub(super) mod results;
 mod reviews;
+mod roles;
 pub(super) mod room_listings;
 pub(super) mod rooms;
 pub(super) mod seat_transfers;
 pub(super) mod seating;
+mod settings;
 pub(super) mod tournaments;

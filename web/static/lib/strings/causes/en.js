@@ -78,4 +78,9 @@ export default {
   'cause.wrong_password': 'The password is wrong.',
   'cause.wrong_recovery_code': 'The name or the recovery code is wrong, or the code has been used.',
   'cause.wrong_sign_in': 'The name or the password is wrong.',
+  'cause.needs_administrator': 'Only an administrator can do this.',
+  'cause.needs_moderator': 'Only a moderator can do this.',
+  'cause.no_power_over_staff': 'Only an administrator can do this to a moderator or an administrator.',
+  'cause.setting_too_long': 'That text is too long: it may have {most} characters.',
+  'cause.set_by_flag': 'The server was started with {flag}, so this can’t be changed here.',
 };

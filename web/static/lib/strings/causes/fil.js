@@ -81,4 +81,9 @@ export default {
   'cause.wrong_password': 'Mali ang password.',
   'cause.wrong_recovery_code': 'Mali ang pangalan o ang recovery code, o nagamit na ang code.',
   'cause.wrong_sign_in': 'Mali ang pangalan o ang password.',
+  'cause.needs_administrator': 'Administrator lang ang makagagawa nito.',
+  'cause.needs_moderator': 'Moderator lang ang makagagawa nito.',
+  'cause.no_power_over_staff': 'Administrator lang ang makagagawa nito sa isang moderator o administrator.',
+  'cause.setting_too_long': 'Masyadong mahaba ang teksto: hanggang {most} karakter lang.',
+  'cause.set_by_flag': 'Sinimulan ang server nang may {flag}, kaya hindi ito mababago rito.',
 };

@@ -75,4 +75,9 @@ export default {
   'cause.wrong_password': '密码不对。',
   'cause.wrong_recovery_code': '名字或恢复码有误，或恢复码已经用过。',
   'cause.wrong_sign_in': '名字或密码不对。',
+  'cause.needs_administrator': '只有管理员可以这样做。',
+  'cause.needs_moderator': '只有版主可以这样做。',
+  'cause.no_power_over_staff': '只有管理员可以对版主或管理员这样做。',
+  'cause.setting_too_long': '文字太长：最多 {most} 个字符。',
+  'cause.set_by_flag': '服务器启动时指定了 {flag}，因此不能在这里更改。',
 };

@@ -1,0 +1,131 @@
+//! The host's settings, which change with no restart. A flag that was given wins over what is stored.
+
+use std::sync::Arc;
+
+use serde_json::{Map, Value, json};
+use tokio::sync::{Mutex, watch};
+
+use crate::{
+    config::GivenSettings,
+    domain::{
+        names::{LONGEST_NAME, is_control},
+        staff::Actor,
+    },
+    services::player_changes::{Changed, Follower},
+    store::Store,
+    wire::{AuditAction, Code, Problem, SettingsInForce, SiteSettings},
+};
+
+const LONGEST_CONTACT: usize = 200;
+const LONGEST_RULES: usize = 20_000;
+
+type Fields = Map<String, Value>;
+
+pub(crate) struct Settings {
+    store: Store,
+    given: GivenSettings,
+    current: watch::Sender<Arc<SiteSettings>>,
+    /// Held from a read until it is in force, so that an older read can't replace a newer one.
+    reading: Mutex<()>,
+}
+
+impl Follower for Settings {
+    async fn on_player_changes(&self, changed: &Changed) -> Result<(), Problem> {
+        if changed.settings { self.reload().await } else { Ok(()) }
+    }
+}
+
+fn fields_of(settings: &SiteSettings) -> Fields {
+    match json!(settings) {
+        Value::Object(fields) => fields,
+        _ => unreachable!("a struct is an object"),
+    }
+}
+
+fn from_fields(fields: Fields) -> Result<SiteSettings, Problem> {
+    serde_path_to_error::deserialize(Value::Object(fields)).map_err(|error| Code::BadRequest.because(error))
+}
+
+fn check_length(setting: &str, text: &str, most: usize) -> Result<(), Problem> {
+    match text.chars().count() {
+        length if length <= most => Ok(()),
+        length => Err(Code::BadRequest
+            .because(format!("{setting} has at most {most} characters, not {length}"))
+            .with_cause("setting_too_long")
+            .with_value("most", most)),
+    }
+}
+
+/// Trims the texts, and keeps line breaks only in the rules.
+fn checked(mut settings: SiteSettings) -> Result<SiteSettings, Problem> {
+    let one_line = |text: &str| text.replace(is_control, " ").trim_end().to_owned();
+    settings.name = one_line(settings.name.trim());
+    settings.contact = one_line(settings.contact.trim());
+    settings.rules = Vec::from_iter(settings.rules.trim().lines().map(one_line)).join("\n");
+    check_length("name", &settings.name, LONGEST_NAME)?;
+    check_length("contact", &settings.contact, LONGEST_CONTACT)?;
+    check_length("rules", &settings.rules, LONGEST_RULES)?;
+    if [settings.keep_idle_guests_s, settings.keep_aborted_games_s, settings.keep_agent_games_s].contains(&Some(0)) {
+        return Err(Code::BadRequest.because("a time to keep is at least 1 s; null keeps for ever"));
+    }
+    Ok(settings)
+}
+
+impl Settings {
+    pub(crate) async fn load(store: Store, given: GivenSettings) -> Result<Arc<Settings>, Problem> {
+        let settings = Settings { given, ..Settings::defaults(store) };
+        settings.reload().await?;
+        Ok(Arc::new(settings))
+    }
+
+    /// For the host's commands, which no setting binds.
+    pub(crate) fn defaults(store: Store) -> Settings {
+        Settings { store, given: GivenSettings::default(), current: watch::Sender::default(), reading: Mutex::new(()) }
+    }
+
+    pub(crate) fn current(&self) -> Arc<SiteSettings> {
+        self.current.borrow().clone()
+    }
+
+    pub(crate) fn in_force(&self) -> SettingsInForce {
+        let flags = self.given.iter().map(|given| (given.setting.to_owned(), given.flag.to_owned()));
+        SettingsInForce { settings: (*self.current()).clone(), flags: flags.collect() }
+    }
+
+    async fn reload(&self) -> Result<(), Problem> {
+        let _reading = self.reading.lock().await;
+        let mut stored = self.store.settings().await?;
+        // A newer node may have stored more.
+        let known = fields_of(&SiteSettings::default());
+        stored.retain(|name, _| known.contains_key(name));
+        stored.extend(self.given.iter().map(|given| (given.setting.to_owned(), given.value.clone())));
+        self.current.send_replace(Arc::new(from_fields(stored)?));
+        Ok(())
+    }
+
+    /// Stores only what differs, so that two administrators can change different settings at once.
+    pub(crate) async fn change(&self, actor: Actor, wanted: Fields) -> Result<SettingsInForce, Problem> {
+        // Another node's change may not have arrived yet.
+        self.reload().await?;
+        let before = fields_of(&self.current());
+        let mut changes = fields_of(&checked(from_fields(before.clone().into_iter().chain(wanted).collect())?)?);
+        changes.retain(|name, value| before[name] != *value);
+        if let Some(given) = self.given.iter().find(|given| changes.contains_key(given.setting)) {
+            return Err(Code::Forbidden
+                .because(format!("the server was started with {}, which wins", given.flag))
+                .with_cause("set_by_flag")
+                .with_value("flag", given.flag));
+        }
+        if !changes.is_empty() {
+            let mut tx = self.store.begin().await?;
+            for (name, value) in &changes {
+                tx.set_setting(name, value).await?;
+            }
+            tx.record_settings_change(self.store.now()).await?;
+            tx.audit(actor, AuditAction::ChangeSettings, None, changes.into(), self.store.now()).await?;
+            tx.commit().await?;
+            self.reload().await?;
+        }
+        Ok(self.in_force())
+    }
+}
