@@ -40,6 +40,7 @@ use crate::{
         lobby::Lobby,
         players::Players,
         push::Push,
+        retention::Retention,
         rooms::{RoomCharges, Rooms},
         settings::Settings,
         tournaments::Tournaments,
@@ -123,6 +124,8 @@ impl Server {
         changes.subscribe("players in inboxes", app.lobby.clone(), &mut tasks);
         changes.subscribe("players in tournaments", app.tournaments.clone(), &mut tasks);
         app.departures.spawn_tasks(&mut tasks);
+        Retention { store: backend.store.clone(), settings: app.settings.clone(), departures: app.departures.clone() }
+            .spawn_tasks(&mut tasks);
         app.players.spawn_tasks(backend.journal.clone(), &mut tasks);
         app.lobby.spawn_tasks(&mut tasks);
         app.chat.spawn_tasks(&mut tasks);

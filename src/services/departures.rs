@@ -98,6 +98,16 @@ impl Departures {
         self.finish(player).await.map(drop)
     }
 
+    /// False if the guest has done something since `before`.
+    pub(crate) async fn delete_idle_guest(&self, guest: Uuid, before: Millis) -> Result<bool, Problem> {
+        let mut tx = self.store.begin().await?;
+        if !tx.begin_expiry(guest, before, self.store.now()).await? {
+            return Ok(false);
+        }
+        tx.commit().await?;
+        self.finish(guest).await.map(|_| true)
+    }
+
     /// Sending it again gives the same answer.
     pub(crate) async fn merge_guest(&self, caller: &Identity, guest_token: &str) -> Result<Merged, Problem> {
         let guest = self.players.begin_merge(caller, guest_token).await?;

@@ -18,6 +18,7 @@ pub(crate) mod player_changes;
 pub(crate) mod player_locks;
 pub(crate) mod players;
 pub(crate) mod push;
+pub(crate) mod retention;
 pub(crate) mod rooms;
 pub(crate) mod settings;
 pub(crate) mod storage_budget;

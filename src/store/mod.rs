@@ -34,6 +34,7 @@ pub(crate) use queries::{
     push_subscriptions::PushSubscription,
     pushes::QueuedPush,
     repair::{Indexed, Repair},
+    retention::ExpiringGames,
     rooms::{Reschedule, RoomList},
     seating::Seating,
     tournaments::{Rounds, TournamentList},

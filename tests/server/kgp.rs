@@ -17,6 +17,7 @@ use crate::{
     tournaments::{Cup, is_finished, list, text},
 };
 
+on_both_databases!(free_games_expire_once_the_ladder_has_them);
 on_both_databases!(agents_meet_each_other_and_climb_the_ladder, a_tournament_of_agents_goes_on_after_a_kill);
 
 enum Link {
@@ -301,4 +302,22 @@ async fn an_agent_whose_room_the_database_has_lost_gets_another() {
     agent.answer(&id, &format!("@ID move {pit}\n@ID yield")).await;
     agent.state().await;
     assert_ne!(agent.room, lost);
+}
+
+async fn free_games_expire_once_the_ladder_has_them(database: Database) {
+    let server = start(&database, "5s").await;
+    let (a, b) = (Agent::over_tcp(&server).await, Agent::over_tcp(&server).await);
+    let mut agents: [Agent; 2] = tokio::join!(a.join("Ada", "one"), b.join("Bo", "two")).into();
+    let has_played = |agents: &[Value]| agents.len() == 2 && agents.iter().all(|agent| agent["games"] != 0);
+    while_playing(&mut agents, ladder(&server, has_played)).await;
+    let game = text(&server.get("/matches").await.ok()["matches"][0]["id"]);
+    drop(agents);
+
+    server.change_settings(&server.administrator().await, json!({"keep_agent_games_s": 1})).await.ok();
+    let is_gone = async || (server.get(&format!("/matches/{game}")).await.status == 404).then_some(());
+    eventually("the game to go", is_gone).await;
+    ladder(&server, has_played).await;
+    let miscounted = "SELECT count(*) FROM totals t WHERE matches <> (SELECT count(*) FROM participations p \
+                      WHERE p.player = t.player AND p.game = t.game AND p.half_points = t.half_points)";
+    assert_eq!(database.number(miscounted).await, 0);
 }

@@ -41,6 +41,7 @@ mod recovery_codes;
 mod reindex;
 pub(super) mod repair;
 pub(super) mod results;
+pub(super) mod retention;
 mod reviews;
 mod roles;
 pub(super) mod room_listings;

@@ -1,4 +1,4 @@
-//! Deletes the rows that have expired. Matches are kept for good.
+//! Deletes the rows that have expired. `retention.rs` has those that expire only if the host says so.
 
 use crate::{
     store::db::{BatchedDelete, Store},

@@ -37,6 +37,18 @@ pub(crate) struct Indexed {
     participations: Vec<(Uuid, Millis)>,
 }
 
+impl Indexed {
+    /// What they say of a sound match that was played here, with no need to search them.
+    pub(super) fn of_match(room: &Room) -> Indexed {
+        let Room { players, result, .. } = *room;
+        let finished_at = room.finished_at.unwrap_or_default();
+        let mut participations = Vec::from_iter(players.into_iter().flatten().map(|player| (player, finished_at)));
+        // The order in which the journal locks totals.
+        participations.sort();
+        Indexed { unfinished: None, finished: vec![IndexedMatch { finished_at, players, result }], participations }
+    }
+}
+
 /// Changes whenever a log does.
 #[derive(PartialEq)]
 pub(crate) struct LogVersion {
@@ -163,7 +175,7 @@ impl Tx {
     }
 
     /// Ratings stay as they are.
-    async fn remove_from_indexes(&mut self, room: Uuid, indexed: &Indexed) -> Result<(), StoreError> {
+    pub(super) async fn remove_from_indexes(&mut self, room: Uuid, indexed: &Indexed) -> Result<(), StoreError> {
         self.execute(sql("DELETE FROM rooms WHERE id = $1").bind(room)).await?;
         self.execute(sql("DELETE FROM reviews WHERE id = $1").bind(room)).await?;
         for finished in &indexed.finished {

@@ -1,5 +1,6 @@
 //! What the host does without a shell.
 
+mod retention;
 mod settings;
 
 use serde_json::json;

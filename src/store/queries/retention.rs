@@ -1,0 +1,111 @@
+//! Finding and deleting what the host doesn't keep for ever. Each search reads one page of a table's key.
+
+use uuid::Uuid;
+
+use super::repair::Indexed;
+use crate::{
+    domain::room::Room,
+    store::db::{Store, StoreError, Tx, sql},
+    support::time::Millis,
+};
+
+const ROWS_AT_ONCE: u32 = 500;
+
+/// Of the player `p`: a guest with no part in anything, who has not been made, signed in or chatted since `$1`.
+const IS_IDLE_GUEST: &str = "p.kind = 'guest' AND p.banned_at IS NULL AND p.created_at < $1 \
+    AND NOT EXISTS (SELECT 1 FROM tokens WHERE player = p.id AND created_at >= $1) \
+    AND NOT EXISTS (SELECT 1 FROM participations WHERE player = p.id) \
+    AND NOT EXISTS (SELECT 1 FROM rooms WHERE player0 = p.id) \
+    AND NOT EXISTS (SELECT 1 FROM rooms WHERE player1 = p.id) \
+    AND NOT EXISTS (SELECT 1 FROM challenges WHERE maker = p.id) \
+    AND NOT EXISTS (SELECT 1 FROM chat WHERE author = p.id AND at >= $1) \
+    AND NOT EXISTS (SELECT 1 FROM tournaments WHERE organiser = p.id) \
+    AND NOT EXISTS (SELECT 1 FROM tournament_entrants WHERE player = p.id) \
+    AND NOT EXISTS (SELECT 1 FROM class_teachers WHERE player = p.id)";
+
+#[derive(Clone, Copy)]
+pub(crate) enum ExpiringGames {
+    Aborted,
+    OfAgents,
+}
+
+impl ExpiringGames {
+    /// Of the match `m`.
+    fn condition(self) -> &'static str {
+        match self {
+            ExpiringGames::Aborted => "m.reason = 'aborted' AND m.imported IS NULL",
+            // The ladder must take a game in first.
+            ExpiringGames::OfAgents => {
+                "EXISTS (SELECT 1 FROM players WHERE id IN (m.player0, m.player1) AND kind = 'agent') \
+                 AND NOT EXISTS (SELECT 1 FROM agent_games WHERE room = m.id)"
+            }
+        }
+    }
+}
+
+/// Those of a page that have expired, and where the next page begins.
+pub(crate) struct Expired<Key> {
+    pub ids: Vec<Uuid>,
+    pub next: Option<Key>,
+}
+
+impl Store {
+    pub(crate) async fn idle_guests(&self, before: Millis, after: Uuid) -> Result<Expired<Uuid>, StoreError> {
+        let query = sql("SELECT p.id, CASE WHEN ").push(IS_IDLE_GUEST).bind(before);
+        let query = query.push_bind(" THEN TRUE ELSE FALSE END AS is_expired FROM players p WHERE p.id > ", after);
+        let mut page = Expired { ids: Vec::new(), next: None };
+        for row in self.fetch(query.push_bind(" ORDER BY p.id LIMIT ", ROWS_AT_ONCE)).await? {
+            let id = row.get("id")?;
+            page.next = Some(id);
+            page.ids.extend(row.get::<bool>("is_expired")?.then_some(id));
+        }
+        Ok(page)
+    }
+
+    pub(crate) async fn expired_games(
+        &self,
+        games: ExpiringGames,
+        before: Millis,
+        after: (Millis, Uuid),
+    ) -> Result<Expired<(Millis, Uuid)>, StoreError> {
+        let query = sql("SELECT finished_at, id, ").push(games.condition()).push(
+            " AS is_expired FROM matches m WHERE finished_at < $1 AND (finished_at, id) > ($2, $3) \
+             ORDER BY finished_at, id LIMIT $4",
+        );
+        let mut page = Expired { ids: Vec::new(), next: None };
+        for row in self.fetch(query.bind(before).bind(after.0).bind(after.1).bind(ROWS_AT_ONCE)).await? {
+            let id = row.get("id")?;
+            page.next = Some((row.get("finished_at")?, id));
+            page.ids.extend(row.get::<bool>("is_expired")?.then_some(id));
+        }
+        Ok(page)
+    }
+
+    /// Deletes a finished match of two players, with its chat and its place in their totals.
+    pub(crate) async fn delete_match(&self, room: &Room) -> Result<(), StoreError> {
+        let mut tx = self.begin().await?;
+        // This comes first, so that two nodes take turns.
+        tx.execute(sql("DELETE FROM events WHERE room = $1").bind(room.id)).await?;
+        tx.remove_from_indexes(room.id, &Indexed::of_match(room)).await?;
+        tx.execute(sql("DELETE FROM chat WHERE room = $1").bind(room.id)).await?;
+        let marks = sql("DELETE FROM inbox_marks WHERE room = $1 AND player IN ").bind(room.id);
+        tx.execute(marks.push_list(room.players.into_iter().flatten())).await?;
+        tx.commit().await
+    }
+}
+
+impl Tx {
+    /// Begins the guest's deletion. False if they are idle no longer, and then the transaction must be dropped.
+    pub(crate) async fn begin_expiry(&mut self, guest: Uuid, before: Millis, now: Millis) -> Result<bool, StoreError> {
+        // With the row locked, nobody can be seating the guest.
+        if let Tx::Postgres(_) = self {
+            self.fetch(sql("SELECT 1 FROM players WHERE id = $1 FOR UPDATE").bind(guest)).await?;
+        }
+        let query = sql("SELECT 1 FROM players p WHERE ").push(IS_IDLE_GUEST).bind(before);
+        if self.fetch(query.push_bind(" AND p.id = ", guest)).await?.is_empty() {
+            return Ok(false);
+        }
+        self.touch_player(guest, now).await?;
+        self.begin_departure(guest, None, now).await.map(|()| true)
+    }
+}
