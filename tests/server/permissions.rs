@@ -1,9 +1,12 @@
 //! Every route in the OpenAPI file, tried by each kind of caller. A new route fails this test until it has a row.
+//!
+//! One world is made, and each row that takes something away runs on a copy of its folder.
 
 use std::collections::BTreeSet;
 
 use futures_util::{StreamExt, stream};
 use serde_json::{Value, json};
+use walkdir::WalkDir;
 
 use crate::{
     players::{PASSWORD, text},
@@ -12,8 +15,9 @@ use crate::{
     support::{Database, Guest, Server, Socket},
 };
 
-/// The columns of `permissions.txt`.
-const CALLERS: [&str; 7] = ["stranger", "guest", "other player", "owner", "organiser", "moderator", "administrator"];
+/// The columns of `permissions.txt`, and then one who must get just what the other player gets.
+const CALLERS: [&str; 8] =
+    ["stranger", "guest", "other player", "owner", "organiser", "moderator", "administrator", "appointed organiser"];
 
 struct Row {
     method: String,
@@ -23,6 +27,15 @@ struct Row {
     path: String,
     statuses: [u16; CALLERS.len()],
     body: String,
+}
+
+impl Row {
+    fn is_destructive(&self) -> bool {
+        ["DELETE", "PUT", "PATCH"].contains(&self.method.as_str())
+            || ["/accounts", "/accept", "/token", "/start", "/finish", "/commands"]
+                .iter()
+                .any(|end| self.route.ends_with(end))
+    }
 }
 
 fn rows() -> Vec<Row> {
@@ -36,7 +49,9 @@ fn rows() -> Vec<Row> {
                 None => (part.to_owned(), part.to_owned()),
             })
             .unzip();
-        let statuses = CALLERS.map(|_| words.next().unwrap().parse().unwrap());
+        let mut statuses = Vec::from_iter(words.by_ref().take(CALLERS.len() - 1).map(|word| word.parse().unwrap()));
+        statuses.push(statuses[2]);
+        let statuses = statuses.try_into().unwrap();
         Row { method, route: route.join("/"), path: path.join("/"), statuses, body: Vec::from_iter(words).join(" ") }
     });
     rows.collect()
@@ -92,13 +107,18 @@ impl World {
             ("bot", bot.id),
             ("password", PASSWORD.to_owned()),
             ("subscription", subscription_at(push_origin).to_string()),
+            ("puzzle", text(&server.get("/puzzles/kalah/daily").await.ok()["id"])),
+            ("colleague", "Colleague".to_owned()),
         ]);
         let [moderator, administrator] = [server.account(&fresh()).await, server.account(&fresh()).await];
         for (account, role) in [(&moderator, "moderator"), (&administrator, "administrator")] {
             assert!(server.command(&["players", "appoint", &account.id, role]).await.status.success());
         }
-        let callers =
-            [None, Some(guest), Some(other), Some(owner), Some(organiser), Some(moderator), Some(administrator)];
+        server.account("Colleague").await;
+        let appointed = server.account(&fresh()).await;
+        assert!(server.command(&["players", "appoint", &appointed.id, "organiser"]).await.status.success());
+        let players = [guest, other, owner, organiser, moderator, administrator, appointed];
+        let callers = std::array::from_fn(|caller| caller.checked_sub(1).map(|player| players[player].clone()));
         World { callers, things }
     }
 
@@ -157,26 +177,40 @@ async fn the_table_has_every_route_and_agrees_on_which_need_a_token() {
     assert!(missing.is_empty() && stale.is_empty(), "missing from the table: {missing:?}\nonly in it: {stale:?}");
 }
 
-#[tokio::test]
-async fn every_caller_gets_what_the_table_says() {
-    let push = &PushService::start().await;
-    let server = &Server::start_with(&Database::sqlite(), &["--no-rate-limits", "--push-origins", &push.origin]).await;
-    let (spec, mut shared) = (&Spec::of(server, "openapi").await, World::new(server, &push.origin).await);
-    shared.things.push(("puzzle", text(&server.get("/puzzles/kalah/daily").await.ok()["id"])));
-    shared.things.push(("colleague", "Colleague".to_owned()));
-    server.account("Colleague").await;
-    let shared = &shared;
-    let tries = rows().into_iter().map(|row| async move {
-        // A row that takes something away gets a world of its own.
-        let is_destructive = ["DELETE", "PUT", "PATCH"].contains(&row.method.as_str())
-            || ["/accounts", "/accept", "/token", "/start", "/finish", "/commands"]
-                .iter()
-                .any(|end| row.route.ends_with(end));
-        match is_destructive {
-            true => World::new(server, &push.origin).await.try_row(server, spec, &row).await,
-            false => shared.try_row(server, spec, &row).await,
+/// Starts a server on a copy of a stopped server's folder.
+async fn start_on_copy(original: &Database, flags: &[&str]) -> Server {
+    let (from, copy) = (original.path(""), Database::sqlite());
+    for entry in WalkDir::new(&from).min_depth(1).into_iter().map(Result::unwrap) {
+        let to = copy.path("").join(entry.path().strip_prefix(&from).unwrap());
+        match entry.file_type().is_dir() {
+            true => std::fs::create_dir(to).unwrap(),
+            false => drop(std::fs::copy(entry.path(), to).unwrap()),
         }
+    }
+    Server::start_with(&copy, flags).await
+}
+
+/// The world is made on an open site, and the rows are tried with `site_flags`.
+async fn try_rows(rows: Vec<Row>, site_flags: &[&str]) {
+    let push = PushService::start().await;
+    let mut flags = vec!["--no-rate-limits", "--push-origins", &push.origin];
+    let mut original = Server::start_with(&Database::sqlite(), &flags).await;
+    let spec = &Spec::of(&original, "openapi").await;
+    let world = &World::new(&original, &push.origin).await;
+    original.terminate().await;
+
+    flags.extend(site_flags);
+    let start = async || start_on_copy(&original.database, &flags).await;
+    let shared = start().await;
+    let tries = rows.iter().map(async |row| match row.is_destructive() {
+        true => world.try_row(&start().await, spec, row).await,
+        false => world.try_row(&shared, spec, row).await,
     });
     let faults = stream::iter(tries).buffered(2).concat().await;
     assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[tokio::test]
+async fn every_caller_gets_what_the_table_says() {
+    try_rows(rows(), &[]).await;
 }

@@ -1,5 +1,7 @@
 //! `proto/` is what the server serves, and what it really says fits it.
 
+use std::{collections::HashMap, sync::Mutex};
+
 use serde_json::{Value, json};
 
 use crate::support::{Answer, Database, Server};
@@ -19,11 +21,12 @@ async fn the_files_in_proto_are_fresh() {
     }
 }
 
-pub struct Spec(Value);
+/// With the validators that `check` has built, since building one takes longer than a request.
+pub struct Spec(Value, Mutex<HashMap<String, jsonschema::Validator>>);
 
 impl Spec {
     pub async fn of(server: &Server, name: &str) -> Spec {
-        Spec(server.get(&format!("/{name}.json")).await.ok())
+        Spec(server.get(&format!("/{name}.json")).await.ok(), Mutex::default())
     }
 
     pub fn validator(&self, schema: &Value) -> jsonschema::Validator {
@@ -41,7 +44,9 @@ impl Spec {
         let schema = &described["content"][media]["schema"];
         assert!(schema.is_object(), "{method} {route} has no {} of {media}", answer.status);
         let body = if media.ends_with("/json") || media.ends_with("+json") { answer.json } else { answer.text.into() };
-        self.validator(schema).validate(&body).unwrap_or_else(|error| panic!("{method} {route}: {error}"));
+        let mut validators = self.1.lock().unwrap();
+        let validator = validators.entry(schema.to_string()).or_insert_with(|| self.validator(schema));
+        validator.validate(&body).unwrap_or_else(|error| panic!("{method} {route}: {error}"));
         body
     }
 }
