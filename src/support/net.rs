@@ -19,8 +19,13 @@ fn cant_listen(address: SocketAddr) -> String {
 pub(crate) fn bind(address: SocketAddr) -> anyhow::Result<TcpSocket> {
     let bound = || -> std::io::Result<TcpSocket> {
         let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+        // On Windows this would let two servers have one port.
         #[cfg(unix)]
         socket.set_reuseaddr(true)?;
+        // Or on Windows `[::]` would take no IPv4.
+        if address.is_ipv6() {
+            socket2::SockRef::from(&socket).set_only_v6(false)?;
+        }
         // Connections inherit this: one whose other end takes no data for so long is closed, even in mid-answer.
         #[cfg(target_os = "linux")]
         socket2::SockRef::from(&socket).set_tcp_user_timeout(Some(Duration::from_secs(60)))?;

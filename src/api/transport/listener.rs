@@ -58,6 +58,8 @@ where
                 }
             }
             Err(error) if error.kind() == std::io::ErrorKind::ConnectionAborted => {}
+            // Windows says this of a client that gave up while it waited.
+            Err(error) if error.kind() == std::io::ErrorKind::ConnectionReset => {}
             Err(error) => {
                 tracing::error!(%error, "can't accept a connection; is the open-file limit too low?");
                 tokio::time::sleep(Duration::from_millis(500)).await;

@@ -23,7 +23,8 @@ impl Store {
                 }
                 copied => copied.map_err(|error| unwritten(&error))?,
             };
-            let synced = fs::File::open(&partial).and_then(|file| file.sync_all());
+            // Windows syncs only a handle that may write.
+            let synced = fs::File::options().write(true).open(&partial).and_then(|file| file.sync_all());
             synced.and_then(|()| fs::rename(&partial, to)).map_err(|error| unwritten(&error))
         };
         write.await.inspect_err(|_| drop(fs::remove_file(&partial)))

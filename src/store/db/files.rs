@@ -79,7 +79,8 @@ fn file_id(path: &Path) -> io::Result<FileId> {
 pub(super) fn take_lock_file(database: &Path) -> anyhow::Result<File> {
     let database = database.canonicalize().unwrap_or_else(|_| database.to_owned());
     ensure!(!database.is_dir(), "it is a folder");
-    let lock = File::options().create(true).append(true).open(database.with_added_extension("lock"))?;
+    // Windows can't lock a file that is open only for appending.
+    let lock = File::options().create(true).write(true).truncate(false).open(database.with_added_extension("lock"))?;
     match lock.try_lock() {
         Ok(()) => Ok(lock),
         Err(TryLockError::WouldBlock) => {
