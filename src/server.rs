@@ -38,6 +38,7 @@ use crate::{
         kgp::Agents,
         limits::Limits,
         lobby::Lobby,
+        overview::Overview,
         players::Players,
         push::Push,
         retention::Retention,
@@ -129,6 +130,7 @@ impl Server {
         app.players.spawn_tasks(backend.journal.clone(), &mut tasks);
         app.lobby.spawn_tasks(&mut tasks);
         app.chat.spawn_tasks(&mut tasks);
+        app.overview.spawn_tasks(&mut tasks);
         app.push.spawn_tasks(app.connections.clone(), &mut tasks);
         app.tournaments.spawn_tasks(&mut tasks);
         app.classes.spawn_tasks(&mut tasks);
@@ -222,12 +224,14 @@ async fn build_app(flags: Flags, Backend { store, journal, bus, metrics }: &Back
     let departures =
         Departures::new(store.clone(), players.clone(), tournaments.clone(), classes.clone(), rooms.clone());
     let push = Push::start(store.clone(), rooms.clone(), limits.clone(), metrics.clone(), &flags.site).await?;
+    let heavy_reads = HeavyReads::start()?;
     let bots = Box::new(Bots::start(&tables, &limits)?);
     rooms.set_observers(vec![lobby.observer(), bots, tournaments.observer(), Box::new(RoomCharges)]);
     Ok(Arc::new(AppState {
         chat: Arc::new(Chat::new(store.clone(), rooms.clone(), bus.clone(), limits.clone(), settings.clone())),
         push: Arc::new(push),
-        history: History::new(store.clone(), HeavyReads::start()?, settings.clone()),
+        history: History::new(store.clone(), heavy_reads.clone(), settings.clone()),
+        overview: Overview::new(store.clone(), heavy_reads, bus.clone(), metrics.incidents.clone()),
         class_lists: ClassLists::start()?,
         analyses: Analyses::start(settings.clone(), store.clone(), &tables)?,
         kgp: Agents::new(store.clone(), rooms.clone(), limits.clone(), flags.kgp),

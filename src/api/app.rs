@@ -8,8 +8,8 @@ use crate::{
     config::Site,
     services::{
         analysis::Analyses, chat::Chat, class_lists::ClassLists, classes::Classes, departures::Departures,
-        health::Health, history::History, kgp::Agents, limits::Limits, lobby::Lobby, players::Players, push::Push,
-        rooms::Rooms, settings::Settings, tournaments::Tournaments,
+        health::Health, history::History, kgp::Agents, limits::Limits, lobby::Lobby, overview::Overview,
+        players::Players, push::Push, rooms::Rooms, settings::Settings, tournaments::Tournaments,
     },
     support::{metrics::Metrics, open_files::OpenFiles},
 };
@@ -33,6 +33,7 @@ pub(crate) struct AppState {
     pub kgp: Agents,
     pub departures: Arc<Departures>,
     pub health: Health,
+    pub overview: Arc<Overview>,
 
     pub limits: Arc<Limits>,
     pub metrics: Metrics,

@@ -10,11 +10,8 @@ use tracing_subscriber::EnvFilter;
 use crate::{
     config::Flags,
     server::{Config, Server},
-    support::open_files::open_file_limit,
+    support::open_files::{ENOUGH_FILES, open_file_limit},
 };
-
-/// With fewer open files than this, the limit is likelier than the machine to be what caps the players.
-const ENOUGH_FILES: u64 = 20_000;
 
 #[derive(clap::Args)]
 pub(super) struct Args {

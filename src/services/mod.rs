@@ -14,6 +14,7 @@ pub(crate) mod idempotency;
 pub(crate) mod kgp;
 pub(crate) mod limits;
 pub(crate) mod lobby;
+pub(crate) mod overview;
 pub(crate) mod player_changes;
 pub(crate) mod player_locks;
 pub(crate) mod players;

@@ -29,6 +29,7 @@ pub(crate) use queries::{
     last_seen::LastSeen,
     lobby::RoomHead,
     logs::Log,
+    overview::{DayBounds, DayCount, RoomActivity},
     players::{PlayerKind, PlayerRecord, SecretHash},
     progress::ProgressQuery,
     push_subscriptions::PushSubscription,

@@ -8,6 +8,8 @@ use std::{
 use parking_lot::Mutex;
 use prometheus_client::metrics::counter::Counter;
 
+use super::incidents::Incident;
+
 const REPEAT_AFTER: Duration = Duration::from_secs(3600);
 /// The most lines within `REPEAT_AFTER`.
 const MOST_LINES: usize = 1000;
@@ -15,6 +17,7 @@ const MOST_LINES: usize = 1000;
 #[derive(Default)]
 pub(crate) struct DamageLog {
     pub reads: Counter,
+    pub incident: Incident,
     /// When the first of these lines was logged.
     logged: Mutex<Option<(Instant, HashSet<String>)>>,
 }
@@ -22,6 +25,7 @@ pub(crate) struct DamageLog {
 impl DamageLog {
     pub(crate) fn report(&self, damage: &impl ToString) {
         self.reads.inc();
+        self.incident.record();
         let line = damage.to_string();
         if self.is_due(&line, Instant::now()) {
             tracing::error!("{line}; `melonpit check` lists all the damage");

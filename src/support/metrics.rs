@@ -12,9 +12,13 @@ use prometheus_client::{
     registry::{Metric, Registry},
 };
 
+use super::incidents::Incidents;
+
 #[derive(Clone)]
 pub(crate) struct Metrics {
     registry: Arc<Registry>,
+    /// These show on the admin page instead.
+    pub incidents: Arc<Incidents>,
     pub moves: Counter,
     pub games_finished: Counter,
     events: Counter,
@@ -45,6 +49,7 @@ impl Metrics {
         add(r, damaged_reads, "damaged_reads", "Times that a room was found damaged");
         let commit_seconds = Histogram::new(exponential_buckets(0.000_25, 2.0, 16));
         Metrics {
+            incidents: Arc::default(),
             moves: add(r, Counter::default(), "moves", "Moves stored by this node"),
             games_finished: add(r, Counter::default(), "games_finished", "Results stored by this node"),
             events: add(r, Counter::default(), "committed_events", "Events that went into commits"),

@@ -8,6 +8,7 @@ pub(crate) mod damage_log;
 pub(crate) mod gzip;
 pub(crate) mod heavy_reads;
 pub(crate) mod id;
+pub(crate) mod incidents;
 pub(crate) mod json_diff;
 pub(crate) mod keyed_lock;
 pub(crate) mod limiter;

@@ -7,6 +7,8 @@ use std::sync::{
 
 use crate::wire::{Code, Problem};
 
+/// With fewer open files than this, the limit is likelier than the machine to be what caps the players.
+pub(crate) const ENOUGH_FILES: u64 = 20_000;
 /// An eighth of the limit is kept back, within these bounds: for Postgres, NATS, name lookups and temporary files.
 const FEWEST_KEPT_BACK: u64 = 24;
 const MOST_KEPT_BACK: u64 = 256;

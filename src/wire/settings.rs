@@ -58,6 +58,12 @@ impl Default for SiteSettings {
     }
 }
 
+impl SiteSettings {
+    pub(crate) fn shown_name(&self) -> &str {
+        if self.name.is_empty() { "Melonpit" } else { &self.name }
+    }
+}
+
 /// Who may make a tournament or a class.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, clap::ValueEnum)]
 #[serde(rename_all = "snake_case")]

@@ -25,6 +25,16 @@ pub(crate) struct SiteInfo {
     pub agents: bool,
 }
 
+/// What the host says of the site, as plain text. What they have left out is empty.
+#[derive(Serialize, ToSchema)]
+pub(crate) struct About {
+    pub name: String,
+    /// How to reach the host.
+    pub contact: String,
+    /// The site's rules and its word on privacy, with line breaks.
+    pub rules: String,
+}
+
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct QrText {

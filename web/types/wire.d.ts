@@ -348,6 +348,7 @@ export type ClassGame = RoomSummary & {
 };
 export type Doubt = 'columns' | 'one_line' | 'encoding' | 'same_name' | 'left_out' | 'odd_row' | 'other_sheets';
 export type Skip = 'title' | 'header' | 'no_name' | 'too_long';
+export type DatabaseKind = 'sqlite' | 'postgres';
 export type Entered =
   | {
       player: Player;
@@ -393,6 +394,16 @@ export type PupilGame = MatchSummary & {
 };
 export type PushKind =
   'turn' | 'reminder' | 'start' | 'end' | 'draw_offer' | 'takeback_offer' | 'rematch_offer' | 'challenge';
+export type WarningCode =
+  | 'failed_commits'
+  | 'damaged_rooms'
+  | 'rewound_rooms'
+  | 'low_disk'
+  | 'nats_down'
+  | 'load_shedding'
+  | 'failed_pushes'
+  | 'untrusted_proxy'
+  | 'low_open_file_limit';
 export type TieBreak = 'head_to_head' | 'buchholz' | 'sonneborn_berger' | 'wins';
 export type Tournament = TournamentSummary & {
   between_rounds: boolean;
@@ -664,6 +675,11 @@ export interface LobbyView {
   games: OpenGame[];
   pools: Pool[];
 }
+export interface About {
+  contact: string;
+  name: string;
+  rules: string;
+}
 export interface Agent {
   authors: string;
   description: string;
@@ -815,6 +831,14 @@ export interface ClassSummary {
 export interface CodesToCheck {
   codes: string[];
 }
+export interface DailyCount {
+  date: string;
+  games: number;
+  players: number;
+}
+export interface DailyCounts {
+  days: DailyCount[];
+}
 export interface Deletion {
   password?: string | null;
 }
@@ -874,6 +898,13 @@ export interface GameTotals {
   game: GameKind;
   losses: number;
   wins: number;
+}
+export interface GameUnderWay {
+  clock: Clock | null;
+  game: GameKind;
+  id: string | null;
+  last_move_at: string | null;
+  players: (Player | null)[];
 }
 export interface Imported {
   date: string | null;
@@ -1053,6 +1084,10 @@ export interface NewTournament {
   start?: Start | null;
   starts_at?: string | null;
 }
+export interface Occurrences {
+  count: number;
+  last_at: string;
+}
 export interface OpenedRoom {
   id: string;
   seat: Seat;
@@ -1074,6 +1109,13 @@ export interface PasswordChange {
 }
 export interface PlayerList {
   players: Player[];
+}
+export interface PlayingNow {
+  active_games: number;
+  active_players: number;
+  games: GameUnderWay[];
+  games_under_way: number;
+  has_more: boolean;
 }
 export interface Profile {
   banned: boolean;
@@ -1193,6 +1235,21 @@ export interface RoomPage {
 export interface Ruling {
   aborted?: boolean;
   winner: Seat | null;
+}
+export interface ServerStatus {
+  database: DatabaseKind;
+  database_bytes: number;
+  free_bytes: number | null;
+  now: string;
+  version: string;
+  warnings: Warning[];
+}
+export interface Warning {
+  code: WarningCode;
+  happened?: Occurrences | null;
+  values: {
+    [k: string]: string;
+  };
 }
 export interface SettingsInForce {
   flags: {

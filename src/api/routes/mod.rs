@@ -16,6 +16,7 @@ mod history;
 pub(super) mod kgp;
 mod lobby;
 mod merge;
+mod overview;
 mod players;
 pub(super) mod probes;
 mod profiles;
@@ -58,6 +59,7 @@ pub(super) fn documented_routes() -> OpenApiRouter<App> {
         class_games::routes(),
         progress::routes(),
         kgp::routes(),
+        overview::routes(),
         site::routes(),
         settings::routes(),
     ];

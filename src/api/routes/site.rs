@@ -1,4 +1,4 @@
-//! Two small routes that the browser client needs: the host's settings, and QR codes.
+//! Small routes that the browser client needs: the host's settings and rules, and QR codes.
 
 use axum::{
     Json,
@@ -14,13 +14,13 @@ use crate::{
         App,
         transport::extract::{Address, Body},
     },
-    wire::{Code, Problem, QrText, SiteInfo},
+    wire::{About, Code, Problem, QrText, SiteInfo},
 };
 
 const LONGEST_QR_TEXT: usize = 512;
 
 pub(super) fn routes() -> OpenApiRouter<App> {
-    OpenApiRouter::new().routes(routes!(get_site)).routes(routes!(draw_qr_code))
+    OpenApiRouter::new().routes(routes!(get_site)).routes(routes!(get_about)).routes(routes!(draw_qr_code))
 }
 
 /// The address that players use, and what the host has turned on.
@@ -39,6 +39,13 @@ async fn get_site(State(app): State<App>) -> Json<SiteInfo> {
         analysis: settings.analysis,
         push_key: app.push.public_key().to_owned(),
     })
+}
+
+/// The site's name, its host's contact, and its rules.
+#[utoipa::path(get, path = "/about", tag = "site", responses((status = 200, body = About)))]
+async fn get_about(State(app): State<App>) -> Json<About> {
+    let settings = app.settings.current();
+    Json(About { name: settings.name.clone(), contact: settings.contact.clone(), rules: settings.rules.clone() })
 }
 
 /// Draw a QR code. Its text goes in the body, so that a sign-in code stays out of URLs and logs.

@@ -16,7 +16,7 @@ use tower::ServiceExt;
 
 use super::{
     extract::Address,
-    origin::{check_origin, client_address},
+    origin::{check_origin, client_address, is_from_untrusted_proxy},
 };
 use crate::{
     api::App,
@@ -104,6 +104,9 @@ async fn answer(
 ) -> Response {
     let mut request = request.map(Body::new);
     let address = Address::of(client_address(&app.site, peer, request.headers()));
+    if is_from_untrusted_proxy(&app.site, peer, request.headers()) {
+        app.metrics.incidents.untrusted_proxy.record_about(peer.to_canonical());
+    }
     let mut response = match admit(app, &mut request, address, admission) {
         Ok(None) => router.oneshot(request).await.into_response(),
         Ok(Some(redirect)) => redirect.into_response(),

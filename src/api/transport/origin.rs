@@ -22,6 +22,16 @@ pub(super) fn client_address(site: &Site, peer: IpAddr, headers: &HeaderMap) -> 
     client
 }
 
+/// Whether the request seems to come through a proxy of the host's that is not in `--trusted-proxies`. Anyone can send
+/// the header, so a peer on the internet doesn't count.
+pub(super) fn is_from_untrusted_proxy(site: &Site, peer: IpAddr, headers: &HeaderMap) -> bool {
+    let is_nearby = match peer.to_canonical() {
+        IpAddr::V4(ip) => ip.is_loopback() || ip.is_private(),
+        IpAddr::V6(ip) => ip.is_loopback() || ip.is_unique_local(),
+    };
+    is_nearby && headers.contains_key("x-forwarded-for") && !site.is_proxy(peer)
+}
+
 /// Refuses a request that a page of some other site has made. Programs send no `Origin`, and pass.
 pub(super) fn check_origin(site: &Site, headers: &HeaderMap) -> Result<(), Problem> {
     let Some(origin) = headers.get(header::ORIGIN) else { return Ok(()) };

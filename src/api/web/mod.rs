@@ -62,7 +62,7 @@ async fn get_web_app_manifest(State(app): State<App>) -> impl IntoResponse {
         json!({"src": src, "sizes": format!("{size}x{size}"), "type": "image/png", "purpose": "any maskable"})
     };
     let manifest = json!({
-        "name": "Melonpit",
+        "name": app.settings.current().shown_name(),
         "description": page::ABOUT,
         "start_url": format!("{base}/"),
         "scope": format!("{base}/"),

@@ -46,7 +46,9 @@ pub(crate) async fn page_or_refusal(
     let played = match_at(&app, address, uri.path()).await;
     let status = if page.is_some() && played.is_ok() { StatusCode::OK } else { StatusCode::NOT_FOUND };
     let played = played.ok().flatten();
-    let (title, description) = played.as_ref().map_or_else(|| ("Melonpit".to_owned(), ABOUT.to_owned()), describe);
+    let settings = app.settings.current();
+    let site_name = settings.shown_name();
+    let (title, description) = played.as_ref().map_or_else(|| (site_name.to_owned(), ABOUT.to_owned()), describe);
     let game = played.map(|played| played.game);
 
     let base = &app.site.base_path;
@@ -56,6 +58,8 @@ pub(crate) async fn page_or_refusal(
     let site = app.site.public_url().unwrap_or_else(|| format!("{scheme}://{host}{base}"));
     let assets = [Some(&files.manifest.shell), page, game.and_then(|game| files.manifest.game(game))];
     let html = PageTemplate {
+        site_name,
+        has_about_page: !settings.contact.is_empty() || !settings.rules.is_empty(),
         title: &title,
         description: &description,
         url: &format!("{site}{}", uri.path()),

@@ -8,7 +8,7 @@ use askama::Template;
 #[template(
     ext = "html",
     source = r##"<!doctype html>
-<html lang="en">
+<html lang="en" data-site-name="{{ site_name }}"{% if has_about_page %} data-has-about-page{% endif %}>
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -16,7 +16,7 @@ use askama::Template;
 <title>{{ title }}</title>
 <meta name="description" content="{{ description }}">
 <meta property="og:type" content="website">
-<meta property="og:site_name" content="Melonpit">
+<meta property="og:site_name" content="{{ site_name }}">
 <meta property="og:title" content="{{ title }}">
 <meta property="og:description" content="{{ description }}">
 <meta property="og:url" content="{{ url }}">
@@ -39,13 +39,16 @@ use askama::Template;
 {%- endfor %}
 </head>
 <body>
-<p class="splash"><img src="{{ files }}/images/icon.svg" alt="Melonpit" width="96" height="96"><br><a href="">Reload · <span lang="fil">I-reload</span> · <span lang="zh-Hans">重新加载</span></a></p>
-<noscript><p class="notice">Melonpit needs JavaScript. <span lang="fil">Kailangan ng Melonpit ang JavaScript.</span> <span lang="zh-Hans">Melonpit 需要启用 JavaScript。</span></p></noscript>
+<p class="splash"><img src="{{ files }}/images/icon.svg" alt="{{ site_name }}" width="96" height="96"><br><a href="">Reload · <span lang="fil">I-reload</span> · <span lang="zh-Hans">重新加载</span></a></p>
+<noscript><p class="notice">{{ site_name }} needs JavaScript. <span lang="fil">Kailangan ng {{ site_name }} ang JavaScript.</span> <span lang="zh-Hans">{{ site_name }} 需要启用 JavaScript。</span></p></noscript>
 </body>
 </html>
 "##
 )]
 pub(super) struct PageTemplate<'a> {
+    pub site_name: &'a str,
+    /// Whether the host has given a contact or rules.
+    pub has_about_page: bool,
     pub title: &'a str,
     pub description: &'a str,
     /// The page's public address.

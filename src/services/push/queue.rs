@@ -25,6 +25,8 @@ const HOLD: Millis = PUSH_DELAY + SECOND;
 const CLAIM: Millis = SEND_TIMEOUT.as_millis() as Millis + 10 * SECOND;
 /// The waits between them double from 2 s to an hour, and come to about 16 hours.
 const MOST_ATTEMPTS: u32 = 27;
+/// Fewer failures than this are no news for the host.
+const ATTEMPTS_TO_WARN: u32 = 3;
 const LONGEST_WAIT: Millis = 3600 * SECOND;
 
 impl Push {
@@ -79,6 +81,10 @@ impl Push {
         let delivery = self.sender.post(&subscription, &outgoing).await;
         let is_accepted = matches!(delivery, Delivery::Accepted);
         if is_accepted { &self.metrics.pushes_sent } else { &self.metrics.pushes_failed }.inc();
+        let keeps_failing = matches!(delivery, Delivery::TryAgain { .. }) && claimed.attempts >= ATTEMPTS_TO_WARN;
+        if keeps_failing || matches!(delivery, Delivery::Refused) {
+            self.metrics.incidents.failed_pushes.record_about(&subscription.service);
+        }
         match delivery {
             Delivery::TryAgain { after } if claimed.attempts < MOST_ATTEMPTS => {
                 let wait = (SECOND << claimed.attempts).max(after).min(LONGEST_WAIT);

@@ -50,6 +50,7 @@ impl Rooms {
         self.limits.new_rooms.admit(&player)?;
         self.limits.storage.admit(player)?;
         if self.limits.is_on && self.overload.is_overloaded() {
+            self.metrics.incidents.shed_rooms.record();
             return Err(try_again_soon("the server is too busy for new games; those under way go on"));
         }
         Ok(())

@@ -329,6 +329,7 @@ impl<'a> LockedRoom<'a> {
         let seq = self.room().seq;
         tracing::warn!(room = %cached.id, seq, "the database has lost this room's last events; going back to what is stored");
         rooms.metrics.rewound_rooms.inc();
+        rooms.metrics.incidents.rewound_rooms.record();
         rooms.with_subscribers(cached, Subscribers::close_for_rewind);
         *self.loaded = None;
         self.load().await?;

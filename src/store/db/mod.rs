@@ -10,6 +10,7 @@ mod clock;
 mod clock_sync;
 mod copy;
 mod damaged_pages;
+mod disk_use;
 mod encoding;
 mod error;
 mod files;

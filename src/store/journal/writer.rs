@@ -289,6 +289,7 @@ impl Writer {
                 }
                 Err(error) if is_permanent(&error) => {
                     tracing::error!(%error, "the database refused a commit");
+                    self.metrics.incidents.failed_commits.record();
                     return None;
                 }
                 Err(error) if !has_failed => tracing::warn!(%error, "a commit failed; trying again until it works"),
@@ -296,6 +297,7 @@ impl Writer {
             }
             has_failed = true;
             self.metrics.failed_commits.inc();
+            self.metrics.incidents.failed_commits.record();
             sleep(RETRY_DELAY).await;
         }
     }

@@ -30,6 +30,7 @@ pub(super) mod logs;
 mod maintenance;
 mod names;
 mod opponents;
+pub(super) mod overview;
 pub(super) mod players;
 pub(super) mod progress;
 mod pruning;

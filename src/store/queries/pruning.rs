@@ -29,6 +29,20 @@ fn expired_rows(now: Millis) -> Vec<BatchedDelete> {
             order: "tournament",
         },
         BatchedDelete {
+            table: "node_warnings",
+            key: "node",
+            condition: "expires_at < $1",
+            parameter: Some(now.into()),
+            order: "node",
+        },
+        BatchedDelete {
+            table: "daily_counts",
+            key: "starts_at, ends_at",
+            condition: "starts_at < $1",
+            parameter: Some((now - 400 * DAY).into()),
+            order: "starts_at",
+        },
+        BatchedDelete {
             table: "challenges",
             key: "id",
             condition: "changed_at < $1 AND status <> 'open'",

@@ -1,6 +1,7 @@
 //! What the host does without a shell.
 
 mod retention;
+mod overview;
 mod settings;
 
 use serde_json::json;

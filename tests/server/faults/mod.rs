@@ -22,6 +22,7 @@ mod services;
 mod settings;
 mod tables;
 mod time;
+mod warnings;
 mod zeroed_pages;
 
 use rand::{SeedableRng, rngs::StdRng};

@@ -45,6 +45,10 @@ async fn each_answer_of_a_push_service_is_obeyed(database: Database) {
     let log = one.log() + &two.log();
     assert!(log.contains("a push was not accepted") && !log.contains(&down.path), "{log}");
 
+    // An ended subscription and two failed attempts are no cause for a warning, but the refusal is.
+    let warning = two.warning(&two.administrator().await, "failed_pushes").await;
+    assert_eq!([&warning["happened"]["count"], &warning["values"]["service"]], [&json!(1), &json!(service.origin)]);
+
     // The offer is withdrawn while its push waits for another attempt.
     down.answer_with(&[500]);
     visit(one, &room, &ana, json!({"type": "offer", "kind": "takeback"})).await;
