@@ -6,6 +6,7 @@ const LAYERS = [
   'shell',
   // The features.
   'admin',
+  'about',
   'home',
   'rooms',
   'offline',

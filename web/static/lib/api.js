@@ -8,6 +8,8 @@ const ATTEMPTS = 4;
 const SYNC_AGAIN_MS = 10_000;
 /** Later than this, the same call is taken as meant anew. */
 const KEY_LIFE_MS = 600_000;
+/** The host may change a switch while a page is open. */
+const SITE_LIFE_MS = 60_000;
 
 /** A refusal by the server, or a failure with a code of the client's own, such as `offline`. */
 export class ApiError extends Error {
@@ -246,14 +248,19 @@ export const backoff = (attempt) => Math.min(250 * 2 ** attempt, 8000) * (0.5 + 
 
 /** @type {Promise<Wire.SiteInfo> | undefined} */
 let siteAnswer;
+let siteAskedAt = 0;
 
 /**
  * The public address, and what the host has turned on.
  * @returns {Promise<Wire.SiteInfo>}
  */
 export function site() {
-  siteAnswer ??= api('GET', '/site').catch((error) => {
-    siteAnswer = undefined;
+  if (siteAnswer && (Date.now() - siteAskedAt < SITE_LIFE_MS || !navigator.onLine)) return siteAnswer;
+  const earlier = siteAnswer;
+  siteAskedAt = Date.now();
+  siteAnswer = api('GET', '/site').catch((error) => {
+    siteAnswer = earlier;
+    if (earlier) return earlier;
     throw error;
   });
   return siteAnswer;

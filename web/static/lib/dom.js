@@ -84,6 +84,12 @@ export function refill(element, key, render) {
   (same ?? element).focus({ preventScroll: true });
 }
 
+/**
+ * A sentence, with what stands between backticks set as code.
+ * @param {string} text
+ */
+export const withCode = (text) => text.split('`').map((part, at) => (at % 2 ? h('code', part) : part));
+
 /** Whether leaving the page would lose something that the reader has typed. */
 export const isTyping = () =>
   [...document.querySelectorAll('input'), ...document.querySelectorAll('textarea')].some(

@@ -2,6 +2,7 @@ import { ApiError, backoff, errorText, stopIfAborted } from './api.js';
 import { fill, h } from './dom.js';
 import { loadStrings, t } from './i18n.js';
 import { fileUrl, href, sitePath } from './paths.js';
+import { siteName } from './site-name.js';
 
 /**
  * A module that draws something. The strings and styles that it names are loaded first.
@@ -73,7 +74,7 @@ export const reloadAtNextPage = () => void (isOutdated = true);
 /** @param {string} title */
 export function setTitle(title) {
   pageTitle = title;
-  document.title = `${titleCount ? `(${titleCount}) ` : ''}${title} · Melonpit`;
+  document.title = `${titleCount ? `(${titleCount}) ` : ''}${title} · ${siteName()}`;
 }
 
 /**

@@ -20,7 +20,7 @@ export const strings = [
   'challenges/strings',
   'players/strings',
 ];
-export const styles = ['history/history.css', 'players/players.css'];
+export const styles = ['history/history.css', 'players/players.css', 'ui/line-chart.css'];
 
 /** @type {(player: string, rating: Wire.GameRating, signal: AbortSignal) => Promise<HTMLElement>} */
 async function ratingCard(player, rating, signal) {

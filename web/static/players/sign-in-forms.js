@@ -5,6 +5,7 @@ import { isGivenName, t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { signOutNotice } from '../lib/session.js';
 import { session } from '../lib/storage.js';
+import { aboutLink } from '../ui/about-link.js';
 import { button, field, form } from '../ui/controls.js';
 import { openDialog } from '../ui/dialog.js';
 import { recover, register, signIn } from './sign-in.js';
@@ -68,6 +69,7 @@ export async function registrationCard() {
         h('p', t('account.why'), ' ', guest && t('account.keeps')),
         field(t('account.name'), nameInput(guest && !isGivenName(guest.name) ? guest.name : '')),
         field(t('account.password'), passwordInput('password', 'new-password'), t('account.password.hint')),
+        aboutLink(),
         h('button.primary', t('account.register')),
       )
     : h('p.notice', t('account.closed'));

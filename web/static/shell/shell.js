@@ -3,6 +3,7 @@ import { locale, t } from '../lib/i18n.js';
 import { lastSeen } from '../lib/last-seen.js';
 import { fileUrl, href, sitePath } from '../lib/paths.js';
 import { loadPart, navigate } from '../lib/router.js';
+import { hasAboutPage, siteName } from '../lib/site-name.js';
 import { session, settings } from '../lib/storage.js';
 import { iconButton } from '../ui/controls.js';
 import { liveRegion, toasts } from '../ui/notices.js';
@@ -20,6 +21,11 @@ const NAVIGATION = [
   { path: '/history', label: 'nav.history' },
   { path: '/leaderboard', label: 'nav.leaderboard' },
 ];
+
+/** A longer name is set smaller, on up to two lines. */
+const LONGEST_LARGE_NAME = 8;
+/** The pages whose boards fill the screen, and the one that the footer leads to. */
+const NO_FOOTER = /^\/(r\/|local|about|t\/.+\/boards)/;
 
 const prefersDark = matchMedia('(prefers-color-scheme: dark)');
 
@@ -44,8 +50,28 @@ export function buildShell() {
   addEventListener('offline', showOffline);
   showOffline();
   document.querySelector('.splash')?.remove();
-  document.body.append(header(), offline, main, toasts, liveRegion);
+  document.body.append(header(), offline, main, footer(), toasts, liveRegion);
   return main;
+}
+
+function brand() {
+  const name = h('bdi');
+  const show = () => {
+    name.textContent = siteName();
+    name.classList.toggle('long', siteName().length > LONGEST_LARGE_NAME);
+  };
+  addEventListener('sitechange', show);
+  show();
+  return h('a.brand', { href: href('/') }, h('img', { src: fileUrl('images/icon.svg'), alt: '' }), name);
+}
+
+function footer() {
+  const element = h('footer.site-foot.no-print', h('a', { href: href('/about') }, t('nav.about')));
+  const show = () => (element.hidden = !hasAboutPage() || NO_FOOTER.test(sitePath(location.pathname) ?? ''));
+  addEventListener('sitechange', show);
+  addEventListener('pagechange', show);
+  show();
+  return element;
 }
 
 function header() {
@@ -80,7 +106,7 @@ function header() {
   return h(
     'header.masthead',
     h('a.skip', { href: '#main', onclick: skip }, t('nav.skip')),
-    h('a.brand', { href: href('/') }, h('img', { src: fileUrl('images/icon.svg'), alt: '' }), 'Melonpit'),
+    brand(),
     menu,
     h('nav', { 'aria-label': t('nav.menu') }, links),
     mastheadSlot,

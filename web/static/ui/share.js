@@ -1,5 +1,5 @@
 import { request, site } from '../lib/api.js';
-import { fill, h } from '../lib/dom.js';
+import { fill, h, withCode } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { button } from './controls.js';
@@ -21,14 +21,7 @@ const isLoopback = (url) => /^(.*\.)?localhost$|^127\.[\d.]+$|^0\.0\.0\.0$|^\[::
  * A warning, if nobody else could open this address.
  * @param {string} url
  */
-export const loopbackNotice = (url) =>
-  isLoopback(url) &&
-  h(
-    'p.notice',
-    t('share.loopback')
-      .split('`')
-      .map((part, at) => (at % 2 ? h('code', part) : part)),
-  );
+export const loopbackNotice = (url) => isLoopback(url) && h('p.notice', withCode(t('share.loopback')));
 
 /**
  * A QR code. Its text goes in a request's body, since it may hold a secret.

@@ -5,6 +5,7 @@ export default {
   'nav.class': 'My class',
   'nav.learn': 'Learn',
   'nav.history': 'History',
+  'nav.about': 'Rules and contact',
   'nav.menu': 'Menu',
   'nav.skip': 'Skip to the content',
   inbox: 'Inbox',

@@ -5,6 +5,7 @@ export default {
   'nav.class': 'Klase ko',
   'nav.learn': 'Matuto',
   'nav.history': 'Mga laro',
+  'nav.about': 'Mga patakaran at kontak',
   'nav.menu': 'Menu',
   'nav.skip': 'Lumaktaw sa nilalaman',
   inbox: 'Inbox',

@@ -5,6 +5,7 @@ export default {
   'nav.class': '我的班级',
   'nav.learn': '规则',
   'nav.history': '记录',
+  'nav.about': '站规与联系方式',
   'nav.menu': '菜单',
   'nav.skip': '跳到正文',
   inbox: '收件箱',
