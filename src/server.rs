@@ -90,6 +90,7 @@ impl Config {
 /// [`Server::run_until`] reports that.
 pub struct Server {
     address: SocketAddr,
+    players: Arc<Players>,
     stop_request: CancellationToken,
     supervisor: AbortOnDropHandle<Result<(), RunError>>,
 }
@@ -136,14 +137,21 @@ impl Server {
         app.classes.spawn_tasks(&mut tasks);
         app.kgp.spawn_tasks(&mut tasks);
 
+        let players = app.players.clone();
         let stop_request = CancellationToken::new();
         let supervisor = tokio::spawn(supervise(tasks, app, backend, stop_request.clone()));
-        Ok(Server { address, stop_request, supervisor: AbortOnDropHandle::new(supervisor) })
+        Ok(Server { address, players, stop_request, supervisor: AbortOnDropHandle::new(supervisor) })
     }
 
     /// Where it listens.
     pub fn address(&self) -> SocketAddr {
         self.address
+    }
+
+    /// None if there is an administrator. A failure is only logged, since games need no link.
+    pub(crate) async fn new_setup_secret(&self) -> Option<String> {
+        let secret = self.players.new_setup_secret().await;
+        secret.inspect_err(|error| tracing::warn!(%error, "can't make the set-up link")).ok()?
     }
 
     /// Closes the port, finishes the commands in hand, and tells every socket to come back. Takes 8 s at most.

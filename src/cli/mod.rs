@@ -9,6 +9,7 @@ mod games;
 mod play;
 mod players;
 mod serve;
+mod setup_link;
 mod solve;
 mod tables;
 
@@ -33,7 +34,7 @@ enum Command {
     Serve(Box<serve::Args>),
     /// Play or watch in this terminal
     Play(play::Args),
-    /// Find, add, rename or ban players, or reset a password
+    /// Find, add, rename, ban or appoint players, or reset a password
     Players(players::Args),
     /// Build or verify the tables that make bots and analysis exact
     Tables(tables::Args),

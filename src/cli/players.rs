@@ -30,12 +30,14 @@ enum Action {
     },
     /// Give an account a new password, print it, and sign its devices out
     ResetPassword(Who),
-    /// Change a player's name, in past matches too
+    /// Change a player's name, in past matches too, and lock it
     Rename {
         #[command(flatten)]
         who: Who,
         new_name: String,
     },
+    /// Let a player who was renamed change their name again
+    UnlockName(Who),
     /// Refuse a player and their bots everything that needs a token, and take them off the leaderboards
     Ban(Who),
     /// Lift a ban
@@ -63,7 +65,11 @@ pub(super) async fn run(Args { action }: Args) -> anyhow::Result<()> {
     let database = match &action {
         Action::Find { database, .. } | Action::Add { database, .. } => database,
         Action::Rename { who, .. } | Action::Appoint { who, .. } => &who.database,
-        Action::ResetPassword(who) | Action::Ban(who) | Action::Unban(who) | Action::Dismiss(who) => &who.database,
+        Action::ResetPassword(who)
+        | Action::UnlockName(who)
+        | Action::Ban(who)
+        | Action::Unban(who)
+        | Action::Dismiss(who) => &who.database,
     };
     let store = Store::open(&database.url(), Role::Command).await?;
     store.fill_in_skeletons().await?;
@@ -77,19 +83,28 @@ pub(super) async fn run(Args { action }: Args) -> anyhow::Result<()> {
                 println!("{}  {:7}  {}{ban}", record.player.id, record.kind.name(), record.player.name);
             }
         }
-        Action::Add { name, .. } => println!("The password of {} is {}", name.trim(), players.add_account(name).await?),
+        Action::Add { name, .. } => {
+            println!("The password of {} is {}", name.trim(), players.add_account(Actor::COMMAND_LINE, name).await?)
+        }
         Action::ResetPassword(who) => {
             let found = players.find(&who.player).await?;
-            println!("The password of {} is now {}", found.player.name, players.reset_password(&found).await?);
+            let password = players.reset_password(Actor::COMMAND_LINE, found.player.id).await?;
+            println!("The password of {} is now {password}", found.player.name);
         }
         Action::Rename { who, new_name } => {
             let player = players.find(&who.player).await?.player;
-            println!("{} is now {}", player.name, players.rename(&player, new_name).await?.name);
+            let renamed = players.force_name(Actor::COMMAND_LINE, player.id, Some(new_name)).await?;
+            println!("{} is now {}", player.name, renamed.name);
+        }
+        Action::UnlockName(who) => {
+            let player = players.find(&who.player).await?.player;
+            players.unlock_name(Actor::COMMAND_LINE, player.id).await?;
+            println!("The name of {} can be changed again", player.name);
         }
         Action::Ban(who) | Action::Unban(who) => {
             let found = players.find(&who.player).await?;
             let is_banned = matches!(action, Action::Ban(_));
-            players.set_ban(&found, is_banned).await?;
+            players.set_ban(Actor::COMMAND_LINE, found.player.id, is_banned).await?;
             println!("{} is {}", found.player.name, if is_banned { "banned" } else { "no longer banned" });
         }
         Action::Appoint { who, role } => {

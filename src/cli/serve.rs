@@ -7,6 +7,7 @@ use std::{
 
 use tracing_subscriber::EnvFilter;
 
+use super::setup_link;
 use crate::{
     config::Flags,
     server::{Config, Server},
@@ -46,6 +47,7 @@ pub(super) async fn run(args: Args) -> anyhow::Result<()> {
             lines += &format!("On your network, open http://{}{base}\n", SocketAddr::new(ip, address.port()));
         }
     }
+    lines += &setup_link::lines(&server, &setup_link::site_url(&site, address)).await;
     std::io::stdout().write_all(lines.as_bytes()).ok();
     warn_of_few_files();
 

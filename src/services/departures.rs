@@ -17,6 +17,7 @@ use super::{
     tournaments::Tournaments,
 };
 use crate::{
+    domain::staff::Actor,
     store::{Departure, RoomList, Store, TournamentList},
     support::{
         background::BackgroundTasks,
@@ -70,6 +71,11 @@ impl Departures {
     pub(crate) async fn delete_bot(&self, owner: Uuid, bot: Uuid) -> Result<(), Problem> {
         self.players.check_owns(owner, bot).await?;
         self.delete(bot).await
+    }
+
+    pub(crate) async fn delete_player(&self, actor: Actor, player: Uuid) -> Result<(), Problem> {
+        self.players.begin_deletion_by(actor, player).await?;
+        self.finish(player).await.map(drop)
     }
 
     pub(crate) async fn delete_class(&self, id: Uuid, caller: Uuid) -> Result<(), Problem> {

@@ -21,6 +21,7 @@ pub(crate) use queries::{
     class_rules::PupilInChat,
     counts::Counted,
     departures::Departure,
+    directory::{ListedPlayer, PlayerFilter},
     followers::TournamentStamp,
     heads::NextEvent,
     history_search::{Ending, MatchQuery, Visibility},

@@ -159,4 +159,7 @@ pub(crate) struct BrowserSessions {
     pub current: Option<Uuid>,
     /// Whether someone was playing, whose token is no longer good.
     pub was_signed_out: bool,
+    /// The role of the player who plays now. Left out if they have none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub role: Option<super::StaffRole>,
 }

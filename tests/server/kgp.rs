@@ -321,3 +321,22 @@ async fn free_games_expire_once_the_ladder_has_them(database: Database) {
                       WHERE p.player = t.player AND p.game = t.game AND p.half_points = t.half_points)";
     assert_eq!(database.number(miscounted).await, 0);
 }
+
+#[tokio::test]
+async fn an_agent_keeps_a_forced_name_and_leaves_the_ladder_when_deleted() {
+    let server = start(&Database::sqlite(), "1s").await;
+    let host = server.administrator().await;
+    let ladder = async || server.get("/agents").await.ok()["agents"].clone();
+    Agent::over_websocket(&server).await.join("Rude", "key").await.state().await;
+    let id = text(&ladder().await[0]["player"]["id"]);
+    let path = format!("/admin/players/{id}");
+    server.api("PUT", &format!("{path}/name")).json(json!({"name": "Polite"})).by(&host).await.ok();
+    Agent::over_websocket(&server).await.join("Ruder", "key").await.state().await;
+    assert_eq!(ladder().await[0]["player"], json!({"id": id, "name": "Polite"}));
+
+    server.api("DELETE", &path).by(&host).await.ok();
+    assert_eq!(ladder().await, json!([]));
+    Agent::over_websocket(&server).await.join("New", "key").await.state().await;
+    assert_ne!(ladder().await[0]["player"]["id"], id);
+    assert_eq!(server.get(&path).by(&host).await.status, 404);
+}

@@ -32,7 +32,7 @@ struct Row {
 impl Row {
     fn is_destructive(&self) -> bool {
         ["DELETE", "PUT", "PATCH"].contains(&self.method.as_str())
-            || ["/accounts", "/accept", "/token", "/start", "/finish", "/commands"]
+            || ["/accounts", "/accept", "/token", "/start", "/finish", "/commands", "/password"]
                 .iter()
                 .any(|end| self.route.ends_with(end))
     }

@@ -96,7 +96,7 @@ async fn revoke_device(State(app): State<App>, caller: Caller, Id(id): Id) -> Re
 /// All that the server keeps of the caller, streamed.
 #[utoipa::path(
     get, path = "/me/export", tag = "players", security(("token" = [])),
-    responses((status = 200, body = Object, description = "`profile`, `devices`, `bots`, `blocks`, `challenges`, `pupil_of`, `rating_changes`, `chat`, `tournaments`, `classes`, `unfinished_games` and `matches`. `unfinished_games_left_out` and `matches_left_out` count those that are damaged.")),
+    responses((status = 200, body = Object, description = "`profile`, `devices`, `bots`, `blocks`, `challenges`, `pupil_of`, `moderation`, `rating_changes`, `chat`, `tournaments`, `classes`, `unfinished_games` and `matches`. `unfinished_games_left_out` and `matches_left_out` count those that are damaged.")),
 )]
 async fn export_me(
     State(app): State<App>,
@@ -110,7 +110,7 @@ async fn export_me(
 }
 
 /// Delete the caller and their bots, for good. Their unfinished games are given up, and their matches stay as those of
-/// "Anonymous". A class that has no other teacher is deleted with its pupils.
+/// "Anonymous". A class that has no other teacher is deleted with its pupils. The last administrator is refused.
 #[utoipa::path(delete, path = "/me", tag = "players", request_body = Deletion, security(("token" = [])), responses((status = 204)))]
 async fn delete_me(State(app): State<App>, caller: Caller, Body(proof): Body<Deletion>) -> Result<StatusCode, Problem> {
     app.departures.delete_self(&caller, proof.password.as_deref()).await.map(no_content)

@@ -17,6 +17,7 @@ pub(super) mod kgp;
 mod lobby;
 mod merge;
 mod overview;
+mod moderation;
 mod players;
 pub(super) mod probes;
 mod profiles;
@@ -27,6 +28,7 @@ mod rooms;
 mod settings;
 mod site;
 pub(super) mod specs;
+mod staff;
 mod tournament_socket;
 mod tournaments;
 
@@ -43,6 +45,8 @@ pub(super) fn documented_routes() -> OpenApiRouter<App> {
         merge::routes(),
         bot_accounts::routes(),
         profiles::routes(),
+        staff::routes(),
+        moderation::routes(),
         lobby::routes(),
         chat::routes(),
         blocks::routes(),

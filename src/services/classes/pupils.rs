@@ -10,7 +10,12 @@ use super::{
 };
 use crate::{
     domain::class::{ClassState, pupil_names, required_name, taught_by},
-    services::{idempotency::replay_or, players::Identity, rooms::cannot_play, storage_budget::ROW_BYTES},
+    services::{
+        idempotency::replay_or,
+        players::{Identity, check_name_lock},
+        rooms::cannot_play,
+        storage_budget::ROW_BYTES,
+    },
     store::{IdempotencyClaim, PlayerKind, Seating, Tx},
     support::id::new_sortable_id,
     wire::{Cards, ClassChat, ClassSettings, Code, Enrolment, NewClass, Player, Problem, PupilChange},
@@ -198,6 +203,7 @@ impl Classes {
             tx.set_listed_name(player, name).await?;
             // An account's name is its own.
             if kind == Some(PlayerKind::Pupil) {
+                check_name_lock(&mut tx, player, name).await?;
                 tx.set_player(player, name, PlayerKind::Pupil, now).await?;
             }
         }

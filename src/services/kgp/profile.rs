@@ -47,11 +47,12 @@ impl Profile {
         if let Some(token) = &self.token {
             return store.agent_with_token(token, name, &made_up_name, [&self.authors, &self.description]).await;
         }
-        let player = Player::guest(earlier.unwrap_or_else(Uuid::new_v4), name.map_or(made_up_name, str::to_owned));
+        let mut player = Player::guest(earlier.unwrap_or_else(Uuid::new_v4), name.map_or(made_up_name, str::to_owned));
         let mut tx = store.begin().await?;
-        match earlier {
-            Some(id) => tx.set_player(id, &player.name, PlayerKind::Agent, store.now()).await?,
-            None => tx.add_player(&player, PlayerKind::Agent, store.now()).await?,
+        if earlier.is_none() {
+            tx.add_player(&player, PlayerKind::Agent, store.now()).await?;
+        } else if let Some(kept) = tx.rename_agent(player.id, Some(&player.name), store.now()).await? {
+            player.name = kept;
         }
         tx.commit().await?;
         Ok(player)

@@ -3,7 +3,8 @@
 use uuid::Uuid;
 
 use super::{
-    Identity, Players, account_name, name_key, name_taken, password::device_key, pupils::release_pupil, token_hash,
+    Identity, Players, account_name, check_name_lock, name_key, name_taken, password::device_key,
+    pupils::release_pupil, token_hash,
 };
 use crate::{
     services::limits::AttemptSource,
@@ -15,7 +16,7 @@ use crate::{
 /// What a password is checked against.
 pub(super) struct Credentials {
     pub player: Uuid,
-    password_hash: String,
+    pub password_hash: String,
 }
 
 impl Credentials {
@@ -72,6 +73,7 @@ impl Players {
                         .because("this token is an account's already: send none to make another")
                         .with_cause("has_account"));
                 }
+                check_name_lock(&mut tx, guest.id, name).await?;
                 if kind == PlayerKind::Pupil {
                     release_pupil(&mut tx, guest.id, self.store.now()).await?;
                 }

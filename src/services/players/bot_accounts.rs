@@ -2,7 +2,7 @@
 
 use uuid::Uuid;
 
-use super::{Identity, Players, account_name, name_taken};
+use super::{Identity, Players, account_name, check_not_banned, name_taken};
 use crate::{
     store::{Counted, Login, PlayerKind, Tx},
     support::net::Address,
@@ -20,6 +20,8 @@ impl Players {
         let (name, key) = account_name(name)?;
         let _locked = self.limits.player_locks.lock(&[owner.player.id]).await?;
         let (mut tx, _) = self.begin_change(owner.player.id).await?;
+        // This node may not have heard of a ban yet, which the new bot would escape.
+        tx.player_record(owner.player.id).await?.as_ref().map(check_not_banned).transpose()?;
         if tx.count(Counted::Bots, owner.player.id).await? >= MOST_BOTS {
             return Err(Code::Forbidden
                 .because(format!("you have {MOST_BOTS} bots: delete one first"))

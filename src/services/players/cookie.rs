@@ -72,7 +72,12 @@ impl Players {
             current: playing.map(|session| session.token.clone()),
             others: others.cloned().collect(),
         };
+        let role = match playing {
+            Some(Session { player, .. }) if player.account.is_some() => self.store.role_in_force(player.id).await?,
+            _ => None,
+        };
         let answer = BrowserSessions {
+            role,
             current: playing.map(|session| session.player.id),
             was_signed_out: current.is_some() && playing.is_none(),
             sessions,

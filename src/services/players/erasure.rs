@@ -1,12 +1,15 @@
 //! Who may leave, and the first and last commits of their leaving. `services/departures.rs` does what lies between.
 
+use serde_json::json;
 use uuid::Uuid;
 
-use super::{Identity, Players, blocks::MOST_BLOCKS, pupils::release_pupil, token_hash};
+use super::{
+    Identity, Players, blocks::MOST_BLOCKS, pupils::release_pupil, roles::check_not_last_administrator, token_hash,
+};
 use crate::{
-    domain::names::ANONYMOUS,
+    domain::{names::ANONYMOUS, staff::Actor},
     store::{Counted, Departure, PlayerKind, Seating, SecretHash},
-    wire::{Code, Problem},
+    wire::{AuditAction, Code, Problem},
 };
 
 /// Not `unauthorized`, which tells a client that its own token is no good.
@@ -26,16 +29,34 @@ impl Players {
         }
     }
 
-    /// Doing it again changes nothing. A pupil is refused while their teacher needs them.
+    /// Doing it again changes nothing. The last administrator is refused, and so is a pupil while their teacher needs them.
     pub(crate) async fn begin_deletion(&self, player: Uuid) -> Result<(), Problem> {
         let mut tx = self.store.begin().await?;
         let now = self.store.now();
         if let Some(kind) = tx.touch_player(player, now).await? {
+            check_not_last_administrator(&mut tx, player).await?;
             if kind == PlayerKind::Pupil {
                 release_pupil(&mut tx, player, now).await?;
             }
             tx.begin_departure(player, None, now).await?;
         }
+        self.commit_change(tx, player).await
+    }
+
+    /// Doing it again changes nothing. A pupil goes at once, and their name with them, as when their teacher erases them.
+    pub(crate) async fn begin_deletion_by(&self, actor: Actor, player: Uuid) -> Result<(), Problem> {
+        actor.check_not_self(player)?;
+        if self.store.departure(player).await?.is_some() {
+            return Ok(());
+        }
+        let (mut tx, kind) = self.begin_act(actor, player).await?;
+        let now = self.store.now();
+        check_not_last_administrator(&mut tx, player).await?;
+        if kind == PlayerKind::Pupil {
+            tx.begin_pupil_erasures(&[player], now).await?;
+        }
+        tx.begin_departure(player, None, now).await?;
+        tx.audit(actor, AuditAction::DeletePlayer, Some(player), json!({}), now).await?;
         self.commit_change(tx, player).await
     }
 

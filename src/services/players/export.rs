@@ -75,6 +75,7 @@ impl Players {
             "blocks": blocks,
             "challenges": challenges,
             "pupil_of": class,
+            "moderation": self.acts_done_to(id).await?,
         });
         let mut head = head.to_string().into_bytes();
         head.pop();

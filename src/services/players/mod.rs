@@ -1,10 +1,12 @@
 //! Who is calling: guests, accounts and bots, and the tokens that act as them.
 
 mod accounts;
+mod audit_log;
 mod blocks;
 mod bot_accounts;
 mod cookie;
 mod devices;
+mod directory;
 mod erasure;
 mod export;
 mod moderation;
@@ -13,8 +15,10 @@ mod password;
 mod profiles;
 mod pupils;
 mod recovery;
+mod renaming;
 mod roles;
 mod secret;
+mod setup;
 
 use std::{
     collections::HashMap,
@@ -26,8 +30,10 @@ use std::{
 };
 
 pub(crate) use cookie::{SignOutMarks, TokenCookie};
+pub(crate) use name::check_name_lock;
 use parking_lot::Mutex;
 pub(crate) use secret::{code_hash, new_code, new_token, token_hash};
+pub(crate) use setup::SETUP_LINK_MINUTES;
 use tokio::sync::Notify;
 use uuid::Uuid;
 
@@ -234,35 +240,5 @@ impl Players {
                 self.forget(|_| true);
             }
         }
-    }
-
-    pub(crate) async fn rename_self(&self, caller: &Identity, typed: &str) -> Result<Player, Problem> {
-        if caller.kind == PlayerKind::Pupil && typed != caller.player.name {
-            return Err(Code::Forbidden
-                .because("a pupil keeps the name on the class list")
-                .with_cause("pupil_keeps_name"));
-        }
-        self.rename(&caller.player, typed).await
-    }
-
-    pub(crate) async fn rename(&self, player: &Player, typed: &str) -> Result<Player, Problem> {
-        let name = match player.account {
-            // A name from before a rule may be kept.
-            _ if typed == player.name => player.name.clone(),
-            None => self.guest_name(Some(typed)).await?,
-            Some(_) => account_name(typed)?.0.to_owned(),
-        };
-        let (mut tx, kind) = self.begin_change(player.id).await?;
-        tx.set_player(player.id, &name, kind, self.store.now()).await?;
-        if kind == PlayerKind::Pupil {
-            tx.set_listed_name(player.id, &name).await?;
-        }
-        if matches!(kind, PlayerKind::Account | PlayerKind::Bot)
-            && !tx.set_name_key(player.id, &name_key(&name)).await?
-        {
-            return Err(name_taken(&name));
-        }
-        self.commit_change(tx, player.id).await?;
-        Ok(Player { name, ..player.clone() })
     }
 }

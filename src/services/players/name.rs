@@ -1,14 +1,29 @@
-//! The names that the server gives out, and when two accounts' names are the same.
+//! The names that the server gives out, when two accounts' names are the same, and when a name may change.
 
 use unicode_normalization::UnicodeNormalization;
+use uuid::Uuid;
 
 use crate::{
     domain::names::{GIVEN_NAMES, checked_name, is_invisible, look_alike},
+    store::Tx,
     wire::{Code, Problem},
 };
 
+const NEUTRAL_NUMBERS: std::ops::Range<u32> = 100_000..1_000_000;
+
 pub(crate) fn random_guest_name() -> String {
     format!("Guest {}", rand::random_range(1000..10_000))
+}
+
+/// In place of a name that is taken down. Unlike a guest's, an account may have it.
+pub(super) fn random_neutral_name() -> String {
+    format!("Player {}", rand::random_range(NEUTRAL_NUMBERS))
+}
+
+pub(super) fn is_neutral_name(name: &str) -> bool {
+    name.strip_prefix("Player ")
+        .and_then(|number| number.parse::<u32>().ok())
+        .is_some_and(|number| NEUTRAL_NUMBERS.contains(&number))
 }
 
 /// The same for names that differ only by case, Unicode form, spacing or invisible characters. It is stored.
@@ -38,4 +53,15 @@ pub(super) fn account_name(typed: &str) -> Result<(&str, String), Problem> {
         return Err(Code::BadRequest.because(detail).with_cause("name_reserved"));
     }
     Ok((name, name_key(name)))
+}
+
+/// Refuses any other name than one that the staff have locked. Call it with the player locked.
+pub(crate) async fn check_name_lock(tx: &mut Tx, player: Uuid, name: &str) -> Result<(), Problem> {
+    match tx.locked_name(player).await? {
+        Some(locked) if locked != name => Err(Code::Forbidden
+            .because(format!("a moderator has set the name {locked:?}, and only a moderator can change it"))
+            .with_cause("name_locked")
+            .with_value("name", locked)),
+        _ => Ok(()),
+    }
 }

@@ -12,6 +12,11 @@ pub(crate) fn new_token() -> String {
     format!("mp_{}", URL_SAFE_NO_PAD.encode(rand::random::<[u8; 32]>()))
 }
 
+/// 128 bits for a link. A terminal would leave a final `-` out of the link, so it has only letters and digits.
+pub(super) fn new_setup_secret() -> String {
+    format!("{:032x}", rand::random::<u128>())
+}
+
 pub(crate) fn token_hash(token: &str) -> SecretHash {
     Sha256::digest(token.trim()).into()
 }

@@ -107,6 +107,13 @@ impl Tx {
         self.execute(update.bind(hash).bind(player)).await.map(drop)
     }
 
+    /// Those that are not being deleted. Lock the owner first, so that none is added meanwhile.
+    pub(crate) async fn staying_bots_of(&mut self, owner: Uuid) -> Result<Vec<Uuid>, StoreError> {
+        let query = "SELECT player FROM accounts a WHERE owner = $1 \
+                     AND NOT EXISTS (SELECT 1 FROM departures d WHERE d.player = a.player) ORDER BY player";
+        self.fetch(sql(query).bind(owner)).await?.iter().map(|row| row.get("player")).collect()
+    }
+
     pub(crate) async fn set_ban(&mut self, player: Uuid, is_banned: bool, now: Millis) -> Result<(), StoreError> {
         let update = sql("UPDATE players SET banned_at = $1 WHERE id = $2");
         self.execute(update.bind(is_banned.then_some(now)).bind(player)).await?;
@@ -125,11 +132,13 @@ impl Tx {
         self.revoke_tokens(player, None).await?;
         self.remove_push_subscriptions(player).await?;
         self.delete_recovery_code(player).await?;
+        self.erase_audited_names(player).await?;
         self.cancel_challenges_of(player, now).await?;
         for delete in [
             "DELETE FROM accounts WHERE player = $1",
             "DELETE FROM name_skeletons WHERE player = $1",
             "DELETE FROM roles WHERE player = $1",
+            "DELETE FROM agents WHERE player = $1",
             "DELETE FROM ratings WHERE player = $1",
             "DELETE FROM rating_changes WHERE player = $1",
             "DELETE FROM blocks WHERE player = $1",

@@ -54,11 +54,8 @@ impl Store {
         let mut player = Player::guest(id, name.unwrap_or(made_up_name).to_owned());
         if id == new_id {
             tx.add_player(&player, PlayerKind::Agent, now).await?;
-        }
-        if let Some(name) = name {
-            tx.set_player(id, name, PlayerKind::Agent, now).await?;
-        } else if let Some(row) = tx.fetch(sql("SELECT name FROM players WHERE id = $1").bind(id)).await?.first() {
-            player.name = row.get("name")?;
+        } else if let Some(kept) = tx.rename_agent(id, name, now).await? {
+            player.name = kept;
         }
         tx.commit().await?;
         Ok(player)
@@ -154,6 +151,24 @@ impl Store {
 }
 
 impl Tx {
+    /// Gives the name that the agent keeps instead: if it asks for none, its name is locked, or it has been deleted.
+    pub(crate) async fn rename_agent(
+        &mut self,
+        id: Uuid,
+        name: Option<&str>,
+        now: Millis,
+    ) -> Result<Option<String>, StoreError> {
+        self.lock_players(&[id]).await?;
+        let query = "SELECT name, name_locked_at IS NULL AND kind = 'agent' AS is_free FROM players WHERE id = $1";
+        let rows = self.fetch(sql(query).bind(id)).await?;
+        let Some(row) = rows.first() else { return Ok(None) };
+        let is_free: bool = row.get("is_free")?;
+        match name {
+            Some(name) if is_free => self.set_player(id, name, PlayerKind::Agent, now).await.map(|()| None),
+            _ => row.get("name").map(Some),
+        }
+    }
+
     /// Gives each of these seeks the room. False if one has another by now, and then the transaction must be dropped.
     pub(crate) async fn seat_agents(&mut self, seeks: &[Uuid], room: Uuid) -> Result<bool, StoreError> {
         for &seek in seeks {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use uuid::Uuid;
 
 use crate::{
-    store::db::{BatchedQuery, Bulk, Key, Row, Store, StoreError, Tx, Value, sql},
+    store::db::{BatchedQuery, Bulk, Key, Row, Sql, Store, StoreError, Tx, Value, sql},
     support::time::Millis,
     wire::{Account, Player, Problem},
 };
@@ -105,7 +105,11 @@ static TOKEN_OWNERS: BatchedQuery = BatchedQuery {
 
 const RECORDS: &str = "SELECT id, name, kind, banned_at IS NOT NULL AS is_banned, created_at FROM players WHERE ";
 
-fn record(row: &Row) -> Result<PlayerRecord, StoreError> {
+fn record_query(id: Uuid) -> Sql {
+    sql(RECORDS).push_bind("kind <> 'deleted' AND id = ", id)
+}
+
+pub(super) fn record(row: &Row) -> Result<PlayerRecord, StoreError> {
     Ok(PlayerRecord {
         player: PLAYER.read(row)?,
         kind: PlayerKind::from_name(row.get("kind")?)?,
@@ -151,7 +155,7 @@ impl Store {
 
     /// None for one who has been deleted, too.
     pub(crate) async fn player_record(&self, id: Uuid) -> Result<Option<PlayerRecord>, StoreError> {
-        self.fetch(sql(RECORDS).push_bind("kind <> 'deleted' AND id = ", id)).await?.first().map(record).transpose()
+        self.fetch(record_query(id)).await?.first().map(record).transpose()
     }
 
     /// It reads every player, so it is only for the host's commands.
@@ -230,6 +234,22 @@ impl Tx {
             0 => Ok(()),
             _ => self.record_player_change(id, now).await,
         }
+    }
+
+    /// The name that the staff have forced on this player, if it is still locked.
+    pub(crate) async fn locked_name(&mut self, id: Uuid) -> Result<Option<String>, StoreError> {
+        let query = sql("SELECT name FROM players WHERE id = $1 AND name_locked_at IS NOT NULL");
+        self.fetch(query.bind(id)).await?.first().map(|row| row.get("name")).transpose()
+    }
+
+    pub(crate) async fn set_name_lock(&mut self, id: Uuid, locked_at: Option<Millis>) -> Result<(), StoreError> {
+        self.execute(sql("UPDATE players SET name_locked_at = $1 WHERE id = $2").bind(locked_at).bind(id))
+            .await
+            .map(drop)
+    }
+
+    pub(crate) async fn player_record(&mut self, id: Uuid) -> Result<Option<PlayerRecord>, StoreError> {
+        self.fetch(record_query(id)).await?.first().map(record).transpose()
     }
 
     pub(crate) async fn has_token(&mut self, player: Uuid, token: &SecretHash) -> Result<bool, StoreError> {

@@ -1,8 +1,12 @@
 //! What the host does without a shell.
 
+mod log;
+mod players;
 mod retention;
 mod overview;
+mod roles;
 mod settings;
+mod setup;
 
 use serde_json::json;
 

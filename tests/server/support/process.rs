@@ -6,8 +6,8 @@ use std::{
 
 use rustix::process::{Pid, Signal, kill_process};
 use tokio::{
-    io::{AsyncBufReadExt, BufReader},
-    process::{Child, Command},
+    io::{AsyncBufReadExt, BufReader, Lines},
+    process::{Child, ChildStdout, Command},
     time::timeout,
 };
 
@@ -37,6 +37,7 @@ pub struct Server {
     variables: Vec<(String, String)>,
     log: PathBuf,
     child: Option<Child>,
+    output: Option<Lines<BufReader<ChildStdout>>>,
 }
 
 impl Server {
@@ -60,6 +61,7 @@ impl Server {
             variables: variables.iter().map(|(name, value)| (name.to_string(), value.to_string())).collect(),
             log: database.path(&format!("{}.log", uuid::Uuid::new_v4())),
             child: None,
+            output: None,
         };
         server.restart().await;
         server
@@ -81,6 +83,12 @@ impl Server {
         self.url = line.strip_prefix("Melonpit is listening on ").unwrap().to_owned();
         self.address = self.url.split('/').nth(2).unwrap().parse().unwrap();
         (self.child, self.http) = (Some(child), plain_http());
+        self.output = Some(lines);
+    }
+
+    /// The next line of standard output after the first. None once the server has ended.
+    pub async fn printed_line(&mut self) -> Option<String> {
+        timeout(PATIENCE, self.output.as_mut().unwrap().next_line()).await.unwrap().unwrap()
     }
 
     /// SIGKILL.
