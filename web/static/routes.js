@@ -36,5 +36,9 @@ export const routes = {
   '/c/:id/settings': () => import('./classes/settings-page.js'),
   '/card': () => import('./classes/card-sign-in-page.js'),
   '/class': () => import('./classes/pupil-page.js'),
+  '/setup': () => import('./admin/setup-page.js'),
+  '/admin/players': () => import('./admin/players-page.js'),
+  '/admin/players/:id': () => import('./admin/player-page.js'),
+  '/admin/log': () => import('./admin/log-page.js'),
   '/agents': () => import('./kgp/page.js'),
 };

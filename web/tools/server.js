@@ -16,6 +16,7 @@ export class Server {
   #folder = mkdtempSync(join(tmpdir(), 'melonpit-'));
   /** @type {import('node:child_process').ChildProcess | undefined} */
   #process;
+  #printed = '';
 
   /** @param {string[]} flags */
   constructor(flags = []) {
@@ -35,11 +36,18 @@ export class Server {
       env: {},
       stdio: ['ignore', 'pipe', 'inherit'],
     }));
+    this.#printed = '';
+    child.stdout.on('data', (text) => (this.#printed += text));
     for await (const line of createInterface(child.stdout)) {
       this.url = /listening on (\S+)/.exec(line)?.[1] ?? this.url;
       if (line.includes('listening on')) return this;
     }
     throw new Error(`${BINARY} did not start`);
+  }
+
+  /** The link that makes the first administrator. It is printed in one write with the address. */
+  setupLink() {
+    return /^\S+\/setup#\w+$/m.exec(this.#printed)?.[0];
   }
 
   /** Runs a host's command on this server's database, and gives what it printed. @param {string[]} words */

@@ -1,9 +1,11 @@
 // What every admin page has around it. A page that uses it names admin/strings and admin/admin.css.
-import { ApiError, api } from '../lib/api.js';
+import { api } from '../lib/api.js';
 import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
-import { href } from '../lib/paths.js';
-import { setTitle } from '../lib/router.js';
+import { href, sitePath } from '../lib/paths.js';
+import { navigate, setTitle } from '../lib/router.js';
+import { keepRole } from '../lib/session.js';
+import { session } from '../lib/storage.js';
 
 const TABS = {
   overview: { path: '/admin', forModerators: false },
@@ -16,6 +18,31 @@ const TABS = {
   log: { path: '/admin/log', forModerators: true },
 };
 
+/** The account page, which leads back here. */
+const signInHref = () => href('/account', { next: sitePath(location.pathname) });
+
+/** @param {string} url */
+function goInstead(url) {
+  navigate(url, { replace: true });
+  return null;
+}
+
+/** @param {Wire.Me} me */
+function refusalPage({ name, role }) {
+  setTitle(t('admin.title'));
+  const isModerator = role === 'moderator';
+  return h(
+    'div.page.narrow',
+    h('h1', t('admin.title')),
+    h('p.admin-words', t(isModerator ? 'admin.forAdministrators' : 'admin.forStaff', { name })),
+    h(
+      'div.row',
+      isModerator && h('a.button.primary', { href: href(TABS.reports.path) }, t('admin.tab.reports')),
+      h('a.button', { href: signInHref() }, t('admin.otherAccount')),
+    ),
+  );
+}
+
 /**
  * Checks that the reader may see this tab, and draws its content under the tabs.
  * @param {keyof typeof TABS} current
@@ -23,11 +50,17 @@ const TABS = {
  * @param {(me: Wire.Me) => Promise<import('../lib/dom.js').Child>} draw
  */
 export async function adminPage(current, signal, draw) {
+  const token = session.get()?.token;
+  if (!token) return goInstead(signInHref());
+  // Nothing of it may stay on the screen once its reader has signed out.
+  session.watch(() => session.get()?.token !== token && goInstead(location.href), signal);
   /** @type {Wire.Me} */
   const me = await api('GET', '/me', { signal });
+  keepRole(me.id, me.role);
+  if (current === 'overview' && me.role === 'moderator') return goInstead(href(TABS.reports.path));
   const mayOpen = (/** @type {{ forModerators: boolean }} */ tab) =>
     me.role === 'administrator' || (me.role === 'moderator' && tab.forModerators);
-  if (!mayOpen(TABS[current])) throw new ApiError({ code: 'forbidden' });
+  if (!mayOpen(TABS[current])) return refusalPage(me);
   setTitle(t(`admin.tab.${current}`));
   const links = Object.entries(TABS)
     .filter(([, tab]) => mayOpen(tab))

@@ -15,6 +15,12 @@ export const signOutNotice = stored(
 /** Making an account replaces a guest's token, so until the answer comes a refusal proves nothing. */
 export const registration = stored('registration', { names: /** @type {string[]} */ ([]), waitUntil: 0 });
 
+/** The role of the player who last played, for the masthead. The server checks it for itself. */
+export const knownRole = stored('role', /** @type {{ id: string, role: Wire.StaffRole } | null} */ (null));
+
+/** @type {(id?: string | null, role?: Wire.StaffRole | null) => void} */
+export const keepRole = (id, role) => knownRole.set(id && role ? { id, role } : null);
+
 /** The list with a player added, or brought up to date in their place. @type {(list: KeptPlayer[], entry: KeptPlayer) => KeptPlayer[]} */
 const withPlayer = (list, entry) => [...new Map([...list, entry].map((each) => [each.player.id, each])).values()];
 
@@ -59,7 +65,8 @@ export const heldTokens = () => ({
 });
 
 /** Takes in what the server made of `heldTokens` and the cookie. @param {Wire.BrowserSessions} answer */
-export function adoptSessions({ sessions, current, was_signed_out }) {
+export function adoptSessions({ sessions, current, was_signed_out, role }) {
+  keepRole(current, role);
   const held = heldTokens();
   tokensToRevoke.set([]);
   for (const token of [held.current, ...held.tokens]) {

@@ -15,7 +15,7 @@ export const passwordInput = (name, autocomplete) =>
   h('input', { name, type: 'password', autocomplete, required: true, minlength: autocomplete === 'new-password' && 8 });
 
 /** @param {string} [value] */
-const nameInput = (value) =>
+export const nameInput = (value) =>
   h('input', { name: 'name', value, autocomplete: 'username', autocapitalize: 'none', required: true });
 
 /** @type {(data: FormData, name: string) => string} */

@@ -85,8 +85,11 @@ export async function signInByCode(code, isReusable) {
   enter(await api('POST', '/sessions', { body: { code }, repeatable: isReusable }));
 }
 
-/** Makes an account, of the guest who plays if there is one. Safe to try again. @type {(name: string, password: string) => Promise<void>} */
-export async function register(name, password) {
+/**
+ * Makes an account, of the guest who plays if there is one. Safe to try again.
+ * @type {(name: string, password: string, setupSecret?: string) => Promise<void>}
+ */
+export async function register(name, password, setupSecret) {
   const guest = session.get();
   if (!guest) checkRoomForPlayer();
   const unanswered = registration.get().names;
@@ -95,11 +98,14 @@ export async function register(name, password) {
   /** @type {Wire.Session | undefined} */
   let answer;
   try {
-    answer = await api('POST', '/accounts', { body: { name, password } });
+    answer = await api('POST', setupSecret ? '/administrators' : '/accounts', {
+      body: { name, password, secret: setupSecret },
+    });
   } catch (error) {
     if (isUnanswered(error)) answer = await tryPassword(names, password);
     else {
-      if (hasCode(error, 'unauthorized', 'name_taken')) answer = await tryPassword(unanswered, password);
+      const isLinkSpent = error instanceof ApiError && error.problem.cause === 'setup_link_over';
+      if (isLinkSpent || hasCode(error, 'unauthorized', 'name_taken')) answer = await tryPassword(unanswered, password);
       if (!answer) registration.set({ names: unanswered, waitUntil: 0 });
       if (!answer && guest && hasCode(error, 'unauthorized')) await forgetIfUnknown(guest.token);
     }

@@ -3,6 +3,7 @@ import { locale, t } from '../lib/i18n.js';
 import { lastSeen } from '../lib/last-seen.js';
 import { fileUrl, href, sitePath } from '../lib/paths.js';
 import { loadPart, navigate } from '../lib/router.js';
+import { knownRole } from '../lib/session.js';
 import { hasAboutPage, siteName } from '../lib/site-name.js';
 import { session, settings } from '../lib/storage.js';
 import { iconButton } from '../ui/controls.js';
@@ -20,12 +21,15 @@ const NAVIGATION = [
   { path: '/analysis', label: 'nav.analysis' },
   { path: '/history', label: 'nav.history' },
   { path: '/leaderboard', label: 'nav.leaderboard' },
+  { path: '/admin', label: 'nav.admin' },
 ];
 
 /** A longer name is set smaller, on up to two lines. */
 const LONGEST_LARGE_NAME = 8;
 /** The pages whose boards fill the screen, and the one that the footer leads to. */
 const NO_FOOTER = /^\/(r\/|local|about|t\/.+\/boards)/;
+/** @type {Record<string, string | undefined>} */
+const ADMIN_PATHS = { administrator: '/admin', moderator: '/admin/reports' };
 
 const prefersDark = matchMedia('(prefers-color-scheme: dark)');
 
@@ -81,11 +85,16 @@ function header() {
     const pupil = !session.get()?.player.account && lastSeen('class').get();
     const closed = pupil?.class?.open_play === false ? ['/lobby', '/leaderboard'] : [];
     const hidden = pupil ? ['/classes', ...closed] : ['/class'];
+    const known = knownRole.get();
+    const adminPath = known && known.id === session.get()?.player.id && ADMIN_PATHS[known.role];
+    if (adminPath) links[links.length - 1].href = href(adminPath);
+    else hidden.push('/admin');
     NAVIGATION.forEach(({ path }, at) => (links[at].hidden = hidden.includes(path)));
     if (pupil) loadPart(() => import('../classes/follow.js')).catch(console.warn);
   };
   addEventListener('classchange', showRole);
   session.watch(showRole);
+  knownRole.watch(showRole);
   showRole();
   const menu = iconButton('menu', t('nav.menu'), () => expand(menu.getAttribute('aria-expanded') !== 'true'));
   const expand = (/** @type {boolean} */ open) => set(menu, { 'aria-expanded': open });

@@ -1,5 +1,11 @@
 export default {
   'admin.title': '管理',
+  'admin.forStaff': '这些页面仅供本站的管理员和版主使用。你当前的身份是 {name}，两者都不是。',
+  'admin.forAdministrators': '此页面仅供管理员使用。{name} 是版主。',
+  'admin.otherAccount': '使用其他账号',
+  'admin.role.organiser': '组织者',
+  'admin.role.moderator': '版主',
+  'admin.role.administrator': '管理员',
   'admin.tab.overview': '概览',
   'admin.tab.reports': '举报',
   'admin.tab.players': '玩家',

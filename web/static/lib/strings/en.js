@@ -61,6 +61,7 @@ export default {
   optional: 'Optional',
   'nav.lobby': 'Lobby',
   'nav.leaderboard': 'Leaderboard',
+  'nav.admin': 'Admin',
   'nav.account': 'Account',
   'error.name_taken': 'That name belongs to an account. Choose another, or sign in.',
   'nav.puzzles': 'Puzzles',

@@ -61,6 +61,7 @@ export default {
   optional: 'Opsiyonal',
   'nav.lobby': 'Lobby',
   'nav.leaderboard': 'Ranggo',
+  'nav.admin': 'Admin',
   'nav.account': 'Account',
   'error.name_taken': 'May account nang gumagamit ng pangalang iyan. Pumili ng iba, o mag-sign in.',
   'nav.puzzles': 'Palaisipan',

@@ -61,6 +61,7 @@ export default {
   optional: '可不填',
   'nav.lobby': '大厅',
   'nav.leaderboard': '排行榜',
+  'nav.admin': '管理',
   'nav.account': '账号',
   'error.name_taken': '这个名字已属于某个账号。请换一个，或登录。',
   'nav.puzzles': '棋题',
