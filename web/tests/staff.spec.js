@@ -22,15 +22,17 @@ test('the printed link makes an administrator, though its answer is lost, and wo
   await press(host, 'Menu');
   await expect(host.getByRole('banner').getByRole('link', { name: 'Admin' })).toHaveAttribute('href', '/games/admin');
 
-  const late = await visit(link, { name: 'Ben', allowed: NETWORK_NOISE });
+  const late = await visit(link, { name: 'Ben', allowed: NETWORK_NOISE, ...PHONE });
   await expect(late.getByText('Restart the server')).toBeVisible();
+  await expectAccessible(late);
+  await press(late, 'Menu');
   await expect(late.getByRole('banner').getByRole('link', { name: 'Admin' })).toBeHidden();
   await late.goto(`${server.url}/admin/log`);
   await expect(late.getByText('You are playing as Ben, who is neither.')).toBeVisible();
 });
 
 test('an administrator signs in, appoints a moderator who renames and bans, and deletes', async ({ server, visit }) => {
-  const { password } = await server.appointed('Host', 'administrator');
+  const { password, session } = await server.appointed('Host', 'administrator');
   const mia = await server.api('POST', '/accounts', { name: 'Mia', password: PASSWORD });
   const rude = await server.api('POST', '/accounts', { name: HOSTILE_NAME, password: PASSWORD });
 
@@ -60,8 +62,9 @@ test('an administrator signs in, appoints a moderator who renames and bans, and 
   await expect(moderator.locator('.admin button')).toHaveText(['Rename', 'Unlock the name', 'Lift the ban']);
   await expect(moderator.locator('.masthead a', { hasText: 'Admin' })).toHaveAttribute('href', '/games/admin/reports');
 
+  await server.api('PATCH', '/admin/settings', { chat: 'phrases' }, session.token);
   await host.getByRole('link', { name: 'Log', exact: true }).click();
-  await expect(host.locator('.admin .item').first()).toContainText(/Banned a player.*By: Mia/);
+  await expect(host.locator('.admin .item')).toContainText([/Chat: Ready phrases only/, /Banned a player.*By: Mia/]);
   await expectAccessible(host);
   await host.locator('.admin .item a').first().click();
   await press(host, 'Reset the password');

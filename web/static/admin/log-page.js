@@ -2,7 +2,7 @@ import { h } from '../lib/dom.js';
 import { adminPage } from './frame.js';
 import { logList } from './log-list.js';
 
-export const strings = ['admin/strings', 'admin/strings/log'];
+export const strings = ['admin/strings', 'admin/strings/log', 'admin/strings/settings'];
 export const styles = ['admin/admin.css'];
 
 /** @param {import('../lib/router.js').PageContext} context */

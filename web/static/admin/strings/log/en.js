@@ -34,4 +34,13 @@ export default {
   'audit.key.tournament': 'Tournament',
   'audit.key.kind': 'Report of',
   'audit.key.outcome': 'Outcome',
+  'audit.key.expires_at': 'Expires',
+  'audit.key.most_uses': 'Most uses',
+  'audit.value.kind.line': 'a line of chat',
+  'audit.value.kind.name': 'a name',
+  'audit.value.kind.game': 'a game',
+  'audit.value.kind.tournament': 'a tournament',
+  'audit.value.outcome.taken_down': 'taken down',
+  'audit.value.outcome.dismissed': 'dismissed',
+  'audit.noLimit': 'no limit',
 };

@@ -34,4 +34,13 @@ export default {
   'audit.key.tournament': 'Torneo',
   'audit.key.kind': 'Ulat tungkol sa',
   'audit.key.outcome': 'Kinalabasan',
+  'audit.key.expires_at': 'Mapapaso',
+  'audit.key.most_uses': 'Pinakamaraming gamit',
+  'audit.value.kind.line': 'isang linya sa chat',
+  'audit.value.kind.name': 'isang pangalan',
+  'audit.value.kind.game': 'isang laro',
+  'audit.value.kind.tournament': 'isang torneo',
+  'audit.value.outcome.taken_down': 'inalis',
+  'audit.value.outcome.dismissed': 'ibinasura',
+  'audit.noLimit': 'walang limitasyon',
 };

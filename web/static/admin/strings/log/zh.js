@@ -34,4 +34,13 @@ export default {
   'audit.key.tournament': '比赛',
   'audit.key.kind': '举报对象',
   'audit.key.outcome': '结果',
+  'audit.key.expires_at': '到期时间',
+  'audit.key.most_uses': '最多使用次数',
+  'audit.value.kind.line': '一条聊天',
+  'audit.value.kind.name': '名字',
+  'audit.value.kind.game': '对局',
+  'audit.value.kind.tournament': '比赛',
+  'audit.value.outcome.taken_down': '已撤下',
+  'audit.value.outcome.dismissed': '已驳回',
+  'audit.noLimit': '不限',
 };
