@@ -123,6 +123,7 @@ async function draw(signal) {
   const element = form(save, cards, bar);
   // A refusal must show beside the button, wherever the page is scrolled to.
   bar.append(/** @type {Element} */ (element.lastElementChild));
+  element.classList.add('site-settings');
   element.addEventListener('input', showUnsaved);
   return element;
 }

@@ -36,7 +36,7 @@ export default {
     'History shows private games to everyone too, past ones included. With this off, it shows only public and rated ones.',
   'site.keep_idle_guests_s': 'Days to keep guests who never played',
   'site.keep_idle_guests_s.hint':
-    'Counted from when the guest was made. Organisers, teachers and pupils are never deleted.',
+    'Counted from when the guest was made, last signed in or last chatted. Organisers, teachers and pupils are never deleted.',
   'site.keep_idle_guests_s.ask': 'Guests who never played will be deleted after {time}.',
   'site.keep_aborted_games_s': 'Days to keep aborted games',
   'site.keep_aborted_games_s.hint': 'These were called off, and have no result. A tournament’s games are always kept.',

@@ -38,7 +38,7 @@ export default {
     'Makikita ng lahat sa Mga laro pati ang mga pribadong laro, kasama ang mga dati. Kapag nakapatay, mga pampubliko at may rating lang ang makikita.',
   'site.keep_idle_guests_s': 'Ilang araw itatabi ang mga bisitang hindi naglaro',
   'site.keep_idle_guests_s.hint':
-    'Binibilang mula nang malikha ang bisita. Hindi kailanman binubura ang mga organizer, guro at mag-aaral.',
+    'Binibilang mula nang malikha, huling mag-sign in o huling mag-chat ang bisita. Hindi kailanman binubura ang mga organizer, guro at mag-aaral.',
   'site.keep_idle_guests_s.ask': 'Buburahin pagkalipas ng {time} ang mga bisitang hindi naglaro.',
   'site.keep_aborted_games_s': 'Ilang araw itatabi ang mga larong hindi itinuloy',
   'site.keep_aborted_games_s.hint': 'Itinigil ang mga ito, at walang resulta. Laging itinatabi ang mga laro ng torneo.',

@@ -31,7 +31,7 @@ export default {
   'site.lists_all_matches': '列出所有已结束的对局',
   'site.lists_all_matches.hint': '“记录”会向所有人显示非公开对局，包括以往的对局。关闭后只显示公开对局和等级分对局。',
   'site.keep_idle_guests_s': '从未对局的访客保留天数',
-  'site.keep_idle_guests_s.hint': '从访客创建时算起。组织者、教师和学生永远不会被删除。',
+  'site.keep_idle_guests_s.hint': '从访客创建、最近一次登录或发言时算起。组织者、教师和学生永远不会被删除。',
   'site.keep_idle_guests_s.ask': '从未对局的访客将在 {time}后删除。',
   'site.keep_aborted_games_s': '已取消的对局保留天数',
   'site.keep_aborted_games_s.hint': '这些对局没有胜负。比赛中的对局始终保留。',
