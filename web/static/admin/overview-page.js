@@ -2,9 +2,6 @@ import { poll, pollPage } from '../classes/poll.js';
 import { api } from '../lib/api.js';
 import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
-import { href } from '../lib/paths.js';
-import { navigate } from '../lib/router.js';
-import { session } from '../lib/storage.js';
 import { patch } from '../tournaments/patch.js';
 import { chips } from '../ui/controls.js';
 import { adminPage } from './frame.js';
@@ -75,10 +72,4 @@ async function draw(signal) {
 }
 
 /** @param {import('../lib/router.js').PageContext} context */
-export async function render({ signal }) {
-  /** @type {Wire.Me | null} */
-  const me = session.get() ? await api('GET', '/me', { signal }) : null;
-  if (me?.role !== 'moderator') return adminPage('overview', signal, () => draw(signal));
-  navigate(href('/admin/reports'), { replace: true });
-  return null;
-}
+export const render = ({ signal }) => adminPage('overview', signal, () => draw(signal));
