@@ -10,25 +10,26 @@
 //! # Ok(()) }
 //! ```
 
+mod ports;
+
 use std::{ffi::OsString, net::SocketAddr, sync::Arc, time::Duration};
 
 use anyhow::anyhow;
 use clap::Parser;
-use tokio::{
-    net::TcpSocket,
-    time::{Instant, timeout_at},
-};
+use tokio::time::{Instant, timeout_at};
 use tokio_util::{
     sync::CancellationToken,
     task::{AbortOnDropHandle, TaskTracker},
 };
 
+use self::ports::BoundPorts;
 use crate::{
-    api::{self, App, AppState},
-    config::Flags,
+    api::{App, AppState},
+    config::{Flags, Site},
     services::{
         analysis::Analyses,
         bots::{Bots, open_tables},
+        certificates::Certificates,
         chat::Chat,
         class_lists::ClassLists,
         classes::Classes,
@@ -46,13 +47,12 @@ use crate::{
         settings::Settings,
         tournaments::Tournaments,
     },
-    store::{Journal, Role, Store},
+    store::{CertificateId, Journal, Role, Store},
     support::{
         background::{BackgroundTasks, TaskFailure},
         bus::Bus,
         heavy_reads::HeavyReads,
         metrics::Metrics,
-        net::{bind, listen},
         open_files::OpenFiles,
     },
 };
@@ -91,6 +91,7 @@ impl Config {
 pub struct Server {
     address: SocketAddr,
     players: Arc<Players>,
+    site: Site,
     stop_request: CancellationToken,
     supervisor: AbortOnDropHandle<Result<(), RunError>>,
 }
@@ -102,20 +103,16 @@ impl Server {
     }
 
     async fn try_start(mut flags: Flags) -> anyhow::Result<Server> {
-        // Binding alone takes no connections, and finds a port in use before any database is touched.
-        let socket = bind(flags.listen)?;
-        let address = socket.local_addr()?;
-        let kgp_socket = flags.kgp.kgp_listen.map(bind).transpose()?;
-        flags.kgp.kgp_listen = kgp_socket.as_ref().map(TcpSocket::local_addr).transpose()?;
+        let ports = BoundPorts::bind(&mut flags)?;
+        let (address, site) = (ports.address, flags.site.clone());
 
         let backend = Backend::open(&flags).await?;
         let app = build_app(flags, &backend).await?;
 
         let mut tasks = BackgroundTasks::default();
-        tasks.spawn("listener", api::accept_connections(app.clone(), api::router(app.clone()), listen(socket)?));
-        if let Some(socket) = kgp_socket {
-            tracing::info!("agents connect to {}", socket.local_addr()?);
-            tasks.spawn("agent listener", api::accept_agents(app.clone(), listen(socket)?));
+        ports.open(&app, &mut tasks)?;
+        if let Some(certificates) = &app.certificates {
+            tasks.spawn("certificates", certificates.clone().keep_renewing());
         }
         backend.spawn_tasks(&mut tasks);
         app.rooms.spawn_tasks(&mut tasks);
@@ -140,12 +137,16 @@ impl Server {
         let players = app.players.clone();
         let stop_request = CancellationToken::new();
         let supervisor = tokio::spawn(supervise(tasks, app, backend, stop_request.clone()));
-        Ok(Server { address, players, stop_request, supervisor: AbortOnDropHandle::new(supervisor) })
+        Ok(Server { address, site, players, stop_request, supervisor: AbortOnDropHandle::new(supervisor) })
     }
 
     /// Where it listens.
     pub fn address(&self) -> SocketAddr {
         self.address
+    }
+
+    pub(crate) fn site(&self) -> &Site {
+        &self.site
     }
 
     /// None if there is an administrator. A failure is only logged, since games need no link.
@@ -233,6 +234,13 @@ async fn build_app(flags: Flags, Backend { store, journal, bus, metrics }: &Back
         Departures::new(store.clone(), players.clone(), tournaments.clone(), classes.clone(), rooms.clone());
     let push = Push::start(store.clone(), rooms.clone(), limits.clone(), metrics.clone(), &flags.site).await?;
     let heavy_reads = HeavyReads::start()?;
+    let certificates = match flags.ports.domain.clone() {
+        Some(domain) => {
+            let id = CertificateId { domain, directory: flags.acme_directory.to_string() };
+            Some(Arc::new(Certificates::load(store.clone(), metrics.clone(), id).await?))
+        }
+        None => None,
+    };
     let bots = Box::new(Bots::start(&tables, &limits)?);
     rooms.set_observers(vec![lobby.observer(), bots, tournaments.observer(), Box::new(RoomCharges)]);
     Ok(Arc::new(AppState {
@@ -245,6 +253,7 @@ async fn build_app(flags: Flags, Backend { store, journal, bus, metrics }: &Back
         kgp: Agents::new(store.clone(), rooms.clone(), limits.clone(), flags.kgp),
         departures: Arc::new(departures),
         health: Health::new(rooms.clone(), bus.clone(), metrics.clone()),
+        certificates,
         rooms,
         players,
         lobby,

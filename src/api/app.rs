@@ -7,9 +7,9 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use crate::{
     config::Site,
     services::{
-        analysis::Analyses, chat::Chat, class_lists::ClassLists, classes::Classes, departures::Departures,
-        health::Health, history::History, kgp::Agents, limits::Limits, lobby::Lobby, overview::Overview,
-        players::Players, push::Push, rooms::Rooms, settings::Settings, tournaments::Tournaments,
+        analysis::Analyses, certificates::Certificates, chat::Chat, class_lists::ClassLists, classes::Classes,
+        departures::Departures, health::Health, history::History, kgp::Agents, limits::Limits, lobby::Lobby,
+        overview::Overview, players::Players, push::Push, rooms::Rooms, settings::Settings, tournaments::Tournaments,
     },
     support::{metrics::Metrics, open_files::OpenFiles},
 };
@@ -34,6 +34,8 @@ pub(crate) struct AppState {
     pub departures: Arc<Departures>,
     pub health: Health,
     pub overview: Arc<Overview>,
+    /// None without a domain.
+    pub certificates: Option<Arc<Certificates>>,
 
     pub limits: Arc<Limits>,
     pub metrics: Metrics,

@@ -3,10 +3,15 @@
 mod app;
 mod router;
 mod routes;
+mod side_ports;
 mod transport;
 mod web;
 
 use app::API;
 pub(crate) use app::{App, AppState};
 pub(crate) use router::router;
-pub(crate) use transport::{kgp::accept_agents, listener::accept_connections};
+pub(crate) use side_ports::{metrics_router, redirect_router};
+pub(crate) use transport::{
+    kgp::accept_agents,
+    listener::{Port, accept_connections},
+};

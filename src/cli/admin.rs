@@ -1,7 +1,7 @@
 //! The host's commands. All are safe beside a running server.
 
 use std::{
-    net::{Ipv4Addr, Ipv6Addr, SocketAddr},
+    net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr},
     path::PathBuf,
     time::Duration,
 };
@@ -10,7 +10,7 @@ use anyhow::{Context, ensure};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
 use crate::{
-    config::{DEFAULT_LISTEN, DatabaseOptions, listen_address},
+    config::{DatabaseOptions, Ports},
     services::history::{Fault, UnknownEvents, check_everything, export_everything, repair_everything},
     store::{Role, Store},
 };
@@ -78,18 +78,23 @@ pub(super) async fn backup(args: Backup) -> anyhow::Result<()> {
 
 #[derive(clap::Args)]
 pub(super) struct Health {
-    /// The address that the server listens on
-    #[arg(long, env = "MELONPIT_LISTEN", default_value = DEFAULT_LISTEN, value_name = "ADDRESS", value_parser = listen_address)]
-    listen: SocketAddr,
+    #[command(flatten)]
+    ports: Ports,
 }
 
-pub(super) async fn health(Health { listen: mut address }: Health) -> anyhow::Result<()> {
-    if address.ip().is_unspecified() {
-        address.set_ip(if address.is_ipv4() { Ipv4Addr::LOCALHOST.into() } else { Ipv6Addr::LOCALHOST.into() });
-    }
+pub(super) async fn health(Health { ports }: Health) -> anyhow::Result<()> {
+    // With a domain, the plain port answers even before there is a certificate.
+    let address = ports.redirect_listen().unwrap_or_else(|| ports.listen());
+    let port = address.port();
+    let addresses: Vec<SocketAddr> = match address.ip() {
+        ip if !ip.is_unspecified() => vec![address],
+        IpAddr::V4(_) => vec![(Ipv4Addr::LOCALHOST, port).into()],
+        // A container often has IPv6 sockets, and no IPv6 address.
+        IpAddr::V6(_) => vec![(Ipv6Addr::LOCALHOST, port).into(), (Ipv4Addr::LOCALHOST, port).into()],
+    };
     // By hand, so that it needs no certificates and heeds no proxy variable.
     let ask = async {
-        let mut stream = tokio::net::TcpStream::connect(address).await?;
+        let mut stream = tokio::net::TcpStream::connect(&addresses[..]).await?;
         let mut answer = String::new();
         stream.write_all(b"GET /readyz HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n").await?;
         stream.take(4096).read_to_string(&mut answer).await.map(|_| answer)

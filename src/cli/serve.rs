@@ -34,12 +34,13 @@ enum LogFormat {
 
 pub(super) async fn run(args: Args) -> anyhow::Result<()> {
     start_logging(&args.log, args.log_format)?;
-    let site = args.flags.site.clone();
     let stop = stop_signal()?;
     let server = Server::start(Config(args.flags)).await?;
     let address = server.address();
+    let site = server.site().clone();
     let base = &site.base_path;
-    let mut lines = format!("Melonpit is listening on http://{address}{base}\n");
+    let scheme = if site.has_domain() { "https" } else { "http" };
+    let mut lines = format!("Melonpit is listening on {scheme}://{address}{base}\n");
     if let Some(url) = site.public_url() {
         lines += &format!("Players open {url}\n");
     } else if address.ip().is_unspecified() {

@@ -1,5 +1,6 @@
 //! The host's flags and settings.
 
+mod ports;
 mod settings;
 mod site;
 mod values;
@@ -7,9 +8,11 @@ mod values;
 use std::{net::SocketAddr, path::PathBuf};
 
 use clap::{Parser, builder::FalseyValueParser};
+pub(crate) use ports::Ports;
 pub(crate) use settings::GivenSettings;
 pub(crate) use site::Site;
-pub(crate) use values::{DEFAULT_LISTEN, listen_address, parse_length};
+use values::listen_address;
+pub(crate) use values::parse_length;
 
 use crate::{
     domain::room::RoomTimeouts,
@@ -21,9 +24,11 @@ const DEFAULT_DATABASE: &str = "sqlite://melonpit.db";
 #[derive(Clone, Parser)]
 #[command(name = "melonpit", about = None, long_about = None)]
 pub(crate) struct Flags {
-    /// The address to listen on. 0.0.0.0:8080 lets other machines in
-    #[arg(long, env = "MELONPIT_LISTEN", default_value = DEFAULT_LISTEN, value_name = "ADDRESS", value_parser = listen_address)]
-    pub listen: SocketAddr,
+    #[command(flatten)]
+    pub ports: Ports,
+    /// With --domain, where to get the certificate. SSL_CERT_FILE may add a root for it [default: Let's Encrypt]
+    #[arg(long, env = "MELONPIT_ACME_DIRECTORY", default_value = "", hide_default_value = true, value_name = "URL", value_parser = ports::acme_directory)]
+    pub acme_directory: reqwest::Url,
     #[command(flatten)]
     pub database: DatabaseOptions,
     #[command(flatten)]

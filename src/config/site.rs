@@ -22,6 +22,8 @@ pub(crate) struct Site {
     /// Push services beyond the browsers' own, such as https://push.example.org, with commas between
     #[arg(long, env = "MELONPIT_PUSH_ORIGINS", value_delimiter = ',', value_name = "ORIGINS", value_parser = web_origin)]
     pub push_origins: Vec<String>,
+    #[arg(skip)]
+    has_domain: bool,
 }
 
 /// Empty, or with a slash before and none after.
@@ -64,6 +66,26 @@ fn network(text: &str) -> Result<Option<IpNet>, String> {
 }
 
 impl Site {
+    /// The site is served by HTTPS under this name. A public URL that the host has given still wins.
+    pub(crate) fn set_domain(&mut self, domain: &str, port: u16) -> anyhow::Result<()> {
+        anyhow::ensure!(!self.public_url.starts_with("http:"), "with --domain, --public-url must begin with https://");
+        if self.public_url.is_empty() {
+            self.public_url =
+                if port == 443 { format!("https://{domain}") } else { format!("https://{domain}:{port}") };
+        }
+        self.has_domain = true;
+        Ok(())
+    }
+
+    pub(crate) fn has_domain(&self) -> bool {
+        self.has_domain
+    }
+
+    /// Empty if there is no public URL.
+    pub(crate) fn public_origin(&self) -> &str {
+        origin_of(&self.public_url)
+    }
+
     /// With the base path, whether or not the host wrote it there too.
     pub(crate) fn public_url(&self) -> Option<String> {
         let url = Some(self.public_url.as_str()).filter(|url| !url.is_empty())?;
@@ -83,6 +105,6 @@ impl Site {
     }
 
     pub(crate) fn is_public_origin(&self, origin: &[u8]) -> bool {
-        !self.public_url.is_empty() && origin == origin_of(&self.public_url).as_bytes()
+        !self.public_url.is_empty() && origin == self.public_origin().as_bytes()
     }
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod analysis;
 pub(crate) mod bots;
+pub(crate) mod certificates;
 pub(crate) mod chat;
 pub(crate) mod class_lists;
 mod class_rules;

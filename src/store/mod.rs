@@ -15,6 +15,7 @@ pub(crate) use journal::{
 pub(crate) use queries::{
     accounts::Login,
     all_logs::AllLogs,
+    certificates::{CertificateId, CertificateRow, FailedOrder},
     challenges::Seek,
     changes::Change,
     chat::ChatRow,

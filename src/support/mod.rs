@@ -18,4 +18,5 @@ pub(crate) mod open_files;
 pub(crate) mod paging;
 pub(crate) mod text;
 pub(crate) mod time;
+pub(crate) mod tls;
 pub(crate) mod worker_pool;

@@ -1,23 +1,38 @@
 //! The ports that a server listens on, and its clients' addresses.
 
 use std::{
-    net::{IpAddr, Ipv6Addr, SocketAddr},
+    io::{self, ErrorKind},
+    net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr},
     time::Duration,
 };
 
-use anyhow::Context;
+use anyhow::anyhow;
 use tokio::net::{TcpListener, TcpSocket};
 
 /// Room for everyone to come back at once after a restart. The kernel may cap it.
 const BACKLOG: u32 = 16_384;
 const SEND_BUFFER: u32 = 128 << 10;
 
-fn cant_listen(address: SocketAddr) -> String {
-    format!("can't listen on {address} (choose another address or port)")
+/// Both IPv4 and IPv6, on a system that has IPv6.
+pub(crate) fn every_interface() -> IpAddr {
+    if TcpSocket::new_v6().is_ok() { Ipv6Addr::UNSPECIFIED.into() } else { Ipv4Addr::UNSPECIFIED.into() }
 }
 
-pub(crate) fn bind(address: SocketAddr) -> anyhow::Result<TcpSocket> {
-    let bound = || -> std::io::Result<TcpSocket> {
+fn cant_listen(address: SocketAddr, flag: &str, error: &io::Error) -> anyhow::Error {
+    let advice = match error.kind() {
+        ErrorKind::AddrInUse => "stop the program that has this port, or ",
+        ErrorKind::PermissionDenied if cfg!(target_os = "linux") && address.port() < 1024 => {
+            "allow low ports with `sudo setcap cap_net_bind_service=+ep` and this program's path, run it by the \
+             systemd unit examples/melonpit.service, or "
+        }
+        _ => "",
+    };
+    anyhow!("can't listen on {address}: {error}; {advice}choose another address or port with {flag}")
+}
+
+/// `flag` is the one that sets this address.
+pub(crate) fn bind(address: SocketAddr, flag: &str) -> anyhow::Result<TcpSocket> {
+    let bound = || -> io::Result<TcpSocket> {
         let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
         // On Windows this would let two servers have one port.
         #[cfg(unix)]
@@ -34,12 +49,12 @@ pub(crate) fn bind(address: SocketAddr) -> anyhow::Result<TcpSocket> {
         socket.bind(address)?;
         Ok(socket)
     };
-    bound().with_context(|| cant_listen(address))
+    bound().map_err(|error| cant_listen(address, flag, &error))
 }
 
-pub(crate) fn listen(socket: TcpSocket) -> anyhow::Result<TcpListener> {
+pub(crate) fn listen(socket: TcpSocket, flag: &str) -> anyhow::Result<TcpListener> {
     let address = socket.local_addr()?;
-    socket.listen(BACKLOG).with_context(|| cant_listen(address))
+    socket.listen(BACKLOG).map_err(|error| cant_listen(address, flag, &error))
 }
 
 /// A client's address, as limits count it.

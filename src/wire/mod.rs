@@ -3,6 +3,7 @@
 mod account;
 mod agent;
 mod analysis;
+mod certificate;
 mod chat;
 mod class;
 mod class_games;
@@ -32,6 +33,7 @@ mod tournament_view;
 pub(crate) use account::*;
 pub(crate) use agent::*;
 pub(crate) use analysis::*;
+pub(crate) use certificate::*;
 pub use chat::*;
 pub(crate) use class::*;
 pub(crate) use class_games::*;

@@ -19,6 +19,7 @@ mod example_bot;
 mod faults;
 mod followers;
 mod history;
+mod https;
 mod kgp;
 mod limits;
 mod nginx;

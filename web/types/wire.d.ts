@@ -744,6 +744,11 @@ export interface Cards {
   cards: Card[];
   expires_at: string;
 }
+export interface CertificateStatus {
+  domain: string;
+  expires_at: string | null;
+  problem: string | null;
+}
 export interface ChallengeList {
   challenges: Challenge[];
 }
@@ -1281,6 +1286,9 @@ export interface SignIn {
 export interface SignInCode {
   code: string;
   expires_at: string;
+}
+export interface SiteCertificate {
+  certificate: CertificateStatus | null;
 }
 export interface SiteInfo {
   agents: boolean;

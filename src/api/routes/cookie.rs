@@ -18,6 +18,7 @@ use crate::{
             origin::{is_https, is_same_origin},
         },
     },
+    config::Site,
     services::players::{SignOutMarks, TokenCookie},
     wire::{BrowserSessions, BrowserTokens, Problem},
 };
@@ -38,7 +39,7 @@ async fn sync_cookie(
     headers: HeaderMap,
     Body(page): Body<BrowserTokens>,
 ) -> Result<impl IntoResponse, Problem> {
-    let jar = is_same_origin(&app.site, &headers).then(|| CookieJar::new(&app.site.base_path, &headers));
+    let jar = is_same_origin(&app.site, &headers).then(|| CookieJar::new(&app.site, &headers));
     let cookie = jar.as_ref().and_then(CookieJar::tokens);
     let marks = jar.as_ref().and_then(CookieJar::marks);
     let had_cookie = cookie.is_some();
@@ -57,8 +58,12 @@ struct CookieJar {
 }
 
 impl CookieJar {
-    fn new(base_path: &str, headers: &HeaderMap) -> CookieJar {
-        CookieJar { received: headers.typed_get(), path: format!("{base_path}/"), is_secure: is_https(headers) }
+    fn new(site: &Site, headers: &HeaderMap) -> CookieJar {
+        CookieJar {
+            received: headers.typed_get(),
+            path: format!("{}/", site.base_path),
+            is_secure: is_https(site, headers),
+        }
     }
 
     /// The prefix keeps a sibling subdomain from planting a cookie. Browsers allow it only at the root of an https site.

@@ -4,6 +4,7 @@ mod accounts;
 mod analysis;
 mod blocks;
 mod bot_accounts;
+mod certificate;
 mod chat;
 mod class_games;
 mod class_lists;
@@ -16,8 +17,8 @@ mod history;
 pub(super) mod kgp;
 mod lobby;
 mod merge;
-mod overview;
 mod moderation;
+mod overview;
 mod players;
 pub(super) mod probes;
 mod profiles;
@@ -64,6 +65,7 @@ pub(super) fn documented_routes() -> OpenApiRouter<App> {
         progress::routes(),
         kgp::routes(),
         overview::routes(),
+        certificate::routes(),
         site::routes(),
         settings::routes(),
     ];

@@ -11,15 +11,21 @@ use axum::{
 };
 use hyper::{body::Incoming, server::conn::http1, service::service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
-use tokio::net::{TcpListener, TcpStream};
+use tokio::{
+    io::{AsyncRead, AsyncWrite},
+    net::{TcpListener, TcpStream},
+    time::timeout,
+};
 use tower::ServiceExt;
 
 use super::{
     extract::Address,
+    handshake::{HANDSHAKE_WAIT, handshake},
     origin::{check_origin, client_address, is_from_untrusted_proxy},
 };
 use crate::{
     api::App,
+    services::certificates::Certificates,
     support::{limiter::Slot, open_files::FileSlot},
     wire::{Code, Problem},
 };
@@ -39,10 +45,29 @@ pub(crate) struct Admission {
     pub file: Arc<FileSlot>,
 }
 
+#[derive(Clone, Copy)]
+pub(crate) enum Port {
+    /// With a domain, it speaks TLS.
+    Site,
+    /// The redirect's or the metrics'. It is plain, and has no base path.
+    Side,
+}
+
 /// Runs until it is dropped. Its connections outlive it, until the server stops.
-pub(crate) async fn accept_connections(app: App, router: Router, listener: TcpListener) {
-    let serve = |stream, peer, file| serve_connection(app.clone(), router.clone(), stream, peer, file);
-    accept_each(&app, listener, serve).await;
+pub(crate) async fn accept_connections(app: App, port: Port, router: Router, listener: TcpListener) {
+    let connect = |stream: &TcpStream, peer, file| {
+        stream.set_nodelay(true).ok();
+        let file = Arc::new(file);
+        let admission = admit_connection(&app, peer, &file);
+        Connection { app: app.clone(), port, router: router.clone(), peer, admission, _file: file }
+    };
+    match (port, &app.certificates) {
+        (Port::Site, Some(certificates)) => {
+            let serve = |stream, peer, file| connect(&stream, peer, file).serve_tls(certificates.clone(), stream);
+            accept_each(&app, listener, serve).await;
+        }
+        _ => accept_each(&app, listener, |stream, peer, file| connect(&stream, peer, file).serve(stream)).await,
+    }
 }
 
 /// Serves each connection in a task that a stopping server waits for.
@@ -75,28 +100,46 @@ fn admit_connection(app: &App, peer: IpAddr, file: &Arc<FileSlot>) -> Result<Adm
     Ok(Admission { address_slot: slot.transpose()?.map(Arc::new), file: file.clone() })
 }
 
-async fn serve_connection(app: App, router: Router, stream: TcpStream, peer: IpAddr, file: FileSlot) {
-    stream.set_nodelay(true).ok();
-    let file = Arc::new(file);
-    let admission = admit_connection(&app, peer, &file);
-    let mut builder = http1::Builder::new();
-    builder.timer(TokioTimer::new()).max_buf_size(LARGEST_HEAD).keep_alive(admission.is_ok());
-    builder.header_read_timeout(if admission.is_ok() { HEAD_WAIT } else { REFUSAL_WAIT });
-    let service = service_fn(|request| {
-        let app = app.clone();
-        let router = router.clone();
-        let admission = admission.clone();
-        async move { Ok::<_, Infallible>(answer(&app, router, request, peer, admission).await) }
-    });
-    let mut connection = std::pin::pin!(builder.serve_connection(TokioIo::new(stream), service).with_upgrades());
-    if app.stopping.run_until_cancelled(connection.as_mut()).await.is_none() {
-        connection.as_mut().graceful_shutdown();
-        connection.await.ok();
+/// It counts against the limits from before any handshake.
+struct Connection {
+    app: App,
+    port: Port,
+    router: Router,
+    peer: IpAddr,
+    admission: Result<Admission, Problem>,
+    _file: Arc<FileSlot>,
+}
+
+impl Connection {
+    async fn serve_tls(self, certificates: Arc<Certificates>, stream: TcpStream) {
+        let wait = if self.admission.is_ok() { HANDSHAKE_WAIT } else { REFUSAL_WAIT };
+        let handshake = timeout(wait, Box::pin(handshake(&certificates, stream)));
+        let Some(Ok(Some(stream))) = self.app.stopping.run_until_cancelled(handshake).await else { return };
+        self.serve(stream).await;
+    }
+
+    async fn serve(self, stream: impl AsyncRead + AsyncWrite + Send + Unpin + 'static) {
+        let Connection { app, port, router, peer, admission, _file } = self;
+        let mut builder = http1::Builder::new();
+        builder.timer(TokioTimer::new()).max_buf_size(LARGEST_HEAD).keep_alive(admission.is_ok());
+        builder.header_read_timeout(if admission.is_ok() { HEAD_WAIT } else { REFUSAL_WAIT });
+        let service = service_fn(|request| {
+            let app = app.clone();
+            let router = router.clone();
+            let admission = admission.clone();
+            async move { Ok::<_, Infallible>(answer(&app, port, router, request, peer, admission).await) }
+        });
+        let mut connection = std::pin::pin!(builder.serve_connection(TokioIo::new(stream), service).with_upgrades());
+        if app.stopping.run_until_cancelled(connection.as_mut()).await.is_none() {
+            connection.as_mut().graceful_shutdown();
+            connection.await.ok();
+        }
     }
 }
 
 async fn answer(
     app: &App,
+    port: Port,
     router: Router,
     request: Request<Incoming>,
     peer: IpAddr,
@@ -107,7 +150,7 @@ async fn answer(
     if is_from_untrusted_proxy(&app.site, peer, request.headers()) {
         app.metrics.incidents.untrusted_proxy.record_about(peer.to_canonical());
     }
-    let mut response = match admit(app, &mut request, address, admission) {
+    let mut response = match admit(app, port, &mut request, address, admission) {
         Ok(None) => router.oneshot(request).await.into_response(),
         Ok(Some(redirect)) => redirect.into_response(),
         Err(problem) => problem.into_response(),
@@ -128,11 +171,15 @@ async fn answer(
 /// Applies the rules for every request, and takes the base path off it.
 fn admit(
     app: &App,
+    port: Port,
     request: &mut Request,
     address: Address,
     admission: Result<Admission, Problem>,
 ) -> Result<Option<Redirect>, Problem> {
-    let base = app.site.base_path.as_str();
+    let base = match port {
+        Port::Site => app.site.base_path.as_str(),
+        Port::Side => "",
+    };
     let target = request.uri().path_and_query().map_or("/", |target| target.as_str());
     match target.strip_prefix(base) {
         _ if base.is_empty() || PROBES.contains(&target) => {}
@@ -143,11 +190,11 @@ fn admit(
         _ if target == "/" => return Ok(Some(Redirect::temporary(&format!("{base}/")))),
         _ => return Err(Code::NotFound.because(format!("this server answers under {base}/"))),
     }
+    request.extensions_mut().insert(address);
     if PROBES.contains(&request.uri().path()) {
         return Ok(None);
     }
     request.extensions_mut().insert(admission?);
-    request.extensions_mut().insert(address);
     app.limits.address_requests.admit(&address)?;
     // A browser keeps other sites from reading answers, but not from opening sockets or posting forms.
     if !matches!(*request.method(), Method::GET | Method::HEAD) || request.headers().contains_key(header::UPGRADE) {

@@ -52,13 +52,15 @@ pub(crate) fn is_same_origin(site: &Site, headers: &HeaderMap) -> bool {
 }
 
 /// Whether the client has come by https, which may have ended at a proxy.
-pub(crate) fn is_https(headers: &HeaderMap) -> bool {
+pub(crate) fn is_https(site: &Site, headers: &HeaderMap) -> bool {
     let by_origin = headers.get(header::ORIGIN).is_some_and(|origin| origin.as_bytes().starts_with(b"https://"));
-    by_origin || headers.get("x-forwarded-proto").is_some_and(|scheme| scheme == "https")
+    site.has_domain() || by_origin || headers.get("x-forwarded-proto").is_some_and(|scheme| scheme == "https")
 }
 
 fn is_own_origin(site: &Site, origin: &HeaderValue, headers: &HeaderMap) -> bool {
-    let uri = Uri::try_from(origin.as_bytes()).ok().filter(|uri| uri.scheme().is_some());
+    // With a domain, none of this server's pages is plain.
+    let is_own_scheme = |scheme: &str| scheme == "https" || !site.has_domain();
+    let uri = Uri::try_from(origin.as_bytes()).ok().filter(|uri| uri.scheme_str().is_some_and(is_own_scheme));
     let host = headers.get(header::HOST).and_then(|host| host.to_str().ok()).unwrap_or_default();
     // A proxy's `$host` drops the port.
     let is_host = uri

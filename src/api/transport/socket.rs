@@ -11,6 +11,7 @@ use tokio::{
     net::TcpStream,
     time::{Instant, sleep, timeout},
 };
+use tokio_rustls::server::TlsStream;
 use tokio_tungstenite::{
     WebSocketStream,
     tungstenite::{
@@ -104,14 +105,20 @@ where
 impl Socket {
     async fn after(upgrading: hyper::upgrade::OnUpgrade, file: Arc<FileSlot>) -> Option<Socket> {
         // The bare stream spares each socket a box, and the HTTP buffer that would be kept with it.
-        let parts = upgrading.await.ok()?.downcast::<TokioIo<TcpStream>>().ok()?;
+        let (stream, tls, unread) = match upgrading.await.ok()?.downcast::<TokioIo<TcpStream>>() {
+            Ok(parts) => (parts.io.into_inner(), None, parts.read_buf.to_vec()),
+            Err(upgraded) => {
+                let parts = upgraded.downcast::<TokioIo<TlsStream<TcpStream>>>().expect("it is plain or TLS");
+                let (stream, tls) = parts.io.into_inner().into_inner();
+                (stream, Some(tls), parts.read_buf.to_vec())
+            }
+        };
         let config = WebSocketConfig::default()
             .read_buffer_size(256)
             .write_buffer_size(4096)
             .max_message_size(Some(LARGEST_READ))
             .max_frame_size(Some(LARGEST_READ));
-        let stream = SharedStream::new(parts.io.into_inner(), file);
-        let unread = parts.read_buf.to_vec();
+        let stream = SharedStream::new(stream, tls, file);
         let stream = WebSocketStream::from_partially_read(stream, unread, Role::Server, Some(config)).await;
         Some(Socket { stream, ping: None, silent_heartbeats: 0, has_said_goodbye: false })
     }

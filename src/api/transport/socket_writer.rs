@@ -12,6 +12,7 @@ use std::{
 };
 
 use parking_lot::Mutex;
+use rustls::ServerConnection;
 use tokio::{
     io::{AsyncRead, AsyncWrite, ReadBuf},
     net::{
@@ -25,6 +26,7 @@ use tokio_tungstenite::tungstenite::protocol::frame::{
     coding::{CloseCode, Data, OpCode},
 };
 
+use super::socket_tls::SocketTls;
 use crate::{services::rooms::FrameSink, support::open_files::FileSlot};
 
 /// A connection with more than this still to take gets nothing more: it is closed, and may reconnect.
@@ -34,6 +36,7 @@ const WRITE_WAIT: Duration = Duration::from_secs(10);
 
 pub(crate) struct SocketWriter {
     half: OwnedWriteHalf,
+    tls: Option<Box<SocketTls>>,
     backlog: Mutex<Backlog>,
     this: Weak<SocketWriter>,
     /// Kept here, because a backlog keeps the connection open after its task has ended.
@@ -61,6 +64,14 @@ impl SocketWriter {
 
     /// Takes all of the bytes or none, so that frames from two writers never mix.
     fn write(&self, bytes: &[u8]) -> bool {
+        match &self.tls {
+            None => self.send(bytes),
+            Some(tls) => tls.write(bytes, |records| self.send(records)),
+        }
+    }
+
+    /// The same, for bytes as they cross the network.
+    fn send(&self, bytes: &[u8]) -> bool {
         let mut backlog = self.backlog.lock();
         match backlog.bytes.len() {
             _ if backlog.end.is_some() || bytes.is_empty() => {}
@@ -153,17 +164,27 @@ pub(crate) struct SharedStream {
 }
 
 impl SharedStream {
-    pub(crate) fn new(stream: TcpStream, file: Arc<FileSlot>) -> SharedStream {
+    pub(crate) fn new(stream: TcpStream, tls: Option<ServerConnection>, file: Arc<FileSlot>) -> SharedStream {
+        let tls = tls.map(|session| Box::new(SocketTls::new(session)));
         let (reading, half) = stream.into_split();
-        let writer =
-            Arc::new_cyclic(|this| SocketWriter { half, backlog: Mutex::default(), this: this.clone(), _file: file });
+        let writer = Arc::new_cyclic(|this| SocketWriter {
+            half,
+            tls,
+            backlog: Mutex::default(),
+            this: this.clone(),
+            _file: file,
+        });
         SharedStream { half: reading, writer }
     }
 }
 
 impl AsyncRead for SharedStream {
     fn poll_read(mut self: Pin<&mut Self>, context: &mut Context, buffer: &mut ReadBuf) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.half).poll_read(context, buffer)
+        let SharedStream { half, writer } = &mut *self;
+        match &writer.tls {
+            None => Pin::new(half).poll_read(context, buffer),
+            Some(tls) => tls.poll_read(half.as_ref(), context, buffer, |records| writer.send(records)),
+        }
     }
 }
 
@@ -185,7 +206,11 @@ impl AsyncWrite for SharedStream {
         Poll::Pending
     }
 
-    fn poll_shutdown(self: Pin<&mut Self>, _: &mut Context) -> Poll<io::Result<()>> {
+    fn poll_shutdown(mut self: Pin<&mut Self>, context: &mut Context) -> Poll<io::Result<()>> {
+        if let Some(tls) = &self.writer.tls {
+            tls.close(|records| self.writer.send(records));
+            ready!(self.as_mut().poll_flush(context))?;
+        }
         Poll::Ready(self.writer.shut(Shutdown::Write))
     }
 }
@@ -206,7 +231,7 @@ mod tests {
         let mut reader = TcpStream::connect(listener.local_addr().unwrap()).await.unwrap();
         let stream = listener.accept().await.unwrap().0;
         socket2::SockRef::from(&stream).set_send_buffer_size(64 << 10).unwrap();
-        let mut connection = SharedStream::new(stream, OpenFiles::count().admit().unwrap().into());
+        let mut connection = SharedStream::new(stream, None, OpenFiles::count().admit().unwrap().into());
         let sent = vec![7; 8 * LARGEST_BACKLOG];
         let write = async {
             for piece in sent.chunks(4096) {

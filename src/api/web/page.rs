@@ -73,7 +73,7 @@ pub(crate) async fn page_or_refusal(
 
     let headers = [
         (header::CACHE_CONTROL, REVALIDATE.to_owned()),
-        (header::CONTENT_SECURITY_POLICY, content_security_policy(&host)),
+        (header::CONTENT_SECURITY_POLICY, content_security_policy(&host, app.site.has_domain())),
         (header::X_FRAME_OPTIONS, "DENY".to_owned()),
     ];
     // An unlisted room stays out of search engines, even if its link is posted somewhere.
@@ -86,9 +86,13 @@ fn text_of<'a>(headers: &'a HeaderMap, name: &str) -> &'a str {
 }
 
 /// Sockets are named as well as `'self'`, which older Safari doesn't take to cover them.
-fn content_security_policy(host: &str) -> String {
+fn content_security_policy(host: &str, has_domain: bool) -> String {
     let is_plain = host.chars().all(|c| c.is_ascii_alphanumeric() || ".-:".contains(c));
-    let sockets = if is_plain { format!(" ws://{host} wss://{host}") } else { String::new() };
+    let sockets = match (is_plain, has_domain) {
+        (true, true) => format!(" wss://{host}"),
+        (true, false) => format!(" ws://{host} wss://{host}"),
+        (false, _) => String::new(),
+    };
     format!(
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; manifest-src 'self'; \
          connect-src 'self'{sockets}; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"

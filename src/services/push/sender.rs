@@ -4,8 +4,7 @@ use std::{error::Error, time::Duration};
 
 use anyhow::anyhow;
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
-use reqwest::{Client, RequestBuilder, Response, header, redirect};
-use rustls::crypto::{CryptoProvider, ring};
+use reqwest::{Client, RequestBuilder, Response, header};
 use sha2::{Digest, Sha256};
 use tokio::{sync::OnceCell, task::spawn_blocking};
 use web_push_native::{Auth, p256::PublicKey};
@@ -14,7 +13,10 @@ use super::vapid::Vapid;
 use crate::{
     domain::push::{PushServices, is_apple},
     store::PushSubscription,
-    support::time::{Millis, SECOND},
+    support::{
+        time::{Millis, SECOND},
+        tls,
+    },
     wire::{PushKind, PushMessage},
 };
 
@@ -46,18 +48,7 @@ pub(super) struct Sender {
 }
 
 fn http_client() -> anyhow::Result<Client> {
-    let mut roots = rustls::RootCertStore::empty();
-    roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
-    #[allow(deprecated, reason = "ring has no post-quantum key exchange; a program may install another provider")]
-    let provider = CryptoProvider::get_default().cloned().unwrap_or_else(|| ring::default_provider().into());
-    let tls = rustls::ClientConfig::builder_with_provider(provider).with_safe_default_protocol_versions()?;
-    let builder = Client::builder().tls_backend_preconfigured(tls.with_root_certificates(roots).with_no_client_auth());
-    Ok(builder
-        .redirect(redirect::Policy::none())
-        .no_proxy()
-        .connect_timeout(CONNECT_TIMEOUT)
-        .timeout(SEND_TIMEOUT)
-        .build()?)
+    Ok(tls::http_client()?.connect_timeout(CONNECT_TIMEOUT).timeout(SEND_TIMEOUT).build()?)
 }
 
 /// A push replaces an undelivered one of the same topic. The service can read a topic, and a room's id opens the room,

@@ -5,6 +5,7 @@ pub(super) mod all_logs;
 mod audit_log;
 mod blocks;
 mod cards;
+pub(super) mod certificates;
 pub(super) mod challenges;
 pub(super) mod changes;
 pub(super) mod chat;

@@ -1,9 +1,11 @@
 //! What the host does without a shell.
 
 mod log;
+mod overview;
+mod overview;
 mod players;
 mod retention;
-mod overview;
+mod retention;
 mod roles;
 mod settings;
 mod setup;
