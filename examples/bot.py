@@ -1,6 +1,6 @@
 """A bot that plays any of the games at random. Needs `pip install websockets`.
 
-Usage: python3 bot.py LINK [TOKEN]      (without a token it plays as a new guest)
+Usage: python3 bot.py LINK [TOKEN]      (without a token it plays as a new guest, which a closed site refuses)
 """
 
 import asyncio
@@ -8,6 +8,7 @@ import json
 import random
 import sys
 from typing import Any
+from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
 from websockets.asyncio.client import connect
@@ -23,10 +24,19 @@ def choose(state: dict[str, Any], seat: int) -> str:
     return str(random.choice(state["legal"][seat]))
 
 
+def fetch(request: Request) -> Any:
+    try:
+        with urlopen(request, timeout=10) as answer:
+            return json.load(answer)
+    except HTTPError as refusal:
+        if refusal.headers.get_content_type() != "application/problem+json":
+            raise
+        raise Refused(json.load(refusal)["detail"]) from refusal
+
+
 def new_guest(api: str) -> str:
     request = Request(f"{api}/guests", b'{"name": "Python bot"}', {"Content-Type": "application/json"})
-    with urlopen(request, timeout=10) as answer:
-        return str(json.load(answer)["token"])
+    return str(fetch(request)["token"])
 
 
 async def play(link: str, token: str | None) -> object:

@@ -10,7 +10,7 @@ import sys
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
-from bot import Refused, play
+from bot import Refused, fetch, play
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed, WebSocketException
 
@@ -29,9 +29,7 @@ async def serve(server: str, token: str, tournaments: list[str]) -> None:
     api = f"{server}/api/v1"
     for link in tournaments:
         post(f"{api}/tournaments/{link.rstrip('/').rsplit('/', 1)[-1]}/entrants", token)
-    request = Request(f"{api}/me", headers={"Authorization": f"Bearer {token}"})
-    with urlopen(request, timeout=10) as answer:
-        me = json.load(answer)["id"]
+    me = fetch(Request(f"{api}/me", headers={"Authorization": f"Bearer {token}"}))["id"]
 
     games: dict[str, asyncio.Task[object]] = {}
     cursor = None

@@ -250,7 +250,7 @@ async fn build_app(flags: Flags, Backend { store, journal, bus, metrics }: &Back
         overview: Overview::new(store.clone(), heavy_reads, bus.clone(), metrics.incidents.clone()),
         class_lists: ClassLists::start()?,
         analyses: Analyses::start(settings.clone(), store.clone(), &tables)?,
-        kgp: Agents::new(store.clone(), rooms.clone(), limits.clone(), flags.kgp),
+        kgp: Agents::new(store.clone(), rooms.clone(), players.clone(), limits.clone(), settings.clone(), flags.kgp),
         departures: Arc::new(departures),
         health: Health::new(rooms.clone(), bus.clone(), metrics.clone()),
         certificates,

@@ -14,6 +14,7 @@ const LAYERS = [
   'classes',
   'kgp',
   'lobby',
+  'members',
   'players',
   'chat',
   'inbox',

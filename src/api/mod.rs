@@ -1,6 +1,7 @@
 //! REST, WebSocket and the browser client's files. A handler parses, calls one service and maps the error.
 
 mod app;
+mod members_only;
 mod router;
 mod routes;
 mod side_ports;

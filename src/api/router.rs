@@ -5,11 +5,12 @@ use std::time::Duration;
 use axum::{
     Router,
     http::{HeaderName, Method, StatusCode, header},
+    middleware::from_fn_with_state,
 };
 use tower_http::cors::{AllowHeaders, AllowMethods, AllowOrigin, CorsLayer};
 
 use super::{
-    API, App,
+    API, App, members_only,
     routes::{documented_routes, kgp, probes, specs},
     transport::{compression, error},
     web,
@@ -29,6 +30,7 @@ pub(crate) fn router(app: App) -> Router {
                 Code::BadRequest.because(format!("this route takes no {method}")),
             )
         })
+        .layer(from_fn_with_state(app.clone(), members_only::guard))
         .layer(compression::layer())
         .with_state(app.clone());
     if !app.site.has_allowed_origins() {

@@ -34,7 +34,7 @@ impl Client {
         self.enter(room, Command::Join { token: token.to_owned() }).await
     }
 
-    /// Follows a room without a seat.
+    /// Follows a room without a seat. On a closed site the client needs a member's token.
     pub async fn watch(&self, room: Uuid) -> Result<Room, Error> {
         self.enter(room, Command::Watch).await
     }

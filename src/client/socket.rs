@@ -4,6 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use futures_util::{SinkExt, StreamExt};
 use serde::Serialize;
+use serde_json::json;
 use tokio::{
     net::TcpStream,
     time::{Instant, timeout, timeout_at},
@@ -46,7 +47,11 @@ impl Socket {
             let (stream, _) =
                 connect_async_tls_with_config(url, Some(config), true, Some(tls)).await.map_err(socket_error)?;
             let mut socket = Socket { stream, deadline: Instant::now() + PING_AFTER_SILENCE, pinged: false };
-            socket.send(hello).await?;
+            match (hello, client.token.as_deref()) {
+                // A closed site lets only members watch.
+                (Command::Watch, Some(token)) => socket.send(&json!({"type": "watch", "token": token})).await?,
+                _ => socket.send(hello).await?,
+            }
             loop {
                 match socket.receive().await? {
                     Frame::Joined { seat } => return Ok((socket, seat)),

@@ -87,6 +87,11 @@ impl Settings {
         self.current.borrow().clone()
     }
 
+    /// Resolves at once if it holds now.
+    pub(crate) async fn wait_until(&self, holds: fn(&SiteSettings) -> bool) {
+        self.current.subscribe().wait_for(|settings| holds(settings)).await.ok();
+    }
+
     pub(crate) fn in_force(&self) -> SettingsInForce {
         let flags = self.given.iter().map(|given| (given.setting.to_owned(), given.flag.to_owned()));
         SettingsInForce { settings: (*self.current()).clone(), flags: flags.collect() }

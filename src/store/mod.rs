@@ -27,6 +27,7 @@ pub(crate) use queries::{
     heads::NextEvent,
     history_search::{Ending, MatchQuery, Visibility},
     idempotency::IdempotencyClaim,
+    invitations::InvitationRecord,
     kgp::{AgentSeek, TournamentActivity},
     last_seen::LastSeen,
     lobby::RoomHead,

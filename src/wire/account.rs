@@ -12,6 +12,9 @@ pub(crate) struct Registration {
     pub name: String,
     /// 8 to 256 characters.
     pub password: String,
+    /// What follows `/join#` in an invitation's link. A new player needs it on a closed site, and anyone while
+    /// registration is closed. A guest spends a use only then, and none if they joined by an invitation.
+    pub invitation: Option<String>,
 }
 
 #[derive(Deserialize, ToSchema)]

@@ -16,7 +16,7 @@ pub enum Command {
         #[serde(deserialize_with = "token")]
         token: String,
     },
-    /// Follow the game without a seat.
+    /// Follow the game without a seat. On a closed site the frame also needs a member's `token`.
     Watch,
     /// Play a move in the position that `turn` names. Sending it again is safe.
     #[non_exhaustive]

@@ -137,8 +137,10 @@ pub(crate) enum StreamCommand {
         #[serde(default)]
         inbox: bool,
     },
-    /// Send the lobby now, and whenever it changes. It needs no token.
+    /// Send the lobby now, and whenever it changes. It needs no token on an open site.
     WatchLobby {
+        /// A member's, for a closed site. One from `listen`, or from the upgrade, does as well.
+        token: Option<String>,
         /// After the first `lobby`, send `lobby_changes`. A watcher who falls behind gets a whole `lobby` again.
         #[serde(default)]
         changes: bool,

@@ -21,6 +21,7 @@ pub(crate) enum FollowerCommand {
         #[serde(default)]
         id: u32,
         /// With it, the view has `me`, and for an organiser `connected`. An entrant then counts as connected.
+        /// A closed site needs a member's, here or on the upgrade.
         token: Option<String>,
         #[serde(default)]
         show: Showing,

@@ -20,6 +20,8 @@ use crate::{
 on_both_databases!(free_games_expire_once_the_ladder_has_them);
 on_both_databases!(agents_meet_each_other_and_climb_the_ladder, a_tournament_of_agents_goes_on_after_a_kill);
 
+on_both_databases!(a_closed_site_keeps_its_agents_and_takes_only_members_new_ones);
+
 enum Link {
     Tcp(BufReader<TcpStream>),
     Web(Box<Socket>),
@@ -339,4 +341,52 @@ async fn an_agent_keeps_a_forced_name_and_leaves_the_ladder_when_deleted() {
     Agent::over_websocket(&server).await.join("New", "key").await.state().await;
     assert_ne!(ladder().await[0]["player"]["id"], id);
     assert_eq!(server.get(&path).by(&host).await.status, 404);
+}
+
+impl Agent {
+    async fn is_sent_away(mut self, why: &str) {
+        let mut lines = Vec::new();
+        while let Some(line) = self.line().await {
+            lines.push(line);
+        }
+        let [.., error, goodbye] = &lines[..] else { panic!("{lines:?}") };
+        assert!(error.contains("error \"") && error.contains(why) && goodbye.ends_with("goodbye"), "{lines:?}");
+    }
+}
+
+async fn a_closed_site_keeps_its_agents_and_takes_only_members_new_ones(database: Database) {
+    let server = start(&database, "30s").await;
+    let (host, ana) = (server.administrator().await, server.guest("Ana").await);
+    let port = server.get("/agents").await.ok()["freeplay"]["tcp_port"].as_u64().unwrap() as u16;
+    let tcp = async || Link::Tcp(BufReader::new(TcpStream::connect(("127.0.0.1", port)).await.unwrap()));
+    let web = async || Link::Web(Box::new(Socket::try_open(&format!("{}/socket", server.url)).await.unwrap()));
+    let join = async |link: Link, token: &str| Agent::greeted(link).await.join("Ada", token).await;
+    let nameless = join(tcp().await, "").await;
+    let earlier = join(web().await, "its own").await;
+    ladder(&server, |all| all.len() == 1).await;
+
+    server.change_settings(&host, json!({"members_only": true})).await.ok();
+    nameless.is_sent_away("for members").await;
+    drop(earlier);
+    let players = database.number("SELECT count(*) FROM players WHERE kind = 'agent'").await;
+    join(tcp().await, "a new one").await.is_sent_away("for members").await;
+    join(web().await, "").await.is_sent_away("for members").await;
+    assert_eq!(database.number("SELECT count(*) FROM players WHERE kind = 'agent'").await, players);
+
+    let mut anas = join(web().await, &ana.token).await;
+    anas.state().await;
+    let mut earlier = join(tcp().await, "its own").await;
+    assert!(server.command(&["players", "ban", &ana.id]).await.status.success());
+    anas.is_sent_away("banned").await;
+    join(web().await, &ana.token).await.is_sent_away("banned").await;
+
+    earlier.state().await;
+    let room = format!("/matches/{}", earlier.room);
+    server.change_settings(&host, json!({"agents": false})).await.ok();
+    earlier.is_sent_away("turned agents off").await;
+    let reason = async || server.get(&room).by(&host).await.ok()["result"]["reason"].as_str().map(str::to_owned);
+    assert_eq!(eventually("the result", reason).await, "aborted");
+    for link in [tcp().await, web().await] {
+        Agent { link, ids: HashSet::new(), room: String::new() }.is_sent_away("turned agents off").await;
+    }
 }

@@ -19,6 +19,36 @@ use crate::{
 const CALLERS: [&str; 8] =
     ["stranger", "guest", "other player", "owner", "organiser", "moderator", "administrator", "appointed organiser"];
 
+/// What a closed site answers a stranger as an open one does. Its sockets open too, and then send nothing.
+const OPEN_TO_STRANGERS: [&str; 7] = [
+    "GET /site",
+    "GET /about",
+    "PUT /cookie",
+    "POST /sessions",
+    "POST /recoveries",
+    "POST /invitations/check",
+    "POST /administrators",
+];
+
+/// These change nothing that another row needs, and so are spared a server of their own.
+const HARMLESS: [&str; 14] = [
+    "/cookie",
+    "/me/push",
+    "/me/bots/{id}/token",
+    "/rooms/{id}/chat/read",
+    "/admin/settings",
+    "/admin/invitations/{id}",
+    "/admin/players/{id}/name-lock",
+    "/classes/{id}/teachers/{player}",
+    "/classes/{id}/games",
+    "PATCH /classes/{id}",
+    "PATCH /classes/{id}/pupils/{player}",
+    "PATCH /tournaments/{id}",
+    "DELETE /me/blocks/{id}",
+    "DELETE /admin/players/{id}/ban",
+];
+
+#[derive(Clone)]
 struct Row {
     method: String,
     /// As OpenAPI writes it.
@@ -30,7 +60,28 @@ struct Row {
 }
 
 impl Row {
+    fn name(&self) -> String {
+        format!("{} {}", self.method, self.route)
+    }
+
+    /// With `--members-only --organisers appointed`.
+    fn on_closed_site(&self) -> Row {
+        let mut statuses = self.statuses;
+        match self.name().as_str() {
+            route if OPEN_TO_STRANGERS.contains(&route) || statuses[0] == 101 => {}
+            // These rows have no invitation.
+            "POST /guests" => statuses.fill(403),
+            "POST /accounts" => statuses[0] = 403,
+            "POST /tournaments" | "POST /classes" => statuses[1..=4].fill(403),
+            _ => statuses[0] = 401,
+        }
+        Row { statuses, ..self.clone() }
+    }
+
     fn is_destructive(&self) -> bool {
+        if HARMLESS.contains(&self.route.as_str()) || HARMLESS.contains(&self.name().as_str()) {
+            return false;
+        }
         ["DELETE", "PUT", "PATCH"].contains(&self.method.as_str())
             || ["/accounts", "/accept", "/token", "/start", "/finish", "/commands", "/password"]
                 .iter()
@@ -52,7 +103,8 @@ fn rows() -> Vec<Row> {
         let mut statuses = Vec::from_iter(words.by_ref().take(CALLERS.len() - 1).map(|word| word.parse().unwrap()));
         statuses.push(statuses[2]);
         let statuses = statuses.try_into().unwrap();
-        Row { method, route: route.join("/"), path: path.join("/"), statuses, body: Vec::from_iter(words).join(" ") }
+        let route = route.join("/").split('?').next().unwrap().to_owned();
+        Row { method, route, path: path.join("/"), statuses, body: Vec::from_iter(words).join(" ") }
     });
     rows.collect()
 }
@@ -74,7 +126,8 @@ impl World {
             [server.account(&name).await, server.account(&fresh()).await, server.account(&fresh()).await];
         let bot = server.bot_account(&owner, &fresh()).await;
         let make = async |path: &str, body: Value, by: &Guest| server.post(path, body).by(by).await.ok();
-        let mut finished = server.table_for([owner.clone(), bot.clone()], json!({"game": "kalah"})).await;
+        let quick_to_review = json!({"game": "kalah", "rules": {"pits": 3, "seeds": 2}});
+        let mut finished = server.table_for([owner.clone(), bot.clone()], quick_to_review).await;
         finished.act(1, json!({"type": "resign"})).await;
 
         let mut things = vec![
@@ -107,7 +160,7 @@ impl World {
             ("bot", bot.id),
             ("password", PASSWORD.to_owned()),
             ("subscription", subscription_at(push_origin).to_string()),
-            ("puzzle", text(&server.get("/puzzles/kalah/daily").await.ok()["id"])),
+            ("puzzle", "1-1".to_owned()),
             ("colleague", "Colleague".to_owned()),
         ]);
         let [moderator, administrator] = [server.account(&fresh()).await, server.account(&fresh()).await];
@@ -117,6 +170,8 @@ impl World {
         server.account("Colleague").await;
         let appointed = server.account(&fresh()).await;
         assert!(server.command(&["players", "appoint", &appointed.id, "organiser"]).await.status.success());
+        let invitation = server.invite(&administrator, json!({})).await;
+        things.extend([("invitation", text(&invitation["id"])), ("secret", text(&invitation["secret"]))]);
         let players = [guest, other, owner, organiser, moderator, administrator, appointed];
         let callers = std::array::from_fn(|caller| caller.checked_sub(1).map(|player| players[player].clone()));
         World { callers, things }
@@ -137,7 +192,7 @@ impl World {
         for caller in order {
             let (status, said) = self.try_as(server, spec, row, self.callers[caller].as_ref()).await;
             if status != row.statuses[caller] {
-                faults.push(format!("{} {} as the {}: {status} {said:.200}", row.method, row.route, CALLERS[caller]));
+                faults.push(format!("{} as the {}: {status} {said:.200}", row.name(), CALLERS[caller]));
             }
         }
         faults
@@ -190,27 +245,26 @@ async fn start_on_copy(original: &Database, flags: &[&str]) -> Server {
     Server::start_with(&copy, flags).await
 }
 
-/// The world is made on an open site, and the rows are tried with `site_flags`.
-async fn try_rows(rows: Vec<Row>, site_flags: &[&str]) {
+#[tokio::test]
+async fn every_caller_gets_what_the_table_says_on_an_open_site_and_a_closed_one() {
     let push = PushService::start().await;
-    let mut flags = vec!["--no-rate-limits", "--push-origins", &push.origin];
+    let flags = vec!["--no-rate-limits", "--push-origins", &push.origin];
     let mut original = Server::start_with(&Database::sqlite(), &flags).await;
     let spec = &Spec::of(&original, "openapi").await;
     let world = &World::new(&original, &push.origin).await;
     original.terminate().await;
 
-    flags.extend(site_flags);
-    let start = async || start_on_copy(&original.database, &flags).await;
-    let shared = start().await;
-    let tries = rows.iter().map(async |row| match row.is_destructive() {
-        true => world.try_row(&start().await, spec, row).await,
-        false => world.try_row(&shared, spec, row).await,
-    });
-    let faults = stream::iter(tries).buffered(2).concat().await;
-    assert!(faults.is_empty(), "{}", faults.join("\n"));
-}
-
-#[tokio::test]
-async fn every_caller_gets_what_the_table_says() {
-    try_rows(rows(), &[]).await;
+    let try_rows = async |rows: Vec<Row>, flags: Vec<&str>| {
+        let start = async || start_on_copy(&original.database, &flags).await;
+        let shared = start().await;
+        let tries = rows.iter().map(async |row| match row.is_destructive() {
+            true => world.try_row(&start().await, spec, row).await,
+            false => world.try_row(&shared, spec, row).await,
+        });
+        stream::iter(tries).buffer_unordered(2).concat().await.join("\n")
+    };
+    let closed_flags = [&flags[..], &["--members-only", "--organisers", "appointed"]].concat();
+    let closed_rows = rows().iter().map(Row::on_closed_site).collect();
+    let (open, closed) = tokio::join!(try_rows(rows(), flags), try_rows(closed_rows, closed_flags));
+    assert!(open.is_empty() && closed.is_empty(), "on an open site:\n{open}\non a closed site:\n{closed}");
 }

@@ -1,6 +1,8 @@
 import { syncCookie } from './lib/api.js';
 import { loadStrings } from './lib/i18n.js';
-import { loadPart, mountParts, startRouter } from './lib/router.js';
+import { isOutsider } from './lib/members.js';
+import { sitePath } from './lib/paths.js';
+import { loadPart, mountParts, navigate, startRouter } from './lib/router.js';
 import { signOutNotice, tokensToRevoke } from './lib/session.js';
 import { session, settings } from './lib/storage.js';
 import { startSending } from './outbox/sender.js';
@@ -10,6 +12,23 @@ import { guardSecondTaps } from './ui/second-tap.js';
 
 /** Started once, after the first page shows. What they draw goes in the masthead. */
 const SERVICES = [() => import('./inbox/button.js'), () => import('./offline/service.js')];
+
+/** On a closed site, an outsider gets one page in place of all but these. */
+const OPEN_PAGES = ['/join', '/signin', '/card', '/setup', '/about'];
+const outsiderPage = () =>
+  isOutsider() &&
+  !OPEN_PAGES.includes(sitePath(location.pathname) ?? '') &&
+  (() => import('./members/outsider-page.js'));
+
+const { classList } = document.documentElement;
+function followMembership() {
+  const wasOutsider = classList.contains('outsider');
+  classList.toggle('outsider', isOutsider());
+  if (!wasOutsider && outsiderPage()) navigate(location.href, { replace: true });
+}
+classList.toggle('outsider', isOutsider());
+session.watch(followMembership);
+addEventListener('shutout', followMembership);
 
 guardSecondTaps();
 
@@ -21,7 +40,7 @@ addEventListener('online', sync);
 
 // With no session, the cookie may still say who this is.
 const shell = Promise.all([loadStrings('lib/strings'), session.get() || synced]).then(buildShell);
-startRouter(routes, shell).then(() => mountParts(SERVICES, mastheadSlot, undefined));
+startRouter(routes, shell, outsiderPage).then(() => mountParts(SERVICES, mastheadSlot, undefined));
 shell.then(startSending);
 
 async function tellOfSignOut() {

@@ -9,6 +9,7 @@ use crate::{
         App,
         transport::{
             extract::{Body, Caller, Id, Idempotent, Path},
+            organiser::Organiser,
             reply::{Created, created, no_content},
         },
     },
@@ -32,7 +33,7 @@ pub(super) fn routes() -> OpenApiRouter<App> {
 )]
 async fn create_class(
     State(app): State<App>,
-    caller: Caller,
+    Organiser(caller): Organiser,
     Idempotent(body, key): Idempotent<NewClass>,
 ) -> Result<Created<Enrolment>, Problem> {
     app.classes.create(&caller, &body, key.claim_for(&caller).as_ref()).await.map(created)

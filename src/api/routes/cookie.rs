@@ -1,5 +1,5 @@
-//! The one route that reads the cookie with a browser's tokens. No other accepts it, so no other site can make a
-//! browser act as its player.
+//! The cookie with a browser's tokens. No route takes it as naming its caller, so no other site can make a browser
+//! act as its player.
 
 use axum::{
     Json,
@@ -48,6 +48,11 @@ async fn sync_cookie(
     let jar = jar.filter(|_| had_cookie || !answer.sessions.is_empty());
     let lines = jar.into_iter().flat_map(move |jar| jar.set_cookie_lines(&renewed));
     Ok((AppendHeaders(lines.map(|line| (header::SET_COOKIE, line))), Json(answer)))
+}
+
+/// The token of the player who plays, if the request is from the server's own page.
+pub(crate) fn current_token(site: &Site, headers: &HeaderMap) -> Option<String> {
+    CookieJar::new(site, headers).tokens()?.current.filter(|_| is_same_origin(site, headers))
 }
 
 /// The two cookies of one request. Each is a list with dots between.

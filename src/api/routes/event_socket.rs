@@ -3,6 +3,7 @@
 use std::{future::pending, pin::pin, sync::Arc, time::Duration};
 
 use axum::{
+    Extension,
     extract::{Request, State},
     response::Response,
 };
@@ -16,7 +17,7 @@ use crate::{
     },
     services::{
         lobby::{EventStream, PendingUpdate, Watching},
-        players::Identity,
+        players::{Access, Identity, ShownToken},
     },
     support::limiter::{FrameRate, Slot},
     wire::{Code, Notice, Problem, StreamCommand},
@@ -27,9 +28,15 @@ const FIRST_FRAME_WAIT: Duration = Duration::from_secs(15);
 
 /// Hear of challenges, games and turns, or watch the lobby. The frames are described in `asyncapi.json`.
 #[utoipa::path(get, path = "/events/ws", tag = "lobby", responses((status = 101, description = "A WebSocket")))]
-pub(super) async fn connect_to_events(State(app): State<App>, request: Request) -> Result<Response, Problem> {
-    upgrade(app, request, |app, socket| {
-        Box::new(EventSocket { rate: app.limits.frames(), app, socket, listener: None, lobby: None }).run()
+pub(super) async fn connect_to_events(
+    State(app): State<App>,
+    Extension(upgrade_token): Extension<ShownToken>,
+    request: Request,
+) -> Result<Response, Problem> {
+    upgrade(app, request, move |app, socket| {
+        let rate = app.limits.frames();
+        let lobby_access = Access::default();
+        Box::new(EventSocket { app, socket, rate, upgrade_token, listener: None, lobby: None, lobby_access }).run()
     })
 }
 
@@ -37,8 +44,10 @@ struct EventSocket {
     app: App,
     socket: Socket,
     rate: FrameRate,
+    upgrade_token: ShownToken,
     listener: Option<Listener>,
     lobby: Option<Watching>,
+    lobby_access: Access,
 }
 
 struct Listener {
@@ -76,6 +85,7 @@ impl EventSocket {
                 () = &mut stopping => return Err(CloseReason::Restarting),
                 event = next_event(&mut self.listener) => Box::pin(self.send_notices(event.ok_or(CloseReason::Slow)?)).await?,
                 () = identity_changed(identity) => Box::pin(self.confirm()).await?,
+                refusal = self.lobby_access.ended() => return Err(CloseReason::Refused(refusal)),
                 () = &mut timer => {
                     if self.listener.is_none() && self.lobby.is_none() {
                         return Err(CloseReason::Refused(Code::BadRequest.because("no listen or watch_lobby came in time")));
@@ -120,7 +130,10 @@ impl EventSocket {
     async fn execute(&mut self, text: Option<&str>) -> Result<Vec<Notice>, Problem> {
         match parse_frame(text)? {
             StreamCommand::Ping => Ok(vec![Notice::Pong]),
-            StreamCommand::WatchLobby { changes } => {
+            StreamCommand::WatchLobby { token, changes } => {
+                let listening = ShownToken::hashed(self.listener.as_ref().map(|listener| listener.identity.token));
+                let token = ShownToken::of(token.as_deref()).or(listening).or(self.upgrade_token);
+                self.lobby_access = self.app.players.admit_visitor(token).await?;
                 self.lobby = Some(self.app.lobby.watch(self.socket.sink(), changes));
                 Ok(Vec::new())
             }

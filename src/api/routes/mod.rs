@@ -10,10 +10,11 @@ mod class_games;
 mod class_lists;
 mod class_pupils;
 mod classes;
-mod cookie;
+pub(super) mod cookie;
 mod entrants;
 mod event_socket;
 mod history;
+mod invitations;
 pub(super) mod kgp;
 mod lobby;
 mod merge;
@@ -42,6 +43,7 @@ pub(super) fn documented_routes() -> OpenApiRouter<App> {
     let features = [
         players::routes(),
         accounts::routes(),
+        invitations::routes(),
         cookie::routes(),
         merge::routes(),
         bot_accounts::routes(),

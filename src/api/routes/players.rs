@@ -11,7 +11,7 @@ use crate::{
             reply::{Created, created},
         },
     },
-    wire::{Code, Me, Naming, Player, Problem, Session, SignIn, SignInCode},
+    wire::{Code, Me, Naming, NewGuest, Player, Problem, Session, SignIn, SignInCode},
 };
 
 pub(super) fn routes() -> OpenApiRouter<App> {
@@ -22,15 +22,16 @@ pub(super) fn routes() -> OpenApiRouter<App> {
         .routes(routes!(sign_in))
 }
 
-/// Become a player, with no account.
-#[utoipa::path(post, path = "/guests", tag = "players", request_body = Naming, responses((status = 201, body = Session)))]
+/// Become a player, with no account. On a closed site it needs an invitation.
+#[utoipa::path(post, path = "/guests", tag = "players", request_body = NewGuest, responses((status = 201, body = Session)))]
 async fn add_guest(
     State(app): State<App>,
     address: Address,
-    Body(naming): Body<Naming>,
+    UserAgent(device): UserAgent,
+    Body(new): Body<NewGuest>,
 ) -> Result<Created<Session>, Problem> {
     app.limits.guests.admit(&address)?;
-    app.players.add_guest(naming.name.as_deref()).await.map(created)
+    app.players.join_as_guest(&new, device.as_deref()).await.map(created)
 }
 
 /// Whose token this is.

@@ -3,6 +3,7 @@
 use std::{convert::Infallible, pin::pin, sync::Arc, time::Duration};
 
 use axum::{
+    Extension,
     extract::{Request, State},
     response::Response,
 };
@@ -20,7 +21,7 @@ use crate::{
     },
     services::{
         player_locks::PlayerGuard,
-        players::Identity,
+        players::{Access, Identity, ShownToken},
         rooms::{Connection, encode},
     },
     support::limiter::{FrameRate, Slot},
@@ -40,6 +41,7 @@ pub(super) async fn connect_to_room(
     State(app): State<App>,
     Id(room): Id,
     address: Address,
+    Extension(upgrade_token): Extension<ShownToken>,
     request: Request,
 ) -> Result<Response, Problem> {
     upgrade(app, request, move |app, socket| {
@@ -53,6 +55,8 @@ pub(super) async fn connect_to_room(
             address,
             connection,
             player: None,
+            upgrade_token,
+            access: Access::default(),
             rate,
             next_is_free: false,
             refused_frames: 0,
@@ -68,6 +72,9 @@ struct RoomSocket {
     address: Address,
     connection: Connection,
     player: Option<(Arc<Identity>, Slot<Uuid>)>,
+    upgrade_token: ShownToken,
+    /// A spectator's. A seat's token is checked with each command and heartbeat.
+    access: Access,
     rate: FrameRate,
     /// The frame after an accepted move doesn't count against the rate, so that no limit slows a fast game.
     next_is_free: bool,
@@ -94,6 +101,7 @@ impl RoomSocket {
             tokio::select! {
                 biased;
                 () = &mut stopping => return Err(CloseReason::Restarting),
+                refusal = self.access.ended() => return Err(CloseReason::Refused(refusal)),
                 () = &mut timer => {
                     if !self.connection.is_subscribed() {
                         return Err(CloseReason::Refused(Code::BadRequest.because("no join or watch came in time")));
@@ -140,7 +148,7 @@ impl RoomSocket {
             }
         };
         let done = match &command {
-            Ok(command) => self.execute(command).await,
+            Ok(command) => self.execute(command, text).await,
             Err(problem) => Err(problem.clone()),
         };
         let reply = match done {
@@ -157,11 +165,11 @@ impl RoomSocket {
         self.socket.send([encode(&reply).into()]).await
     }
 
-    async fn execute(&mut self, command: &Command) -> Result<(), Problem> {
+    async fn execute(&mut self, command: &Command, text: Option<&str>) -> Result<(), Problem> {
         match command {
             Command::Ping => Ok(()),
             Command::Join { token } => Box::pin(self.join(token)).await,
-            Command::Watch => Box::pin(self.watch()).await,
+            Command::Watch => Box::pin(self.watch(text.and_then(watch_token))).await,
             _ => {
                 let _locked = self.admit(command).await?;
                 self.next_is_free = self.connection.act(command).await? && matches!(command, Command::Move { .. });
@@ -186,12 +194,17 @@ impl RoomSocket {
         let slot = self.app.limits.player_sockets.admit(identity.player.id)?;
         self.connection.join(&identity.player).await?;
         self.player = Some((identity, slot));
+        self.access = Access::default();
         Ok(())
     }
 
-    async fn watch(&mut self) -> Result<(), Problem> {
+    async fn watch(&mut self, token: Option<String>) -> Result<(), Problem> {
+        let seated = ShownToken::hashed(self.player.as_ref().map(|(identity, _)| identity.token));
+        let token = ShownToken::of(token.as_deref()).or(seated).or(self.upgrade_token);
+        let access = self.app.players.admit_visitor(token).await?;
         self.connection.watch().await?;
         self.player = None;
+        self.access = access;
         Ok(())
     }
 
@@ -202,6 +215,15 @@ impl RoomSocket {
         let last_frame = error.or(matches!(close_reason, CloseReason::Restarting).then_some(Frame::Restarting));
         socket.close(&app, &close_reason, last_frame.map(|frame| encode(&frame).into())).await;
     }
+}
+
+/// Read apart from the command, because `Command::Watch` is public and can't gain a field.
+fn watch_token(text: &str) -> Option<String> {
+    #[derive(Deserialize)]
+    struct WithToken {
+        token: Option<String>,
+    }
+    read_object::<WithToken>(text.as_bytes()).ok()?.token
 }
 
 /// Read apart from the command, so that even one that can't be understood gets its `id` back.

@@ -76,6 +76,14 @@ fn add_channel<In: ToSchema, Out: ToSchema>(spec: &mut Value, name: &str, addres
     spec["channels"][name] = channel;
 }
 
+/// `Command::Watch` is public, and so can't gain the field.
+fn describe_watch_token(spec: &mut Value) {
+    let mut commands = spec["components"]["schemas"]["Command"]["oneOf"].as_array_mut().into_iter().flatten();
+    let watch = commands.find(|command| command["properties"]["type"]["enum"] == json!(["watch"]));
+    watch.expect("watch is a command")["properties"]["token"] =
+        json!({"type": ["string", "null"], "description": "A member's token. One on the upgrade does as well."});
+}
+
 fn asyncapi(base_path: &str) -> Value {
     let mut spec = json!({
         "asyncapi": "3.0.0",
@@ -85,6 +93,7 @@ fn asyncapi(base_path: &str) -> Value {
     });
     let room = format!("{base_path}{API}/rooms/{{id}}/ws");
     add_channel::<Command, Frame>(&mut spec, "room", room, "One room. A client's first frame is `join` or `watch`.");
+    describe_watch_token(&mut spec);
     let events = format!("{base_path}{API}/events/ws");
     add_channel::<StreamCommand, Notice>(&mut spec, "events", events, "A player's events, and the live lobby.");
     let tournament = format!("{base_path}{API}/tournaments/{{id}}/ws");

@@ -3,6 +3,7 @@
 use std::{future::pending, pin::pin, sync::Arc, time::Duration};
 
 use axum::{
+    Extension,
     extract::{Request, State},
     response::Response,
 };
@@ -19,7 +20,7 @@ use crate::{
         },
     },
     services::{
-        players::Identity,
+        players::{Access, Identity, ShownToken},
         tournaments::{FollowRequest, FollowerSocket},
     },
     support::limiter::{FrameRate, Slot},
@@ -39,11 +40,20 @@ async fn follow_tournament(
     State(app): State<App>,
     address: Address,
     Id(tournament): Id,
+    Extension(upgrade_token): Extension<ShownToken>,
     request: Request,
 ) -> Result<Response, Problem> {
     upgrade(app, request, move |app, mut socket| async move {
         let follower = FollowerSocket::new(address, socket.sink());
-        let session = Session { app: &app, socket: &mut socket, tournament, follower, caller: None };
+        let session = Session {
+            app: &app,
+            socket: &mut socket,
+            tournament,
+            follower,
+            caller: None,
+            upgrade_token,
+            access: Access::default(),
+        };
         let Err(close_reason) = Box::pin(session.serve(app.limits.frames())).await;
         let restarting = matches!(close_reason, CloseReason::Restarting).then_some(FollowerFrame::Restarting);
         let last_frame = close_reason.problem().map(FollowerFrame::Error).or(restarting);
@@ -57,6 +67,8 @@ struct Session<'a> {
     tournament: Uuid,
     follower: FollowerSocket,
     caller: Option<(Arc<Identity>, Slot<Uuid>)>,
+    upgrade_token: ShownToken,
+    access: Access,
 }
 
 async fn identity_changed(caller: &Option<(Arc<Identity>, Slot<Uuid>)>) {
@@ -72,6 +84,7 @@ impl Session<'_> {
             tokio::select! {
                 () = &mut stopping => return Err(CloseReason::Restarting),
                 () = identity_changed(&self.caller) => self.confirm().await?,
+                refusal = self.access.ended() => return Err(CloseReason::Refused(refusal)),
                 () = &mut timer => {
                     if !self.follower.has_begun() {
                         return Err(CloseReason::Refused(Code::BadRequest.because("no follow came in time")));
@@ -104,6 +117,7 @@ impl Session<'_> {
         let FollowerCommand::Follow { id, token, show } = parse_frame(text)? else {
             return Ok(Some(FollowerFrame::Pong));
         };
+        let access = self.app.players.admit_visitor(ShownToken::of(token.as_deref()).or(self.upgrade_token)).await?;
         let caller = match token {
             Some(token) => Some(self.admit(&token).await?),
             None => None,
@@ -112,6 +126,7 @@ impl Session<'_> {
         let request = FollowRequest { id, showing: show, player };
         self.app.tournaments.follow(self.tournament, &mut self.follower, request).await?;
         self.caller = caller;
+        self.access = access;
         Ok(None)
     }
 

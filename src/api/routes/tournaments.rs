@@ -16,6 +16,7 @@ use crate::{
             compression::AcceptsGzip,
             download::attachment,
             extract::{Address, Body, Caller, Id, Idempotent, Paging, Path, PrefersMinimal, Query},
+            organiser::Organiser,
             reply::{Created, created, no_content, prepared_json},
         },
     },
@@ -45,7 +46,7 @@ pub(super) fn routes() -> OpenApiRouter<App> {
 )]
 async fn create_tournament(
     State(app): State<App>,
-    caller: Caller,
+    Organiser(caller): Organiser,
     Idempotent(body, key): Idempotent<NewTournament>,
 ) -> Result<Created<TournamentSummary>, Problem> {
     app.tournaments.create(&caller.player, body, key.claim_for(&caller).as_ref()).await.map(created)

@@ -2,7 +2,7 @@
 
 use axum::{
     extract::{FromRequestParts, OptionalFromRequestParts},
-    http::{HeaderName, header, request::Parts},
+    http::{HeaderMap, HeaderName, header, request::Parts},
 };
 use headers::{Authorization, Cookie, HeaderMapExt};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
@@ -17,9 +17,12 @@ const COOKIE: &str = "melonpit_download";
 /// other site's page can read.
 pub(crate) struct Downloader(pub Caller);
 
+pub(crate) fn download_token(headers: &HeaderMap) -> Option<String> {
+    headers.typed_get::<Cookie>()?.get(COOKIE).map(str::to_owned)
+}
+
 fn take_token_from_cookie(parts: &mut Parts) {
-    let cookies = parts.headers.typed_get::<Cookie>();
-    let bearer = cookies.and_then(|cookies| Authorization::bearer(cookies.get(COOKIE)?).ok());
+    let bearer = download_token(&parts.headers).and_then(|token| Authorization::bearer(&token).ok());
     if let Some(bearer) = bearer.filter(|_| !parts.headers.contains_key(header::AUTHORIZATION)) {
         parts.headers.typed_insert(bearer);
     }

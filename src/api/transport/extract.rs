@@ -5,7 +5,7 @@ use std::{ops::Deref, sync::Arc, time::Duration};
 use axum::{
     body::Bytes,
     extract::{FromRequest, FromRequestParts, OptionalFromRequestParts, RawPathParams, Request},
-    http::{HeaderMap, StatusCode, header, request::Parts},
+    http::{HeaderMap, HeaderValue, StatusCode, header, request::Parts},
     response::{IntoResponse, Response},
 };
 use futures_util::StreamExt;
@@ -39,6 +39,11 @@ impl FromRequestParts<App> for Address {
     }
 }
 
+pub(crate) fn bearer_token(authorization: &HeaderValue) -> Option<&str> {
+    let (scheme, token) = authorization.to_str().ok()?.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then_some(token)
+}
+
 /// The owner of the request's token. As an `Option` it allows a request with no token, and still refuses a bad one.
 pub(crate) struct Caller(pub Arc<Identity>);
 
@@ -55,10 +60,8 @@ impl OptionalFromRequestParts<App> for Caller {
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Option<Caller>, Problem> {
         let Some(header) = parts.headers.get(header::AUTHORIZATION) else { return Ok(None) };
-        let (scheme, token) = header.to_str().ok().and_then(|text| text.split_once(' ')).unwrap_or_default();
-        if !scheme.eq_ignore_ascii_case("bearer") {
-            return Err(Code::Unauthorized.because("the Authorization header must be `Bearer TOKEN`"));
-        }
+        let token = bearer_token(header)
+            .ok_or_else(|| Code::Unauthorized.because("the Authorization header must be `Bearer TOKEN`"))?;
         let identity = app.players.identify(token).await?;
         app.limits.player_requests.admit(&identity.player.id)?;
         let Ok(address) = Address::from_request_parts(parts, app).await;

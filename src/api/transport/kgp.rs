@@ -3,6 +3,7 @@
 use std::{net::IpAddr, time::Duration};
 
 use axum::{
+    Extension,
     extract::{Request, State},
     response::Response,
 };
@@ -18,7 +19,10 @@ use super::{
 };
 use crate::{
     api::App,
-    services::kgp::{Transport, refusal},
+    services::{
+        kgp::{Transport, refusal},
+        players::ShownToken,
+    },
     support::{limiter::Slot, net::Address, open_files::FileSlot},
     wire::Problem,
 };
@@ -36,12 +40,13 @@ fn admit(app: &App, address: Address) -> Result<Slot<Address>, Problem> {
 pub(crate) async fn connect_agent(
     State(app): State<App>,
     address: Address,
+    Extension(header): Extension<ShownToken>,
     request: Request,
 ) -> Result<Response, Problem> {
     let slot = admit(&app, address)?;
     upgrade(app, request, async move |app, socket| {
         let mut agent = AgentSocket { socket, read_failure: None };
-        app.kgp.serve(&mut agent, address, &app.stopping).await;
+        app.kgp.serve(&mut agent, address, header, &app.stopping).await;
         let usual_reason = if app.stopping.is_cancelled() { CloseReason::Restarting } else { CloseReason::Done };
         agent.socket.close(&app, &agent.read_failure.unwrap_or(usual_reason), None).await;
         drop(slot);
@@ -57,7 +62,7 @@ async fn serve_tcp(app: App, mut stream: TcpStream, peer: IpAddr, file: FileSlot
     stream.set_nodelay(true).ok();
     let address = Address::of(peer);
     match file.check().and_then(|()| admit(&app, address)) {
-        Ok(_slot) => app.kgp.serve(&mut stream, address, &app.stopping).await,
+        Ok(_slot) => app.kgp.serve(&mut stream, address, ShownToken::default(), &app.stopping).await,
         Err(problem) => drop(stream.send(refusal(&problem.detail)).await),
     }
     // Closing with bytes unread resets the connection, which can destroy what was just sent.

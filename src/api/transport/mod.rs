@@ -7,6 +7,7 @@ pub(super) mod extract;
 mod handshake;
 pub(super) mod kgp;
 pub(super) mod listener;
+pub(super) mod organiser;
 pub(super) mod origin;
 pub(super) mod reply;
 pub(super) mod socket;

@@ -21,6 +21,7 @@ use crate::{
 };
 
 pub(super) const ABOUT: &str = "Play Kalah, Sungka and Watermelon Chess with a friend. Send a link: no account needed.";
+const ABOUT_CLOSED: &str = "Kalah, Sungka and Watermelon Chess, for the members of this site.";
 /// The game in the preview of a page that is about no match.
 const DEFAULT_PREVIEW: GameKind = GameKind::Sungka;
 /// If the database takes longer than this, the page goes out with no preview of its match.
@@ -43,7 +44,9 @@ pub(crate) async fn page_or_refusal(
     if page.is_none() && !text_of(&request, "accept").contains("text/html") {
         return Err(refusal());
     }
-    let played = match_at(&app, address, uri.path()).await;
+    let is_members_only = app.settings.current().members_only;
+    // The HTML is the same for everyone, so on a closed site it tells nothing of a match.
+    let played = if is_members_only { Ok(None) } else { match_at(&app, address, uri.path()).await };
     let status = if page.is_some() && played.is_ok() { StatusCode::OK } else { StatusCode::NOT_FOUND };
     let played = played.ok().flatten();
     let settings = app.settings.current();
@@ -61,7 +64,8 @@ pub(crate) async fn page_or_refusal(
         site_name,
         has_about_page: !settings.contact.is_empty() || !settings.rules.is_empty(),
         title: &title,
-        description: &description,
+        description: if is_members_only { ABOUT_CLOSED } else { &description },
+        is_members_only,
         url: &format!("{site}{}", uri.path()),
         image: &format!("{site}{}/images/preview-{}.jpg", files.folder(), game.unwrap_or(DEFAULT_PREVIEW)),
         base,

@@ -24,6 +24,10 @@ use askama::Template;
 <meta property="og:image:width" content="1200">
 <meta property="og:image:height" content="630">
 <meta name="twitter:card" content="summary_large_image">
+{%- if is_members_only %}
+<meta name="members-only" content="true">
+<meta name="robots" content="noindex">
+{%- endif %}
 <link rel="icon" type="image/svg+xml" href="{{ files }}/images/icon.svg">
 <link rel="apple-touch-icon" href="{{ files }}/images/icon-192.png">
 <link rel="manifest" href="{{ base }}/manifest.webmanifest">
@@ -51,6 +55,7 @@ pub(super) struct PageTemplate<'a> {
     pub has_about_page: bool,
     pub title: &'a str,
     pub description: &'a str,
+    pub is_members_only: bool,
     /// The page's public address.
     pub url: &'a str,
     /// The public address of the picture for a link's preview.

@@ -12,7 +12,10 @@ use std::{path::PathBuf, time::Duration};
 use anyhow::{Context, bail};
 use uuid::Uuid;
 
-use self::{profiles::Profiles, screen::Screen};
+use self::{
+    profiles::{Profiles, is_for_members},
+    screen::Screen,
+};
 use super::games;
 use crate::{
     client::{Client, Clock, Code, Error, NewRoom, RoomPage},
@@ -21,6 +24,8 @@ use crate::{
 
 /// Someone at a terminal would rather hear that the server is away than wait for it.
 const RETRY_TIME: Duration = Duration::from_secs(3);
+
+const SIGN_IN_HINT: &str = "A member gets a code in the browser, under Settings, and signs in here with --code";
 
 const EXAMPLES: &str = "\
 Examples:
@@ -126,6 +131,7 @@ pub(super) async fn run(args: Args) -> anyhow::Result<()> {
     let client = client.with_patience(RETRY_TIME);
     connect_and_play(&args, &client, target).await.map_err(|error| match error.downcast_ref() {
         Some(Error::Unreachable(cause)) => anyhow::anyhow!("can't reach a server at {}: {cause}", client.address()),
+        Some(refusal) if is_for_members(refusal) => anyhow::anyhow!("{refusal}. {SIGN_IN_HINT}"),
         _ => error,
     })
 }
@@ -133,7 +139,13 @@ pub(super) async fn run(args: Args) -> anyhow::Result<()> {
 async fn connect_and_play(args: &Args, client: &Client, target: Target) -> anyhow::Result<()> {
     let screen = Screen::new();
     if let (Target::Enter(id), true) = (&target, args.watch) {
-        return room::attend(client, client.watch(*id).await?, None, &screen).await;
+        let watch = async |client: Client| client.watch(*id).await.map(|room| (client, room));
+        // Watching an open site needs no folder of players.
+        let (client, room) = match watch(client.clone()).await {
+            Err(error) if is_for_members(&error) => Profiles::open(args.profiles.clone(), client)?.read(watch).await?,
+            watching => watching?,
+        };
+        return room::attend(&client, room, None, &screen).await;
     }
     let mut profiles = Profiles::open(args.profiles.clone(), client)?;
     let name = match &args.code {
@@ -148,7 +160,7 @@ async fn connect_and_play(args: &Args, client: &Client, target: Target) -> anyho
             (player, id)
         }
         Target::Enter(id) => {
-            let seated = client.state(id).await?.players;
+            let seated = profiles.read(async |client| client.state(id).await).await?.players;
             (profiles.choose(name.as_deref(), Some((id, &seated)), &screen).await?, id)
         }
     };
@@ -177,7 +189,7 @@ async fn list(client: &Client, profiles: &Profiles, name: Option<&str>, screen: 
             page => show(&format!("Unfinished games of {}", profile.session.player.name), page?),
         }
     }
-    show("Public rooms", client.public_rooms(None).await?);
+    show("Public rooms", profiles.read(async |client| client.public_rooms(None).await).await?);
     screen.say(&format!("\n{EXAMPLES}"));
     Ok(())
 }

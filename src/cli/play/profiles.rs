@@ -12,7 +12,13 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use super::screen::Screen;
-use crate::client::{Client, Code, Player, Session};
+use crate::client::{Client, Code, Error, Player, Session};
+
+/// Whether a closed site has refused, because the caller is no member.
+pub(super) fn is_for_members(error: &Error) -> bool {
+    let Error::Refused(problem) = error else { return false };
+    matches!(problem.cause.as_deref(), Some("members_only" | "member_banned" | "needs_invitation"))
+}
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Profile {
@@ -84,6 +90,18 @@ impl Profiles {
         self.known.iter().filter(is_meant).collect()
     }
 
+    /// Reads as nobody, or on a closed site as the first remembered player who is a member.
+    pub(super) async fn read<T>(&self, call: impl AsyncFn(Client) -> Result<T, Error>) -> Result<T, Error> {
+        let mut answer = call(self.client.clone()).await;
+        for profile in &self.known {
+            if !answer.as_ref().is_err_and(is_for_members) {
+                break;
+            }
+            answer = call(self.client.with_token(&profile.session.token)).await;
+        }
+        answer
+    }
+
     /// Who plays: one who has a seat in the room, else the oldest, else a new guest. Unless a name is given,
     /// a player whom another terminal has in the room is passed over, so that two terminals make two players.
     pub(super) async fn choose(
@@ -106,10 +124,11 @@ impl Profiles {
             }
         }
         let forgotten = candidates.first().map(|profile| profile.session.player.name.clone());
+        let guest = self.client.create_guest(name.or(forgotten.as_deref())).await?;
         if let Some(name) = &forgotten {
             screen.say(&format!("The server no longer knows {name}, so you start as a new guest."));
         }
-        self.remember(self.client.create_guest(name.or(forgotten.as_deref())).await?)
+        self.remember(guest)
     }
 
     pub(super) fn remember(&mut self, session: Session) -> anyhow::Result<Profile> {

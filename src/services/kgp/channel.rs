@@ -16,6 +16,8 @@ pub(super) enum SessionEnd {
     Gone,
     /// The agent is told why.
     Refused(String),
+    /// The same, but by the host's settings, so the agent loses no game by it.
+    ShutOut(String),
 }
 
 /// All that is said to a connection that gets no session.

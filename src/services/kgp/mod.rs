@@ -1,6 +1,7 @@
 //! The Kalah Game Protocol. An agent's [`session`] plays for it in ordinary rooms, so its games are stored and can be
 //! watched like any other.
 
+mod admission;
 mod channel;
 mod freeplay;
 mod ladder;
@@ -15,7 +16,7 @@ pub(crate) use channel::{Transport, refusal};
 
 use crate::{
     config::KgpOptions,
-    services::{limits::Limits, rooms::Rooms},
+    services::{limits::Limits, players::Players, rooms::Rooms, settings::Settings},
     store::Store,
 };
 
@@ -23,14 +24,23 @@ use crate::{
 pub(crate) struct Agents {
     store: Store,
     rooms: Rooms,
+    players: Arc<Players>,
     limits: Arc<Limits>,
+    settings: Arc<Settings>,
     options: KgpOptions,
 }
 
 impl Agents {
     /// `options` has the address that is really listened on.
-    pub(crate) fn new(store: Store, rooms: Rooms, limits: Arc<Limits>, options: KgpOptions) -> Agents {
-        Agents { store, rooms, limits, options }
+    pub(crate) fn new(
+        store: Store,
+        rooms: Rooms,
+        players: Arc<Players>,
+        limits: Arc<Limits>,
+        settings: Arc<Settings>,
+        options: KgpOptions,
+    ) -> Agents {
+        Agents { store, rooms, players, limits, settings, options }
     }
 
     fn move_time(&self) -> Duration {

@@ -40,12 +40,22 @@ impl Profile {
         self.token.is_some()
     }
 
+    pub fn token(&self) -> Option<SecretHash> {
+        self.token
+    }
+
     /// With no token an agent is a new player, unless it was `earlier` on this connection.
-    pub async fn sign_in(&self, store: &Store, earlier: Option<Uuid>) -> Result<Player, StoreError> {
+    pub async fn sign_in(
+        &self,
+        store: &Store,
+        earlier: Option<Uuid>,
+        needs_member: bool,
+    ) -> Result<Player, StoreError> {
         let name = Some(self.name.as_str()).filter(|name| is_visible(name));
         let made_up_name = format!("Agent {}", rand::random_range(1000..10_000));
         if let Some(token) = &self.token {
-            return store.agent_with_token(token, name, &made_up_name, [&self.authors, &self.description]).await;
+            let details = [self.authors.as_str(), &self.description];
+            return store.agent_with_token(token, name, &made_up_name, details, needs_member).await;
         }
         let mut player = Player::guest(earlier.unwrap_or_else(Uuid::new_v4), name.map_or(made_up_name, str::to_owned));
         let mut tx = store.begin().await?;

@@ -9,6 +9,7 @@ use uuid::Uuid;
 
 use super::{
     Agents,
+    admission::Admission,
     channel::{Channel, SessionEnd, Transport},
     line::{Line, board, quoted},
     profile::Profile,
@@ -17,6 +18,7 @@ use super::{
 use crate::{
     domain::bots::BOT_LEVELS,
     rules::{Outcome, Position, Reason},
+    services::players::ShownToken,
     store::{AgentSeek, TournamentActivity},
     support::{
         net::Address,
@@ -37,6 +39,7 @@ struct Session<'a, L> {
     agents: &'a Agents,
     address: Address,
     channel: Channel<'a, L>,
+    admission: Admission,
     profile: Profile,
     /// The player, and the profile that it was made from.
     identity: Option<(Player, Profile)>,
@@ -52,11 +55,18 @@ struct Session<'a, L> {
 
 impl Agents {
     /// Returns when the agent has gone, or has been sent away.
-    pub(crate) async fn serve(&self, transport: &mut impl Transport, address: Address, stopping: &CancellationToken) {
+    pub(crate) async fn serve(
+        &self,
+        transport: &mut impl Transport,
+        address: Address,
+        header: ShownToken,
+        stopping: &CancellationToken,
+    ) {
         let mut session = Session {
             agents: self,
             address,
             channel: Channel::new(transport),
+            admission: Admission::new(header),
             profile: Profile::default(),
             identity: None,
             wants_games: false,
@@ -66,19 +76,31 @@ impl Agents {
             request: None,
             bot_level: *BOT_LEVELS.start(),
         };
-        let end = stopping.run_until_cancelled(session.run()).await;
-        if let Some(Err(SessionEnd::Refused(cause))) = &end {
+        let end = stopping.run_until_cancelled(session.run_while_allowed()).await;
+        if let Some(Err(SessionEnd::Refused(cause) | SessionEnd::ShutOut(cause))) = &end {
             session.channel.send_error(None, cause).await.ok();
         }
         if !matches!(end, Some(Err(SessionEnd::Gone))) {
             session.channel.send(None, "goodbye").await.ok();
         }
+        let is_own_doing = !matches!(end, None | Some(Err(SessionEnd::ShutOut(_))));
         // If this fails, the game's clock ends it.
-        session.leave_free_play(end.is_some()).await.ok();
+        session.leave_free_play(is_own_doing).await.ok();
     }
 }
 
 impl<L: Transport> Session<'_, L> {
+    async fn run_while_allowed(&mut self) -> Result<Infallible, SessionEnd> {
+        let agents = self.agents;
+        tokio::select! {
+            biased;
+            () = agents.settings.wait_until(|settings| !settings.agents) => {
+                Err(SessionEnd::ShutOut("the host has turned agents off".to_owned()))
+            }
+            end = self.run() => end,
+        }
+    }
+
     async fn run(&mut self) -> Result<Infallible, SessionEnd> {
         self.channel.transport.send("kgp 1 0 1\r\n".to_owned()).await.ok_or(SessionEnd::Gone)?;
         let mode_due = Instant::now() + MODE_WAIT;
@@ -95,17 +117,26 @@ impl<L: Transport> Session<'_, L> {
                 line = self.channel.read_line() => self.handle_line(&line?).await?,
                 Some(state) = next_state => self.follow(state).await?,
                 Some(()) = deadline => self.time_is_up().await?,
-                _ = game_search.tick(), if self.wants_games => match self.look_for_game().await {
-                    Ok(Some(opponent)) => self.introduce(&opponent).await?,
-                    Err(problem) if problem.code == Code::Forbidden => return Err(SessionEnd::Refused(problem.detail)),
-                    // What fails is tried again at the next tick.
-                    _ => {}
-                },
+                _ = game_search.tick(), if self.wants_games => self.tick().await?,
                 _ = keep_alive.tick() => self.channel.transport.keep_alive().await.ok_or(SessionEnd::Gone)?,
                 () = sleep_until(mode_due), if !self.wants_games => {
                     return Err(SessionEnd::Refused(format!("no mode was chosen within {} s", MODE_WAIT.as_secs())));
                 }
             }
+        }
+    }
+
+    /// What fails here is tried again at the next tick.
+    async fn tick(&mut self) -> Result<(), SessionEnd> {
+        let needs_member = match self.admission.check(self.agents, &self.profile).await {
+            Ok(needs_member) => needs_member,
+            Err(problem) if problem.code == Code::Forbidden => return Err(SessionEnd::ShutOut(problem.detail)),
+            Err(_) => return Ok(()),
+        };
+        match self.look_for_game(needs_member).await {
+            Ok(Some(opponent)) => self.introduce(&opponent).await,
+            Err(problem) if problem.code == Code::Forbidden => Err(SessionEnd::Refused(problem.detail)),
+            _ => Ok(()),
         }
     }
 
@@ -180,9 +211,9 @@ impl<L: Transport> Session<'_, L> {
     }
 
     /// Gives the opponent when a game begins. A tournament's game comes before free play, even in its midst.
-    async fn look_for_game(&mut self) -> Result<Option<Player>, Problem> {
+    async fn look_for_game(&mut self, needs_member: bool) -> Result<Option<Player>, Problem> {
         let Agents { store, rooms, limits, .. } = self.agents;
-        let player = self.player().await?;
+        let player = self.player(needs_member).await?;
         limits.storage.set_address(player.id, self.address);
         let is_between_games = self.game.is_none() && self.seek.is_none();
         if is_between_games && store.player_record(player.id).await?.is_none_or(|record| record.is_banned) {
@@ -226,7 +257,7 @@ impl<L: Transport> Session<'_, L> {
     }
 
     /// What the agent has said of itself takes effect between games.
-    async fn player(&mut self) -> Result<Player, Problem> {
+    async fn player(&mut self, needs_member: bool) -> Result<Player, Problem> {
         let is_busy = self.game.is_some() || self.found.is_some();
         let earlier = match &self.identity {
             Some((player, profile)) if is_busy || *profile == self.profile => return Ok(player.clone()),
@@ -234,7 +265,7 @@ impl<L: Transport> Session<'_, L> {
             _ => None,
         };
         self.leave_free_play(false).await?;
-        let player = self.profile.sign_in(&self.agents.store, earlier).await?;
+        let player = self.profile.sign_in(&self.agents.store, earlier, needs_member).await?;
         self.identity = Some((player.clone(), self.profile.clone()));
         Ok(player)
     }

@@ -40,19 +40,23 @@ impl Players {
     pub(crate) async fn register(
         &self,
         guest: Option<&Player>,
-        Registration { name, password }: &Registration,
+        Registration { name, password, invitation }: &Registration,
         address: Address,
         device: Option<&str>,
     ) -> Result<Session, Problem> {
-        self.admit_registration(address)?;
-        let (tx, Credentials { player, password_hash }) = self.begin_account(guest, name, password).await?;
+        let invitation = self.admit_account(guest, invitation.as_deref()).await?;
+        self.limits.registrations.admit(&address)?;
+        let (mut tx, Credentials { player, password_hash }) = self.begin_account(guest, name, password).await?;
+        if let Some(invitation) = invitation {
+            self.spend_invitation(&mut tx, invitation, player).await?;
+        }
         let session = self.sign_in_device(tx, player, device).await?;
         Ok(Session { device_key: Some(device_key(&password_hash)), ..session })
     }
 
     pub(super) fn admit_registration(&self, address: Address) -> Result<(), Problem> {
         if !self.settings.current().registration {
-            return Err(Code::Forbidden.because("the host has closed registration").with_cause("registration_closed"));
+            return Err(super::joining::registration_closed());
         }
         self.limits.registrations.admit(&address)
     }

@@ -67,6 +67,7 @@ impl Players {
         let pushes = Vec::from_iter(pushes.map(|push| json!({"service": push.service, "language": push.language})));
         let class = self.store.pupil_class(id).await?;
         let class = class.map(|own| json!({"name": own.class.name, "listed_as": own.name, "removed": own.is_removed}));
+        let invited_at = self.store.invited_at(id).await?.map(|at| self.store.calendar().timestamp(at));
         let head = json!({
             "profile": self.profile(id, Some(id)).await?,
             "devices": self.devices(caller).await?,
@@ -76,6 +77,7 @@ impl Players {
             "challenges": challenges,
             "pupil_of": class,
             "moderation": self.acts_done_to(id).await?,
+            "joined_by_invitation_at": invited_at,
         });
         let mut head = head.to_string().into_bytes();
         head.pop();

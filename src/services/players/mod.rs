@@ -9,6 +9,9 @@ mod devices;
 mod directory;
 mod erasure;
 mod export;
+mod invitations;
+mod joining;
+mod membership;
 mod moderation;
 mod name;
 mod password;
@@ -30,6 +33,7 @@ use std::{
 };
 
 pub(crate) use cookie::{SignOutMarks, TokenCookie};
+pub(crate) use membership::{Access, ShownToken};
 pub(crate) use name::check_name_lock;
 use parking_lot::Mutex;
 pub(crate) use secret::{code_hash, new_code, new_token, token_hash};
@@ -162,7 +166,7 @@ impl Players {
         }
     }
 
-    pub(crate) async fn add_guest(&self, name: Option<&str>) -> Result<Session, Problem> {
+    async fn add_guest(&self, name: Option<&str>) -> Result<Session, Problem> {
         let player = Player::guest(Uuid::new_v4(), self.guest_name(name).await?);
         let token = new_token();
         self.store.add_guest(player.clone(), token_hash(&token)).await?;

@@ -145,6 +145,7 @@ impl Tx {
             "DELETE FROM chat WHERE author = $1",
             "DELETE FROM class_cards WHERE player = $1",
             "DELETE FROM inbox_marks WHERE player = $1",
+            "DELETE FROM invited_players WHERE player = $1",
             "DELETE FROM idempotency_keys WHERE player = $1",
         ] {
             self.execute(sql(delete).bind(player)).await?;

@@ -40,15 +40,16 @@ impl Store {
         name: Option<&str>,
         made_up_name: &str,
         [authors, description]: [&str; 2],
+        needs_member: bool,
     ) -> Result<Player, StoreError> {
         let new_id = Uuid::new_v4();
         let unrated = Glicko2Rating::new();
         let now = self.now();
-        let upsert = "INSERT INTO agents (player, token_hash, authors, description, rating, deviation, volatility, games) \
-                      VALUES ($1, $2, $3, $4, $5, $6, $7, 0) ON CONFLICT (token_hash) \
+        let upsert = "INSERT INTO agents (player, token_hash, authors, description, rating, deviation, volatility, games, \
+                      needs_member) VALUES ($1, $2, $3, $4, $5, $6, $7, 0, $8) ON CONFLICT (token_hash) \
                       DO UPDATE SET authors = excluded.authors, description = excluded.description RETURNING player";
         let upsert = sql(upsert).bind(new_id).bind(&token[..]).bind(authors).bind(description);
-        let upsert = upsert.bind(unrated.rating).bind(unrated.deviation).bind(unrated.volatility);
+        let upsert = upsert.bind(unrated.rating).bind(unrated.deviation).bind(unrated.volatility).bind(needs_member);
         let mut tx = self.begin().await?;
         let id = tx.fetch(upsert).await?.first().map_or(Ok(new_id), |row| row.get("player"))?;
         let mut player = Player::guest(id, name.unwrap_or(made_up_name).to_owned());
@@ -59,6 +60,12 @@ impl Store {
         }
         tx.commit().await?;
         Ok(player)
+    }
+
+    /// Whether this token's agent was made while the site was open.
+    pub(crate) async fn is_agent_of_open_site(&self, token: &SecretHash) -> Result<bool, StoreError> {
+        let query = sql("SELECT 1 FROM agents WHERE token_hash = $1 AND NOT needs_member");
+        Ok(!self.fetch(query.bind(&token[..])).await?.is_empty())
     }
 
     /// None unless the agent has a token.

@@ -25,6 +25,7 @@ mod history;
 pub(super) mod history_search;
 pub(super) mod idempotency;
 pub(super) mod inbox;
+pub(super) mod invitations;
 pub(super) mod kgp;
 pub(super) mod last_seen;
 pub(super) mod lobby;

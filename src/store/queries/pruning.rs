@@ -101,6 +101,13 @@ fn expired_rows(now: Millis) -> Vec<BatchedDelete> {
             order: "player",
         },
         BatchedDelete {
+            table: "invitations",
+            key: "id",
+            condition: "expires_at < $1",
+            parameter: Some((now - 90 * DAY).into()),
+            order: "expires_at",
+        },
+        BatchedDelete {
             table: "class_cards",
             key: "hash",
             condition: "expires_at < $1",

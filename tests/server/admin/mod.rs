@@ -1,9 +1,13 @@
 //! What the host does without a shell.
 
+mod closed_site;
+mod invitations;
 mod log;
 mod overview;
 mod overview;
 mod players;
+mod players;
+mod retention;
 mod retention;
 mod retention;
 mod roles;

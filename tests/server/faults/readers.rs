@@ -16,7 +16,7 @@ async fn make_the_ladder_endless(database: &Database) {
              SELECT kept.* FROM numbers CROSS JOIN kept WHERE n < 0"
         }
     };
-    let agent = "INSERT INTO agents SELECT player, hash, '', '', 0, 0, 0, 0 FROM tokens LIMIT 1";
+    let agent = "INSERT INTO agents SELECT player, hash, '', '', 0, 0, 0, 0, FALSE FROM tokens LIMIT 1";
     database.execute(&format!("{agent}; ALTER TABLE agents RENAME TO kept; CREATE VIEW agents AS {endless}")).await;
 }
 

@@ -73,7 +73,7 @@ export async function render({ signal }) {
   async function spendLink(newAccount) {
     isWorking = true;
     try {
-      if (newAccount) await register(newAccount.name, newAccount.password, secret);
+      if (newAccount) await register(newAccount.name, newAccount.password, { setupSecret: secret });
       await promote(secret);
     } catch (error) {
       isWorking = false;

@@ -2,6 +2,7 @@
 import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { loadPart } from '../lib/router.js';
+import { organisingNotice } from '../players/organising.js';
 import { button, field } from '../ui/controls.js';
 import { createClass } from './calls.js';
 
@@ -12,7 +13,8 @@ export const classNameInput = (value) => h('input', { value, required: true, max
 
 /** @param {(id: string) => Promise<unknown>} created */
 export async function newClassForm(created) {
-  const classListPicker = await loadPicker();
+  const [notice, classListPicker] = await Promise.all([organisingNotice(), loadPicker()]);
+  if (notice) return notice;
   const name = classNameInput();
   /** If `created` fails, another press must not make a second class. */
   let id = '';

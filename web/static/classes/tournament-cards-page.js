@@ -4,6 +4,7 @@ import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { navigate, setTitle } from '../lib/router.js';
+import { organisingNotice } from '../players/organising.js';
 import { field, form } from '../ui/controls.js';
 import { createClass, myClasses } from './calls.js';
 import { adoptTournamentCodes, keepCodes } from './codes.js';
@@ -52,6 +53,7 @@ export async function render({ params: { id }, signal }) {
         classes.map((klass) => h('a.button', { href: cardsOf(klass.id) }, h('bdi', klass.name))),
       ),
       pupils.length > 0 &&
+        !(await organisingNotice()) &&
         h(
           'section.card',
           form(

@@ -1,4 +1,4 @@
-import { api } from '../lib/api.js';
+import { api, site } from '../lib/api.js';
 import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
@@ -35,13 +35,14 @@ export async function render({ signal }) {
   }, t('agents.none'));
   const { pits, seeds, move_s: seconds, tcp_port } = first.freeplay;
   const address = (/** @type {string} */ label, /** @type {string} */ text) => h('p', label, ' ', h('code', text));
+  const { agents: mayConnect, members_only } = await site();
   const connecting = h(
     'section.card.stack.tight',
     h('h2', t('agents.connect')),
     address('WebSocket', link.replace('http', 'ws')),
     tcp_port !== null && address('TCP', `${new URL(link).hostname}:${tcp_port}`),
     h('p', t('agents.freeplay', { pits, seeds, seconds })),
-    h('p', t('agents.token')),
+    h('p', t(members_only ? 'agents.token.member' : 'agents.token')),
     h('div', h('a.button', { href: href('/tournaments/new', { agents: 1 }) }, t('agents.tournament'))),
   );
   return h(
@@ -50,7 +51,7 @@ export async function render({ signal }) {
     h(
       'div.grid',
       h('section.card.stack.tight', h('h2', t('agents.ladder')), ladder, h('small', t('agents.provisional'))),
-      connecting,
+      mayConnect ? connecting : h('div', h('p.notice', t('agents.off'))),
     ),
   );
 }

@@ -1,4 +1,5 @@
 import { hasString, isGivenName, language, loadStrings, t, translateGivenName } from './i18n.js';
+import { isMembersOnly, noteRefusal } from './members.js';
 import { href } from './paths.js';
 import { adoptSessions, dropToken, heldTokens, keep, signOutNotice, updatePlayer } from './session.js';
 import { session } from './storage.js';
@@ -134,6 +135,7 @@ async function send(method, path, { query, body, minimal, signal }, token, key) 
   if (response.ok) return response;
   // A proxy's error page is not JSON.
   const problem = await response.json().catch(() => null);
+  if (problem) noteRefusal(problem, token);
   throw await refusal(problem?.code ? problem : { code: response.status >= 500 ? 'unavailable' : 'other' });
 }
 
@@ -233,6 +235,7 @@ export async function ensureSession(name = '') {
 async function becomeGuest(name) {
   await syncCookie();
   if (session.get()) return;
+  if (isMembersOnly()) throw await refusal({ code: 'unauthorized', cause: 'members_only' });
   // Setting it again brings the notice into view.
   if (signOutNotice.get()) return signOutNotice.set(signOutNotice.get());
   const guest = await createGuest(name);

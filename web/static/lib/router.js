@@ -23,6 +23,8 @@ const SILENCE_MS = 8000;
 let routes;
 /** @type {Promise<HTMLElement>} */
 let outlet;
+/** @type {() => false | Routes[string]} */
+let findStandIn;
 let currentVisit = new AbortController();
 let shownUrl = '';
 let pageTitle = '';
@@ -32,8 +34,10 @@ let isOutdated = false;
 /**
  * @param {Routes} pages
  * @param {Promise<HTMLElement>} main Where pages go.
+ * @param {typeof findStandIn} standIn Gives any page to show in place of the address's own.
  */
-export function startRouter(pages, main) {
+export function startRouter(pages, main, standIn) {
+  findStandIn = standIn;
   routes = pages;
   outlet = main;
   addEventListener('popstate', () => shownUrl !== location.href && showPage(true));
@@ -102,8 +106,10 @@ async function showPage(moveFocus, attempt = 1) {
   const { signal } = (currentVisit = new AbortController());
   shownUrl = location.href;
   const route = findRoute(location.pathname);
-  const loading = route && loadPart(route.load).catch(() => null);
+  const ownPage = route && loadPart(route.load).catch(() => null);
   const main = await outlet;
+  const standIn = findStandIn();
+  const loading = standIn ? loadPart(standIn).catch(() => null) : ownPage;
   main.setAttribute('aria-busy', 'true');
   dispatchEvent(new Event('pagechange'));
   let content;
@@ -111,14 +117,14 @@ async function showPage(moveFocus, attempt = 1) {
     signal.aborted || fill(main, h('p.page.narrow.empty', { role: 'status' }, t('page.slow')));
   const silence = setTimeout(tellOfSilence, SILENCE_MS);
   try {
-    if (!route) throw new ApiError({ code: 'not_found' });
+    if (!loading) throw new ApiError({ code: 'not_found' });
     const page = await loading;
     stopIfAborted(signal);
     if (!page) {
       await reloadWhenReachable(signal, moveFocus);
       throw new ApiError({ code: 'offline' });
     }
-    content = await page.render({ params: route.params, query: new URLSearchParams(location.search), signal });
+    content = await page.render({ params: route?.params ?? {}, query: new URLSearchParams(location.search), signal });
   } catch (error) {
     if (signal.aborted) return;
     content = errorPage(error);

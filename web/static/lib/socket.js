@@ -1,5 +1,7 @@
-import { backoff, parseAnswer } from './api.js';
+import { backoff, forgetIfUnknown, parseAnswer } from './api.js';
+import { isMembersOnly, noteRefusal } from './members.js';
 import { href } from './paths.js';
+import { session } from './storage.js';
 
 /** A socket that has been quiet for this long is pinged. */
 const QUIET_MS = 15_000;
@@ -96,6 +98,7 @@ export class Socket {
     socket.onclose = () => this.reconnect();
     socket.onmessage = ({ data }) => {
       const frame = parseAnswer(data);
+      if (noteRefusal(frame) || (frame.cause === 'banned' && isMembersOnly())) return this.#onShutOut();
       if (frame.type !== 'error') this.#failures = 0;
       if (frame.code !== 'unavailable') this.unansweredSince = null;
       this.heardAt = Date.now();
@@ -103,6 +106,13 @@ export class Socket {
       this.#after(QUIET_MS, () => this.probe());
       this.handlers.onFrame(frame);
     };
+  }
+
+  /** Unless the player has changed since it opened, the page is about to give way to the outsider's, which closes it. */
+  #onShutOut() {
+    const token = session.get()?.token;
+    if (token) forgetIfUnknown(token);
+    if (this.#socket) this.reconnect();
   }
 
   #close() {

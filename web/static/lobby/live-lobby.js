@@ -1,5 +1,6 @@
 import { ApiError } from '../lib/api.js';
 import { Socket } from '../lib/socket.js';
+import { session } from '../lib/storage.js';
 
 const ATTEMPTS = 4;
 
@@ -37,7 +38,7 @@ export function watchLobby(listener, signal) {
     const onLost = () => {
       if (++failures >= ATTEMPTS || !navigator.onLine) reject(new ApiError({ code: 'offline' }));
     };
-    const onOpen = () => void socket.send({ type: 'watch_lobby', changes: true });
+    const onOpen = () => void socket.send({ type: 'watch_lobby', token: session.get()?.token, changes: true });
     const socket = new Socket('/events/ws', { onOpen, onFrame, onLost }, signal);
     signal.addEventListener('abort', () => reject(new DOMException('The reader has left', 'AbortError')));
   });

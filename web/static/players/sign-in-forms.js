@@ -38,7 +38,7 @@ function askForRecoveryCode(name) {
 }
 
 /** @param {string} [knownName] */
-export function signInForm(knownName) {
+export function signInForm(knownName, linksToCodes = true) {
   const name = nameInput(knownName);
   const room = new URLSearchParams(location.search).get('room');
   const codePage = href('/signin') + (room ? `#${new URLSearchParams({ room })}` : '');
@@ -49,8 +49,8 @@ export function signInForm(knownName) {
     h(
       'div.row',
       h('button.primary', t('account.signIn')),
-      h('a.button.quiet', { href: codePage }, t('account.code')),
-      h('a.button.quiet', { href: href('/card') }, t('account.card')),
+      linksToCodes && h('a.button.quiet', { href: codePage }, t('account.code')),
+      linksToCodes && h('a.button.quiet', { href: href('/card') }, t('account.card')),
       button(t('account.forgot'), () => askForRecoveryCode(name.value), { kind: 'quiet' }),
     ),
   );

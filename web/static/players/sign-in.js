@@ -87,9 +87,9 @@ export async function signInByCode(code, isReusable) {
 
 /**
  * Makes an account, of the guest who plays if there is one. Safe to try again.
- * @type {(name: string, password: string, setupSecret?: string) => Promise<void>}
+ * @type {(name: string, password: string, link?: { setupSecret?: string, invitation?: string }) => Promise<void>}
  */
-export async function register(name, password, setupSecret) {
+export async function register(name, password, { setupSecret, invitation } = {}) {
   const guest = session.get();
   if (!guest) checkRoomForPlayer();
   const unanswered = registration.get().names;
@@ -99,12 +99,12 @@ export async function register(name, password, setupSecret) {
   let answer;
   try {
     answer = await api('POST', setupSecret ? '/administrators' : '/accounts', {
-      body: { name, password, secret: setupSecret },
+      body: { name, password, secret: setupSecret, invitation },
     });
   } catch (error) {
     if (isUnanswered(error)) answer = await tryPassword(names, password);
     else {
-      const isLinkSpent = error instanceof ApiError && error.problem.cause === 'setup_link_over';
+      const isLinkSpent = error instanceof ApiError && /^(setup_link_over|invitation_)/.test(error.problem.cause ?? '');
       if (isLinkSpent || hasCode(error, 'unauthorized', 'name_taken')) answer = await tryPassword(unanswered, password);
       if (!answer) registration.set({ names: unanswered, waitUntil: 0 });
       if (!answer && guest && hasCode(error, 'unauthorized')) await forgetIfUnknown(guest.token);

@@ -1,6 +1,7 @@
 // Tells the reader that the server has signed this device out, on every page, until they choose what to do.
 import { fill, h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
+import { isMembersOnly } from '../lib/members.js';
 import { accountHref, href } from '../lib/paths.js';
 import { navigate } from '../lib/router.js';
 import { signOutNotice } from '../lib/session.js';
@@ -25,7 +26,7 @@ export function showSignedOut(main) {
     h(
       'div.row',
       button(t('signedOut.signIn'), () => navigate(hasCard ? href('/card') : accountHref()), { kind: 'primary' }),
-      button(t('players.newGuest'), () => addGuest('')),
+      !isMembersOnly() && button(t('players.newGuest'), () => addGuest('')),
     ),
   );
   main.before(banner);

@@ -1,6 +1,7 @@
 // The account page's list of the players on this device.
 import { h, refill } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
+import { isMembersOnly } from '../lib/members.js';
 import { keptPlayers, playersHere } from '../lib/session.js';
 import { session } from '../lib/storage.js';
 import { waiting } from '../outbox/outbox.js';
@@ -52,6 +53,7 @@ export function mergeOffer(guestId, done) {
 }
 
 function askForNewPlayer() {
+  if (isMembersOnly()) return void openDialog(t('account.signIn'), signInForm());
   const name = h('input', { name: 'name', autocomplete: 'off', placeholder: t('optional') });
   openDialog(
     t('players.add'),

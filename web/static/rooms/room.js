@@ -217,9 +217,7 @@ export class Room {
   #sendHello() {
     const token = (this.#token = session.get()?.token);
     this.#queue.claimAll();
-    this.socket.send(
-      token && (this.#joining || this.#hasSeat) ? { type: 'join', token, id: 'hello' } : { type: 'watch', id: 'hello' },
-    );
+    this.socket.send({ type: token && (this.#joining || this.#hasSeat) ? 'join' : 'watch', token, id: 'hello' });
   }
 
   /** @param {Wire.Frame} frame */

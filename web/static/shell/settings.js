@@ -1,6 +1,7 @@
 import { api, ensureSession } from '../lib/api.js';
 import { h } from '../lib/dom.js';
 import { LANGUAGES, formatTime, isGivenName, t } from '../lib/i18n.js';
+import { isOutsider } from '../lib/members.js';
 import { accountHref, href, openRoomId } from '../lib/paths.js';
 import { updatePlayer } from '../lib/session.js';
 import { session, settings } from '../lib/storage.js';
@@ -24,7 +25,7 @@ export function openSettings() {
   openDialog(
     t('settings'),
     // A pupil's name is their teacher's to change.
-    !myClass() && nameForm(),
+    !myClass() && !isOutsider() && nameForm(),
     h(
       'div.stack.tight',
       chips(
@@ -46,7 +47,7 @@ export function openSettings() {
     ),
     h(
       'div.row',
-      button(t('device.move'), showCode),
+      !isOutsider() && button(t('device.move'), showCode),
       h('a.button', { href: href('/signin') }, t('device.have')),
       h('a.button', { href: accountHref() }, t('device.switch')),
     ),

@@ -5,6 +5,7 @@ import { href } from '../lib/paths.js';
 import { setTitle } from '../lib/router.js';
 import { session } from '../lib/storage.js';
 import { isClassOnly } from '../players/my-class.js';
+import { organisingNotice } from '../players/organising.js';
 import { pagedList } from '../ui/paged.js';
 import { tournamentItem } from './labels.js';
 
@@ -27,12 +28,14 @@ export async function render({ signal }) {
     session.get() && section('/me/tournaments', t('tournaments.mine')),
     isOpenToAll && section('/tournaments', t('tournaments.public')),
   ];
+  const notice = isOpenToAll && (await organisingNotice());
   return h(
     'div.page',
     h('header.stack.tight', h('h1', t('nav.tournaments')), h('p.muted', t('tournaments.about'))),
+    notice,
     h(
       'div.row',
-      isOpenToAll && h('a.button.primary', { href: href('/tournaments/new') }, t('tournaments.new')),
+      isOpenToAll && !notice && h('a.button.primary', { href: href('/tournaments/new') }, t('tournaments.new')),
       h('a.button', { href: href('/card') }, t('card.have')),
       h('a.button.quiet', { href: href('/agents') }, t('tournaments.agents')),
     ),

@@ -5,6 +5,7 @@ import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { loadPart, navigate, setTitle } from '../lib/router.js';
+import { organisingNotice } from '../players/organising.js';
 import { form } from '../ui/controls.js';
 import { allFields, changesBetween, settingsOf } from './settings-form.js';
 
@@ -57,7 +58,8 @@ async function attendanceOf(id) {
 /** @param {import('../lib/router.js').PageContext} context */
 export async function render({ query, signal }) {
   setTitle(t('tournaments.new'));
-  await loadAllGames();
+  const [notice] = await Promise.all([organisingNotice(), loadAllGames()]);
+  if (notice) return h('div.page.narrow', h('h1', t('tournaments.new')), notice);
   const { settings, classes: classIds } = await startingPoint(query, signal);
   const classes = await Promise.all(classIds.map(attendanceOf));
   settings.name ||= classes[0]?.name ?? '';

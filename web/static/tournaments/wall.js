@@ -3,6 +3,7 @@ import { loadBoard } from '../games/index.js';
 import { h } from '../lib/dom.js';
 import { href } from '../lib/paths.js';
 import { Socket } from '../lib/socket.js';
+import { session } from '../lib/storage.js';
 import { SEATS, seatMark } from '../ui/seats.js';
 import { entrantName, seatPoints } from './labels.js';
 import { arrange, patch } from './patch.js';
@@ -78,7 +79,7 @@ function watchRoom(id, onState, signal) {
     if (signal.aborted) return done();
     signal.addEventListener('abort', done);
     const onOpen = () => {
-      socket.send({ type: 'watch' });
+      socket.send({ type: 'watch', token: session.get()?.token });
       done();
     };
     const onFrame = (/** @type {Wire.Frame} */ frame) => {

@@ -1,5 +1,6 @@
 import { ApiError, errorText } from '../lib/api.js';
 import { h } from '../lib/dom.js';
+import { isOutsider } from '../lib/members.js';
 
 const TOAST_MS = 6000;
 const LINES_KEPT = 8;
@@ -34,5 +35,6 @@ export function showError(error, place) {
   if (error instanceof DOMException && error.name === 'AbortError') return;
   if (!(error instanceof ApiError)) console.error(error);
   if (place) place.textContent = errorText(error);
-  else toast(errorText(error));
+  // An outsider's page says what is wrong.
+  else if (!isOutsider()) toast(errorText(error));
 }

@@ -25,6 +25,16 @@ export default {
   'cause.list_too_large':
     'The file has too many cells or sheets, or a stray cell far from the list. Copy the names and paste them.',
   'cause.list_too_long': 'A list holds at most {most} names.',
+  'cause.invitation_expired': 'This invitation has expired. Ask the host for a new one.',
+  'cause.invitation_revoked': 'This invitation was revoked. Ask the host for a new one.',
+  'cause.invitation_unknown': 'This invitation is not known here. Check that the link is whole.',
+  'cause.invitation_used_up': 'This invitation is used up. Ask the host for a new one.',
+  'cause.member_banned': 'The host has banned you from this site.',
+  'cause.members_only': 'This site is for members. Sign in first.',
+  'cause.needs_invitation': 'This site is for members. A new player needs an invitation from the host.',
+  'cause.organiser_needs_account': 'On this site, you need an account to make a tournament or a class.',
+  'cause.organiser_not_appointed':
+    'On this site, only those whom the host has appointed can make a tournament or a class.',
   'cause.name_control': 'That name holds a hidden control character. Type it again.',
   'cause.name_missing': 'Type a name.',
   'cause.name_reserved': 'The server gives out that name. Choose another.',

@@ -28,6 +28,16 @@ export default {
   'cause.list_too_large':
     'Sobra ang mga cell o sheet ng file, o may cell na napakalayo sa listahan. Kopyahin at i-paste ang mga pangalan.',
   'cause.list_too_long': 'Hanggang {most} pangalan lang ang isang listahan.',
+  'cause.invitation_expired': 'Nag-expire na ang imbitasyong ito. Humingi ng bago sa host.',
+  'cause.invitation_revoked': 'Binawi na ang imbitasyong ito. Humingi ng bago sa host.',
+  'cause.invitation_unknown': 'Hindi kilala rito ang imbitasyong ito. Tiyaking buo ang link.',
+  'cause.invitation_used_up': 'Ubos na ang imbitasyong ito. Humingi ng bago sa host.',
+  'cause.member_banned': 'Na-ban ka ng host sa site na ito.',
+  'cause.members_only': 'Para sa mga miyembro ang site na ito. Mag-sign in muna.',
+  'cause.needs_invitation':
+    'Para sa mga miyembro ang site na ito. Kailangan ng bagong manlalaro ng imbitasyon mula sa host.',
+  'cause.organiser_needs_account': 'Sa site na ito, kailangan ng account para gumawa ng torneo o klase.',
+  'cause.organiser_not_appointed': 'Sa site na ito, ang mga itinalaga lang ng host ang makakagawa ng torneo o klase.',
   'cause.name_control': 'May nakatagong control character ang pangalang iyan. I-type ulit.',
   'cause.name_missing': 'Mag-type ng pangalan.',
   'cause.name_reserved': 'Ang server ang nagbibigay ng pangalang iyan. Pumili ng iba.',
