@@ -28,6 +28,7 @@ use crate::{
     config::{Flags, Site},
     services::{
         analysis::Analyses,
+        backups::Backups,
         bots::{Bots, open_tables},
         certificates::Certificates,
         chat::Chat,
@@ -92,6 +93,8 @@ pub struct Server {
     address: SocketAddr,
     players: Arc<Players>,
     site: Site,
+    /// Where the database is, if no server had run on it before.
+    pub(crate) new_database: Option<String>,
     stop_request: CancellationToken,
     supervisor: AbortOnDropHandle<Result<(), RunError>>,
 }
@@ -122,6 +125,7 @@ impl Server {
         changes.subscribe("players in chat", app.chat.clone(), &mut tasks);
         changes.subscribe("players in inboxes", app.lobby.clone(), &mut tasks);
         changes.subscribe("players in tournaments", app.tournaments.clone(), &mut tasks);
+        app.backups.spawn_tasks(&mut tasks);
         app.departures.spawn_tasks(&mut tasks);
         Retention { store: backend.store.clone(), settings: app.settings.clone(), departures: app.departures.clone() }
             .spawn_tasks(&mut tasks);
@@ -134,10 +138,18 @@ impl Server {
         app.classes.spawn_tasks(&mut tasks);
         app.kgp.spawn_tasks(&mut tasks);
 
+        let new_database = backend.is_new.then(|| backend.store.place());
         let players = app.players.clone();
         let stop_request = CancellationToken::new();
         let supervisor = tokio::spawn(supervise(tasks, app, backend, stop_request.clone()));
-        Ok(Server { address, site, players, stop_request, supervisor: AbortOnDropHandle::new(supervisor) })
+        Ok(Server {
+            address,
+            site,
+            players,
+            new_database,
+            stop_request,
+            supervisor: AbortOnDropHandle::new(supervisor),
+        })
     }
 
     /// Where it listens.
@@ -185,17 +197,19 @@ struct Backend {
     journal: Arc<Journal>,
     bus: Bus,
     metrics: Metrics,
+    is_new: bool,
 }
 
 impl Backend {
     async fn open(flags: &Flags) -> anyhow::Result<Backend> {
         let store = Store::open(&flags.database.url(), Role::Server).await?;
+        let is_new = store.is_new().await;
         store.fill_in_skeletons().await.map_err(|error| anyhow!("can't write to the database: {error}"))?;
         let metrics = Metrics::new(store.damage_log().reads.clone());
         let bus = Bus::connect(flags.nats.as_deref(), store.is_shared()).await?;
         let journal = Journal::start(&store, metrics.clone()).await;
         let journal = journal.map_err(|error| anyhow!("can't write to the database: {error}"))?;
-        Ok(Backend { store, journal: Arc::new(journal), bus, metrics })
+        Ok(Backend { store, journal: Arc::new(journal), bus, metrics, is_new })
     }
 
     fn spawn_tasks(&self, tasks: &mut BackgroundTasks) {
@@ -219,7 +233,7 @@ impl Backend {
     }
 }
 
-async fn build_app(flags: Flags, Backend { store, journal, bus, metrics }: &Backend) -> anyhow::Result<App> {
+async fn build_app(flags: Flags, Backend { store, journal, bus, metrics, .. }: &Backend) -> anyhow::Result<App> {
     let tables = open_tables(&flags.tables.dir);
     let limits = Arc::new(Limits::new(flags.limits));
     let settings = Settings::load(store.clone(), flags.settings).await?;
@@ -248,6 +262,7 @@ async fn build_app(flags: Flags, Backend { store, journal, bus, metrics }: &Back
         push: Arc::new(push),
         history: History::new(store.clone(), heavy_reads.clone(), settings.clone()),
         overview: Overview::new(store.clone(), heavy_reads, bus.clone(), metrics.incidents.clone()),
+        backups: Backups::new(store.clone(), flags.backups, metrics.backups.clone()),
         class_lists: ClassLists::start()?,
         analyses: Analyses::start(settings.clone(), store.clone(), &tables)?,
         kgp: Agents::new(store.clone(), rooms.clone(), players.clone(), limits.clone(), settings.clone(), flags.kgp),

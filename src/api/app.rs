@@ -7,9 +7,10 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use crate::{
     config::Site,
     services::{
-        analysis::Analyses, certificates::Certificates, chat::Chat, class_lists::ClassLists, classes::Classes,
-        departures::Departures, health::Health, history::History, kgp::Agents, limits::Limits, lobby::Lobby,
-        overview::Overview, players::Players, push::Push, rooms::Rooms, settings::Settings, tournaments::Tournaments,
+        analysis::Analyses, backups::Backups, certificates::Certificates, chat::Chat, class_lists::ClassLists,
+        classes::Classes, departures::Departures, health::Health, history::History, kgp::Agents, limits::Limits,
+        lobby::Lobby, overview::Overview, players::Players, push::Push, rooms::Rooms, settings::Settings,
+        tournaments::Tournaments,
     },
     support::{metrics::Metrics, open_files::OpenFiles},
 };
@@ -28,6 +29,7 @@ pub(crate) struct AppState {
     pub tournaments: Arc<Tournaments>,
     pub classes: Arc<Classes>,
     pub history: History,
+    pub backups: Arc<Backups>,
     pub class_lists: ClassLists,
     pub analyses: Arc<Analyses>,
     pub kgp: Agents,

@@ -64,7 +64,7 @@ pub(super) async fn check(args: Check) -> anyhow::Result<()> {
 
 #[derive(clap::Args)]
 pub(super) struct Backup {
-    /// The file to write. To restore, stop the server and give it this file
+    /// The file to write, which `melonpit restore` takes
     file: PathBuf,
     #[command(flatten)]
     database: DatabaseOptions,

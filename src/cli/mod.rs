@@ -8,6 +8,7 @@ mod copy;
 mod games;
 mod play;
 mod players;
+mod restore;
 mod serve;
 mod setup_link;
 mod solve;
@@ -44,8 +45,10 @@ enum Command {
     Arena(arena::Args),
     /// Write every match to standard output, one JSON object a line
     Export(admin::Stored),
-    /// Copy a SQLite database to a new file, while the server runs
+    /// Copy the database to a new file, while the server runs
     Backup(admin::Backup),
+    /// Check a backup and put it in the database's place, keeping what it replaces. Stop the server first
+    Restore(restore::Args),
     /// Replay every stored match, and report or repair any that disagree
     Check(admin::Check),
     /// Move everything from SQLite to Postgres, and verify it
@@ -66,6 +69,7 @@ async fn run(command: Command) -> anyhow::Result<()> {
         Command::Arena(args) => arena::run(args),
         Command::Export(args) => admin::export(args).await,
         Command::Backup(args) => admin::backup(args).await,
+        Command::Restore(args) => restore::run(args).await,
         Command::Check(args) => admin::check(args).await,
         Command::Copy(args) => copy::run(args).await,
         Command::Health(args) => admin::health(args).await,

@@ -48,6 +48,9 @@ pub(super) async fn run(args: Args) -> anyhow::Result<()> {
             lines += &format!("On your network, open http://{}{base}\n", SocketAddr::new(ip, address.port()));
         }
     }
+    if let Some(place) = &server.new_database {
+        lines += &format!("Made a new database: {place}\n");
+    }
     lines += &setup_link::lines(&server, &setup_link::site_url(&site, address)).await;
     std::io::stdout().write_all(lines.as_bytes()).ok();
     warn_of_few_files();

@@ -1,5 +1,6 @@
 //! The host's flags and settings.
 
+mod backups;
 mod ports;
 mod settings;
 mod site;
@@ -7,6 +8,7 @@ mod values;
 
 use std::{net::SocketAddr, path::PathBuf};
 
+pub(crate) use backups::BackupOptions;
 use clap::{Parser, builder::FalseyValueParser};
 pub(crate) use ports::Ports;
 pub(crate) use settings::GivenSettings;
@@ -44,6 +46,8 @@ pub(crate) struct Flags {
     #[command(flatten)]
     pub settings: GivenSettings,
     #[command(flatten)]
+    pub backups: BackupOptions,
+    #[command(flatten)]
     pub limits: LimitOptions,
     #[command(flatten)]
     pub timeouts: TimeoutOptions,
@@ -53,7 +57,7 @@ pub(crate) struct Flags {
 
 #[derive(Clone, clap::Args)]
 pub(crate) struct DatabaseOptions {
-    /// sqlite://FILE or postgres://USER:PASSWORD@HOST/NAME. DATABASE_URL works too [default: sqlite://melonpit.db]
+    /// A file's path, sqlite://FILE or postgres://USER:PASSWORD@HOST/NAME. DATABASE_URL works too [default: sqlite://melonpit.db]
     #[arg(long = "database", env = "MELONPIT_DATABASE", hide_env_values = true, value_name = "URL")]
     url: Option<String>,
 }

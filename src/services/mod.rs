@@ -1,6 +1,7 @@
 //! What the server does, one module for each feature. Handlers call these, and these call the store.
 
 pub(crate) mod analysis;
+pub(crate) mod backups;
 pub(crate) mod bots;
 pub(crate) mod certificates;
 pub(crate) mod chat;

@@ -7,7 +7,7 @@ mod db;
 mod journal;
 mod queries;
 
-pub(crate) use db::{CopyProgress, Role, Store, StoreError, Tx, database_is_down};
+pub(crate) use db::{CopyProgress, Draft, Restore, Role, Store, StoreError, Tx, database_is_down};
 pub(crate) use journal::{
     append::{Append, Appended},
     writer::{Journal, PendingAppend},
@@ -15,6 +15,7 @@ pub(crate) use journal::{
 pub(crate) use queries::{
     accounts::Login,
     all_logs::AllLogs,
+    backup_state::FailedBackup,
     certificates::{CertificateId, CertificateRow, FailedOrder},
     challenges::Seek,
     changes::Change,

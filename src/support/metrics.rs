@@ -31,11 +31,20 @@ pub(crate) struct Metrics {
     pub pushes_sent: Counter,
     pub pushes_failed: Counter,
     pub certificate_expiry: Gauge,
+    pub backups: BackupMetrics,
     pub sockets: Gauge,
     pub rooms_in_memory: Gauge,
     pub tasks: Gauge,
     pub commands_waiting: Gauge,
     pub bus_connected: Gauge,
+}
+
+#[derive(Clone)]
+pub(crate) struct BackupMetrics {
+    pub taken: Counter,
+    pub failed: Counter,
+    pub is_failing: Gauge,
+    pub newest_at: Gauge,
 }
 
 fn add<M: Metric + Clone>(registry: &mut Registry, metric: M, name: &str, help: &str) -> M {
@@ -63,6 +72,12 @@ impl Metrics {
             pushes_sent: add(r, Counter::default(), "pushes_sent", "Pushes that a push service accepted"),
             pushes_failed: add(r, Counter::default(), "pushes_failed", "Attempts to send a push that failed"),
             certificate_expiry: add(r, Gauge::default(), "certificate_expiry_timestamp_seconds", "0 if there is none"),
+            backups: BackupMetrics {
+                taken: add(r, Counter::default(), "backups_taken", "Backups that this node has taken and kept"),
+                failed: add(r, Counter::default(), "backups_failed", "Attempts at such a backup that failed"),
+                is_failing: add(r, Gauge::default(), "backups_failing", "1 while the latest attempt has failed"),
+                newest_at: add(r, Gauge::default(), "last_backup_timestamp_seconds", "When the newest was taken"),
+            },
             sockets: add(r, Gauge::default(), "sockets", "Open WebSockets"),
             rooms_in_memory: add(r, Gauge::default(), "rooms_in_memory", "Rooms held in memory"),
             tasks: add(r, Gauge::default(), "tasks", "Live asynchronous tasks"),

@@ -5,6 +5,7 @@ pub(crate) mod bus;
 mod bus_monitor;
 pub(crate) mod crowd_thread;
 pub(crate) mod damage_log;
+pub(crate) mod files;
 pub(crate) mod gzip;
 pub(crate) mod heavy_reads;
 pub(crate) mod id;

@@ -3,6 +3,7 @@
 mod account;
 mod agent;
 mod analysis;
+mod backup;
 mod certificate;
 mod chat;
 mod class;
@@ -34,6 +35,7 @@ mod tournament_view;
 pub(crate) use account::*;
 pub(crate) use agent::*;
 pub(crate) use analysis::*;
+pub(crate) use backup::*;
 pub(crate) use certificate::*;
 pub use chat::*;
 pub(crate) use class::*;

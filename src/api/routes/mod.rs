@@ -2,6 +2,7 @@
 
 mod accounts;
 mod analysis;
+mod backups;
 mod blocks;
 mod bot_accounts;
 mod certificate;
@@ -65,6 +66,7 @@ pub(super) fn documented_routes() -> OpenApiRouter<App> {
         class_pupils::routes(),
         class_games::routes(),
         progress::routes(),
+        backups::routes(),
         kgp::routes(),
         overview::routes(),
         certificate::routes(),

@@ -14,12 +14,15 @@ use tower_http::compression::{
 
 /// Below this many bytes, gzip saves too little to be worth its time.
 const MIN_SIZE: u64 = 512;
+/// A backup is so large that compressing it would hold up moves.
+pub(crate) const SQLITE_FILE: &str = "application/vnd.sqlite3";
 
 type RequestFilter = MapRequestLayer<fn(Request) -> Request>;
 
 /// A streamed body is compressed as it comes, and an error in it still breaks the connection.
 pub(crate) fn layer() -> (RequestFilter, CompressionLayer<impl Predicate + Send + Sync + 'static>) {
-    let is_worth_it = SizeAbove::new(MIN_SIZE).and(NotForContentType::IMAGES);
+    let is_worth_it =
+        SizeAbove::new(MIN_SIZE).and(NotForContentType::IMAGES).and(NotForContentType::const_new(SQLITE_FILE));
     (MapRequestLayer::new(accept_gzip_only_for_reads), CompressionLayer::new().compress_when(is_worth_it))
 }
 

@@ -8,6 +8,8 @@ use std::{
 
 use anyhow::{Context, bail, ensure};
 
+use crate::support::files::{make_private_if_public, private_file, with_suffix};
+
 pub(super) struct SqliteFiles {
     pub database: OpenedFile,
     /// The write-ahead log and its index.
@@ -22,12 +24,21 @@ impl SqliteFiles {
         let database = OpenedFile::at(std::path::absolute(path)?)?;
         // SQLite follows links, and keeps these beside the real file.
         let real_path = path.canonicalize()?;
-        let companion = |suffix: &str| {
-            let mut name = real_path.clone().into_os_string();
-            name.push(suffix);
-            OpenedFile::at(name.into())
-        };
+        let companion = |suffix| OpenedFile::at(with_suffix(&real_path, suffix));
         Ok(SqliteFiles { database, companions: [companion("-wal")?, companion("-shm")?], _lock: lock })
+    }
+
+    /// Release 0.1.0 let every user of the machine read them.
+    pub(super) fn make_private(&self) {
+        let database = &self.database.path;
+        match make_private_if_public(database) {
+            Ok(false) => return,
+            Ok(true) => tracing::info!("{} holds secrets, and now only its owner can read it", database.display()),
+            Err(error) => tracing::warn!(%error, "every user of this machine can read {}", database.display()),
+        }
+        for path in self.companions.iter().map(|companion| &companion.path).chain([&lock_path(database)]) {
+            make_private_if_public(path).ok();
+        }
     }
 
     /// What has become of the first file that is no longer at its path.
@@ -77,10 +88,9 @@ fn file_id(path: &Path) -> io::Result<FileId> {
 /// Locks a file beside the database. SQLite's own locks come and go with each transaction, and closing a
 /// second handle on its file would drop them.
 pub(super) fn take_lock_file(database: &Path) -> anyhow::Result<File> {
-    let database = database.canonicalize().unwrap_or_else(|_| database.to_owned());
     ensure!(!database.is_dir(), "it is a folder");
     // Windows can't lock a file that is open only for appending.
-    let lock = File::options().create(true).write(true).truncate(false).open(database.with_added_extension("lock"))?;
+    let lock = private_file().create(true).truncate(false).open(lock_path(database))?;
     match lock.try_lock() {
         Ok(()) => Ok(lock),
         Err(TryLockError::WouldBlock) => {
@@ -88,4 +98,12 @@ pub(super) fn take_lock_file(database: &Path) -> anyhow::Result<File> {
         }
         Err(TryLockError::Error(error)) => Err(error.into()),
     }
+}
+
+pub(super) fn is_being_served(database: &Path) -> bool {
+    File::open(lock_path(database)).is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock)))
+}
+
+pub(super) fn lock_path(database: &Path) -> PathBuf {
+    database.canonicalize().unwrap_or_else(|_| database.to_owned()).with_added_extension("lock")
 }

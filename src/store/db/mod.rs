@@ -5,6 +5,7 @@ mod batched_deletes;
 mod batched_reads;
 mod batched_writes;
 mod bulk;
+mod catalogue;
 mod checkpoint;
 mod clock;
 mod clock_sync;
@@ -15,6 +16,7 @@ mod encoding;
 mod error;
 mod files;
 mod handle;
+mod location;
 mod open;
 mod pools;
 mod postgres;
@@ -22,9 +24,19 @@ mod rescue;
 mod row;
 mod sql;
 mod sqlite;
+mod sqlite_format;
 mod subscribed;
 mod tx;
 
+pub(crate) use self::{
+    backup::{Draft, Restore},
+    copy::CopyProgress,
+    damaged_pages::Damaged,
+    error::{StoreError, database_is_down},
+    handle::Store,
+    sqlite::Role,
+    tx::Tx,
+};
 pub(super) use self::{
     batched_deletes::BatchedDelete,
     batched_reads::{BatchedQuery, Key},
@@ -34,12 +46,4 @@ pub(super) use self::{
     error::with_timeout,
     row::Row,
     sql::{Sql, Value, sql},
-};
-pub(crate) use self::{
-    copy::CopyProgress,
-    damaged_pages::Damaged,
-    error::{StoreError, database_is_down},
-    handle::Store,
-    sqlite::Role,
-    tx::Tx,
 };

@@ -1,22 +1,20 @@
-//! Opens whichever database a URL names. Each way to fail ends in one line that a host can act on.
+//! Opens whichever database a URL or a path names. Each way to fail ends in one line that a host can act on.
 
 use anyhow::bail;
 
 use super::{
     handle::Store,
+    location::Location,
+    pools::Pools,
     postgres,
     sqlite::{self, Role},
 };
 
 impl Store {
     pub(crate) async fn open(url: &str, role: Role) -> anyhow::Result<Store> {
-        let (scheme, rest) = url.split_once(':').unwrap_or_default();
-        let store = match scheme.to_ascii_lowercase().as_str() {
-            "sqlite" => sqlite::open(&format!("sqlite:{rest}"), role).await?,
-            "postgres" | "postgresql" if role == Role::Backup => bail!("this is Postgres: back it up with pg_dump"),
-            "postgres" | "postgresql" => postgres::open(url).await?,
-            // The URL may hold a password, so it is never repeated.
-            _ => bail!("the database URL must start with sqlite:// or postgres://"),
+        let store = match Location::of(url)? {
+            Location::Sqlite(options) => sqlite::open(*options, role).await?,
+            Location::Postgres => postgres::open(url, role).await?,
         };
         if role == Role::Backup {
             return Ok(store);
@@ -26,5 +24,18 @@ impl Store {
             Err(error) if !error.is_damage() => bail!("can't read the time from the database: {error}"),
             _ => Ok(store),
         }
+    }
+
+    /// Where the database is, for the host to read. It holds no password.
+    pub(crate) fn place(&self) -> String {
+        match self.pools() {
+            Pools::Sqlite { readers, .. } => sqlite::path_of(&readers.connect_options()).display().to_string(),
+            Pools::Postgres { pool, .. } => format!("Postgres at {}", postgres::place_of(&pool.connect_options())),
+        }
+    }
+
+    /// Whether no server has ever run on it.
+    pub(crate) async fn is_new(&self) -> bool {
+        self.read_clock("").await.is_ok_and(|(reading, _)| reading.last_heartbeat.is_none())
     }
 }

@@ -1,7 +1,7 @@
 //! Notices that a SQLite database's files are gone, and saves what the open connections still hold.
 
 use std::{
-    fs::{self, File},
+    fs,
     path::{Path, PathBuf},
     time::Duration,
 };
@@ -16,7 +16,7 @@ use super::{
     pools::Pools,
     row::Row,
 };
-use crate::support::time::system_now;
+use crate::support::{files::private_file, time::system_now};
 
 const CHECK_EVERY: Duration = Duration::from_millis(250);
 /// How the added extension of a saved copy begins.
@@ -87,7 +87,8 @@ async fn save_copy(writer: &SqlitePool, database: &Path) -> anyhow::Result<PathB
     let folder = database.ancestors().skip(1).find(|folder| folder.is_dir()).context("its folder is gone")?;
     let name = database.file_name().unwrap_or_default();
     let copy = folder.join(name).with_added_extension(format!("{RESCUED}{}", system_now()));
-    let file = create_private_file(&copy).with_context(|| format!("can't create {}", copy.display()))?;
+    let file =
+        private_file().create_new(true).open(&copy).with_context(|| format!("can't create {}", copy.display()))?;
     let write = async {
         let name = copy.to_str().context("its name is not UTF-8")?;
         sqlx::query("VACUUM INTO $1").bind(name).execute(writer).await.map_err(one_line)?;
@@ -95,12 +96,4 @@ async fn save_copy(writer: &SqlitePool, database: &Path) -> anyhow::Result<PathB
     };
     write.await.inspect_err(|_| drop(fs::remove_file(&copy)))?;
     Ok(copy)
-}
-
-/// Fails if it exists.
-fn create_private_file(path: &Path) -> std::io::Result<File> {
-    let mut options = File::options();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.write(true).create_new(true).open(path)
 }

@@ -1,24 +1,24 @@
 //! Opens and migrates a SQLite file.
 
-use std::{str::FromStr, sync::Arc, time::Duration};
+use std::{path::PathBuf, sync::Arc, time::Duration};
 
-use anyhow::{Context, anyhow, ensure};
+use anyhow::{Context, ensure};
 use sqlx::{
     ConnectOptions, SqlitePool,
-    migrate::Migrator,
     sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
 };
 
 use super::{
+    backup::back_up_if_older,
     checkpoint::AUTO_CHECKPOINT_PAGES,
     error::{migration_failure, one_line},
     files::{SqliteFiles, take_lock_file},
     handle::Store,
     pools::{ACQUIRE_TIMEOUT, Pools, Reserved},
     rescue::check_none_was_rescued,
+    sqlite_format::MIGRATIONS,
 };
-
-static MIGRATIONS: Migrator = sqlx::migrate!("migrations/sqlite");
+use crate::support::files::private_file;
 
 const GENERAL_READERS: u32 = 4;
 const PLAY_READERS: u32 = 2;
@@ -34,21 +34,44 @@ pub(crate) enum Role {
     Command,
     /// The same, but it leaves the format as it is, so that the release which wrote the database can open the copy.
     Backup,
+    /// A copy of a backup, which needs no backup of its own before it is upgraded.
+    Restore,
 }
 
-pub(super) async fn open(url: &str, role: Role) -> anyhow::Result<Store> {
-    let options = SqliteConnectOptions::from_str(url).map_err(|error| anyhow!("bad SQLite URL: {error}"))?;
+pub(super) async fn open(options: SqliteConnectOptions, role: Role) -> anyhow::Result<Store> {
     let path = options.get_filename().to_owned();
-    let is_file = !(url.contains(":memory:") || url.contains("mode=memory") || path.as_os_str().is_empty());
-    ensure!(is_file, "the SQLite URL must name a file: every move is kept on disk");
     let open = async {
         ensure!(role == Role::Server || path.exists(), "there is no such file");
         check_none_was_rescued(&path)?;
         let lock = matches!(role, Role::Server | Role::SoleReader).then(|| take_lock_file(&path)).transpose()?;
+        if !path.exists() {
+            // SQLite would let everyone read it. It gives the log and its index the permissions of this file.
+            private_file().create(true).truncate(false).open(&path)?;
+        }
         let pools = open_pools(options, role).await?;
-        Ok(Store::new(pools, Some(SqliteFiles::identify(&path, lock)?)))
+        let files = SqliteFiles::identify(&path, lock)?;
+        if role == Role::Server {
+            files.make_private();
+        }
+        Ok(Store::new(pools, Some(files)))
     };
     open.await.with_context(|| format!("can't open the database {}", path.display()))
+}
+
+/// The file's absolute path.
+pub(super) fn path_of(options: &SqliteConnectOptions) -> PathBuf {
+    std::path::absolute(options.get_filename()).unwrap_or_else(|_| options.get_filename().to_owned())
+}
+
+async fn back_up_before_upgrade(options: &SqliteConnectOptions, role: Role) -> anyhow::Result<()> {
+    let Some(backup) = back_up_if_older(options).await? else { return Ok(()) };
+    let line = format!("upgrading the database; its old format is kept as {}", backup.display());
+    match role {
+        Role::Server => tracing::info!("{line}"),
+        // A command has no log.
+        _ => eprintln!("melonpit: {line}"),
+    }
+    Ok(())
 }
 
 async fn open_pools(options: SqliteConnectOptions, role: Role) -> anyhow::Result<Pools> {
@@ -62,6 +85,9 @@ async fn open_pools(options: SqliteConnectOptions, role: Role) -> anyhow::Result
         .busy_timeout(Duration::from_secs(2))
         .statement_cache_capacity(256)
         .disable_statement_logging();
+    if !matches!(role, Role::Backup | Role::Restore) {
+        back_up_before_upgrade(&options, role).await?;
+    }
     let reading = options.clone().read_only(true);
     let writing = options
         .journal_mode(SqliteJournalMode::Wal)
@@ -71,8 +97,7 @@ async fn open_pools(options: SqliteConnectOptions, role: Role) -> anyhow::Result
         // Or a statement that changes many pages would open and write a temporary file.
         .pragma("temp_store", "memory");
 
-    let writer = open_pool(1, &writing.clone().create_if_missing(true)).await?;
-    writer.set_connect_options(writing.clone());
+    let writer = open_pool(1, &writing).await?;
     if role != Role::Backup {
         MIGRATIONS.run(&writer).await.map_err(migration_failure)?;
     }

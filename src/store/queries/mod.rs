@@ -3,6 +3,7 @@
 pub(super) mod accounts;
 pub(super) mod all_logs;
 mod audit_log;
+pub(super) mod backup_state;
 mod blocks;
 mod cards;
 pub(super) mod certificates;

@@ -1,12 +1,17 @@
 //! What the host does without a shell.
 
+mod backups;
 mod closed_site;
 mod invitations;
 mod log;
+mod log;
+mod overview;
 mod overview;
 mod overview;
 mod players;
 mod players;
+mod players;
+mod retention;
 mod retention;
 mod retention;
 mod retention;

@@ -14,10 +14,12 @@ use sqlx::{
 };
 
 use self::session::Purpose;
+pub(super) use self::url::connect_options;
 use super::{
     error::{migration_failure, one_line, with_timeout},
     handle::Store,
     pools::{ACQUIRE_TIMEOUT, Pools, Reserved},
+    sqlite::Role,
 };
 
 static MIGRATIONS: Migrator = sqlx::migrate!("migrations/postgres");
@@ -28,10 +30,10 @@ const JOURNAL_CONNECTIONS: u32 = 3;
 /// A connection is tested only after this long idle. Testing each time would double the round trips of a busy node.
 const PING_AFTER_IDLE: Duration = Duration::from_millis(100);
 
-pub(super) async fn open(url: &str) -> anyhow::Result<Store> {
-    let options = url::connect_options(url)?;
-    let place = format!("{}:{}/{}", options.get_host(), options.get_port(), options.get_database().unwrap_or_default());
-    check_and_migrate(&options).await.with_context(|| format!("can't open the Postgres database at {place}"))?;
+pub(super) async fn open(url: &str, role: Role) -> anyhow::Result<Store> {
+    let options = connect_options(url)?;
+    let opened = check_and_migrate(&options, role).await;
+    opened.with_context(|| format!("can't open the Postgres database at {}", place_of(&options)))?;
 
     let general = pool(&options, GENERAL_CONNECTIONS, Purpose::Requests);
     let reserved = Reserved {
@@ -41,17 +43,32 @@ pub(super) async fn open(url: &str) -> anyhow::Result<Store> {
     Ok(Store::new(Pools::Postgres { pool: general, reserved }, None))
 }
 
-async fn check_and_migrate(options: &PgConnectOptions) -> anyhow::Result<()> {
+pub(super) fn place_of(options: &PgConnectOptions) -> String {
+    format!("{}:{}/{}", options.get_host(), options.get_port(), options.get_database().unwrap_or_default())
+}
+
+/// One connection, which stays the same until it is dropped, and so can hold a lock.
+pub(super) fn backup_connection(options: &PgConnectOptions) -> PgPool {
+    pool_options(1, Purpose::Backup).idle_timeout(None).max_lifetime(None).connect_lazy_with(options.clone())
+}
+
+async fn check_and_migrate(options: &PgConnectOptions, role: Role) -> anyhow::Result<()> {
     let mut connection = with_timeout(options.connect()).await.map_err(one_line)?;
     // This comes first: whatever is set or locked through a transaction pooler is left to its other clients.
     checks::check_session_is_kept(&mut connection, options).await?;
     checks::check_database(&mut connection).await?;
     with_timeout(session::configure(&mut connection, Purpose::Migration)).await.map_err(one_line)?;
-    MIGRATIONS.run(&mut connection).await.map_err(migration_failure)?;
+    if role != Role::Backup {
+        MIGRATIONS.run(&mut connection).await.map_err(migration_failure)?;
+    }
     connection.close().await.map_err(one_line)
 }
 
 fn pool(options: &PgConnectOptions, size: u32, purpose: Purpose) -> PgPool {
+    pool_options(size, purpose).connect_lazy_with(options.clone())
+}
+
+fn pool_options(size: u32, purpose: Purpose) -> PgPoolOptions {
     PgPoolOptions::new()
         .max_connections(size)
         .acquire_timeout(ACQUIRE_TIMEOUT)
@@ -60,5 +77,4 @@ fn pool(options: &PgConnectOptions, size: u32, purpose: Purpose) -> PgPool {
         .before_acquire(|connection, usage| {
             Box::pin(async move { Ok(usage.idle_for < PING_AFTER_IDLE || connection.ping().await.is_ok()) })
         })
-        .connect_lazy_with(options.clone())
 }

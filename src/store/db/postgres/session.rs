@@ -8,6 +8,7 @@ pub(super) enum Purpose {
     Migration,
     Requests,
     Journal,
+    Backup,
 }
 
 /// The statements here rely on seeing what was committed while they waited for a lock.
@@ -21,6 +22,9 @@ const TIMEOUTS: &str =
     "SET lock_timeout = '3s'; SET idle_in_transaction_session_timeout = '2s'; SET statement_timeout = '10s'";
 /// A node waits for another's migration however long that takes.
 const NO_TIMEOUTS: &str = "SET lock_timeout = 0; SET statement_timeout = 0";
+/// A backup reads whole tables, and may wait for another node's backup.
+const BACKUP_TIMEOUTS: &str =
+    "SET lock_timeout = '1h'; SET idle_in_transaction_session_timeout = '10min'; SET statement_timeout = 0";
 /// A plan that was cached while a table was small must not scan it once it is large.
 const NO_SCANS: &str = "SET enable_seqscan = off";
 /// No statement runs long enough to repay compiling. Yet a subquery for each row of a page, or a scan that [`NO_SCANS`]
@@ -34,6 +38,7 @@ pub(super) async fn configure(connection: &mut PgConnection, purpose: Purpose) -
         Purpose::Migration => &[NO_TIMEOUTS],
         Purpose::Requests => &[TIMEOUTS, NO_JIT],
         Purpose::Journal => &[TIMEOUTS, NO_JIT, NO_SCANS],
+        Purpose::Backup => &[BACKUP_TIMEOUTS, NO_JIT],
     };
     let statements = [&[IS_STANDBY, ISOLATION, DURABILITY], for_purpose].concat().join("; ");
     let rows = connection.fetch_all(sqlx::raw_sql(AssertSqlSafe(statements))).await?;

@@ -27,7 +27,7 @@ const KNOWN_PARAMETERS: [&str; 18] = [
     "user",
 ];
 
-pub(super) fn connect_options(url: &str) -> anyhow::Result<PgConnectOptions> {
+pub(in crate::store::db) fn connect_options(url: &str) -> anyhow::Result<PgConnectOptions> {
     let (address, query) = url.split_once('?').unwrap_or((url, ""));
     // sqlx isn't shown the others, because it would log their values.
     let mut known = Vec::new();
