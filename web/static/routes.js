@@ -42,5 +42,6 @@ export const routes = {
   '/admin/players': () => import('./admin/players-page.js'),
   '/admin/players/:id': () => import('./admin/player-page.js'),
   '/admin/log': () => import('./admin/log-page.js'),
+  '/admin/backups': () => import('./admin/backups-page.js'),
   '/agents': () => import('./kgp/page.js'),
 };

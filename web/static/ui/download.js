@@ -15,6 +15,14 @@ export const sheetStyle = () => ({ decimal_comma: String((0.5).toLocaleString().
 export async function download(path, query) {
   // A browser doesn't say why a download failed, so a refusal is looked for first.
   await (await request('GET', path, { query })).body?.cancel();
+  startDownload(path, query);
+}
+
+/**
+ * The same, for a route that is known not to refuse, and that must be asked only once.
+ * @type {(path: string, query?: import('../lib/paths.js').Query) => void}
+ */
+export function startDownload(path, query) {
   const token = session.get()?.token;
   const route = `/api/v1${path}`;
   const secure = location.protocol === 'https:' ? '; Secure' : '';

@@ -44,6 +44,8 @@ export default {
   'cause.no_classless_pupils': 'This tournament has no pupils who aren’t in a class already.',
   'cause.no_rematch': 'This game can have no rematch.',
   'cause.no_such_class': 'There is no such class. It may have been deleted.',
+  'cause.no_backup_folder': 'This server was started without a folder for backups.',
+  'cause.no_such_backup': 'That backup is gone: a newer one has taken its place.',
   'cause.not_challengeable': 'You can’t challenge {name}.',
   'cause.not_in_class': 'That pupil is no longer in this class.',
   'cause.not_in_this_game': 'That can’t be done in this game now.',

@@ -47,6 +47,8 @@ export default {
   'cause.no_classless_pupils': 'Walang mag-aaral sa torneong ito na wala pang klase.',
   'cause.no_rematch': 'Hindi puwedeng ulitin ang larong ito.',
   'cause.no_such_class': 'Walang ganitong klase. Maaaring nabura na ito.',
+  'cause.no_backup_folder': 'Sinimulan ang server na ito nang walang folder para sa mga backup.',
+  'cause.no_such_backup': 'Wala na ang backup na iyon: napalitan na ito ng mas bago.',
   'cause.not_challengeable': 'Hindi mo puwedeng hamunin si {name}.',
   'cause.not_in_class': 'Wala na sa klaseng ito ang mag-aaral na iyon.',
   'cause.not_in_this_game': 'Hindi iyan magagawa ngayon sa larong ito.',

@@ -42,6 +42,8 @@ export default {
   'cause.no_classless_pupils': '这场比赛里没有尚未加入班级的学生。',
   'cause.no_rematch': '这局棋无法再来一局。',
   'cause.no_such_class': '没有这个班级，可能已被删除。',
+  'cause.no_backup_folder': '这台服务器启动时没有指定备份文件夹。',
+  'cause.no_such_backup': '这份备份已不存在：它已被较新的备份取代。',
   'cause.not_challengeable': '你无法向 {name} 发起挑战。',
   'cause.not_in_class': '这名学生已不在这个班级。',
   'cause.not_in_this_game': '这局棋现在不能这样做。',
