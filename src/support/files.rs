@@ -86,18 +86,6 @@ pub(crate) fn give_to_owner_of(model: &Path, path: &Path) {
 #[cfg(not(unix))]
 pub(crate) fn give_to_owner_of(_: &Path, _: &Path) {}
 
-/// The bytes that may still be written to this path's disk, if the system says.
-#[cfg(unix)]
-pub(crate) fn free_bytes(path: &Path) -> Option<u64> {
-    let disk = rustix::fs::statvfs(path).ok().filter(|disk| disk.f_blocks > 0)?;
-    Some(disk.f_bavail.saturating_mul(disk.f_frsize))
-}
-
-#[cfg(not(unix))]
-pub(crate) fn free_bytes(_: &Path) -> Option<u64> {
-    None
-}
-
 /// Runs work on files away from the threads that serve.
 pub(crate) async fn in_background<T: Send + 'static>(
     work: impl FnOnce() -> io::Result<T> + Send + 'static,

@@ -1,5 +1,5 @@
 import { api } from '../lib/api.js';
-import { h, refill } from '../lib/dom.js';
+import { h, refill, withCode } from '../lib/dom.js';
 import { formatTime, locale, t } from '../lib/i18n.js';
 import { passwordInput } from '../players/sign-in-forms.js';
 import { button, field, form, iconButton } from '../ui/controls.js';
@@ -7,6 +7,7 @@ import { openDialog } from '../ui/dialog.js';
 import { startDownload } from '../ui/download.js';
 import { toast } from '../ui/notices.js';
 import { adminPage } from './frame.js';
+import { sizeText } from './overview/format.js';
 
 export const strings = ['admin/strings', 'admin/strings/backups'];
 export const styles = ['admin/admin.css', 'admin/backups.css'];
@@ -19,14 +20,10 @@ const UNITS = [
   ['minute', 60],
 ];
 
-/** @type {(count: number, unit: string, unitDisplay: 'long' | 'short') => string} */
-const measure = (count, unit, unitDisplay) =>
-  count.toLocaleString(locale, { style: 'unit', unit, unitDisplay, maximumFractionDigits: 1 });
-
 /** @param {number} seconds */
 function interval(seconds) {
   const [unit, length] = UNITS.find(([, each]) => seconds % each === 0) ?? ['second', 1];
-  return measure(seconds / length, unit, 'long');
+  return (seconds / length).toLocaleString(locale, { style: 'unit', unit, unitDisplay: 'long' });
 }
 
 /** @param {string} text */
@@ -61,7 +58,7 @@ function backupRow(account, { name, taken_at, bytes }) {
   const time = formatTime(taken_at);
   return h(
     'li.item',
-    h('div', h('time', { datetime: taken_at }, time), h('small', measure(bytes / 1e6, 'megabyte', 'short'))),
+    h('div', h('time', { datetime: taken_at }, time), h('small', sizeText(bytes))),
     iconButton('download', t('backups.download.one', { time }), () => askForPassword(account, name)),
   );
 }
@@ -132,7 +129,7 @@ const restoreCard = () =>
     h(
       'ol.restore-steps',
       h('li', t('backups.restore.stop')),
-      h('li', t('backups.restore.run'), command('melonpit restore FILE')),
+      h('li', withCode(t('backups.restore.run')), command('melonpit restore FILE')),
       h('li', t('backups.restore.start')),
     ),
     h('p.muted', t('backups.restore.safe')),

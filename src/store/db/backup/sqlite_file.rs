@@ -12,7 +12,7 @@ use crate::{
         error::{StoreError, one_line},
         sqlite_format::{Format, format_of},
     },
-    support::files::{free_bytes, in_background, sync_file},
+    support::files::{in_background, sync_file},
 };
 
 /// How many of SQLite's instructions run between two looks at whether to stop.
@@ -80,7 +80,9 @@ impl SqliteFile {
                     FROM pragma_page_count, pragma_freelist_count, pragma_page_size";
         let size: i64 = sqlx::query_scalar(size).fetch_one(&mut self.connection).await.map_err(damage_or_failure)?;
         let needed = size as u64 + MEGABYTE;
-        let has_room = free_bytes(path).is_none_or(|free| free >= needed);
+        // Some file systems give no figures, or only zeros.
+        let disk = fs4::statvfs(path).ok().filter(|disk| disk.total_space() > 0);
+        let has_room = disk.is_none_or(|disk| disk.available_space() >= needed);
         ensure!(has_room, "the disk is too full for a copy, which needs {} MB", needed.div_ceil(MEGABYTE));
         Ok(())
     }

@@ -18,7 +18,7 @@ export default {
   'backups.password': 'Your password',
   'backups.restore': 'How to restore',
   'backups.restore.stop': 'Stop the server. On a new machine, install Melonpit.',
-  'backups.restore.run': 'Run this in the server’s folder, with the backup’s name in place of FILE. If the server has a --database flag, add it.',
+  'backups.restore.run': 'Run this in the server’s folder, with the backup’s name in place of `FILE`. If the server has a `--database` flag, add it.',
   'backups.restore.start': 'Start the server. Games go on from where the backup has them, and no clock loses time.',
   'backups.restore.safe': 'The backup is checked first, and the database that it replaces is kept.',
 };

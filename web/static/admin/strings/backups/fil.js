@@ -18,7 +18,7 @@ export default {
   'backups.password': 'Ang password mo',
   'backups.restore': 'Paano mag-restore',
   'backups.restore.stop': 'Ihinto ang server. Sa bagong computer, i-install ang Melonpit.',
-  'backups.restore.run': 'Patakbuhin ito sa folder ng server, at ipalit sa FILE ang pangalan ng backup. Kung may --database ang server, idagdag ito.',
+  'backups.restore.run': 'Patakbuhin ito sa folder ng server, at ipalit sa `FILE` ang pangalan ng backup. Kung may `--database` ang server, idagdag ito.',
   'backups.restore.start': 'Simulan ang server. Magpapatuloy ang mga laro mula sa nasa backup, at walang orasang mababawasan.',
   'backups.restore.safe': 'Sinusuri muna ang backup, at itinatago ang database na papalitan nito.',
 };
