@@ -56,11 +56,12 @@ function askForPassword(account, name) {
 /** @type {(account: string, backup: Wire.Backup) => HTMLElement} */
 function backupRow(account, { name, taken_at, bytes }) {
   const time = formatTime(taken_at);
-  return h(
-    'li.item',
+  const row = h(
+    'div.item',
     h('div', h('time', { datetime: taken_at }, time), h('small', sizeText(bytes))),
     iconButton('download', t('backups.download.one', { time }), () => askForPassword(account, name)),
   );
+  return h('li', row);
 }
 
 /** @param {Wire.BackupFailure} failure */
@@ -77,9 +78,7 @@ function scheduleCard(account, first, signal) {
       running ? h('p.muted', t('backups.running')) : failure && failureNote(failure),
     );
     const rows = () => backups.map((backup) => backupRow(account, backup));
-    refill(list, backups, () =>
-      backups.length ? h('ul.list', rows()) : h('p.muted', t('backups.none')),
-    );
+    refill(list, backups, () => (backups.length ? h('ul.list', rows()) : h('p.muted', t('backups.none'))));
   };
   const backUpNow = async () => {
     /** @type {Wire.BackupStatus} */

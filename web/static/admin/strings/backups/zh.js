@@ -18,7 +18,8 @@ export default {
   'backups.password': '你的密码',
   'backups.restore': '如何恢复',
   'backups.restore.stop': '停止服务器。如果是新机器，请先安装 Melonpit。',
-  'backups.restore.run': '在服务器的文件夹中运行下面的命令，把 `FILE` 换成备份的文件名。如果服务器使用了 `--database` 参数，请一并加上。',
+  'backups.restore.run':
+    '在服务器的文件夹中运行下面的命令，把 `FILE` 换成备份的文件名。如果服务器使用了 `--database` 参数，请一并加上。',
   'backups.restore.start': '启动服务器。对局会从备份时的局面继续，棋钟不会损失时间。',
   'backups.restore.safe': '恢复前会先检查备份，被替换的数据库也会保留。',
 };
