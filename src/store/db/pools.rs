@@ -103,10 +103,13 @@ impl Pools {
     pub(super) async fn close(&self) {
         match self {
             Pools::Sqlite { readers, writer, checkpointer, reserved, .. } => {
-                // The last connection to close runs the checkpoint, so it must be one that can write.
-                for pool in [readers, &reserved.play, &reserved.journal, checkpointer, writer] {
+                for pool in [readers, &reserved.play, &reserved.journal, checkpointer] {
                     pool.close().await;
                 }
+                // This waits for a backup that has just been interrupted, whose connection is in no pool.
+                sqlx::query("PRAGMA wal_checkpoint(TRUNCATE)").execute(writer).await.ok();
+                // The last connection to close deletes the log, so it must be one that can write.
+                writer.close().await;
             }
             Pools::Postgres { pool, reserved } => {
                 for pool in [pool, &reserved.play, &reserved.journal] {

@@ -118,6 +118,25 @@ async fn a_damaged_database_displaces_no_good_backup() {
 }
 
 #[tokio::test]
+async fn a_stop_abandons_a_backup_and_leaves_the_file_whole() {
+    let database = Database::sqlite();
+    Server::start(&database).await.terminate().await;
+    let ballast = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 100000) \
+                   INSERT INTO reviews SELECT CAST(printf('%016d', i) AS BLOB), printf('%0300d', i) FROM n";
+    database.execute(ballast).await;
+    let mut server = Server::start_with(&database, &["--backups", "backups", "--backup-every", "1s"]).await;
+    let ana = server.guest("Ana").await;
+    let is_begun = |name: &String| fs::metadata(database.path(name).join("draft.db")).is_ok_and(|file| file.len() > 0);
+    eventually("a draft", async || names_with(&database, "draft").into_iter().find(is_begun)).await;
+    assert!(server.terminate().await.success());
+    if cfg!(unix) {
+        assert_eq!(names_with(&database, "draft"), [""; 0]);
+        fs::remove_file(database.path("melonpit.db-wal")).ok();
+    }
+    Server::start(&database).await.get("/me").by(&ana).await.ok();
+}
+
+#[tokio::test]
 async fn an_empty_variable_is_not_given_and_a_bad_value_is_refused() {
     let database = Database::sqlite();
     let empty = ["MELONPIT_BACKUPS", "MELONPIT_BACKUP_EVERY", "MELONPIT_BACKUPS_KEPT"].map(|name| (name, ""));
