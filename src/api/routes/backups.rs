@@ -71,7 +71,7 @@ async fn permit_download(
     app.backups.check_exists(&name).await?;
     let route = download_route(&name);
     let permit = app.players.permit(&caller, &password, &route).await?;
-    let secure = if is_https(&headers) { "; Secure" } else { "" };
+    let secure = if is_https(&app.site, &headers) { "; Secure" } else { "" };
     let scope = format!("Path={}{route}; Max-Age={}", app.site.base_path, PERMIT_LIFE / SECOND);
     let cookie = format!("{PERMIT_COOKIE}={permit}; {scope}; SameSite=Strict; HttpOnly{secure}");
     Ok((StatusCode::NO_CONTENT, [(header::SET_COOKIE, cookie)]))
