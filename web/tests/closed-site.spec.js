@@ -54,6 +54,34 @@ test.describe('started closed', () => {
     await press(host, 'Who joined');
     await expect(host.getByRole('dialog')).toContainText('Ana');
   });
+
+  test('the host sets it up, signs out, recovers the account and revokes a link', async ({ server, visit }) => {
+    const page = await visit(server.setupLink());
+    await page.getByLabel('Name').first().fill('Host');
+    await page.getByLabel('Password').first().fill(PASSWORD);
+    await page.keyboard.press('Enter');
+    const code = await page.locator('.recovery-code').textContent();
+    await page.goto(`${server.url}/account`);
+    await press(page, 'Sign out');
+    await expect(heading(page)).toHaveText('This site is for members');
+
+    await page.goto(`${server.url}/admin/invitations`);
+    await press(page, 'I forgot my password');
+    const dialog = page.getByRole('dialog');
+    await dialog.getByLabel('Name').fill('Host');
+    await dialog.getByLabel('Recovery code', { exact: true }).fill(code);
+    await dialog.getByLabel('New password').fill('another horse');
+    await press(page, 'Set the password');
+    await press(page, 'I have written it down');
+
+    await press(page, 'Make a link');
+    const link = await page.getByLabel('Link', { exact: true }).inputValue();
+    await press(page, 'Close');
+    await press(page, 'Revoke');
+    await dialog.getByRole('button', { name: 'Revoke' }).click();
+    await expect(page.getByText('Revoked')).toBeVisible();
+    await expect((await visit(link)).getByText('This invitation was revoked.')).toBeVisible();
+  });
 });
 
 test('closing and a ban reach open pages, and a lost answer loses no invitation', async ({ server, visit }) => {
