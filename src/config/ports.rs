@@ -66,9 +66,6 @@ fn domain(text: &str) -> Result<Given<String>, &'static str> {
     let url = url.filter(|url| url.query().is_none() && url.fragment().is_none()).ok_or(EXAMPLE)?;
     let name = url.domain().ok_or(NO_ADDRESS)?;
     let name = name.strip_suffix('.').unwrap_or(name);
-    if name == "localhost" {
-        return Err("no certificate is given for localhost: leave out --domain to play on this machine");
-    }
     if url.port().is_some() {
         return Err("write the name alone, and give the port with --listen");
     }

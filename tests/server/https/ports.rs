@@ -64,7 +64,6 @@ async fn a_domain_is_taken_as_people_type_it() {
         ("127.0.0.1", "not an IP address"),
         ("::1", "not an IP address"),
         ("https://[::1]/", "not an IP address"),
-        ("LocalHost.", "leave out --domain"),
         ("games.test:8443", "--listen"),
         ("games.test/kalah", "--base-path"),
         ("*.games.test", "write a name such as"),
