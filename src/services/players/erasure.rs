@@ -55,6 +55,12 @@ impl Players {
         if kind == PlayerKind::Pupil {
             tx.begin_pupil_erasures(&[player], now).await?;
         }
+        // A ban ends with its player, and the tournaments that it hid must not come back.
+        for organiser in [player].into_iter().chain(tx.staying_bots_of(player).await?) {
+            if tx.player_record(organiser).await?.is_some_and(|record| record.is_banned) {
+                tx.unlist_tournaments_of(organiser, now).await?;
+            }
+        }
         tx.begin_departure(player, None, now).await?;
         tx.audit(actor, AuditAction::DeletePlayer, Some(player), json!({}), now).await?;
         self.commit_change(tx, player).await

@@ -195,6 +195,21 @@ impl Tx {
         self.execute(insert.bind(settings.public).bind(settings.chat).bind(settings.starts_at)).await.map(drop)
     }
 
+    /// Makes all their public tournaments unlisted.
+    pub(crate) async fn unlist_tournaments_of(&mut self, organiser: Uuid, now: Millis) -> Result<(), StoreError> {
+        let unlist = "UPDATE tournaments SET public = FALSE, version = version + 1, changed_at = $2 \
+                      WHERE organiser = $1 AND public RETURNING id, settings";
+        for row in self.fetch(sql(unlist).bind(organiser).bind(now)).await? {
+            let id: Uuid = row.get("id")?;
+            let mut settings: serde_json::Map<String, serde_json::Value> =
+                serde_json::from_str(row.get("settings")?).map_err(unknown)?;
+            settings.insert("public".to_owned(), false.into());
+            let update = sql("UPDATE tournaments SET settings = $2 WHERE id = $1");
+            self.execute(update.bind(id).bind(to_json(&settings))).await?;
+        }
+        Ok(())
+    }
+
     /// A compare-and-set: false, with nothing written, if the stored tournament is no longer `before`.
     pub(crate) async fn update_tournament(
         &mut self,

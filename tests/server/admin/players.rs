@@ -11,6 +11,7 @@ on_both_databases!(
     players_are_found_by_name_id_and_group,
     a_forced_name_sticks_until_it_is_unlocked,
     a_ban_clears_what_is_open_on_every_node,
+    deleting_a_banned_player_keeps_their_tournaments_unlisted,
     an_administrator_resets_a_password_and_deletes_a_pupil,
 );
 
@@ -129,6 +130,20 @@ async fn a_ban_clears_what_is_open_on_every_node(database: Database) {
     here.act_on(&ana, "DELETE /ban", json!({}), &moderator).await.ok();
     assert_eq!(shown().await, before);
     eventually("the bot's return", async || (there.get("/me").by(&bot).await.status == 200).then_some(())).await;
+}
+
+async fn deleting_a_banned_player_keeps_their_tournaments_unlisted(database: Database) {
+    let server = Server::start(&database).await;
+    let (host, ana, bo) = (server.administrator().await, server.account("Ana").await, server.guest("Bo").await);
+    let bot = server.bot_account(&ana, "Anabot").await;
+    for (organiser, name) in [(&ana, "Rude"), (&bot, "Rude too"), (&bo, "Cup")] {
+        let cup = json!({"name": name, "format": "swiss", "game": "kalah", "public": true});
+        server.post("/tournaments", cup).by(organiser).await.ok();
+    }
+    server.act_on(&ana, "PUT /ban", json!({}), &host).await.ok();
+    server.act_on(&ana, "DELETE", json!({}), &host).await.ok();
+    let list = server.get("/tournaments").await.ok();
+    assert_eq!(Vec::from_iter(list["tournaments"].as_array().unwrap().iter().map(|cup| text(&cup["name"]))), ["Cup"]);
 }
 
 async fn an_administrator_resets_a_password_and_deletes_a_pupil(database: Database) {
