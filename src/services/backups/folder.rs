@@ -72,7 +72,13 @@ impl Folder {
             let mut surplus = older.iter().skip(kept as usize - 1).map(|backup| folder.path.join(&backup.name));
             let partial = folder.path.join(format!(".melonpit-{}.partial", folder.tag));
             place(&draft.path(), &to, surplus.next().as_deref(), &partial)?;
-            surplus.try_for_each(fs::remove_file)
+            for path in surplus {
+                // As a failure it would be retried, and each retry would displace a good backup.
+                if let Err(error) = fs::remove_file(&path) {
+                    tracing::warn!(%error, "can't delete the old backup {}", path.display());
+                }
+            }
+            Ok(())
         };
         in_background(add).await.with_context(|| format!("can't write in {}", self.path.display()))?;
         Ok(name)

@@ -34,6 +34,8 @@ struct Attempts {
     has_made_folder: bool,
     /// Who has asked for the backup that is being tried.
     asked_by: Vec<Actor>,
+    /// A backup was begun and has failed. A folder that was only out of reach owes none: it would displace a good one.
+    owes_backup: bool,
     /// The last wait, while attempts fail.
     retry_after: Option<Millis>,
 }
@@ -64,7 +66,7 @@ impl Backups {
         }
     }
 
-    /// Takes a backup if one is due or asked for, or the last attempt failed. Returns the time until the next is due.
+    /// Takes a backup if one is due, asked for or owed. Returns the time until the next is due.
     async fn attempt(&self, attempts: &mut Attempts) -> anyhow::Result<Millis> {
         let folder = self.folder().await.map_err(|error| anyhow::anyhow!("can't read the database: {error}"))?;
         let folder = folder.expect("there is a schedule only with a folder");
@@ -72,13 +74,14 @@ impl Backups {
             folder.create().await?;
             attempts.has_made_folder = true;
         }
-        let is_forced = !attempts.asked_by.is_empty() || attempts.retry_after.is_some();
+        let is_forced = !attempts.asked_by.is_empty() || attempts.owes_backup;
         let due_in = self.next_due_in(&folder).await?;
         if due_in > 0 && !is_forced {
             return Ok(due_in);
         }
 
         self.state.send_modify(|state| state.is_running = true);
+        attempts.owes_backup = true;
         let _own_turn = self.turn.lock().await;
         let turn = self.store.wait_for_backup_turn().await?;
         // Another node may have taken it meanwhile.
@@ -93,6 +96,7 @@ impl Backups {
                 }
             }
         }
+        attempts.owes_backup = false;
         self.next_due_in(&folder).await
     }
 

@@ -103,6 +103,25 @@ async fn a_failure_is_shown_logged_once_and_tried_again() {
 }
 
 #[tokio::test]
+async fn a_folder_that_comes_back_gets_no_early_backup() {
+    let database = Database::sqlite();
+    let (folder, away) = (database.path("backups"), database.path("unmounted"));
+    let mut server = Server::start_with(&database, &["--backups", "backups", "--backups-kept", "1"]).await;
+    let host = server.administrator().await;
+    let good = server.first_backup(&host).await;
+    server.terminate().await;
+    fs::rename(&folder, &away).unwrap();
+    fs::write(&folder, "a file is in the way").unwrap();
+    server.restart().await;
+    server.backups_when(&host, "a failure", |status| status["failure"].is_object()).await;
+
+    fs::remove_file(&folder).unwrap();
+    fs::rename(&away, &folder).unwrap();
+    let status = server.backups_when(&host, "it to pass", |status| status["failure"].is_null()).await;
+    assert_eq!(status["backups"], good["backups"]);
+}
+
+#[tokio::test]
 async fn a_damaged_database_displaces_no_good_backup() {
     let database = Database::sqlite();
     let mut server = Server::start_with(&database, &["--backups", "backups", "--backups-kept", "1"]).await;
