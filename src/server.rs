@@ -43,9 +43,11 @@ use crate::{
         overview::Overview,
         players::Players,
         push::Push,
+        reports::Reports,
         retention::Retention,
         rooms::{RoomCharges, Rooms},
         settings::Settings,
+        takedowns::Takedowns,
         tournaments::Tournaments,
     },
     store::{CertificateId, Journal, Role, Store},
@@ -257,8 +259,20 @@ async fn build_app(flags: Flags, Backend { store, journal, bus, metrics, .. }: &
     };
     let bots = Box::new(Bots::start(&tables, &limits)?);
     rooms.set_observers(vec![lobby.observer(), bots, tournaments.observer(), Box::new(RoomCharges)]);
+    let chat = Arc::new(Chat::new(store.clone(), rooms.clone(), bus.clone(), limits.clone(), settings.clone()));
+    let takedowns = Arc::new(Takedowns::new(store.clone(), rooms.clone(), players.clone(), tournaments.clone()));
     Ok(Arc::new(AppState {
-        chat: Arc::new(Chat::new(store.clone(), rooms.clone(), bus.clone(), limits.clone(), settings.clone())),
+        reports: Reports::new(
+            store.clone(),
+            rooms.clone(),
+            players.clone(),
+            chat.clone(),
+            tournaments.clone(),
+            takedowns.clone(),
+            limits.clone(),
+        ),
+        takedowns,
+        chat,
         push: Arc::new(push),
         history: History::new(store.clone(), heavy_reads.clone(), settings.clone()),
         overview: Overview::new(store.clone(), heavy_reads, bus.clone(), metrics.incidents.clone()),

@@ -9,8 +9,8 @@ use crate::{
     services::{
         analysis::Analyses, backups::Backups, certificates::Certificates, chat::Chat, class_lists::ClassLists,
         classes::Classes, departures::Departures, health::Health, history::History, kgp::Agents, limits::Limits,
-        lobby::Lobby, overview::Overview, players::Players, push::Push, rooms::Rooms, settings::Settings,
-        tournaments::Tournaments,
+        lobby::Lobby, overview::Overview, players::Players, push::Push, reports::Reports, rooms::Rooms,
+        settings::Settings, takedowns::Takedowns, tournaments::Tournaments,
     },
     support::{metrics::Metrics, open_files::OpenFiles},
 };
@@ -25,6 +25,8 @@ pub(crate) struct AppState {
     pub players: Arc<Players>,
     pub lobby: Arc<Lobby>,
     pub chat: Arc<Chat>,
+    pub reports: Reports,
+    pub takedowns: Arc<Takedowns>,
     pub push: Arc<Push>,
     pub tournaments: Arc<Tournaments>,
     pub classes: Arc<Classes>,

@@ -197,6 +197,23 @@ impl Chat {
         })
     }
 
+    /// For a report: what the reader can hear around a line, or with no line at the end. Oldest first.
+    pub(super) async fn heard_around(
+        &self,
+        room: &Room,
+        reader: Uuid,
+        line: Option<Uuid>,
+        count: u32,
+    ) -> Result<Vec<ChatRow>, Problem> {
+        let terms = self.terms_in(room, Some(reader)).await?;
+        if terms.mode == ChatMode::Off {
+            return Ok(Vec::new());
+        }
+        let mut rows = self.store.chat_around(room.id, circle_of(room.seat_of(reader)), reader, line, count).await?;
+        rows.retain(|row| row.line.phrase.is_some() || !terms.hears_only_phrases());
+        Ok(rows)
+    }
+
     pub(crate) async fn mark_read(&self, room: Uuid, reader: Uuid, mark: ReadMark) -> Result<(), Problem> {
         Ok(self.store.mark_chat_read(reader, room, mark.line).await?)
     }

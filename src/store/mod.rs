@@ -39,6 +39,8 @@ pub(crate) use queries::{
     push_subscriptions::PushSubscription,
     pushes::QueuedPush,
     repair::{Indexed, Repair},
+    report_queue::ReportList,
+    reports::ReportedThing,
     retention::ExpiringGames,
     rooms::{Reschedule, RoomList},
     seating::Seating,

@@ -167,6 +167,8 @@ impl World {
         for (account, role) in [(&moderator, "moderator"), (&administrator, "administrator")] {
             assert!(server.command(&["players", "appoint", &account.id, role]).await.status.success());
         }
+        make("/reports", json!({"kind": "name", "subject": owner.id, "reason": "spam"}), &guest).await;
+        things.push(("report", text(&server.get("/admin/reports").by(&moderator).await.ok()["reports"][0]["id"])));
         server.account("Colleague").await;
         let appointed = server.account(&fresh()).await;
         assert!(server.command(&["players", "appoint", &appointed.id, "organiser"]).await.status.success());

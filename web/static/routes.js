@@ -43,5 +43,7 @@ export const routes = {
   '/admin/players/:id': () => import('./admin/player-page.js'),
   '/admin/log': () => import('./admin/log-page.js'),
   '/admin/backups': () => import('./admin/backups-page.js'),
+  '/admin/reports': () => import('./admin/reports-page.js'),
+  '/admin/posts': () => import('./admin/posts-page.js'),
   '/agents': () => import('./kgp/page.js'),
 };

@@ -324,12 +324,33 @@ export type StreamCommand =
     }
   | {
       changes?: boolean;
+      token?: string | null;
       type: 'watch_lobby';
     }
   | {
       type: 'ping';
     };
 export type Verdict = 'loss' | 'draw' | 'win';
+export type StaffRole = 'organiser' | 'moderator' | 'administrator';
+export type AuditAction =
+  | 'set_role'
+  | 'add_account'
+  | 'rename_player'
+  | 'unlock_name'
+  | 'ban_player'
+  | 'unban_player'
+  | 'delete_player'
+  | 'reset_password'
+  | 'take_down_tournament'
+  | 'take_down_game'
+  | 'take_down_chat_line'
+  | 'close_report'
+  | 'change_settings'
+  | 'make_invitation'
+  | 'revoke_invitation'
+  | 'take_backup'
+  | 'download_backup'
+  | 'restore_backup';
 export type BlockLevel = 'mute' | 'block';
 export type ChatMode = 'on' | 'phrases' | 'off';
 export type Class = ClassSettings & {
@@ -348,6 +369,7 @@ export type ClassGame = RoomSummary & {
 };
 export type Doubt = 'columns' | 'one_line' | 'encoding' | 'same_name' | 'left_out' | 'odd_row' | 'other_sheets';
 export type Skip = 'title' | 'header' | 'no_name' | 'too_long';
+export type ReportReason = 'offensive' | 'harassment' | 'spam' | 'cheating' | 'other';
 export type DatabaseKind = 'sqlite' | 'postgres';
 export type Entered =
   | {
@@ -372,19 +394,29 @@ export type HttpProblem = Problem & {
   title: string;
   type: string;
 };
+export type InvitationStatus = 'open' | 'expired' | 'used_up' | 'revoked';
 export type Judgement = 'best' | 'good' | 'inaccuracy' | 'mistake' | 'blunder';
 export type Leader = GameRating & {
   player: Player;
   rank: number;
+};
+export type MadeInvitation = Invitation & {
+  secret: string;
 };
 export type Me = Player & {
   class_only?: boolean;
   pupil?: boolean;
   role?: StaffRole | null;
 };
-export type StaffRole = 'organiser' | 'moderator' | 'administrator';
+export type ReportKind = 'line' | 'name' | 'game' | 'tournament';
 export type Seeding = 'random' | 'rating';
 export type Organisers = 'anyone' | 'accounts' | 'appointed';
+export type PlayerDetails = ManagedPlayer & {
+  classes: number;
+  games: number;
+  may_change: boolean;
+  owner: Player | null;
+};
 export type PupilProgress = ProgressTotals & {
   label: string;
   player: Player;
@@ -394,6 +426,7 @@ export type PupilGame = MatchSummary & {
 };
 export type PushKind =
   'turn' | 'reminder' | 'start' | 'end' | 'draw_offer' | 'takeback_offer' | 'rematch_offer' | 'challenge';
+export type ReportOutcome = 'taken_down' | 'dismissed';
 export type WarningCode =
   | 'failed_commits'
   | 'damaged_rooms'
@@ -707,6 +740,40 @@ export interface Valuation {
   score: number;
   to_capture: number | null;
 }
+export interface Appointment {
+  password?: string | null;
+  role: StaffRole;
+}
+export interface AuditEntry {
+  action: AuditAction;
+  actor: Player | null;
+  at: string;
+  details: {};
+  id: string;
+  player: Player | null;
+  subject: string | null;
+}
+export interface AuditLog {
+  entries: AuditEntry[];
+  next: string | null;
+}
+export interface Backup {
+  bytes: number;
+  name: string;
+  taken_at: string;
+}
+export interface BackupFailure {
+  at: string;
+  detail: string;
+}
+export interface BackupStatus {
+  backups: Backup[];
+  every_s: number;
+  failure: BackupFailure | null;
+  kept: number;
+  running: boolean;
+  scheduled: boolean;
+}
 export interface Block {
   level: BlockLevel;
   player: Player;
@@ -723,6 +790,7 @@ export interface OwnedBot {
 }
 export interface BrowserSessions {
   current: string | null;
+  role?: StaffRole | null;
   sessions: Session[];
   was_signed_out: boolean;
 }
@@ -836,6 +904,12 @@ export interface ClassSummary {
 export interface CodesToCheck {
   codes: string[];
 }
+export interface Complaint {
+  created_at: string;
+  from: Player;
+  note: string;
+  reason: ReportReason;
+}
 export interface DailyCount {
   date: string;
   games: number;
@@ -868,6 +942,15 @@ export interface EnteredClass {
   id: string;
   name: string;
   open_play: boolean;
+}
+export interface FirstAdministrator {
+  check_only?: boolean;
+  name?: string | null;
+  password?: string | null;
+  secret: string;
+}
+export interface ForcedName {
+  name?: string | null;
 }
 export interface FreePlay {
   move_s: number;
@@ -911,10 +994,40 @@ export interface GameUnderWay {
   last_move_at: string | null;
   players: (Player | null)[];
 }
+export interface GivenPassword {
+  password: string;
+}
 export interface Imported {
   date: string | null;
   guessed_encoding?: string | null;
   names: (string | null)[];
+}
+export interface Invitation {
+  created_at: string;
+  expires_at: string;
+  id: string;
+  most_uses: number | null;
+  note: string;
+  status: InvitationStatus;
+  uses: number;
+}
+export interface InvitationCheck {
+  status: InvitationStatus;
+}
+export interface InvitationPage {
+  invitations: Invitation[];
+  next: string | null;
+}
+export interface InvitationSecret {
+  invitation: string;
+}
+export interface InvitedPlayer {
+  joined_at: string;
+  player: Player;
+}
+export interface InvitedPlayerPage {
+  next: string | null;
+  players: InvitedPlayer[];
 }
 export interface Ladder {
   agents: Agent[];
@@ -932,6 +1045,19 @@ export interface Line {
     [k: string]: OptionValue;
   } | null;
   start?: Start | null;
+}
+export interface ManagedPlayer {
+  banned: boolean;
+  created_at: string;
+  kind: string;
+  name_locked: boolean;
+  player: Player;
+  role: StaffRole | null;
+}
+export interface ManagedPlayerList {
+  exact: ManagedPlayer | null;
+  next: string | null;
+  players: ManagedPlayer[];
 }
 export interface Match {
   clock: Clock | null;
@@ -970,6 +1096,9 @@ export interface Merge {
 }
 export interface Merged {
   games: number;
+}
+export interface Moderation {
+  has_moderators: boolean;
 }
 export interface MyClass {
   class: ClassSettings | null;
@@ -1032,6 +1161,16 @@ export interface NewFriendlyGames {
   } | null;
   start?: Start | null;
 }
+export interface NewGuest {
+  invitation?: string | null;
+  name?: string | null;
+  retry_key?: string | null;
+}
+export interface NewInvitation {
+  expires_in_s?: number | null;
+  most_uses?: number | null;
+  note?: string;
+}
 export interface NewPupils {
   names: string[];
 }
@@ -1046,6 +1185,13 @@ export interface PushKeys {
 }
 export interface NewRecoveryCode {
   password: string;
+}
+export interface NewReport {
+  kind: ReportKind;
+  note?: string | null;
+  reason: ReportReason;
+  room?: string | null;
+  subject: string;
 }
 export interface NewRoom {
   bot?: number | null;
@@ -1110,6 +1256,12 @@ export interface OpponentList {
 }
 export interface PasswordChange {
   new_password: string;
+  password: string;
+}
+export interface PasswordReset {
+  password: string;
+}
+export interface PermitRequest {
   password: string;
 }
 export interface PlayerList {
@@ -1208,11 +1360,38 @@ export interface RecoveryStatus {
   created_at: string | null;
 }
 export interface Registration {
+  invitation?: string | null;
   name: string;
   password: string;
 }
 export interface Replay {
   positions: Standing[];
+}
+export interface Report {
+  chat: ChatLine[];
+  closed_at: string | null;
+  closed_by: Player | null;
+  complaints: Complaint[];
+  created_at: string;
+  id: string;
+  kind: ReportKind;
+  name: string;
+  outcome: ReportOutcome | null;
+  players: ReportedPlayer[];
+  room: string | null;
+  subject: string;
+}
+export interface ReportedPlayer {
+  player: Player;
+  reported_as: string;
+}
+export interface ReportDecision {
+  outcome: ReportOutcome;
+}
+export interface ReportPage {
+  next: string | null;
+  open: number;
+  reports: Report[];
 }
 export interface Review {
   losing_move: number | null;

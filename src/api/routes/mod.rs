@@ -26,12 +26,14 @@ pub(super) mod probes;
 mod profiles;
 mod progress;
 mod push;
+mod reports;
 mod room_socket;
 mod rooms;
 mod settings;
 mod site;
 pub(super) mod specs;
 mod staff;
+mod takedowns;
 mod tournament_socket;
 mod tournaments;
 
@@ -54,6 +56,8 @@ pub(super) fn documented_routes() -> OpenApiRouter<App> {
         lobby::routes(),
         chat::routes(),
         blocks::routes(),
+        reports::routes(),
+        takedowns::routes(),
         push::routes(),
         rooms::routes(),
         history::routes(),

@@ -116,6 +116,7 @@ impl Players {
         if tx.touch_player(player, now).await?.is_some() {
             if let Some(heir) = heir {
                 tx.record_player_change(heir, now).await?;
+                tx.transfer_reports(player, heir).await?;
             }
             tx.erase_player(player, ANONYMOUS, now).await?;
         }

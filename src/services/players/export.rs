@@ -78,6 +78,7 @@ impl Players {
             "pupil_of": class,
             "moderation": self.acts_done_to(id).await?,
             "joined_by_invitation_at": invited_at,
+            "reports": self.store.complaints_by(id).await?,
         });
         let mut head = head.to_string().into_bytes();
         head.pop();

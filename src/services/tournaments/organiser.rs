@@ -46,14 +46,19 @@ impl Tournaments {
     /// Its games stay in their players' histories. Those in progress are aborted first.
     pub(crate) async fn delete(&self, id: Uuid, caller: Uuid) -> Result<(), Problem> {
         self.stop(id, caller).await?;
+        let mut tx = self.store.begin().await?;
         // While a room has yet to end, only its tournament can end it.
-        if self.store.delete_finished_tournament(id).await? { Ok(()) } else { Err(database_is_down()) }
+        if tx.delete_finished_tournament(id).await? { Ok(tx.commit().await?) } else { Err(database_is_down()) }
     }
 
-    /// A game that has ended by itself counts, though the sweeper had not yet recorded it.
     async fn stop(&self, id: Uuid, caller: Uuid) -> Result<(), Problem> {
+        self.load_to_change(id, Rounds::ForPairing).await?.require_organiser(caller)?;
+        self.end_now(id).await
+    }
+
+    /// Checks nobody's right to. A game that has ended by itself counts, though the sweeper had not yet recorded it.
+    pub(in crate::services) async fn end_now(&self, id: Uuid) -> Result<(), Problem> {
         let tournament = self.load_to_change(id, Rounds::ForPairing).await?;
-        tournament.require_organiser(caller)?;
         let results = self.results_of(&Vec::from_iter(tournament.live_rooms())).await?;
         let stop = |tournament: &mut TournamentState| {
             tournament.record(&results);

@@ -15,7 +15,7 @@ use crate::{
         heavy_reads::Reader,
         paging::{cut_page, page_size, read_cursor, write_cursor},
     },
-    wire::{Problem, TournamentPage},
+    wire::{Problem, TournamentPage, TournamentSummary},
 };
 
 impl Tournaments {
@@ -70,6 +70,10 @@ impl Tournaments {
             views.compute(write).await
         };
         self.views.in_turn(reader, read).await
+    }
+
+    pub(crate) async fn summary(&self, id: Uuid) -> Result<TournamentSummary, Problem> {
+        self.store.tournaments(TournamentList::Only(id), None, 1).await?.pop().ok_or_else(|| no_such_tournament(id))
     }
 
     pub(crate) async fn list_public(

@@ -133,6 +133,7 @@ impl Tx {
         self.remove_push_subscriptions(player).await?;
         self.delete_recovery_code(player).await?;
         self.erase_audited_names(player).await?;
+        self.erase_from_reports(player).await?;
         self.cancel_challenges_of(player, now).await?;
         for delete in [
             "DELETE FROM accounts WHERE player = $1",

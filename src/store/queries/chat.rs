@@ -44,6 +44,15 @@ fn chat_row(row: &Row, calendar: &Calendar) -> Result<ChatRow, StoreError> {
     Ok(ChatRow { room: row.get("room")?, at, line, muted_by, is_class_only: row.get("is_class_only")? })
 }
 
+/// Selects the lines that a reader could hear if they muted nobody. The reader is `$3`.
+fn audible(room: Uuid, circle: Circle, reader: Option<Uuid>) -> Sql {
+    let query = sql(LINES).push(concat!(
+        "room = $1 AND circle IN ($2, 'everyone') AND banned_at IS NULL AND kind <> 'deleted' AND NOT ",
+        are_kept_apart!("$3", "author"),
+    ));
+    query.bind(room).bind(name_of(circle)).bind(or_stranger(reader))
+}
+
 impl Tx {
     /// `reader` is the player in whose inbox the line is to wait.
     pub(crate) async fn add_chat(&mut self, row: &ChatRow, reader: Option<Uuid>) -> Result<(), StoreError> {
@@ -70,13 +79,34 @@ impl Store {
         reader: Option<Uuid>,
         limit: u32,
     ) -> Result<Vec<ChatRow>, StoreError> {
-        let query = sql(LINES).push(concat!(
-            "room = $1 AND circle IN ($2, 'everyone') AND banned_at IS NULL AND kind <> 'deleted' \
-             AND NOT EXISTS (SELECT 1 FROM blocks WHERE player = $3 AND other = author) AND NOT ",
-            are_kept_apart!("$3", "author"),
-            " ORDER BY at DESC LIMIT $4",
-        ));
-        self.lines(query.bind(room).bind(name_of(circle)).bind(or_stranger(reader)).bind(limit)).await
+        let not_muted = " AND NOT EXISTS (SELECT 1 FROM blocks WHERE player = $3 AND other = author)";
+        self.lines(audible(room, circle, reader).push(not_muted).push_bind(" ORDER BY at DESC LIMIT ", limit)).await
+    }
+
+    /// One line with so many on each side, or with no line the latest so many. Oldest first. It leaves out what
+    /// [`Store::chat_in`] does, but for muted authors: a player may well mute first, and report afterwards.
+    pub(crate) async fn chat_around(
+        &self,
+        room: Uuid,
+        circle: Circle,
+        reader: Uuid,
+        line: Option<Uuid>,
+        count: u32,
+    ) -> Result<Vec<ChatRow>, StoreError> {
+        let heard = || audible(room, circle, Some(reader));
+        let before = " AND (at, chat.id) < ($4, $5) ORDER BY at DESC, chat.id DESC LIMIT $6";
+        let onwards = " AND (at, chat.id) >= ($4, $5) ORDER BY at, chat.id LIMIT $6";
+        let (at, id) = match line {
+            Some(id) => match self.lines(heard().push_bind(" AND chat.id = ", id)).await?.first() {
+                Some(row) => (row.at, id),
+                None => return Ok(Vec::new()),
+            },
+            None => (Millis::MAX, Uuid::max()),
+        };
+        let mut rows = self.lines(heard().push(before).bind(at).bind(id).bind(count)).await?;
+        rows.reverse();
+        rows.extend(self.lines(heard().push(onwards).bind(at).bind(id).bind(count + 1)).await?);
+        Ok(rows)
     }
 
     /// In every room, oldest first.

@@ -12,6 +12,7 @@ pub(crate) enum Counted {
     Bots,
     Blocks,
     Classes,
+    OpenReports,
 }
 
 impl Counted {
@@ -23,6 +24,9 @@ impl Counted {
             Counted::Bots => "accounts WHERE owner = $1",
             Counted::Blocks => "blocks WHERE player = $1",
             Counted::Classes => "class_teachers WHERE player = $1",
+            Counted::OpenReports => {
+                "report_complaints JOIN reports ON id = report WHERE reporter = $1 AND closed_at IS NULL"
+            }
         };
         sql("SELECT count(*) AS total FROM ").push(rows).bind(player)
     }

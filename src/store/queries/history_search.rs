@@ -5,7 +5,8 @@ use uuid::Uuid;
 use super::class_rules::any_class_only;
 use crate::{rules::GameKind, store::db::Sql, support::time::Millis};
 
-/// Which matches a caller may find: their own, and those of others in which no class-only pupil played.
+/// Which matches a caller may find: their own, and those of others, but for any that was taken down or in which a
+/// class-only pupil played.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Visibility {
     pub caller: Option<Uuid>,
@@ -40,7 +41,7 @@ struct Scan {
     player: Option<Uuid>,
     opponent: Option<Uuid>,
     only_listed: bool,
-    hides_pupils: bool,
+    is_of_others: bool,
     prefix: Option<Prefix>,
 }
 
@@ -103,10 +104,10 @@ impl MatchQuery {
             player: self.player,
             opponent: self.opponent,
             only_listed: false,
-            hides_pupils: false,
+            is_of_others: false,
             prefix: None,
         };
-        let others = Scan { only_listed: self.visibility.only_listed, hides_pupils: true, ..all };
+        let others = Scan { only_listed: self.visibility.only_listed, is_of_others: true, ..all };
         match self.visibility.caller {
             None => vec![others],
             own if own == self.player || own == self.opponent => vec![all],
@@ -161,11 +162,12 @@ impl MatchQuery {
             .push_some(" AND game = ", scan.prefix.map(|prefix| prefix.game).or(self.game).map(GameKind::name))
             .push_some(" AND listed = ", scan.prefix.map(|prefix| prefix.listed))
             .push(if scan.only_listed && scan.prefix.is_none() { " AND listed" } else { "" });
-        if scan.hides_pupils {
+        if scan.is_of_others {
             query = query.push(" AND NOT ").push(match scan.player {
                 Some(_) => any_class_only!("k.player, k.opponent"),
                 None => any_class_only!("k.player0, k.player1"),
             });
+            query = query.push(" AND 0 = (SELECT count(*) FROM hidden_matches WHERE room = k.id)");
         }
         let wanted = self.ending.map(ResultCode::from);
         if let Some(code) = scan.prefix.map(|prefix| prefix.result).or(wanted) {

@@ -129,6 +129,34 @@ fn expired_rows(now: Millis) -> Vec<BatchedDelete> {
             parameter: None,
             order: "player",
         },
+        BatchedDelete {
+            table: "reports",
+            key: "id",
+            condition: "closed_at < $1",
+            parameter: Some((now - 30 * DAY).into()),
+            order: "closed_at",
+        },
+        BatchedDelete {
+            table: "report_complaints",
+            key: "report, reporter",
+            condition: "NOT EXISTS (SELECT 1 FROM reports WHERE id = report)",
+            parameter: None,
+            order: "report",
+        },
+        BatchedDelete {
+            table: "report_players",
+            key: "report, player",
+            condition: "NOT EXISTS (SELECT 1 FROM reports WHERE id = report)",
+            parameter: None,
+            order: "report",
+        },
+        BatchedDelete {
+            table: "report_lines",
+            key: "report, at, line",
+            condition: "NOT EXISTS (SELECT 1 FROM reports WHERE id = report)",
+            parameter: None,
+            order: "report",
+        },
         // A class or a tournament may be deleted just as the one is entered in the other.
         BatchedDelete {
             table: "tournament_classes",

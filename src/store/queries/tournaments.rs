@@ -158,20 +158,6 @@ impl Store {
         self.execute(sql("UPDATE tournaments SET version = version + 1 WHERE id = $1").bind(id)).await.map(drop)
     }
 
-    /// False, with nothing deleted, while any of its rooms is not known to have ended. A class's cards stay good.
-    pub(crate) async fn delete_finished_tournament(&self, id: Uuid) -> Result<bool, StoreError> {
-        let mut tx = self.begin().await?;
-        // This goes first, since it waits for any change that is being committed.
-        tx.execute(sql("DELETE FROM tournaments WHERE id = $1").bind(id)).await?;
-        if !tx.fetch(sql("SELECT 1 FROM tournament_boards WHERE tournament = $1 LIMIT 1").bind(id)).await?.is_empty() {
-            return Ok(false);
-        }
-        for table in ["tournament_rounds", "tournament_entrants", "tournament_classes", "cards"] {
-            tx.execute(sql("DELETE FROM ").push(table).push_bind(" WHERE tournament = ", id)).await?;
-        }
-        tx.commit().await.map(|()| true)
-    }
-
     /// The tournaments that need attention, each with its rooms that have ended since it last had any.
     pub(crate) async fn tournaments_due(&self, now: Millis) -> Result<HashMap<Uuid, Vec<Uuid>>, StoreError> {
         let query = "SELECT tournament, room FROM tournament_boards WHERE NOT EXISTS (SELECT 1 FROM rooms WHERE id = room) \
@@ -208,6 +194,21 @@ impl Tx {
             self.execute(update.bind(id).bind(to_json(&settings))).await?;
         }
         Ok(())
+    }
+
+    /// False while any of its rooms is not known to have ended, and then the transaction must be dropped. A class's
+    /// cards stay good.
+    pub(crate) async fn delete_finished_tournament(&mut self, id: Uuid) -> Result<bool, StoreError> {
+        // This goes first, since it waits for any change that is being committed.
+        self.execute(sql("DELETE FROM tournaments WHERE id = $1").bind(id)).await?;
+        if !self.fetch(sql("SELECT 1 FROM tournament_boards WHERE tournament = $1 LIMIT 1").bind(id)).await?.is_empty()
+        {
+            return Ok(false);
+        }
+        for table in ["tournament_rounds", "tournament_entrants", "tournament_classes", "cards"] {
+            self.execute(sql("DELETE FROM ").push(table).push_bind(" WHERE tournament = ", id)).await?;
+        }
+        Ok(true)
     }
 
     /// A compare-and-set: false, with nothing written, if the stored tournament is no longer `before`.

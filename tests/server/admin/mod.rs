@@ -6,10 +6,12 @@ mod invitations;
 mod log;
 mod overview;
 mod players;
+mod reports;
 mod retention;
 mod roles;
 mod settings;
 mod setup;
+mod takedowns;
 
 use serde_json::json;
 

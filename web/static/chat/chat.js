@@ -144,7 +144,10 @@ export class Chat {
     const { id, from } = line;
     this.#authors.add(from.id);
     if (this.#lines.has(id)) return;
-    const openMenu = async () => (await import('./mutes.js')).openAuthorMenu(from, () => this.load());
+    const openMenu = async () =>
+      (await import('./mutes.js')).openAuthorMenu({ ...line, text: words(line) }, this.room.match.id, () =>
+        this.load(),
+      );
     const name = h('bdi', from.name);
     const author = isMe(from) ? h('strong', name) : h('button.author', { onclick: openMenu }, name);
     const at = Date.parse(line.created_at);

@@ -7,7 +7,7 @@ import { api, site } from '../lib/api.js';
 import { fill, h } from '../lib/dom.js';
 import { formatTime, t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
-import { navigate, rewriteAddress, setTitle } from '../lib/router.js';
+import { loadPart, navigate, rewriteAddress, setTitle } from '../lib/router.js';
 import { session } from '../lib/storage.js';
 import { describeSetup } from '../setup/describe.js';
 import { MoveList, lastMoves } from '../table/move-list.js';
@@ -88,6 +88,7 @@ export async function render({ params, query, signal }) {
     seek(ply);
   };
   const share = () => openDialog(t('replay.link'), shareBox(`/m/${match.id}?ply=${ply}`));
+  const report = async () => (await loadPart(() => import('../reports/dialog.js'))).reportGame(match);
   const save = () => download(`/matches/${match.id}/record`);
   const asked = Number.parseInt(query.get('ply') ?? '', 10);
   seek(Number.isNaN(asked) ? end : Math.max(0, Math.min(asked, end)));
@@ -118,6 +119,8 @@ export async function render({ params, query, signal }) {
           describeSetup(match),
           ' · ',
           match.imported ? t('replay.imported') : formatTime(match.finished_at ?? match.created_at),
+          ' · ',
+          button(t('report'), report, { kind: 'link' }),
         ),
         guessedEncoding && h('p.notice', t('replay.guessed_encoding', { encoding: guessedEncoding })),
         resultWords

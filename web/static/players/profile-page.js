@@ -6,10 +6,11 @@ import { api } from '../lib/api.js';
 import { h, refill } from '../lib/dom.js';
 import { locale, t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
-import { setTitle } from '../lib/router.js';
+import { loadPart, setTitle } from '../lib/router.js';
 import { session } from '../lib/storage.js';
 import { accountBadge, hasAccount, isMe, playerLink, ratingText } from '../ui/accounts.js';
 import { button } from '../ui/controls.js';
+import { isBuiltIn } from '../ui/seats.js';
 import { ratingChart } from './rating-chart.js';
 
 export const strings = [
@@ -34,7 +35,7 @@ async function ratingCard(player, rating, signal) {
   );
 }
 
-/** Challenge, mute and block. @type {(player: Wire.Player, signal: AbortSignal) => Promise<HTMLElement>} */
+/** Challenge, mute, block and report. @type {(player: Wire.Player, signal: AbortSignal) => Promise<HTMLElement>} */
 async function playerActions(player, signal) {
   const row = h('div.row');
   const path = `/me/blocks/${player.id}`;
@@ -44,6 +45,7 @@ async function playerActions(player, signal) {
     askForGame(t('challenge.title', { name: player.name }), hasAccount() && Boolean(player.account), (setup) =>
       propose('/challenges', { ...setup, to: player.id }),
     );
+  const report = async () => (await loadPart(() => import('../reports/dialog.js'))).reportName(player);
   /** @param {Wire.BlockLevel} [level] */
   const choose = async (level) => {
     await (level ? api('PUT', path, { body: { level }, asPlayer: true }) : api('DELETE', path));
@@ -55,6 +57,7 @@ async function playerActions(player, signal) {
       level !== 'block' && button(t('challenge'), challenge, { kind: 'primary' }),
       level ? button(t(`block.un${level}`), () => choose()) : button(t('block.mute'), () => choose('mute')),
       level !== 'block' && button(t('block.block'), () => choose('block')),
+      !isBuiltIn(player) && button(t('report'), report, { kind: 'quiet' }),
     ]);
   draw(list?.blocks.find((block) => block.player.id === player.id)?.level);
   return row;

@@ -3,13 +3,13 @@ import { markResultSeen } from '../inbox/model.js';
 import { fill, h, refill, isTyping, set } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
-import { mountParts, navigate, setTitle } from '../lib/router.js';
+import { loadPart, mountParts, navigate, setTitle } from '../lib/router.js';
 import { hasUnsaved, settings } from '../lib/storage.js';
 import { describeSetup } from '../setup/describe.js';
 import { MoveList } from '../table/move-list.js';
 import { narrator } from '../table/narration.js';
 import { createTable } from '../table/table.js';
-import { iconButton } from '../ui/controls.js';
+import { button, iconButton } from '../ui/controls.js';
 import { announce, showError, toast } from '../ui/notices.js';
 import { SEATS, shorten, tellApart } from '../ui/seats.js';
 import { playSound } from '../ui/sound.js';
@@ -94,6 +94,11 @@ class RoomPage {
       this.#update(false);
     };
     const share = async () => (await import('./sharing.js')).shareRoom(match.id);
+    const report = async () =>
+      (await loadPart(() => import('../reports/dialog.js'))).reportGame({
+        ...match,
+        players: (room.state ?? match).players,
+      });
     const side = h(
       'div.side',
       h(
@@ -109,6 +114,8 @@ class RoomPage {
           describeSetup(match),
           ' · ',
           h('a', { href: href(`/learn/${match.game}`), target: '_blank' }, t('table.learn')),
+          ' · ',
+          button(t('report'), report, { kind: 'link' }),
         ),
         this.#facts,
         this.#moves.element,

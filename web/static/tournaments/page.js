@@ -73,6 +73,7 @@ function links(live) {
   const { id } = live.tournament;
   const row = h('div.row');
   const share = () => openDialog(live.tournament.name, shareBox(`/t/${id}`));
+  const report = async () => (await loadPart(() => import('../reports/dialog.js'))).reportTournament(live.tournament);
   const saveResults = () => download(`${live.path}/results.csv`, sheetStyle());
   live.watch(() =>
     patch(
@@ -80,6 +81,7 @@ function links(live) {
       button(t('share.share'), share, { icon: 'share' }),
       !live.isOrganiser && h('a.button', { href: href(`/t/${id}/boards`) }, t('boards.title')),
       live.tournament.round > 0 && button(t('results.download'), saveResults, { icon: 'download' }),
+      !live.isOrganiser && button(t('report'), report, { kind: 'quiet' }),
     ),
   );
   return row;

@@ -25,7 +25,7 @@ async function whileBusy(control, work, errors) {
  * A button that ignores presses while its action runs, and shows the action's failure.
  * @param {Child} label
  * @param {() => void} action
- * @param {{ kind?: 'primary' | 'quiet' | 'danger', icon?: IconName }} [look]
+ * @param {{ kind?: 'primary' | 'quiet' | 'link' | 'danger', icon?: IconName }} [look]
  */
 export function button(label, action, look = {}) {
   const element = h('button', { type: 'button', class: look.kind }, look.icon && icon(look.icon), label);

@@ -24,6 +24,7 @@ export default {
   'discard.title': 'Discard what you typed?',
   'discard.text': 'It has not been saved or sent.',
   close: 'Close',
+  report: 'Report',
   retry: 'Try again',
   more: 'Show more',
   you: 'you',

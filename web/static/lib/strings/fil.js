@@ -24,6 +24,7 @@ export default {
   'discard.title': 'Itatapon ba ang tinype mo?',
   'discard.text': 'Hindi pa ito nase-save o naipapadala.',
   close: 'Isara',
+  report: 'Iulat',
   retry: 'Subukan muli',
   more: 'Ipakita pa',
   you: 'ikaw',

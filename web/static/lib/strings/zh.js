@@ -24,6 +24,7 @@ export default {
   'discard.title': '放弃已输入的内容吗？',
   'discard.text': '这些内容尚未保存或发送。',
   close: '关闭',
+  report: '举报',
   retry: '重试',
   more: '显示更多',
   you: '你',

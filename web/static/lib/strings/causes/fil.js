@@ -18,6 +18,13 @@ export default {
   'cause.guest_unknown': 'Wala na sa server na ito ang bisitang iyon.',
   'cause.has_account': 'May account ka na.',
   'cause.last_teacher': 'Kailangan ng klase ng guro. Magdagdag muna ng iba, o burahin ang klase.',
+  'cause.line_gone': 'Wala na ang mensaheng iyan.',
+  'cause.no_moderators': 'Walang moderator ang site na ito, kaya walang babasa ng ulat.',
+  'cause.nobody_to_report': 'Dapat tungkol sa ibang manlalaro ang ulat.',
+  'cause.note_too_long': 'Masyadong mahaba ang tala: hanggang {most} karakter lang.',
+  'cause.report_decided': 'May nauna nang nagpasya nang iba sa ulat na ito.',
+  'cause.report_queue_full': 'Masyadong maraming ulat ang naghihintay sa mga moderator. Subukan ulit mamaya.',
+  'cause.too_many_reports': 'Naghihintay pa sa moderator ang {most} sa mga ulat mo.',
   'cause.line_length': 'Ang mensahe ay may 1 hanggang {most} character.',
   'cause.list_damaged': 'Hindi mabasa ang file. I-save itong muli, o kopyahin at i-paste ang mga pangalan.',
   'cause.list_format':

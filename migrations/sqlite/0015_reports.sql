@@ -1,0 +1,56 @@
+-- One for each reported thing, however many have reported it. kind is 'line', 'name', 'game' or 'tournament'.
+CREATE TABLE reports (
+    id BLOB PRIMARY KEY,
+    kind TEXT NOT NULL,
+    subject BLOB NOT NULL,
+    -- Where a line was said.
+    room BLOB,
+    -- What the thing was called, or the text of an import. Empty for a line, and for a game that was played here.
+    name TEXT NOT NULL,
+    created_at INTEGER NOT NULL,
+    -- The first moderator to decide sets this, and the report closes once the decision has been carried out.
+    outcome TEXT,
+    closed_by BLOB,
+    closed_at INTEGER
+) STRICT, WITHOUT ROWID;
+CREATE UNIQUE INDEX one_open_report ON reports (kind, subject, name) WHERE closed_at IS NULL;
+CREATE INDEX open_reports ON reports (created_at, id) WHERE closed_at IS NULL;
+CREATE INDEX closed_reports ON reports (closed_at, id) WHERE closed_at IS NOT NULL;
+
+CREATE TABLE report_complaints (
+    report BLOB NOT NULL,
+    reporter BLOB NOT NULL,
+    at INTEGER NOT NULL,
+    reason TEXT NOT NULL,
+    note TEXT NOT NULL,
+    PRIMARY KEY (report, reporter)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX report_complaints_by_reporter ON report_complaints (reporter);
+
+-- Whom a report is about, and what they were called then.
+CREATE TABLE report_players (
+    report BLOB NOT NULL,
+    player BLOB NOT NULL,
+    name TEXT NOT NULL,
+    PRIMARY KEY (report, player)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX report_players_by_player ON report_players (player);
+
+-- Copies of the chat around the thing, as far as its reporters could hear it.
+CREATE TABLE report_lines (
+    report BLOB NOT NULL,
+    at INTEGER NOT NULL,
+    line BLOB NOT NULL,
+    author BLOB NOT NULL,
+    name TEXT NOT NULL,
+    circle TEXT NOT NULL,
+    text TEXT NOT NULL,
+    phrase TEXT,
+    PRIMARY KEY (report, at, line)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX report_lines_by_author ON report_lines (author);
+
+-- The games that were taken down. Only their own players' lists have them.
+CREATE TABLE hidden_matches (
+    room BLOB PRIMARY KEY
+) STRICT, WITHOUT ROWID;

@@ -1,0 +1,28 @@
+export default {
+  'report.what': 'What do you want to report?',
+  'report.what.line': 'The message “{name}”',
+  'report.what.name': 'The name “{name}”',
+  'report.what.game': 'This game',
+  'report.what.tournament': 'The tournament “{name}”',
+  'report.why': 'Why?',
+  'report.reason.offensive': 'Offensive',
+  'report.reason.harassment': 'Bullying',
+  'report.reason.spam': 'Spam',
+  'report.reason.cheating': 'Cheating',
+  'report.reason.other': 'Something else',
+  'report.note': 'Note (optional)',
+  'report.private': 'Moderators will see your name. The player you report is not told.',
+  'report.withChat': 'They will also see the chat around it, as you can read it.',
+  'report.send': 'Send report',
+  'report.sent': 'Thank you. The moderators have your report.',
+  'report.nobody': 'There is nobody else here to report.',
+  'report.unread':
+    'This site has no moderators, so nobody would read a report. You can mute or block a player, or tell whoever runs the site.',
+  takedown: 'Take down',
+  'takedown.done': 'Taken down',
+  'takedown.about.line': 'The message is deleted for everyone.',
+  'takedown.about.name':
+    'The player gets a made-up name that they can’t change. An account then signs in with that name.',
+  'takedown.about.game': 'The game leaves the public lists. If it isn’t over, it is aborted, and no rating changes.',
+  'takedown.about.tournament': 'The tournament is deleted for good, and its games in progress are aborted.',
+};
