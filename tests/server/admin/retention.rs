@@ -48,7 +48,6 @@ async fn only_what_the_host_names_is_deleted(database: Database) {
         server.table_for([played.guests[0].clone(), server.guest("Gil").await], json!({"game": "kalah"})).await;
     aborted.act(0, json!({"type": "abort"})).await;
     let (aborted_id, [_, gil]) = (aborted.id.clone(), aborted.guests.clone());
-    drop(aborted);
 
     // Guests are deleted last in each round, so by then the games have been passed over.
     let day = 24 * 3600;
@@ -65,5 +64,9 @@ async fn only_what_the_host_names_is_deleted(database: Database) {
     }
     let history = server.get(&format!("/matches?player={}", played.guests[0].id)).by(&played.guests[0]).await.ok();
     assert_eq!(history["matches"].as_array().unwrap().len(), 1);
+    // A tab that was left open is closed, and raises no alarm.
+    aborted.sockets[0].send(json!({"type": "offer", "kind": "rematch"})).await;
+    while aborted.sockets[0].try_next().await.is_some() {}
+    assert_eq!(server.metric("rewound_rooms_total").await, 0.0);
     assert!(server.command(&["check"]).await.status.success());
 }
