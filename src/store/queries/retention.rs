@@ -21,6 +21,8 @@ const IS_IDLE_GUEST: &str = "p.kind = 'guest' AND p.banned_at IS NULL AND p.crea
     AND NOT EXISTS (SELECT 1 FROM chat WHERE author = p.id AND at >= $1) \
     AND NOT EXISTS (SELECT 1 FROM tournaments WHERE organiser = p.id) \
     AND NOT EXISTS (SELECT 1 FROM tournament_entrants WHERE player = p.id) \
+    AND NOT EXISTS (SELECT 1 FROM report_players WHERE player = p.id) \
+    AND NOT EXISTS (SELECT 1 FROM invited_players WHERE player = p.id) \
     AND NOT EXISTS (SELECT 1 FROM class_teachers WHERE player = p.id)";
 
 #[derive(Clone, Copy)]
@@ -88,6 +90,7 @@ impl Store {
         tx.execute(sql("DELETE FROM events WHERE room = $1").bind(room.id)).await?;
         tx.remove_from_indexes(room.id, &Indexed::of_match(room)).await?;
         tx.execute(sql("DELETE FROM chat WHERE room = $1").bind(room.id)).await?;
+        tx.execute(sql("DELETE FROM hidden_matches WHERE room = $1").bind(room.id)).await?;
         let marks = sql("DELETE FROM inbox_marks WHERE room = $1 AND player IN ").bind(room.id);
         tx.execute(marks.push_list(room.players.into_iter().flatten())).await?;
         tx.commit().await
