@@ -48,8 +48,10 @@ test('the overview says what is wrong, who plays and how much, and one part may 
   await expect(problems).toContainText('These couldn’t be checked: the reports.');
   await expect(playing.getByRole('link')).toBeFocused();
 
-  const moderator = await visit('/admin', { session: (await server.appointed('Mo', 'moderator')).session });
-  await expect(moderator).toHaveURL(`${server.url}/admin/reports`);
+  await page.route('**/api/v1/admin/reports?*', (route) => route.fulfill({ json: { open: 2 } }));
+  await refresh(page);
+  await expect(problems).toContainText('2 reports are waiting');
+  await expect(problems).not.toContainText('couldn’t be checked');
 });
 
 test('an administrator names the site, writes its rules and changes its switches', async ({ server, visit }) => {

@@ -16,7 +16,7 @@ export default {
     'New people get in only by an invitation or a class’s card, and outsiders see no games or players. Those who are already here stay.',
   'site.registration': 'Allow new accounts',
   'site.registration.hint':
-    'People may make accounts and bots. With this off, guests still play, and existing accounts stay.',
+    'People may make accounts and bots. With this off, a new account needs an invitation. Guests still play, and existing accounts stay.',
   'site.organisers': 'Who may organise',
   'site.organisers.hint': 'They may make tournaments and classes. You appoint organisers under Players.',
   'site.organisers.anyone': 'Anyone, guests too',

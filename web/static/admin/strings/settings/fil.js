@@ -17,7 +17,7 @@ export default {
     'Makakapasok lang ang mga bago gamit ang imbitasyon o card ng klase, at walang makikitang laro o manlalaro ang mga tagalabas. Mananatili ang mga narito na.',
   'site.registration': 'Payagan ang mga bagong account',
   'site.registration.hint':
-    'Puwedeng gumawa ng account at bot ang mga tao. Kapag nakapatay, makakapaglaro pa rin ang mga bisita, at mananatili ang mga dating account.',
+    'Puwedeng gumawa ng account at bot ang mga tao. Kapag nakapatay, kailangan ng imbitasyon ang bagong account. Makakapaglaro pa rin ang mga bisita, at mananatili ang mga dating account.',
   'site.organisers': 'Sino ang puwedeng mag-organisa',
   'site.organisers.hint': 'Sila ang puwedeng gumawa ng torneo at klase. Sa Mga manlalaro ka nagtatalaga ng organizer.',
   'site.organisers.anyone': 'Kahit sino, pati bisita',

@@ -13,7 +13,7 @@ export default {
   'site.members_only': '仅限成员',
   'site.members_only.hint': '新人只能凭邀请或班级登录卡加入，外人看不到对局和玩家。已经在这里的人不受影响。',
   'site.registration': '允许注册新账号',
-  'site.registration.hint': '用户可以创建账号和程序账号。关闭后，访客仍可对局，已有账号不受影响。',
+  'site.registration.hint': '用户可以创建账号和程序账号。关闭后，注册新账号需要邀请。访客仍可对局，已有账号不受影响。',
   'site.organisers': '谁可以组织',
   'site.organisers.hint': '这些人可以创建比赛和班级。你可以在“玩家”中任命组织者。',
   'site.organisers.anyone': '任何人，包括访客',
