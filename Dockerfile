@@ -1,5 +1,6 @@
-ARG BUILDER=rust:1.95-bookworm
-ARG RUNTIME=gcr.io/distroless/cc-debian12:nonroot
+# Keep both on one Debian release: the binary needs a glibc as new as its builder's.
+ARG BUILDER=rust:1.95-trixie
+ARG RUNTIME=gcr.io/distroless/cc-debian13:nonroot
 
 FROM ${BUILDER} AS build
 ARG CARGO_FLAGS
@@ -15,7 +16,7 @@ USER 65532:65532
 # With no database named, the server keeps a SQLite file in its working folder.
 WORKDIR /data
 VOLUME /data
-ENV MELONPIT_LISTEN=0.0.0.0:8080 MELONPIT_TABLES=/data/tables
+ENV MELONPIT_LISTEN=0.0.0.0:8080 MELONPIT_PUBLISHED_AT=8080 MELONPIT_TABLES=/data/tables
 EXPOSE 8080
 HEALTHCHECK --interval=10s --timeout=5s --start-period=30s CMD ["melonpit", "health"]
 ENTRYPOINT ["melonpit"]

@@ -86,11 +86,13 @@ def proxy(nodes: Sequence[Server]) -> Iterator[str]:
     address = f"127.0.0.1:{free_port()}"
     site = (Path(__file__).parent.parent / "examples/nginx-nodes.conf").read_text()
     site = site.replace("listen 8080", f"listen {address}")
+    site = site.replace("worker_rlimit_nofile 65536", "worker_rlimit_nofile 8192")
+    site = site.replace("worker_connections 32768", "worker_connections 8192")
+    site = site.replace("worker_processes auto", "worker_processes 1")
     for number, node in enumerate(nodes, 1):
         site = site.replace(f"node-{number}:8080", node.address)
-    main = "daemon off; pid nginx.pid; worker_rlimit_nofile 8192; events { worker_connections 8192; }"
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "nginx.conf").write_text(f"{main} http {{ {site} }}")
+        Path(folder, "nginx.conf").write_text(f"daemon off; pid nginx.pid;\n{site}")
         with running("nginx", "-e", "error.log", "-c", "nginx.conf", "-p", folder):
             time.sleep(1)
             yield address

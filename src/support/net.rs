@@ -3,7 +3,6 @@
 use std::{
     io::{self, ErrorKind},
     net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr},
-    time::Duration,
 };
 
 use anyhow::anyhow;
@@ -43,7 +42,7 @@ pub(crate) fn bind(address: SocketAddr, flag: &str) -> anyhow::Result<TcpSocket>
         }
         // Connections inherit this: one whose other end takes no data for so long is closed, even in mid-answer.
         #[cfg(target_os = "linux")]
-        socket2::SockRef::from(&socket).set_tcp_user_timeout(Some(Duration::from_secs(60)))?;
+        socket2::SockRef::from(&socket).set_tcp_user_timeout(Some(std::time::Duration::from_secs(60)))?;
         // Left alone, the kernel would hold megabytes for each socket that stops reading.
         socket.set_send_buffer_size(SEND_BUFFER)?;
         socket.bind(address)?;

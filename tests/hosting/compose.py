@@ -9,11 +9,9 @@ import os
 import re
 import shutil
 import signal
-import socket
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -22,19 +20,21 @@ from urllib.request import Request, urlopen
 
 import yaml
 
-COMPOSE = Path(__file__).parents[2] / "docker-compose.yml"
+from support import free_port, wait_for
+
+ROOT = Path(__file__).parents[2]
 # Postgres refuses to run as root.
 OWNER = "postgres" if os.geteuid() == 0 else None
 
 
-def services(dot_env: dict[str, str]) -> Any:
-    parsed = json.dumps(yaml.safe_load(COMPOSE.read_text())["services"])
-    return json.loads(re.sub(r"\$\{(\w+):-([^}]*)\}", lambda found: dot_env.get(found[1], found[2]), parsed))
+def services(file: str, dot_env: dict[str, str]) -> Any:
+    def substitute(found: re.Match[str]) -> str:
+        name, operator, text = found.groups()
+        value = dot_env.get(name, "")
+        return (value or text) if operator == "-" else (value and text)
 
-
-def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return int(listener.getsockname()[1])
+    parsed = json.dumps(yaml.safe_load((ROOT / file).read_text())["services"])
+    return json.loads(re.sub(r"\$\{(\w+):([-+])([^}]*)\}", substitute, parsed))
 
 
 def health_command(service: Any) -> list[str]:
@@ -44,10 +44,11 @@ def health_command(service: Any) -> list[str]:
 
 
 def wait_for_health(service: Any, env: dict[str, str], healthy: bool = True) -> None:
-    deadline = time.monotonic() + 60
-    while (subprocess.run(health_command(service), env=env, capture_output=True).returncode == 0) != healthy:
-        assert time.monotonic() < deadline, f"{health_command(service)} never said healthy={healthy}"
-        time.sleep(0.1)
+    command = health_command(service)
+    wait_for(
+        f"{command} to say healthy={healthy}",
+        lambda: (subprocess.run(command, env=env, capture_output=True).returncode == 0) == healthy,
+    )
 
 
 @contextmanager
@@ -82,11 +83,12 @@ def postgres(service: Any, folder: Path, port: int) -> Iterator[None]:
 
 
 def check(binary: Path, dot_env: dict[str, str], scratch: Path) -> None:
-    melonpit, database = (services(dot_env)[name] for name in ("melonpit", "postgres"))
+    melonpit, database = (services("docker-compose.yml", dot_env)[name] for name in ("melonpit", "postgres"))
+    extended = services(melonpit["extends"]["file"], dot_env)[melonpit["extends"]["service"]]
     assert "ports" not in database
     web_port, database_port = free_port(), free_port()
     env = {"PATH": str(binary.parent)}
-    for name, value in melonpit["environment"].items():
+    for name, value in (extended["environment"] | melonpit["environment"]).items():
         value = value.replace("@postgres:5432/", f"@127.0.0.1:{database_port}/").replace(":8080", f":{web_port}")
         env[name] = re.sub("^/data", str(scratch), value)
     api = f"http://127.0.0.1:{web_port}/api/v1"
@@ -98,6 +100,7 @@ def check(binary: Path, dot_env: dict[str, str], scratch: Path) -> None:
             wait_for_health(melonpit, env)
             with urlopen(Request(f"{api}/guests", b'{"name": "Ana"}', {"Content-Type": "application/json"})) as answer:
                 token = json.load(answer)["token"]
+            wait_for("a backup", lambda: any(scratch.glob("backups/*.db")))
         wait_for_health(melonpit, env, healthy=False)
         with postgres(database, scratch / "postgres", database_port):
             wait_for_health(melonpit, env)
@@ -107,7 +110,7 @@ def check(binary: Path, dot_env: dict[str, str], scratch: Path) -> None:
 
 
 if __name__ == "__main__":
-    for variables in ({}, {"POSTGRES_PASSWORD": "p@ss/w:rd%20?"}):
+    for variables in ({}, {"POSTGRES_PASSWORD": "p@ss/w:rd%20?", "MELONPIT_PORT": "127.0.0.1:9000"}):
         with tempfile.TemporaryDirectory() as directory:
             os.chmod(directory, 0o755)
             check(Path(sys.argv[1]).resolve(), variables, Path(directory))

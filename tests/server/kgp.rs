@@ -236,9 +236,11 @@ async fn faults_get_an_error_and_only_some_close_the_connection() {
             }
         }
     }
-    let mut agent = Agent::over_tcp(&server).await;
-    assert!(server.terminate().await.success());
-    assert_eq!(agent.line().await.unwrap(), "2 goodbye");
+    if cfg!(unix) {
+        let mut agent = Agent::over_tcp(&server).await;
+        assert!(server.terminate().await.success());
+        assert_eq!(agent.line().await.unwrap(), "2 goodbye");
+    }
 }
 
 async fn a_tournament_of_agents_goes_on_after_a_kill(database: Database) {

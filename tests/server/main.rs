@@ -6,8 +6,10 @@ mod support;
 mod admin;
 mod analysis;
 mod bad_input;
+#[cfg(unix)]
 mod bench;
 mod bots;
+mod caddy;
 mod class_lists;
 mod class_rules;
 mod classes;

@@ -1,14 +1,14 @@
-//! The examples in a real nginx: TLS, a base path, a proxy that closes idle connections, and two nodes.
+//! The examples in a real nginx: TLS, a base path, a proxy that closes idle connections, a crowd, and two nodes.
 
-use std::{net::SocketAddr, path::Path};
+use std::{net::SocketAddr, path::Path, process::Stdio};
 
 use tokio::{
     net::{TcpListener, TcpStream},
-    process::{Child, Command},
+    process::Command,
 };
 
 use crate::{
-    support::{Database, Server, eventually, pause},
+    support::{Database, Server, eventually, melonpit, pause, system},
     terminal::{Terminal, play},
 };
 
@@ -21,42 +21,88 @@ pub async fn certify(folder: &Path, address: SocketAddr) {
     assert!(made.status.success(), "{made:?}");
 }
 
-async fn free_address(beside: &Server) -> SocketAddr {
+pub async fn free_address(beside: &Server) -> SocketAddr {
     TcpListener::bind((beside.address.ip(), 0)).await.unwrap().local_addr().unwrap()
 }
 
 /// An example, with only these changes.
-async fn start_nginx(example: &str, changes: &[(&str, String)], address: SocketAddr, folder: &Path) -> Child {
-    let site = changes.iter().fold(example.to_owned(), |site, (from, to)| {
-        assert!(site.contains(from), "{from}");
-        site.replace(from, to)
-    });
-    let scratch = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map(|name| format!("{name}_temp_path {name};"));
-    let main = "daemon off; master_process off; pid nginx.pid; events {}";
-    let config = format!("{main} http {{ access_log off; {}\n{site} }}", scratch.concat());
-    std::fs::write(folder.join("nginx.conf"), config).unwrap();
-    let mut nginx = Command::new("nginx");
-    let nginx =
-        nginx.args(["-e", "error.log", "-c", "nginx.conf", "-p"]).arg(folder).kill_on_drop(true).spawn().unwrap();
-    eventually("nginx", async || TcpStream::connect(address).await.ok()).await;
-    nginx
+pub fn changed(example: &str, changes: &[(&str, String)]) -> String {
+    changes.iter().fold(example.to_owned(), |example, (from, to)| {
+        assert!(example.contains(from), "{from}");
+        example.replace(from, to)
+    })
+}
+
+/// Stops when it is dropped.
+struct Nginx(std::process::Child);
+
+impl Nginx {
+    /// With one worker, and the 1,024 open files that systemd gives a service.
+    async fn start(example: &str, address: SocketAddr, folder: &Path) -> Nginx {
+        let scratch =
+            ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map(|name| format!("{name}_temp_path {name};"));
+        let changes = [
+            ("worker_processes auto;", "worker_processes 1; daemon off; pid nginx.pid;".to_owned()),
+            // The machine's hard limit may be below the example's.
+            ("worker_rlimit_nofile 65536", "worker_rlimit_nofile 4096".to_owned()),
+            ("\nhttp {", format!("\nhttp {{ {}", scratch.concat())),
+        ];
+        std::fs::write(folder.join("nginx.conf"), changed(example, &changes)).unwrap();
+        let mut command = std::process::Command::new("prlimit");
+        command.args(["--nofile=1024:", "nginx", "-e", "error.log", "-c", "nginx.conf", "-p"]).arg(folder);
+        let nginx = Nginx(command.spawn().unwrap());
+        eventually("nginx", async || TcpStream::connect(address).await.ok()).await;
+        nginx
+    }
+}
+
+impl Drop for Nginx {
+    /// Killing it would leave its worker running.
+    fn drop(&mut self) {
+        system::ask_to_stop(self.0.id());
+        self.0.wait().unwrap();
+    }
+}
+
+/// Waits until the server has more sockets through the proxy than 768 connections or 1,024 files would allow.
+async fn holds_a_crowd(server: &Server, site: &str, certificate: Option<&Path>) {
+    let mut bench = melonpit();
+    bench.args(["bench", "--games", "0", "--spectators", "600", "--interval", "1m", "--duration", "1m"]);
+    bench.args(["--server", site]).envs(certificate.map(|file| ("SSL_CERT_FILE", file)));
+    let _bench = bench.stderr(Stdio::null()).spawn().unwrap();
+    eventually("600 sockets", async || (server.metric("sockets").await >= 600.0).then_some(())).await;
+}
+
+/// Checks what a proxy with TLS must pass on, and what it must not.
+pub async fn check_requests_through(address: SocketAddr, site: &str, certificate: &Path) {
+    let trusted = reqwest::Certificate::from_pem(&std::fs::read(certificate).unwrap()).unwrap();
+    let browser = reqwest::Client::builder().no_proxy().tls_certs_only([trusted]).build().unwrap();
+    let new_guest = async |origin: &str| {
+        let request = browser.post(format!("{site}/api/v1/guests")).json(&serde_json::json!({}));
+        request.header("origin", origin).send().await.unwrap().status().as_u16()
+    };
+    assert_eq!((new_guest(&format!("https://{address}")).await, new_guest("https://example.net").await), (201, 403));
+    assert_eq!(browser.get(format!("{site}/readyz")).send().await.unwrap().status(), 200);
+    assert_eq!(browser.get(format!("{site}/metrics")).send().await.unwrap().status(), 404);
 }
 
 #[tokio::test]
 #[ignore = "needs nginx and openssl"]
-async fn a_quiet_game_lives_behind_nginx_with_tls_and_a_base_path() {
-    let flags = ["--base-path", "/games", "--trusted-proxies", "127.0.0.0/8", "--heartbeat", "1s"];
+async fn a_quiet_game_and_a_crowd_live_behind_nginx_with_tls_and_a_base_path() {
+    let flags = ["--base-path", "/games", "--trusted-proxies", "127.0.0.0/8", "--heartbeat", "1s", "--no-rate-limits"];
     let mut server = Server::start_with(&Database::sqlite(), &flags).await;
     let folder = server.database.path("");
     let address = free_address(&server).await;
     certify(&folder, address).await;
     let changes = [
+        ("user www-data;\nerror_log /var/log/nginx/", "error_log ".to_owned()),
         ("listen 443", format!("listen {address}")),
         ("127.0.0.1:8080", server.address.to_string()),
         ("/etc/letsencrypt/live/example.org", folder.display().to_string()),
         ("proxy_read_timeout 60s", "proxy_read_timeout 4s".to_owned()),
     ];
-    let _nginx = start_nginx(include_str!("../../examples/nginx.conf"), &changes, address, &folder).await;
+    let example = changed(include_str!("../../examples/nginx.conf"), &changes);
+    let _nginx = Nginx::start(&example, address, &folder).await;
     let (site, certificate) = (format!("https://{address}/games"), folder.join("fullchain.pem"));
 
     let distrustful = play(&server, &["kalah", "--server", &site]).output().await.unwrap();
@@ -81,30 +127,24 @@ async fn a_quiet_game_lives_behind_nginx_with_tls_and_a_base_path() {
     server.restart().await;
     ana.expect("Bo played 1.").await;
 
-    let trusted = reqwest::Certificate::from_pem(&std::fs::read(certificate).unwrap()).unwrap();
-    let browser = reqwest::Client::builder().no_proxy().tls_certs_only([trusted]).build().unwrap();
-    let new_guest = async |origin: &str| {
-        let request = browser.post(format!("{site}/api/v1/guests")).json(&serde_json::json!({}));
-        request.header("origin", origin).send().await.unwrap().status().as_u16()
-    };
-    assert_eq!((new_guest(&format!("https://{address}")).await, new_guest("https://example.net").await), (201, 403));
-    assert_eq!(browser.get(format!("{site}/readyz")).send().await.unwrap().status(), 200);
-    assert_eq!(browser.get(format!("{site}/metrics")).send().await.unwrap().status(), 404);
+    check_requests_through(address, &site, &certificate).await;
+    holds_a_crowd(&server, &site, Some(&certificate)).await;
 }
 
 #[tokio::test]
 #[ignore = "needs nginx and Postgres"]
 async fn players_go_on_through_whichever_node_is_left() {
     let database = Database::postgres().await;
-    let mut nodes = [Server::start(&database).await, Server::start(&database).await];
+    let start = async || Server::start_with(&database, &["--no-rate-limits"]).await;
+    let mut nodes = [start().await, start().await];
     let address = free_address(&nodes[0]).await;
     let changes = [
         ("listen 8080", format!("listen {address}")),
         ("node-1:8080", nodes[0].address.to_string()),
         ("node-2:8080", nodes[1].address.to_string()),
     ];
-    let example = include_str!("../../examples/nginx-nodes.conf");
-    let _nginx = start_nginx(example, &changes, address, &database.path("")).await;
+    let example = changed(include_str!("../../examples/nginx-nodes.conf"), &changes);
+    let _nginx = Nginx::start(&example, address, &database.path("")).await;
     let site = format!("http://{address}");
     let mut ana = Terminal::run(&mut play(&nodes[0], &["kalah", "--seat", "0", "--name", "Ana", "--server", &site]));
     let mut bo = Terminal::run(&mut play(&nodes[0], &[&ana.expect("Link: ").await, "--name", "Bo"]));
@@ -117,4 +157,5 @@ async fn players_go_on_through_whichever_node_is_left() {
     nodes[1].kill().await;
     bo.enter("1").await;
     ana.expect("Bo played 1.").await;
+    holds_a_crowd(&nodes[0], &site, None).await;
 }

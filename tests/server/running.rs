@@ -1,10 +1,12 @@
 //! What a host does: starting, stopping, backing up and checking.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::support::{Database, Server, melonpit};
 
-on_both_databases!(a_newer_database_stops_the_start, stopping_tells_clients_to_come_back, check_finds_what_disagrees);
+on_both_databases!(a_newer_database_stops_the_start, check_finds_what_disagrees);
+#[cfg(unix)]
+on_both_databases!(stopping_tells_clients_to_come_back);
 
 /// The one line with which a start fails.
 async fn failure(database: &Database, flags: &[&str]) -> String {
@@ -52,6 +54,7 @@ async fn a_newer_database_stops_the_start(database: Database) {
     assert!(failure(&database, &[]).await.contains("a newer version of Melonpit"));
 }
 
+#[cfg(unix)]
 async fn stopping_tells_clients_to_come_back(database: Database) {
     let mut server = Server::start_with(&database, &["--log-format", "json"]).await;
     let mut table = server.table(json!({"game": "kalah"})).await;
@@ -63,14 +66,14 @@ async fn stopping_tells_clients_to_come_back(database: Database) {
         assert_eq!((socket.frames.last(), socket.close_code), (Some(&json!({"type": "restarting"})), Some(1012)));
     }
     assert!(!database.path("melonpit.db-wal").exists());
-    assert!(server.log().lines().any(|line| line.parse::<Value>().unwrap()["message"] == "stopping"));
+    assert!(server.log().lines().any(|line| line.parse::<serde_json::Value>().unwrap()["message"] == "stopping"));
     server.restart().await;
     table.rejoin(&server).await;
     assert_eq!(table.play(1, "1").await["turn"], 2);
 }
 
 /// Only a debug build can be made to panic.
-#[cfg(debug_assertions)]
+#[cfg(all(debug_assertions, unix))]
 mod background_tasks {
     use rustix::process::Signal;
 

@@ -56,7 +56,7 @@ impl Terminal {
     }
 
     /// Plays the first of the moves that it is shown, to the end, and gives the result's line.
-    async fn play_out(&mut self) -> String {
+    pub async fn play_out(&mut self) -> String {
         loop {
             let line = self.until(&["Your move", "Game over"]).await;
             match line.strip_prefix("Your move").and_then(|line| line.split_once(": ")) {

@@ -17,6 +17,7 @@ async fn sigkills_amid_busy_games_lose_no_move(database: Database) {
         server.restart().await;
     }
     crowd.plays_on().await;
+    #[cfg(unix)]
     assert!(server.terminate().await.success());
     server.restart().await;
     crowd.assert_nothing_was_lost(&server).await;

@@ -9,7 +9,9 @@ mod heavy_reads;
 mod leaks;
 #[cfg(unix)]
 mod lost_files;
+#[cfg(unix)]
 mod nats;
+#[cfg(unix)]
 mod nodes;
 #[cfg(target_os = "linux")]
 mod open_files;
@@ -18,11 +20,13 @@ mod races;
 mod readers;
 mod repairs;
 mod rewinds;
+#[cfg_attr(windows, allow(dead_code, reason = "the tests of several nodes send signals"))]
 mod services;
 mod settings;
 mod tables;
 mod time;
 mod warnings;
+#[cfg(unix)]
 mod zeroed_pages;
 
 use rand::{SeedableRng, rngs::StdRng};

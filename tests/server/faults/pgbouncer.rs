@@ -11,7 +11,7 @@ use tokio::{
 };
 
 use super::services::{free_address, give_to_postgres};
-use crate::support::{Database, eventually};
+use crate::support::{Database, eventually, system};
 
 pub struct PgBouncer {
     pub database: Database,
@@ -37,7 +37,7 @@ impl PgBouncer {
         give_to_postgres(folder.path());
         std::fs::write(folder.path().join("pgbouncer.ini"), configuration).unwrap();
         let mut command = Command::new("pgbouncer");
-        if rustix::process::geteuid().is_root() {
+        if system::is_root() {
             command.args(["--user", "postgres"]);
         }
         command.arg("pgbouncer.ini").current_dir(folder.path()).stderr(Stdio::null()).kill_on_drop(true);

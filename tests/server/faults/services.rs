@@ -13,7 +13,7 @@ use tokio::{
     task::JoinSet,
 };
 
-use crate::support::{Database, eventually, own_loopback, pause};
+use crate::support::{Database, eventually, own_loopback, pause, system};
 
 fn run(command: &mut Command) {
     let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
@@ -26,7 +26,7 @@ pub fn free_address() -> std::net::SocketAddr {
 
 /// Postgres refuses to run as root.
 pub fn give_to_postgres(path: &Path) {
-    if rustix::process::geteuid().is_root() {
+    if system::is_root() {
         run(Command::new("chown").arg("postgres").arg(path));
     }
 }
@@ -64,7 +64,7 @@ impl Postgres {
     }
 
     fn program(&self, name: &str) -> Command {
-        let is_root = rustix::process::geteuid().is_root();
+        let is_root = system::is_root();
         let mut command = Command::new(if is_root { "runuser" } else { "env" });
         command.args(["-u", "postgres", "--", "env"].into_iter().filter(|_| is_root));
         command.args(&self.variables).arg(name);

@@ -4,6 +4,7 @@ mod database;
 mod http;
 mod process;
 mod socket;
+pub mod system;
 
 use std::time::Duration;
 

@@ -4,19 +4,19 @@ use std::{
     process::{ExitStatus, Output, Stdio},
 };
 
-use rustix::process::{Pid, Signal, kill_process};
 use tokio::{
     io::{AsyncBufReadExt, BufReader, Lines},
     process::{Child, ChildStdout, Command},
     time::timeout,
 };
 
-use super::{Database, PATIENCE};
+use super::{Database, PATIENCE, system};
 
-/// The program, with no variable set.
+/// The program, with no variable set but those that the system needs.
 pub fn melonpit() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_melonpit"));
     command.env_clear().stdin(Stdio::null()).kill_on_drop(true);
+    system::prepare(&mut command);
     command
 }
 
@@ -98,9 +98,9 @@ impl Server {
         }
     }
 
-    /// SIGTERM.
+    /// SIGTERM. On Windows it kills, so a test of a clean stop is only for Unix.
     pub async fn terminate(&mut self) -> ExitStatus {
-        self.signal(Signal::TERM);
+        system::ask_to_stop(self.pid());
         self.exit_status().await
     }
 
@@ -109,8 +109,9 @@ impl Server {
         timeout(PATIENCE, self.child.take().unwrap().wait()).await.unwrap().unwrap()
     }
 
-    pub fn signal(&self, signal: Signal) {
-        kill_process(Pid::from_raw(self.pid() as i32).unwrap(), signal).unwrap();
+    #[cfg(unix)]
+    pub fn signal(&self, signal: rustix::process::Signal) {
+        system::signal(self.pid(), signal);
     }
 
     pub fn client(&self) -> reqwest::Client {
