@@ -17,6 +17,8 @@ USER 65532:65532
 WORKDIR /data
 VOLUME /data
 ENV MELONPIT_LISTEN=0.0.0.0:8080 MELONPIT_PUBLISHED_AT=8080 MELONPIT_TABLES=/data/tables
+# A backup of Postgres is drafted in the temporary folder, and compose makes all but /data read-only.
+ENV TMPDIR=/data
 EXPOSE 8080
 HEALTHCHECK --interval=10s --timeout=5s --start-period=30s CMD ["melonpit", "health"]
 ENTRYPOINT ["melonpit"]

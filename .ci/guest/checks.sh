@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # What the guest's two parts share. Each defines `logs`.
-export PATH=/usr/sbin:/usr/bin HOME=/root
+export PATH=/usr/sbin:/usr/bin HOME=/root CURL_CA_BUNDLE=/acme/root.pem
 DOMAIN=games.test
 
 # Runs each step that is named after the title, and prints a verdict.
@@ -24,7 +24,7 @@ soon() { for _ in {1..90}; do "$@" && return; sleep 2; done; false; }
 # Reports what was found, if it isn't what was wanted.
 same() { [[ $1 == "$2" ]] || ! echo "wanted '$2', found '$1'"; }
 
-get() { curl -fsS --max-time 60 --cacert /acme/root.pem "$@"; }
+get() { curl -fsS --max-time 60 "$@"; }
 
 # Opens a room at this site, and waits for its bot to move.
 play() {
