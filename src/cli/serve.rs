@@ -9,7 +9,7 @@ use tracing_subscriber::EnvFilter;
 
 use super::setup_link;
 use crate::{
-    config::Flags,
+    config::{Flags, listen_address},
     server::{Config, Server},
     support::open_files::{ENOUGH_FILES, open_file_limit},
 };
@@ -18,6 +18,9 @@ use crate::{
 pub(super) struct Args {
     #[command(flatten)]
     flags: Flags,
+    /// In a container: the host's port, or address and port, that leads to --listen. Printed links name it
+    #[arg(long, env = "MELONPIT_PUBLISHED_AT", value_name = "ADDRESS", value_parser = listen_address, help_heading = "On the web")]
+    published_at: Option<SocketAddr>,
     /// What to log: error, warn, info or debug, or a filter such as melonpit=debug
     #[arg(long, env = "MELONPIT_LOG", default_value = "info", value_name = "LEVEL", help_heading = "Logs")]
     log: String,
@@ -41,8 +44,11 @@ pub(super) async fn run(args: Args) -> anyhow::Result<()> {
     let base = &site.base_path;
     let scheme = if site.has_domain() { "https" } else { "http" };
     let mut lines = format!("Melonpit is listening on {scheme}://{address}{base}\n");
-    if let Some(url) = site.public_url() {
+    let url = setup_link::site_url(&site, args.published_at.unwrap_or(address));
+    if site.public_url().is_some() {
         lines += &format!("Players open {url}\n");
+    } else if args.published_at.is_some() {
+        lines += &format!("On this machine, open {url}\n");
     } else if address.ip().is_unspecified() {
         for ip in network_addresses(address.is_ipv6()) {
             lines += &format!("On your network, open http://{}{base}\n", SocketAddr::new(ip, address.port()));
@@ -51,7 +57,7 @@ pub(super) async fn run(args: Args) -> anyhow::Result<()> {
     if let Some(place) = &server.new_database {
         lines += &format!("Made a new database: {place}\n");
     }
-    lines += &setup_link::lines(&server, &setup_link::site_url(&site, address)).await;
+    lines += &setup_link::lines(&server, &url).await;
     std::io::stdout().write_all(lines.as_bytes()).ok();
     warn_of_few_files();
 

@@ -13,8 +13,7 @@ use clap::{Parser, builder::FalseyValueParser};
 pub(crate) use ports::Ports;
 pub(crate) use settings::GivenSettings;
 pub(crate) use site::Site;
-use values::listen_address;
-pub(crate) use values::parse_length;
+pub(crate) use values::{listen_address, parse_length};
 
 use crate::{
     domain::room::RoomTimeouts,

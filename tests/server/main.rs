@@ -16,6 +16,7 @@ mod classes;
 mod client;
 mod close_codes;
 mod commands;
+mod container;
 mod copy;
 mod example_bot;
 mod faults;
