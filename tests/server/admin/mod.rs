@@ -11,6 +11,8 @@ mod retention;
 mod retention;
 mod players;
 mod retention;
+mod retention;
+mod retention;
 mod roles;
 mod settings;
 mod setup;

@@ -11,7 +11,6 @@ use axum::{
     routing::{get, post},
 };
 use jiff::Timestamp;
-use rustix::process::Signal;
 use serde_json::json;
 use tokio::net::TcpListener;
 
@@ -77,9 +76,12 @@ async fn a_renewal_closes_no_socket_and_a_failed_one_keeps_the_old_certificate()
     table.play_any().await;
 }
 
+#[cfg(unix)]
 #[tokio::test]
 #[ignore = "needs pebble and Postgres"]
 async fn nodes_share_one_order_and_any_of_them_answers_its_validation() {
+    use rustix::process::Signal;
+
     let database = Database::postgres().await;
     let mut pebble = Pebble::new(&database);
     // The name leads to a node that can't order, since it doesn't trust the directory.
