@@ -68,7 +68,7 @@ impl Builder {
 
     /// For each row, a bit for each pit that holds seeds.
     fn full_pits(&self, seeds: usize) -> Vec<u16> {
-        self.rows[seeds].iter().map(|row| self.generator.moves(*row).map(|pit| 1 << pit).sum()).collect()
+        self.rows[seeds].iter().map(|row| self.generator.moves(*row).map(|pit| 1 << pit).sum::<u16>()).collect()
     }
 
     /// Gives each board of a grid the best of its moves that bank a seed, and so lead to a solved layer.
