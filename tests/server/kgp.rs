@@ -346,7 +346,7 @@ async fn an_agent_keeps_a_forced_name_and_leaves_the_ladder_when_deleted() {
 }
 
 impl Agent {
-    async fn is_sent_away(mut self, why: &str) {
+    async fn expect_goodbye(mut self, why: &str) {
         let mut lines = Vec::new();
         while let Some(line) = self.line().await {
             lines.push(line);
@@ -368,27 +368,27 @@ async fn a_closed_site_keeps_its_agents_and_takes_only_members_new_ones(database
     ladder(&server, |all| all.len() == 1).await;
 
     server.change_settings(&host, json!({"members_only": true})).await.ok();
-    nameless.is_sent_away("for members").await;
+    nameless.expect_goodbye("for members").await;
     drop(earlier);
     let players = database.number("SELECT count(*) FROM players WHERE kind = 'agent'").await;
-    join(tcp().await, "a new one").await.is_sent_away("for members").await;
-    join(web().await, "").await.is_sent_away("for members").await;
+    join(tcp().await, "a new one").await.expect_goodbye("for members").await;
+    join(web().await, "").await.expect_goodbye("for members").await;
     assert_eq!(database.number("SELECT count(*) FROM players WHERE kind = 'agent'").await, players);
 
     let mut anas = join(web().await, &ana.token).await;
     anas.state().await;
     let mut earlier = join(tcp().await, "its own").await;
     assert!(server.command(&["players", "ban", &ana.id]).await.status.success());
-    anas.is_sent_away("banned").await;
-    join(web().await, &ana.token).await.is_sent_away("banned").await;
+    anas.expect_goodbye("banned").await;
+    join(web().await, &ana.token).await.expect_goodbye("banned").await;
 
     earlier.state().await;
     let room = format!("/matches/{}", earlier.room);
     server.change_settings(&host, json!({"agents": false})).await.ok();
-    earlier.is_sent_away("turned agents off").await;
+    earlier.expect_goodbye("turned agents off").await;
     let reason = async || server.get(&room).by(&host).await.ok()["result"]["reason"].as_str().map(str::to_owned);
     assert_eq!(eventually("the result", reason).await, "aborted");
     for link in [tcp().await, web().await] {
-        Agent { link, ids: HashSet::new(), room: String::new() }.is_sent_away("turned agents off").await;
+        Agent { link, ids: HashSet::new(), room: String::new() }.expect_goodbye("turned agents off").await;
     }
 }

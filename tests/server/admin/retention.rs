@@ -60,7 +60,9 @@ async fn only_what_the_host_names_is_deleted(database: Database) {
     eventually("the guest of the aborted game to go", async || (!is_known(&server, &gil).await).then_some(())).await;
     eventually("the aborted game to go", async || (!has_match(&server, &aborted_id).await).then_some(())).await;
     assert!(has_match(&server, &played.id).await && has_match(&server, &board).await);
-    for kept in [&host, &invited, &waiting, &teacher, &pupil, &organiser].into_iter().chain(&entrants).chain(&played.guests) {
+    for kept in
+        [&host, &invited, &waiting, &teacher, &pupil, &organiser].into_iter().chain(&entrants).chain(&played.guests)
+    {
         assert!(is_known(&server, kept).await);
     }
     let history = server.get(&format!("/matches?player={}", played.guests[0].id)).by(&played.guests[0]).await.ok();
