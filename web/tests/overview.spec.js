@@ -67,6 +67,8 @@ test('an administrator names the site, writes its rules and changes its switches
   await page.getByLabel('Site name').fill(` ${name} `);
   await page.getByLabel('Rules and privacy').fill('Be kind.\n\n<i>Or else.</i>');
   await page.getByLabel('Days to keep aborted games').fill('7');
+  await page.reload();
+  await expect(page.getByText('Not saved yet.')).toBeVisible();
   await press(page, 'Save');
   await expect(page.getByRole('dialog')).toContainText('Aborted games will be deleted after 7 days.');
   await press(page, 'Cancel');

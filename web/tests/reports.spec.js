@@ -10,7 +10,7 @@ async function send(page) {
 }
 
 test('a line and a name are reported on a phone, and a moderator deals with them', async ({ server, visit }) => {
-  const ana = await server.api('POST', '/guests', { name: 'Ana' });
+  const ana = await server.api('POST', '/accounts', { name: 'Ana', password: 'a long password' });
   const troll = await server.api('POST', '/guests', { name: HOSTILE_NAME });
   const challenge = await server.api('POST', '/challenges', { to: troll.player.id, game: 'kalah' }, ana.token);
   const { room } = await server.api('POST', `/challenges/${challenge.id}/accept`, {}, troll.token);
@@ -44,9 +44,12 @@ test('a line and a name are reported on a phone, and a moderator deals with them
   );
   await expectAccessible(queue);
   await press(line, 'Take down');
+  await press(queue.getByRole('dialog'), 'Take down');
   await expect(chat).toBeHidden();
   await press(name, 'Take down');
+  await press(queue.getByRole('dialog'), 'Take down');
   await expect(page.locator('.plate .name', { hasText: /Player \d+/ })).toBeVisible();
+  await expect(page.locator('main')).not.toContainText(HOSTILE_NAME);
   await expect(queue.getByRole('link', { name: 'Open (0)' })).toBeVisible();
   await queue.getByRole('link', { name: 'Closed' }).click();
   await expect(queue.getByRole('article').filter({ hasText: 'Taken downMo' })).toHaveCount(2);

@@ -5,6 +5,7 @@ import { formatTime, hasString, t, translateGivenName } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { navigate } from '../lib/router.js';
 import { button } from '../ui/controls.js';
+import { confirmAction } from '../ui/dialog.js';
 import { pagedList } from '../ui/paged.js';
 import { adminPage } from './frame.js';
 
@@ -111,12 +112,14 @@ function decision({ id, kind, players }, onClosed) {
     row.focus({ preventScroll: true });
     onClosed();
   };
+  const isNameGone = kind === 'name' && players.some(({ player, reported_as }) => isRenamed(player, reported_as));
+  const effect = t(isNameGone ? 'queue.renamed' : `takedown.about.${kind}`);
+  const takeDown = async () => (await confirmAction(t('takedown'), effect, t('takedown'))) && decide('taken_down');
   const row = h(
     'div.row.decision',
     { tabindex: -1 },
-    button(t('takedown'), () => decide('taken_down'), { kind: 'danger' }),
+    button(t('takedown'), takeDown, { kind: 'danger' }),
     button(t('queue.dismiss'), () => decide('dismissed')),
   );
-  const isNameGone = kind === 'name' && players.some(({ player, reported_as }) => isRenamed(player, reported_as));
-  return [h('small', t(isNameGone ? 'queue.renamed' : `takedown.about.${kind}`)), row];
+  return [h('small', effect), row];
 }

@@ -1,6 +1,7 @@
 import { api } from '../lib/api.js';
 import { fill, h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
+import { lastSeen } from '../lib/last-seen.js';
 import { href } from '../lib/paths.js';
 import { reloadAtNextPage, setTitle } from '../lib/router.js';
 import { limitText } from '../tournaments/labels.js';
@@ -16,6 +17,9 @@ export const styles = ['admin/admin.css', 'admin/settings.css'];
 /** @typedef {Record<string, import('./settings-controls.js').Value>} Values */
 
 const TIMES_TO_KEEP = /** @type {const} */ (['keep_idle_guests_s', 'keep_aborted_games_s', 'keep_agent_games_s']);
+
+/** What has been changed and not saved. It is there again when the administrator comes back. */
+const draft = lastSeen('settingsDraft');
 
 /** @returns {Record<string, Control[]>} */
 const controlsByGroup = () => ({
@@ -84,7 +88,10 @@ async function draw(signal) {
   /** @type {(which: Control[]) => Values} */
   const valuesOf = (which) => Object.fromEntries(which.map(({ name, read }) => [name, read()]));
   const touched = () => controls.filter(({ name, read }) => read() !== shown[name]);
-  const showUnsaved = () => fill(status, touched().length > 0 && t('site.unsaved'));
+  const showUnsaved = () => {
+    draft.set(valuesOf(touched()));
+    fill(status, touched().length > 0 && t('site.unsaved'));
+  };
 
   async function save() {
     const before = valuesOf(controls);
@@ -94,6 +101,7 @@ async function draw(signal) {
     const { settings } = await api('PATCH', '/admin/settings', { body: changes, repeatable: true });
     // Other pages hold on to the old switches.
     reloadAtNextPage();
+    draft.set(null);
     if (signal.aborted) return;
     // What was typed while the answer was on its way stays.
     Object.assign(shown, changes);
@@ -111,6 +119,10 @@ async function draw(signal) {
     if (control.name === 'members_only') control.element.append(invitations);
   }
   show(inForce.settings, controls);
+  /** @type {Values} */
+  const unsaved = draft.get() ?? {};
+  for (const { name, show } of controls) if (name in unsaved && !(name in inForce.flags)) show(unsaved[name]);
+  showUnsaved();
   const cards = Object.entries(groups).map(([group, members]) =>
     h(
       'section.card.stack',

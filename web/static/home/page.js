@@ -1,6 +1,7 @@
 import { ApiError, backoff, errorText } from '../lib/api.js';
 import { fill, h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
+import { isMembersOnly } from '../lib/members.js';
 import { mountParts, setTitle } from '../lib/router.js';
 import { newGame } from './new-game.js';
 import { ownGames, publicGames } from './room-lists.js';
@@ -42,7 +43,11 @@ export async function render(context) {
   return h(
     'div.page.home',
     myClass,
-    h('div.welcome', h('h1', t('home.heading')), h('p.muted', t('home.pitch'))),
+    h(
+      'div.welcome',
+      h('h1', t('home.heading')),
+      h('p.muted', t(isMembersOnly() ? 'home.pitch.members' : 'home.pitch')),
+    ),
     form,
     lists,
   );

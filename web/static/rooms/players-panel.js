@@ -31,7 +31,7 @@ export function render(context) {
   }
 
   room.listen((frame) => {
-    if (frame.type === 'state') update();
+    if (frame.type === 'state' || frame.type === 'players') update();
     if (frame.type === 'chat') chat?.then((open) => open.receive(frame)).catch(failed);
     if (frame.type === 'joined' || frame.type === 'chat_changed') chat?.then((open) => open.reread()).catch(failed);
   });

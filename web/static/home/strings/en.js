@@ -2,6 +2,7 @@ export default {
   'home.title': 'Kalah, Sungka and Watermelon Chess',
   'home.heading': 'Pull up a seat',
   'home.pitch': 'Pick a game and send the link. No account needed.',
+  'home.pitch.members': 'Pick a game and send the link to another member.',
   'home.game': 'Game',
   'home.against': 'Play against',
   'home.against.friend': 'A friend',

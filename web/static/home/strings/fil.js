@@ -2,6 +2,7 @@ export default {
   'home.title': 'Kalah, Sungka at Watermelon Chess',
   'home.heading': 'Tara, laro tayo',
   'home.pitch': 'Pumili ng laro at ipadala ang link. Hindi kailangan ng account.',
+  'home.pitch.members': 'Pumili ng laro at ipadala ang link sa kapwa miyembro.',
   'home.game': 'Laro',
   'home.against': 'Kalaro',
   'home.against.friend': 'Kaibigan',

@@ -2,6 +2,7 @@ export default {
   'home.title': '卡拉棋、菲律宾播棋与西瓜棋',
   'home.heading': '来，下一盘',
   'home.pitch': '选一种棋，把链接发给对方。无需注册。',
+  'home.pitch.members': '选一种棋，把链接发给另一位成员。',
   'home.game': '棋类',
   'home.against': '对手',
   'home.against.friend': '朋友',

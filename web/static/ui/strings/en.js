@@ -1,5 +1,5 @@
 export default {
-  'mark.person': 'Member',
+  'mark.person': 'Account',
   'mark.bot': 'Bot',
   'block.mute': 'Mute',
   'block.block': 'Block',

@@ -1,5 +1,5 @@
 export default {
-  'mark.person': 'Miyembro',
+  'mark.person': 'May account',
   'mark.bot': 'Bot',
   'block.mute': 'I-mute',
   'block.block': 'I-block',

@@ -1,5 +1,5 @@
 export default {
-  'mark.person': '会员',
+  'mark.person': '已注册',
   'mark.bot': '机器人',
   'block.mute': '屏蔽发言',
   'block.block': '拉黑',

@@ -1,7 +1,7 @@
 export default {
   'audit.none': 'Wala pang naitatala.',
   'audit.commandLine': 'Command line',
-  'audit.by': 'Ginawa ng: {actor}',
+  'audit.by': 'Gumawa: {actor}',
   'audit.about': 'Manlalaro: {name}',
   'audit.yes': 'oo',
   'audit.no': 'hindi',

@@ -49,7 +49,7 @@ export default {
   'manage.reset.hint': 'It is shown only now. Give it to its owner, who can then change it.',
   'manage.delete': 'Delete',
   'manage.delete.ask':
-    'The name, ratings, chat and bots of {name} go for good, and unfinished games are given up. Opponents keep their games, without the name.',
+    'The name, ratings, chat and bots of {name} go for good, and unfinished games are given up. Opponents keep their games, without the name. Reports about them go too: to keep those, ban them instead.',
   'manage.delete.classes': 'They teach: a class that has no other teacher is deleted too, with its pupils.',
   'manage.delete.go': 'Delete for good',
   'manage.deleted': '{name} has been deleted.',

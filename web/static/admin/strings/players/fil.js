@@ -51,7 +51,7 @@ export default {
   'manage.reset.hint': 'Ngayon lang ito ipapakita. Ibigay ito sa may-ari, na puwede itong palitan.',
   'manage.delete': 'Burahin',
   'manage.delete.ask':
-    'Tuluyang mawawala ang pangalan, rating, chat at mga bot ni {name}, at isusuko ang mga di-tapos na laro. Mananatili sa mga kalaban ang mga laro nila, nang wala ang pangalan.',
+    'Tuluyang mawawala ang pangalan, rating, chat at mga bot ni {name}, at isusuko ang mga di-tapos na laro. Mananatili sa mga kalaban ang mga laro nila, nang wala ang pangalan. Mawawala rin ang mga ulat tungkol sa kanya: para manatili ang mga iyon, i-ban na lang siya.',
   'manage.delete.classes':
     'Nagtuturo siya: buburahin din ang klaseng walang ibang guro, kasama ang mga mag-aaral nito.',
   'manage.delete.go': 'Tuluyang burahin',

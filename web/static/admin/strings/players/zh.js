@@ -47,7 +47,7 @@ export default {
   'manage.reset.hint': '它只显示这一次。请交给本人，对方之后可以自行更改。',
   'manage.delete': '删除',
   'manage.delete.ask':
-    '{name} 的名字、等级分、聊天和机器人将被永久删除，未完成的对局按放弃处理。对手的对局会保留，但不再显示该名字。',
+    '{name} 的名字、等级分、聊天和机器人将被永久删除，未完成的对局按放弃处理。对手的对局会保留，但不再显示该名字。关于此人的举报也会删除；如需保留，请改用封禁。',
   'manage.delete.classes': '此人是教师：没有其他教师的班级也会连同学生一起删除。',
   'manage.delete.go': '永久删除',
   'manage.deleted': '{name} 已被删除。',
