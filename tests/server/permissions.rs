@@ -100,7 +100,8 @@ fn rows() -> Vec<Row> {
                 None => (part.to_owned(), part.to_owned()),
             })
             .unzip();
-        let mut statuses = Vec::from_iter(words.by_ref().take(CALLERS.len() - 1).map(|word| word.parse().unwrap()));
+        let mut statuses =
+            Vec::from_iter(words.by_ref().take(CALLERS.len() - 1).map(|word| word.parse::<u16>().unwrap()));
         statuses.push(statuses[2]);
         let statuses = statuses.try_into().unwrap();
         let route = route.join("/").split('?').next().unwrap().to_owned();

@@ -25,7 +25,7 @@ async fn a_start_that_fails_says_why_in_one_line() {
     std::fs::write(database.path("notes.txt"), "not a database, though long enough for a header".repeat(9)).unwrap();
     let wrong_server = format!("postgres://ana:hunter2@{}/games", server.address);
     for (flags, cause) in [
-        (&["--listen", &server.address.to_string()][..], "already in use"),
+        (&["--listen", &server.address.to_string()][..], "stop the program that has this port"),
         (&[], "another server is using it"),
         (&["--database", "sqlite://no/such/folder.db"], "can't open the database no/such/folder.db"),
         (&["--database", "sqlite://notes.txt"], "not a database"),

@@ -1,10 +1,8 @@
 //! What must not stay behind, and what must not get out.
 
-use futures_util::{StreamExt, stream};
 use serde_json::json;
 
-use super::short_or_long;
-use crate::support::{Database, Guest, Server, eventually};
+use crate::support::{Database, Guest, Server};
 
 on_both_databases!(no_token_or_secret_choice_shows_to_anyone_else);
 
@@ -12,6 +10,11 @@ on_both_databases!(no_token_or_secret_choice_shows_to_anyone_else);
 #[cfg(target_os = "linux")]
 #[tokio::test]
 async fn abandoned_rooms_leave_nothing_behind() {
+    use futures_util::{StreamExt, stream};
+
+    use super::short_or_long;
+    use crate::support::eventually;
+
     let server = Server::start_with(&Database::sqlite(), &["--no-rate-limits"]).await;
     let guests = [server.guest("Ana").await, server.guest("Bo").await];
     let usage = async || {

@@ -17,7 +17,6 @@ use tokio::net::TcpListener;
 use super::{
     certified, logged, metric,
     pebble::{DOMAIN, NINETY_DAYS, Pebble},
-    visitor::Visitor,
 };
 use crate::support::{Database, Server, eventually, own_loopback, pause};
 
@@ -81,6 +80,8 @@ async fn a_renewal_closes_no_socket_and_a_failed_one_keeps_the_old_certificate()
 #[ignore = "needs pebble and Postgres"]
 async fn nodes_share_one_order_and_any_of_them_answers_its_validation() {
     use rustix::process::Signal;
+
+    use super::visitor::Visitor;
 
     let database = Database::postgres().await;
     let mut pebble = Pebble::new(&database);

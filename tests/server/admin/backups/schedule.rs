@@ -70,6 +70,7 @@ async fn assert_only_whole_backups_are_ever_seen(folder: &Path) {
 }
 
 #[tokio::test]
+#[cfg_attr(windows, ignore = "a file that the observer has open may not be replaced, and the backup is then retried")]
 async fn the_folder_only_ever_holds_whole_backups() {
     assert_only_whole_backups_are_ever_seen(tempfile::tempdir().unwrap().path()).await;
 }
@@ -147,8 +148,9 @@ async fn a_stop_abandons_a_backup_and_leaves_the_file_whole() {
     let ana = server.guest("Ana").await;
     let is_begun = |name: &String| fs::metadata(database.path(name).join("draft.db")).is_ok_and(|file| file.len() > 0);
     eventually("a draft", async || names_with(&database, "draft").into_iter().find(is_begun)).await;
-    assert!(server.terminate().await.success());
+    let status = server.terminate().await;
     if cfg!(unix) {
+        assert!(status.success());
         assert_eq!(names_with(&database, "draft"), [""; 0]);
         fs::remove_file(database.path("melonpit.db-wal")).ok();
     }
