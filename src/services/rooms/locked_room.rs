@@ -327,18 +327,16 @@ impl<'a> LockedRoom<'a> {
     async fn rewind(&mut self) -> Result<(), Problem> {
         let LockedRoom { rooms, cached, .. } = *self;
         let seq = self.room().seq;
-        let was_finished = self.room().result.is_some();
-        rooms.with_subscribers(cached, Subscribers::close_for_rewind);
-        *self.loaded = None;
-        let reloaded = self.load().await;
         // A finished game is deleted whole once the host's time to keep it is over.
-        let has_expired = was_finished && reloaded.as_ref().is_err_and(|problem| problem.code == Code::NotFound);
+        let has_expired = self.room().result.is_some() && matches!(rooms.store.room(cached.id).await, Ok(None));
         if !has_expired {
             tracing::warn!(room = %cached.id, seq, "the database has lost this room's last events; going back to what is stored");
             rooms.metrics.rewound_rooms.inc();
             rooms.metrics.incidents.rewound_rooms.record();
         }
-        reloaded?;
+        rooms.with_subscribers(cached, Subscribers::close_for_rewind);
+        *self.loaded = None;
+        self.load().await?;
         rooms.notify(self.room(), RoomChange::Rewound);
         Ok(())
     }

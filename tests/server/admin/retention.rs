@@ -45,6 +45,8 @@ async fn only_what_the_host_names_is_deleted(database: Database) {
     played.play(0, "1").await;
     played.play(1, "1").await;
     played.act(0, json!({"type": "resign"})).await;
+    let mut left_open = server.table_for(played.guests.clone(), json!({"game": "kalah"})).await;
+    left_open.act(0, json!({"type": "abort"})).await;
     let mut aborted =
         server.table_for([played.guests[0].clone(), server.guest("Gil").await], json!({"game": "kalah"})).await;
     aborted.act(0, json!({"type": "abort"})).await;
@@ -68,8 +70,9 @@ async fn only_what_the_host_names_is_deleted(database: Database) {
     let history = server.get(&format!("/matches?player={}", played.guests[0].id)).by(&played.guests[0]).await.ok();
     assert_eq!(history["matches"].as_array().unwrap().len(), 1);
     // A tab that was left open is closed, and raises no alarm.
-    aborted.sockets[0].send(json!({"type": "offer", "kind": "rematch"})).await;
-    while aborted.sockets[0].try_next().await.is_some() {}
+    let offer = json!({"type": "offer", "kind": "rematch"});
+    server.post(&format!("/rooms/{}/commands", left_open.id), offer).by(&left_open.guests[0]).await;
+    while left_open.sockets[0].try_next().await.is_some() {}
     assert_eq!(server.metric("rewound_rooms_total").await, 0.0);
     assert!(server.command(&["check"]).await.status.success());
 }
