@@ -154,6 +154,7 @@ impl Socket {
                 }
                 Ok(Message::Close(_)) => {
                     self.has_said_goodbye = true;
+                    self.stream.get_ref().writer.stop_deliveries();
                     return self.send([]).await.and(Err(CloseReason::Gone));
                 }
                 Ok(Message::Frame(_)) => {}
@@ -206,6 +207,7 @@ impl Socket {
             CloseReason::Protocol(_) => (CloseCode::Protocol, "protocol error"),
         };
         app.metrics.slow_sockets.inc_by(matches!(close_reason, CloseReason::Slow).into());
+        self.stream.get_ref().writer.stop_deliveries();
         let close = Message::Close(Some(CloseFrame { code, reason: reason.into() }));
         let closed = timeout(CLOSE_WAIT, async {
             self.write(last_frame.map(Message::Text).into_iter().chain([close])).await.ok()?;

@@ -38,6 +38,8 @@ pub(crate) struct SocketWriter {
     half: OwnedWriteHalf,
     tls: Option<Box<SocketTls>>,
     backlog: Mutex<Backlog>,
+    /// Held while a service writes, so that none of its frames can follow a close frame.
+    is_closing: Mutex<bool>,
     this: Weak<SocketWriter>,
     /// Kept here, because a backlog keeps the connection open after its task has ended.
     _file: Arc<FileSlot>,
@@ -60,6 +62,16 @@ enum End {
 impl SocketWriter {
     pub(crate) fn was_too_slow(&self) -> bool {
         self.backlog.lock().end == Some(End::TooSlow)
+    }
+
+    /// Call it before the socket's own task writes a close frame.
+    pub(crate) fn stop_deliveries(&self) {
+        *self.is_closing.lock() = true;
+    }
+
+    fn write_unless_closing(&self, bytes: &[u8]) -> bool {
+        let is_closing = self.is_closing.lock();
+        !*is_closing && self.write(bytes)
     }
 
     /// Takes all of the bytes or none, so that frames from two writers never mix.
@@ -131,7 +143,7 @@ impl FrameSink for SocketWriter {
             header.format(frame.len() as u64, &mut bytes).expect("a Vec takes any bytes");
             bytes.extend_from_slice(frame.as_bytes());
         }
-        self.write(&bytes)
+        self.write_unless_closing(&bytes)
     }
 
     fn disconnect(&self) {
@@ -145,14 +157,16 @@ impl FrameSink for SocketWriter {
     fn ping(&self) {
         let mut bytes = Vec::new();
         Frame::ping(Vec::new()).format(&mut bytes).expect("a Vec takes any bytes");
-        self.write(&bytes);
+        self.write_unless_closing(&bytes);
     }
 
     fn close_for_rewind(&self) {
         let close = CloseFrame { code: CloseCode::Restart, reason: "the game has gone back: connect again".into() };
         let mut bytes = Vec::new();
         Frame::close(Some(close)).format(&mut bytes).expect("a Vec takes any bytes");
-        self.write(&bytes);
+        if !std::mem::replace(&mut *self.is_closing.lock(), true) {
+            self.write(&bytes);
+        }
         self.end(&mut self.backlog.lock(), End::Broken);
     }
 }
@@ -171,6 +185,7 @@ impl SharedStream {
             half,
             tls,
             backlog: Mutex::default(),
+            is_closing: Mutex::new(false),
             this: this.clone(),
             _file: file,
         });
@@ -242,5 +257,23 @@ mod tests {
         let mut received = vec![0; sent.len()];
         tokio::try_join!(write, reader.read_exact(&mut received)).unwrap();
         assert!(received == sent);
+    }
+
+    #[tokio::test]
+    async fn no_frame_of_a_service_follows_the_close() {
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let mut reader = TcpStream::connect(listener.local_addr().unwrap()).await.unwrap();
+        let stream = listener.accept().await.unwrap().0;
+        let mut connection = SharedStream::new(stream, None, OpenFiles::count().admit().unwrap().into());
+        assert!(connection.writer.deliver(&["a"]));
+        connection.writer.stop_deliveries();
+        connection.write_all(b"close").await.unwrap();
+        assert!(!connection.writer.deliver(&["b"]));
+        connection.writer.ping();
+        connection.flush().await.unwrap();
+        connection.shutdown().await.unwrap();
+        let mut received = Vec::new();
+        reader.read_to_end(&mut received).await.unwrap();
+        assert_eq!(received, b"\x81\x01aclose");
     }
 }
