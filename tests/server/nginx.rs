@@ -2,6 +2,7 @@
 
 use std::{net::SocketAddr, path::Path, process::Stdio};
 
+use futures_util::future::join_all;
 use tokio::{
     net::{TcpListener, TcpStream},
     process::Command,
@@ -64,13 +65,14 @@ impl Drop for Nginx {
     }
 }
 
-/// Waits until the server has more sockets through the proxy than 768 connections or 1,024 files would allow.
-async fn holds_a_crowd(server: &Server, site: &str, certificate: Option<&Path>) {
+/// Waits until the nodes have more sockets through the proxy than 768 connections or 1,024 files would allow.
+async fn holds_a_crowd(nodes: &[Server], site: &str, certificate: Option<&Path>) {
     let mut bench = melonpit();
     bench.args(["bench", "--games", "0", "--spectators", "600", "--interval", "1m", "--duration", "1m"]);
     bench.args(["--server", site]).envs(certificate.map(|file| ("SSL_CERT_FILE", file)));
-    let _bench = bench.stderr(Stdio::null()).spawn().unwrap();
-    eventually("600 sockets", async || (server.metric("sockets").await >= 600.0).then_some(())).await;
+    let _bench = bench.stdout(Stdio::null()).spawn().unwrap();
+    let sockets = async || join_all(nodes.iter().map(|node| node.metric("sockets"))).await.into_iter().sum::<f64>();
+    eventually("600 sockets", async || (sockets().await >= 600.0).then_some(())).await;
 }
 
 /// Checks what a proxy with TLS must pass on, and what it must not.
@@ -128,7 +130,7 @@ async fn a_quiet_game_and_a_crowd_live_behind_nginx_with_tls_and_a_base_path() {
     ana.expect("Bo played 1.").await;
 
     check_requests_through(address, &site, &certificate).await;
-    holds_a_crowd(&server, &site, Some(&certificate)).await;
+    holds_a_crowd(&[server], &site, Some(&certificate)).await;
 }
 
 #[tokio::test]
@@ -146,6 +148,8 @@ async fn players_go_on_through_whichever_node_is_left() {
     let example = changed(include_str!("../../examples/nginx-nodes.conf"), &changes);
     let _nginx = Nginx::start(&example, address, &database.path("")).await;
     let site = format!("http://{address}");
+    // First, since nginx may refuse for a second after a node has failed.
+    holds_a_crowd(&nodes, &site, None).await;
     let mut ana = Terminal::run(&mut play(&nodes[0], &["kalah", "--seat", "0", "--name", "Ana", "--server", &site]));
     let mut bo = Terminal::run(&mut play(&nodes[0], &[&ana.expect("Link: ").await, "--name", "Bo"]));
     ana.expect("Your move").await;
@@ -157,5 +161,4 @@ async fn players_go_on_through_whichever_node_is_left() {
     nodes[1].kill().await;
     bo.enter("1").await;
     ana.expect("Bo played 1.").await;
-    holds_a_crowd(&nodes[0], &site, None).await;
 }
