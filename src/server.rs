@@ -63,6 +63,8 @@ use crate::{
 /// How long connections get to finish, and how long stopping takes at most.
 const DRAIN_WAIT: Duration = Duration::from_secs(5);
 const STOP_WAIT: Duration = Duration::from_secs(8);
+/// On a busy machine, the first connections to Postgres can take longer than a request may wait.
+const SETUP_LINK_TRIES: u32 = 3;
 const PRUNE_EVERY: Duration = Duration::from_secs(3600);
 
 /// How to serve: the flags and variables of `melonpit serve`.
@@ -165,8 +167,13 @@ impl Server {
 
     /// None if there is an administrator. A failure is only logged, since games need no link.
     pub(crate) async fn new_setup_secret(&self) -> Option<String> {
-        let secret = self.players.new_setup_secret().await;
-        secret.inspect_err(|error| tracing::warn!(%error, "can't make the set-up link")).ok()?
+        for _ in 0..SETUP_LINK_TRIES {
+            match self.players.new_setup_secret().await {
+                Ok(secret) => return secret,
+                Err(error) => tracing::warn!(%error, "can't make the set-up link"),
+            }
+        }
+        None
     }
 
     /// Closes the port, finishes the commands in hand, and tells every socket to come back. Takes 8 s at most.

@@ -54,3 +54,6 @@ CREATE INDEX report_lines_by_author ON report_lines (author);
 CREATE TABLE hidden_matches (
     room BLOB PRIMARY KEY
 ) STRICT, WITHOUT ROWID;
+
+-- Leads from an imported match to its importer.
+CREATE INDEX imports_by_match ON participations (id) WHERE opponent IS NULL;

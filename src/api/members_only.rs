@@ -58,10 +58,11 @@ pub(super) async fn guard(State(app): State<App>, mut request: Request, next: Ne
         request.extensions_mut().insert(token);
         return Ok(next.run(request).await);
     }
-    let mut access = app.players.admit_visitor(token).await?;
     if !is_read {
+        app.players.check_visitor(token).await?;
         return Ok(next.run(request).await);
     }
+    let mut access = app.players.admit_visitor(token).await?;
     // A long poll must not outlast its caller's access.
     tokio::select! {
         biased;

@@ -21,6 +21,11 @@ pub(crate) fn is_control(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
 }
 
+/// Trimmed, with a space in place of each control character.
+pub(crate) fn as_one_line(typed: &str) -> String {
+    typed.replace(is_control, " ").trim().to_owned()
+}
+
 /// Whether a character is one of the invisible two that pasting and joining files leave in a text.
 pub(crate) fn is_zero_width_space(c: char) -> bool {
     matches!(c, '\u{200B}' | '\u{FEFF}')

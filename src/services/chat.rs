@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 use uuid::Uuid;
 
 use crate::{
-    domain::{names::is_control, room::Room},
+    domain::{names::as_one_line, room::Room},
     rules::Seat,
     services::{
         idempotency::{IdempotencyClaim, replay_or},
@@ -90,7 +90,7 @@ fn checked_text(new: NewChatLine, mode: ChatMode) -> Result<(String, Option<Stri
             None => Err(Code::BadRequest.because(format!("{name:?} is not one of the room's phrases"))),
         },
         (Some(typed), None, _) => {
-            let text = typed.replace(is_control, " ").trim().to_owned();
+            let text = as_one_line(&typed);
             match text.chars().count() {
                 1..=LONGEST_LINE => Ok((text, None)),
                 length => Err(Code::BadRequest

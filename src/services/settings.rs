@@ -8,11 +8,11 @@ use tokio::sync::{Mutex, watch};
 use crate::{
     config::GivenSettings,
     domain::{
-        names::{LONGEST_NAME, is_control},
+        names::{LONGEST_NAME, as_one_line, is_control},
         staff::Actor,
     },
     services::player_changes::{Changed, Follower},
-    store::Store,
+    store::{Change, Store},
     wire::{AuditAction, Code, Problem, SettingsInForce, SiteSettings},
 };
 
@@ -58,10 +58,10 @@ fn check_length(setting: &str, text: &str, most: usize) -> Result<(), Problem> {
 
 /// Trims the texts, and keeps line breaks only in the rules.
 fn checked(mut settings: SiteSettings) -> Result<SiteSettings, Problem> {
-    let one_line = |text: &str| text.replace(is_control, " ").trim_end().to_owned();
-    settings.name = one_line(settings.name.trim());
-    settings.contact = one_line(settings.contact.trim());
-    settings.rules = Vec::from_iter(settings.rules.trim().lines().map(one_line)).join("\n");
+    settings.name = as_one_line(&settings.name);
+    settings.contact = as_one_line(&settings.contact);
+    let indented_line = |line: &str| line.replace(is_control, " ").trim_end().to_owned();
+    settings.rules = Vec::from_iter(settings.rules.trim().lines().map(indented_line)).join("\n");
     check_length("name", &settings.name, LONGEST_NAME)?;
     check_length("contact", &settings.contact, LONGEST_CONTACT)?;
     check_length("rules", &settings.rules, LONGEST_RULES)?;
@@ -126,7 +126,7 @@ impl Settings {
             for (name, value) in &changes {
                 tx.set_setting(name, value).await?;
             }
-            tx.record_settings_change(self.store.now()).await?;
+            tx.record_change(Change::Settings, self.store.now()).await?;
             tx.audit(actor, AuditAction::ChangeSettings, None, changes.into(), self.store.now()).await?;
             tx.commit().await?;
             self.reload().await?;

@@ -39,8 +39,8 @@ impl Takedowns {
 
     /// Those in its seats but for built-in bots, or whoever imported it.
     pub(super) async fn owners_of(&self, room: &Room) -> Result<Vec<Uuid>, Problem> {
-        Ok(match room.finished_at.filter(|_| room.settings.imported.is_some()) {
-            Some(at) => Vec::from_iter(self.store.importer_of(room.id, at).await?),
+        Ok(match room.settings.imported {
+            Some(_) => Vec::from_iter(self.store.importer_of(room.id).await?),
             None => room.players.into_iter().flatten().filter(|player| bot_level(*player).is_none()).collect(),
         })
     }

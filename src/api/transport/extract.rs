@@ -59,6 +59,10 @@ impl OptionalFromRequestParts<App> for Caller {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Option<Caller>, Problem> {
+        // A route may have a second extractor that needs the caller, and one request is counted once.
+        if let Some(identity) = parts.extensions.get::<Arc<Identity>>() {
+            return Ok(Some(Caller(identity.clone())));
+        }
         let Some(header) = parts.headers.get(header::AUTHORIZATION) else { return Ok(None) };
         let token = bearer_token(header)
             .ok_or_else(|| Code::Unauthorized.because("the Authorization header must be `Bearer TOKEN`"))?;
@@ -66,6 +70,7 @@ impl OptionalFromRequestParts<App> for Caller {
         app.limits.player_requests.admit(&identity.player.id)?;
         let Ok(address) = Address::from_request_parts(parts, app).await;
         app.limits.storage.set_address(identity.player.id, address);
+        parts.extensions.insert(identity.clone());
         Ok(Some(Caller(identity)))
     }
 }

@@ -4,7 +4,7 @@ use sha2::{Digest, Sha256};
 use uuid::Uuid;
 
 use crate::{
-    domain::names::{LONGEST_NAME, is_control, is_visible},
+    domain::names::{LONGEST_NAME, as_one_line, is_visible},
     store::{PlayerKind, SecretHash, Store, StoreError},
     wire::Player,
 };
@@ -21,7 +21,7 @@ pub(super) struct Profile {
 
 /// Clients can't be expected to act on a refusal, so text that wouldn't do is made to fit.
 fn truncated(text: &str, longest: usize) -> String {
-    text.replace(is_control, " ").trim().chars().take(longest).collect::<String>().trim_end().to_owned()
+    as_one_line(text).chars().take(longest).collect::<String>().trim_end().to_owned()
 }
 
 impl Profile {

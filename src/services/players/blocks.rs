@@ -5,7 +5,7 @@ use uuid::Uuid;
 use super::Players;
 use crate::{
     services::storage_budget::ROW_BYTES,
-    store::Counted,
+    store::{Change, Counted},
     wire::{Block, BlockLevel, BlockList, Code, Problem},
 };
 
@@ -19,7 +19,7 @@ impl Players {
     pub(crate) async fn unblock(&self, player: Uuid, other: Uuid) -> Result<(), Problem> {
         let mut tx = self.store.begin().await?;
         if tx.remove_block(player, other).await? {
-            tx.record_block_change(player, self.store.now()).await?;
+            tx.record_change(Change::Blocks(player), self.store.now()).await?;
             tx.commit().await?;
             self.changes.poll_now();
         }
@@ -49,7 +49,7 @@ impl Players {
                 tx.cancel_challenge_to(maker, Some(target), self.store.now()).await?;
             }
         }
-        tx.record_block_change(player, self.store.now()).await?;
+        tx.record_change(Change::Blocks(player), self.store.now()).await?;
         tx.commit().await?;
         self.changes.poll_now();
         Ok(Block { player: blocked, level })

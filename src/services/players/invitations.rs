@@ -5,7 +5,7 @@ use uuid::Uuid;
 
 use super::{Players, code_hash, secret::new_long_code};
 use crate::{
-    domain::{names::is_control, staff::Actor},
+    domain::{names::as_one_line, staff::Actor},
     store::InvitationRecord,
     support::{
         paging::{cut_page, page_size, read_cursor, write_cursor},
@@ -38,7 +38,7 @@ fn no_invitation(id: Uuid) -> Problem {
 }
 
 fn checked(asked: &NewInvitation, now: Millis) -> Result<InvitationRecord, Problem> {
-    let note = asked.note.replace(is_control, " ").trim().to_owned();
+    let note = as_one_line(&asked.note);
     let length = note.chars().count();
     if length > LONGEST_NOTE {
         return Err(Code::BadRequest.because(format!("note has at most {LONGEST_NOTE} characters, not {length}")));

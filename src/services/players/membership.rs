@@ -49,10 +49,16 @@ fn members_only() -> Problem {
 
 impl Players {
     /// Refuses an outsider. On an open site it reads nothing.
-    pub(crate) async fn admit_visitor(self: &Arc<Self>, token: ShownToken) -> Result<Access, Problem> {
+    pub(crate) async fn check_visitor(&self, token: ShownToken) -> Result<(), Problem> {
         if self.settings.current().members_only {
             self.member(token).await?;
         }
+        Ok(())
+    }
+
+    /// For one who stays to watch.
+    pub(crate) async fn admit_visitor(self: &Arc<Self>, token: ShownToken) -> Result<Access, Problem> {
+        self.check_visitor(token).await?;
         Ok(Access(Some(Box::pin(self.clone().until_shut_out(token)))))
     }
 

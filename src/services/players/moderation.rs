@@ -88,7 +88,8 @@ impl Players {
         let (mut tx, _) = self.begin_act(actor, id).await?;
         let now = self.store.now();
         let mut changed = Vec::new();
-        for player in [id].into_iter().chain(tx.staying_bots_of(id).await?) {
+        let bots = if is_banned { tx.staying_bots_of(id).await? } else { tx.bots_banned_with(id).await? };
+        for player in [id].into_iter().chain(bots) {
             tx.touch_player(player, now).await?;
             if tx.player_record(player).await?.is_some_and(|record| record.is_banned != is_banned) {
                 changed.push(player);

@@ -43,6 +43,7 @@ impl Players {
         if tx.locked_name(id).await?.as_ref() != Some(&name) {
             let now = self.store.now();
             self.write_name(&mut tx, id, kind, &name).await?;
+            tx.replace_former_pupil_name(id, &player.name, &name).await?;
             tx.set_name_lock(id, Some(now)).await?;
             tx.audit(actor, AuditAction::RenamePlayer, Some(id), json!({"from": player.name, "to": name}), now).await?;
             self.commit_change(tx, id).await?;

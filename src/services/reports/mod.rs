@@ -10,7 +10,7 @@ use std::sync::Arc;
 use uuid::Uuid;
 
 use crate::{
-    domain::names::is_control,
+    domain::names::as_one_line,
     services::{
         chat::Chat, limits::Limits, players::Players, rooms::Rooms, storage_budget::ROW_BYTES, takedowns::Takedowns,
         tournaments::Tournaments,
@@ -38,7 +38,7 @@ pub(crate) struct Reports {
 }
 
 fn checked_note(typed: &str) -> Result<String, Problem> {
-    let note = typed.replace(is_control, " ").trim().to_owned();
+    let note = as_one_line(typed);
     match note.chars().count() {
         0..=LONGEST_NOTE => Ok(note),
         length => Err(Code::BadRequest

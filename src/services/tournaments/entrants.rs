@@ -52,11 +52,13 @@ impl Tournaments {
             PlayerKind::Pupil => check_may_meet_strangers(&self.store, caller.player.id).await,
             _ => Ok(()),
         };
+        let has_banned_organiser = self.store.has_banned_organiser(id).await?;
         self.change(id, claim, |tournament| {
             let is_organiser = tournament.require_organiser(caller.player.id);
             let (player, kind) = match (asked.bot, asked.player) {
                 (None, None) => match own_entry(tournament, caller, listing.as_ref())? {
                     with_class @ (_, EntrantKind::Pupil) => with_class,
+                    _ if has_banned_organiser && is_organiser.is_err() => return Err(organiser_is_banned()),
                     alone => may_meet_strangers.clone().map(|()| alone)?,
                 },
                 (Some(level), None) => is_organiser.and_then(|()| another_bot(tournament, level))?,
@@ -153,6 +155,10 @@ impl Tournaments {
         })
         .await
     }
+}
+
+fn organiser_is_banned() -> Problem {
+    Code::Forbidden.because("its organiser is banned, so it takes no entries").with_cause("organiser_only")
 }
 
 fn own_entry(

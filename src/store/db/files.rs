@@ -1,31 +1,31 @@
 //! The files of an open SQLite database. SQLite goes on writing to one that was deleted or replaced, and says nothing.
 
 use std::{
-    fs::{self, File, TryLockError},
+    fs,
     io::{self, ErrorKind},
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, bail, ensure};
+use anyhow::Context;
 
-use crate::support::files::{make_private_if_public, private_file, with_suffix};
+use super::lock_file::{LockFile, lock_path};
+use crate::support::files::{make_private_if_public, with_suffix};
 
 pub(super) struct SqliteFiles {
     pub database: OpenedFile,
     /// The write-ahead log and its index.
     companions: [OpenedFile; 2],
-    /// Keeps a second server off the database.
-    _lock: Option<File>,
+    pub lock: Option<LockFile>,
 }
 
 impl SqliteFiles {
     /// Call it while the database is open, since only then do all three exist.
-    pub(super) fn identify(path: &Path, lock: Option<File>) -> anyhow::Result<SqliteFiles> {
+    pub(super) fn identify(path: &Path, lock: Option<LockFile>) -> anyhow::Result<SqliteFiles> {
         let database = OpenedFile::at(std::path::absolute(path)?)?;
         // SQLite follows links, and keeps these beside the real file.
         let real_path = path.canonicalize()?;
         let companion = |suffix| OpenedFile::at(with_suffix(&real_path, suffix));
-        Ok(SqliteFiles { database, companions: [companion("-wal")?, companion("-shm")?], _lock: lock })
+        Ok(SqliteFiles { database, companions: [companion("-wal")?, companion("-shm")?], lock })
     }
 
     /// Release 0.1.0 let every user of the machine read them.
@@ -83,27 +83,4 @@ fn file_id(path: &Path) -> io::Result<FileId> {
 #[cfg(not(unix))]
 fn file_id(path: &Path) -> io::Result<FileId> {
     fs::metadata(path).map(|_| None)
-}
-
-/// Locks a file beside the database. SQLite's own locks come and go with each transaction, and closing a
-/// second handle on its file would drop them.
-pub(super) fn take_lock_file(database: &Path) -> anyhow::Result<File> {
-    ensure!(!database.is_dir(), "it is a folder");
-    // Windows can't lock a file that is open only for appending.
-    let lock = private_file().create(true).truncate(false).open(lock_path(database))?;
-    match lock.try_lock() {
-        Ok(()) => Ok(lock),
-        Err(TryLockError::WouldBlock) => {
-            bail!("another server is using it: stop that one first, since only Postgres can be shared")
-        }
-        Err(TryLockError::Error(error)) => Err(error.into()),
-    }
-}
-
-pub(super) fn is_being_served(database: &Path) -> bool {
-    File::open(lock_path(database)).is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock)))
-}
-
-pub(super) fn lock_path(database: &Path) -> PathBuf {
-    database.canonicalize().unwrap_or_else(|_| database.to_owned()).with_added_extension("lock")
 }

@@ -136,5 +136,9 @@ impl Store {
     /// On SQLite this checkpoints the write-ahead log, so that the file alone is the whole database.
     pub(crate) async fn close(&self) {
         self.0.pools.close().await;
+        // Now, since a task that is still ending may hold another handle.
+        if let Some(lock) = self.sqlite_files().and_then(|files| files.lock.as_ref()) {
+            lock.release();
+        }
     }
 }

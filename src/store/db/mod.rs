@@ -17,6 +17,7 @@ mod error;
 mod files;
 mod handle;
 mod location;
+mod lock_file;
 mod open;
 mod pools;
 mod postgres;

@@ -12,8 +12,9 @@ use super::{
     backup::back_up_if_older,
     checkpoint::AUTO_CHECKPOINT_PAGES,
     error::{migration_failure, one_line},
-    files::{SqliteFiles, take_lock_file},
+    files::SqliteFiles,
     handle::Store,
+    lock_file::LockFile,
     pools::{ACQUIRE_TIMEOUT, Pools, Reserved},
     rescue::check_none_was_rescued,
     sqlite_format::MIGRATIONS,
@@ -43,7 +44,7 @@ pub(super) async fn open(options: SqliteConnectOptions, role: Role) -> anyhow::R
     let open = async {
         ensure!(role == Role::Server || path.exists(), "there is no such file");
         check_none_was_rescued(&path)?;
-        let lock = matches!(role, Role::Server | Role::SoleReader).then(|| take_lock_file(&path)).transpose()?;
+        let lock = matches!(role, Role::Server | Role::SoleReader).then(|| LockFile::take(&path)).transpose()?;
         if !path.exists() {
             // SQLite would let everyone read it. It gives the log and its index the permissions of this file.
             private_file().create(true).truncate(false).open(&path)?;

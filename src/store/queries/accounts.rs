@@ -114,6 +114,14 @@ impl Tx {
         self.fetch(sql(query).bind(owner)).await?.iter().map(|row| row.get("player")).collect()
     }
 
+    /// Not those that were banned alone, before their owner was.
+    pub(crate) async fn bots_banned_with(&mut self, owner: Uuid) -> Result<Vec<Uuid>, StoreError> {
+        let query = "SELECT player FROM accounts a JOIN players bot ON bot.id = player WHERE owner = $1 \
+                     AND bot.banned_at >= (SELECT banned_at FROM players WHERE id = $1) \
+                     AND NOT EXISTS (SELECT 1 FROM departures d WHERE d.player = a.player) ORDER BY player";
+        self.fetch(sql(query).bind(owner)).await?.iter().map(|row| row.get("player")).collect()
+    }
+
     pub(crate) async fn set_ban(&mut self, player: Uuid, is_banned: bool, now: Millis) -> Result<(), StoreError> {
         let update = sql("UPDATE players SET banned_at = $1 WHERE id = $2");
         self.execute(update.bind(is_banned.then_some(now)).bind(player)).await?;

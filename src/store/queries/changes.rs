@@ -63,13 +63,15 @@ impl Tx {
         self.execute(sql(insert).bind(now).bind(Uuid::new_v4()).bind(player).bind(RECENT_LINES)).await.map(drop)
     }
 
-    pub(crate) async fn record_settings_change(&mut self, now: Millis) -> Result<(), StoreError> {
-        let insert = sql("INSERT INTO player_changes (at, id, subject, kind) VALUES ($1, $2, $2, 'settings')");
-        self.execute(insert.bind(now).bind(Uuid::new_v4())).await.map(drop)
-    }
-
-    pub(crate) async fn record_block_change(&mut self, blocker: Uuid, now: Millis) -> Result<(), StoreError> {
-        let insert = sql("INSERT INTO player_changes (at, id, subject, kind) VALUES ($1, $2, $3, 'blocks')");
-        self.execute(insert.bind(now).bind(Uuid::new_v4()).bind(blocker)).await.map(drop)
+    pub(crate) async fn record_change(&mut self, change: Change, now: Millis) -> Result<(), StoreError> {
+        let (kind, subject) = match change {
+            Change::Tokens(player) => ("tokens", player),
+            Change::Player(player) => ("player", player),
+            Change::Blocks(blocker) => ("blocks", blocker),
+            Change::Chat(room) => ("chat", room),
+            Change::Settings => ("settings", Uuid::nil()),
+        };
+        let insert = sql("INSERT INTO player_changes (at, id, subject, kind) VALUES ($1, $2, $3, $4)");
+        self.execute(insert.bind(now).bind(Uuid::new_v4()).bind(subject).bind(kind)).await.map(drop)
     }
 }

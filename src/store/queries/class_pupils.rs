@@ -73,6 +73,20 @@ impl Tx {
         self.execute(sql("UPDATE class_pupils SET name = $1 WHERE player = $2").bind(name).bind(player)).await.map(drop)
     }
 
+    /// Standings show a former pupil under the name that they had on the list. Only if that is `old` does it change.
+    pub(crate) async fn replace_former_pupil_name(
+        &mut self,
+        player: Uuid,
+        old: &str,
+        new: &str,
+    ) -> Result<(), StoreError> {
+        for table in ["class_pupils", "former_pupil_names"] {
+            let update = sql("UPDATE ").push(table).push(" SET name = $1 WHERE player = $2 AND name = $3");
+            self.execute(update.bind(new).bind(player).bind(old)).await?;
+        }
+        Ok(())
+    }
+
     /// To the end of this class's list. One who was removed is so no longer.
     pub(crate) async fn move_pupil(&mut self, player: Uuid, class: Uuid) -> Result<(), StoreError> {
         let place = self.next_place(class).await?;

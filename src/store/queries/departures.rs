@@ -86,6 +86,12 @@ impl Store {
         self.fetch(sql(query).bind(tournament)).await?.iter().map(absentee).collect()
     }
 
+    pub(crate) async fn has_banned_organiser(&self, tournament: Uuid) -> Result<bool, StoreError> {
+        let query = "SELECT 1 FROM tournaments t JOIN players p ON p.id = organiser \
+                     WHERE t.id = $1 AND p.banned_at IS NOT NULL";
+        Ok(!self.fetch(sql(query).bind(tournament)).await?.is_empty())
+    }
+
     pub(crate) async fn is_entrant(&self, tournament: Uuid, player: Uuid) -> Result<bool, StoreError> {
         let query = sql("SELECT 1 FROM tournament_entrants WHERE tournament = $1 AND player = $2");
         Ok(!self.fetch(query.bind(tournament).bind(player)).await?.is_empty())
@@ -128,6 +134,15 @@ impl Store {
 }
 
 impl Tx {
+    /// Waits for the commits that are seating these players, and holds up any other.
+    pub(super) async fn lock_against_seating(&mut self, players: &[Uuid]) -> Result<(), StoreError> {
+        if let Tx::Postgres(_) = self {
+            let lock = sql("SELECT 1 FROM players WHERE id IN ").push_list(players.iter().copied());
+            self.fetch(lock.push(" ORDER BY id FOR UPDATE")).await?;
+        }
+        Ok(())
+    }
+
     /// Signs the player out, and bars them as a ban does. Every room of theirs is stored by the time that this returns.
     /// A merge names the heir, and the token that proved the guest.
     pub(crate) async fn begin_departure(
@@ -136,9 +151,7 @@ impl Tx {
         merge: Option<(Uuid, &SecretHash)>,
         now: Millis,
     ) -> Result<(), StoreError> {
-        if let Tx::Postgres(_) = self {
-            self.fetch(sql("SELECT 1 FROM players WHERE id = $1 FOR UPDATE").bind(player)).await?;
-        }
+        self.lock_against_seating(&[player]).await?;
         let insert = "INSERT INTO departures (player, heir, token_hash, games, worked_at) VALUES ($1, $2, $3, 0, $4) \
                       ON CONFLICT DO NOTHING";
         let (heir, token) = merge.unzip();

@@ -11,6 +11,8 @@ on_both_databases!(
     players_are_found_by_name_id_and_group,
     a_forced_name_sticks_until_it_is_unlocked,
     a_ban_clears_what_is_open_on_every_node,
+    a_forced_name_reaches_a_former_pupil_in_the_standings,
+    a_bot_that_was_banned_alone_stays_banned,
     deleting_a_banned_player_keeps_their_tournaments_unlisted,
     an_administrator_resets_a_password_and_deletes_a_pupil,
 );
@@ -102,7 +104,8 @@ async fn a_ban_clears_what_is_open_on_every_node(database: Database) {
     let open = there.open_room(&bot, json!({"game": "kalah", "public": true})).await;
     let challenge = there.post("/challenges", json!({"to": bo.id, "game": "kalah"})).by(&ana).await.ok();
     let cup = json!({"name": "Rude", "format": "swiss", "game": "kalah", "public": true});
-    there.post("/tournaments", cup).by(&ana).await.ok();
+    let entrants =
+        format!("/tournaments/{}/entrants", text(&there.post("/tournaments", cup).by(&ana).await.ok()["id"]));
     let mut lobby = there.event_socket().await;
     lobby.send(json!({"type": "watch_lobby"})).await;
     lobby.until(|frame| frame["games"][0]["room"]["id"] == open).await;
@@ -126,10 +129,37 @@ async fn a_ban_clears_what_is_open_on_every_node(database: Database) {
     assert_eq!(joiner.hear("error").await["cause"], "seat_not_open");
     let accept = format!("/challenges/{}/accept", text(&challenge["id"]));
     assert!(there.post(&accept, json!({})).by(&bo).await.status >= 400);
+    assert_eq!(there.post(&entrants, json!({})).by(&bo).await.json["cause"], "organiser_only");
 
     here.act_on(&ana, "DELETE /ban", json!({}), &moderator).await.ok();
     assert_eq!(shown().await, before);
+    there.post(&entrants, json!({})).by(&bo).await.ok();
     eventually("the bot's return", async || (there.get("/me").by(&bot).await.status == 200).then_some(())).await;
+}
+
+async fn a_forced_name_reaches_a_former_pupil_in_the_standings(database: Database) {
+    let server = Server::start(&database).await;
+    let (moderator, ana) = (server.moderator().await, server.account("Ana").await);
+    let (class, pupil) = class_of_one(&server, &ana, "Rude").await;
+    let cup = server.post("/tournaments", json!({"name": "Cup", "format": "swiss", "game": "kalah"})).by(&ana).await;
+    let cup = format!("/tournaments/{}", text(&cup.ok()["id"]));
+    server.post(&format!("{cup}/entrants"), json!({"class": class.strip_prefix("/classes/")})).by(&ana).await.ok();
+    server.api("PATCH", &class).json(json!({"archived": true})).by(&ana).await.ok();
+    server.post("/accounts", json!({"name": "Rude", "password": PASSWORD})).by(&pupil).await.ok();
+    server.act_on(&pupil, "PUT /name", json!({"name": "Polite"}), &moderator).await.ok();
+    assert_eq!(server.get(&cup).by(&ana).await.ok()["standings"][0]["player"]["name"], "Polite");
+}
+
+async fn a_bot_that_was_banned_alone_stays_banned(database: Database) {
+    let server = Server::start(&database).await;
+    let (moderator, ana) = (server.moderator().await, server.account("Ana").await);
+    let (rude, polite) = (server.bot_account(&ana, "Rudebot").await, server.bot_account(&ana, "Politebot").await);
+    for (player, act) in [(&rude, "PUT /ban"), (&ana, "PUT /ban"), (&ana, "DELETE /ban"), (&ana, "DELETE /ban")] {
+        server.act_on(player, act, json!({}), &moderator).await.ok();
+    }
+    for (player, is_banned) in [(&ana, false), (&polite, false), (&rude, true)] {
+        assert_eq!(server.act_on(player, "GET", json!({}), &moderator).await.ok()["banned"], is_banned);
+    }
 }
 
 async fn deleting_a_banned_player_keeps_their_tournaments_unlisted(database: Database) {

@@ -128,7 +128,8 @@ export function absence(room, names) {
   const wait = claimInMs(room);
   if (wait === null) return '';
   const key = wait === 0 ? 'claim.now' : room.state?.claim_aborts ? 'claim.soon.abort' : 'claim.soon';
-  return t(key, { name: shorten(names[1 - Number(room.seat)]), time: formatClock(wait + 999).replace(/\.\d$/, '') });
+  const name = shorten(names[1 - Number(room.seat)], 10);
+  return t(key, { name, time: formatClock(wait + 999).replace(/\.\d$/, '') });
 }
 
 /** @param {Room} room */

@@ -19,9 +19,9 @@ use super::{
 };
 use crate::{
     store::db::{
-        files::is_being_served,
         handle::Store,
         location::Location,
+        lock_file::is_being_served,
         postgres::connect_options,
         sqlite::{self, Role},
         sqlite_format::Format,
@@ -93,9 +93,13 @@ impl Restore {
                 })
             }
             Target::Postgres { url } => {
-                let target = Store::open(url, Role::Command).await?;
-                let place = target.place();
-                let replaced = restore_postgres::replace(&target, &self.copy).await;
+                let unmigrated = Store::open(url, Role::Backup).await?;
+                let place = unmigrated.place();
+                let replace = async {
+                    restore_postgres::check_no_heartbeat(&unmigrated).await?;
+                    restore_postgres::replace(&Store::open(url, Role::Command).await?, &self.copy).await
+                };
+                let replaced = replace.await;
                 self.copy.close().await;
                 Ok(Restored { replaced: replaced.with_context(|| format!("can't restore into {place}"))?, place })
             }

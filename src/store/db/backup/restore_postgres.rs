@@ -7,7 +7,10 @@ use anyhow::{Context, ensure};
 use super::{draft::Draft, from_postgres, sqlite_file::verify};
 use crate::{
     store::db::{clock::MAX_HEARTBEAT_GAP, error::one_line, handle::Store, sql::sql, tx::Tx},
-    support::{files::rename_durably, time::system_now},
+    support::{
+        files::rename_durably,
+        time::{Millis, system_now},
+    },
 };
 
 const SERVER_IS_RUNNING: &str = "a server is using it: stop every node first";
@@ -17,7 +20,8 @@ pub(super) async fn replace(target: &Store, copy: &Store) -> anyhow::Result<Opti
     let mut tx = target.begin().await.map_err(one_line)?;
     tx.execute(sql("SET LOCAL idle_in_transaction_session_timeout = 0")).await?;
     tx.execute(sql("SET LOCAL statement_timeout = 0")).await?;
-    check_no_server_runs(target, &mut tx).await?;
+    let lock = sql("SELECT pg_try_advisory_xact_lock(hashtext('melonpit servers')) AS is_alone");
+    ensure!(tx.fetch(lock).await?[0].get::<bool>("is_alone")?, SERVER_IS_RUNNING);
     // Every server and command begins by reading this table, so none can start now.
     let locked = tx.execute(sql("LOCK TABLE heartbeat")).await.map_err(one_line);
     locked.context("another program is using it, perhaps for a backup")?;
@@ -34,16 +38,19 @@ pub(super) async fn replace(target: &Store, copy: &Store) -> anyhow::Result<Opti
     Ok(kept)
 }
 
-async fn check_no_server_runs(target: &Store, tx: &mut Tx) -> anyhow::Result<()> {
-    // A server of format 1 takes no lock, so only its heartbeat shows it.
-    let (before, _) = target.read_clock("").await?;
-    if before.last_heartbeat.is_some_and(|last| before.system + before.ahead - last < MAX_HEARTBEAT_GAP) {
-        tokio::time::sleep(Duration::from_millis(MAX_HEARTBEAT_GAP as u64)).await;
-        let (after, _) = target.read_clock("").await?;
-        ensure!(after.last_heartbeat == before.last_heartbeat, SERVER_IS_RUNNING);
+/// A server of format 1 takes no lock, so only its heartbeat shows it. This reads any format, and changes nothing.
+pub(super) async fn check_no_heartbeat(target: &Store) -> anyhow::Result<()> {
+    let first_row = async |query| anyhow::Ok(target.fetch(sql(query)).await.map_err(one_line)?.pop());
+    if first_row("SELECT 1 WHERE to_regclass('heartbeat') IS NOT NULL").await?.is_none() {
+        return Ok(());
     }
-    let lock = sql("SELECT pg_try_advisory_xact_lock(hashtext('melonpit servers')) AS is_alone");
-    ensure!(tx.fetch(lock).await?[0].get::<bool>("is_alone")?, SERVER_IS_RUNNING);
+    let last_heartbeat = async || {
+        let row = first_row("SELECT at FROM heartbeat WHERE at IS NOT NULL").await?;
+        anyhow::Ok(row.map(|row| row.get::<Millis>("at")).transpose()?)
+    };
+    let Some(before) = last_heartbeat().await? else { return Ok(()) };
+    tokio::time::sleep(Duration::from_millis(MAX_HEARTBEAT_GAP as u64)).await;
+    ensure!(last_heartbeat().await? == Some(before), SERVER_IS_RUNNING);
     Ok(())
 }
 

@@ -1,7 +1,7 @@
 //! Replacing a SQLite database's file. At every step its path holds a whole database: the old one, or the new.
 
 use std::{
-    fs::{self, File},
+    fs,
     io::ErrorKind,
     path::{Path, PathBuf},
 };
@@ -10,7 +10,7 @@ use anyhow::{Context, ensure};
 
 use super::{draft::Draft, sqlite_file::empty_the_log_of};
 use crate::{
-    store::db::files::{lock_path, take_lock_file},
+    store::db::lock_file::{LockFile, lock_path},
     support::{
         files::{
             copy_privately, create_private_folder, folder_of, give_to_owner_of, rename_durably, sync_file,
@@ -26,7 +26,7 @@ pub(super) const COMPANIONS: [&str; 2] = ["-wal", "-journal"];
 /// A database's path, on which no server can start. There need be no file at it.
 pub(super) struct SqliteTarget {
     pub path: PathBuf,
-    _lock: File,
+    _lock: LockFile,
 }
 
 impl SqliteTarget {
@@ -34,7 +34,7 @@ impl SqliteTarget {
         ensure!(path.canonicalize().ok() != Some(backup.canonicalize()?), "it is the very file to be restored");
         let path = if path.is_symlink() { path.canonicalize().context("it is a broken link")? } else { path.into() };
         create_private_folder(folder_of(&path))?;
-        let target = SqliteTarget { _lock: take_lock_file(&path)?, path };
+        let target = SqliteTarget { _lock: LockFile::take(&path)?, path };
         target.give_to_host(&lock_path(&target.path));
         Ok(target)
     }

@@ -93,6 +93,28 @@ async fn a_released_backup_with_a_damaged_room_is_restored(database: Database) {
 }
 
 #[tokio::test]
+#[ignore = "needs Postgres"]
+async fn a_released_server_s_database_is_refused_before_it_is_migrated() {
+    let (database, backup) = (Database::postgres().await, Database::sqlite());
+    database.load_format_1().await;
+    backup.load_format_1().await;
+    let heartbeat = async {
+        loop {
+            database.execute("UPDATE heartbeat SET at = coalesce(at, 0) + 1").await;
+            pause(200).await;
+        }
+    };
+    let file = backup.path("melonpit.db");
+    let arguments = ["restore", utf8(&file)];
+    let refusal = tokio::select! {
+        said = run(&database, &arguments) => said.unwrap_err(),
+        never = heartbeat => never,
+    };
+    assert!(refusal.contains("server is using it"), "{refusal}");
+    assert_eq!(database.number("SELECT max(version) FROM _sqlx_migrations").await, 1);
+}
+
+#[tokio::test]
 async fn a_bad_copy_changes_nothing() {
     let database = Database::sqlite();
     Server::start(&database).await.terminate().await;
