@@ -1,10 +1,17 @@
-//! A game's name, written and read.
+//! A game's name, written and read, and the list of its options.
 
 use std::{borrow::Cow, fmt, str::FromStr};
 
 use serde::{Deserialize, Deserializer, de};
 
-use super::{GameKind, SetupError, options::canonical};
+use super::{GameKind, OptionSpec, SetupError, options::canonical};
+
+impl GameKind {
+    /// Every option that a setup may set: [`GameKind::options`], then [`GameKind::opt_in_options`].
+    pub fn all_options(self) -> impl Iterator<Item = &'static OptionSpec> {
+        self.options().iter().chain(self.opt_in_options())
+    }
+}
 
 impl fmt::Display for GameKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

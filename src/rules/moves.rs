@@ -50,7 +50,7 @@ impl fmt::Display for Point {
     }
 }
 
-/// A move of any game. As text it is `3`, `u` or `u-q`.
+/// A move of any game. As text it is `3`, `u`, `u-q` or `swap`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Move {
@@ -60,6 +60,8 @@ pub enum Move {
     Place(Point),
     /// Take a piece from the first point to the second.
     Slide(Point, Point),
+    /// Turn the board round, under Kalah's swap rule.
+    Swap,
 }
 
 impl fmt::Display for Move {
@@ -68,6 +70,7 @@ impl fmt::Display for Move {
             Move::Sow(pit) => pit.fmt(f),
             Move::Place(point) => point.fmt(f),
             Move::Slide(from, to) => write!(f, "{from}-{to}"),
+            Move::Swap => "swap".fmt(f),
         }
     }
 }
@@ -78,6 +81,9 @@ impl FromStr for Move {
     /// Letter case, outer spaces and the kind of dash don't matter.
     fn from_str(text: &str) -> Result<Move, IllegalMove> {
         let text = text.trim();
+        if text.eq_ignore_ascii_case("swap") {
+            return Ok(Move::Swap);
+        }
         let unreadable = || IllegalMove::Unreadable(text.chars().take(20).collect());
         if text.starts_with(|c: char| c.is_ascii_digit()) {
             let padded = text.len() > 1 && text.starts_with('0');
@@ -121,7 +127,7 @@ impl utoipa::PartialSchema for Move {
     fn schema() -> RefOr<Schema> {
         ObjectBuilder::new()
             .schema_type(Type::String)
-            .description(Some("A pit (`3`), a point to place on (`u`), or a step (`u-q`)."))
+            .description(Some("A pit (`3`), a point to place on (`u`), a step (`u-q`), or `swap`."))
             .examples(["3"])
             .into()
     }
@@ -195,4 +201,7 @@ pub enum IllegalMove {
     /// No line joins the two points.
     #[error("{0} and {1} are not joined")]
     NotJoined(Point, Point),
+    /// The swap rule is off, or the moment for a swap is not this one.
+    #[error("you can't swap: with the rule swap on, the seat that did not start may, in place of its first move")]
+    NoSwap,
 }

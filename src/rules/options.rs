@@ -3,7 +3,7 @@ use std::{collections::BTreeMap, fmt};
 use serde::{Deserialize, Deserializer, Serialize, de};
 use utoipa::ToSchema;
 
-use super::SetupError;
+use super::{GameKind, SetupError};
 
 /// The value of one rule option: a number or a named choice.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
@@ -128,27 +128,38 @@ pub(super) fn canonical(name: &str) -> String {
     name.trim().to_lowercase().replace([' ', '-'], "_")
 }
 
-/// Every option of one game, checked, with the defaults filled in.
+/// Every option of one game, checked, with the defaults filled in. An opt-in option at its default is left out.
 pub(crate) struct ResolvedOptions(pub(super) Options);
 
 impl ResolvedOptions {
-    pub(super) fn new(game: &str, specs: &[OptionSpec], given: &Options) -> Result<ResolvedOptions, SetupError> {
+    pub(super) fn new(game: GameKind, given: &Options) -> Result<ResolvedOptions, SetupError> {
         let mut named = BTreeMap::new();
         for (name, value) in given {
-            let Some(spec) = specs.iter().find(|spec| spec.name() == canonical(name)) else {
-                let known = specs.iter().map(OptionSpec::name).collect::<Vec<_>>().join(", ");
+            let Some(spec) = game.all_options().find(|spec| spec.name() == canonical(name)) else {
+                let known = game.all_options().map(OptionSpec::name).collect::<Vec<_>>().join(", ");
                 return Err(SetupError(format!("{game} has no option {name:?}: it has {known}")));
             };
             if named.insert(spec.name(), value).is_some() {
                 return Err(SetupError(format!("the option {} is given twice", spec.name())));
             }
         }
-        let resolve = |spec: &OptionSpec| Ok((spec.name().to_owned(), spec.resolve(named.get(spec.name()).copied())?));
-        specs.iter().map(resolve).collect::<Result<_, _>>().map(ResolvedOptions)
+        let mut resolved = Options::new();
+        for spec in game.all_options() {
+            let value = spec.resolve(named.get(spec.name()).copied())?;
+            if game.options().contains(spec) || value != spec.default_value() {
+                resolved.insert(spec.name().to_owned(), value);
+            }
+        }
+        Ok(ResolvedOptions(resolved))
     }
 
     pub(super) fn defaults(specs: &[OptionSpec]) -> ResolvedOptions {
         ResolvedOptions(specs.iter().map(|spec| (spec.name().to_owned(), spec.default_value())).collect())
+    }
+
+    /// Whether an opt-in option was asked for.
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.0.contains_key(name)
     }
 
     pub(super) fn number(&self, name: &str) -> u8 {

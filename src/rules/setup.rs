@@ -49,7 +49,8 @@ impl Setup {
         self
     }
 
-    /// The same setup, checked, with every option spelled out and the start position in full.
+    /// The same setup, checked, with its options spelled out and the start position in full. Of
+    /// [`GameKind::opt_in_options`], those at their defaults are left out.
     pub fn resolved(&self) -> Result<Setup, SetupError> {
         let rules = self.options()?.0;
         let start = match &self.start {
@@ -60,7 +61,7 @@ impl Setup {
     }
 
     fn options(&self) -> Result<ResolvedOptions, SetupError> {
-        ResolvedOptions::new(self.game.name(), self.game.options(), &self.rules)
+        ResolvedOptions::new(self.game, &self.rules)
     }
 
     /// The game's state before its first move.

@@ -123,6 +123,12 @@ pub enum Step {
         /// The letters of the points that they stood on.
         points: String,
     },
+    /// The board is turned round: each row and its store pass to the other seat, pit for pit.
+    #[non_exhaustive]
+    Swap {
+        /// Who swaps.
+        seat: Seat,
+    },
     /// A step that a newer server knows and this program doesn't.
     #[serde(other)]
     Other,

@@ -8,6 +8,8 @@ pub(crate) trait Rules: Clone {
     /// The name for people.
     const TITLE: &'static str;
     const OPTIONS: &'static [OptionSpec];
+    /// Options added since the game's release. Each is left out of a resolved setup while it has its default.
+    const OPT_IN_OPTIONS: &'static [OptionSpec] = &[];
 
     /// The game before its first move.
     fn new(options: &ResolvedOptions, start: Option<&Start>) -> Result<Self, SetupError>;

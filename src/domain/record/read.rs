@@ -78,7 +78,7 @@ fn read_setup(parts: &Parts) -> Result<(Setup, Game), RecordError> {
             set_rule(rules, name, value)?;
         }
     }
-    for option in kind.options() {
+    for option in kind.all_options() {
         if let Some(own_tag) = tag(parts, option.name()) {
             set_rule(own_tag, option.name(), &own_tag.text)?;
         }

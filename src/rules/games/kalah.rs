@@ -12,6 +12,8 @@ pub(crate) struct Kalah {
     pub(crate) capture: Capture,
     /// None once the game is over.
     pub(crate) mover: Option<Seat>,
+    /// Under the swap rule, the seat that did not start, until its first move. It may swap once it is the mover.
+    pub(crate) swapper: Option<Seat>,
 }
 
 impl Kalah {
@@ -27,6 +29,7 @@ impl Rules for Kalah {
         OptionSpec::Range { name: "seeds", min: 1, max: 12, default: 4 },
         OptionSpec::Choice { name: "capture", choices: &["always", "needs_opposite"] },
     ];
+    const OPT_IN_OPTIONS: &'static [OptionSpec] = &[OptionSpec::Choice { name: "swap", choices: &["off", "on"] }];
 
     fn new(options: &ResolvedOptions, start: Option<&Start>) -> Result<Kalah, SetupError> {
         let pits = options.number("pits");
@@ -34,7 +37,8 @@ impl Rules for Kalah {
             Some(start) => (Board::from_position(pits, &start.position()?)?, start.seat),
             None => (Board::filled(pits, options.number("seeds")), Seat::First),
         };
-        let game = Kalah { board, capture: Capture::named(options.choice("capture")), mover: Some(mover) };
+        let swapper = options.has("swap").then_some(mover.other());
+        let game = Kalah { board, capture: Capture::named(options.choice("capture")), mover: Some(mover), swapper };
         if game.a_row_is_empty() {
             return Err(SetupError::start("a row is empty, so the game is already over"));
         }
@@ -54,14 +58,30 @@ impl Rules for Kalah {
     }
 
     fn moves(&self, seat: Seat) -> MoveList {
-        self.board.moves(seat)
+        let mut moves = self.board.moves(seat);
+        if self.swapper == Some(seat) {
+            moves.push(Move::Swap);
+        }
+        moves
     }
 
     fn check(&self, seat: Seat, mv: Move) -> Result<(), IllegalMove> {
-        self.board.check(seat, mv)
+        match mv {
+            Move::Swap if self.swapper == Some(seat) => Ok(()),
+            Move::Swap => Err(IllegalMove::NoSwap),
+            _ => self.board.check(seat, mv),
+        }
     }
 
     fn play_unchecked(&mut self, seat: Seat, mv: Move, trace: &mut impl Trace) {
+        if self.swapper == Some(seat) {
+            self.swapper = None;
+        }
+        if mv == Move::Swap {
+            self.board.turn_round();
+            self.mover = Some(seat.other());
+            return trace.step(|| Step::Swap { seat });
+        }
         let board = &mut self.board;
         let mut hand = board.lift(seat, mv, trace);
         board.sow(seat, &mut hand, trace);
@@ -71,6 +91,7 @@ impl Rules for Kalah {
         if self.a_row_is_empty() {
             self.board.sweep(trace);
             self.mover = None;
+            self.swapper = None;
         } else if hand.hole == self.board.store_hole(seat) {
             trace.step(|| Step::Again { seat });
         } else {

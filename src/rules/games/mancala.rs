@@ -208,6 +208,12 @@ impl Board {
         self.holes[self.store_hole(seat)] += count;
     }
 
+    /// Passes each row and its store to the other seat, pit for pit.
+    pub(super) fn turn_round(&mut self) {
+        let half = self.pits() + 1;
+        self.holes[..2 * half].rotate_left(half);
+    }
+
     /// Moves what is left in each row to its own store.
     #[inline]
     pub(super) fn sweep(&mut self, trace: &mut impl Trace) {

@@ -39,10 +39,18 @@ macro_rules! games {
                 }
             }
 
-            /// The options that a setup of this game may set.
+            /// The options that every resolved setup of this game spells out.
             pub const fn options(self) -> &'static [OptionSpec] {
                 match self {
                     $(GameKind::$name => $module::$name::OPTIONS,)*
+                }
+            }
+
+            /// The further options that a setup may set. A resolved setup leaves out each that has its default, since
+            /// a program refuses an option that it doesn't know.
+            pub const fn opt_in_options(self) -> &'static [OptionSpec] {
+                match self {
+                    $(GameKind::$name => $module::$name::OPT_IN_OPTIONS,)*
                 }
             }
         }

@@ -124,7 +124,7 @@ impl Node for WatermelonNode<'_> {
                 next.pieces[other] ^= captured;
                 next.steps_left -= 1;
             }
-            Move::Sow(_) => unreachable!("a legal Watermelon move names points"),
+            Move::Sow(_) | Move::Swap => unreachable!("a legal Watermelon move names points"),
         }
         if captured != 0 || self.to_place[seat] > 0 {
             next.steps_left = Watermelon::quiet_limit_with(Seat::BOTH.map(|seat| next.owned(seat) as u32));

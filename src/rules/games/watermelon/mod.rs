@@ -194,7 +194,7 @@ impl Rules for Watermelon {
                     return;
                 }
             }
-            Move::Sow(_) => unreachable!("a legal Watermelon move names points"),
+            Move::Sow(_) | Move::Swap => unreachable!("a legal Watermelon move names points"),
         }
         self.give_turn(other, trace);
     }

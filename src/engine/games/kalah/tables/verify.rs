@@ -95,7 +95,8 @@ impl Verifier<'_> {
     fn game(&self, board: &Board<Narrow>) -> Kalah {
         let Shape { pits, needs_opposite } = self.generator.shape;
         let capture = if needs_opposite { Capture::NeedsOpposite } else { Capture::Always };
-        let mut game = Kalah { board: mancala::Board::filled(pits as u8, 0), capture, mover: Some(Seat::First) };
+        let empty = mancala::Board::filled(pits as u8, 0);
+        let mut game = Kalah { board: empty, capture, mover: Some(Seat::First), swapper: None };
         for (seat, row) in Seat::BOTH.into_iter().zip([board.own, board.other]) {
             game.board.row_mut(seat).iter_mut().enumerate().for_each(|(pit, seeds)| *seeds = row.pit(pit) as u16);
         }
