@@ -136,6 +136,8 @@ export interface Editor<Position = Wire.Position> {
 
 /** A rule to try, with its text in each language. */
 export interface Lesson extends Record<Language, { title: string; text: string; task: string }> {
+  /** The server remembers a finished lesson by this, so it never changes. Up to 32 of a-z, 0-9 and `_`. */
+  id: string;
   /** A position with seat 0 to move. */
   line: Omit<Wire.Line, 'game'>;
   /** The step that shows the rule at work. With none, any move will do. */

@@ -9,6 +9,7 @@ export const introduction = {
 /** @type {import('../types.d.ts').Lesson[]} */
 export const lessons = [
   {
+    id: 'sow',
     line: startFrom([2, 2, 4, 4], [3, 3, 3, 3]),
     en: {
       title: 'Sow',
@@ -27,6 +28,7 @@ export const lessons = [
     },
   },
   {
+    id: 'again',
     line: startFrom([2, 3, 1, 4], [2, 2, 2, 2]),
     goal: 'again',
     en: {
@@ -46,6 +48,7 @@ export const lessons = [
     },
   },
   {
+    id: 'capture',
     line: startFrom([0, 1, 0, 3], [2, 6, 1, 2]),
     goal: 'capture',
     en: {
@@ -65,6 +68,7 @@ export const lessons = [
     },
   },
   {
+    id: 'end',
     line: startFrom([0, 0, 0, 1], [1, 0, 2, 0], [12, 8]),
     goal: 'sweep',
     en: {

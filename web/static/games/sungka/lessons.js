@@ -9,6 +9,7 @@ export const introduction = {
 /** @type {import('../types.d.ts').Lesson[]} */
 export const lessons = [
   {
+    id: 'sow',
     line: startFrom([0, 0, 0, 4, 3], [0, 0, 2, 2, 2]),
     en: {
       title: 'Sow',
@@ -27,6 +28,7 @@ export const lessons = [
     },
   },
   {
+    id: 'relay',
     line: startFrom([2, 0, 3, 0, 0], [0, 2, 0, 2, 1]),
     goal: 'relay',
     en: {
@@ -46,6 +48,7 @@ export const lessons = [
     },
   },
   {
+    id: 'again',
     line: startFrom([1, 0, 3, 0, 2], [0, 2, 0, 1, 0]),
     goal: 'again',
     en: {
@@ -61,6 +64,7 @@ export const lessons = [
     zh: { title: '再走一次', text: '最后一枚落入自己的大洞，就再选一个洞。', task: '让最后一枚落入你的大洞。' },
   },
   {
+    id: 'capture',
     line: startFrom([0, 2, 0, 0, 2], [0, 7, 0, 1, 2]),
     goal: 'capture',
     en: {
@@ -80,6 +84,7 @@ export const lessons = [
     },
   },
   {
+    id: 'race',
     line: { rules: { pits: 5, seeds: 3 }, moves: [{ seat: 1, move: '3' }] },
     en: {
       title: 'The race',
@@ -98,6 +103,7 @@ export const lessons = [
     },
   },
   {
+    id: 'rounds',
     line: startFrom([0, 0, 0, 0, 1], [0, 0, 0, 0, 0], [19, 10], { seeds: 3, rounds: 2 }),
     goal: 'round',
     en: {

@@ -18,6 +18,7 @@ export const introduction = {
 /** @type {import('../types.d.ts').Lesson[]} */
 export const lessons = [
   {
+    id: 'place',
     line: {},
     en: {
       title: 'Place',
@@ -36,6 +37,7 @@ export const lessons = [
     },
   },
   {
+    id: 'step',
     line: { rules: { setup: 'fixed' } },
     en: {
       title: 'Step',
@@ -50,6 +52,7 @@ export const lessons = [
     zh: { title: '走子', text: '每步沿着线把一枚棋子走到相邻的空点。', task: '先点棋子再点空点，或直接拖动。' },
   },
   {
+    id: 'surround',
     line: startFrom('blqt', 'aegi'),
     goal: 'remove',
     en: {
@@ -65,6 +68,7 @@ export const lessons = [
     zh: { title: '围吃', text: '你走一步后，若对方某枚棋子旁边再无空点，它就被吃掉。', task: '围住 a 点的棋子。' },
   },
   {
+    id: 'groups',
     line: startFrom('lmd', 'abgis'),
     goal: 'remove',
     en: {
@@ -84,6 +88,7 @@ export const lessons = [
     },
   },
   {
+    id: 'end',
     line: startFrom('qrto', 'uck'),
     goal: 'remove',
     en: {
