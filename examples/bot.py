@@ -20,7 +20,7 @@ class Refused(Exception):
 
 
 def choose(state: dict[str, Any], seat: int) -> str:
-    """Put your own ideas here: `state["position"]` is the board."""
+    """Put your own ideas here: `state["position"]` is the board. A move is text, such as "3" or "swap"."""
     return str(random.choice(state["legal"][seat]))
 
 

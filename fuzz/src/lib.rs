@@ -39,12 +39,13 @@ pub fn frames(bytes: &[u8]) {
     assert!(wire::Code::BadRequest.because(String::from_utf8_lossy(bytes)).detail.len() < 500);
 }
 
-/// Each line is tried as a move by each seat of each game. It is played exactly when it is legal.
+/// Each line is tried as a move by each seat of each game, and under the swap rule. It is played exactly when it is legal.
 pub fn moves(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
     let moves: Vec<Move> = text.lines().filter_map(|line| line.parse().ok()).collect();
-    for &kind in GameKind::ALL {
-        let mut game = Game::new(&Setup::new(kind)).unwrap();
+    let with_swap = Setup::new(GameKind::Kalah).with_rule("swap", "on");
+    for setup in GameKind::ALL.iter().copied().map(Setup::new).chain([with_swap]) {
+        let mut game = Game::new(&setup).unwrap();
         for (&mv, seat) in moves.iter().flat_map(|mv| Seat::BOTH.map(|seat| (mv, seat))) {
             assert_eq!(mv.to_string().parse(), Ok(mv));
             let before = game.clone();

@@ -135,11 +135,12 @@ pub enum Step {
 }
 
 impl Step {
-    /// How many beats an animation of this step lasts: one for each drop or tick, else one in all.
+    /// How many beats an animation of this step lasts: one for each drop or tick, eight to turn the board, else one.
     pub(crate) fn beats(&self) -> usize {
         match self {
             Step::Drop { holes, .. } => holes.len(),
             Step::Ticks { holes } => holes.len(),
+            Step::Swap { .. } => 8,
             _ => 1,
         }
     }

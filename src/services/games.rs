@@ -7,7 +7,11 @@ use crate::{
 };
 
 pub(crate) fn list() -> GameList {
-    let offer =
-        |&game: &GameKind| GameOffer { game, options: game.options().to_vec(), puzzles: catalog::has_puzzles(game) };
+    let offer = |&game: &GameKind| GameOffer {
+        game,
+        options: game.options().to_vec(),
+        opt_in_options: game.opt_in_options().to_vec(),
+        puzzles: catalog::has_puzzles(game),
+    };
     GameList { games: GameKind::ALL.iter().map(offer).collect() }
 }

@@ -172,7 +172,10 @@ pub struct RoomPage {
 #[derive(Serialize, ToSchema)]
 pub(crate) struct GameOffer {
     pub game: GameKind,
+    /// The options that every match's `rules` spell out.
     pub options: Vec<OptionSpec>,
+    /// Further options. A match's `rules` leave out each that has its default.
+    pub opt_in_options: Vec<OptionSpec>,
     /// Whether `/puzzles` has any for this game.
     pub puzzles: bool,
 }

@@ -8,7 +8,7 @@ const MOST_MOVES: usize = 20_000;
 
 fn random_setup(kind: GameKind, rng: &mut StdRng) -> Setup {
     let mut setup = Setup::new(kind);
-    for spec in setup.game.options() {
+    for spec in kind.all_options() {
         setup = match *spec {
             OptionSpec::Range { name, min, max, .. } => setup.with_rule(name, i64::from(rng.random_range(min..=max))),
             OptionSpec::Choice { name, choices, .. } => setup.with_rule(name, *choices.iter().choose(rng).unwrap()),
@@ -77,6 +77,7 @@ fn follow_steps(position: Position, steps: &[Step]) -> Value {
                         holes[store(seat) - n..store(seat)].fill(0);
                         holes[store(seat)] += count;
                     }
+                    Step::Swap { .. } => holes.rotate_left(n + 1),
                     Step::Round { round, pits, stores, burnt, .. } => {
                         holes = ring(&pits, stores);
                         board.round = Some(round);
@@ -122,7 +123,7 @@ fn follow_steps(position: Position, steps: &[Step]) -> Value {
 fn every_move() -> Vec<Move> {
     let slides = ('a'..='u').flat_map(|from| ('a'..='u').map(move |to| format!("{from}-{to}")));
     let texts = (0..=13).map(|pit| pit.to_string()).chain(('a'..='u').map(String::from)).chain(slides);
-    texts.map(|text| text.parse().unwrap()).collect()
+    texts.chain(["swap".to_owned()]).map(|text| text.parse().unwrap()).collect()
 }
 
 #[test]

@@ -33,6 +33,13 @@ fn cases() {
 }
 
 #[test]
+fn swap() {
+    let vectors = lines(include_str!("../vectors/swap.jsonl"));
+    assert_eq!(vectors.len(), 6);
+    assert_all_reach_their_end(&vectors);
+}
+
+#[test]
 fn games() {
     let vectors = lines(include_str!("../vectors/games.jsonl"));
     assert_eq!(vectors.len(), 132);

@@ -252,8 +252,15 @@ async fn a_tournament_of_agents_goes_on_after_a_kill(database: Database) {
     let mut agents = connect(&server).await;
     let cup = Cup::create(&server, json!({"clock": {"initial_s": 600}, "games_per_pairing": 2})).await;
     let other_rules = Cup::create(&server, json!({"rules": {}})).await;
+    let swap_rules = json!({"rules": {"capture": "needs_opposite", "swap": "on"}});
+    let with_swap = Cup::create(&server, swap_rules.clone()).await;
     for agent in ladder(&server, |all| all.len() == 2).await {
         let entry = json!({"player": agent["player"]["id"]});
+        with_swap.ask(&server, "POST", "/entrants", entry.clone()).await.assert_refused(
+            400,
+            "bad_request",
+            "swap rule",
+        );
         other_rules.ask(&server, "POST", "/entrants", entry.clone()).await.assert_refused(
             400,
             "bad_request",
@@ -261,6 +268,7 @@ async fn a_tournament_of_agents_goes_on_after_a_kill(database: Database) {
         );
         cup.ask(&server, "POST", "/entrants", entry).await.ok();
     }
+    cup.ask(&server, "PATCH", "", swap_rules).await.assert_refused(400, "bad_request", "swap rule");
     // They are called away from free play, to the tournament's smaller board.
     let game = cup.start(&server).await["games"][0].clone();
     let first = &mut agents[usize::from(game["players"][0]["name"] == "Bob")];

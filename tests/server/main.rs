@@ -35,6 +35,7 @@ mod released;
 mod rooms;
 mod running;
 mod specs;
+mod swap;
 mod table;
 mod terminal;
 mod tournaments;

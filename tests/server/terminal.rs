@@ -124,6 +124,20 @@ async fn the_table_s_commands_work_through_a_rematch() {
 }
 
 #[tokio::test]
+async fn a_swap_is_explained_typed_and_told() {
+    let server = Server::start(&Database::sqlite()).await;
+    let (mut ana, mut bo, _) = ana_and_bo(&server, &["kalah", "--rule", "swap=on"]).await;
+    ana.expect("Your move").await;
+    ana.enter("swap\n1").await;
+    ana.expect("You can't swap").await;
+    bo.expect("Type swap to take Ana's row and store").await;
+    assert_eq!(bo.expect("Your move: ").await, "1 2 3 4 5 6 swap");
+    bo.enter("Swap").await;
+    ana.expect("Bo played swap. Each row and its store have passed to the other player.").await;
+    assert_eq!(ana.expect("Your move: ").await, "1 2 3 4 5 6");
+}
+
+#[tokio::test]
 async fn a_machine_remembers_its_players_and_a_second_terminal_is_a_second_one() {
     let mut server = Server::start(&Database::sqlite()).await;
     let mut first = Terminal::open(&server, &["kalah", "--seat", "0"]);

@@ -13,6 +13,7 @@ use crate::{
 pub(super) const HELP: &str = "\
 Commands:
   3, u, u-q                  sow a pit, place a piece, or move one
+  swap                       with the swap rule, take the starter's side in place of your first move
   draw, takeback, rematch    offer it, or agree to it
   accept, decline            answer the offer that stands
   withdraw                   take back your own offer

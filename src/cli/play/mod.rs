@@ -66,7 +66,7 @@ fn target_help() -> String {
 #[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "Options for a new room")]
 struct RoomOptions {
-    /// A rule option, such as pits=4 or capture=needs_opposite; may be repeated
+    /// A rule option, such as pits=4, capture=needs_opposite or swap=on; may be repeated
     #[arg(long = "rule", value_name = "NAME=VALUE", value_delimiter = ',')]
     rules: Vec<String>,
     /// Minutes plus seconds of increment (5+3), seconds (30s+1), or days a move (2d) [default: none]

@@ -136,7 +136,8 @@ impl<'a> RoomScreen<'a> {
         self.screen.say(&format!("\n{}\n", view.board()));
         let may_rematch = view.me.is_some_and(|me| self.state.may[me].contains(&Action::Rematch));
         let next = if may_rematch { "Type rematch or quit." } else { "" };
-        let lines = [view.last_move(), view.status(), next.to_owned()].into_iter().chain(view.offers());
+        let lines =
+            [view.last_move(), view.swap_hint(), view.status(), next.to_owned()].into_iter().chain(view.offers());
         lines.filter(|line| !line.is_empty()).for_each(|line| self.screen.say(&line));
     }
 

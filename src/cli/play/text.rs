@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::board::{self, PIECES};
 use crate::{
     client::{Clock, Match, OfferKind, Player, RoomSummary, State, Status},
-    rules::{Outcome, Position, Reason, Seat, Step},
+    rules::{Move, Outcome, Position, Reason, Seat, Step},
 };
 
 /// A state, as seen from a seat or by a spectator, `age` after it was sent.
@@ -80,6 +80,7 @@ impl View<'_> {
             }
             Step::Again { seat } => Some(format!("{} earned another move.", self.subject(*seat))),
             Step::Pass { seat } => Some(format!("{} had no move.", self.subject(*seat))),
+            Step::Swap { .. } => Some("Each row and its store have passed to the other player.".to_owned()),
             Step::Round { round, .. } => Some(format!("Round {round} begins.")),
             _ => None,
         });
@@ -99,6 +100,14 @@ impl View<'_> {
             }
             (.., Some(secret)) => format!("You chose {secret} in secret. Waiting for {}.", names.join(" and ")),
             _ => format!("Waiting for {}.", names.join(" and ")),
+        }
+    }
+
+    /// What a swap would do, while the viewer may play it.
+    pub(super) fn swap_hint(&self) -> String {
+        match self.me.filter(|me| self.state.legal[*me].contains(&Move::Swap)) {
+            Some(me) => format!("Type swap to take {}'s row and store in exchange for yours.", self.name(me.other())),
+            None => String::new(),
         }
     }
 

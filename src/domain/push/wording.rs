@@ -17,6 +17,8 @@ const CHINESE_GAMES: [(&str, &str); 3] = [("kalah", "卡拉棋"), ("sungka", "�
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum News {
     Turn,
+    /// A turn that has come by the opponent's swap.
+    Swapped,
     Reminder {
         left: Millis,
     },
@@ -51,6 +53,11 @@ impl Wording<'_> {
         let forms = match self.news {
             News::Reminder { left } => return self.time_left(left),
             News::Turn => ["Your turn", "Tira mo na", "轮到你了"],
+            News::Swapped => [
+                "{name} swapped sides, and it is your turn",
+                "Nakipagpalit ng panig si {name}, at tira mo na",
+                "{name} 选择了交换，轮到你了",
+            ],
             News::Start { is_my_turn: true } => {
                 ["Your game has begun, and it is your turn", "Simula na ang laro, at tira mo na", "对局开始，轮到你了"]
             }

@@ -49,7 +49,7 @@ fn play_out(game: &mut Game, picks: &[usize]) -> Vec<SeatMove> {
 }
 
 fn any_setup(kind: GameKind, picks: &[usize], from_position: bool) -> Setup {
-    let usual = kind.options().iter().zip(picks).fold(Setup::new(kind), |setup, (spec, pick)| match *spec {
+    let usual = kind.all_options().zip(picks).fold(Setup::new(kind), |setup, (spec, pick)| match *spec {
         OptionSpec::Range { name, min, max, .. } => {
             setup.with_rule(name, i64::from(min) + (pick % usize::from(max - min + 1)) as i64)
         }

@@ -76,7 +76,7 @@ pub(crate) struct Hold {
 #[serde(deny_unknown_fields)]
 pub(crate) struct RoomSettings {
     pub version: u32,
-    /// With every option spelled out.
+    /// Resolved: with its options spelled out, but for opt-in ones at their defaults.
     pub setup: Setup,
     /// Who is seated from the start.
     pub players: [Option<Uuid>; 2],

@@ -116,6 +116,20 @@ fn a_clock_runs_after_its_own_first_move_and_its_allowance() {
 }
 
 #[test]
+fn a_swap_is_a_first_move_and_the_clocks_stay_with_their_seats() {
+    let clock = json!({"initial_s": 10, "increment_s": 2});
+    let mut game = Played::new(json!({"game": "kalah", "rules": {"swap": "on"}, "clock": clock}));
+    // Pit 3 earns another move, which is on the clock after 360 ms of animation.
+    game.play(0, "3").wait(3360).play(0, "6").wait(DAY).play(1, "swap");
+    assert_eq!(
+        json!([game.state()["clocks_ms"], game.state()["allowance_ms"]]),
+        json!([[11_000, 12_000], [480, null]])
+    );
+    assert_eq!(game.try_send(1, json!({"type": "abort"})), Err(Code::Forbidden));
+    assert_eq!(game.wait(11_481).state()["result"], json!({"winner": 1, "reason": "timeout"}));
+}
+
+#[test]
 fn each_outage_is_credited_once() {
     let mut game = timed_kalah();
     game.wait(1300).go_down_for(DAY).wait(1000);

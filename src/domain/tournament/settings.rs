@@ -90,6 +90,11 @@ impl TournamentSettings {
         if self.setup.game != GameKind::Kalah || self.setup.rules["capture"] != "needs_opposite".into() {
             return Err(Code::BadRequest.because("agents play only Kalah with the capture rule needs_opposite"));
         }
+        if self.setup.rules.contains_key("swap") {
+            return Err(Code::BadRequest
+                .because("agents can't play with the swap rule, since their protocol has no such move")
+                .with_cause("agents_cannot_swap"));
+        }
         // An agent can't decline or withdraw, so its games must be short.
         match self.clock {
             Some(Clock::Live { initial_s: ..=3600, increment_s: ..=60 }) if self.show_up_s <= 600 => Ok(()),

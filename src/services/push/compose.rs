@@ -7,7 +7,7 @@ use crate::{
         push::{NewPush, News, PUSH_DELAY, Wording, is_current, offer_kind, reminder_time},
         room::Room,
     },
-    rules::{GameKind, Seat},
+    rules::{GameKind, Move, Seat},
     store::{PushSubscription, QueuedPush, StoreError},
     support::time::{DAY, Millis, SECOND},
     wire::{ChallengeStatus, Clock, Player, PushKind, PushMessage},
@@ -108,6 +108,7 @@ impl Push {
             PushKind::Reminder => News::Reminder { left: expires_at - self.store.now() },
             PushKind::Start => News::Start { is_my_turn: room.waits_for(seat) },
             PushKind::End => News::End { half_points: room.result.and_then(|result| result.half_points(seat)) },
+            PushKind::Turn if room.moves().last().is_some_and(|last| last.mv == Move::Swap) => News::Swapped,
             kind => offer_kind(kind).map_or(News::Turn, News::Offer),
         };
         Ok(Some(Facts { news, game: room.settings.setup.game, reader, opponent, expires_at }))

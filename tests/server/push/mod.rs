@@ -4,6 +4,7 @@ mod delivery;
 mod occasions;
 mod service;
 mod subscriptions;
+mod swap;
 
 use serde_json::{Value, json};
 pub use service::{PushService, subscription_at};

@@ -1,4 +1,5 @@
 export default {
+  'cause.agents_cannot_swap': 'Agents can’t play with the swap rule.',
   'cause.analysis_during_game': 'Analysis is off for you until your rated or tournament game is over.',
   'cause.analysis_off': 'The host has turned analysis off.',
   'cause.asked_already': 'You have asked for that already.',

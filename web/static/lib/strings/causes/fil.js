@@ -1,4 +1,5 @@
 export default {
+  'cause.agents_cannot_swap': 'Hindi makakalaro ang mga ahente kapag may palitan ng panig.',
   'cause.analysis_during_game':
     'Sarado sa iyo ang pagsusuri hangga’t hindi tapos ang laro mong may rating o nasa torneo.',
   'cause.analysis_off': 'Isinara ng host ang pagsusuri.',

@@ -1,4 +1,5 @@
 export default {
+  'cause.agents_cannot_swap': '智能体不能参加使用交换规则的比赛。',
   'cause.analysis_during_game': '你的等级分对局或比赛对局结束前，不能使用分析。',
   'cause.analysis_off': '站长已关闭分析功能。',
   'cause.asked_already': '你已经提出过这个请求了。',
