@@ -11,12 +11,14 @@ use std::{
 use parking_lot::Mutex;
 use uuid::Uuid;
 
-use crate::{support::net::Address, wire::Problem};
+use crate::{domain::room::RoomSettings, support::net::Address, wire::Problem};
 
 /// About what SQLite takes for one of a room's events.
 pub(crate) const EVENT_BYTES: u64 = 64;
 /// For a room's first event, and its rows in the indexes.
 pub(crate) const ROOM_BYTES: u64 = 800;
+/// For each move that a room begins with.
+const GIVEN_MOVE_BYTES: u64 = 24;
 /// For any other row with its indexes, such as an entrant, or a line of chat without its text.
 pub(crate) const ROW_BYTES: u64 = 200;
 
@@ -26,6 +28,11 @@ const REFILL: Duration = Duration::from_secs(10 * 3600);
 const RESERVE: f64 = 0.2;
 /// A player with a full budget is remembered this long, for their address.
 const REMEMBERED_FOR: Duration = Duration::from_secs(600);
+
+/// What it takes to open a room.
+pub(crate) fn opening_bytes(settings: &RoomSettings) -> u64 {
+    ROOM_BYTES + GIVEN_MOVE_BYTES * settings.moves.len() as u64
+}
 
 pub(crate) struct StorageBudget {
     is_on: bool,

@@ -3,7 +3,7 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::{Clock, Player, RoomSummary};
-use crate::rules::{GameKind, OptionValue, Options, Start};
+use crate::rules::{GameKind, OptionValue, Options, SeatMove, Start};
 
 /// Friendly games to open for a class. Give `players` or `pairs`, or neither to pair every pupil by lot.
 #[derive(Serialize, Deserialize, ToSchema)]
@@ -17,6 +17,10 @@ pub(crate) struct NewFriendlyGames {
     /// A position that every game starts from.
     #[serde(default)]
     pub start: Option<Start>,
+    /// Moves that stand from the start of every game, as in `POST /rooms`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schema(max_items = 3000)]
+    pub moves: Vec<SeatMove>,
     /// Left out, the games are untimed.
     #[serde(default)]
     pub clock: Option<Clock>,

@@ -34,6 +34,9 @@ pub struct Match {
     pub players: [Option<Player>; 2],
     /// In the order played.
     pub moves: Vec<SeatMove>,
+    /// How many of `moves`, from the first, the room began with. Nobody played those. Left out if none.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub given_moves: u32,
     /// Where the room is in its life.
     pub status: Status,
     /// Null until the game is over.
@@ -48,6 +51,10 @@ pub struct Match {
     /// Null until the game is over.
     #[schema(required, value_type = Option<String>, format = DateTime)]
     pub finished_at: Option<Timestamp>,
+}
+
+fn is_zero(count: &u32) -> bool {
+    *count == 0
 }
 
 impl Match {
@@ -174,6 +181,9 @@ pub struct Standing {
     pub result: Option<Outcome>,
     /// What the last move did. The first choice of a race does nothing yet.
     pub steps: Vec<Step>,
+    /// True while the seats play at once, as in Sungka's opening, even if only one of them has to choose.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub racing: bool,
 }
 
 impl Standing {
@@ -185,6 +195,7 @@ impl Standing {
             legal: Seat::BOTH.map(|seat| game.legal(seat).collect()),
             result: game.outcome(),
             steps,
+            racing: game.is_racing(),
         }
     }
 }

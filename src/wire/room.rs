@@ -4,7 +4,7 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::{Player, Status};
-use crate::rules::{GameKind, OptionSpec, OptionValue, Options, Seat, Setup, Start};
+use crate::rules::{GameKind, OptionSpec, OptionValue, Options, Seat, SeatMove, Setup, Start};
 
 /// A time control: `initial_s` with an optional `increment_s`, or `days_per_move`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
@@ -87,6 +87,10 @@ pub struct NewRoom {
     /// A position to start from.
     #[serde(default)]
     pub start: Option<Start>,
+    /// Moves that stand from the start, after any `start`. They must leave the game unfinished, and it can't be rated.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schema(max_items = 3000)]
+    pub moves: Vec<SeatMove>,
     /// The caller's seat. Left out, it is drawn by lot.
     #[serde(default)]
     pub seat: Option<Seat>,
@@ -109,7 +113,17 @@ impl NewRoom {
     /// An unlisted, untimed room, with the seat drawn by lot.
     pub fn new(setup: Setup) -> NewRoom {
         let Setup { game, rules, start } = setup;
-        NewRoom { game, rules: Some(rules), start, seat: None, clock: None, bot: None, public: false, rated: false }
+        NewRoom {
+            game,
+            rules: Some(rules),
+            start,
+            moves: Vec::new(),
+            seat: None,
+            clock: None,
+            bot: None,
+            public: false,
+            rated: false,
+        }
     }
 
     pub(crate) fn setup(&self) -> Setup {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use crate::{
-    rules::{Move, Outcome, Seat, Setup},
+    rules::{Move, Outcome, Seat, SeatMove, Setup},
     support::time::Millis,
     wire::{Clock, Imported, OfferKind},
 };
@@ -78,6 +78,9 @@ pub(crate) struct RoomSettings {
     pub version: u32,
     /// Resolved: with its options spelled out, but for opt-in ones at their defaults.
     pub setup: Setup,
+    /// The moves that stand from the start. Set them by [`RoomSettings::with_moves`].
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub moves: Vec<SeatMove>,
     /// Who is seated from the start.
     pub players: [Option<Uuid>; 2],
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -106,6 +109,7 @@ impl RoomSettings {
         RoomSettings {
             version: RULES_VERSION,
             setup,
+            moves: Vec::new(),
             players,
             clock: None,
             public: false,

@@ -40,7 +40,9 @@ pub(super) enum Refusal {
     Tournament,
     #[error("a rated game has no takebacks")]
     Rated,
-    #[error("you have no move to take back; a choice in the opening race can't be")]
+    #[error(
+        "you have no move to take back; a choice in the opening race can't be, nor a move that the game began with"
+    )]
     NothingToTakeBack,
     #[error("the other seat's offer is waiting for your answer")]
     Unanswered,

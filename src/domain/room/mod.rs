@@ -5,6 +5,7 @@ mod clock;
 mod deadline;
 mod event;
 mod gifts;
+mod given;
 mod holds;
 mod judge;
 mod moment;
@@ -95,7 +96,7 @@ impl Room {
         if settings.version > RULES_VERSION {
             return Err(BadLog::NewerRules(settings.version));
         }
-        Ok(Room {
+        let mut room = Room {
             id,
             seq: 0,
             turn: 0,
@@ -118,7 +119,25 @@ impl Room {
             ended_offer: None,
             rematch: None,
             settings: Arc::new(settings),
-        })
+        };
+        room.play_given_moves().map_err(|error| BadLog::Illegal(0, error))?;
+        Ok(room)
+    }
+
+    fn play_given_moves(&mut self) -> Result<(), IllegalMove> {
+        let settings = self.settings.clone();
+        // A state shows the steps of the last move, or of the one before if the last is a secret choice.
+        let first_with_steps = settings.moves.len().saturating_sub(2);
+        for (index, &mv) in settings.moves.iter().enumerate() {
+            if index < first_with_steps {
+                self.game.play(mv.seat, mv.mv)?;
+            } else {
+                self.play_on_board(mv)?;
+            }
+            self.played.push(Played { turn: self.turn, mv, is_final: true });
+            self.turn += u32::from(self.game.secret().is_none());
+        }
+        Ok(())
     }
 
     pub(crate) fn replay(id: Uuid, log: impl IntoIterator<Item = Entry>) -> Result<Room, BadLog> {
@@ -176,6 +195,11 @@ impl Room {
     pub(crate) fn moves(&self) -> impl Iterator<Item = SeatMove> {
         let standing = self.played.standing();
         standing[..standing.len() - usize::from(self.game.secret().is_some())].iter().map(|played| played.mv)
+    }
+
+    /// How many of [`Room::moves`] the room began with.
+    pub(crate) fn given_moves(&self) -> usize {
+        self.moves().take(self.settings.moves.len()).count()
     }
 
     /// Gives an event the next place in the log.
@@ -241,9 +265,9 @@ impl Room {
     }
 
     fn play(&mut self, mv: SeatMove, lag_ms: [u16; 2], at: Millis) -> Result<(), IllegalMove> {
-        let in_race = self.game.is_racing();
+        let is_final = self.game.is_racing();
         let changed_position = self.play_on_board(mv)?;
-        self.played.push(Played { turn: self.turn, mv, in_race });
+        self.played.push(Played { turn: self.turn, mv, is_final });
         self.has_moved[mv.seat] = true;
         self.active_at[mv.seat] = at;
         self.idle_since = at;

@@ -6,7 +6,8 @@ use crate::rules::{Game, IllegalMove, Seat, SeatMove};
 pub(super) struct Played {
     pub turn: u32,
     pub mv: SeatMove,
-    pub in_race: bool,
+    /// A choice in a race, or a move that the room began with, can't be taken back.
+    pub is_final: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -39,10 +40,10 @@ impl Moves {
         from_that_turn.iter().take(2).chain(&self.taken_back).any(is_same)
     }
 
-    /// How many moves stand before the seat's last one, unless that was part of a race.
+    /// How many moves stand before the seat's last one, unless that is final.
     pub(super) fn takeback_point(&self, seat: Seat) -> Option<usize> {
         let last = self.standing.iter().rposition(|played| played.mv.seat == seat);
-        last.filter(|index| !self.standing[*index].in_race)
+        last.filter(|index| !self.standing[*index].is_final)
     }
 
     /// Takes back all but `kept` moves. Returns the last of those and the game before it, given the game at the start.

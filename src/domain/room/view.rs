@@ -84,6 +84,7 @@ impl Room {
             tournament: settings.tournament,
             players,
             moves: self.moves().collect(),
+            given_moves: self.given_moves() as u32,
             status: self.status(),
             result: self.result,
             imported: settings.imported.clone(),

@@ -18,7 +18,7 @@ use crate::{
         room::RoomSettings,
     },
     rules::{Game, Outcome, Reason, Seat, Setup},
-    services::{idempotency::replay_or, rooms::cannot_play, storage_budget::ROOM_BYTES},
+    services::{idempotency::replay_or, rooms::cannot_play, storage_budget::opening_bytes},
     store::{IdempotencyClaim, database_is_down},
     support::{
         background::BackgroundTasks,
@@ -123,14 +123,14 @@ impl Classes {
         self.rooms.admit_new_room(caller)?;
         let setup = Setup::of(asked.game, asked.rules.clone(), asked.start.clone()).resolved()?;
         Game::new(&setup)?;
+        let settings = RoomSettings { clock: asked.clock, ..RoomSettings::new(setup, [None; 2]) };
+        let settings = settings.with_moves(&asked.moves)?;
         let (mut tx, class) = self.begin_change(id, caller).await?;
         class.require_unarchived()?;
         let players = chosen_players(&class, caller, asked)?;
         let blocks = tx.blocks_among(&players).await?;
         let (pairs, left_over) = pairs_of(players.clone(), asked.pairs.as_deref(), &blocks)?;
-        let draft = |seats: &[Uuid; 2]| {
-            self.rooms.draft(RoomSettings { clock: asked.clock, ..RoomSettings::new(setup.clone(), seats.map(Some)) })
-        };
+        let draft = |seats: &[Uuid; 2]| self.rooms.draft(RoomSettings { players: seats.map(Some), ..settings.clone() });
         let rooms = pairs.iter().map(draft).collect::<Result<Vec<_>, _>>()?;
         let ids = Vec::from_iter(rooms.iter().map(|room| room.id));
         let paired = Paired { games: ids.iter().copied().zip(pairs).collect(), left_over };
@@ -149,7 +149,7 @@ impl Classes {
             return Err(cannot_play());
         }
         // The pupils' own budgets refuse nothing here, so the teacher's must.
-        self.limits.storage.charge(caller, ROOM_BYTES * rooms.len() as u64);
+        self.limits.storage.charge(caller, opening_bytes(&settings) * rooms.len() as u64);
         Ok(paired)
     }
 

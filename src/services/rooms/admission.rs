@@ -7,7 +7,7 @@ use crate::{
     domain::{bots::bot_level, room::Room},
     services::{
         player_locks::PlayerGuard,
-        storage_budget::{EVENT_BYTES, ROOM_BYTES},
+        storage_budget::{EVENT_BYTES, opening_bytes},
     },
     store::{Counted, Tx, database_is_down},
     support::limiter::try_again_soon,
@@ -143,7 +143,7 @@ impl Observer for RoomCharges {
     fn on_change(&self, rooms: &Rooms, room: &Room, change: RoomChange) {
         let bytes = match change {
             // A tournament's rooms are paid for with its entries.
-            RoomChange::Opened if room.settings.tournament.is_none() => ROOM_BYTES,
+            RoomChange::Opened if room.settings.tournament.is_none() => opening_bytes(&room.settings),
             RoomChange::Committed => EVENT_BYTES,
             _ => return,
         };

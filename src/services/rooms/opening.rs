@@ -60,7 +60,7 @@ impl Rooms {
         if rated {
             ratings::check_settings(&settings.setup, players.iter().flatten())?;
         }
-        Ok(Invitation { settings, maker_seat, players })
+        Ok(Invitation { settings: settings.with_moves(&wanted.moves)?, maker_seat, players })
     }
 
     async fn store_invitation(
