@@ -32,8 +32,8 @@ test('every language has every string, with the same placeholders', async () => 
 test('every rule that the server offers has its words', async ({ server }) => {
   const { games } = await server.api('GET', '/games');
   expect(games.map(({ game }) => game).sort()).toEqual([...GAMES].sort());
-  for (const { game, options } of games) {
-    const needed = options.flatMap(({ name, choices = ['n'] }) => [
+  for (const { game, options, opt_in_options: optIn } of games) {
+    const needed = [...options, ...optIn].flatMap(({ name, choices = ['n'] }) => [
       `rule.${name}`,
       ...choices.map((choice) => `rule.${name}.${choice}`),
     ]);

@@ -1,5 +1,5 @@
 import { ApiError } from '../lib/api.js';
-import { addStrings, language } from '../lib/i18n.js';
+import { addStrings, hasString, language, t } from '../lib/i18n.js';
 import { loadPart } from '../lib/router.js';
 
 /** @typedef {import('./types.d.ts').Game} Game */
@@ -52,6 +52,15 @@ export async function loadGame(kind) {
   addStrings(game.strings[language], `${kind}.`);
   loaded.set(kind, game);
   return game;
+}
+
+/**
+ * A move for the reader. One that is a word, such as `swap`, is translated by the loaded game that has it.
+ * @param {Wire.Move} move
+ */
+export function moveName(move) {
+  const key = GAMES.map((kind) => `${kind}.move.${move}`).find(hasString);
+  return key ? t(key) : move;
 }
 
 export const loadAllGames = () => Promise.all(GAMES.map(loadGame));

@@ -32,8 +32,8 @@ export interface Game<Position = Wire.Position> {
   /** What some moves did, as sentences: the moves first, then what came of them. */
   narrate(moves: Wire.SeatMove[], steps: Wire.Step[], narrator: Narrator): string[];
 
-  /** Whose turn it is, where "your turn" doesn't say enough. */
-  turnText?(position: Position, seat: Wire.Seat, narrator: Narrator): string | undefined;
+  /** Whose turn it is, where "your turn" doesn't say enough. `legal` is what this viewer may choose for the seat. */
+  turnText?(position: Position, seat: Wire.Seat, narrator: Narrator, legal: Wire.Move[]): string | undefined;
   /** A few words under a seat's name. */
   seatNote?(position: Position, seat: number, narrator: Narrator): string | undefined;
   /** How far a game of several rounds has come. */
@@ -54,7 +54,8 @@ export interface Game<Position = Wire.Position> {
 /**
  * A game's strings in one language. Pages find them under the game's name, as in `kalah.about`.
  * Each rule needs `rule.NAME`, and `rule.NAME.n` for a number or `rule.NAME.CHOICE` for each choice, which may
- * have a `.hint`. A `reason.REASON` replaces the table's own words for that result.
+ * have a `.hint`. A `reason.REASON` replaces the table's own words for that result. A move that is a word needs
+ * `move.WORD`.
  */
 export interface Strings {
   /** One line, for the home page. */

@@ -1,3 +1,4 @@
+import { moveName } from '../games/index.js';
 import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { button } from '../ui/controls.js';
@@ -42,8 +43,8 @@ export class Confirmation {
       choice &&
       h(
         'div.question',
-        { role: 'group', 'aria-label': t('confirm.asks', { move: choice.move }) },
-        h('p', t('confirm.asks', { move: choice.move })),
+        { role: 'group', 'aria-label': t('confirm.asks', { move: moveName(choice.move) }) },
+        h('p', t('confirm.asks', { move: moveName(choice.move) })),
         button(t('confirm'), () => this.#answer(true), { kind: 'primary' }),
         button(t('cancel'), () => this.#answer(false)),
       )

@@ -8,6 +8,7 @@ import { chips, field, select } from '../ui/controls.js';
 import { describeClock, describeRule } from './describe.js';
 
 /** @typedef {import('../games/types.d.ts').Rules} Rules */
+/** @typedef {Wire.OptionSpec & { isOptIn?: boolean }} Option */
 
 /** @type {(Wire.Clock | null)[]} */
 const CLOCKS = [
@@ -37,7 +38,13 @@ async function fetchGames() {
 export async function gameOptions() {
   const [list] = await Promise.all([offered ?? fetchGames(), loadAllGames()]);
   offered = list;
-  return Object.fromEntries(list.games.map(({ game, options }) => [game, options]));
+  // A list that an older version stored has no opt-in options.
+  return Object.fromEntries(
+    list.games.map(({ game, options, opt_in_options: optIn = [] }) => [
+      game,
+      /** @type {Option[]} */ ([...options, ...optIn.map((option) => ({ ...option, isOptIn: true }))]),
+    ]),
+  );
 }
 
 /** @type {(legend: string, chosen: Wire.GameKind, change: (game: Wire.GameKind) => void) => HTMLElement} */
@@ -49,16 +56,19 @@ export const gameChips = (legend, chosen, change) =>
     (game) => change(knownGame(game)),
   );
 
+/** @param {Option} option */
+const defaultOf = (option) => ('choices' in option ? option.choices[0] : option.default);
+
 /**
- * Every option's value: the one given, or else its default.
- * @type {(options: Wire.OptionSpec[], given?: Rules | null) => Rules}
+ * Every option's value: the one given, or else its default. As in a match, an opt-in one at its default is left out.
+ * @type {(options: Option[], given?: Rules | null) => Rules}
  */
 export const withDefaults = (options, given) =>
   Object.fromEntries(
-    options.map((option) => [
-      option.name,
-      given?.[option.name] ?? ('choices' in option ? option.choices[0] : option.default),
-    ]),
+    options.flatMap((option) => {
+      const value = given?.[option.name] ?? defaultOf(option);
+      return option.isOptIn && value === defaultOf(option) ? [] : [[option.name, value]];
+    }),
   );
 
 /**
@@ -74,19 +84,20 @@ export function rulesFields(game, options, given, change) {
         ? option.choices
         : Array.from({ length: option.max - option.min + 1 }, (_, at) => option.min + at);
     const hint = h('span');
-    const explain = () =>
-      fill(
-        hint,
-        hasString(`${game}.rule.${name}.${rules[name]}.hint`) && t(`${game}.rule.${name}.${rules[name]}.hint`),
-      );
+    const chosen = () => String(rules[name] ?? defaultOf(option));
+    const explain = () => {
+      const key = `${game}.rule.${name}.${chosen()}.hint`;
+      fill(hint, hasString(key) && t(key));
+    };
     const choose = (/** @type {string} */ value) => {
-      change((rules = { ...rules, [name]: 'choices' in option ? value : Number(value) }));
+      rules = withDefaults(options, { ...rules, [name]: 'choices' in option ? value : Number(value) });
+      change(rules);
       explain();
     };
     explain();
     const control = select(
       values.map((value) => [String(value), describeRule(game, name, value)]),
-      String(rules[name]),
+      chosen(),
       choose,
     );
     const element = field(t(`${game}.rule.${name}`), control, 'choices' in option && hint);

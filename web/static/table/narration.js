@@ -31,13 +31,14 @@ export const narrate = (players, moves, steps) => loadedGame(players.game).narra
 
 /**
  * Whose turn it is.
- * @type {(players: Players, toMove: Wire.Seat[], position: Wire.Position) => string}
+ * @type {(players: Players, toMove: Wire.Seat[], position: Wire.Position, legal?: Wire.Move[][]) => string}
  */
-export function turnText(players, toMove, position) {
+export function turnText(players, toMove, position, legal) {
   const mine = players.me != null && toMove.includes(players.me);
   if (toMove.length > 1) return t(mine ? 'turn.race.you' : 'turn.race');
   const words = narrator(players);
-  return loadedGame(players.game).turnText?.(position, toMove[0], words) ?? words.about('turn', toMove[0]);
+  const [seat] = toMove;
+  return loadedGame(players.game).turnText?.(position, seat, words, legal?.[seat] ?? []) ?? words.about('turn', seat);
 }
 
 /**

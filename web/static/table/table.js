@@ -210,7 +210,7 @@ export class Table {
     const story = narrate(players, last, steps);
     const [usual, why] = result
       ? resultText(players, result, position)
-      : [toMove.length ? turnText(players, toMove, position) : '', ''];
+      : [toMove.length ? turnText(players, toMove, position, scene.legal) : '', ''];
     const headline = scene.headline ?? usual;
     const score = names.map((name, seat) => `${name} ${this.record.scores(position)[seat]}`).join(', ');
     const said = [

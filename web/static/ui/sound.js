@@ -5,6 +5,7 @@ const SOUNDS = {
   drop: { pitches: [760], ring: 0.05 },
   store: { pitches: [430], ring: 0.09 },
   capture: { pitches: [520, 660, 880], ring: 0.12 },
+  swap: { pitches: [660, 430, 660], ring: 0.12 },
   turn: { pitches: [590, 790], ring: 0.2 },
   end: { pitches: [390, 490, 590, 780], ring: 0.35 },
 };

@@ -1,3 +1,4 @@
+import { filledBoard } from '../mancala/game.js';
 import { startFrom } from '../mancala/lessons.js';
 
 export const introduction = {
@@ -85,6 +86,33 @@ export const lessons = [
       title: '终局',
       text: '任何一排变空，对局立即结束。剩下的种子归该排的主人，大洞里多的一方获胜。',
       task: '播下最后一颗，赢下这局。',
+    },
+  },
+  {
+    id: 'swap',
+    line: {
+      rules: { swap: 'on' },
+      start: { position: filledBoard(6, 4), seat: 1 },
+      moves: [
+        { seat: 1, move: '3' },
+        { seat: 1, move: '6' },
+      ],
+    },
+    goal: 'swap',
+    en: {
+      title: 'The swap rule',
+      text: 'Whoever starts has the advantage, so you may choose to play with the swap rule. After the opening turn, the second player may swap instead of sowing. The board is turned round, and the starter moves again, from the other side. There is only this one chance.',
+      task: 'Green has played the strongest opening. Take it for yourself.',
+    },
+    fil: {
+      title: 'Palitan ng panig',
+      text: 'Lamang ang unang titira, kaya puwede ninyong piliing maglaro nang may palitan. Pagkatapos ng unang tira, puwedeng makipagpalit ang pangalawa sa halip na maghulog. Iikot ang board, at titira ulit ang nauna mula sa kabilang panig. Minsan lang ang pagkakataong ito.',
+      task: 'pinakamalakas na simula ang itinira ng Berde. Kunin mo ito.',
+    },
+    zh: {
+      title: '交换规则',
+      text: '先手占优，所以可以选用交换规则。先手走完第一回合后，后手可以不播撒而选择交换：棋盘转半圈，先手从另一边接着走。机会只有这一次。',
+      task: '绿方走出了最强的开局，把它换过来。',
     },
   },
 ];
