@@ -93,7 +93,7 @@ test('history is filtered and totalled, and a match is replayed, linked, exporte
 });
 
 test('every lesson can be done, and a miss can be tried again', async ({ visit }) => {
-  const answers = { kalah: '3 2 2 4', sungka: '5 1 3 2 1 5', watermelon: 'u o-s q-m d-c o-s' };
+  const answers = { kalah: '3 2 2 4 swap', sungka: '5 1 3 2 1 5', watermelon: 'u o-s q-m d-c o-s' };
   const page = await visit('/learn');
   const second = page.locator('.lesson').nth(1);
   await play(second, '1');

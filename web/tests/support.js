@@ -84,8 +84,9 @@ export const loaded = (page) => page.locator('main:not([aria-busy]) > *').first(
 export const headline = (page) => page.locator('.status strong');
 export const press = (page, name) => page.getByRole('button', { name, exact: true }).click();
 
-/** Plays a move as the wire writes it, by pressing its pit or points. */
+/** Plays a move as the wire writes it, by pressing its pit, its points or the swap's button. */
 export async function play(page, move) {
+  if (move === 'swap') return page.locator('button.swap').click();
   for (const place of move.split('-')) await page.locator(`[data-move="${place}"]`).click();
 }
 

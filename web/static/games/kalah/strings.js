@@ -39,7 +39,7 @@ const fil = {
   'board.swap': 'Palit',
   'board.swap.does': 'Palit ng panig: kunin ang hanay at ulo ni {name} (key na S)',
   'turn.swap': '{name}: tumira o magpalit',
-  'turn.swap.you': 'Ikaw na: tumira o magpalit',
+  'turn.swap.you': 'Tira mo na, o magpalit',
   'told.swap': 'Nakipagpalit si {name}.',
   'told.swap.you': 'Nakipagpalit ka.',
   'told.swapped': 'Nagkapalit ang mga hanay at ulo.',
