@@ -29,7 +29,7 @@ use crate::{
     services::{
         analysis::Analyses,
         backups::Backups,
-        bots::{Bots, open_tables},
+        bots::Bots,
         certificates::Certificates,
         chat::Chat,
         class_lists::ClassLists,
@@ -47,6 +47,7 @@ use crate::{
         retention::Retention,
         rooms::{RoomCharges, Rooms},
         settings::Settings,
+        table_builds::TableBuilds,
         takedowns::Takedowns,
         tournaments::Tournaments,
     },
@@ -114,9 +115,10 @@ impl Server {
         let (address, site) = (ports.address, flags.site.clone());
 
         let backend = Backend::open(&flags).await?;
-        let app = build_app(flags, &backend).await?;
-
         let mut tasks = BackgroundTasks::default();
+        let table_builds = TableBuilds::start(&flags.tables.dir, flags.table_builds, &backend.metrics, &mut tasks);
+        let app = build_app(flags, &backend, table_builds).await?;
+
         ports.open(&app, &mut tasks)?;
         if let Some(certificates) = &app.certificates {
             tasks.spawn("certificates", certificates.clone().keep_renewing());
@@ -242,8 +244,11 @@ impl Backend {
     }
 }
 
-async fn build_app(flags: Flags, Backend { store, journal, bus, metrics, .. }: &Backend) -> anyhow::Result<App> {
-    let tables = open_tables(&flags.tables.dir);
+async fn build_app(
+    flags: Flags,
+    Backend { store, journal, bus, metrics, .. }: &Backend,
+    table_builds: Arc<TableBuilds>,
+) -> anyhow::Result<App> {
     let limits = Arc::new(Limits::new(flags.limits));
     let settings = Settings::load(store.clone(), flags.settings).await?;
     let timeouts = flags.timeouts.into();
@@ -264,7 +269,7 @@ async fn build_app(flags: Flags, Backend { store, journal, bus, metrics, .. }: &
         }
         None => None,
     };
-    let bots = Box::new(Bots::start(&tables, &limits)?);
+    let bots = Box::new(Bots::start(table_builds.clone(), &limits)?);
     rooms.set_observers(vec![lobby.observer(), bots, tournaments.observer(), Box::new(RoomCharges)]);
     let chat = Arc::new(Chat::new(store.clone(), rooms.clone(), bus.clone(), limits.clone(), settings.clone()));
     let takedowns = Arc::new(Takedowns::new(store.clone(), rooms.clone(), players.clone(), tournaments.clone()));
@@ -285,7 +290,7 @@ async fn build_app(flags: Flags, Backend { store, journal, bus, metrics, .. }: &
         overview: Overview::new(store.clone(), heavy_reads, bus.clone(), metrics.incidents.clone()),
         backups: Backups::new(store.clone(), flags.backups, metrics.backups.clone()),
         class_lists: ClassLists::start()?,
-        analyses: Analyses::start(settings.clone(), store.clone(), &tables)?,
+        analyses: Analyses::start(settings.clone(), store.clone(), table_builds, metrics)?,
         kgp: Agents::new(store.clone(), rooms.clone(), players.clone(), limits.clone(), settings.clone(), flags.kgp),
         departures: Arc::new(departures),
         health: Health::new(rooms.clone(), bus.clone(), metrics.clone()),

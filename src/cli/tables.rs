@@ -2,6 +2,7 @@
 
 use std::{
     io::Write,
+    ops::ControlFlow,
     time::{Duration, Instant},
 };
 
@@ -32,10 +33,10 @@ enum Action {
         #[command(flatten)]
         choice: Choice,
         /// The most pieces a side, in a game with pieces
-        #[arg(long, default_value_t = 6, value_name = "COUNT", value_parser = value_parser!(u8).range(3..=6))]
+        #[arg(long, default_value_t = TableLimits::DEFAULT.pieces, value_name = "COUNT", value_parser = value_parser!(u8).range(3..=6))]
         pieces: u8,
         /// The most seeds in the pits of a mancala endgame; each one more makes those tables half as large again
-        #[arg(long, default_value_t = 20, value_name = "COUNT")]
+        #[arg(long, default_value_t = TableLimits::DEFAULT.seeds as u8, value_name = "COUNT")]
         #[arg(value_parser = value_parser!(u8).range(1..=TableLimits::MOST_SEEDS as i64))]
         seeds: u8,
     },
@@ -110,27 +111,31 @@ fn build(choice: &Choice, limits: TableLimits) -> anyhow::Result<()> {
     let specs = choice.specs()?;
     let wanted: Vec<(&dyn TableSpec, usize)> =
         specs.iter().filter_map(|spec| Some((&**spec, spec.length(limits)?))).collect();
-    let mut writer = TableWriter::open(&choice.tables.dir)?;
+    let dir = &choice.tables.dir;
+    let is_locked = || format!("{}: another build is writing tables here, perhaps a server's", dir.display());
+    let writer = TableWriter::open(dir)?.with_context(is_locked)?;
+    let tables = Tables::awaiting_files();
     let began = Instant::now();
     let progress = Progress::new(wanted.iter().map(|(_, bytes)| bytes).sum());
     for (spec, bytes) in wanted {
         let began = Instant::now();
-        let was_damaged = writer.load(spec).is_err();
-        let built = writer.tables.length(spec.id()).unwrap_or(0);
+        let was_damaged = tables.add_file(dir, spec).and_then(|()| tables.scan(spec.id())).is_err();
+        let built = tables.length(spec.id()).unwrap_or(0);
         progress.step(spec, built.max(bytes), || {
             if built >= bytes {
                 return Ok("already built".to_owned());
             }
-            let entries = spec.compute(limits, &writer.tables);
-            writer.save(spec, &entries)?;
+            let entries = spec.compute(limits, &tables, &|_| ControlFlow::Continue(()));
+            writer.save(spec, entries.expect("nothing breaks it off"))?;
+            tables.add_file(dir, spec)?;
             let verb = if was_damaged { "was damaged, rebuilt" } else { "built" };
             Ok(format!("{verb} in {:.1} s", began.elapsed().as_secs_f64()))
         })?;
     }
     drop(progress);
-    let dir = choice.tables.dir.display();
+    let dir = dir.display();
     let seconds = began.elapsed().as_secs_f64();
-    Ok(writeln!(std::io::stdout(), "The tables are in {dir} ({seconds:.1} s). A server finds them when it starts.")?)
+    Ok(writeln!(std::io::stdout(), "The tables are in {dir} ({seconds:.1} s). A server needs no restart.")?)
 }
 
 fn verify(choice: &Choice, seed: u64) -> anyhow::Result<()> {

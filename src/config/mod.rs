@@ -4,6 +4,7 @@ mod backups;
 mod ports;
 mod settings;
 mod site;
+mod table_builds;
 mod values;
 
 use std::{net::SocketAddr, path::PathBuf};
@@ -13,6 +14,7 @@ use clap::{Parser, builder::FalseyValueParser};
 pub(crate) use ports::Ports;
 pub(crate) use settings::GivenSettings;
 pub(crate) use site::Site;
+pub(crate) use table_builds::TableBuildOptions;
 pub(crate) use values::{listen_address, parse_length};
 
 use crate::{
@@ -46,6 +48,8 @@ pub(crate) struct Flags {
     pub settings: GivenSettings,
     #[command(flatten)]
     pub backups: BackupOptions,
+    #[command(flatten)]
+    pub table_builds: TableBuildOptions,
     #[command(flatten)]
     pub limits: LimitOptions,
     #[command(flatten)]

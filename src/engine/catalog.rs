@@ -5,9 +5,13 @@ use std::path::Path;
 use rand::SeedableRng;
 
 use super::{
-    Rng, TableError, Tables, game_engine::GameEngine, games::with_engine_type, puzzle::Puzzle, tables::TableSpec,
+    Rng, TableError, Tables,
+    game_engine::GameEngine,
+    games::{with_engine_type, with_state},
+    puzzle::Puzzle,
+    tables::{TableLimits, TableSpec},
 };
-use crate::rules::GameKind;
+use crate::rules::{Game, GameKind};
 
 /// None if the game has no puzzles. `difficulty` is one of [`DIFFICULTIES`](super::puzzle::DIFFICULTIES).
 pub(crate) fn puzzle(game: GameKind, difficulty: u8, number: u32, tables: &Tables) -> Option<Puzzle> {
@@ -27,6 +31,24 @@ pub(crate) fn has_solver(game: GameKind) -> bool {
 /// The game's tables that have files. Each depends only on earlier ones.
 pub(crate) fn tables_of(game: GameKind) -> Vec<Box<dyn TableSpec>> {
     with_engine_type!(game, Engine => Engine::tables())
+}
+
+/// The tables that can help with the game from this position on. Each depends only on earlier ones.
+pub(crate) fn tables_for(game: &Game) -> Vec<Box<dyn TableSpec>> {
+    if game.to_move().next().is_none() {
+        return Vec::new();
+    }
+    with_state!(game, (Engine, game) => Engine::tables_for(game))
+}
+
+/// Whether all of those are here at their usual size, and none has been found damaged.
+pub(crate) fn has_tables_for(game: &Game, tables: &Tables) -> bool {
+    tables_for(game).iter().all(|table| !table.is_wanted(TableLimits::DEFAULT, tables.length(table.id())))
+}
+
+/// How much of them is here. It grows whenever one arrives, or a larger one replaces it.
+pub(crate) fn table_bytes_for(game: &Game, tables: &Tables) -> usize {
+    tables_for(game).iter().filter_map(|table| tables.length(table.id())).sum()
 }
 
 /// Every table that has a file, in the order of building: the last game's first.
@@ -49,9 +71,14 @@ impl Tables {
         unusable.into_iter().next().map_or(Ok(tables), Err)
     }
 
+    /// No tables yet. Unlike [`Tables::none`], it can be given files.
+    pub(crate) fn awaiting_files() -> Tables {
+        Tables::expecting(all_tables().map(|spec| spec.id()))
+    }
+
     /// As [`Tables::open`], but goes on without the tables that it refuses.
     pub(crate) fn open_usable(dir: &Path) -> (Tables, Vec<TableError>) {
-        let mut tables = Tables::none();
+        let tables = Tables::awaiting_files();
         let unusable = all_tables().filter_map(|spec| tables.add_file(dir, &*spec).err()).collect();
         (tables, unusable)
     }

@@ -48,6 +48,11 @@ pub(crate) trait GameEngine: Default + Sized {
         Vec::new()
     }
 
+    /// Those of [`GameEngine::tables`] that can help from this position on, in the same order. The game is not over.
+    fn tables_for(_game: &Self::Game) -> Vec<Box<dyn TableSpec>> {
+        Vec::new()
+    }
+
     /// The lines that `melonpit tables verify` prints about what the game's tables hold.
     fn table_statistics(_tables: &Tables) -> Vec<String> {
         Vec::new()

@@ -26,5 +26,6 @@ pub(crate) mod retention;
 pub(crate) mod rooms;
 pub(crate) mod settings;
 pub(crate) mod storage_budget;
+pub(crate) mod table_builds;
 pub(crate) mod takedowns;
 pub(crate) mod tournaments;

@@ -15,6 +15,8 @@ pub(crate) struct Incidents {
     pub failed_pushes: Incident,
     /// About the proxy's address.
     pub untrusted_proxy: Incident,
+    /// About the table, and why it failed.
+    pub failed_table_builds: Incident,
 }
 
 /// One kind of bad thing, which may happen many times.

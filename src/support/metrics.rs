@@ -32,6 +32,8 @@ pub(crate) struct Metrics {
     pub pushes_failed: Counter,
     pub certificate_expiry: Gauge,
     pub backups: BackupMetrics,
+    pub table_builds: TableBuildMetrics,
+    pub analysis_searches: Counter,
     pub sockets: Gauge,
     pub rooms_in_memory: Gauge,
     pub tasks: Gauge,
@@ -45,6 +47,13 @@ pub(crate) struct BackupMetrics {
     pub failed: Counter,
     pub is_failing: Gauge,
     pub newest_at: Gauge,
+}
+
+#[derive(Clone)]
+pub(crate) struct TableBuildMetrics {
+    pub built: Counter,
+    pub failed: Counter,
+    pub is_running: Gauge,
 }
 
 fn add<M: Metric + Clone>(registry: &mut Registry, metric: M, name: &str, help: &str) -> M {
@@ -78,6 +87,12 @@ impl Metrics {
                 is_failing: add(r, Gauge::default(), "backups_failing", "1 while the latest attempt has failed"),
                 newest_at: add(r, Gauge::default(), "last_backup_timestamp_seconds", "When the newest was taken"),
             },
+            table_builds: TableBuildMetrics {
+                built: add(r, Counter::default(), "tables_built", "Solver's tables that this node has built"),
+                failed: add(r, Counter::default(), "table_builds_failed", "Attempts at such a table that failed"),
+                is_running: add(r, Gauge::default(), "table_builds_running", "1 while a table is on its way"),
+            },
+            analysis_searches: add(r, Counter::default(), "analysis_searches", "Analyses that were not in the cache"),
             sockets: add(r, Gauge::default(), "sockets", "Open WebSockets"),
             rooms_in_memory: add(r, Gauge::default(), "rooms_in_memory", "Rooms held in memory"),
             tasks: add(r, Gauge::default(), "tasks", "Live asynchronous tasks"),

@@ -13,6 +13,7 @@ pub(crate) mod incidents;
 pub(crate) mod json_diff;
 pub(crate) mod keyed_lock;
 pub(crate) mod limiter;
+pub(crate) mod memory;
 pub(crate) mod metrics;
 pub(crate) mod net;
 pub(crate) mod open_files;

@@ -3,6 +3,7 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::TableBuild;
 use crate::rules::{Move, Seat};
 
 /// How perfect play ends.
@@ -42,6 +43,9 @@ pub(crate) struct Analysis {
     pub value: Valuation,
     /// By seat, then best first. Empty once the game is over.
     pub moves: Vec<ValuedMove>,
+    /// Left out unless some of these values are estimates that tables may soon make exact.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tables_coming: Option<TableBuild>,
 }
 
 /// A legal move, and what it is worth.

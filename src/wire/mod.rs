@@ -30,6 +30,7 @@ mod settings;
 mod site;
 mod staff;
 mod state;
+mod table_build;
 mod tournament;
 mod tournament_view;
 
@@ -62,5 +63,6 @@ pub(crate) use settings::*;
 pub(crate) use site::*;
 pub(crate) use staff::*;
 pub use state::*;
+pub(crate) use table_build::*;
 pub(crate) use tournament::*;
 pub(crate) use tournament_view::*;

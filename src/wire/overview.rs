@@ -39,8 +39,8 @@ pub(crate) struct Warning {
     /// Left out for a state that lasts, such as a full disk.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub happened: Option<Occurrences>,
-    /// `free_bytes` for `low_disk`, `limit` and `wanted` for `low_open_file_limit`, `service` for `failed_pushes`, and
-    /// `address` for `untrusted_proxy`.
+    /// `free_bytes` for `low_disk`, `limit` and `wanted` for `low_open_file_limit`, `service` for `failed_pushes`,
+    /// `address` for `untrusted_proxy`, and `cause` for `failed_table_builds`.
     pub values: BTreeMap<String, String>,
 }
 
@@ -65,6 +65,7 @@ pub(crate) enum WarningCode {
     FailedPushes,
     UntrustedProxy,
     LowOpenFileLimit,
+    FailedTableBuilds,
 }
 
 /// The games under way on all nodes. Only the newest 10,000 are looked at.

@@ -31,9 +31,11 @@ export class Server {
   async start() {
     const listen = this.url ? new URL(this.url).host : '127.0.0.1:0';
     const flags = ['--listen', listen, '--database', `sqlite://${this.database}`, '--log', 'error', ...this.flags];
+    // A debug build would take minutes over the full tables, so only a server that limits them builds any.
+    const limitsTables = flags.includes('--table-pieces') || flags.includes('--table-seeds');
     const child = (this.#process = spawn(BINARY, flags, {
       cwd: this.#folder,
-      env: {},
+      env: limitsTables ? {} : { MELONPIT_NO_TABLE_BUILDS: '1' },
       stdio: ['ignore', 'pipe', 'inherit'],
     }));
     this.#printed = '';

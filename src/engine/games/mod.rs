@@ -7,7 +7,7 @@ pub(super) mod sungka;
 mod tests;
 pub(super) mod watermelon;
 
-/// Defines [`Engines`], and two macros that go from any game to code that is compiled for that game alone.
+/// Defines [`Engines`], and three macros that go from any game to code that is compiled for that game alone.
 macro_rules! engines {
     ($($name:ident => $module:ident::$type:ident,)*) => {
         /// One engine for each game.
@@ -39,7 +39,19 @@ macro_rules! engines {
                 }
             };
         }
-        pub(super) use {with_engine, with_engine_type};
+
+        /// Evaluates `$body` with `$alias` naming the type of the game's engine, and `$state` bound to its state.
+        macro_rules! with_state {
+            ($game:expr, ($alias:ident, $state:ident) => $body:expr) => {
+                match &$game.0 {
+                    $($crate::rules::Variant::$name($state) => {
+                        type $alias = $crate::engine::games::$module::$type;
+                        $body
+                    })*
+                }
+            };
+        }
+        pub(super) use {with_engine, with_engine_type, with_state};
     };
 }
 

@@ -37,7 +37,7 @@ pub(super) fn header(table: &dyn TableFile, length: usize, checksum: u32) -> [u8
     header
 }
 
-pub(super) fn path_of(dir: &Path, table: &dyn TableFile) -> PathBuf {
+pub(crate) fn path_of(dir: &Path, table: &dyn TableFile) -> PathBuf {
     dir.join(format!("{table}.table"))
 }
 
@@ -75,18 +75,28 @@ impl TableData {
         Ok(Some(TableData::Stored { file: OpenFile::new(path, file, table)?, entries: OnceLock::new() }))
     }
 
-    /// The bytes that its entries take.
-    pub(super) fn length(&self) -> usize {
+    /// With its entries in memory.
+    pub(super) fn loaded(self) -> Result<TableData, TableError> {
+        if let TableData::Stored { file, entries } = &self {
+            entries.set(Ok(file.load()?)).ok();
+        }
+        Ok(self)
+    }
+
+    /// The bytes that its entries take. None once it has been found unusable.
+    pub(super) fn length(&self) -> Option<usize> {
         match self {
-            TableData::Stored { file, .. } => file.length,
-            TableData::Computed(entries) => entries.len(),
+            TableData::Stored { file, entries } => entries.get().is_none_or(Result::is_ok).then_some(file.length),
+            TableData::Computed(entries) => Some(entries.len()),
         }
     }
 
-    /// Reads the whole file for its checksum, and keeps none of it.
+    /// Reads the whole file for its checksum, and keeps none of it. A failure is remembered, unless it is in memory.
     pub(super) fn scan(&self) -> Result<(), TableError> {
         match self {
-            TableData::Stored { file, .. } => file.read(|_| ()),
+            TableData::Stored { file, entries } => {
+                file.read(|_| ()).inspect_err(|error| drop(entries.set(Err(error.clone()))))
+            }
             TableData::Computed(_) => Ok(()),
         }
     }
@@ -133,7 +143,7 @@ impl OpenFile {
 
     /// Passes the entries to `take`, in order. They are sound only if this succeeds.
     fn read(&self, take: impl FnMut(&[u8])) -> Result<(), TableError> {
-        let changed = || TableError::new(&self.path, "the table has changed since it was opened: restart to use it");
+        let changed = || TableError::new(&self.path, "the table has changed since it was opened");
         match self.read_header_and_checksum(take) {
             Ok((header, _)) if header != self.header => Err(changed()),
             Ok((header, checksum)) if header[CHECKSUM] == checksum.to_le_bytes() => Ok(()),

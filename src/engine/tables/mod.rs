@@ -9,7 +9,8 @@ mod writer;
 
 pub use error::TableError;
 pub(crate) use error::VerifyError;
+pub(crate) use file::path_of;
 pub(crate) use identity::{TableFile, TableId};
 pub use set::Tables;
-pub(crate) use spec::{TableLimits, TableSpec};
+pub(crate) use spec::{OnProgress, TableLimits, TableSpec};
 pub(crate) use writer::TableWriter;

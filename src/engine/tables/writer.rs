@@ -5,54 +5,56 @@ use std::{
 };
 
 use super::{
-    TableError, TableFile, Tables,
-    file::{TableData, header, path_of},
+    TableError, TableFile,
+    file::{header, path_of},
 };
 
-/// A directory that this process alone writes tables to.
+const DRAFT: &str = ".draft";
+
+/// A directory that nothing else writes tables to, until this is dropped.
 pub(crate) struct TableWriter {
     dir: PathBuf,
-    /// Those loaded or saved so far.
-    pub(crate) tables: Tables,
-    _lock: File,
+    lock: File,
 }
 
 impl TableWriter {
-    pub(crate) fn open(dir: &Path) -> Result<TableWriter, TableError> {
+    /// None while another build is writing there.
+    pub(crate) fn open(dir: &Path) -> Result<Option<TableWriter>, TableError> {
         let unwritable = |error| TableError::new(dir, format!("can't write tables here: {error}"));
         let lock = fs::create_dir_all(dir).and_then(|()| File::create(dir.join(".lock"))).map_err(unwritable)?;
         match lock.try_lock() {
-            Ok(()) => Ok(TableWriter { dir: dir.to_owned(), tables: Tables::none(), _lock: lock }),
-            Err(TryLockError::WouldBlock) => Err(TableError::new(dir, "another build is writing tables here")),
+            Ok(()) => {
+                // A build that was killed may have left it, and it takes up room.
+                fs::remove_file(dir.join(DRAFT)).ok();
+                Ok(Some(TableWriter { dir: dir.to_owned(), lock }))
+            }
+            Err(TryLockError::WouldBlock) => Ok(None),
             Err(TryLockError::Error(error)) => Err(unwritable(error)),
         }
     }
 
-    /// Adds the table from its file, if there is one and it is sound.
-    pub(crate) fn load(&mut self, table: &dyn TableFile) -> Result<(), TableError> {
-        if let Some(data) = TableData::open(&self.dir, table)? {
-            data.scan()?;
-            self.tables.insert(table.id(), data);
-        }
-        Ok(())
-    }
-
     /// Readers, and a crash, leave or find the old file or the new one, never a part.
-    pub(crate) fn save(&mut self, table: &dyn TableFile, entries: &[u8]) -> Result<(), TableError> {
+    pub(crate) fn save(&self, table: &dyn TableFile, entries: Vec<u8>) -> Result<(), TableError> {
         let path = path_of(&self.dir, table);
-        let draft = self.dir.join(".draft");
+        let draft = self.dir.join(DRAFT);
         let write = || {
             let mut file = File::create(&draft)?;
-            file.write_all(&header(table, entries.len(), crc32fast::hash(entries)))?;
-            file.write_all(entries)?;
+            file.write_all(&header(table, entries.len(), crc32fast::hash(&entries)))?;
+            file.write_all(&entries)?;
             file.sync_all()?;
             fs::rename(&draft, &path)
         };
-        if let Err(error) = write() {
+        write().map_err(|error| {
             // On a full disk the draft would keep the last of the space.
             fs::remove_file(&draft).ok();
-            return Err(TableError::new(&path, format!("can't write the table: {error}")));
-        }
-        self.tables.add_file(&self.dir, table)
+            TableError::new(&path, format!("can't write the table: {error}"))
+        })
+    }
+}
+
+impl Drop for TableWriter {
+    /// Closing the file is not enough: a child process shares the lock from its fork until its exec.
+    fn drop(&mut self) {
+        self.lock.unlock().ok();
     }
 }

@@ -1,6 +1,7 @@
 //! The engine's answers to people: analysis, stored reviews and puzzles.
 
 mod access;
+mod cache;
 mod positions;
 mod puzzle_id;
 mod puzzles;

@@ -4,16 +4,20 @@ use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use futures_util::future::{BoxFuture, Shared};
 use parking_lot::Mutex;
+use prometheus_client::metrics::counter::Counter;
 use uuid::Uuid;
 
-use super::PuzzleId;
+use super::{PuzzleId, cache::AnalysisCache};
 use crate::{
     engine::{Analyst, Tables},
-    rules::GameKind,
-    services::settings::Settings,
+    rules::{Game, GameKind},
+    services::{settings::Settings, table_builds::TableBuilds},
     store::Store,
-    support::worker_pool::{WorkerPool, cores, too_busy},
-    wire::{Problem, Puzzle, Review},
+    support::{
+        metrics::Metrics,
+        worker_pool::{WorkerPool, cores, too_busy},
+    },
+    wire::{Problem, Puzzle, Review, TableBuild},
 };
 
 const MOST_WAITING: usize = 64;
@@ -26,6 +30,10 @@ pub(super) type PendingReview = Shared<BoxFuture<'static, Result<Review, Problem
 pub(crate) struct Analyses {
     pub(super) settings: Arc<Settings>,
     pub(super) store: Store,
+    pub(super) tables: Tables,
+    pub(super) table_builds: Arc<TableBuilds>,
+    pub(super) recent_analyses: Arc<AnalysisCache>,
+    pub(super) searches: Counter,
     /// Reviews take longer, so they queue apart.
     pub(super) for_positions: WorkerPool<Analyst>,
     pub(super) for_reviews: WorkerPool<Analyst>,
@@ -38,9 +46,14 @@ pub(super) async fn in_time<T>(answer: impl Future<Output = Result<T, Problem>>)
 }
 
 impl Analyses {
-    pub(crate) fn start(settings: Arc<Settings>, store: Store, tables: &Tables) -> std::io::Result<Arc<Analyses>> {
+    pub(crate) fn start(
+        settings: Arc<Settings>,
+        store: Store,
+        table_builds: Arc<TableBuilds>,
+        metrics: &Metrics,
+    ) -> std::io::Result<Arc<Analyses>> {
         let pool = |name| {
-            let tables = tables.clone();
+            let tables = table_builds.tables.clone();
             WorkerPool::start(name, (cores() / 4).clamp(1, 4), MOST_WAITING, move || Analyst::new(&tables))
         };
         Ok(Arc::new(Analyses {
@@ -48,8 +61,17 @@ impl Analyses {
             store,
             for_positions: pool("analysis")?,
             for_reviews: pool("reviews")?,
+            tables: table_builds.tables.clone(),
+            table_builds,
+            recent_analyses: Arc::default(),
+            searches: metrics.analysis_searches.clone(),
             reviews_under_way: Mutex::default(),
             recent_puzzles: Mutex::default(),
         }))
+    }
+
+    /// Asks for the tables that the game lacks, and waits up to this long. None if they are here, or won't come.
+    pub(super) async fn wait_for_tables(&self, game: &Game, wait: Duration) -> Option<TableBuild> {
+        self.table_builds.wait_for(game, wait).await
     }
 }

@@ -29,7 +29,7 @@ impl From<engine::ValuedMove> for wire::ValuedMove {
 impl From<engine::Analysis> for wire::Analysis {
     fn from(analysis: engine::Analysis) -> wire::Analysis {
         let engine::Analysis { value, moves } = analysis;
-        wire::Analysis { value: value.into(), moves: moves.into_iter().map(Into::into).collect() }
+        wire::Analysis { value: value.into(), moves: moves.into_iter().map(Into::into).collect(), tables_coming: None }
     }
 }
 

@@ -2,24 +2,23 @@
 //! which is why they go on after a restart and on any node.
 
 mod pace;
-mod tables;
 mod timing;
 mod workers;
 
 use std::{collections::HashSet, sync::Arc, time::Instant};
 
 use parking_lot::Mutex;
-pub(crate) use tables::open_tables;
 use uuid::Uuid;
 
 use self::{pace::Pace, timing::Urgency, workers::Workers};
 use crate::{
     domain::room::Room,
-    engine::{Level, Tables},
+    engine::Level,
     rules::{Game, Seat},
     services::{
         limits::Limits,
         rooms::{Observer, RoomChange, Rooms},
+        table_builds::TableBuilds,
     },
     wire::{Code, Command, OfferKind, Problem},
 };
@@ -31,6 +30,7 @@ pub(crate) struct Bots(Arc<Shared>);
 
 struct Shared {
     workers: Workers,
+    table_builds: Arc<TableBuilds>,
     /// None while the limits are off.
     pace: Option<Pace>,
     under_way: Mutex<HashSet<BotJob>>,
@@ -49,9 +49,10 @@ struct BotJob {
 }
 
 impl Bots {
-    pub(crate) fn start(tables: &Tables, limits: &Limits) -> std::io::Result<Bots> {
+    pub(crate) fn start(table_builds: Arc<TableBuilds>, limits: &Limits) -> std::io::Result<Bots> {
         let pace = limits.is_on.then(Pace::new);
-        Ok(Bots(Arc::new(Shared { workers: Workers::start(tables)?, pace, under_way: Mutex::default() })))
+        let workers = Workers::start(&table_builds.tables)?;
+        Ok(Bots(Arc::new(Shared { workers, table_builds, pace, under_way: Mutex::default() })))
     }
 }
 
@@ -114,6 +115,10 @@ impl Shared {
     async fn play(self: &Arc<Shared>, rooms: &Rooms, job: BotJob, input: BotInput) -> Result<(), Problem> {
         let BotJob { room, seat, opponent, turn, .. } = job;
         let BotInput { game, level, urgency, .. } = input;
+        if level == Level::TOP {
+            // It doesn't wait: until they come, it searches.
+            self.table_builds.ask_for(&game);
+        }
         if let (Some(pace), None) = (&self.pace, opponent) {
             tokio::time::sleep_until(pace.reserve(urgency).into()).await;
         }

@@ -84,6 +84,7 @@ impl Overview {
             (WarningCode::LoadShedding, &self.incidents.shed_rooms, None),
             (WarningCode::FailedPushes, &self.incidents.failed_pushes, Some("service")),
             (WarningCode::UntrustedProxy, &self.incidents.untrusted_proxy, Some("address")),
+            (WarningCode::FailedTableBuilds, &self.incidents.failed_table_builds, Some("cause")),
         ];
         let warnings = incidents.into_iter().filter_map(|(code, incident, subject_name)| {
             let recent = incident.recent(Instant::now())?;

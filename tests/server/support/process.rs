@@ -75,6 +75,10 @@ impl Server {
         command
             .args(["serve", "--listen", &self.address.to_string(), "--database", &self.database.url])
             .args(&self.flags);
+        // A debug build would take minutes over the full tables, so only a test that limits them has any built.
+        if !self.flags.iter().any(|flag| flag == "--table-pieces" || flag == "--table-seeds") {
+            command.env("MELONPIT_NO_TABLE_BUILDS", "1");
+        }
         command.envs(self.variables.clone());
         let mut child = command.current_dir(self.database.path("")).stdout(Stdio::piped()).stderr(log).spawn().unwrap();
         let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();

@@ -90,6 +90,14 @@ impl GameEngine for KalahEngine {
         Some(bot::choose(self.solver(tables), game, tables, style, rng))
     }
 
+    fn tables_for(game: &Kalah) -> Vec<Box<dyn TableSpec>> {
+        Shape::STANDARD
+            .into_iter()
+            .filter(|shape| *shape == Shape::of(game))
+            .map(|shape| Box::new(shape) as _)
+            .collect()
+    }
+
     fn tables() -> Vec<Box<dyn TableSpec>> {
         Shape::STANDARD.into_iter().map(|shape| Box::new(shape) as _).collect()
     }

@@ -8,7 +8,11 @@ mod solver;
 mod tables;
 mod values;
 
-use self::{node::WatermelonNode, puzzles::WatermelonPuzzles, tables::TableKey};
+use self::{
+    node::WatermelonNode,
+    puzzles::WatermelonPuzzles,
+    tables::{Class, TableKey},
+};
 use crate::{
     engine::{
         Rng, Tables, Valuation,
@@ -59,6 +63,10 @@ impl GameEngine for WatermelonEngine {
 
     fn tables() -> Vec<Box<dyn TableSpec>> {
         TableKey::all().map(|key| Box::new(key) as _).collect()
+    }
+
+    fn tables_for(game: &Watermelon) -> Vec<Box<dyn TableSpec>> {
+        Class::of(game).tables_needed().map(|key| Box::new(key) as _).collect()
     }
 
     fn table_statistics(tables: &Tables) -> Vec<String> {

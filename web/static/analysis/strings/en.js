@@ -16,6 +16,8 @@ export default {
   'analysis.open': 'Analyse',
   'analysis.values': 'The engine’s values',
   'analysis.working': 'The engine is thinking…',
+  'tables.coming': 'Exact values are on their way. The server works them out once, and these are estimates until then.',
+  'tables.progress': 'Working out exact values',
   'editor.title': 'Edit the position',
   'editor.how': 'Choose a tool, then press the board.',
   'editor.tool': 'A press on the board',

@@ -16,6 +16,8 @@ export default {
   'analysis.open': '分析',
   'analysis.values': '引擎评估',
   'analysis.working': '引擎思考中…',
+  'tables.coming': '精确数值即将算出。服务器只需计算一次，在此之前显示的是估计值。',
+  'tables.progress': '正在计算精确数值',
   'editor.title': '编辑局面',
   'editor.how': '先选工具，再点按棋盘。',
   'editor.tool': '点按棋盘时',

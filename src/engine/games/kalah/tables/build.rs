@@ -3,19 +3,26 @@
 //! The boards with so many seeds in each row are a grid, of the mover's rows by the other's. A move does the same to
 //! all the boards on a line of that grid, so it is worked out once and then costs one look-up for each.
 
-use std::cell::Cell;
+use std::{cell::Cell, ops::ControlFlow};
 
 use rayon::prelude::*;
 
 use super::endgames::code;
-use crate::engine::games::kalah::{
-    board::{MoveGenerator, Row, Wide},
-    index::Index,
-    shape::Shape,
+use crate::engine::{
+    games::kalah::{
+        board::{MoveGenerator, Row, Wide},
+        index::Index,
+        shape::Shape,
+    },
+    tables::OnProgress,
 };
 
 /// The entries for every board of at most `seeds`.
 pub(crate) fn compute(shape: Shape, seeds: usize) -> Vec<u8> {
+    compute_in_steps(shape, seeds, &|_| ControlFlow::Continue(())).expect("nothing breaks it off")
+}
+
+pub(super) fn compute_in_steps(shape: Shape, seeds: usize, on_progress: OnProgress) -> Option<Vec<u8>> {
     let index = Index::new(shape.pits, shape.boards(seeds));
     let builder = Builder { generator: MoveGenerator::new(shape, seeds), rows: index.rows_by_seeds(seeds), index };
     let mut takes = vec![0; (shape.boards(seeds) as usize).next_multiple_of(2)];
@@ -23,13 +30,14 @@ pub(crate) fn compute(shape: Shape, seeds: usize) -> Vec<u8> {
     for seeds in 1..=seeds {
         let (solved, rest) = takes.split_at_mut(layer(seeds).start);
         builder.solve_layer(seeds, solved, rest);
+        on_progress(layer(seeds).end as f64 / takes.len() as f64).continue_value()?;
     }
     for seeds in 1..=seeds {
         takes[layer(seeds)].par_chunks_mut(1 << 16).for_each(|takes| {
             takes.iter_mut().for_each(|take| *take = code(*take, seeds));
         });
     }
-    takes.as_chunks().0.iter().map(|[first, second]| first | second << 4).collect()
+    Some(takes.as_chunks().0.iter().map(|[first, second]| first | second << 4).collect())
 }
 
 struct Builder {

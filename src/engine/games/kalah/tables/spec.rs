@@ -1,10 +1,10 @@
 //! Each shape has one table.
 
-use super::{build::compute, verify::verify};
+use super::{build::compute_in_steps, verify::verify};
 use crate::engine::{
     Tables,
     games::kalah::shape::Shape,
-    tables::{TableFile, TableId, TableLimits, TableSpec, VerifyError},
+    tables::{OnProgress, TableFile, TableId, TableLimits, TableSpec, VerifyError},
 };
 
 impl TableFile for Shape {
@@ -22,8 +22,8 @@ impl TableSpec for Shape {
         Some(self.boards(limits.seeds).div_ceil(2) as usize)
     }
 
-    fn compute(&self, limits: TableLimits, _: &Tables) -> Vec<u8> {
-        compute(*self, limits.seeds)
+    fn compute(&self, limits: TableLimits, _: &Tables, on_progress: OnProgress) -> Option<Vec<u8>> {
+        compute_in_steps(*self, limits.seeds, on_progress)
     }
 
     fn verify(&self, tables: &Tables, seed: u64) -> Result<(), VerifyError> {

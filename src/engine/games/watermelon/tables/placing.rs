@@ -1,6 +1,6 @@
 //! The placing, solved backwards from its last move.
 
-use std::sync::atomic::Ordering::Relaxed;
+use std::{ops::ControlFlow, sync::atomic::Ordering::Relaxed};
 
 use rayon::prelude::*;
 
@@ -9,10 +9,14 @@ use super::{
     atomic::as_atomic,
     index::{self, bits, unsqueeze},
 };
-use crate::{engine::Tables, rules::games::watermelon::board::ALL};
+use crate::{
+    engine::{Tables, tables::OnProgress},
+    rules::games::watermelon::board::ALL,
+};
 
-pub(super) fn solve(key: TableKey, tables: &Tables, entries: &mut [u8]) {
+pub(super) fn solve(key: TableKey, tables: &Tables, entries: &mut [u8], on_progress: OnProgress) -> ControlFlow<()> {
     for class in Class::all_in(key) {
+        on_progress(class.start() as f64 / entries.len() as f64)?;
         let (solved, rest) = entries.split_at_mut(class.start());
         let next = class.after(0);
         let after = match next.placements {
@@ -21,6 +25,7 @@ pub(super) fn solve(key: TableKey, tables: &Tables, entries: &mut [u8]) {
         };
         solve_class(class, after, &mut rest[..class.len()]);
     }
+    ControlFlow::Continue(())
 }
 
 /// The opponent moves next, so all the placements against one set of its pieces lead to one row of `after`.

@@ -4,7 +4,7 @@
 //! the reverse of the table, so that all the positions one step before a row of the table are one row of counts.
 //! Taking back a step thus needs no symmetry, no lock and no memory beyond the nearest cache.
 
-use std::sync::atomic::Ordering::Relaxed;
+use std::{ops::ControlFlow, sync::atomic::Ordering::Relaxed};
 
 use arrayvec::ArrayVec;
 use rayon::prelude::*;
@@ -17,7 +17,7 @@ use super::{
     key::MOST,
 };
 use crate::{
-    engine::Tables,
+    engine::{Tables, tables::OnProgress},
     rules::{
         Point,
         games::watermelon::board::{ALL, NEIGHBOURS, around, group, points},
@@ -27,15 +27,18 @@ use crate::{
 /// Added to the count of a position that can draw by a capture, so that it never runs out.
 const CANNOT_LOSE: u8 = 100;
 
-pub(super) fn solve(key: TableKey, tables: &Tables, entries: &mut [u8]) {
+pub(super) fn solve(key: TableKey, tables: &Tables, entries: &mut [u8], on_progress: OnProgress) -> ControlFlow<()> {
     let mut solvers: Vec<ClassSolver> =
         Class::all_in(key).map(|class| ClassSolver::new(class, tables, entries)).collect();
-    for distance in 1.. {
+    for distance in 1_u8.. {
+        // The last distance isn't known beforehand, but the first few are most of the work.
+        on_progress(f64::from(distance) / (f64::from(distance) + 4.0))?;
         let decided: usize = solvers.iter_mut().map(|solver| solver.step_back(distance, entries)).sum();
         if decided == 0 {
             break;
         }
     }
+    ControlFlow::Continue(())
 }
 
 /// One class that is being solved.
