@@ -9,8 +9,8 @@ use crate::{
     services::{
         analysis::Analyses, backups::Backups, certificates::Certificates, chat::Chat, class_lists::ClassLists,
         classes::Classes, departures::Departures, health::Health, history::History, kgp::Agents, limits::Limits,
-        lobby::Lobby, overview::Overview, players::Players, push::Push, reports::Reports, rooms::Rooms,
-        settings::Settings, takedowns::Takedowns, tournaments::Tournaments,
+        lobby::Lobby, overview::Overview, players::Players, practice::Practice, push::Push, reports::Reports,
+        rooms::Rooms, settings::Settings, takedowns::Takedowns, tournaments::Tournaments,
     },
     support::{metrics::Metrics, open_files::OpenFiles},
 };
@@ -34,6 +34,7 @@ pub(crate) struct AppState {
     pub backups: Arc<Backups>,
     pub class_lists: ClassLists,
     pub analyses: Arc<Analyses>,
+    pub practice: Practice,
     pub kgp: Agents,
     pub departures: Arc<Departures>,
     pub health: Health,

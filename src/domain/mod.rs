@@ -6,6 +6,7 @@ pub(crate) mod class_list;
 pub(crate) mod names;
 pub(crate) mod progress;
 pub(crate) mod push;
+pub(crate) mod puzzles;
 pub(crate) mod ratings;
 pub(crate) mod record;
 pub(crate) mod replay;

@@ -158,7 +158,11 @@ impl Departures {
             while self.store.transfer_some_rows(player, heir).await? {
                 sleep(PAUSE).await;
             }
+            while self.store.transfer_some_practice(player, heir).await? {
+                sleep(PAUSE).await;
+            }
         }
+        self.store.delete_puzzle_attempts(player).await?;
         self.players.erase(departure).await
     }
 

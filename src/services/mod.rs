@@ -20,6 +20,7 @@ pub(crate) mod overview;
 pub(crate) mod player_changes;
 pub(crate) mod player_locks;
 pub(crate) mod players;
+pub(crate) mod practice;
 pub(crate) mod push;
 pub(crate) mod reports;
 pub(crate) mod retention;

@@ -31,6 +31,7 @@ pub(crate) use queries::{
     invitations::InvitationRecord,
     kgp::{AgentSeek, TournamentActivity},
     last_seen::LastSeen,
+    lessons::MOST_LESSONS,
     lobby::RoomHead,
     logs::Log,
     overview::{DayBounds, DayCount, RoomActivity},

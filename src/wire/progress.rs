@@ -2,10 +2,10 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use super::{MatchSummary, Player};
+use super::{MatchSummary, Player, PracticeTotals};
 use crate::rules::GameKind;
 
-/// Which games count. A blank value is the same as none.
+/// Which games, puzzles and lessons count. A blank value is the same as none.
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub(crate) struct ProgressFilter {
@@ -34,6 +34,8 @@ pub(crate) struct PupilProgress {
     pub label: String,
     #[serde(flatten)]
     pub totals: ProgressTotals,
+    #[serde(flatten)]
+    pub practice: PracticeTotals,
 }
 
 /// Over finished games, against anyone. Aborted and imported ones don't count.

@@ -121,6 +121,8 @@ async fn puzzles_are_stable_and_the_analysis_agrees_with_them() {
         assert!(wins.into_iter().all(|valued| valued["move"] == solution[0]["move"]), "{puzzle}\n{analysis}");
         puzzles.push(puzzle);
     }
+    // This server has computed the tables already.
+    crate::puzzles::assert_as_released(&server, "watermelon").await;
     server.restart().await;
     assert_eq!(server.get("/puzzles/kalah/1-20260105").await.ok(), puzzles[0]);
     assert_eq!(server.get("/puzzles/kalah/random?difficulty=2").await.ok()["difficulty"], 2);

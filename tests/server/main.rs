@@ -31,6 +31,7 @@ mod players;
 mod progress;
 mod pruning;
 mod push;
+mod puzzles;
 mod released;
 mod rooms;
 mod running;

@@ -76,7 +76,9 @@ async fn progress_agrees_with_the_games(database: Database) {
 
     let sheet = get("/progress.csv?game=watermelon&to=2020-01-01").await;
     let lines = Vec::from_iter(sheet.text.trim_start_matches('\u{feff}').lines());
-    assert_eq!([lines[0], lines[2]], ["Name,Games,Wins,Draws,Losses,Minutes played", "'=Bo; '+1,0,0,0,0,0"]);
+    let header =
+        "Name,Games,Wins,Draws,Losses,Minutes played,Puzzles tried,Puzzles solved at first try,Lessons finished";
+    assert_eq!([lines[0], lines[2]], [header, "'=Bo; '+1,0,0,0,0,0,0,0,0"]);
     get("/progress?from=last week").await.assert_refused(400, "bad_request", "from must be like");
     get("/progress?since=2026-01-01").await.assert_refused(400, "bad_request", "unknown field `since`");
     get("/progress?from=2026-02-02&to=2026-01-01").await.assert_refused(400, "bad_request", "before it begins");
@@ -117,8 +119,8 @@ async fn a_period_and_the_time_played_are_exact(database: Database) {
         database.execute(&format!("UPDATE {index} SET finished_at = {end}")).await;
     }
     assert_eq!(get("/progress").await.ok()["pupils"][0]["played_ms"], (5 + 120 + 25) * 1000);
-    assert!(get("/progress.csv").await.text.contains("\r\nAna,1,1,0,0,2.5\r\n"));
-    assert!(get("/progress.csv?decimal_comma=true").await.text.contains("\r\nBo;1;0;0;1;2,5\r\n"));
+    assert!(get("/progress.csv").await.text.contains("\r\nAna,1,1,0,0,2.5,0,0,0\r\n"));
+    assert!(get("/progress.csv?decimal_comma=true").await.text.contains("\r\nBo;1;0;0;1;2,5;0;0;0\r\n"));
 
     // In Manila it was already the 2nd.
     for (period, games) in [

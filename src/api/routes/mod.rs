@@ -22,6 +22,7 @@ mod merge;
 mod moderation;
 mod overview;
 mod players;
+mod practice;
 pub(super) mod probes;
 mod profiles;
 mod progress;
@@ -70,6 +71,7 @@ pub(super) fn documented_routes() -> OpenApiRouter<App> {
         class_pupils::routes(),
         class_games::routes(),
         progress::routes(),
+        practice::routes(),
         backups::routes(),
         kgp::routes(),
         overview::routes(),

@@ -13,7 +13,7 @@ use crate::{
             extract::{Address, Caller, Id, Paging, Path, Query},
         },
     },
-    wire::{Problem, Progress, ProgressFilter, PupilGames},
+    wire::{Problem, Progress, ProgressFilter, PupilGames, PupilPractice},
 };
 
 pub(super) fn routes() -> OpenApiRouter<App> {
@@ -21,6 +21,7 @@ pub(super) fn routes() -> OpenApiRouter<App> {
         .routes(routes!(get_progress))
         .routes(routes!(get_progress_sheet))
         .routes(routes!(list_pupil_matches))
+        .routes(routes!(get_pupil_practice))
 }
 
 #[derive(Deserialize)]
@@ -31,7 +32,7 @@ struct TotalsQuery {
     pupil: Option<Uuid>,
 }
 
-/// Each pupil's games, results and time played. For the class's teachers.
+/// Each pupil's games, results, time played, puzzles and lessons. For the class's teachers.
 #[utoipa::path(
     get, path = "/classes/{id}/progress", tag = "classes", security(("token" = [])),
     params(("id" = Uuid, Path), ProgressFilter, ("pupil" = Option<Uuid>, Query, nullable = false, description = "Only this pupil.")),
@@ -99,4 +100,28 @@ async fn list_pupil_matches(
 ) -> Result<Json<PupilGames>, Problem> {
     let progress = app.history.progress_of(id, caller.player.id, address, &asked.filter).await?;
     progress.games_of(pupil, asked.limit, asked.cursor.as_deref()).await.map(Json)
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct PracticeQuery {
+    #[serde(flatten)]
+    filter: ProgressFilter,
+}
+
+/// The puzzles and lessons that a pupil's progress counts.
+#[utoipa::path(
+    get, path = "/classes/{id}/pupils/{player}/practice", tag = "classes", security(("token" = [])),
+    params(("id" = Uuid, Path), ("player" = Uuid, Path), ProgressFilter),
+    responses((status = 200, body = PupilPractice)),
+)]
+async fn get_pupil_practice(
+    State(app): State<App>,
+    address: Address,
+    caller: Caller,
+    Path((id, pupil)): Path<(Uuid, Uuid)>,
+    Query(asked): Query<PracticeQuery>,
+) -> Result<Json<PupilPractice>, Problem> {
+    let progress = app.history.progress_of(id, caller.player.id, address, &asked.filter).await?;
+    progress.practice_of(pupil).await.map(Json)
 }

@@ -5,12 +5,18 @@ use std::{fmt, str::FromStr};
 use jiff::civil::Date;
 
 use crate::{
+    domain::puzzles::PuzzleKey,
     engine::puzzle,
+    rules::GameKind,
     wire::{Code, Problem},
 };
 
 /// From Monday to Sunday.
 const DAILY_DIFFICULTIES: [u8; 7] = [1, 2, 2, 3, 3, 4, 5];
+/// Puzzles are drawn from the numbers below this. Daily ones lie above it.
+const DRAWN_NUMBERS: u32 = 1_000_000;
+/// How many of each kind [`PuzzleId::candidates`] gives.
+const CANDIDATES: u32 = 16;
 
 /// Written `3-48213`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -31,7 +37,24 @@ impl PuzzleId {
         if !puzzle::DIFFICULTIES.contains(&difficulty) {
             return Err(Code::BadRequest.because(format!("difficulty must be from 1 to 5, not {difficulty}")));
         }
-        Ok(PuzzleId { difficulty, number: rand::random_range(0..1_000_000) })
+        Ok(PuzzleId { difficulty, number: rand::random_range(0..DRAWN_NUMBERS) })
+    }
+
+    /// What to offer next, in order: those that follow `after`, and then some drawn by lot. None is a daily puzzle.
+    pub(crate) fn candidates(difficulty: u8, after: Option<PuzzleId>) -> Result<Vec<PuzzleId>, Problem> {
+        let last = after.map(|id| id.number).filter(|number| *number < DRAWN_NUMBERS);
+        let following = last.into_iter().flat_map(|last| last + 1..=last + CANDIDATES);
+        let mut candidates =
+            Vec::from_iter(following.map(|number| PuzzleId { difficulty, number: number % DRAWN_NUMBERS }));
+        for _ in 0..CANDIDATES {
+            candidates.push(PuzzleId::random(Some(difficulty))?);
+        }
+        candidates.retain(|id| Some(*id) != after);
+        Ok(candidates)
+    }
+
+    pub(crate) fn of(self, game: GameKind) -> PuzzleKey {
+        PuzzleKey { game, difficulty: self.difficulty, number: self.number }
     }
 }
 

@@ -14,7 +14,10 @@ use crate::{
         net::Address,
         paging::{cut_page, page_size, read_cursor, write_cursor},
     },
-    wire::{Code, Problem, Progress, ProgressFilter, ProgressTotals, PupilGames, PupilProgress},
+    wire::{
+        Code, PracticeTotals, Problem, Progress, ProgressFilter, ProgressTotals, PupilGames, PupilPractice,
+        PupilProgress,
+    },
 };
 
 /// For one turn of reading.
@@ -56,7 +59,8 @@ impl ClassProgress {
         let wanted = Vec::from_iter(listed.filter(|(pupil, _)| only.is_none_or(|id| id == pupil.id)));
         let mut pupils = Vec::new();
         for (pupil, label) in wanted {
-            pupils.push(PupilProgress { player: pupil.player(), label, totals: self.totals_of(pupil.id).await? });
+            let (totals, practice) = (self.totals_of(pupil.id).await?, self.practice_totals_of(pupil.id).await?);
+            pupils.push(PupilProgress { player: pupil.player(), label, totals, practice });
         }
         Ok(Progress { name: self.class.settings.name.clone(), pupils })
     }
@@ -85,6 +89,19 @@ impl ClassProgress {
             let next = cut_page(&mut counted, size, |last| write_cursor((last.finished_at, last.id)));
             Ok(PupilGames { matches: store.pupil_games(&counted).await?, next })
         };
+        self.history.heavy_reads.in_turn(self.reader, read).await
+    }
+
+    pub(crate) async fn practice_of(&self, pupil: Uuid) -> Result<PupilPractice, Problem> {
+        self.check_listed(pupil)?;
+        let (store, query) = (self.history.store.clone(), self.query);
+        let read = async move { Ok(store.pupil_practice(pupil, query).await?) };
+        self.history.heavy_reads.in_turn(self.reader, read).await
+    }
+
+    async fn practice_totals_of(&self, pupil: Uuid) -> Result<PracticeTotals, Problem> {
+        let (store, query) = (self.history.store.clone(), self.query);
+        let read = async move { Ok(store.practice_totals(pupil, query).await?) };
         self.history.heavy_reads.in_turn(self.reader, read).await
     }
 

@@ -68,6 +68,8 @@ impl Players {
         let class = self.store.pupil_class(id).await?;
         let class = class.map(|own| json!({"name": own.class.name, "listed_as": own.name, "removed": own.is_removed}));
         let invited_at = self.store.invited_at(id).await?.map(|at| self.store.calendar().timestamp(at));
+        let puzzle_ratings = self.store.puzzle_ratings(id).await?.into_iter();
+        let puzzle_ratings = Vec::from_iter(puzzle_ratings.map(|(game, rating)| rating.view(game, self.store.now())));
         let head = json!({
             "profile": self.profile(id, Some(id)).await?,
             "devices": self.devices(caller).await?,
@@ -79,12 +81,15 @@ impl Players {
             "moderation": self.acts_done_to(id).await?,
             "joined_by_invitation_at": invited_at,
             "reports": self.store.complaints_by(id).await?,
+            "puzzle_ratings": puzzle_ratings,
+            "lessons": self.store.finished_lessons(id).await?,
         });
         let mut head = head.to_string().into_bytes();
         head.pop();
         let own = MatchFilter { player: Some(id), ..MatchFilter::default() };
         Ok(stream::iter([Ok(head)])
             .chain(array("rating_changes", batches.clone().rating_changes()))
+            .chain(array("puzzle_attempts", batches.clone().puzzle_attempts()))
             .chain(array("chat_read_marks", batches.clone().read_marks()))
             .chain(array("chat", batches.clone().chat()))
             .chain(array("tournaments", batches.clone().tournaments()))
@@ -212,6 +217,17 @@ impl Batches {
             };
             let page = batches.heavy_reads.in_turn(reader, read).await?;
             Ok(page.map(|(line, last)| (line, (batches, last))))
+        })
+    }
+
+    fn puzzle_attempts(self) -> impl Stream<Item = Chunk> {
+        stream::try_unfold((self, None), |(batches, after)| async move {
+            let Batches { store, heavy_reads, reader, player } = batches.clone();
+            let calendar = store.calendar();
+            let read = async move { Ok(store.puzzle_attempts(player, after, BATCH).await?) };
+            let attempts = heavy_reads.in_turn(reader, read).await?;
+            let batch = lines_of(attempts.iter().map(|attempt| attempt.view(&calendar)));
+            Ok(attempts.last().map(|last| (batch, (batches, Some(last.puzzle)))))
         })
     }
 

@@ -23,6 +23,8 @@ const IS_IDLE_GUEST: &str = "p.kind = 'guest' AND p.banned_at IS NULL AND p.crea
     AND NOT EXISTS (SELECT 1 FROM tournament_entrants WHERE player = p.id) \
     AND NOT EXISTS (SELECT 1 FROM report_players WHERE player = p.id) \
     AND NOT EXISTS (SELECT 1 FROM invited_players WHERE player = p.id) \
+    AND NOT EXISTS (SELECT 1 FROM puzzle_ratings WHERE player = p.id) \
+    AND NOT EXISTS (SELECT 1 FROM finished_lessons WHERE player = p.id) \
     AND NOT EXISTS (SELECT 1 FROM class_teachers WHERE player = p.id)";
 
 #[derive(Clone, Copy)]
