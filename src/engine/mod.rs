@@ -21,6 +21,7 @@ mod verdict;
 
 pub(crate) use analysis::{Analysis, Analyst, ValuedMove};
 pub use bot::Bot;
+pub(crate) use games::kalah::fair_starts;
 pub use level::{Level, NoSuchLevel};
 pub(crate) use review::{Judgement, Review, ReviewedMove};
 use rng::Rng;

@@ -3,6 +3,7 @@
 mod analysis;
 mod board;
 mod bot;
+pub(crate) mod fair_starts;
 mod index;
 mod node;
 mod shape;

@@ -1,0 +1,5 @@
+//! Boards that differ from six pits of four seeds by a seed or two, and are draws with best play.
+
+mod list;
+
+pub(crate) use list::boards;
