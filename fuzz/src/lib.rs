@@ -79,11 +79,11 @@ fn seeds(game: &Game) -> Option<u16> {
 /// A record that is accepted comes back the same from an export and a second import.
 pub fn records(bytes: &[u8]) {
     let Ok(read) = record::read(bytes) else { return };
-    let record::Record { setup, clock, moves, result, imported } = &read;
+    let record::Record { setup, clock, moves, given_moves, result, imported } = &read;
     let stored = json!({
         "id": uuid::Uuid::nil(), "game": setup.game, "rules": setup.rules, "start": setup.start, "clock": clock,
-        "public": false, "players": [null, null], "moves": moves, "status": "finished", "result": result,
-        "imported": imported, "created_at": "2026-01-31T12:00:00Z", "finished_at": null,
+        "public": false, "rated": false, "players": [null, null], "moves": moves, "status": "finished", "result": result,
+        "given_moves": given_moves, "imported": imported, "created_at": "2026-01-31T12:00:00Z", "finished_at": null,
     });
     let written = record::write(&serde_json::from_value(stored).unwrap());
     assert_eq!(record::read(written.as_bytes()), Ok(read), "{written}");

@@ -28,6 +28,7 @@ pub(crate) use queries::{
     heads::NextEvent,
     history_search::{Ending, MatchQuery, Visibility},
     idempotency::IdempotencyClaim,
+    imports::Fingerprint,
     invitations::InvitationRecord,
     kgp::{AgentSeek, TournamentActivity},
     last_seen::LastSeen,

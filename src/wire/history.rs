@@ -137,6 +137,59 @@ pub struct MatchFilter {
     pub cursor: Option<String>,
 }
 
+/// Which of a player's matches to count. A blank value is the same as none.
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct TotalsFilter {
+    /// Count only the games against this player.
+    pub opponent: Option<Uuid>,
+    /// Only this game. The others are given as zeros.
+    #[param(inline)]
+    pub game: Option<GameKind>,
+    /// As in `GET /matches`.
+    pub result: Option<String>,
+    /// As in `GET /matches`.
+    pub since: Option<String>,
+    /// As in `GET /matches`.
+    pub until: Option<String>,
+}
+
+/// Which of a player's opponents to list.
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct PastOpponentFilter {
+    /// Only those whose name holds this, in any letter case.
+    pub name: Option<String>,
+    /// How many opponents to look at, or how many matches if they are another player's. 1,000 if left out.
+    #[param(minimum = 1, maximum = 1000)]
+    pub limit: Option<u32>,
+    /// The `next` of the page before.
+    pub cursor: Option<String>,
+}
+
+/// Some of a player's opponents. A page may be short or empty though more follow.
+#[derive(Serialize, ToSchema)]
+pub(crate) struct PastOpponentPage {
+    /// By name within the page. Another player's opponent may be on several pages.
+    pub opponents: Vec<Player>,
+    /// The `cursor` of the next page, or null after the last.
+    #[schema(required)]
+    pub next: Option<String>,
+}
+
+/// What became of a file's matches.
+#[derive(Serialize, ToSchema)]
+pub(crate) struct ImportReport {
+    /// How many were stored.
+    pub added: usize,
+    /// How many were in the caller's history already.
+    pub known: usize,
+    /// The id that each has here, in the file's order.
+    pub matches: Vec<Uuid>,
+}
+
 /// A player's results in one game. Aborted and imported matches don't count.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]

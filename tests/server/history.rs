@@ -9,6 +9,7 @@ on_both_databases!(
     matches_are_filtered_and_counted,
     a_filter_picks_from_the_whole_list,
     pages_stay_put_while_matches_are_added,
+    every_opponent_is_listed_for_whoever_may_see_the_match,
     unfinished_games_are_listed,
     a_match_is_replayed_exported_and_imported,
     an_import_keeps_the_encoding_that_was_guessed,
@@ -94,6 +95,19 @@ async fn matches_are_filtered_and_counted(database: Database) {
     );
     let against_cy = totals(format!("/players/{a}/totals?opponent={}", cy.id)).await;
     assert_eq!(against_cy, json!([["kalah", 0, 1, 0], ["sungka", 0, 0, 0], ["watermelon", 0, 0, 0]]));
+    for (query, kalah, sungka) in [
+        (format!("since={at}"), [0, 1, 0], [0; 3]),
+        (format!("until={at}"), [1, 0, 0], [0, 0, 1]),
+        (format!("until={at}&opponent={b}&game=sungka"), [0; 3], [0, 0, 1]),
+        ("until=2001-01-31".into(), [0; 3], [0; 3]),
+        ("game=kalah".into(), [1, 1, 0], [0; 3]),
+        ("result=draw".into(), [0, 1, 0], [0; 3]),
+        ("result=aborted&since=2001-01-31".into(), [0; 3], [0; 3]),
+    ] {
+        let row = |game: &str, [wins, draws, losses]: [u8; 3]| json!([game, wins, draws, losses]);
+        let expected = json!([row("kalah", kalah), row("sungka", sungka), row("watermelon", [0; 3])]);
+        assert_eq!(totals(format!("/players/{a}/totals?{query}")).await, expected, "{query}");
+    }
 
     drop(server);
     pause(200).await;
@@ -165,6 +179,39 @@ async fn pages_stay_put_while_matches_are_added(database: Database) {
         finished(&server, [ana, bo], json!({"game": "kalah"}), "resign").await;
     }
     assert_eq!(seen, played);
+}
+
+async fn every_opponent_is_listed_for_whoever_may_see_the_match(database: Database) {
+    let server = Server::start(&database).await;
+    let ana = &server.guest("Ana").await;
+    let mut others = Vec::new();
+    for (name, public) in [("Éva", true), ("Bo", false), ("Cy", false), ("Di", true)] {
+        let other = server.guest(name).await;
+        for _ in 0..2 {
+            finished(&server, [ana, &other], json!({"game": "kalah", "public": public}), "resign").await;
+        }
+        others.push(other);
+    }
+    server.api("POST", "/matches/import").body("[Game kalah] [First Zed] 3").by(ana).await.ok();
+    let path = format!("/players/{}/opponents", ana.id);
+    let names = async |caller: &Guest, query: &str| {
+        let (mut names, mut cursor) = (Vec::new(), json!(""));
+        while let Some(from) = cursor.as_str() {
+            let page = server.get(&format!("{path}?{query}&cursor={from}")).by(caller).await.ok();
+            let found = page["opponents"].as_array().unwrap().iter();
+            names.extend(found.map(|player| player["name"].as_str().unwrap().to_owned()));
+            cursor = page["next"].clone();
+        }
+        names
+    };
+    assert_eq!(names(ana, "").await, ["Bo", "Cy", "Di", "Éva"]);
+    let mut paged = names(ana, "limit=1").await;
+    paged.sort();
+    assert_eq!(paged, ["Bo", "Cy", "Di", "Éva"]);
+    assert_eq!(names(ana, "limit=1&name=éV").await, ["Éva"]);
+    assert_eq!(names(&others[1], "").await, ["Bo", "Di", "Éva"]);
+    assert_eq!(names(&others[3], "limit=2").await, ["Di", "Éva"]);
+    server.get(&format!("{path}?limit=1001")).await.assert_refused(400, "bad_request", "from 1 to 1000");
 }
 
 async fn unfinished_games_are_listed(database: Database) {

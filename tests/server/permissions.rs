@@ -138,6 +138,8 @@ impl World {
             ("challenge", text(&make("/challenges", json!({"to": owner.id, "game": "kalah"}), &bot).await["id"])),
             ("match", finished.id),
         ];
+        let import = server.api("POST", "/matches/import").body("[Game kalah] 3").by(&owner).await.ok();
+        things.push(("import", text(&import["id"])));
         for stage in ["open", "running"] {
             let cup = json!({"name": "Cup", "format": "round_robin", "game": "kalah", "show_up_s": 3600});
             let id = text(&make("/tournaments", cup, &organiser).await["id"]);

@@ -1,8 +1,6 @@
 //! History: lists, matches, positions, records and totals.
 
 use axum::{Json, extract::State, response::IntoResponse};
-use serde::Deserialize;
-use utoipa::IntoParams;
 use utoipa_axum::{router::OpenApiRouter, routes};
 use uuid::Uuid;
 
@@ -11,25 +9,28 @@ use crate::{
         App,
         transport::{
             download::{Downloader, attachment},
-            extract::{Address, Body, Caller, Id, IdempotentFile, Path, Query, Viewer},
-            reply::{Created, JSON, created},
+            extract::{Address, Body, Caller, Id, Path, Query, Viewer},
+            reply::JSON,
         },
     },
     support::heavy_reads::Reader,
-    wire::{Line, Match, MatchFilter, MatchPage, Problem, Replay, Standing, Totals},
+    wire::{
+        Line, Match, MatchFilter, MatchPage, PastOpponentFilter, PastOpponentPage, Problem, Replay, Standing, Totals,
+        TotalsFilter,
+    },
 };
 
 pub(super) fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
         .routes(routes!(list_matches))
         .routes(routes!(export_matches))
-        .routes(routes!(import_match))
         .routes(routes!(get_match))
         .routes(routes!(get_record))
         .routes(routes!(list_positions))
         .routes(routes!(get_position))
         .routes(routes!(play_line))
         .routes(routes!(get_totals))
+        .routes(routes!(list_past_opponents))
 }
 
 /// Finished matches, newest first: the caller's own, and those that are public or rated and have no class-only
@@ -60,22 +61,6 @@ async fn export_matches(
     let left_out = export.left_out_without_lines.map(|count| [("melonpit-left-out", count)]);
     let headers = attachment("application/x-ndjson", "melonpit-matches.ndjson", None);
     Ok((headers, left_out, axum::body::Body::from_stream(export.lines)))
-}
-
-/// Store a text record as a match that counts in nobody's totals. Every move is checked.
-#[utoipa::path(
-    post, path = "/matches/import", tag = "history", security(("token" = [])),
-    params(("Idempotency-Key" = Option<String>, Header, nullable = false, description = "A repeat within a day gets the same match.")),
-    request_body(content = String, content_type = "text/plain"), responses((status = 201, body = Match)),
-)]
-async fn import_match(
-    State(app): State<App>,
-    address: Address,
-    caller: Caller,
-    IdempotentFile(text, key): IdempotentFile,
-) -> Result<Created<Match>, Problem> {
-    let claim = key.claim_for(&caller);
-    app.history.import(text.into(), caller.player.id, address, app.limits.clone(), claim).await.map(created)
 }
 
 /// One match, move by move, finished or not.
@@ -117,22 +102,26 @@ async fn play_line(
     app.history.play_line(line, Reader::new(address, None)).await.map(Json)
 }
 
-#[derive(Deserialize, IntoParams)]
-#[into_params(parameter_in = Query)]
-#[serde(deny_unknown_fields)]
-struct Against {
-    /// Count only the games against this player.
-    opponent: Option<Uuid>,
-}
-
 /// A player's wins, draws and losses in each game, unlisted matches included.
-#[utoipa::path(get, path = "/players/{id}/totals", tag = "history", params(("id" = Uuid, Path), Against), security((), ("token" = [])), responses((status = 200, body = Totals)))]
+#[utoipa::path(get, path = "/players/{id}/totals", tag = "history", params(("id" = Uuid, Path), TotalsFilter), security((), ("token" = [])), responses((status = 200, body = Totals)))]
 async fn get_totals(
     State(app): State<App>,
     address: Address,
     Viewer(viewer): Viewer,
     Id(id): Id,
-    Query(against): Query<Against>,
+    Query(filter): Query<TotalsFilter>,
 ) -> Result<Json<Totals>, Problem> {
-    app.history.totals(id, against.opponent, Reader::new(address, viewer)).await.map(Json)
+    app.history.totals(id, filter, Reader::new(address, viewer)).await.map(Json)
+}
+
+/// Everyone whom a player has played, in the finished matches that the caller may list.
+#[utoipa::path(get, path = "/players/{id}/opponents", tag = "history", params(("id" = Uuid, Path), PastOpponentFilter), security((), ("token" = [])), responses((status = 200, body = PastOpponentPage)))]
+async fn list_past_opponents(
+    State(app): State<App>,
+    address: Address,
+    Viewer(viewer): Viewer,
+    Id(id): Id,
+    Query(filter): Query<PastOpponentFilter>,
+) -> Result<Json<PastOpponentPage>, Problem> {
+    app.history.opponents(id, filter, Reader::new(address, viewer)).await.map(Json)
 }

@@ -15,6 +15,7 @@ pub(super) mod cookie;
 mod entrants;
 mod event_socket;
 mod history;
+mod imports;
 mod invitations;
 pub(super) mod kgp;
 mod lobby;
@@ -62,6 +63,7 @@ pub(super) fn documented_routes() -> OpenApiRouter<App> {
         push::routes(),
         rooms::routes(),
         history::routes(),
+        imports::routes(),
         class_lists::routes(),
         analysis::routes(),
         tournaments::routes(),

@@ -9,7 +9,7 @@ pub(crate) struct RecordError {
 }
 
 impl RecordError {
-    pub(super) fn at(line: usize, cause: impl ToString) -> RecordError {
+    pub(crate) fn at(line: usize, cause: impl ToString) -> RecordError {
         RecordError { line, cause: cause.to_string() }
     }
 }

@@ -5,8 +5,10 @@ use std::collections::BTreeMap;
 use super::error::{RecordError, Token};
 use crate::domain::names::is_zero_width_space;
 
-const DOS_END_OF_FILE: char = '\u{1a}';
+pub(super) const DOS_END_OF_FILE: char = '\u{1a}';
 const DASHES: [char; 4] = ['-', '–', '—', '−'];
+/// Of tags and words, in one record. It bounds the memory that a large file takes.
+const MOST_PARTS: usize = 1 << 17;
 
 #[derive(Default)]
 pub(super) struct Parts {
@@ -16,11 +18,25 @@ pub(super) struct Parts {
 }
 
 pub(super) fn split(text: &str) -> Result<Parts, RecordError> {
+    split_each(text, |_, line| {
+        Err(RecordError::at(line, "a tag follows the moves: a record holds one match, with its tags first"))
+    })
+}
+
+/// A tag that follows moves begins another record. `take` gets each earlier record, with the line of that tag, and the
+/// last is returned.
+pub(super) fn split_each(
+    text: &str,
+    mut take: impl FnMut(Parts, usize) -> Result<(), RecordError>,
+) -> Result<Parts, RecordError> {
     let mut parts = Parts::default();
     let mut open_comment = None;
     let mut pending_number: Option<Token> = None;
     for (line, mut rest) in (1..).zip(text.lines()) {
         loop {
+            if parts.tags.len() + parts.words.len() > MOST_PARTS {
+                return Err(RecordError::at(line, "this record is longer than any game"));
+            }
             if open_comment.is_some() {
                 let Some((_, after)) = rest.split_once('}') else { break };
                 open_comment = None;
@@ -30,6 +46,10 @@ pub(super) fn split(text: &str) -> Result<Parts, RecordError> {
             match rest.chars().next() {
                 None | Some('#' | '%') => break,
                 Some('{') => open_comment = Some(line),
+                Some('[') if !parts.words.is_empty() => {
+                    take(std::mem::take(&mut parts), line)?;
+                    refuse_number_without_move(pending_number.take())?;
+                }
                 Some('[') => rest = parts.add_tag(line, &rest[1..])?,
                 Some(_) => match move_number(rest) {
                     Some(number) => {
@@ -69,6 +89,11 @@ fn refuse_number_without_move(number: Option<Token>) -> Result<(), RecordError> 
 }
 
 impl Parts {
+    /// That of its first tag, or else the file's.
+    pub(super) fn first_line(&self) -> usize {
+        self.tags.values().map(|tag| tag.line).min().unwrap_or(1)
+    }
+
     /// Takes one word, ignoring spaces around a dash, and returns what follows it.
     fn add_word<'a>(&mut self, line: usize, mut rest: &'a str) -> &'a str {
         let mut text = String::new();
@@ -89,12 +114,6 @@ impl Parts {
 
     /// Takes one tag, from after its `[`, and returns what follows it.
     fn add_tag<'a>(&mut self, line: usize, text: &'a str) -> Result<&'a str, RecordError> {
-        if !self.words.is_empty() {
-            return Err(RecordError::at(
-                line,
-                "a tag follows the moves: a record holds one match, with its tags first",
-            ));
-        }
         let (name, value, rest) =
             parse_tag(text).ok_or_else(|| RecordError::at(line, "a tag is written [Name \"value\"]"))?;
         let key = name.to_lowercase().replace(['_', '-'], "");

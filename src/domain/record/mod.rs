@@ -1,6 +1,9 @@
-//! Reads and writes the PGN-like text record of a match. `docs/programmers/records.md` gives the format.
+//! Reads and writes the PGN-like text record of a match, and reads exports. `docs/programmers/records.md` gives the
+//! formats.
 
 mod error;
+mod file;
+mod json;
 mod lex;
 mod model;
 mod read;
@@ -10,6 +13,8 @@ mod start;
 mod tests;
 mod write;
 
-pub(crate) use model::Record;
+pub(crate) use error::RecordError;
+pub(crate) use file::{is_json, read_file};
+pub(crate) use model::{FiledMatch, Record};
 pub(crate) use read::read;
 pub(crate) use write::write;

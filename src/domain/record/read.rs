@@ -18,8 +18,11 @@ use crate::{
 
 pub(crate) fn read(bytes: &[u8]) -> Result<Record, RecordError> {
     let decoded = decode(bytes);
-    let parts = lex::split(&text_of(&decoded)?)?;
-    let (setup, mut game) = read_setup(&parts)?;
+    record_of(&lex::split(&text_of(&decoded)?)?, decoded.guessed_encoding().map(|encoding| encoding.name()))
+}
+
+pub(super) fn record_of(parts: &Parts, guessed_encoding: Option<&str>) -> Result<Record, RecordError> {
+    let (setup, mut game) = read_setup(parts)?;
     let (words, last_score) = match parts.words.split_last() {
         Some((last, words)) if Score::parse(&last.text).is_some() => (words, Some(last)),
         _ => (&parts.words[..], None),
@@ -29,22 +32,23 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Record, RecordError> {
         let missing = secret.seat.other();
         return Err(last.refuse(format!("both seats choose at once here, and seat {missing}'s choice is missing")));
     }
-    let text = |names: &[&str]| names.iter().find_map(|name| tag(&parts, name)).map(read_text).transpose();
+    let text = |names: &[&str]| names.iter().find_map(|name| tag(parts, name)).map(read_text).transpose();
     Ok(Record {
         setup,
-        clock: tag(&parts, "clock").map(read_clock).transpose()?.flatten(),
+        clock: tag(parts, "clock").map(read_clock).transpose()?.flatten(),
         moves,
-        result: result::resolve(game.outcome(), [tag(&parts, "result"), last_score], tag(&parts, "reason"))?,
+        given_moves: tag(parts, "givenmoves").map_or(Ok(0), |tag| read_given_moves(tag, words.len()))?,
+        result: result::resolve(game.outcome(), [tag(parts, "result"), last_score], tag(parts, "reason"))?,
         imported: Imported {
             names: [text(&["first", "white"])?, text(&["second", "black"])?],
             date: text(&["date"])?,
-            guessed_encoding: decoded.guessed_encoding().map(|encoding| encoding.name().to_owned()),
+            guessed_encoding: guessed_encoding.map(str::to_owned),
         },
     })
 }
 
 /// The record's text, with its lines ending in `\n`.
-fn text_of(decoded: &Decoded) -> Result<String, RecordError> {
+pub(super) fn text_of(decoded: &Decoded) -> Result<String, RecordError> {
     let Decoded { text, encoding, is_malformed } = decoded;
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     if *is_malformed {
@@ -61,7 +65,9 @@ fn tag<'a>(parts: &'a Parts, name: &str) -> Option<&'a Token> {
 
 /// Checks the setup again as each tag adds to it, so that a refusal names that tag's line.
 fn read_setup(parts: &Parts) -> Result<(Setup, Game), RecordError> {
-    let missing = || RecordError::at(1, "the record names no game: begin it with a tag such as [Game \"Kalah\"]");
+    let missing = || {
+        RecordError::at(parts.first_line(), "the record names no game: begin it with a tag such as [Game \"Kalah\"]")
+    };
     let mut latest = tag(parts, "game").ok_or_else(missing)?;
     let kind: GameKind = latest.text.parse().map_err(|error| latest.refuse(error))?;
     let mut setup = Setup::new(kind);
@@ -119,8 +125,21 @@ fn play(game: &mut Game, word: &Token) -> Result<SeatMove, RecordError> {
 }
 
 /// A date gets the checks of a name, since both are shown as written.
-fn read_text(tag: &Token) -> Result<String, RecordError> {
+pub(super) fn read_text(tag: &Token) -> Result<String, RecordError> {
     checked_name(&tag.text).map(|text| text.unwrap_or_default().to_owned()).map_err(|cause| tag.refuse(cause))
+}
+
+fn read_given_moves(tag: &Token, moves: usize) -> Result<usize, RecordError> {
+    let malformed = |_| tag.refuse(format!("GivenMoves is a number of moves, not {:?}", tag.text));
+    let given = tag.text.trim().parse().map_err(malformed)?;
+    check_given_moves(given, moves, tag.line).map(|()| given)
+}
+
+pub(super) fn check_given_moves(given: usize, moves: usize, line: usize) -> Result<(), RecordError> {
+    match given <= moves {
+        true => Ok(()),
+        false => Err(RecordError::at(line, format!("{given} moves are said to be given, but there are only {moves}"))),
+    }
 }
 
 fn read_clock(tag: &Token) -> Result<Option<Clock>, RecordError> {

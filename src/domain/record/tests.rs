@@ -24,10 +24,11 @@ const SAMPLE: &str = r#"[Game "Kalah"]
 "#;
 
 fn match_of(record: &Record) -> Match {
-    let Record { setup, clock, moves, result, imported } = record;
+    let Record { setup, clock, moves, given_moves, result, imported } = record;
     serde_json::from_value(json!({
         "id": uuid::Uuid::nil(), "game": setup.game, "rules": setup.rules, "start": setup.start, "clock": clock,
         "public": false, "rated": false, "players": [null, null], "moves": moves, "status": "finished",
+        "given_moves": given_moves,
         "result": result, "imported": imported, "created_at": "2026-01-31T12:00:00Z", "finished_at": null,
     }))
     .unwrap()
@@ -90,8 +91,14 @@ proptest! {
         let mut game = Game::new(&setup).unwrap();
         let moves = play_out(&mut game, &picks);
         let result = game.outcome().or(off_the_board);
-        let record = Record { setup, clock, moves, result, imported: Imported { names, ..Imported::default() } };
-        prop_assert_eq!(read(write(&match_of(&record)).as_bytes()), Ok(record));
+        let (given_moves, imported) = (moves.len() / 2, Imported { names, ..Imported::default() });
+        let record = Record { setup, clock, moves, given_moves, result, imported };
+        let (text, json) = (write(&match_of(&record)), serde_json::to_string(&match_of(&record)).unwrap());
+        for file in [text.repeat(2), format!("{json}\n{json}\n")] {
+            let filed = super::read_file(file.as_bytes()).unwrap();
+            prop_assert_eq!(Vec::from_iter(filed.iter().map(|filed| &filed.record)), [&record; 2]);
+        }
+        prop_assert_eq!(read(text.as_bytes()), Ok(record));
     }
 }
 

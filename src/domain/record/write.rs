@@ -26,6 +26,7 @@ pub(crate) fn write(played: &Match) -> String {
         ("Rules", Some(rules.join(", "))),
         ("Start", played.start.as_ref().and(game.as_ref()).map(|game| start::write(&game.position()))),
         ("ToMove", played.start.as_ref().map(|start| start.seat.to_string())),
+        ("GivenMoves", (played.given_moves > 0).then(|| played.given_moves.to_string())),
         ("Clock", played.clock.map(clock)),
         ("Result", Some(score.to_owned())),
         ("Reason", played.result.map(|result| result.reason.name().to_owned())),

@@ -9,8 +9,25 @@ use crate::{
 
 /// Every list of rooms reads them, with the first event.
 const MOST_GIVEN_MOVES: usize = 3000;
+/// In all the games that one commit opens.
+const MOST_IN_ALL: usize = 100_000;
+
+fn check_count(moves: &[SeatMove], most: usize) -> Result<(), Problem> {
+    if moves.len() <= most {
+        return Ok(());
+    }
+    Err(Code::BadRequest
+        .because(format!("a game may begin with {most} moves here, not {}", moves.len()))
+        .with_cause("too_many_given_moves")
+        .with_value("most", most))
+}
 
 impl RoomSettings {
+    /// Refuses to open so many rooms at once, if their moves would be too many together.
+    pub(crate) fn check_copies(&self, rooms: usize) -> Result<(), Problem> {
+        check_count(&self.moves, MOST_IN_ALL / rooms.max(1))
+    }
+
     /// Checks the moves, and has the room begin with them. Set `rated` first.
     pub(crate) fn with_moves(self, moves: &[SeatMove]) -> Result<RoomSettings, Problem> {
         if moves.is_empty() {
@@ -19,12 +36,7 @@ impl RoomSettings {
         if self.rated {
             return Err(Code::BadRequest.because("a game that begins with given moves can't be rated"));
         }
-        if moves.len() > MOST_GIVEN_MOVES {
-            return Err(Code::BadRequest
-                .because(format!("a game may begin with {MOST_GIVEN_MOVES} moves, not {}", moves.len()))
-                .with_cause("too_many_given_moves")
-                .with_value("most", MOST_GIVEN_MOVES));
-        }
+        check_count(moves, MOST_GIVEN_MOVES)?;
         let mut game = Game::new(&self.setup)?;
         for (ply, &SeatMove { seat, mv }) in (1..).zip(moves) {
             game.play(seat, mv).map_err(|error| Code::IllegalMove.because(format!("move {ply}: {error}")))?;

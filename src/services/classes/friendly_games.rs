@@ -130,6 +130,7 @@ impl Classes {
         let players = chosen_players(&class, caller, asked)?;
         let blocks = tx.blocks_among(&players).await?;
         let (pairs, left_over) = pairs_of(players.clone(), asked.pairs.as_deref(), &blocks)?;
+        settings.check_copies(pairs.len())?;
         let draft = |seats: &[Uuid; 2]| self.rooms.draft(RoomSettings { players: seats.map(Some), ..settings.clone() });
         let rooms = pairs.iter().map(draft).collect::<Result<Vec<_>, _>>()?;
         let ids = Vec::from_iter(rooms.iter().map(|room| room.id));

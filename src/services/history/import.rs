@@ -1,28 +1,86 @@
-//! A text record becomes a log like any other, with nobody in its seats.
+//! Storing and deleting imported matches. Each step takes a turn as a heavy read does, so that imports can't occupy
+//! every core.
 
 use std::sync::Arc;
 
 use uuid::Uuid;
 
-use super::History;
+use super::{
+    History,
+    import_log::{Import, ImportLog},
+};
 use crate::{
-    domain::{
-        record,
-        room::{Event, Room, RoomSettings},
-    },
-    rules::{Outcome, Reason},
     services::{
         class_rules::check_may_meet_strangers,
         idempotency::{IdempotencyClaim, replay_or},
         limits::Limits,
-        storage_budget::{EVENT_BYTES, ROOM_BYTES},
     },
-    store::Append,
-    support::{heavy_reads::Reader, id::new_sortable_id, net::Address, time::Millis},
-    wire::{Code, Match, Problem},
+    store::{Store, Tx},
+    support::{heavy_reads::Reader, net::Address, time::Millis},
+    wire::{Code, ImportReport, Match, Problem},
 };
 
+/// One commit holds this many matches at most, and ends early with the one that brings it to so many moves. On SQLite
+/// every move waits for it.
+const MATCHES_AT_ONCE: usize = 16;
+const MOVES_AT_ONCE: usize = 1000;
+
+/// Where one match of a file is now.
+struct Placed {
+    id: Uuid,
+    is_new: bool,
+}
+
+fn next_batch(imports: &mut impl Iterator<Item = (Millis, Import)>) -> Option<Vec<(Millis, Import)>> {
+    let mut batch = Vec::new();
+    let mut moves = 0;
+    while batch.len() < MATCHES_AT_ONCE
+        && moves < MOVES_AT_ONCE
+        && let Some((at, import)) = imports.next()
+    {
+        moves += import.move_count();
+        batch.push((at, import));
+    }
+    (!batch.is_empty()).then_some(batch)
+}
+
+async fn write_log(tx: &mut Tx, log: &ImportLog) -> Result<(), Problem> {
+    tx.append_new(&log.appends).await?;
+    Ok(tx.add_fingerprint((log.at, log.id), &log.fingerprint).await?)
+}
+
+/// Stores those that are not in the importer's history yet.
+async fn store_new(
+    store: &Store,
+    limits: &Limits,
+    importer: Uuid,
+    logs: Vec<ImportLog>,
+) -> Result<Vec<Placed>, Problem> {
+    let exported = Vec::from_iter(logs.iter().filter_map(|log| log.exported_id));
+    let own = store.own_matches_among(importer, &exported).await?;
+    let fingerprints = Vec::from_iter(logs.iter().map(|log| log.fingerprint));
+    // With the importer locked, two copies of a request can't both find a match new.
+    let (_locked, mut tx) = limits.player_locks.begin(store, &[importer]).await?;
+    let mut known = tx.imports_with(importer, &fingerprints).await?;
+    let mut placed = Vec::new();
+    let mut bytes = 0;
+    for log in logs {
+        let earlier = log.exported_id.filter(|id| own.contains(id)).or(known.get(&log.fingerprint[..]).copied());
+        if earlier.is_none() {
+            limits.storage.admit_bulk(importer)?;
+            write_log(&mut tx, &log).await?;
+            known.insert(log.fingerprint.to_vec(), log.id);
+            bytes += log.bytes;
+        }
+        placed.push(Placed { id: earlier.unwrap_or(log.id), is_new: earlier.is_none() });
+    }
+    tx.commit().await?;
+    limits.storage.charge(importer, bytes);
+    Ok(placed)
+}
+
 impl History {
+    /// Stores one record, even if the importer has it already.
     pub(crate) async fn import(
         &self,
         file: Vec<u8>,
@@ -37,7 +95,16 @@ impl History {
         self.one_match(id, reader, Ok).await
     }
 
-    /// Gives the match's id. It takes a turn as a heavy read does, so that imports can't occupy every core.
+    async fn admit_import(&self, importer: Uuid, limits: &Limits) -> Result<(), Problem> {
+        limits.new_rooms.admit(&importer)?;
+        // The record would be listed, with the names in it.
+        if self.settings.current().lists_all_matches {
+            check_may_meet_strangers(&self.store, importer).await?;
+        }
+        Ok(())
+    }
+
+    /// Gives the match's id.
     async fn store_record(
         &self,
         file: Vec<u8>,
@@ -46,52 +113,86 @@ impl History {
         limits: Arc<Limits>,
         claim: Option<IdempotencyClaim>,
     ) -> Result<Uuid, Problem> {
-        limits.new_rooms.admit(&importer)?;
-        // The record would be listed, with the names in it.
-        if self.settings.current().lists_all_matches {
-            check_may_meet_strangers(&self.store, importer).await?;
-        }
+        self.admit_import(importer, &limits).await?;
         let History { store, heavy_reads, .. } = self.clone();
         let import = async move {
             limits.storage.admit_bulk(importer)?;
             let now = store.now();
-            let id = new_sortable_id(now);
-            let log = heavy_reads.compute(move || read_log(&file, id, importer, now)).await??;
-            limits.storage.charge(importer, ROOM_BYTES + EVENT_BYTES * log.len() as u64);
+            let log = heavy_reads.compute(move || Import::of_record(&file)?.into_log(importer, now)).await??;
+            limits.storage.charge(importer, log.bytes);
             let mut tx = store.begin().await?;
             if let Some(claim) = &claim
-                && let Some(earlier) = tx.save_answer(claim, &id, now).await?
+                && let Some(earlier) = tx.save_answer(claim, &log.id, now).await?
             {
                 return Ok(earlier);
             }
-            tx.append_new(&log).await?;
+            write_log(&mut tx, &log).await?;
             tx.commit().await?;
-            Ok(id)
+            Ok(log.id)
         };
         self.heavy_reads.in_turn(reader, import).await
     }
-}
 
-fn read_log(file: &[u8], id: Uuid, importer: Uuid, now: Millis) -> Result<Vec<Append>, Problem> {
-    let record = record::read(file)
-        .map_err(|error| Code::BadRequest.because(&error).with_cause("bad_record").with_value("line", error.line))?;
-    let settings = RoomSettings {
-        clock: record.clock,
-        imported: Some(record.imported),
-        ..RoomSettings::new(record.setup, [None; 2])
-    };
-    let refuse = |error| Code::BadRequest.because(error);
-    let mut room = Room::open(id, settings, now).map_err(refuse)?;
+    /// Checks the whole file, and then stores it a batch at a time. If that is cut short, sending the file again stores
+    /// the rest.
+    pub(crate) async fn import_file(
+        &self,
+        file: Vec<u8>,
+        importer: Uuid,
+        address: Address,
+        limits: Arc<Limits>,
+    ) -> Result<ImportReport, Problem> {
+        self.admit_import(importer, &limits).await?;
+        let reader = Reader::new(address, Some(importer)).in_bulk();
+        let imports = self.compute_in_turn(reader, move || Import::all_in(&file)).await?;
+        // Each is a millisecond older than the one before, so that a list keeps the file's order.
+        let now = self.store.now();
+        let times = (now - imports.len() as Millis + 1..now + 1).rev();
+        let mut imports = times.zip(imports);
+        let mut placed = Vec::new();
+        while let Some(batch) = next_batch(&mut imports) {
+            let History { store, heavy_reads, .. } = self.clone();
+            let limits = limits.clone();
+            let to_logs = move || -> Result<Vec<ImportLog>, Problem> {
+                batch.into_iter().map(|(at, import)| import.into_log(importer, at)).collect()
+            };
+            let store_batch = async move {
+                let logs = heavy_reads.compute(to_logs).await??;
+                store_new(&store, &limits, importer, logs).await
+            };
+            placed.extend(self.heavy_reads.in_turn(reader, store_batch).await?);
+        }
+        let added = placed.iter().filter(|placed| placed.is_new).count();
+        Ok(ImportReport {
+            added,
+            known: placed.len() - added,
+            matches: placed.iter().map(|placed| placed.id).collect(),
+        })
+    }
 
-    let moves = record.moves.iter().map(|played| Event::Move(played.seat, played.mv, [0; 2], false));
-    let end = Event::End(record.result.unwrap_or(Outcome::no_winner(Reason::Aborted)));
-    let mut entries = Vec::new();
-    for event in moves.chain([end]) {
-        if room.result.is_none() {
-            let entry = room.entry(event, now);
-            room.apply(&entry).map_err(refuse)?;
-            entries.push(entry);
+    pub(crate) async fn delete_import(&self, id: Uuid, importer: Uuid, address: Address) -> Result<(), Problem> {
+        let store = self.store.clone();
+        let delete = async move {
+            let Some(key) = store.own_import(importer, id).await? else {
+                return Err(Code::NotFound.because(format!("you have imported no match {id}")));
+            };
+            Ok(store.delete_imports(importer, &[key]).await?)
+        };
+        self.heavy_reads.in_turn(Reader::new(address, Some(importer)), delete).await
+    }
+
+    pub(crate) async fn delete_all_imports(&self, importer: Uuid, address: Address) -> Result<(), Problem> {
+        let reader = Reader::new(address, Some(importer)).in_bulk();
+        loop {
+            let store = self.store.clone();
+            let delete_some = async move {
+                let imports = store.some_imports_of(importer, MATCHES_AT_ONCE as u32).await?;
+                store.delete_imports(importer, &imports).await?;
+                Ok(imports.len())
+            };
+            if self.heavy_reads.in_turn(reader, delete_some).await? < MATCHES_AT_ONCE {
+                return Ok(());
+            }
         }
     }
-    Ok(Append::import(&room, &entries, importer))
 }

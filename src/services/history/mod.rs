@@ -4,7 +4,9 @@ mod check;
 mod export;
 mod filter;
 mod import;
+mod import_log;
 mod one_match;
+mod opponents;
 mod progress;
 mod repair;
 
@@ -23,7 +25,7 @@ use crate::{
         heavy_reads::{HeavyReads, Reader},
         paging::{cut_page, page_size, read_cursor, write_cursor},
     },
-    wire::{Code, MatchFilter, MatchPage, Problem, RoomPage, Totals},
+    wire::{Code, MatchFilter, MatchPage, Problem, RoomPage, Totals, TotalsFilter},
 };
 
 #[derive(Clone)]
@@ -89,7 +91,11 @@ impl History {
         Ok(RoomPage { rooms: rooms.collect(), next })
     }
 
-    pub(crate) async fn totals(&self, player: Uuid, opponent: Option<Uuid>, reader: Reader) -> Result<Totals, Problem> {
+    pub(crate) async fn totals(&self, player: Uuid, wanted: TotalsFilter, reader: Reader) -> Result<Totals, Problem> {
+        let TotalsFilter { opponent, game, result, since, until } = wanted;
+        let matches =
+            MatchFilter { player: Some(player), opponent, game, result, since, until, ..MatchFilter::default() };
+        let query = filter::query(&matches, self.visibility(reader.player), &self.store.calendar())?;
         let known = self.store.players([player].into_iter().chain(opponent)).await?;
         let named = |id| known.get(&id).cloned().ok_or_else(|| no_player(id));
         let named_player = named(player)?;
@@ -97,15 +103,16 @@ impl History {
         if self.store.is_hidden_from(player, reader.player).await? {
             return Err(no_player(player));
         }
-        let store = self.store.clone();
-        let games = self.heavy_reads.in_turn(reader, async move { Ok(store.totals(player, opponent).await?) }).await?;
         // A player's own history names a pupil whom they have played.
-        let has_played = reader.player == Some(player) && games.iter().any(|of| of.wins + of.draws + of.losses > 0);
-        if let Some(opponent) = opponent.filter(|_| !has_played)
+        if let Some(opponent) = opponent
+            && !(reader.player == Some(player) && self.store.has_played(player, opponent).await?)
             && self.store.is_hidden_from(opponent, reader.player).await?
         {
             return Err(no_player(opponent));
         }
+        let store = self.store.clone();
+        let count = async move { Ok(store.filtered_totals(player, &query).await?) };
+        let games = self.heavy_reads.in_turn(reader, count).await?;
         Ok(Totals { player: named_player, opponent: named_opponent, games })
     }
 }

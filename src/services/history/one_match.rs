@@ -99,7 +99,7 @@ impl History {
         self.compute_in_turn(reader, move || standing_after(&line.setup(), &line.moves)).await
     }
 
-    async fn compute_in_turn<T: Send + 'static>(
+    pub(super) async fn compute_in_turn<T: Send + 'static>(
         &self,
         reader: Reader,
         job: impl FnOnce() -> Result<T, Problem> + Send + 'static,

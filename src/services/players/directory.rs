@@ -92,7 +92,7 @@ impl Players {
 
     pub(crate) async fn details(&self, actor: Actor, id: Uuid) -> Result<PlayerDetails, Problem> {
         let listed = self.store.listed_player(id).await?.ok_or_else(|| no_player(id))?;
-        let totals = self.store.totals(id, None).await?;
+        let totals = self.store.totals(id).await?;
         Ok(PlayerDetails {
             summary: self.managed(listed),
             owner: self.store.owner_of(id).await?,

@@ -43,8 +43,9 @@ pub(crate) use setup::SETUP_LINK_MINUTES;
 use tokio::sync::Notify;
 use uuid::Uuid;
 
+pub(super) use self::name::name_key;
 use self::{
-    name::{account_name, name_key, random_guest_name},
+    name::{account_name, random_guest_name},
     password::Passwords,
 };
 use crate::{

@@ -4,10 +4,14 @@ use std::collections::HashMap;
 
 use uuid::Uuid;
 
-use super::{damage::unless_damaged, history_search::MatchQuery, players::PlayerColumns};
+use super::{
+    damage::unless_damaged,
+    history_search::{Ending, MatchQuery},
+    players::PlayerColumns,
+};
 use crate::{
     rules::{GameKind, Outcome, Reason, Seat},
-    store::db::{Row, Store, StoreError, sql},
+    store::db::{Row, Sql, Store, StoreError, sql},
     support::time::{Calendar, Millis},
     wire::{GameTotals, MatchSummary},
 };
@@ -17,6 +21,7 @@ const COLUMNS: &str = "SELECT m.finished_at, m.id, m.game, m.winner, m.reason, m
     (SELECT kind FROM players WHERE id = m.player0) AS kind0, \
     m.player1, (SELECT name FROM players WHERE id = m.player1) AS name1, \
     (SELECT kind FROM players WHERE id = m.player1) AS kind1 ";
+const ALL_TOTALS: &str = "SELECT game, half_points, matches FROM totals WHERE player = $1";
 const FIRST: PlayerColumns = PlayerColumns { id: "player0", name: "name0", kind: "kind0" };
 const SECOND: PlayerColumns = PlayerColumns { id: "player1", name: "name1", kind: "kind1" };
 
@@ -83,15 +88,38 @@ impl Store {
         self.fetch(query).await?.first().map(|row| summary(row, &self.calendar())).transpose()
     }
 
-    pub(crate) async fn totals(&self, player: Uuid, opponent: Option<Uuid>) -> Result<Vec<GameTotals>, StoreError> {
-        let query = match opponent {
-            None => sql("SELECT game, half_points, matches FROM totals WHERE player = $1").bind(player),
-            Some(opponent) => sql("SELECT game, half_points, count(*) AS matches FROM participations")
-                .push(" WHERE half_points IS NOT NULL")
-                .push_bind(" AND player = ", player)
-                .push_bind(" AND opponent = ", opponent)
-                .push(" GROUP BY game, half_points"),
+    pub(crate) async fn totals(&self, player: Uuid) -> Result<Vec<GameTotals>, StoreError> {
+        self.totals_by(sql(ALL_TOTALS).bind(player)).await
+    }
+
+    /// Of the matches that the query picks, whoever may see them.
+    pub(crate) async fn filtered_totals(
+        &self,
+        player: Uuid,
+        query: &MatchQuery,
+    ) -> Result<Vec<GameTotals>, StoreError> {
+        let until = Some(query.before.0).filter(|until| *until < Millis::MAX);
+        let is_counted_already = query.opponent.is_none() && query.since.is_none() && until.is_none();
+        let select = match is_counted_already {
+            true => ALL_TOTALS,
+            false => "SELECT game, half_points, count(*) AS matches FROM participations WHERE player = $1",
         };
+        let select = (sql(select).bind(player))
+            .push_some(" AND opponent = ", query.opponent)
+            .push_some(" AND finished_at >= ", query.since)
+            .push_some(" AND finished_at < ", until)
+            .push_some(" AND game = ", query.game.map(GameKind::name))
+            .push(match query.ending {
+                None => " AND half_points IS NOT NULL",
+                Some(Ending::Win) => " AND half_points = 2",
+                Some(Ending::Draw) => " AND half_points = 1",
+                Some(Ending::Loss) => " AND half_points = 0",
+                Some(Ending::Aborted) => " AND FALSE",
+            });
+        self.totals_by(select.push(if is_counted_already { "" } else { " GROUP BY game, half_points" })).await
+    }
+
+    async fn totals_by(&self, query: Sql) -> Result<Vec<GameTotals>, StoreError> {
         let rows = self.fetch(query).await?;
         let mut counts = HashMap::<(&str, i64), u64>::new();
         for row in &rows {

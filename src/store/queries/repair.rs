@@ -47,6 +47,12 @@ impl Indexed {
         participations.sort();
         Indexed { unfinished: None, finished: vec![IndexedMatch { finished_at, players, result }], participations }
     }
+
+    /// The same for an imported one.
+    pub(super) fn of_import(importer: Uuid, finished_at: Millis) -> Indexed {
+        let finished = vec![IndexedMatch { finished_at, players: [None; 2], result: None }];
+        Indexed { unfinished: None, finished, participations: vec![(importer, finished_at)] }
+    }
 }
 
 /// Changes whenever a log does.

@@ -71,6 +71,22 @@ async fn everyone_is_paired_once_and_unplayed_games_go(database: Database) {
 }
 
 #[tokio::test]
+async fn a_class_plays_on_from_the_middle_of_a_race() {
+    let server = &Server::start(&Database::sqlite()).await;
+    let class = Class::create(server, &server.guest("Teacher").await, &["Ana", "Bo", "Cy", "Di"]).await;
+    let line = json!({"game": "sungka", "moves": [{"seat": 0, "move": "1"}, {"seat": 1, "move": "3"}]});
+    let standing = server.post("/positions", line.clone()).await.ok();
+    let paired = class.ask(server, "POST", "/games", line).await.ok();
+    assert_eq!((list(&paired["games"]).len(), &standing["racing"]), (2, &json!(true)));
+    for id in column(&paired["games"], "/id") {
+        let state = server.watch(&id).await.state;
+        assert_eq!([&state["position"], &state["to_move"]], [&standing["position"], &standing["to_move"]]);
+    }
+    let illegal = json!({"game": "kalah", "moves": [{"seat": 1, "move": "1"}]});
+    assert_eq!(class.ask(server, "POST", "/games", illegal).await.json["code"], "illegal_move");
+}
+
+#[tokio::test]
 async fn pupils_who_block_each_other_are_kept_apart() {
     let server = &Server::start(&Database::sqlite()).await;
     let class = Class::create(server, &server.guest("Teacher").await, &["Ana", "Bo", "Cy", "Di"]).await;
