@@ -3,6 +3,7 @@
 use std::{
     io::Write,
     ops::ControlFlow,
+    path::Path,
     time::{Duration, Instant},
 };
 
@@ -107,13 +108,28 @@ impl Progress {
     }
 }
 
+/// A server may be building there just now.
+fn wait_for_folder(dir: &Path) -> anyhow::Result<TableWriter> {
+    if let Some(writer) = TableWriter::open(dir)? {
+        return Ok(writer);
+    }
+    eprintln!("waiting for another build in {}", dir.display());
+    let began = Instant::now();
+    loop {
+        std::thread::sleep(TableWriter::TRY_EVERY);
+        if let Some(writer) = TableWriter::open(dir)? {
+            return Ok(writer);
+        }
+        ensure!(began.elapsed() < TableWriter::LONGEST_WAIT, "{}: another build is writing tables here", dir.display());
+    }
+}
+
 fn build(choice: &Choice, limits: TableLimits) -> anyhow::Result<()> {
     let specs = choice.specs()?;
     let wanted: Vec<(&dyn TableSpec, usize)> =
         specs.iter().filter_map(|spec| Some((&**spec, spec.length(limits)?))).collect();
     let dir = &choice.tables.dir;
-    let is_locked = || format!("{}: another build is writing tables here, perhaps a server's", dir.display());
-    let writer = TableWriter::open(dir)?.with_context(is_locked)?;
+    let writer = wait_for_folder(dir)?;
     let tables = Tables::awaiting_files();
     let began = Instant::now();
     let progress = Progress::new(wanted.iter().map(|(_, bytes)| bytes).sum());

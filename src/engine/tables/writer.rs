@@ -2,6 +2,7 @@ use std::{
     fs::{self, File, TryLockError},
     io::Write,
     path::{Path, PathBuf},
+    time::Duration,
 };
 
 use super::{
@@ -18,6 +19,10 @@ pub(crate) struct TableWriter {
 }
 
 impl TableWriter {
+    /// While another build has the directory: how often to try again, and for how long.
+    pub(crate) const TRY_EVERY: Duration = Duration::from_millis(250);
+    pub(crate) const LONGEST_WAIT: Duration = Duration::from_secs(120);
+
     /// None while another build is writing there.
     pub(crate) fn open(dir: &Path) -> Result<Option<TableWriter>, TableError> {
         let unwritable = |error| TableError::new(dir, format!("can't write tables here: {error}"));

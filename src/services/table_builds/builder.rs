@@ -1,10 +1,6 @@
 //! The one task that serves the requests for tables, a table at a time.
 
-use std::{
-    ops::ControlFlow,
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::{ops::ControlFlow, sync::Arc, time::Instant};
 
 use anyhow::{Context, ensure};
 use tokio_util::sync::CancellationToken;
@@ -22,10 +18,6 @@ use crate::{
     },
     support::metrics::Metrics,
 };
-
-/// While another process builds in the folder: how often to look for its files, and how long to wait for the next.
-const LOOK_EVERY: Duration = Duration::from_millis(250);
-const LONGEST_WAIT_FOR_LOCK: Duration = Duration::from_secs(120);
 
 pub(super) struct Builder {
     pub builds: Arc<TableBuilds>,
@@ -71,8 +63,8 @@ impl Builder {
                 return self.build(writer, needed, place).await;
             }
             let dir = self.folder.dir.display();
-            ensure!(began.elapsed() < LONGEST_WAIT_FOR_LOCK, "another build has kept {dir} locked for too long");
-            tokio::time::sleep(LOOK_EVERY).await;
+            ensure!(began.elapsed() < TableWriter::LONGEST_WAIT, "another build has kept {dir} locked for too long");
+            tokio::time::sleep(TableWriter::TRY_EVERY).await;
         }
     }
 

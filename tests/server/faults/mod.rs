@@ -23,6 +23,7 @@ mod rewinds;
 #[cfg_attr(windows, allow(dead_code, reason = "the tests of several nodes send signals"))]
 mod services;
 mod settings;
+mod table_builds;
 mod tables;
 mod time;
 mod warnings;

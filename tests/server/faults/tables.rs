@@ -13,8 +13,11 @@ type Change = fn(&mut Vec<u8>);
 /// What `cp` does first, a shorter file, and other entries of the same length.
 const CHANGES: [Change; 3] = [Vec::clear, |bytes| bytes.truncate(5000), |bytes| bytes[HEADER..].fill(1)];
 
+/// The position below after each quarter turn: worth the same, but not in the cache of analyses.
+const TURNED: [&str; 3] = ["...000...111.........", "111...000............", "...111...000........."];
+
 /// Only the tables can prove what this position is worth.
-fn three_against_three() -> Value {
+pub fn three_against_three() -> Value {
     let position = json!({"board": "000...111............", "to_place": [0, 0]});
     json!({"game": "watermelon", "start": {"position": position, "seat": 0}})
 }
@@ -24,13 +27,12 @@ async fn build_tables(dir: &Path) {
     assert!(melonpit().args(arguments).arg(dir).output().await.unwrap().status.success());
 }
 
-async fn analyse(server: &Server) -> Value {
+pub async fn analyse(server: &Server) -> Value {
     server.post("/analysis", three_against_three()).await.ok()
 }
 
-async fn level_8_moves(server: &Server) {
+pub async fn level_8_moves(server: &Server, mut room: Value) {
     let ana = server.guest("Ana").await;
-    let mut room = three_against_three();
     room["bot"] = json!(8);
     room["seat"] = json!(1);
     room["clock"] = json!({"initial_s": 5});
@@ -55,10 +57,12 @@ async fn a_table_that_is_overwritten_in_place_changes_no_answer() {
     let mut server = Server::start_with(&database, &["--tables", "tables"]).await;
     let exact = analyse(&server).await;
     assert_eq!(exact["value"]["exact"], true);
-    for change in CHANGES {
+    for (change, board) in CHANGES.into_iter().zip(TURNED) {
         overwrite(change);
-        assert_eq!(analyse(&server).await, exact);
-        level_8_moves(&server).await;
+        let mut turned = three_against_three();
+        turned["start"]["position"]["board"] = json!(board);
+        assert_eq!(server.post("/analysis", turned).await.ok()["value"], exact["value"]);
+        level_8_moves(&server, three_against_three()).await;
     }
 
     // Before its first use, the table is left out and the engine searches.
@@ -68,7 +72,7 @@ async fn a_table_that_is_overwritten_in_place_changes_no_answer() {
         server.take_log();
         overwrite(change);
         assert_eq!(analyse(&server).await["value"]["exact"], false);
-        level_8_moves(&server).await;
+        level_8_moves(&server, three_against_three()).await;
         assert!(server.log().contains("watermelon-3v3.table: the table"), "{}", server.log());
     }
 }

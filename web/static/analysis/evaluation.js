@@ -2,6 +2,7 @@ import { loadedGame } from '../games/index.js';
 import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { seatMark } from '../ui/seats.js';
+import { tableBuildNotice } from './table-build.js';
 import { moveValue, shortValue, verdict } from './values.js';
 
 /** How many moves are marked in a game that doesn't mark them all. */
@@ -19,7 +20,7 @@ const certainty = ({ exact, outcome }) =>
  * The position's value, and each move's as a button that plays it.
  * @type {(analysis: Wire.Analysis, names: string[], play: (move: Wire.SeatMove) => void) => import('../lib/dom.js').Child}
  */
-export function evaluation({ value, moves }, names, play) {
+export function evaluation({ value, moves, tables_coming: build }, names, play) {
   const share = h('span');
   share.style.width = `${100 * value.score}%`;
   const row = (/** @type {Wire.Analysis['moves'][number]} */ { seat, move, value, best }) =>
@@ -38,6 +39,7 @@ export function evaluation({ value, moves }, names, play) {
   return [
     h('div.row.spread', h('h2', verdict(value, names)), certainty(value)),
     h('div.balance', share),
+    build && tableBuildNotice(build),
     moves.length > 0 && h('ul.list.candidates', moves.map(row)),
   ];
 }

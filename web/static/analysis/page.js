@@ -16,6 +16,7 @@ import { positionEditor } from './editor.js';
 import { evaluation, marksOf } from './evaluation.js';
 import { canPlayOn, playOn } from './play-on.js';
 import { stepper } from './stepper.js';
+import { followTableBuild } from './table-build.js';
 import { analysisLink, analysisPath, lineInAddress } from './values.js';
 
 export const strings = [
@@ -103,13 +104,7 @@ export async function render({ signal }) {
       stopIfAborted(signal);
       rewriteAddress(analysisLink(line, ply));
       if (!(await site()).analysis) return fill(values, h('p.muted', t('analysis.off')));
-      /** @type {Wire.Analysis} */
-      const analysis = await ask('/analysis', moves.slice(0, ply), signal);
-      refill(values, analysis, () =>
-        evaluation(analysis, names, (made) => values.hasAttribute('aria-busy') || play(made)),
-      );
-      marks = marksOf(game, analysis);
-      draw();
+      await followTableBuild(values, () => ask('/analysis', moves.slice(0, ply), signal), showValues, signal);
     };
     const fail = (/** @type {unknown} */ error) => {
       if (signal.aborted) return;
@@ -120,6 +115,16 @@ export async function render({ signal }) {
     arrive()
       .catch(fail)
       .then(() => signal.aborted || set(values, { 'aria-busy': null }));
+  }
+
+  /** @param {Wire.Analysis} analysis */
+  function showValues(analysis) {
+    refill(values, analysis, () =>
+      evaluation(analysis, names, (made) => values.hasAttribute('aria-busy') || play(made)),
+    );
+    set(values, { 'aria-busy': null });
+    marks = marksOf(game, analysis);
+    draw();
   }
 
   async function edit() {

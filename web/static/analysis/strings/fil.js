@@ -16,7 +16,8 @@ export default {
   'analysis.open': 'Suriin',
   'analysis.values': 'Pagtataya ng engine',
   'analysis.working': 'Nag-iisip ang engine…',
-  'tables.coming': 'Paparating na ang mga tiyak na halaga. Isang beses lang itong kinakalkula ng server, at tantiya muna ang mga ito.',
+  'tables.coming':
+    'Paparating na ang mga tiyak na halaga. Isang beses lang itong kinakalkula ng server, at tantiya muna ang mga ito.',
   'tables.progress': 'Kinakalkula ang mga tiyak na halaga',
   'editor.title': 'Baguhin ang posisyon',
   'editor.how': 'Pumili ng gamit, saka pindutin ang board.',
