@@ -40,6 +40,7 @@ pub(crate) use queries::{
     progress::ProgressQuery,
     push_subscriptions::PushSubscription,
     pushes::QueuedPush,
+    ratings::RankedRating,
     repair::{Indexed, Repair},
     report_queue::ReportList,
     reports::ReportedThing,

@@ -21,6 +21,9 @@ pub(crate) struct NewFriendlyGames {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schema(max_items = 3000)]
     pub moves: Vec<SeatMove>,
+    /// For Kalah with six pits of four seeds: each game starts from a proved draw, drawn by lot.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub fair_start: bool,
     /// Left out, the games are untimed.
     #[serde(default)]
     pub clock: Option<Clock>,

@@ -25,8 +25,11 @@ pub struct Match {
     pub clock: Option<Clock>,
     /// Whether it is listed for everyone.
     pub public: bool,
-    /// Whether its result moves ratings.
+    /// Whether it was opened as a rated game. It moves no rating if a seat never moves, or one person controls both.
     pub rated: bool,
+    /// Whether `start` is a proved draw that was drawn by lot. Left out if not.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub fair_start: bool,
     /// The tournament that it is a game of. Left out if there is none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tournament: Option<Uuid>,
@@ -92,6 +95,9 @@ pub struct MatchSummary {
     pub result: Outcome,
     /// How many moves it has.
     pub ply: u32,
+    /// Whether it started from a proved draw that was drawn by lot. Left out if not.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub fair_start: bool,
     /// Null for a match that was played here.
     #[schema(required)]
     pub imported: Option<Imported>,

@@ -22,6 +22,9 @@ pub(crate) struct NewChallenge {
     pub clock: Option<Clock>,
     #[serde(default)]
     pub rated: bool,
+    /// For Kalah with six pits of four seeds: the game starts from a board that is a proved draw, drawn by lot.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub fair_start: bool,
 }
 
 /// A game on the default rules, with whoever wants the same.
@@ -33,6 +36,9 @@ pub(crate) struct NewSeek {
     pub clock: Option<Clock>,
     #[serde(default)]
     pub rated: bool,
+    /// For Kalah: the game starts from a board that is a proved draw, drawn by lot.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub fair_start: bool,
 }
 
 /// The game that a challenge asks for.
@@ -43,6 +49,9 @@ pub(crate) struct Wish {
     #[schema(required)]
     pub clock: Option<Clock>,
     pub rated: bool,
+    /// Whether a proved draw is drawn by lot as the start, once the room opens. Left out if not.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub fair_start: bool,
     /// The challenger's seat, or null if it is drawn by lot.
     #[schema(required)]
     pub seat: Option<Seat>,
@@ -100,6 +109,9 @@ pub(crate) struct Pool {
     #[schema(required)]
     pub clock: Option<Clock>,
     pub rated: bool,
+    /// Left out unless these seeks ask for a fair start.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub fair_start: bool,
     pub waiting: u32,
 }
 

@@ -12,7 +12,7 @@ pub(crate) struct GameRating {
     pub game: GameKind,
     pub rating: i64,
     pub deviation: i64,
-    /// Whether the deviation was above 110 after the last rated match.
+    /// Whether the deviation is above 110. It widens with each week that has no rated match.
     pub provisional: bool,
     /// How many rated matches it rests on.
     pub games: i64,

@@ -104,9 +104,12 @@ pub struct NewRoom {
     /// Whether anyone may find the room and its match in lists.
     #[serde(default)]
     pub public: bool,
-    /// A rated game is between accounts, on the default rules, with no takebacks.
+    /// A rated game is between accounts, on the default rules or with a fair start, and has no takebacks.
     #[serde(default)]
     pub rated: bool,
+    /// For Kalah with six pits of four seeds: the game starts from a board that is a proved draw, drawn by lot.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub fair_start: bool,
 }
 
 impl NewRoom {
@@ -123,6 +126,7 @@ impl NewRoom {
             bot: None,
             public: false,
             rated: false,
+            fair_start: false,
         }
     }
 
@@ -157,8 +161,11 @@ pub struct RoomSummary {
     pub clock: Option<Clock>,
     /// Whether it is listed for everyone.
     pub public: bool,
-    /// Whether its result moves ratings.
+    /// Whether it was opened as a rated game. It moves no rating if a seat never moves, or one person controls both.
     pub rated: bool,
+    /// Whether it starts from a proved draw that was drawn by lot. Left out if not.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub fair_start: bool,
     /// By seat; null for a free one.
     pub players: [Option<Player>; 2],
     /// Waiting or playing.

@@ -102,9 +102,13 @@ pub(crate) struct NewTournament {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<String>, format = DateTime)]
     pub starts_at: Option<Timestamp>,
-    /// Whether its games move ratings. It then needs the default rules and start, and takes only accounts.
+    /// Whether its games move ratings. It then needs the default rules and start, or `fair_start`, and takes only
+    /// accounts.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub rated: bool,
+    /// For Kalah with six pits of four seeds: each pairing plays all its games on one proved draw, drawn by lot.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub fair_start: bool,
     /// `rating` is for a Swiss or a knockout.
     #[serde(default, skip_serializing_if = "Seeding::is_default")]
     pub seeding: Seeding,
@@ -159,6 +163,8 @@ pub(crate) struct TournamentChange {
     pub public: Option<bool>,
     #[serde(default)]
     pub rated: Option<bool>,
+    #[serde(default)]
+    pub fair_start: Option<bool>,
     #[serde(default)]
     pub seeding: Option<Seeding>,
 }
@@ -230,6 +236,8 @@ pub(crate) struct Tournament {
     #[schema(required)]
     pub minutes: Option<u32>,
     pub rated: bool,
+    /// Whether each pairing starts from a proved draw. Its matches have the board, and `start` here is null.
+    pub fair_start: bool,
     pub seeding: Seeding,
     /// While it is open with a set start: how long from now. It stays 0 while there are fewer than two entrants.
     #[schema(required)]

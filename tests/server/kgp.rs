@@ -179,7 +179,8 @@ async fn agents_meet_each_other_and_climb_the_ladder(database: Database) {
 
 #[tokio::test]
 async fn a_lone_agent_gets_a_bot_sees_its_own_side_and_forfeits_by_an_illegal_move() {
-    let server = start(&Database::sqlite(), "30s").await;
+    let database = Database::sqlite();
+    let server = start(&database, "30s").await;
     let mut agent = Agent::over_websocket(&server).await.join("Solo", "secret").await;
     let (id, board) = agent.state().await;
     let (room, state) = (agent.room.clone(), server.get(&format!("/rooms/{}", agent.room)).await.ok());
@@ -193,7 +194,24 @@ async fn a_lone_agent_gets_a_bot_sees_its_own_side_and_forfeits_by_an_illegal_mo
 
     agent.answer(&id, "@ID move 1\n@ID move 5\n@ID yield").await;
     assert_eq!(finished(&server, &room).await["result"], json!({"winner": 1 - seat, "reason": "forfeit"}));
-    ladder(&server, |all| all[0]["games"] == 1 && all[0]["rating"].as_i64() < Some(1500)).await;
+
+    // That game is not rated, since the agent never moved. In the next, it forfeits once both seats have.
+    loop {
+        let (id, board) = agent.state().await;
+        let moves = server.get(&format!("/matches/{}", agent.room)).await.ok()["moves"].clone();
+        if [0, 1].iter().all(|&seat| list(&moves).iter().any(|played| played["seat"] == seat)) {
+            agent.answer(&id, "@ID move 5\n@ID yield").await;
+            break;
+        }
+        let pit = board[3..].iter().position(|&seeds| seeds > 0).unwrap() + 1;
+        agent.answer(&id, &format!("@ID move {pit}\n@ID yield")).await;
+    }
+    let room = agent.room.clone();
+    assert_eq!(finished(&server, &room).await["result"]["reason"], "forfeit");
+    let unrated = format!("SELECT count(*) FROM agent_games WHERE room <= {}", database.id(&room));
+    eventually("the ladder", async || (database.number(&unrated).await == 0).then_some(())).await;
+    let solo = &ladder(&server, |_| true).await[0];
+    assert!(solo["games"] == 1 && solo["rating"].as_i64() < Some(1500), "{solo}");
 
     agent.state().await;
     assert_ne!(agent.room, room);

@@ -51,10 +51,18 @@ test('quick pairing leads to a rated game, a chart and a leaderboard', async ({ 
   await ben.getByRole('button', { name: '1 waiting' }).click();
   for (const page of [ana, ben]) await expect(page.getByText('Rated game', { exact: true })).toBeVisible();
 
-  const room = await server.api('GET', `/rooms/${ana.url().split('/').pop()}`);
+  const id = ana.url().split('/').pop();
+  const room = await server.api('GET', `/rooms/${id}`);
   const [first, second] = room.players[0].name === 'Ana' ? [ana, ben] : [ben, ana];
-  await play(first, '1');
-  await play(second, '1');
+  await expect(ana.locator('.side')).toContainText('Fair start');
+  // A move that ends in the store would give no turn to the other seat.
+  const passTurn = async (page, seat) => {
+    const { pits } = (await server.api('GET', `/rooms/${id}`)).position;
+    await play(page, String(pits[seat].findIndex((seeds, at) => seeds > 0 && seeds !== 6 - at) + 1));
+    await expect.poll(async () => (await server.api('GET', `/rooms/${id}`)).ply).toBe(seat + 1);
+  };
+  await passTurn(first, 0);
+  await passTurn(second, 1);
   await press(ben, 'Resign');
   await ben.locator('dialog .primary').click();
   await expect(ana.getByText('+162')).toBeVisible();

@@ -84,6 +84,9 @@ struct RoomOptions {
     /// Play for rating, as an account that has signed in with --code
     #[arg(long)]
     rated: bool,
+    /// Start Kalah from a board that is a proved draw, drawn by lot
+    #[arg(long)]
+    fair_start: bool,
 }
 
 impl RoomOptions {
@@ -101,6 +104,7 @@ impl RoomOptions {
             bot: self.bot,
             public: self.public,
             rated: self.rated,
+            fair_start: self.fair_start,
             ..NewRoom::new(setup.resolved()?)
         })
     }

@@ -90,6 +90,9 @@ pub(crate) struct RoomSettings {
     /// No takebacks, and the result moves ratings.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub rated: bool,
+    /// The setup's start is a proved draw, which was drawn by lot.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub fair_start: bool,
     /// No abort, takeback or rematch.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tournament: Option<Uuid>,
@@ -114,6 +117,7 @@ impl RoomSettings {
             clock: None,
             public: false,
             rated: false,
+            fair_start: false,
             tournament: None,
             show_up_s: None,
             series: None,

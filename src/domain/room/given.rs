@@ -3,6 +3,7 @@
 
 use super::RoomSettings;
 use crate::{
+    domain::fair_start,
     rules::{Game, SeatMove},
     wire::{Code, Problem},
 };
@@ -28,10 +29,13 @@ impl RoomSettings {
         check_count(&self.moves, MOST_IN_ALL / rooms.max(1))
     }
 
-    /// Checks the moves, and has the room begin with them. Set `rated` first.
+    /// Checks the moves, and has the room begin with them. Set `rated` and `fair_start` first.
     pub(crate) fn with_moves(self, moves: &[SeatMove]) -> Result<RoomSettings, Problem> {
         if moves.is_empty() {
             return Ok(self);
+        }
+        if self.fair_start {
+            return Err(fair_start::clash_with("moves"));
         }
         if self.rated {
             return Err(Code::BadRequest.because("a game that begins with given moves can't be rated"));

@@ -202,6 +202,13 @@ impl Room {
         }
     }
 
+    /// Whether it counted, and was the second, fourth and so on of its series to do so.
+    pub(crate) fn ends_pair_of_games(&self) -> bool {
+        let has_counted = self.result.is_some_and(|result| result.half_points(Seat::First).is_some());
+        let [first, second] = self.series();
+        has_counted && ((first + second) as u32).is_multiple_of(2)
+    }
+
     /// Each seat's points in this game and the ones that it is a rematch of.
     pub(super) fn series(&self) -> [f32; 2] {
         let before = self.settings.series.unwrap_or_default();

@@ -168,14 +168,15 @@ impl Room {
         !self.players.contains(&None) || self.settings.imported.is_some()
     }
 
-    /// Whether its result is rated. A tournament's ruling or no-show says nothing of how the two play.
+    /// Whether its result is rated. A tournament's ruling, or a game that one seat never began, says nothing of how the
+    /// two play.
     pub(crate) fn moves_ratings(&self) -> bool {
-        let is_by_play = |result: Outcome| match result.reason {
-            Reason::Adjudication => false,
-            Reason::Abandoned => self.has_moved == [true; 2],
-            _ => true,
-        };
-        self.settings.rated && self.result.is_some_and(is_by_play)
+        let is_by_play = self.result.is_some_and(|result| result.reason != Reason::Adjudication);
+        self.settings.rated && self.have_both_moved() && is_by_play
+    }
+
+    pub(crate) fn have_both_moved(&self) -> bool {
+        self.has_moved == [true; 2]
     }
 
     pub(crate) fn seat_of(&self, player: Uuid) -> Option<Seat> {

@@ -76,6 +76,7 @@ fn changed_request(old: &TournamentSettings, change: &TournamentChange) -> NewTo
         rounds: change.rounds.unwrap_or(old.rounds_asked().filter(|_| format == Format::Swiss)),
         minutes: change.minutes.unwrap_or(old.minutes.filter(|_| is_arena)),
         rated: change.rated.unwrap_or(old.rated),
+        fair_start: change.fair_start.unwrap_or(old.fair_start && kept_setup.is_some()),
         seeding: change.seeding.unwrap_or(if can_be_seeded(format) { old.seeding } else { Seeding::Random }),
         games_per_pairing: change.games_per_pairing.or((!is_arena).then_some(old.games_per_pairing)),
         manual_rounds: change.manual_rounds.unwrap_or(old.manual_rounds && !is_arena),

@@ -152,6 +152,11 @@ impl Pairing {
         self.legs.iter_mut().enumerate().filter_map(move |(index, leg)| Some((seats[index % 2]?, leg)))
     }
 
+    /// A random number that all its games share: the random half of its first room's id. It is 0 until it has a room.
+    pub fn lot(&self) -> u64 {
+        self.legs.iter().find_map(|leg| leg.room).map_or(0, |room| room.as_u64_pair().1)
+    }
+
     pub(super) fn entrants(&self) -> impl Iterator<Item = usize> + use<> {
         std::iter::once(self.first).chain(self.second)
     }

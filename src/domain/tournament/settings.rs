@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    domain::{names::checked_name, ratings},
+    domain::{fair_start, names::checked_name, ratings},
     rules::{Game, GameKind, Setup},
     support::time::{Calendar, DAY, Millis, SECOND},
     wire::{Clock, Code, Format, NewTournament, Problem, Seeding},
@@ -33,6 +33,9 @@ pub(crate) struct TournamentSettings {
     pub starts_at: Option<Millis>,
     #[serde(default)]
     pub rated: bool,
+    /// Each pairing has a board of its own, so the setup has no start.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub fair_start: bool,
     #[serde(default)]
     pub seeding: Seeding,
     pub games_per_pairing: u32,
@@ -61,8 +64,11 @@ impl TournamentSettings {
         let setup = Setup::of(request.game, request.rules, request.start);
         Game::new(&setup)?;
         let setup = setup.resolved()?;
+        if request.fair_start {
+            fair_start::check(&setup)?;
+        }
         if request.rated {
-            ratings::check_settings(&setup, [])?;
+            ratings::check_settings(&setup, request.fair_start, [])?;
         }
         let show_up_s = request.show_up_s.unwrap_or(default_show_up_s(request.clock));
         Ok(TournamentSettings {
@@ -75,6 +81,7 @@ impl TournamentSettings {
             minutes: request.minutes.map(|minutes| within("minutes", minutes, 1..=720)).transpose()?,
             starts_at,
             rated: request.rated,
+            fair_start: request.fair_start,
             seeding: request.seeding,
             games_per_pairing: within("games_per_pairing", request.games_per_pairing.unwrap_or(1), 1..=2)?,
             manual_rounds: request.manual_rounds,

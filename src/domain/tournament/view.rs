@@ -73,6 +73,7 @@ impl TournamentState {
             rounds_asked: settings.rounds_asked(),
             minutes: settings.minutes,
             rated: settings.rated,
+            fair_start: settings.fair_start,
             seeding: settings.seeding,
             starts_in_ms: settings.starts_at.filter(|_| self.status == TournamentStatus::Open).map(time_until),
             ends_in_ms: self.ends_at.filter(|_| is_running).map(|at| if self.is_ending { 0 } else { time_until(at) }),

@@ -15,10 +15,11 @@ use super::Classes;
 use crate::{
     domain::{
         class::{BlockedPairs, ClassState, MOST_PUPILS},
+        fair_start,
         room::RoomSettings,
     },
     rules::{Game, Outcome, Reason, Seat, Setup},
-    services::{idempotency::replay_or, rooms::cannot_play, storage_budget::opening_bytes},
+    services::{fair_starts, idempotency::replay_or, rooms::cannot_play, storage_budget::opening_bytes},
     store::{IdempotencyClaim, database_is_down},
     support::{
         background::BackgroundTasks,
@@ -123,7 +124,11 @@ impl Classes {
         self.rooms.admit_new_room(caller)?;
         let setup = Setup::of(asked.game, asked.rules.clone(), asked.start.clone()).resolved()?;
         Game::new(&setup)?;
-        let settings = RoomSettings { clock: asked.clock, ..RoomSettings::new(setup, [None; 2]) };
+        if asked.fair_start {
+            fair_start::check(&setup)?;
+        }
+        let settings =
+            RoomSettings { clock: asked.clock, fair_start: asked.fair_start, ..RoomSettings::new(setup, [None; 2]) };
         let settings = settings.with_moves(&asked.moves)?;
         let (mut tx, class) = self.begin_change(id, caller).await?;
         class.require_unarchived()?;
@@ -131,7 +136,10 @@ impl Classes {
         let blocks = tx.blocks_among(&players).await?;
         let (pairs, left_over) = pairs_of(players.clone(), asked.pairs.as_deref(), &blocks)?;
         settings.check_copies(pairs.len())?;
-        let draft = |seats: &[Uuid; 2]| self.rooms.draft(RoomSettings { players: seats.map(Some), ..settings.clone() });
+        let draft = |seats: &[Uuid; 2]| {
+            let settings = RoomSettings { players: seats.map(Some), ..settings.clone() };
+            self.rooms.draft(fair_starts::with_random_board(settings))
+        };
         let rooms = pairs.iter().map(draft).collect::<Result<Vec<_>, _>>()?;
         let ids = Vec::from_iter(rooms.iter().map(|room| room.id));
         let paired = Paired { games: ids.iter().copied().zip(pairs).collect(), left_over };

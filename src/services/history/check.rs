@@ -77,6 +77,7 @@ async fn disagreement(
         (true, Some(indexed)) if indexed.game != room.settings.setup.game => "another game",
         (true, Some(indexed)) if Some(indexed.result) != room.result => "another result",
         (true, Some(indexed)) if indexed.ply as usize != room.moves().count() => "another number of moves",
+        (true, Some(indexed)) if indexed.fair_start != room.settings.fair_start => "another kind of start",
         (true, Some(indexed)) if indexed.players.each_ref().map(id_of) == room.players => return Ok(None),
         // A seat may have passed to an account since.
         (true, Some(_)) if store.has_event_after(room.id, room.seq).await? => return Ok(None),

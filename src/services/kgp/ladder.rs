@@ -2,15 +2,12 @@
 
 use std::time::Duration;
 
-use skillratings::{
-    Outcomes,
-    glicko2::{Glicko2Config, Glicko2Rating, glicko2},
-};
+use skillratings::glicko2::Glicko2Rating;
 use uuid::Uuid;
 
 use super::Agents;
 use crate::{
-    domain::{bots::bot_level, room::Room},
+    domain::{bots::bot_level, ratings::after_game, room::Room},
     rules::{Reason, Seat},
     store::{StoreError, Tx},
     support::{
@@ -28,30 +25,23 @@ fn bot_rating(level: u8) -> Glicko2Rating {
     Glicko2Rating { rating: 600.0 + 200.0 * f64::from(level), deviation: 60.0, ..Glicko2Rating::new() }
 }
 
-/// For seat 0. A timeout, or a seat that never moved, means that a server died, so it isn't rated.
-fn rated_outcome(room: &Room) -> Option<Outcomes> {
-    let result = room.result?;
-    let have_both_moved = Seat::BOTH.iter().all(|&seat| room.moves().any(|played| played.seat == seat));
-    let outcome = match result.winner {
-        Some(Seat::First) => Outcomes::WIN,
-        Some(Seat::Second) => Outcomes::LOSS,
-        None => Outcomes::DRAW,
-    };
+/// For seat 0. A timeout means that a server died, so it isn't rated. Nor is a game in which a seat never moved.
+fn rated_half_points(room: &Room) -> Option<u8> {
+    let result = room.result.filter(|_| room.have_both_moved())?;
     match result.reason {
-        Reason::Score | Reason::Forfeit => Some(outcome),
-        Reason::Abandoned if have_both_moved => Some(outcome),
+        Reason::Score | Reason::Forfeit | Reason::Abandoned => result.half_points(Seat::First),
         _ => None,
     }
 }
 
-async fn rate(tx: &mut Tx, players: [Uuid; 2], outcome: Outcomes) -> Result<(), StoreError> {
+async fn rate(tx: &mut Tx, players: [Uuid; 2], half_points: u8) -> Result<(), StoreError> {
     let mut ratings = players.map(|player| bot_level(player).map(bot_rating));
     // Locks are taken in order of id.
     for seat in if players[0] < players[1] { [0, 1] } else { [1, 0] } {
         ratings[seat] = ratings[seat].or(tx.lock_agent_rating(players[seat]).await?);
     }
     if let [Some(first), Some(second)] = ratings {
-        let (first, second) = glicko2(&first, &second, &outcome, &Glicko2Config::new());
+        let [first, second] = after_game([first, second], half_points);
         tx.rate_agent(players[0], first).await?;
         tx.rate_agent(players[1], second).await?;
     }
@@ -87,9 +77,9 @@ impl Agents {
             let mut tx = self.store.begin().await?;
             if tx.take_agent_game(room.id).await?
                 && let [Some(first), Some(second)] = room.players
-                && let Some(outcome) = rated_outcome(&room)
+                && let Some(half_points) = rated_half_points(&room)
             {
-                rate(&mut tx, [first, second], outcome).await?;
+                rate(&mut tx, [first, second], half_points).await?;
             }
             tx.commit().await?;
         }

@@ -4,9 +4,9 @@ use uuid::Uuid;
 
 use super::{Lobby, matchmaker::SEEK_LIFE};
 use crate::{
-    domain::{bots::bot_id, ratings, room::RoomSettings},
+    domain::{bots::bot_id, fair_start, ratings, room::RoomSettings},
     rules::{Seat, Setup},
-    services::{class_rules::check_may_meet_strangers, rooms::cannot_play, storage_budget::ROW_BYTES},
+    services::{class_rules::check_may_meet_strangers, fair_starts, rooms::cannot_play, storage_budget::ROW_BYTES},
     store::{Counted, IdempotencyClaim, PlayerKind, PlayerRecord, Seating},
     support::time::{DAY, Millis, SECOND},
     wire::{Account, Challenge, ChallengeStatus, Clock, Code, NewChallenge, NewSeek, Player, Problem, Wish},
@@ -48,7 +48,8 @@ impl Lobby {
         new: NewSeek,
         claim: Option<&IdempotencyClaim>,
     ) -> Result<Challenge, Problem> {
-        let wish = Wish { setup: Setup::new(new.game).resolved()?, clock: new.clock, rated: new.rated, seat: None };
+        let setup = Setup::new(new.game).resolved()?;
+        let wish = Wish { setup, clock: new.clock, rated: new.rated, fair_start: new.fair_start, seat: None };
         self.propose(maker, None, wish, claim).await
     }
 
@@ -59,7 +60,7 @@ impl Lobby {
         claim: Option<&IdempotencyClaim>,
     ) -> Result<Challenge, Problem> {
         let setup = Setup::of(new.game, new.rules, new.start).resolved()?;
-        let wish = Wish { setup, clock: new.clock, rated: new.rated, seat: new.seat };
+        let wish = Wish { setup, clock: new.clock, rated: new.rated, fair_start: new.fair_start, seat: new.seat };
         self.propose(maker, Some(new.to), wish, claim).await
     }
 
@@ -87,8 +88,11 @@ impl Lobby {
         check_target(maker, target.as_ref())?;
         let from = maker.clone();
         let to = target.map(|target| target.player);
+        if wish.fair_start {
+            fair_start::check(&wish.setup)?;
+        }
         if wish.rated {
-            ratings::check_settings(&wish.setup, to.iter().chain([maker]))?;
+            ratings::check_settings(&wish.setup, wish.fair_start, to.iter().chain([maker]))?;
         }
         let rating = self.store.ratings([maker.id]).await?.remove(&(maker.id, wish.setup.game)).unwrap_or_default();
         let life = match (&to, wish.clock) {
@@ -190,7 +194,8 @@ impl Lobby {
         let maker_is_first = wish.seat.map_or_else(rand::random, |seat| seat == Seat::First);
         let settings =
             RoomSettings::new(wish.setup.clone(), if maker_is_first { [maker, other] } else { [other, maker] });
-        let room = self.rooms.draft(RoomSettings { clock: wish.clock, rated: wish.rated, ..settings })?;
+        let settings = RoomSettings { clock: wish.clock, rated: wish.rated, fair_start: wish.fair_start, ..settings };
+        let room = self.rooms.draft(fair_starts::with_random_board(settings))?;
 
         let (_locked, mut tx) = self.limits.player_locks.begin(&self.store, &players).await?;
         let now = self.store.now();

@@ -4,7 +4,13 @@ use std::{cmp::Reverse, sync::Arc};
 
 use uuid::Uuid;
 
-use super::{Lobby, matchmaker::SEEKS_AT_ONCE, pairing::pools, polling::next_poll, watchers::Watching};
+use super::{
+    Lobby,
+    matchmaker::SEEKS_AT_ONCE,
+    pairing::{PoolKey, pools},
+    polling::next_poll,
+    watchers::Watching,
+};
 use crate::{
     domain::room::RoomListing,
     services::rooms::FrameSink,
@@ -50,7 +56,13 @@ impl Lobby {
         let mut pools = Vec::from_iter(pools(&seeks));
         pools.sort_by_key(|(_, seeks)| (Reverse(seeks.len()), seeks[0].created_at, seeks[0].id));
         let pools = pools.into_iter().take(MOST_POOLS);
-        let pools = pools.map(|((game, clock, rated), seeks)| Pool { game, clock, rated, waiting: seeks.len() as u32 });
+        let pools = pools.map(|(PoolKey { game, clock, rated, fair_start }, seeks)| Pool {
+            game,
+            clock,
+            rated,
+            fair_start,
+            waiting: seeks.len() as u32,
+        });
         Ok(LobbyView { games, pools: pools.collect() })
     }
 

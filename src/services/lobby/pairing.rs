@@ -9,7 +9,7 @@ use crate::{
     rules::GameKind,
     store::Seek,
     support::time::{Millis, SECOND},
-    wire::Clock,
+    wire::{Clock, Wish},
 };
 
 /// The gap in rating that is allowed at once, and what each second of waiting adds to it.
@@ -18,10 +18,20 @@ const GAP_PER_SECOND: i64 = 50;
 /// Each seek is weighed against this many of those rated next above it.
 const NEIGHBOURS: usize = 16;
 
-pub(super) fn pools(seeks: &[Seek]) -> HashMap<(GameKind, Option<Clock>, bool), Vec<&Seek>> {
+/// All that a seek can ask for. Only seeks that agree in it are paired.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct PoolKey {
+    pub game: GameKind,
+    pub clock: Option<Clock>,
+    pub rated: bool,
+    pub fair_start: bool,
+}
+
+pub(super) fn pools(seeks: &[Seek]) -> HashMap<PoolKey, Vec<&Seek>> {
     let mut pools: HashMap<_, Vec<_>> = HashMap::new();
     for seek in seeks {
-        pools.entry((seek.wish.setup.game, seek.wish.clock, seek.wish.rated)).or_default().push(seek);
+        let Wish { clock, rated, fair_start, .. } = seek.wish;
+        pools.entry(PoolKey { game: seek.wish.setup.game, clock, rated, fair_start }).or_default().push(seek);
     }
     pools
 }
@@ -63,10 +73,10 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::{rules::Setup, wire::Wish};
+    use crate::rules::Setup;
 
     fn seek(maker: u128, game: GameKind, rating: i64) -> Seek {
-        let wish = Wish { setup: Setup::new(game), clock: None, rated: false, seat: None };
+        let wish = Wish { setup: Setup::new(game), clock: None, rated: false, fair_start: false, seat: None };
         let id = Uuid::new_v4();
         let maker = Uuid::from_u128(maker);
         Seek { id, maker, wish, rating, has_bot_offer: false, created_at: 0, expires_at: Millis::MAX }

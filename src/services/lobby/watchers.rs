@@ -94,7 +94,7 @@ async fn keep_sending(
 fn changes(before: &LobbyView, after: &LobbyView) -> LobbyChanges {
     let (games, closed) = compare(&before.games, &after.games, |game: &OpenGame| game.room.id);
     let (mut pools, emptied) =
-        compare(&before.pools, &after.pools, |pool: &Pool| json!([pool.game, pool.clock, pool.rated]));
+        compare(&before.pools, &after.pools, |pool: &Pool| json!([pool.game, pool.clock, pool.rated, pool.fair_start]));
     pools.extend(emptied.into_iter().map(|pool| Pool { waiting: 0, ..pool }));
     LobbyChanges { games, closed: closed.iter().map(|game| game.room.id).collect(), pools }
 }

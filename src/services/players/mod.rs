@@ -11,6 +11,7 @@ mod erasure;
 mod export;
 mod invitations;
 mod joining;
+mod leaderboard;
 mod membership;
 mod moderation;
 mod name;

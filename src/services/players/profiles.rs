@@ -1,4 +1,4 @@
-//! What anyone may see of players: profiles, rating histories and leaderboards.
+//! What anyone may see of players: profiles and rating histories.
 
 use uuid::Uuid;
 
@@ -6,15 +6,9 @@ use super::{Identity, Players, name_key, no_player};
 use crate::{
     rules::GameKind,
     store::{PlayerKind, PlayerRecord},
-    support::paging::{bad_cursor, cut_page, page_size},
-    wire::{Account, Leader, Leaderboard, Me, Player, Problem, Profile, RatingHistory},
+    support::paging::{bad_cursor, page_size},
+    wire::{Account, Me, Player, Problem, Profile, RatingHistory},
 };
-
-/// The rank, standing and id of the last leader on a page. Carrying the rank spares counting those above.
-fn read_leader_cursor(cursor: &str) -> Option<(u32, i64, Uuid)> {
-    let mut parts = cursor.splitn(3, '.');
-    Some((parts.next()?.parse().ok()?, parts.next()?.parse().ok()?, parts.next()?.parse().ok()?))
-}
 
 impl Players {
     /// A player whom a request names. To those outside their class, a class-only pupil doesn't exist.
@@ -68,26 +62,5 @@ impl Players {
         let changes = self.store.rating_changes(id, game, before, page_size(limit)?).await?;
         let next = changes.last().filter(|last| last.number > 1).map(|last| last.number.to_string());
         Ok(RatingHistory { changes, next })
-    }
-
-    pub(crate) async fn leaderboard(
-        &self,
-        game: GameKind,
-        board: Account,
-        limit: Option<u32>,
-        cursor: Option<&str>,
-    ) -> Result<Leaderboard, Problem> {
-        let top = Some((0, i64::MAX, Uuid::max()));
-        let (above, standing, id) = cursor.map_or(top, read_leader_cursor).ok_or_else(bad_cursor)?;
-        let size = page_size(limit)?;
-        let above = i64::from(above);
-        let now = self.store.now();
-        let mut found = self.store.leaders(game, board, (standing, id), size + 1).await?;
-        let next = cut_page(&mut found, size, |(player, rating)| {
-            format!("{}.{}.{}", above + i64::from(size), rating.standing(), player.id)
-        });
-        let ranked = (above + 1..).zip(found);
-        let leaders = ranked.map(|(rank, (player, rating))| Leader { rank, player, rating: rating.view(game, now) });
-        Ok(Leaderboard { leaders: leaders.collect(), next })
     }
 }

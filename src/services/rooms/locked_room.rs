@@ -18,6 +18,7 @@ use super::{
 use crate::{
     domain::room::{CommandContext, Entry, Event, FLAG_GRACE, Moment, Room},
     rules::Seat,
+    services::fair_starts,
     store::{Append, Appended, NextEvent, Seating, StoreError, database_is_down},
     support::{id::new_sortable_id, time::Millis},
     wire::{Action, Code, Command, Frame, OfferKind, Player, Problem, State, Status},
@@ -246,7 +247,7 @@ impl<'a> LockedRoom<'a> {
         let entry = before.entry(event, moment.now);
         let after = self.room_after(&entry)?;
         let rematch = match entry.event {
-            Event::Rematch(id) => Some(Room::open(id, after.rematch_settings(), entry.at).map(Box::new)),
+            Event::Rematch(id) => Some(Room::open(id, fair_starts::rematch_of(&after), entry.at).map(Box::new)),
             _ => None,
         };
         let rematch = rematch.transpose().map_err(|error| self.unreadable(error))?;

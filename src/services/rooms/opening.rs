@@ -9,11 +9,11 @@ use super::{
 use crate::{
     domain::{
         bots::{bot_id, checked_bot_level},
-        ratings,
+        fair_start, ratings,
         room::{Outages, Room, RoomSettings},
     },
     rules::Seat,
-    services::{class_rules::check_may_meet_strangers, idempotency::replay_or},
+    services::{class_rules::check_may_meet_strangers, fair_starts, idempotency::replay_or},
     store::{Append, Appended, IdempotencyClaim, Tx, database_is_down},
     support::id::new_sortable_id,
     wire::{Code, NewRoom, OpenedRoom, Player, Problem},
@@ -55,12 +55,17 @@ impl Rooms {
             players[maker_seat.other()] = self.general_store.players([bot]).await?.remove(&bot);
         }
         let ids = players.each_ref().map(|player| player.as_ref().map(|player| player.id));
-        let NewRoom { clock, public, rated, .. } = *wanted;
-        let settings = RoomSettings { clock, public, rated, ..RoomSettings::new(wanted.setup().resolved()?, ids) };
-        if rated {
-            ratings::check_settings(&settings.setup, players.iter().flatten())?;
+        let NewRoom { clock, public, rated, fair_start, .. } = *wanted;
+        let settings =
+            RoomSettings { clock, public, rated, fair_start, ..RoomSettings::new(wanted.setup().resolved()?, ids) };
+        if fair_start {
+            fair_start::check(&settings.setup)?;
         }
-        Ok(Invitation { settings: settings.with_moves(&wanted.moves)?, maker_seat, players })
+        if rated {
+            ratings::check_settings(&settings.setup, fair_start, players.iter().flatten())?;
+        }
+        let settings = fair_starts::with_random_board(settings.with_moves(&wanted.moves)?);
+        Ok(Invitation { settings, maker_seat, players })
     }
 
     async fn store_invitation(

@@ -26,6 +26,7 @@ use crate::{
     },
     services::{
         class_rules::check_may_meet_strangers,
+        fair_starts,
         idempotency::replay_or,
         limits::Limits,
         rooms::{Rooms, cannot_play},
@@ -208,21 +209,31 @@ fn present_players(tournament: &TournamentState) -> HashSet<Uuid> {
 fn new_rooms(before: &TournamentState, after: &TournamentState, now: Millis) -> Result<Vec<Room>, Problem> {
     let known = before.live_rooms();
     let settings = &after.settings;
-    let open = |(id, seats): (Uuid, [usize; 2])| {
+    let open = |id: Uuid, seats: [usize; 2], lot: u64| {
         let players = seats.map(|index| after.entrants[index].player.id);
         let room_settings = RoomSettings {
             clock: settings.clock,
             // Any of its games leads to the tournament, and so to its pupils' names.
             public: settings.public && after.classes.iter().all(|class| class.open_play),
             rated: settings.rated,
+            fair_start: settings.fair_start,
             tournament: Some(after.id),
             // Built-in bots always come, though in a large field they may have to queue.
             show_up_s: players.iter().any(|&player| bot_level(player).is_none()).then_some(settings.show_up_s),
             ..RoomSettings::new(settings.setup.clone(), players.map(Some))
         };
-        Room::open(id, room_settings, now).map_err(|error| Code::BadRequest.because(error))
+        Room::open(id, fair_starts::with_board(room_settings, lot), now)
+            .map_err(|error| Code::BadRequest.because(error))
     };
-    after.live_games().map(|(id, seats, _)| (id, seats)).filter(|(id, _)| !known.contains(id)).map(open).collect()
+    let mut rooms = Vec::new();
+    for pairing in after.pairings() {
+        for (seats, leg) in pairing.games() {
+            if let Some(id) = leg.live_room().filter(|id| !known.contains(id)) {
+                rooms.push(open(id, seats, pairing.lot())?);
+            }
+        }
+    }
+    Ok(rooms)
 }
 
 /// The entrants who may come into being with their entry: pupils, and copies of a built-in bot.

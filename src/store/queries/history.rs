@@ -16,7 +16,7 @@ use crate::{
     wire::{GameTotals, MatchSummary},
 };
 
-const COLUMNS: &str = "SELECT m.finished_at, m.id, m.game, m.winner, m.reason, m.ply, m.imported, \
+const COLUMNS: &str = "SELECT m.finished_at, m.id, m.game, m.winner, m.reason, m.ply, m.imported, m.fair_start, \
     m.player0, (SELECT name FROM players WHERE id = m.player0) AS name0, \
     (SELECT kind FROM players WHERE id = m.player0) AS kind0, \
     m.player1, (SELECT name FROM players WHERE id = m.player1) AS name1, \
@@ -41,6 +41,7 @@ fn summary(row: &Row, calendar: &Calendar) -> Result<MatchSummary, StoreError> {
         game: row.get::<&str>("game")?.parse().map_err(|_| unknown("game"))?,
         result: Outcome { winner, reason: Reason::from_name(row.get("reason")?).ok_or_else(|| unknown("reason"))? },
         ply: row.get::<i64>("ply")? as u32,
+        fair_start: row.get::<Option<bool>>("fair_start")?.unwrap_or(false),
         imported: row
             .get::<Option<&str>>("imported")?
             .map(serde_json::from_str)

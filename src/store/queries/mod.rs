@@ -46,7 +46,7 @@ mod pupil_practice;
 pub(super) mod push_subscriptions;
 pub(super) mod pushes;
 mod puzzles;
-mod ratings;
+pub(super) mod ratings;
 mod rebuild;
 mod recovery_codes;
 mod reindex;

@@ -6,7 +6,7 @@ use uuid::Uuid;
 
 use super::{class_rules::are_kept_apart, events::entry, players::PLAYER};
 use crate::{
-    domain::room::{Entry, Event},
+    domain::room::{Entry, Event, RoomSettings},
     store::db::{Row, Store, StoreError, sql},
     wire::{Opponent, Wish},
 };
@@ -32,7 +32,10 @@ const LATEST: &str = concat!(
 fn settings_of(opening: &Row) -> Option<(Uuid, Wish)> {
     let room = opening.get("room").ok()?;
     let Entry { event: Event::Open(settings), .. } = entry(room, opening).ok()? else { return None };
-    Some((room, Wish { setup: settings.setup, clock: settings.clock, rated: settings.rated, seat: None }))
+    let RoomSettings { mut setup, clock, rated, fair_start, .. } = *settings;
+    // The next game draws a board of its own.
+    setup.start = setup.start.filter(|_| !fair_start);
+    Some((room, Wish { setup, clock, rated, fair_start, seat: None }))
 }
 
 impl Store {

@@ -10,9 +10,10 @@ use super::{
     results::FinishedRoom,
 };
 use crate::{
-    domain::ratings::Rating,
+    domain::ratings::{self, IDLE_PERIOD, Rating, SETTLED_STANDING},
     rules::{GameKind, Seat},
     store::db::{Row, Store, StoreError, Tx, Value, sql},
+    support::time::Millis,
     wire::{Account, Player, RatingChange},
 };
 
@@ -22,6 +23,14 @@ const RATING: &str = "rating, deviation, volatility, games, rated_at";
 
 /// A player, and a game's name.
 type RatingKey = (Uuid, &'static str);
+
+/// A row of a leaderboard.
+pub(crate) struct RankedRating {
+    pub player: Player,
+    pub rating: Rating,
+    /// As stored. It doesn't follow idle time until [`Store::mark_provisional`] is called.
+    pub standing: i64,
+}
 
 struct RatedMatch<'a> {
     room: &'a FinishedRoom,
@@ -43,11 +52,11 @@ impl RatedMatch<'_> {
 }
 
 pub(super) fn glicko(row: &Row) -> Result<Glicko2Rating, StoreError> {
-    Ok(Glicko2Rating {
+    Ok(ratings::from_stored(Glicko2Rating {
         rating: row.get("rating")?,
         deviation: row.get("deviation")?,
         volatility: row.get("volatility")?,
-    })
+    }))
 }
 
 fn rating(row: &Row) -> Result<Rating, StoreError> {
@@ -89,12 +98,14 @@ impl Store {
         let query = sql("SELECT number, room, rating, change, at FROM rating_changes WHERE player = $1 AND game = $2");
         let query = query.bind(player).bind(game.name()).push_some(" AND number < ", before);
         let change = |row: &Row| {
+            let after: i64 = row.get("rating")?;
+            let [before, after] = [after.saturating_sub(row.get("change")?), after].map(ratings::shown_within_bounds);
             Ok(RatingChange {
                 game,
                 number: row.get("number")?,
                 room: row.get("room")?,
-                rating: row.get("rating")?,
-                change: row.get("change")?,
+                rating: after,
+                change: after - before,
                 created_at: self.calendar().timestamp(row.get("at")?),
             })
         };
@@ -108,21 +119,51 @@ impl Store {
         board: Account,
         below: (i64, Uuid),
         limit: u32,
-    ) -> Result<Vec<(Player, Rating)>, StoreError> {
+    ) -> Result<Vec<RankedRating>, StoreError> {
         let query = sql("SELECT ").push(RATING).push(
-            ", id, name, kind FROM ratings CROSS JOIN players WHERE id = player AND game = $1 AND board = $2 \
+            ", standing, id, name, kind FROM ratings CROSS JOIN players WHERE id = player AND game = $1 AND board = $2 \
              AND games > 0 AND (standing, player) < ($3, $4) ORDER BY standing DESC, player DESC LIMIT $5",
         );
         let board = if board == Account::Bot { PlayerKind::Bot } else { PlayerKind::Account };
         let rows = self.fetch(query.bind(game.name()).bind(board.name()).bind(below.0).bind(below.1).bind(limit));
-        rows.await?.iter().map(|row| Ok((PLAYER.read(row)?, rating(row)?))).collect()
+        let ranked = |row: &Row| {
+            Ok(RankedRating { player: PLAYER.read(row)?, rating: rating(row)?, standing: row.get("standing")? })
+        };
+        rows.await?.iter().map(ranked).collect()
+    }
+
+    /// Moves these idle players among the provisional on their leaderboard, but for any who have just played. Returns
+    /// how many it moved.
+    pub(crate) async fn mark_provisional(
+        &self,
+        game: GameKind,
+        players: Vec<Uuid>,
+        now: Millis,
+    ) -> Result<u64, StoreError> {
+        let update = "UPDATE ratings SET standing = standing - $1 WHERE game = $2 AND player IN \
+                      (SELECT player FROM ratings WHERE game = $2 AND standing >= $1 AND rated_at <= $3 AND player IN ";
+        let update = sql(update).bind(SETTLED_STANDING).bind(game.name()).bind(now - IDLE_PERIOD).push_list(players);
+        // It waits for no row, so it can't deadlock with the journal.
+        let update = update.push(if self.is_shared() { " FOR UPDATE SKIP LOCKED)" } else { ")" });
+        let mut tx = self.begin().await?;
+        let moved = tx.execute(update).await?;
+        tx.commit().await?;
+        Ok(moved)
     }
 }
 
 impl Tx {
     /// Part of the commit of these rooms' last events, so it happens exactly once.
     pub(in crate::store) async fn write_ratings(&mut self, finished: &[&FinishedRoom]) -> Result<(), StoreError> {
-        let matches: Vec<RatedMatch> = finished.iter().filter_map(|room| RatedMatch::of(room)).collect();
+        let mut matches: Vec<RatedMatch> = finished.iter().filter_map(|room| RatedMatch::of(room)).collect();
+        if matches.is_empty() {
+            return Ok(());
+        }
+        let players = BTreeSet::from_iter(matches.iter().flat_map(|rated| rated.keys).map(|(player, _)| player));
+        let owners = self.owners_of_bots(players).await?;
+        // One person could decide the result of a game in which they control both seats.
+        let controller = |(player, _): RatingKey| owners.get(&player).copied().unwrap_or(player);
+        matches.retain(|rated| controller(rated.keys[0]) != controller(rated.keys[1]));
         // Nodes that take their locks in the same order can't deadlock.
         let sorted_keys: BTreeSet<RatingKey> = matches.iter().flat_map(|rated| rated.keys).collect();
         let mut ratings = BTreeMap::new();
@@ -152,6 +193,12 @@ impl Tx {
                 .await?;
         }
         Ok(())
+    }
+
+    /// By bot, for those of these players who are bots.
+    async fn owners_of_bots(&mut self, players: BTreeSet<Uuid>) -> Result<HashMap<Uuid, Uuid>, StoreError> {
+        let query = sql("SELECT player, owner FROM accounts WHERE owner IS NOT NULL AND player IN ").push_list(players);
+        self.fetch(query).await?.iter().map(|row| Ok((row.get("player")?, row.get("owner")?))).collect()
     }
 
     /// Reads a rating, or creates it, and locks its row. None for a player who has no account.

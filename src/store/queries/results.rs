@@ -45,7 +45,7 @@ impl FinishedRoom {
         self.settings.public || self.settings.rated
     }
 
-    fn match_row(&self) -> [Value; 10] {
+    fn match_row(&self) -> [Value; 11] {
         let imported = self.settings.imported.as_ref().map(to_json);
         [
             self.at.into(),
@@ -58,6 +58,7 @@ impl FinishedRoom {
             self.outcome.reason.name().into(),
             self.ply.into(),
             imported.into(),
+            self.settings.fair_start.into(),
         ]
     }
 
@@ -93,7 +94,8 @@ pub(crate) fn result_writes(finished: &[&FinishedRoom]) -> [Bulk; 4] {
     [
         Bulk::new("DELETE FROM rooms WHERE id IN ({rows})", finished.iter().map(|room| [room.id.into()])),
         Bulk::new(
-            "INSERT INTO matches (finished_at, id, game, listed, player0, player1, winner, reason, ply, imported) {rows}",
+            "INSERT INTO matches (finished_at, id, game, listed, player0, player1, winner, reason, ply, imported, \
+             fair_start) {rows}",
             matches().map(|room| room.match_row()),
         ),
         Bulk::new(

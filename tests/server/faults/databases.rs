@@ -105,6 +105,7 @@ async fn a_rated_result_whose_answer_is_lost_counts_once() {
     let players = [server.account("Ana").await, server.account("Bo").await];
     for (held_back_ms, games) in [(0, 1), (400, 2)] {
         let mut table = server.table_for(players.clone(), json!({"game": "kalah", "rated": true})).await;
+        table.begin().await;
         tokio::join!(proxy.cut_a_commit(held_back_ms), table.act(1, json!({"type": "resign"})));
         assert_eq!(server.get(&format!("/players/{}", players[0].id)).await.ok()["ratings"][0]["games"], games);
         assert_eq!(server.get(&format!("/players/{}/totals", players[0].id)).await.ok()["games"][0]["wins"], games);

@@ -11,7 +11,8 @@ use crate::support::{Database, PATIENCE, Server, eventually};
 async fn the_python_bot_takes_a_challenge_and_plays_a_tournament_until_it_is_revoked() {
     let mut server = Server::start(&Database::sqlite()).await;
     let owner = server.account("Ana").await;
-    let bots = [server.bot_account(&owner, "Sower").await, server.bot_account(&owner, "Reaper").await];
+    let rival = server.account("Bo").await;
+    let bots = [server.bot_account(&owner, "Sower").await, server.bot_account(&rival, "Reaper").await];
     let cup = json!({"name": "Cup", "format": "round_robin", "game": "kalah", "games_per_pairing": 2});
     let cup = text(&server.post("/tournaments", cup).by(&owner).await.ok()["id"]);
     let path = format!("/tournaments/{cup}");

@@ -5,6 +5,7 @@ mod changes;
 mod chat;
 mod cookie;
 mod example;
+mod fair_starts;
 mod host;
 mod inbox;
 mod lobby;
@@ -84,8 +85,21 @@ impl Server {
     /// A rated game of Kalah that the first player wins.
     async fn rated_win(&self, winner: &Guest, loser: &Guest) -> Table {
         let mut table = self.table_for([winner.clone(), loser.clone()], json!({"game": "kalah", "rated": true})).await;
+        table.begin().await;
         table.act(1, json!({"type": "resign"})).await;
         table
+    }
+}
+
+impl Table {
+    /// Has both seats move, which a game needs to be rated.
+    pub async fn begin(&mut self) {
+        for seat in [0, 1] {
+            while self.state()["to_move"][0] != seat {
+                self.play_any().await;
+            }
+            self.play_any().await;
+        }
     }
 }
 

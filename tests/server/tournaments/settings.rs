@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use serde_json::{Value, json};
 
-use super::{Cup, is_finished, list, live_games, resign, text};
+use super::{Cup, is_finished, list, live_games, text};
 use crate::{
     players::Nodes,
     specs::Spec,
-    support::{Database, Server},
+    support::{Database, Server, Table},
 };
 
 on_both_databases!(any_setting_can_change_before_the_start, a_rated_knockout_is_seeded_and_rates_only_what_was_played);
@@ -65,6 +65,7 @@ async fn a_rated_knockout_is_seeded_and_rates_only_what_was_played(database: Dat
     let [here, there] = nodes.both();
     let [ana, bo, cy] = [here.account("Ana").await, here.account("Bo").await, here.account("Cy").await];
     let mut table = here.table_for([bo.clone(), cy.clone()], json!({"game": "kalah", "rated": true})).await;
+    table.begin().await;
     table.act(0, json!({"type": "resign"})).await;
 
     let cup = Cup::create(here, json!({"format": "knockout", "rules": {}, "rated": true, "seeding": "rating"})).await;
@@ -77,7 +78,11 @@ async fn a_rated_knockout_is_seeded_and_rates_only_what_was_played(database: Dat
     let started = cup.start(there).await;
     assert_eq!(started["pairings"][0]["player_ids"], json!([cy.id, null]), "the best seed has the bye");
     let accounts = HashMap::from([&ana, &bo, &cy].map(|account| (account.id.clone(), account.clone())));
-    resign(here, &started["games"][0], 0, &accounts).await;
+    let first = &started["games"][0];
+    let seated = [0, 1].map(|seat| accounts[&text(&first["players"][seat]["id"])].clone());
+    let mut table = Table::seat(here, text(&first["id"]), seated).await;
+    table.begin().await;
+    table.act(0, json!({"type": "resign"})).await;
     let last = text(&live_games(&cup.when(there, |cup| cup["round"] == 2).await)[0]["id"]);
     assert!(is_finished(&cup.ask(here, "PUT", &format!("/games/{last}/result"), json!({"winner": 0})).await.ok()));
     assert_eq!(there.get(&format!("/matches/{last}")).await.ok()["result"]["reason"], "adjudication");

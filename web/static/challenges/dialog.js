@@ -2,6 +2,7 @@
 import { DEFAULT_GAME } from '../games/index.js';
 import { fill, h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
+import { fairStartField } from '../setup/fair-start.js';
 import { clockField, gameChips, gameOptions, rulesFields } from '../setup/fields.js';
 import { checkbox, form } from '../ui/controls.js';
 import { openDialog } from '../ui/dialog.js';
@@ -16,20 +17,23 @@ export async function askForGame(title, mayBeRated, send) {
     clock: /** @type {Wire.Clock | null} */ ({ initial_s: 600, increment_s: 5 }),
   };
   const rules = h('div');
+  const fair = fairStartField(false);
   /** A rated game has the default rules. @param {Partial<typeof setup>} changes */
   const reset = (changes) => {
     const { game, rated } = Object.assign(setup, changes, { rules: {} });
-    const fields = rulesFields(game, options[game], {}, (chosen) => (setup.rules = chosen));
+    const fields = rulesFields(game, options[game], {}, (rules) => fair.follow(Object.assign(setup, { rules })));
+    fair.follow(setup);
     fill(rules, rated ? h('small', t('rated.terms')) : h('details', h('summary', t('players.rules')), fields));
   };
   reset({});
   const dialog = openDialog(
     title,
     form(
-      () => send(setup).then(() => dialog.close()),
+      () => send({ ...setup, fair_start: fair.isChosen() }).then(() => dialog.close()),
       gameChips(t('players.game'), setup.game, (game) => reset({ game })),
       clockField(setup.clock, (clock) => (setup.clock = clock)),
       mayBeRated ? checkbox(t('rated'), false, (rated) => reset({ rated })) : h('small', t('rated.needs')),
+      fair.element,
       rules,
       h('button.primary', t('players.propose')),
     ),

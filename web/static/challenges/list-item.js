@@ -7,16 +7,9 @@ import { describeSetup } from '../setup/describe.js';
 import { accountBadge, isMe } from '../ui/accounts.js';
 import { button } from '../ui/controls.js';
 
-/** @param {{ game: Wire.GameKind, rated: boolean, clock: Wire.Clock | null, rules?: Record<string, Wire.OptionValue>, start?: unknown }} setup */
+/** @param {Parameters<typeof describeSetup>[0] & { rated: boolean }} setup */
 export const describeChallenge = (setup) =>
-  [
-    gameName(setup.game),
-    t(setup.rated ? 'rated' : 'friendly'),
-    describeSetup(setup.rated ? { ...setup, rules: {} } : setup),
-    setup.start && t('challenge.start'),
-  ]
-    .filter(Boolean)
-    .join(' · ');
+  [gameName(setup.game), t(setup.rated ? 'rated' : 'friendly'), describeSetup(setup)].join(' · ');
 
 /**
  * An open one, with the buttons that answer it.

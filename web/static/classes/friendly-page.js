@@ -8,6 +8,7 @@ import { href } from '../lib/paths.js';
 import { loadPart, navigate } from '../lib/router.js';
 import { stored } from '../lib/storage.js';
 import { describeSetup } from '../setup/describe.js';
+import { fairStartField } from '../setup/fair-start.js';
 import { clockField, gameChips, gameOptions, rulesFields, withDefaults } from '../setup/fields.js';
 import { isMe } from '../ui/accounts.js';
 import { button, checkbox, chips, form } from '../ui/controls.js';
@@ -36,6 +37,7 @@ export async function render({ params: { id }, signal }) {
   let setup = location.hash.includes('game=') ? lineInAddress().line : remembered.get();
   const ruleFields = h('div');
   const preview = h('div.slot');
+  const fair = fairStartField(false);
 
   const edit = async () => {
     const { editPosition } = await loadPart(() => import('./position.js'));
@@ -52,11 +54,14 @@ export async function render({ params: { id }, signal }) {
   /** @param {Wire.Line} next */
   function change({ game, rules, start }) {
     setup = { game, rules, start };
-    const fields = rulesFields(game, options[game], rules ?? {}, (chosen) => (setup.rules = chosen));
+    const fields = rulesFields(game, options[game], rules ?? {}, (chosen) =>
+      fair.follow(Object.assign(setup, { rules: chosen })),
+    );
     // The rules decide the size of the board, so a position's rules are changed in the editor.
     const described = start && describeSetup({ game, start, rules: withDefaults(options[game], rules) });
     fill(ruleFields, described ? h('small', described) : h('details', h('summary', t('friendly.rules')), fields));
     resetButton.hidden = !start;
+    fair.follow(setup);
     fill(preview, start && positionPreview(setup, signal));
   }
   change(setup);
@@ -86,7 +91,7 @@ export async function render({ params: { id }, signal }) {
     const isEnough = who.players ? who.players.length > 1 : who.pairs.length > 0;
     fill(refusal, !isEnough && t('friendly.tooFew'));
     if (!isEnough) return;
-    const body = { ...setup, clock, ...who };
+    const body = { ...setup, fair_start: fair.isChosen(), clock, ...who };
     /** @type {Wire.FriendlyGames} */
     const { games, left_over } = await api('POST', `/classes/${id}/games`, { body, idempotencyKey: true });
     remembered.set({ game: setup.game, rules: setup.rules, clock });
@@ -101,6 +106,7 @@ export async function render({ params: { id }, signal }) {
     gameChips(t('friendly.game'), setup.game, (game) => change({ game })),
     clockField(clock, (chosenClock) => (clock = chosenClock)),
     h('div.stack.tight', preview, h('div.row', editButton, resetButton), ruleFields),
+    fair.element,
     chips(
       t('friendly.who'),
       ['lot', 'pairs'].map((how) => [how, t(`friendly.who.${how}`)]),

@@ -24,6 +24,8 @@ export interface Game<Position = Wire.Position> {
   marksEveryMove: boolean;
   /** For a game that Kalah Game Protocol agents play: the rules to suggest, and those that they need. */
   agents?: { suggested: Rules; required: Rules };
+  /** For a game that has fair starts: the rules that they need. Each must be its option's default. */
+  fairStartRules?: Rules;
 
   /** What each seat's name plate counts. */
   scores(position: Position): number[];

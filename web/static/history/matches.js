@@ -36,6 +36,7 @@ export function matchItem(match, player, ...more) {
         );
   const facts = [
     gameName(match.game),
+    ...(match.fair_start ? [t('history.fair')] : []),
     t('history.moves', { count: match.ply }),
     match.imported ? t('history.imported') : formatTime(match.finished_at),
     ...more,

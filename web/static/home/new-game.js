@@ -7,6 +7,7 @@ import { loadPart, mountParts, navigate } from '../lib/router.js';
 import { stored } from '../lib/storage.js';
 import { isClassOnly } from '../players/my-class.js';
 import { describeSetup } from '../setup/describe.js';
+import { fairStartField } from '../setup/fair-start.js';
 import { botLevels, clockField, gameOptions, rulesFields, withDefaults } from '../setup/fields.js';
 import { checkbox, chips, field, form, select } from '../ui/controls.js';
 import { nameField } from '../ui/name-field.js';
@@ -58,8 +59,10 @@ export async function newGame({ query, signal }) {
   );
   const listing = checkbox(t('home.public'), false, (listed) => change({ public: listed }));
   isClassOnly(signal).then((is) => (listing.hidden = is));
+  const fair = fairStartField(false, () => change({}));
   const seating = h(
     'div.stack.tight',
+    fair.element,
     field(
       t('home.first'),
       select(seats, choice.seat, (seat) => change({ seat })),
@@ -69,7 +72,7 @@ export async function newGame({ query, signal }) {
 
   const extraFields = h('div.slot');
   const extras = /** @type {Partial<Wire.NewRoom>} */ ({});
-  mountParts(INVITATION_FIELDS, extraFields, { room: extras });
+  mountParts(INVITATION_FIELDS, extraFields, { room: extras, changed: () => change({}) });
 
   /** @param {Partial<typeof choice>} changes */
   function change(changes) {
@@ -83,7 +86,10 @@ export async function newGame({ query, signal }) {
     online.hidden = seating.hidden = opponent === 'device';
     name.element.hidden = extraFields.hidden = opponent !== 'friend';
     level.hidden = opponent !== 'bot';
-    fill(summary, describeSetup({ game, rules: rules() }));
+    const { rated, rules: ratedRules } = opponent === 'friend' ? extras : {};
+    const setup = { game, rules: withDefaults(options[game], ratedRules ?? rules()) };
+    fair.follow({ ...setup, rated });
+    fill(summary, describeSetup({ ...setup, fair_start: opponent !== 'device' && fair.isChosen() }));
     fill(start, t(`home.start.${opponent}`));
   }
 
@@ -100,6 +106,7 @@ export async function newGame({ query, signal }) {
       clock: choice.clock,
       seat: choice.seat ? Number(choice.seat) : null,
       public: choice.public,
+      fair_start: fair.isChosen(),
       ...(choice.opponent === 'bot' ? { bot: Number(choice.level) } : extras),
     };
     /** @type {Wire.OpenedRoom} */

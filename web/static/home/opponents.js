@@ -47,7 +47,9 @@ function opponentItem(opponent, all) {
       h('span', t('opponents.score', { wins, draws, losses })),
       h(
         'small',
-        [gameName(game.game), describeClock(game.clock), game.rated && t('rated')].filter(Boolean).join(' · '),
+        [gameName(game.game), describeClock(game.clock), game.rated && t('rated'), game.fair_start && t('rule.fair')]
+          .filter(Boolean)
+          .join(' · '),
       ),
       h('small', formatTime(last_played_at)),
     ),

@@ -5,8 +5,8 @@ import { checkbox } from '../ui/controls.js';
 
 export const strings = ['ui/strings'];
 
-/** Lets an account make its invitation a rated one. @param {{ room: Partial<Wire.NewRoom> }} context */
-export function render({ room }) {
+/** Lets an account make its invitation a rated one. @param {{ room: Partial<Wire.NewRoom>, changed: () => void }} context */
+export function render({ room, changed }) {
   const terms = h('small', { role: 'status' });
   /** @param {boolean} rated */
   const choose = (rated) => {
@@ -14,6 +14,7 @@ export function render({ room }) {
     if (rated) room.rules = {};
     else delete room.rules;
     fill(terms, rated && t('rated.terms'));
+    changed();
   };
   return hasAccount() && h('div', checkbox(t('rated'), false, choose), terms);
 }

@@ -32,7 +32,9 @@ const item = ({ path, names, about, badge, urgent }) =>
 const roomRow = (room, badge, note) => ({
   path: `/r/${room.id}`,
   names: room.players.map((player) => player?.name ?? t('home.free')),
-  about: [gameName(room.game), describeClock(room.clock), note].filter(Boolean).join(' · '),
+  about: [gameName(room.game), describeClock(room.clock), room.fair_start && t('rule.fair'), note]
+    .filter(Boolean)
+    .join(' · '),
   badge,
 });
 

@@ -5,7 +5,7 @@ import { session } from '../lib/storage.js';
 const ATTEMPTS = 4;
 
 /** @param {Wire.Pool} pool */
-const poolKey = ({ game, clock, rated }) => JSON.stringify([game, clock, rated]);
+const poolKey = ({ game, clock, rated, fair_start }) => JSON.stringify([game, clock, rated, fair_start]);
 
 /** @type {(lobby: Wire.LobbyView, changes: Wire.LobbyChanges) => Wire.LobbyView} */
 function withChanges(lobby, { games, closed, pools }) {

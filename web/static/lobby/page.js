@@ -11,6 +11,7 @@ import { session, stored } from '../lib/storage.js';
 import { isClassOnly } from '../players/my-class.js';
 import { playerSearch } from '../players/search.js';
 import { describeClock } from '../setup/describe.js';
+import { fairStartField } from '../setup/fair-start.js';
 import { gameChips } from '../setup/fields.js';
 import { accountBadge, hasAccount, isMe } from '../ui/accounts.js';
 import { button, checkbox } from '../ui/controls.js';
@@ -37,16 +38,23 @@ const CLOCKS = [
 ];
 
 const remembered = stored('seek', { game: DEFAULT_GAME, rated: false });
+/** Null until the reader has chosen here. */
+const rememberedFair = stored('seek.fair', /** @type {boolean | null} */ (null));
 
 /** A tile for each clock, which says how many wait for it. */
 function quickPairing() {
   const setup = { ...remembered.get(), rated: remembered.get().rated && hasAccount() };
+  const fair = fairStartField(rememberedFair.get() ?? setup.rated, () => change({}));
+  fair.follow(setup);
   const counts = CLOCKS.map(() => h('small'));
   /** @type {Wire.Pool[]} */
   let pools = [];
   const count = (latest = pools) => {
     pools = latest;
-    const alike = pools.filter(({ game, rated }) => game === setup.game && rated === setup.rated);
+    const alike = pools.filter(
+      ({ game, rated, fair_start = false }) =>
+        game === setup.game && rated === setup.rated && fair_start === fair.isChosen(),
+    );
     CLOCKS.forEach((clock, at) => {
       const waiting = alike.find((pool) => describeClock(pool.clock) === describeClock(clock))?.waiting;
       fill(counts[at], waiting && t('lobby.waiting', { count: waiting }));
@@ -55,16 +63,25 @@ function quickPairing() {
   /** @param {Partial<typeof setup>} changed */
   const change = (changed) => {
     remembered.set(Object.assign(setup, changed));
+    fair.follow(setup);
+    rememberedFair.set(fair.isWanted());
     count();
   };
   const tiles = CLOCKS.map((clock, at) =>
-    button([describeClock(clock), counts[at]], () => propose('/seeks', { ...setup, clock })),
+    button([describeClock(clock), counts[at]], () =>
+      propose('/seeks', { ...setup, fair_start: fair.isChosen(), clock }),
+    ),
   );
   const rated = hasAccount()
     ? checkbox(t('rated'), setup.rated, (rated) => change({ rated }))
     : h('small', h('a', { href: href('/account') }, t('rated.needs')));
   return {
-    fields: [gameChips(t('players.game'), setup.game, (game) => change({ game })), rated, h('div.tiles', tiles)],
+    fields: [
+      gameChips(t('players.game'), setup.game, (game) => change({ game })),
+      rated,
+      fair.element,
+      h('div.tiles', tiles),
+    ],
     count,
   };
 }
@@ -110,6 +127,7 @@ const classOnlyPage = () =>
 export async function render({ signal }) {
   setTitle(t('nav.lobby'));
   if (await isClassOnly(signal)) return classOnlyPage();
+  const [blocked] = await Promise.all([blockedIds(signal), loadAllGames()]);
   const pairing = quickPairing();
   const games = h('div');
   const seeking = h('div.seeking', { role: 'status' });
@@ -132,7 +150,6 @@ export async function render({ signal }) {
       direct.map((each) => challengeItem(each, updateChallenge)),
     ]);
   };
-  const [blocked] = await Promise.all([blockedIds(signal), loadAllGames()]);
   await watchLobby(show, signal);
   watch(showChallenges, signal);
 

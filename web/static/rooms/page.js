@@ -127,6 +127,7 @@ class RoomPage {
       this.#update(false);
     };
     mountParts(match.tournament ? TOURNAMENT_PANELS : PANELS, side, { room, signal, explain });
+    if (match.fair_start) mountParts([() => import('./fair-start.js')], this.#bar, { room, signal, explain });
     mountParts(BAR, this.#bar, { room, signal, explain });
     this.#bar.append(h('div.slot', this.#absence));
     table.addFoot(this.#bar);

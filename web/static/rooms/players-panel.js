@@ -21,7 +21,7 @@ export function render(context) {
     if (now === shownFor) return;
     shownFor = now;
     if (players.some((player) => player?.account))
-      Promise.all([import('./ratings-card.js'), loadChat()])
+      Promise.all([loadPart(() => import('./ratings-card.js')), loadChat()])
         .then(([{ showRatings }]) => showRatings(ratings, context))
         .catch(failed);
     if (players.some((player) => !player || isBuiltIn(player))) return;

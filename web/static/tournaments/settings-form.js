@@ -1,6 +1,7 @@
 // The fields with which a tournament is made, copied or changed.
 import { h, set } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
+import { fairStartField } from '../setup/fair-start.js';
 import { clockField, gameChips, gameOptions, rulesFields } from '../setup/fields.js';
 import { button, checkbox, chips, field } from '../ui/controls.js';
 import { patch } from './patch.js';
@@ -24,11 +25,11 @@ const DAY_S = 86400;
  */
 export function settingsOf(tournament) {
   const { name, format, game, rules, start, clock, minutes, starts_at, rated, seeding, closed, chat } = tournament;
-  const { games_per_pairing, manual_rounds, break_s, rounds_asked } = tournament;
+  const { games_per_pairing, manual_rounds, break_s, rounds_asked, fair_start } = tournament;
   // The usual time follows the clock, so it must not be carried over to another.
   const usualShowUp = clock && 'days_per_move' in clock ? clock.days_per_move * DAY_S : USUAL_SHOW_UP_S;
   const show_up_s = tournament.show_up_s === usualShowUp ? null : tournament.show_up_s;
-  const games = { game, rules, start, clock, rated, chat, show_up_s };
+  const games = { game, rules, start, fair_start, clock, rated, chat, show_up_s };
   const rounds = { format, rounds: rounds_asked, minutes, seeding, games_per_pairing, manual_rounds, break_s };
   return { name, starts_at, closed, public: tournament.public, ...games, ...rounds };
 }
@@ -121,13 +122,14 @@ export function lateFields(given, isFinished) {
 
 /**
  * The game's rules, and the position to start from if a program gave one.
- * @type {(chosen: Settings, options: Record<string, Wire.OptionSpec[]>) => { element: HTMLElement, draw: () => void }}
+ * @type {(chosen: Settings, options: Record<string, Wire.OptionSpec[]>, cleared: () => void) => { element: HTMLElement, draw: () => void }}
  */
-function rulesSection(chosen, options) {
+function rulesSection(chosen, options, cleared) {
   const element = h('div.stack');
   const useUsualStart = () => {
     chosen.start = null;
     draw();
+    cleared();
   };
   const draw = () =>
     element.replaceChildren(
@@ -145,7 +147,7 @@ function rulesSection(chosen, options) {
  */
 export async function allFields(given, isForClass) {
   const chosen = { ...given, minutes: given.minutes ?? USUAL_MINUTES };
-  const rules = rulesSection(chosen, await gameOptions());
+  const rules = rulesSection(chosen, await gameOptions(), () => showWhatApplies());
   const chooseGame = (/** @type {Wire.GameKind} */ game) => {
     Object.assign(chosen, { game, rules: {}, start: null });
     rules.draw();
@@ -165,6 +167,7 @@ export async function allFields(given, isForClass) {
   const seeded = checkbox(t('setting.seeding'), chosen.seeding === 'rating', (on) => {
     chosen.seeding = on ? 'rating' : 'random';
   });
+  const fair = fairStartField(Boolean(chosen.fair_start));
   const showWhatApplies = () => {
     const { format, rated } = chosen;
     patch(explanation, t(`format.${format}.is`));
@@ -173,6 +176,7 @@ export async function allFields(given, isForClass) {
     twice.hidden = manual.hidden = pause.hidden = format === 'arena';
     seeded.hidden = isForClass || !isSeedable(format);
     rules.element.hidden = Boolean(rated);
+    fair.follow(fitted(chosen));
   };
   showWhatApplies();
   const strangers = !isForClass && [toggle(chosen, 'rated'), toggle(chosen, 'closed'), toggle(chosen, 'public')];
@@ -186,8 +190,8 @@ export async function allFields(given, isForClass) {
     minutes,
     clockField(chosen.clock ?? null, (clock) => (chosen.clock = clock)),
     startField(chosen),
-    h('div', twice, manual, toggle(chosen, 'chat'), seeded, strangers),
+    h('div', fair.element, twice, manual, toggle(chosen, 'chat'), seeded, strangers),
     h('details', h('summary', t('setting.more')), h('div.stack', rules.element, h('div.row.bottom', pause, showUp))),
   );
-  return { fields, read: () => fitted(chosen) };
+  return { fields, read: () => ({ ...fitted(chosen), fair_start: fair.isChosen() }) };
 }

@@ -16,7 +16,6 @@ export default {
   'challenge.decline': 'Decline',
   'challenge.declined': '{name} declined your challenge.',
   'challenge.expired': 'Your challenge was not answered in time.',
-  'challenge.start': 'From a set position',
   'challenge.begun': 'Your game with {name} has begun.',
   'seek.found': 'An opponent is found, and your game has begun.',
   'seek.ended': 'Your search for an opponent has ended.',

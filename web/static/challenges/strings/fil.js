@@ -16,7 +16,6 @@ export default {
   'challenge.decline': 'Tanggihan',
   'challenge.declined': 'Tinanggihan ni {name} ang hamon mo.',
   'challenge.expired': 'Hindi nasagot sa oras ang hamon mo.',
-  'challenge.start': 'Mula sa itinakdang posisyon',
   'challenge.begun': 'Nagsimula na ang laro ninyo ni {name}.',
   'seek.found': 'May kalaban ka na, at nagsimula na ang laro.',
   'seek.ended': 'Natapos na ang paghahanap mo ng kalaban.',

@@ -16,7 +16,6 @@ export default {
   'challenge.decline': '拒绝',
   'challenge.declined': '{name} 拒绝了你的挑战。',
   'challenge.expired': '你的挑战已过期。',
-  'challenge.start': '从指定局面开始',
   'challenge.begun': '你和 {name} 的对局开始了。',
   'seek.found': '已找到对手，对局开始了。',
   'seek.ended': '匹配已结束。',

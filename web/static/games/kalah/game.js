@@ -18,6 +18,7 @@ export const game = {
   turnText: (_, seat, { about }, legal) => (legal.includes('swap') ? about('turn.swap', seat) : undefined),
   picture: { position: filledBoard(6, 4), light: '#dcebc8', dark: 'var(--leaf-wash)' },
   agents: { suggested: { pits: 8, seeds: 8 }, required: { capture: 'needs_opposite' } },
+  fairStartRules: { pits: 6, seeds: 4, swap: 'off' },
   board: () => import('./board.js'),
   lessons: () => import('./lessons.js'),
 };

@@ -16,6 +16,7 @@ export default {
   'history.won': '{name} won',
   'history.moves': { one: '{count} move', other: '{count} moves' },
   'history.imported': 'Imported',
+  'history.fair': 'Fair start',
   'history.none': 'No finished games to show.',
   'history.export': 'Export',
   'history.import': 'Import a game',

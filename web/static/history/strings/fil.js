@@ -16,6 +16,7 @@ export default {
   'history.won': 'Panalo ang {name}',
   'history.moves': '{count} tira',
   'history.imported': 'Na-import',
+  'history.fair': 'Patas na simula',
   'history.none': 'Walang tapos na larong maipapakita.',
   'history.export': 'I-export',
   'history.import': 'Mag-import ng laro',

@@ -16,6 +16,7 @@ export default {
   'history.won': '{name}胜',
   'history.moves': '{count} 步',
   'history.imported': '导入的棋谱',
+  'history.fair': '公平开局',
   'history.none': '没有可显示的已结束对局。',
   'history.export': '导出',
   'history.import': '导入棋谱',

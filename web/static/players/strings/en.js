@@ -8,7 +8,7 @@ export default {
   'leaders.person': 'People',
   'leaders.bot': 'Bots',
   'leaders.none': 'Nobody has a rating here yet.',
-  'leaders.about': 'A rating with “?” rests on few games, and is listed after the others.',
+  'leaders.about': 'A rating with “?” rests on few or old games, and is listed after the others.',
   'profile.since': 'Here since {date}',
   'profile.guest': 'No account',
   'profile.owner': 'Run by',

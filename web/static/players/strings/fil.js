@@ -8,7 +8,7 @@ export default {
   'leaders.person': 'Mga tao',
   'leaders.bot': 'Mga bot',
   'leaders.none': 'Wala pang may rating dito.',
-  'leaders.about': 'Ang rating na may “?” ay batay sa kaunting laro, kaya nasa hulihan.',
+  'leaders.about': 'Ang rating na may “?” ay batay sa kaunti o lumang laro, kaya nasa hulihan.',
   'profile.since': 'Narito mula {date}',
   'profile.guest': 'Walang account',
   'profile.owner': 'Pinapatakbo ni',

@@ -8,7 +8,7 @@ export default {
   'leaders.person': '玩家',
   'leaders.bot': '机器人',
   'leaders.none': '这里还没有人有等级分。',
-  'leaders.about': '带“?”的等级分对局数较少，排在其他人之后。',
+  'leaders.about': '带“?”的等级分对局较少或久未对局，排在其他人之后。',
   'profile.since': '{date}加入',
   'profile.guest': '没有账号',
   'profile.owner': '所有者：',

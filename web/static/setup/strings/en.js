@@ -4,4 +4,5 @@ export default {
   'clock.minutes': '{count} min',
   'clock.seconds': '{count} s',
   'rule.start': 'From a set position',
+  'rule.fair': 'Fair start',
 };

@@ -4,4 +4,5 @@ export default {
   'clock.minutes': '{count} min',
   'clock.seconds': '{count} s',
   'rule.start': 'Mula sa itinakdang posisyon',
+  'rule.fair': 'Patas na simula',
 };

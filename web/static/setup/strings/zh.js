@@ -4,4 +4,5 @@ export default {
   'clock.minutes': '{count} 分钟',
   'clock.seconds': '{count} 秒',
   'rule.start': '从指定局面开始',
+  'rule.fair': '公平开局',
 };

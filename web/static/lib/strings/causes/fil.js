@@ -48,6 +48,8 @@ export default {
   'cause.organiser_not_appointed': 'Sa site na ito, ang mga itinalaga lang ng host ang makakagawa ng torneo o klase.',
   'cause.name_control': 'May nakatagong control character ang pangalang iyan. I-type ulit.',
   'cause.name_missing': 'Mag-type ng pangalan.',
+  'cause.no_fair_start':
+    'Ang patas na simula ay para sa Kalah na may anim na bahay at tig-apat na buto, walang palitan at walang itinakdang posisyon.',
   'cause.name_reserved': 'Ang server ang nagbibigay ng pangalang iyan. Pumili ng iba.',
   'cause.name_too_long': 'Hanggang {most} character lang ang pangalan.',
   'cause.needs_no_card': 'Gumawa na ng account o nagbura na ng manlalaro si {name}, kaya hindi na kailangan ng card.',
@@ -73,7 +75,7 @@ export default {
   'cause.pupil_keeps_name': 'Ang pangalan sa listahan ng klase ang gamit ng mag-aaral.',
   'cause.pupil_stays': 'Nananatili sa card ng mag-aaral ang mga laro niya.',
   'cause.rated_needs_account': 'Para sa may account ang larong may rating, at wala si {name}.',
-  'cause.rated_rules': 'Ang larong may rating ay gumagamit ng karaniwang tuntunin at simula.',
+  'cause.rated_rules': 'Ang larong may rating ay gumagamit ng karaniwang tuntunin at simula, o ng patas na simula.',
   'cause.registration_closed': 'Isinara ng host ang pagpaparehistro.',
   'cause.review_too_early': 'Masusuri ang laro kapag tapos na ito.',
   'cause.room_closed': 'Sarado na ang imbitasyong ito.',

@@ -3,6 +3,8 @@ export default {
   'clock.own': 'Another clock…',
   'clock.own.minutes': 'Minutes each',
   'clock.own.seconds': 'Seconds added a move',
+  'fair.about': 'A seed or two are moved, so that the first player has no edge: perfect play is a draw.',
+  'fair.needs': 'It needs the usual board of six pits and four seeds, with no swap.',
   'bot.level': 'Level',
   'bot.1': '1 · Just learning',
   'bot.2': '2 · Beginner',

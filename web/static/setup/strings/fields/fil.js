@@ -3,6 +3,8 @@ export default {
   'clock.own': 'Ibang orasan…',
   'clock.own.minutes': 'Minuto bawat isa',
   'clock.own.seconds': 'Dagdag na segundo bawat tira',
+  'fair.about': 'Inililipat ang isa o dalawang buto para walang lamang ang mauuna: tabla kapag perpekto ang laro.',
+  'fair.needs': 'Kailangan nito ang karaniwang board na may anim na bahay at tig-apat na buto, at walang palitan.',
   'bot.level': 'Antas',
   'bot.1': '1 · Nag-aaral pa',
   'bot.2': '2 · Baguhan',

@@ -3,6 +3,8 @@ export default {
   'clock.own': '自定义…',
   'clock.own.minutes': '每方分钟数',
   'clock.own.seconds': '每步加秒',
+  'fair.about': '挪动一两颗种子，先手便不再占优：双方都不失误就是和棋。',
+  'fair.needs': '须使用六洞、每洞四颗的标准棋盘，且不用交换规则。',
   'bot.level': '等级',
   'bot.1': '1 · 初学',
   'bot.2': '2 · 入门',

@@ -1,0 +1,12 @@
+-- Null in the matches that ended before there were fair starts.
+-- ADD COLUMN would read every row of this STRICT table, so one damaged page would keep the database from opening.
+PRAGMA writable_schema = ON;
+UPDATE sqlite_schema SET sql = replace(sql, 'imported TEXT,', 'imported TEXT, fair_start INTEGER,')
+WHERE name = 'matches';
+PRAGMA writable_schema = RESET;
+
+-- A rating that has run away starts again. The leaderboards and the ladder are sorted by what is stored.
+UPDATE ratings SET rating = 1500, deviation = 350, volatility = 0.06, standing = 1500
+WHERE rating NOT BETWEEN 0 AND 4000;
+UPDATE agents SET rating = 1500, deviation = 350, volatility = 0.06 WHERE rating NOT BETWEEN 0 AND 4000;
+UPDATE agents SET deviation = 350 WHERE deviation > 350;

@@ -1,0 +1,1 @@
+export default { 'fair.uneven': 'Uneven on purpose: best play is a draw.' };

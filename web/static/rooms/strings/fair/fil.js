@@ -1,0 +1,1 @@
+export default { 'fair.uneven': 'Sadyang hindi pantay: tabla kapag perpekto ang laro.' };
