@@ -253,6 +253,10 @@ export type Step =
       step: 'remove';
     }
   | {
+      seat: Seat;
+      step: 'swap';
+    }
+  | {
       step: 'other';
     };
 export type InboxRoom = RoomSummary & {
@@ -971,6 +975,7 @@ export interface GameList {
 }
 export interface GameOffer {
   game: GameKind;
+  opt_in_options: OptionSpec[];
   options: OptionSpec[];
   puzzles: boolean;
 }
