@@ -62,11 +62,10 @@ async fn only_those_who_ask_meet_the_option(database: Database) {
     assert_eq!(kalah["opt_in_options"], json!([{"name": "swap", "choices": ["off", "on"]}]));
 
     let mut table = server.table(json!({"game": "kalah", "rules": {"swap": "off"}, "public": true})).await;
-    table.play(0, "1").await;
+    assert_eq!(table.play(0, "1").await["legal"][1], json!(["1", "2", "3", "4", "5", "6"]));
     let ana = &table.guests[0];
     let cup = json!({"name": "Cup", "format": "swiss", "game": "kalah", "rules": {"swap": "off"}});
     let answers = [
-        json!(table.sockets[1].frames),
         server.get("/rooms").await.ok(),
         server.get(&format!("/matches/{}", table.id)).await.ok(),
         json!(server.get(&format!("/matches/{}/record", table.id)).await.text),

@@ -36,6 +36,7 @@ async fn files_are_compressed_and_cached_by_version() {
     );
     assert_eq!(page.headers["content-type"], "text/html; charset=utf-8");
     assert_eq!([&page.headers["cache-control"], &page.headers["x-frame-options"]], ["no-cache", "DENY"]);
+    assert_eq!(page.headers["referrer-policy"], "no-referrer");
     assert_eq!(page.text.matches("<script").count(), 2);
     let script = between(&page.text, "<script type=\"module\" src=\"", "\"></script>");
 
@@ -68,6 +69,9 @@ async fn files_are_compressed_and_cached_by_version() {
     server.request("GET", "/nowhere").await.assert_refused(404, "not_found", "no such route");
     let lost = server.request("GET", "/nowhere").header("accept", "text/html").await;
     assert!(lost.status == 404 && lost.text.contains(script));
+    assert!(!plain.headers.contains_key("referrer-policy"));
+    let lost_among_files = server.request("GET", "/static/nowhere").header("accept", "text/html").await;
+    assert_eq!(lost_among_files.headers["referrer-policy"], "no-referrer");
 }
 
 #[tokio::test]

@@ -150,7 +150,9 @@ async fn answer(
     if is_from_untrusted_proxy(&app.site, peer, request.headers()) {
         app.metrics.incidents.untrusted_proxy.record_about(peer.to_canonical());
     }
-    let mut response = match admit(app, port, &mut request, address, admission) {
+    let admitted = admit(app, port, &mut request, address, admission);
+    let asks_for_file = request.uri().path().starts_with("/static/");
+    let mut response = match admitted {
         Ok(None) => router.oneshot(request).await.into_response(),
         Ok(Some(redirect)) => redirect.into_response(),
         Err(problem) => problem.into_response(),
@@ -162,8 +164,11 @@ async fn answer(
         let headers = response.headers_mut();
         headers.entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
         headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
-        // A room's id is its invitation, and must not travel in a referrer.
-        headers.insert(header::REFERRER_POLICY, HeaderValue::from_static("no-referrer"));
+        // A room's id is its invitation, and must not travel in a referrer. A script or a style can only give its
+        // own address as one, and a page loads dozens of them.
+        if !(asks_for_file && status == 200) {
+            headers.insert(header::REFERRER_POLICY, HeaderValue::from_static("no-referrer"));
+        }
     }
     response
 }

@@ -3,7 +3,7 @@ import { DEFAULT_GAME } from '../games/index.js';
 import { fill, h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { fairStartField } from '../setup/fair-start.js';
-import { clockField, gameChips, gameOptions, rulesFields } from '../setup/fields.js';
+import { clockField, gameChips, gameOptions, rulesFields, settable } from '../setup/fields.js';
 import { checkbox, form } from '../ui/controls.js';
 import { openDialog } from '../ui/dialog.js';
 
@@ -18,12 +18,17 @@ export async function askForGame(title, mayBeRated, send) {
   };
   const rules = h('div');
   const fair = fairStartField(false);
-  /** A rated game has the default rules. @param {Partial<typeof setup>} changes */
+  /** @param {Partial<typeof setup>} changes */
   const reset = (changes) => {
     const { game, rated } = Object.assign(setup, changes, { rules: {} });
-    const fields = rulesFields(game, options[game], {}, (rules) => fair.follow(Object.assign(setup, { rules })));
+    const offered = settable(options[game], rated);
+    const fields = rulesFields(game, offered, {}, (rules) => fair.follow(Object.assign(setup, { rules })));
     fair.follow(setup);
-    fill(rules, rated ? h('small', t('rated.terms')) : h('details', h('summary', t('players.rules')), fields));
+    fill(
+      rules,
+      rated && h('small', t('rated.terms')),
+      offered.length > 0 && h('details', h('summary', t('players.rules')), fields),
+    );
   };
   reset({});
   const dialog = openDialog(

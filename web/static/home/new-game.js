@@ -8,7 +8,7 @@ import { stored } from '../lib/storage.js';
 import { isClassOnly } from '../players/my-class.js';
 import { describeSetup } from '../setup/describe.js';
 import { fairStartField } from '../setup/fair-start.js';
-import { botLevels, clockField, gameOptions, rulesFields, withDefaults } from '../setup/fields.js';
+import { botLevels, clockField, gameOptions, rulesFields, settable, withDefaults } from '../setup/fields.js';
 import { checkbox, chips, field, form, select } from '../ui/controls.js';
 import { nameField } from '../ui/name-field.js';
 import { gameCard } from './game-card.js';
@@ -74,6 +74,9 @@ export async function newGame({ query, signal }) {
   const extras = /** @type {Partial<Wire.NewRoom>} */ ({});
   mountParts(INVITATION_FIELDS, extraFields, { room: extras, changed: () => change({}) });
 
+  const isRated = () => choice.opponent === 'friend' && extras.rated;
+  const rulesInForce = () => withDefaults(settable(options[choice.game], isRated()), rules());
+
   /** @param {Partial<typeof choice>} changes */
   function change(changes) {
     Object.assign(choice, changes);
@@ -86,16 +89,15 @@ export async function newGame({ query, signal }) {
     online.hidden = seating.hidden = opponent === 'device';
     name.element.hidden = extraFields.hidden = opponent !== 'friend';
     level.hidden = opponent !== 'bot';
-    const { rated, rules: ratedRules } = opponent === 'friend' ? extras : {};
-    const setup = { game, rules: withDefaults(options[game], ratedRules ?? rules()) };
-    fair.follow({ ...setup, rated });
+    const setup = { game, rules: withDefaults(options[game], rulesInForce()) };
+    fair.follow({ ...setup, rated: isRated() });
     fill(summary, describeSetup({ ...setup, fair_start: opponent !== 'device' && fair.isChosen() }));
     fill(start, t(`home.start.${opponent}`));
   }
 
   async function open() {
     remembered.set(choice);
-    const setup = { game: choice.game, rules: rules() };
+    const setup = { game: choice.game, rules: rulesInForce() };
     if (choice.opponent === 'device') {
       const { startLocalGame } = await loadPart(() => import('../local/start.js'));
       return startLocalGame(setup);

@@ -11,8 +11,6 @@ export function render({ room, changed }) {
   /** @param {boolean} rated */
   const choose = (rated) => {
     room.rated = rated;
-    if (rated) room.rules = {};
-    else delete room.rules;
     fill(terms, rated && t('rated.terms'));
     changed();
   };

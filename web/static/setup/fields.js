@@ -72,6 +72,12 @@ export const withDefaults = (options, given) =>
   );
 
 /**
+ * The options that a game may set. A rated one may set only those that are opt-in.
+ * @type {(options: Option[], isRated?: boolean) => Option[]}
+ */
+export const settable = (options, isRated) => options.filter(({ isOptIn }) => isOptIn || !isRated);
+
+/**
  * A field for each option of a game.
  * @type {(game: Wire.GameKind, options: Wire.OptionSpec[], given: Rules, change: (rules: Rules) => void) => HTMLElement}
  */

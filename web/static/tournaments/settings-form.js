@@ -2,7 +2,7 @@
 import { h, set } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { fairStartField } from '../setup/fair-start.js';
-import { clockField, gameChips, gameOptions, rulesFields } from '../setup/fields.js';
+import { clockField, gameChips, gameOptions, rulesFields, settable, withDefaults } from '../setup/fields.js';
 import { button, checkbox, chips, field } from '../ui/controls.js';
 import { patch } from './patch.js';
 
@@ -47,17 +47,18 @@ export function changesBetween(before, after) {
 /**
  * Leaves out what the format, or a rated game, has no use for. The fields keep it, in case the reader changes back.
  * @param {Settings} chosen
+ * @param {Record<string, Wire.OptionSpec[]>} options
  * @returns {Settings}
  */
-function fitted(chosen) {
-  const { format, rated } = chosen;
+function fitted(chosen, options) {
+  const { format, game, rules, rated } = chosen;
   return {
     ...chosen,
     break_s: chosen.break_s ?? USUAL_BREAK_S,
     ...(format !== 'swiss' && { rounds: null }),
     ...(format === 'arena' ? { games_per_pairing: 1, manual_rounds: false } : { minutes: null }),
     ...(!isSeedable(format) && { seeding: 'random' }),
-    ...(rated && { rules: {}, start: null }),
+    ...(rated && { rules: withDefaults(settable(options[game], rated), rules), start: null }),
   };
 }
 
@@ -131,12 +132,16 @@ function rulesSection(chosen, options, cleared) {
     draw();
     cleared();
   };
-  const draw = () =>
+  const draw = () => {
+    const { game, rules, start, rated } = chosen;
+    const offered = settable(options[game], rated);
+    element.hidden = !offered.length;
     element.replaceChildren(
-      chosen.start
+      start && !rated
         ? h('div.row.spread', h('p', t('setting.start')), button(t('setting.start.clear'), useUsualStart))
-        : rulesFields(chosen.game, options[chosen.game], chosen.rules ?? {}, (rules) => (chosen.rules = rules)),
+        : rulesFields(game, offered, rules ?? {}, (rules) => (chosen.rules = rules)),
     );
+  };
   draw();
   return { element, draw };
 }
@@ -147,7 +152,8 @@ function rulesSection(chosen, options, cleared) {
  */
 export async function allFields(given, isForClass) {
   const chosen = { ...given, minutes: given.minutes ?? USUAL_MINUTES };
-  const rules = rulesSection(chosen, await gameOptions(), () => showWhatApplies());
+  const options = await gameOptions();
+  const rules = rulesSection(chosen, options, () => showWhatApplies());
   const chooseGame = (/** @type {Wire.GameKind} */ game) => {
     Object.assign(chosen, { game, rules: {}, start: null });
     rules.draw();
@@ -168,6 +174,7 @@ export async function allFields(given, isForClass) {
     chosen.seeding = on ? 'rating' : 'random';
   });
   const fair = fairStartField(Boolean(chosen.fair_start));
+  let wasRated = chosen.rated;
   const showWhatApplies = () => {
     const { format, rated } = chosen;
     patch(explanation, t(`format.${format}.is`));
@@ -175,8 +182,9 @@ export async function allFields(given, isForClass) {
     minutes.hidden = format !== 'arena';
     twice.hidden = manual.hidden = pause.hidden = format === 'arena';
     seeded.hidden = isForClass || !isSeedable(format);
-    rules.element.hidden = Boolean(rated);
-    fair.follow(fitted(chosen));
+    if (rated !== wasRated) rules.draw();
+    wasRated = rated;
+    fair.follow(fitted(chosen, options));
   };
   showWhatApplies();
   const strangers = !isForClass && [toggle(chosen, 'rated'), toggle(chosen, 'closed'), toggle(chosen, 'public')];
@@ -193,5 +201,5 @@ export async function allFields(given, isForClass) {
     h('div', fair.element, twice, manual, toggle(chosen, 'chat'), seeded, strangers),
     h('details', h('summary', t('setting.more')), h('div.stack', rules.element, h('div.row.bottom', pause, showUp))),
   );
-  return { fields, read: () => ({ ...fitted(chosen), fair_start: fair.isChosen() }) };
+  return { fields, read: () => ({ ...fitted(chosen, options), fair_start: fair.isChosen() }) };
 }

@@ -5,6 +5,14 @@ import { SwapButton, isSwap } from './swap-button.js';
 
 export const styles = ['games/mancala/board.css', 'games/kalah/board.css'];
 
+/** The board shrinks on the way, to stay within its space. */
+const HALF_TURN = [
+  { transform: 'rotate(-180deg) scale(1)' },
+  { transform: 'rotate(-165deg) scale(0.6)', offset: 0.2 },
+  { transform: 'rotate(-15deg) scale(0.6)', offset: 0.8 },
+  { transform: 'rotate(0deg) scale(1)' },
+];
+
 /** @type {import('../types.d.ts').BoardModule['createBoard']} */
 export const createBoard = (kind, options) => new KalahBoard(kind, PLANK, options);
 
@@ -32,12 +40,7 @@ class KalahBoard extends MancalaBoard {
     // Upside down, the new position looks like the old one. The figures appear once they are nearly upright.
     const { drawing } = this.surface;
     const beats = tempo.beatsOf(step);
-    const turn = ['rotate(-180deg) scale(1)', 'rotate(-90deg) scale(0.55)', 'rotate(0deg) scale(1)'];
-    tempo.animate(
-      drawing,
-      turn.map((transform) => ({ transform })),
-      beats,
-    );
+    tempo.animate(drawing, HALF_TURN, beats);
     for (const figure of drawing.querySelectorAll('.count, .pit-number'))
       tempo.animate(figure, [{ opacity: 0, offset: 0 }], 1, beats - 1);
     playSound('swap');

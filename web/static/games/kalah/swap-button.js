@@ -1,6 +1,5 @@
 import { fill, h, set } from '../../lib/dom.js';
 import { t } from '../../lib/i18n.js';
-import { icon } from '../../ui/icons.js';
 
 /** @param {Wire.SeatMove} made */
 export const isSwap = ({ move }) => move === 'swap';
@@ -45,7 +44,6 @@ export class SwapButton {
     });
     fill(
       element,
-      icon('flip'),
       t('kalah.board.swap'),
       mark && h('span.mark', { 'data-tone': mark.tone, 'aria-hidden': true }, mark.text),
     );
