@@ -56,3 +56,18 @@ test('a swap is chosen in the rules, offered once, played by a key, told and ana
   await press(ana, 'Undo');
   await expect(swap(ana)).toBeVisible();
 });
+
+test('a rated tournament keeps the swap rule, and no other', async ({ server, visit }) => {
+  const page = await visit('/tournaments/new', { name: 'Teacher' });
+  await page.getByLabel('Name of the tournament').fill('Friday');
+  await page.locator('summary').click();
+  await page.getByLabel('Pits').selectOption('5');
+  await page.getByLabel('Swap rule').selectOption('on');
+  await page.getByLabel('Rated').check();
+  await expect(page.getByLabel('Pits')).toHaveCount(0);
+  await expect(page.getByLabel('Swap rule')).toHaveValue('on');
+  await press(page, 'Create the tournament');
+  await expect(page.locator('.tournament')).toContainText('Second player may swap');
+  const made = await server.api('GET', `/tournaments/${page.url().split('/').pop()}`);
+  expect(made).toMatchObject({ rated: true, rules: { pits: 6, swap: 'on' } });
+});
