@@ -72,7 +72,7 @@ test('history is filtered and totalled, and a match is replayed, linked, exporte
   await expect(linked.getByLabel('Result')).toBeVisible();
   await goTo(linked, '/history');
   await expect(linked.getByLabel('Result')).toBeHidden();
-  await press(linked, 'Import a game');
+  await press(linked, 'Import games');
   linked.allowed = NETWORK_NOISE;
   await linked.getByLabel('Or paste one').fill('not a record');
   await press(linked, 'Import');
@@ -84,7 +84,7 @@ test('history is filtered and totalled, and a match is replayed, linked, exporte
   await expect(linked.getByText('The file was not Unicode')).toHaveCount(0);
 
   await goTo(linked, '/history');
-  await press(linked, 'Import a game');
+  await press(linked, 'Import games');
   const buffer = Buffer.from('[Game kalah]\n[First "Niño"]\n[Second "Bea"]\n3', 'latin1');
   await linked.getByLabel('Choose a saved record').setInputFiles({ name: 'old.txt', mimeType: 'text/plain', buffer });
   await press(linked, 'Import');

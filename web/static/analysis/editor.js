@@ -8,8 +8,9 @@ import { SEATS } from '../ui/seats.js';
 
 /**
  * A card that turns the table into a position editor, until `done` is given a setup that the server accepts, or none.
+ * It is given none if nothing was changed, so that the game keeps what a start can't hold.
  * @param {import('../table/table.js').Table} table
- * @param {{ rules: Wire.Line['rules'], position: Wire.Position, seat: Wire.Seat, near: Wire.Seat }} from
+ * @param {{ line: Wire.Line, standing: Wire.Standing, near: Wire.Seat }} from
  * @param {(setup?: Wire.Line) => unknown} done
  * @param {string} [doneLabel]
  */
@@ -21,11 +22,15 @@ export async function positionEditor(table, from, done, doneLabel = t('editor.do
   const words = narrator({ game, names });
   const tools = editor.tools(names, words);
   let [[tool]] = tools;
-  let rules = withDefaults(options, from.rules);
-  let position = editor.copy(from.position);
-  let seat = from.seat;
-  /** Whether this is still the usual start, which may be a race that no position can stand for. */
-  let usual = false;
+  let rules = withDefaults(options, from.line.rules);
+  let position = editor.copy(from.standing.position);
+  let seat = from.standing.to_move[0] ?? 0;
+  const snapshot = () => JSON.stringify([position, seat, Object.entries(rules).sort()]);
+  /** Null once the game that was being shown has been given up for the usual start. @type {string | null} */
+  let untouched = snapshot();
+  /** The usual start's board, once known. That start may be a race, which no position can stand for. */
+  let usual = from.line.start || from.standing.ply ? null : JSON.stringify(position);
+  const losses = h('div.notice.losses');
   const fields = h('div.row');
 
   const draw = () =>
@@ -39,21 +44,23 @@ export async function positionEditor(table, from, done, doneLabel = t('editor.do
       detail: t('editor.how'),
     });
 
-  function edited() {
-    usual = false;
-    draw();
+  /** @param {Wire.Standing} standing */
+  function tellLosses(standing) {
+    const items = editor.losses(standing, rules).map((sentence) => h('li', sentence));
+    losses.hidden = !items.length;
+    fill(losses, h('p', t('editor.loses')), h('ul', items));
   }
 
   /** @param {number} place */
   function edit(place) {
     editor.apply(position, place, tool);
-    edited();
+    draw();
   }
 
   /** @param {Wire.Position} next */
   function replace(next) {
     position = next;
-    fill(fields, editor.fields?.(position, names, words, edited));
+    fill(fields, editor.fields?.(position, names, words, draw));
     fields.hidden = !editor.fields;
     draw();
   }
@@ -61,19 +68,19 @@ export async function positionEditor(table, from, done, doneLabel = t('editor.do
   async function reset() {
     /** @type {Wire.Standing} */
     const standing = await api('POST', '/positions', { body: { game, rules }, repeatable: true });
-    usual = true;
     replace(editor.copy(standing.position));
+    usual = JSON.stringify(position);
+    untouched = null;
+    tellLosses(standing);
   }
 
-  function clear() {
-    usual = false;
-    replace(editor.empty(position));
-  }
+  const clear = () => replace(editor.empty(position));
 
   async function finish() {
-    const setup = { game, rules, start: usual && seat === 0 ? null : { position, seat } };
+    if (snapshot() === untouched) return done();
+    const setup = { game, rules, start: JSON.stringify(position) === usual && seat === 0 ? null : { position, seat } };
     await api('POST', '/positions', { body: setup, repeatable: true });
-    await done(setup);
+    return done(setup);
   }
 
   /** @param {typeof rules} changed */
@@ -90,10 +97,12 @@ export async function positionEditor(table, from, done, doneLabel = t('editor.do
     ['1', names[1]],
   ];
   replace(position);
+  tellLosses(from.standing);
   return h(
     'section.card',
     form(
       finish,
+      losses,
       chips(t('editor.tool'), tools, tool, (chosen) => (tool = chosen)),
       chips(t('editor.mover'), seats, String(seat), (chosen) => {
         seat = chosen === '1' ? 1 : 0;

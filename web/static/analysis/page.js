@@ -14,7 +14,7 @@ import { SEATS } from '../ui/seats.js';
 import { shareBox } from '../ui/share.js';
 import { positionEditor } from './editor.js';
 import { evaluation, marksOf } from './evaluation.js';
-import { canPlayOn, playOn } from './play-on.js';
+import { playOn } from './play-on.js';
 import { stepper } from './stepper.js';
 import { followTableBuild } from './table-build.js';
 import { analysisLink, analysisPath, lineInAddress } from './values.js';
@@ -76,7 +76,7 @@ export async function render({ signal }) {
     if (animate) table.play(scene);
     else table.show(scene);
     list.show(line.moves, standing.ply);
-    playOnButton.disabled = !canPlayOn(game, standing);
+    playOnButton.disabled = Boolean(standing.result);
   }
 
   /** @param {Wire.SeatMove} made */
@@ -128,9 +128,8 @@ export async function render({ signal }) {
   }
 
   async function edit() {
-    const from = { rules: line.rules, position: standing.position, seat: standing.to_move[0] ?? 0, near };
     work.abort();
-    const editor = await positionEditor(table, from, (setup) =>
+    const editor = await positionEditor(table, { line, standing, near }, (setup) =>
       navigate(setup ? analysisLink({ ...setup, moves: [] }, 0) : analysisLink(line, standing.ply), {
         replace: !setup,
       }),

@@ -1,4 +1,3 @@
-import { loadedGame } from '../games/index.js';
 import { api } from '../lib/api.js';
 import { fill, h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
@@ -11,13 +10,13 @@ import { openDialog } from '../ui/dialog.js';
 import { lineFragment } from './values.js';
 
 /**
- * Asks against whom, and opens a room that starts from a line's position.
- * @type {(line: Wire.Line, standing: Wire.Standing) => void}
+ * Asks against whom, and opens a room that begins with a line's moves up to `standing`.
+ * @type {(line: import('./values.js').Line, standing: Wire.Standing) => void}
  */
-export function playOn({ game, rules, start }, { ply, position, to_move: [mover] }) {
+export function playOn({ game, rules, start, moves }, { ply, to_move: [mover] }) {
   let seat = String(mover);
   const opponent = select([...botLevels(), ['', t('playOn.friend')]], '5');
-  const setup = { game, rules, start: ply ? { position, seat: mover } : start };
+  const setup = { game, rules, start, moves: moves.slice(0, ply) };
   const open = async () => {
     const body = { ...setup, seat: Number(seat), bot: Number(opponent.value) || null };
     /** @type {Wire.OpenedRoom} */
@@ -40,10 +39,10 @@ export function playOn({ game, rules, start }, { ply, position, to_move: [mover]
   );
 }
 
-/** For a teacher, the way to have each of their classes play from here. @param {Wire.Line} setup */
+/** For a teacher, the way to have each of their classes play from here. @param {import('./values.js').Line} setup */
 function classLinks(setup) {
   const links = h('div.row');
-  const fragment = lineFragment({ ...setup, moves: [] }, 0);
+  const fragment = lineFragment(setup, setup.moves.length);
   /** @param {Wire.ClassSummary} klass */
   const link = ({ id, name }) =>
     h('a.button.person', { href: href(`/c/${id}/games`) + fragment }, t('playOn.class', { name }));
@@ -52,10 +51,3 @@ function classLinks(setup) {
   if (session.get()) api('GET', '/me/classes').then(show, () => {});
   return links;
 }
-
-/**
- * A game can't start in the middle of a race, nor from a position that the game itself rules out.
- * @type {(game: Wire.GameKind, standing: Wire.Standing) => boolean}
- */
-export const canPlayOn = (game, { ply, position, to_move, steps }) =>
-  !ply || (to_move.length === 1 && steps.length > 0 && (loadedGame(game).canStartFrom?.(position) ?? true));

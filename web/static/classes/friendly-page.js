@@ -46,23 +46,25 @@ export async function render({ params: { id }, signal }) {
   };
   const editButton = button(t('friendly.position'), edit, { icon: 'sliders' });
   const reset = () => {
-    change({ ...setup, start: null });
+    change({ ...setup, start: null, moves: [] });
     editButton.focus();
   };
   const resetButton = button(t('friendly.position.usual'), reset, { kind: 'quiet' });
 
   /** @param {Wire.Line} next */
-  function change({ game, rules, start }) {
-    setup = { game, rules, start };
+  function change({ game, rules, start, moves = [] }) {
+    setup = { game, rules, start, moves };
+    const isSet = Boolean(start) || moves.length > 0;
     const fields = rulesFields(game, options[game], rules ?? {}, (chosen) =>
       fair.follow(Object.assign(setup, { rules: chosen })),
     );
     // The rules decide the size of the board, so a position's rules are changed in the editor.
-    const described = start && describeSetup({ game, start, rules: withDefaults(options[game], rules) });
+    const described =
+      isSet && describeSetup({ game, start, given_moves: moves.length, rules: withDefaults(options[game], rules) });
     fill(ruleFields, described ? h('small', described) : h('details', h('summary', t('friendly.rules')), fields));
-    resetButton.hidden = !start;
+    resetButton.hidden = !isSet;
     fair.follow(setup);
-    fill(preview, start && positionPreview(setup, signal));
+    fill(preview, isSet && positionPreview(setup, signal));
   }
   change(setup);
 
@@ -123,7 +125,7 @@ export async function render({ params: { id }, signal }) {
 }
 
 /** @type {(setup: Wire.Line, signal: AbortSignal) => HTMLElement} */
-function positionPreview({ game, rules, start }, signal) {
+function positionPreview(line, signal) {
   const names = SEATS.map((seat) => t(`seat.${seat}`));
   const pane = h('div.position', { inert: true });
   const caption = h('figcaption');
@@ -131,12 +133,13 @@ function positionPreview({ game, rules, start }, signal) {
     // The server checks a position that came in the address, and fills in what a start may leave out.
     /** @type {[Wire.Standing, import('../games/types.d.ts').Board]} */
     const [{ position, to_move }, board] = await Promise.all([
-      api('POST', '/positions', { body: { game, rules, start }, repeatable: true, signal }),
-      loadBoard(game, { signal }),
+      api('POST', '/positions', { body: line, repeatable: true, signal }),
+      loadBoard(line.game, { signal }),
     ]);
     pane.append(board.element);
     board.show({ position, near: 0, names });
-    fill(caption, t('friendly.position.mover', { name: names[to_move[0] ?? 0] }));
+    const name = names[to_move[0] ?? 0];
+    fill(caption, to_move.length > 1 ? t('friendly.position.both') : t('friendly.position.mover', { name }));
   };
   draw().catch((error) => showError(error, caption));
   return h('figure', pane, caption);

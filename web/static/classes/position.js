@@ -10,17 +10,17 @@ export const strings = ['table/strings', 'analysis/strings'];
 export const styles = ['games/board.css', 'table/table.css', 'analysis/analysis.css'];
 
 /**
- * Shows the editor in place of `page`, and gives the new setup, or nothing if the teacher cancels.
+ * Shows the editor in place of `page`, and gives the new setup, or nothing if the teacher cancels or changes nothing.
  * @type {(setup: Wire.Line, page: HTMLElement, signal: AbortSignal) => Promise<Wire.Line | undefined>}
  */
-export async function editPosition({ game, rules, start }, page, signal) {
+export async function editPosition(line, page, signal) {
   /** @type {Wire.Standing} */
-  const { position } = await api('POST', '/positions', { body: { game, rules, start }, repeatable: true, signal });
+  const standing = await api('POST', '/positions', { body: line, repeatable: true, signal });
   const life = new AbortController();
   signal.addEventListener('abort', () => life.abort());
   const screen = h('div.play');
   try {
-    const table = await createTable(game, { signal: life.signal });
+    const table = await createTable(line.game, { signal: life.signal });
     return await new Promise((done, fail) => {
       /** @param {HTMLElement} editor */
       const show = (editor) => {
@@ -35,7 +35,7 @@ export async function editPosition({ game, rules, start }, page, signal) {
         scrollTo(0, 0);
         editor.querySelector('input')?.focus({ preventScroll: true });
       };
-      const from = { rules, position, seat: start?.seat ?? 0, near: /** @type {Wire.Seat} */ (0) };
+      const from = { line, standing, near: /** @type {Wire.Seat} */ (0) };
       positionEditor(table, from, done, t('friendly.position.use')).then(show, fail);
     });
   } finally {

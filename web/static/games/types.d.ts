@@ -44,8 +44,6 @@ export interface Game<Position = Wire.Position> {
   movesIn?(steps: Wire.Step[]): number;
   /** Whether both seats make their first move at once. */
   startsWithRace?(rules: Rules): boolean;
-  /** Whether a new game may start from a position that was reached in play, if not always. */
-  canStartFrom?(position: Position): boolean;
 
   // These are fetched only by the pages that show them.
   board(): Promise<BoardModule>;
@@ -131,6 +129,8 @@ export interface Editor<Position = Wire.Position> {
   apply(position: Position, place: number, tool: string): void;
   /** A copy with only what a start may hold. */
   copy(position: Position): Position;
+  /** What a start made from this point of a game would lose, as sentences. They may use analysis/strings. */
+  losses(standing: Omit<Wire.Standing, 'position'> & { position: Position }, rules: Rules): string[];
   /** The same board with nothing on it. */
   empty(position: Position): Position;
   /** Controls for what the board doesn't show. They change the position, and then call `changed`. */

@@ -38,6 +38,7 @@ export function matchItem(match, player, ...more) {
     gameName(match.game),
     ...(match.fair_start ? [t('history.fair')] : []),
     t('history.moves', { count: match.ply }),
+    ...(match.imported?.date ? [match.imported.date] : []),
     match.imported ? t('history.imported') : formatTime(match.finished_at),
     ...more,
   ];
@@ -45,20 +46,19 @@ export function matchItem(match, player, ...more) {
 }
 
 /**
- * The matches that a filter picks, a page at a time.
- * @type {(filter: import('../lib/paths.js').Query, signal: AbortSignal, met?: (player: Wire.Player) => void) => Promise<HTMLElement>}
+ * The matches that a filter picks, a page at a time. `dress` may add to an item.
+ * @type {(filter: import('../lib/paths.js').Query, signal: AbortSignal, dress?: (match: Wire.MatchSummary, item: HTMLElement) => HTMLElement) => Promise<HTMLElement>}
  */
-export const matchList = (filter, signal, met) =>
+export const matchList = (filter, signal, dress = (_, item) => item) =>
   pagedList(async (cursor) => {
     /** @type {Wire.MatchPage} */
     const { matches, next } = await api('GET', '/matches', { query: { ...filter, cursor }, signal });
-    for (const player of matches.flatMap((match) => match.players)) if (player) met?.(player);
-    return { items: matches.map((match) => matchItem(match, filter.player)), next };
+    return { items: matches.map((match) => dress(match, matchItem(match, filter.player))), next };
   }, t('history.none'));
 
 /**
  * Wins, draws and losses in each game.
- * @param {Wire.Totals} totals
+ * @param {Pick<Wire.Totals, 'games'>} totals
  */
 export function totalsCards({ games }) {
   const card = (/** @type {Wire.GameTotals} */ { game, wins, draws, losses }) => {

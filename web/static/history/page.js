@@ -1,15 +1,16 @@
 import { GAMES, gameName } from '../games/index.js';
 import { api } from '../lib/api.js';
-import { fill, h } from '../lib/dom.js';
+import { fill, h, set } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { navigate, rewriteAddress, setTitle } from '../lib/router.js';
 import { session } from '../lib/storage.js';
-import { button, field, form, select } from '../ui/controls.js';
-import { openDialog } from '../ui/dialog.js';
+import { button, field, select } from '../ui/controls.js';
 import { showError } from '../ui/notices.js';
 import { download } from '../ui/download.js';
+import { askForImport, deletable } from './import.js';
 import { matchList, midnight, totalsCards } from './matches.js';
+import { opponentField } from './opponent-field.js';
 
 export const strings = ['history/strings'];
 export const styles = ['history/history.css'];
@@ -29,45 +30,73 @@ export async function render({ query, signal }) {
   chosen.player ||= usualPlayer;
   const isFiltered = Object.entries(chosen).some(([name, value]) => value !== (name === 'player' ? usualPlayer : ''));
   const totals = h('div');
-  const matches = h('div.card');
-  const personal = h('div.slot');
-  /**
-   * Everyone whose name has been seen, to choose an opponent from.
-   * @type {Map<string, string>}
-   */
-  const known = new Map();
+  const matches = h('div.card.matches');
+  const results = h('div.slot');
+  const opponents = h('div.slot');
+  /** The player whose opponents are offered. */
+  let opponentsOf = '';
   let latest = 0;
 
   const filter = () => ({
-    ...chosen,
+    opponent: chosen.opponent,
+    game: chosen.game,
+    result: chosen.result,
     player: chosen.player === EVERYONE ? '' : chosen.player,
     since: midnight(chosen.since, 0),
     until: midnight(chosen.until, 1),
   });
 
-  async function refresh() {
+  /** Gives the totals, which name the player. */
+  async function load() {
     const asked = ++latest;
-    const { player } = filter();
+    const { player, ...counted } = filter();
+    /** @type {(match: Wire.MatchSummary, item: HTMLElement) => HTMLElement} */
+    const dress = (match, item) => (match.imported && player === me?.id ? deletable(match, item) : item);
     /** @type {[Wire.Totals | '', HTMLElement]} */
     const [sums, list] = await Promise.all([
-      player &&
-        api('GET', `/players/${encodeURIComponent(player)}/totals`, { query: { opponent: chosen.opponent }, signal }),
-      matchList(filter(), signal, ({ id, name }) => known.set(id, name)),
+      player && api('GET', `/players/${encodeURIComponent(player)}/totals`, { query: counted, signal }),
+      matchList(filter(), signal, dress),
     ]);
-    if (asked !== latest) return;
-    if (sums) for (const each of [sums.player, sums.opponent]) if (each) known.set(each.id, each.name);
-    fill(totals, sums && totalsCards(sums));
+    const choice =
+      sums && player !== opponentsOf && (await opponentField(player, sums.opponent, changer('opponent'), signal));
+    if (asked !== latest) return sums;
+    if (choice) {
+      opponentsOf = player;
+      fill(opponents, choice);
+    }
+    const isShown = (/** @type {Wire.GameTotals} */ { game }) => !counted.game || game === counted.game;
+    fill(totals, sums && totalsCards({ games: sums.games.filter(isShown) }));
     totals.hidden = !sums;
     fill(matches, list);
+    return sums;
+  }
+
+  /** What was shown belongs to another filter, so a failure takes its place. */
+  async function refresh() {
+    for (const part of [totals, matches]) set(part, { 'aria-busy': true });
+    const loading = load();
+    const asked = latest;
+    await loading.catch((error) => {
+      if (asked !== latest) return;
+      const message = h('p.error', { role: 'alert' });
+      totals.hidden = true;
+      fill(totals);
+      fill(matches, h('div.stack.tight', message, h('div.row', button(t('retry'), refresh))));
+      showError(error, message);
+    });
+    if (asked === latest) for (const part of [totals, matches]) set(part, { 'aria-busy': null });
   }
 
   /** @param {string} name */
-  const changer = (name) => async (/** @type {string} */ value) => {
+  const changer = (name) => (/** @type {string} */ value) => {
     chosen[name] = value;
-    if (name === 'player') chosen.opponent = chosen.result = '';
+    if (name === 'player') {
+      chosen.opponent = chosen.result = opponentsOf = '';
+      fill(opponents);
+      drawResults();
+    }
     rewriteAddress(href('/history', chosen));
-    await refresh().catch(showError);
-    if (name === 'player') drawPersonal();
+    refresh();
   };
   /** @type {(name: string, choices: string[][]) => HTMLElement} */
   const choose = (name, choices) =>
@@ -79,32 +108,30 @@ export async function render({ query, signal }) {
     );
   const any = ['', t('history.any')];
 
-  function drawPersonal() {
-    const { player } = filter();
-    const results = [...(player ? ['win', 'loss'] : []), 'draw', 'aborted'].map((result) => [
-      result,
-      t(`history.${result}`),
-    ]);
-    fill(
-      personal,
-      choose('result', [any, ...results]),
-      player && choose('opponent', [any, ...[...known].filter(([id]) => id !== player)]),
-    );
+  function drawResults() {
+    const endings = [...(filter().player ? ['win', 'loss'] : []), 'draw', 'aborted'];
+    fill(results, choose('result', [any, ...endings.map((ending) => [ending, t(`history.${ending}`)])]));
   }
 
-  await refresh();
-  drawPersonal();
-  const other = ![EVERYONE, me?.id].includes(chosen.player) && [chosen.player, known.get(chosen.player) ?? ''];
+  const first = await load();
+  drawResults();
+  const other = first && chosen.player !== me?.id && [chosen.player, first.player.name];
   const whose = [me && [me.id, t('history.mine')], other, [EVERYONE, t('history.everyone')]].filter((choice) =>
     Array.isArray(choice),
   );
   const save = () => download('/matches/export', filter());
+  // Imports are among the importer's own games, and an import may have made them a guest.
+  const showImports = () => (me && chosen.player === me.id ? refresh() : navigate(href('/history')));
   return h(
     'div.page.history',
     h(
       'div.row.spread',
       h('h1', t('nav.history')),
-      h('div.row', button(t('history.import'), askForRecord), button(t('history.export'), save, { icon: 'download' })),
+      h(
+        'div.row',
+        button(t('history.import'), () => askForImport(showImports)),
+        button(t('history.export'), save, { icon: 'download' }),
+      ),
     ),
     totals,
     h(
@@ -115,32 +142,12 @@ export async function render({ query, signal }) {
         'div.filters',
         choose('player', whose),
         choose('game', [any, ...GAMES.map((game) => [game, gameName(game)])]),
-        personal,
+        results,
+        opponents,
         date('since'),
         date('until'),
       ),
     ),
     matches,
-  );
-}
-
-function askForRecord() {
-  const file = h('input', { type: 'file' });
-  const text = h('textarea', { rows: 6, spellcheck: 'false' });
-  const send = async () => {
-    // A file goes as its bytes, since only the server knows the encodings.
-    const body = new Blob([file.files?.[0] ?? text.value], { type: 'text/plain' });
-    /** @type {Wire.Match} */
-    const match = await api('POST', '/matches/import', { body, asPlayer: true, idempotencyKey: true });
-    await navigate(href(`/m/${match.id}`));
-  };
-  openDialog(
-    t('history.import'),
-    form(
-      send,
-      field(t('history.import.file'), file),
-      field(t('history.import.text'), text),
-      h('button.primary', t('history.import.go')),
-    ),
   );
 }

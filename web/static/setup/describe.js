@@ -20,8 +20,8 @@ export function describeRule(game, name, value) {
   return key ? t(key, { count: value }) : `${name}: ${value}`;
 }
 
-/** @param {{ game: Wire.GameKind, rules?: Record<string, Wire.OptionValue> | null, start?: unknown, fair_start?: boolean, clock?: Wire.Clock | null }} setup */
-export function describeSetup({ game, rules, start, fair_start: isFair, clock }) {
+/** @param {{ game: Wire.GameKind, rules?: Record<string, Wire.OptionValue> | null, start?: unknown, given_moves?: number, fair_start?: boolean, clock?: Wire.Clock | null }} setup */
+export function describeSetup({ game, rules, start, given_moves, fair_start: isFair, clock }) {
   const { startRules, unsaidRules } = loadedGame(game);
   const numbersFirst = Object.entries(rules ?? {}).sort(
     ([, a], [, b]) => Number(typeof a === 'string') - Number(typeof b === 'string'),
@@ -29,6 +29,6 @@ export function describeSetup({ game, rules, start, fair_start: isFair, clock })
   const parts = numbersFirst
     .filter(([name, value]) => unsaidRules?.[name] !== value && !(start && startRules.includes(name)))
     .map(([name, value]) => describeRule(game, name, value));
-  if (start || isFair) parts.push(t(isFair ? 'rule.fair' : 'rule.start'));
+  if (start || given_moves || isFair) parts.push(t(isFair ? 'rule.fair' : 'rule.start'));
   return (clock === undefined ? parts : [describeClock(clock), ...parts]).join(' · ');
 }

@@ -89,6 +89,7 @@ export default {
   'friendly.position.done': 'Done',
   'friendly.position.usual': 'Usual start',
   'friendly.position.mover': '{name} moves first.',
+  'friendly.position.both': 'Both choose at once.',
   'friendly.who': 'Who plays whom',
   'friendly.who.lot': 'By lot',
   'friendly.who.pairs': 'I choose',

@@ -89,6 +89,7 @@ export default {
   'friendly.position.done': 'Tapos na',
   'friendly.position.usual': 'Karaniwang simula',
   'friendly.position.mover': '{name} ang unang titira.',
+  'friendly.position.both': 'Sabay na pipili ang dalawa.',
   'friendly.who': 'Sino ang magkalaban',
   'friendly.who.lot': 'Palabunutan',
   'friendly.who.pairs': 'Ako ang pipili',

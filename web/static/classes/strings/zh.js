@@ -82,6 +82,7 @@ export default {
   'friendly.position.done': '完成',
   'friendly.position.usual': '标准开局',
   'friendly.position.mover': '{name}先走。',
+  'friendly.position.both': '双方同时选择。',
   'friendly.who': '配对方式',
   'friendly.who.lot': '抽签',
   'friendly.who.pairs': '我来指定',

@@ -1,3 +1,5 @@
+import { t } from '../../lib/i18n.js';
+
 /**
  * What each tool makes of a hole's count.
  * @type {Record<string, (count: number) => number>}
@@ -27,5 +29,15 @@ export const editor = {
     else stores[seat] = TOOLS[tool](stores[seat]);
   },
   copy: ({ pits, stores }) => ({ pits: pits.map((row) => [...row]), stores: [...stores] }),
+  losses({ position: { in_hand, round, burnt }, racing, ply }, { swap }) {
+    const count = (in_hand ?? []).reduce((sum, shells) => sum + shells, 0);
+    return [
+      racing && t('editor.loses.race'),
+      count > 0 && t('editor.loses.hand', { count }),
+      round && round > 1 && t('editor.loses.round', { round }),
+      burnt?.some((pits) => pits.length) && t('editor.loses.burnt'),
+      swap === 'on' && ply > 0 && t('editor.loses.swap'),
+    ].filter((sentence) => typeof sentence === 'string');
+  },
   empty: ({ pits }) => ({ pits: pits.map((row) => row.map(() => 0)), stores: [0, 0] }),
 };

@@ -23,8 +23,6 @@ export const mancala = {
   progress: ({ round }, { rounds }, { say }) =>
     round && Number(rounds) > 1 ? say('progress', { round, rounds }) : undefined,
   movesIn: (steps) => Math.max(1, steps.filter(({ step }) => step === 'lift').length),
-  // A game starts in round 1, with nothing in hand.
-  canStartFrom: ({ round, in_hand }) => (round ?? 1) === 1 && !in_hand?.some(Boolean),
   editor: () => import('./editor.js'),
 };
 

@@ -1,4 +1,5 @@
 import { h } from '../../lib/dom.js';
+import { t } from '../../lib/i18n.js';
 import { field } from '../../ui/controls.js';
 
 const PIECES = 6;
@@ -13,6 +14,7 @@ export const editor = {
     position.board = board.slice(0, point) + (board[point] === seat ? '.' : seat) + board.slice(point + 1);
   },
   copy: ({ board, to_place }) => ({ board, to_place: [...to_place] }),
+  losses: ({ position, ply }) => (ply > 0 && !position.to_place.some(Boolean) ? [t('editor.loses.counts')] : []),
   empty: ({ board }) => ({ board: '.'.repeat(board.length), to_place: [0, 0] }),
   fields: ({ to_place }, names, { say }, changed) =>
     names.map((name, seat) => {

@@ -89,6 +89,7 @@ export default {
   'cause.too_many_challenges': 'You have {most} open challenges. Cancel one first.',
   'cause.too_many_classes': 'That teacher has {most} classes, and must delete or leave one first.',
   'cause.too_many_codes': 'The card of {name} has been printed {most} times. Give them a new card.',
+  'cause.too_many_given_moves': 'That position is too far into its game. At most {most} moves may lead to it.',
   'cause.too_many_takebacks': 'This game has had too many takebacks.',
   'cause.too_many_teachers': 'A class has at most {most} teachers.',
   'cause.tournament_ending': 'The tournament is ending, and no more games begin.',

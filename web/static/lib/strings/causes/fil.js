@@ -93,6 +93,8 @@ export default {
   'cause.too_many_challenges': 'May {most} bukas na hamon ka na. Kanselahin muna ang isa.',
   'cause.too_many_classes': 'May {most} klase na ang gurong iyon, at kailangan munang magbura o umalis sa isa.',
   'cause.too_many_codes': '{most} beses nang na-print ang card ni {name}. Bigyan siya ng bagong card.',
+  'cause.too_many_given_moves':
+    'Masyado nang malayo sa laro ang posisyong iyan. Hanggang {most} tira lang ang puwedeng mauna rito.',
   'cause.too_many_takebacks': 'Sobra na ang pagbawi ng tira sa larong ito.',
   'cause.too_many_teachers': 'Hanggang {most} guro lang ang isang klase.',
   'cause.tournament_ending': 'Patapos na ang torneo, at wala nang bagong larong magsisimula.',

@@ -85,6 +85,7 @@ export default {
   'cause.too_many_challenges': '你已有 {most} 个未回应的挑战，请先取消一个。',
   'cause.too_many_classes': '这位老师已有 {most} 个班级，需先删除或退出一个。',
   'cause.too_many_codes': '{name} 的登录卡已打印 {most} 次。请换一张新卡。',
+  'cause.too_many_given_moves': '这个局面之前的步数太多，最多只能有 {most} 步。',
   'cause.too_many_takebacks': '这局棋悔棋次数太多了。',
   'cause.too_many_teachers': '一个班级最多有 {most} 位老师。',
   'cause.tournament_ending': '比赛即将结束，不再开始新的对局。',
