@@ -4,7 +4,7 @@ import { isOutsider } from './lib/members.js';
 import { sitePath } from './lib/paths.js';
 import { loadPart, mountParts, navigate, startRouter } from './lib/router.js';
 import { signOutNotice, tokensToRevoke } from './lib/session.js';
-import { session, settings } from './lib/storage.js';
+import { session, settings, storedMap } from './lib/storage.js';
 import { startSending } from './outbox/sender.js';
 import { routes } from './routes.js';
 import { buildShell, mastheadSlot } from './shell/shell.js';
@@ -42,6 +42,7 @@ addEventListener('online', sync);
 const shell = Promise.all([loadStrings('lib/strings'), session.get() || synced]).then(buildShell);
 startRouter(routes, shell, outsiderPage).then(() => mountParts(SERVICES, mastheadSlot, undefined));
 shell.then(startSending);
+if (storedMap('practice').ids().length) import('./outbox/practice-sender.js').catch(console.warn);
 
 async function tellOfSignOut() {
   if (!signOutNotice.get()) return;

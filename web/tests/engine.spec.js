@@ -113,15 +113,9 @@ for (const game of GAMES) {
     await expect(headline(page)).toHaveText(`${wrong} doesn’t win`);
     await press(page, 'Show the move');
     await expect(page.locator('.status')).toContainText(`The winning move is ${move}.`);
-    const solve = async () => {
-      for (const made of solution) if (made.seat === seat) await play(page, made.move);
-      await expect(headline(page)).toHaveText('Solved!');
-    };
-    await solve();
-    await expect(page.getByText('Solved at the first try on this device: 0')).toBeVisible();
-    await page.reload();
-    await solve();
-    await expect(page.getByText('Solved at the first try on this device: 1')).toBeVisible();
+    for (const made of solution) if (made.seat === seat) await play(page, made.move);
+    await expect(headline(page)).toHaveText('Solved!');
+    await expect(page.getByText('You solved this, but not at the first try.')).toBeVisible();
     await page.getByRole('radio', { name: '1' }).click();
     await page.getByRole('button', { name: 'Another puzzle' }).first().click();
     await expect(page.getByText('Level 1 of 5')).toBeVisible();

@@ -32,7 +32,7 @@ test('a teacher reads the progress on a phone, opens a game, and saves the sheet
   const page = await visit(`/c/${id}/progress`, { session: teacher, ...PHONE, timezoneId });
   const cells = (row) => page.locator('tbody tr').nth(row).locator('td');
   await expect(page.getByText('2 of 3 played in this period.')).toBeVisible();
-  await expect(cells(0)).toHaveText(['3', '1', '0', '2', '< 1 min']);
+  await expect(cells(0)).toHaveText(['3', '1', '0', '2', '< 1 min', '0', '0']);
   await expect(page.locator('tbody a')).toHaveText(['Ana Maria de los Santos', 'Bo', HOSTILE_NAME]);
   await expectAccessible(page);
   await press(page, 'Won');
@@ -46,7 +46,7 @@ test('a teacher reads the progress on a phone, opens a game, and saves the sheet
   await expect(page.getByText('The period ends before it begins.')).toBeVisible();
   await page.getByLabel('Period').selectOption('week');
   await page.getByLabel('Game', { exact: true }).selectOption('kalah');
-  await expect(cells(0)).toHaveText(['2', '2', '0', '0', '< 1 min']);
+  await expect(cells(0)).toHaveText(['2', '2', '0', '0', '< 1 min', '0', '0']);
 
   const [download] = await Promise.all([page.waitForEvent('download'), press(page, 'Download (CSV)')]);
   expect(readFileSync(await download.path(), 'utf8')).toContain('\r\nBo,2,2,0,0,');

@@ -4,7 +4,7 @@ import { fill, h, refill } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { navigate, setTitle } from '../lib/router.js';
-import { stored } from '../lib/storage.js';
+import { session, stored } from '../lib/storage.js';
 import { describeSetup } from '../setup/describe.js';
 import { gameTabs } from '../setup/game-tabs.js';
 import { briefly, narrate } from '../table/narration.js';
@@ -14,25 +14,37 @@ import { openDialog } from '../ui/dialog.js';
 import { SEATS } from '../ui/seats.js';
 import { shareBox } from '../ui/share.js';
 import { playSound } from '../ui/sound.js';
+import { puzzleRecord } from './puzzle-record.js';
+import { today } from './today.js';
 import { analysisLink } from './values.js';
 
-export const strings = ['setup/strings', 'table/strings', 'analysis/strings'];
-export const styles = ['games/board.css', 'table/table.css', 'analysis/analysis.css'];
+export const strings = ['setup/strings', 'table/strings', 'analysis/strings', 'analysis/strings/puzzles'];
+export const styles = ['games/board.css', 'table/table.css', 'analysis/analysis.css', 'analysis/puzzles.css'];
 
 const DIFFICULTIES = ['1', '2', '3', '4', '5'];
-const SOLVED_KEPT = 5000;
+const BY_RATING = 'auto';
 
-const difficulty = stored('difficulty', '2');
-/** The puzzles that were solved here with no wrong try and no help. */
-const solved = stored('solved', /** @type {string[]} */ ([]));
+const difficulty = stored('difficulty', BY_RATING);
+
+/** One player's moves and misses must not pass to the next on this device. @param {AbortSignal} signal */
+function startAgainForNextPlayer(signal) {
+  let shownFor = session.get()?.player.id;
+  session.watch(() => {
+    const player = session.get()?.player.id;
+    if (shownFor && player !== shownFor) navigate(location.href, { replace: true });
+    shownFor = player;
+  }, signal);
+}
 
 /** @param {import('../lib/router.js').PageContext} context */
 export async function render({ params, signal }) {
   const game = GAMES.find((each) => each === (params.game ?? DEFAULT_GAME));
   if (!game) throw new ApiError({ code: 'not_found' });
+  const date = today();
+  const isDaily = !params.id || params.id === 'daily';
   /** @type {[Wire.Puzzle, import('../table/table.js').Table, Wire.GameList]} */
   const [puzzle, table, offered] = await Promise.all([
-    api('GET', `/puzzles/${game}/${params.id ?? 'daily'}`, { signal }),
+    api('GET', `/puzzles/${game}/${params.id ?? 'daily'}`, { query: isDaily ? { date } : {}, signal }),
     createTable(game, { signal, onMove: ({ move }) => attempt(move) }),
     api('GET', '/games', { signal }),
   ]);
@@ -42,8 +54,8 @@ export async function render({ params, signal }) {
   const path = `/puzzles/${game}/${puzzle.id}`;
   const names = SEATS.map((seat) => t(`seat.${seat}`));
   let ply = 0;
-  let flawless = true;
-  const count = h('small');
+  const record = await puzzleRecord({ game, puzzle: puzzle.id, date, isDaily, signal });
+  startAgainForNextPlayer(signal);
   const next = h('div.slot');
 
   /** @type {(extra?: Partial<import('../table/table.js').Scene>) => import('../table/table.js').Scene} */
@@ -76,7 +88,7 @@ export async function render({ params, signal }) {
   /** @param {string} move */
   function attempt(move) {
     if (move !== solution[ply].move) {
-      flawless = false;
+      record.miss();
       return table.show(
         scene({
           headline: t('puzzle.wrong', { move }),
@@ -86,6 +98,8 @@ export async function render({ params, signal }) {
       );
     }
     ply++;
+    // Before the animation, which the player may not wait for.
+    if (ply === solution.length) record.solve(solution.filter(({ seat }) => seat === me).map((made) => made.move));
     table.play(scene());
   }
 
@@ -96,20 +110,19 @@ export async function render({ params, signal }) {
   function afterShown(done) {
     if (!done && solution[ply].seat !== me) return attempt(solution[ply].move);
     if (done) playSound('end');
-    if (done && flawless) solved.set([...new Set([...solved.get(), path])].slice(-SOLVED_KEPT));
-    fill(count, t('puzzle.count', { count: solved.get().length }));
     refill(next, done, () => (done ? button(t('puzzle.another'), another, { kind: 'primary', icon: 'next' }) : help));
   }
 
   async function another() {
+    const query = { difficulty: DIFFICULTIES.find((level) => level === difficulty.get()), after: puzzle.id };
     /** @type {Wire.Puzzle} */
-    const { id } = await api('GET', `/puzzles/${game}/random`, { query: { difficulty: difficulty.get() }, signal });
+    const { id } = await api('GET', `/puzzles/${game}/next`, { query, signal });
     await navigate(href(`/puzzles/${game}/${id}`));
   }
 
   const hint = () => {
     if (solution[ply]?.seat !== me) return;
-    flawless = false;
+    record.miss();
     table.show(
       scene({
         detail: t('puzzle.answer', { move: solution[ply].move }),
@@ -118,9 +131,13 @@ export async function render({ params, signal }) {
     );
   };
   const help = button(t('puzzle.help'), hint, { icon: 'eye' });
-  const analyse = () => navigate(analysisLink({ ...puzzle.setup, moves: solution.slice(0, ply) }, ply));
+  const analyse = () => {
+    // The analysis shows the winning move.
+    if (ply < solution.length) record.miss();
+    return navigate(analysisLink({ ...puzzle.setup, moves: solution.slice(0, ply) }, ply));
+  };
   const share = () => openDialog(t('puzzle.link'), shareBox(path));
-  const title = t(params.id ? 'puzzle.title' : 'puzzle.daily');
+  const title = t(isDaily ? 'puzzle.daily' : 'puzzle.title');
   setTitle(`${title} · ${gameName(game)}`);
   fill(
     table.actions,
@@ -142,17 +159,17 @@ export async function render({ params, signal }) {
           h('div.row.spread', h('h1', title), h('span.badge', t('puzzle.level', { level: puzzle.difficulty }))),
           h('small', describeSetup(puzzle.setup)),
         ),
+        record.element,
       ),
       h(
         'section.card.stack',
         chips(
           t('puzzle.difficulty'),
-          DIFFICULTIES.map((level) => [level, level]),
+          [BY_RATING, ...DIFFICULTIES].map((level) => [level, level === BY_RATING ? t('puzzle.auto') : level]),
           difficulty.get(),
           difficulty.set,
         ),
         button(t('puzzle.another'), another),
-        count,
       ),
     ),
   );

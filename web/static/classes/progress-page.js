@@ -10,12 +10,13 @@ import { showError } from '../ui/notices.js';
 import { pagedList } from '../ui/paged.js';
 import { classHeader } from './header.js';
 import { choiceFields, isBackwards, progressQuery, readChoice } from './progress-period.js';
+import { practiceLists } from './progress-practice.js';
 import { figuresOf, progressTable, timeText } from './progress-table.js';
 
 export const strings = ['history/strings', 'classes/strings', 'classes/strings/progress'];
 export const styles = ['history/history.css', 'classes/classes.css', 'classes/progress.css'];
 
-/** The whole class, or with `?pupil=` one pupil and their games. @param {import('../lib/router.js').PageContext} context */
+/** The whole class, or with `?pupil=` one pupil. @param {import('../lib/router.js').PageContext} context */
 export async function render({ params, query, signal }) {
   const path = `/classes/${params.id}`;
   const pupilId = query.get('pupil');
@@ -47,11 +48,16 @@ export async function render({ params, query, signal }) {
       });
       return { items: matches.map((match) => matchItem(match, pupilId, timeText(match.played_ms))), next };
     }, t('progress.noGames'));
+    /** @type {Wire.PupilPractice} */
+    const practice = await api('GET', `${path}/pupils/${pupilId}/practice`, { query: filter, signal });
+    const lists = await practiceLists(practice, pupil.puzzles_tried);
     const figures = figuresOf(pupil).map(([name, value]) => h('div', h('dt', name), h('dd', value)));
     return [
       h('div.row.spread', h('h2.person', h('bdi', pupil.label)), h('a', { href: address(null) }, t('progress.back'))),
       h('div.total', h('dl', figures)),
+      lists.length > 0 && h('h3', t('progress.games')),
       games,
+      lists,
     ];
   }
 
@@ -93,6 +99,6 @@ export async function render({ params, query, signal }) {
     choiceFields(choice, changed),
     status,
     content,
-    h('small', t('progress.about')),
+    h('small', t('progress.about'), ' ', t('progress.aboutPractice')),
   );
 }

@@ -1,4 +1,5 @@
 // Which games the progress page counts: a period in the teacher's own days, and a game.
+import { today } from '../analysis/today.js';
 import { GAMES, gameName } from '../games/index.js';
 import { midnight } from '../history/matches.js';
 import { h } from '../lib/dom.js';
@@ -11,11 +12,6 @@ import { field, select } from '../ui/controls.js';
 const DAYS = { today: 1, week: 7, month: 30 };
 const PERIODS = [...Object.keys(DAYS), 'all', 'dates'];
 const USUAL_PERIOD = 'month';
-
-function today() {
-  const now = new Date();
-  return new Date(Date.UTC(now.getFullYear(), now.getMonth(), now.getDate())).toJSON().slice(0, 10);
-}
 
 /** @type {(query: URLSearchParams) => Choice} */
 export const readChoice = (query) => ({

@@ -2,7 +2,15 @@
 import { fill, h, set } from '../lib/dom.js';
 import { locale, t } from '../lib/i18n.js';
 
-const FIGURES = /** @type {const} */ (['games', 'wins', 'draws', 'losses', 'played_ms']);
+const FIGURES = /** @type {const} */ ([
+  'games',
+  'wins',
+  'draws',
+  'losses',
+  'played_ms',
+  'puzzles_solved',
+  'lessons_finished',
+]);
 /** @typedef {'label' | typeof FIGURES[number]} Column */
 
 /** @param {number} ms */
@@ -13,9 +21,14 @@ export function timeText(ms) {
   return t('progress.hours', { hours: Math.floor(minutes / 60), minutes: minutes % 60 });
 }
 
+/** @type {(pupil: Wire.PupilProgress, name: typeof FIGURES[number]) => string | number} */
+function figureText(pupil, name) {
+  if (name === 'played_ms') return timeText(pupil.played_ms);
+  return name === 'puzzles_solved' && pupil.puzzles_tried ? `${pupil[name]}/${pupil.puzzles_tried}` : pupil[name];
+}
+
 /** Each figure's name and value. @param {Wire.PupilProgress} pupil */
-export const figuresOf = (pupil) =>
-  FIGURES.map((name) => [t(`progress.${name}`), name === 'played_ms' ? timeText(pupil[name]) : pupil[name]]);
+export const figuresOf = (pupil) => FIGURES.map((name) => [t(`progress.${name}`), figureText(pupil, name)]);
 
 /** @type {(pupil: Wire.PupilProgress, link: string) => HTMLElement} */
 function row(pupil, link) {

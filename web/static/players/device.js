@@ -4,6 +4,7 @@ import { href } from '../lib/paths.js';
 import { keep, keptPlayers, playersHere, signOutNotice, tokensToRevoke } from '../lib/session.js';
 import { session } from '../lib/storage.js';
 import { dismissAllOf, handOver } from '../outbox/outbox.js';
+import * as practice from '../outbox/practice.js';
 
 /** As many as the server's cookie holds. */
 const MOST_PLAYERS = 50;
@@ -66,6 +67,7 @@ export async function mergeGuest(guest) {
   /** @type {{ games: number }} */
   const { games } = await api('POST', '/me/merge', { body, token: account.token, repeatable: true });
   handOver(guest.player.id, account.player.id);
+  practice.handOver(practice.waiting(guest.player.id), account.player.id);
   signOut(guest);
   return games;
 }

@@ -77,7 +77,6 @@ export default {
   'puzzle.over': 'The game is yours.',
   'puzzle.another': 'Another puzzle',
   'puzzle.link': 'Link to this puzzle',
-  'puzzle.count': 'Solved at the first try on this device: {count}',
   'analysis.off': 'The host has turned analysis off.',
   'step.first': 'To the start',
   'step.previous': 'One move back',

@@ -75,7 +75,6 @@ export default {
   'puzzle.over': 'Sa iyo ang laro.',
   'puzzle.another': 'Isa pang palaisipan',
   'puzzle.link': 'Link sa palaisipang ito',
-  'puzzle.count': 'Nalutas sa unang subok sa device na ito: {count}',
   'analysis.off': 'Pinatay ng host ang pagsusuri.',
   'step.first': 'Sa simula',
   'step.previous': 'Umatras ng isang tira',

@@ -74,7 +74,6 @@ export default {
   'puzzle.over': '这局你赢了。',
   'puzzle.another': '再来一题',
   'puzzle.link': '本题链接',
-  'puzzle.count': '本机一次解对的题数：{count}',
   'analysis.off': '主机方已关闭分析功能。',
   'step.first': '回到开局',
   'step.previous': '上一步',

@@ -7,7 +7,7 @@ export default {
   'progress.dates': 'Choose dates',
   'progress.backwards': 'The period ends before it begins.',
   'progress.save': 'Download (CSV)',
-  'progress.table': 'Each pupil’s games',
+  'progress.table': 'Each pupil’s progress',
   'progress.label': 'Pupil',
   'progress.games': 'Games',
   'progress.wins': 'Won',
@@ -24,4 +24,12 @@ export default {
   'progress.noPupils': 'This class has no pupils yet.',
   'progress.noGames': 'No finished games in this period.',
   'progress.back': 'The whole class',
+  'progress.puzzles_solved': 'Puzzles',
+  'progress.lessons_finished': 'Lessons',
+  'progress.aboutPractice':
+    'Puzzles shows those solved at the first try, out of those tried. A lesson counts when it is first finished.',
+  'progress.puzzle': '{game}, level {level}',
+  'progress.solved': 'First try',
+  'progress.missed': 'Missed',
+  'progress.latest': 'The latest {count} puzzles',
 };

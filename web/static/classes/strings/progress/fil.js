@@ -7,7 +7,7 @@ export default {
   'progress.dates': 'Pumili ng petsa',
   'progress.backwards': 'Mas maaga ang katapusan kaysa sa simula ng panahon.',
   'progress.save': 'I-download (CSV)',
-  'progress.table': 'Mga laro ng bawat mag-aaral',
+  'progress.table': 'Pag-unlad ng bawat mag-aaral',
   'progress.label': 'Mag-aaral',
   'progress.games': 'Laro',
   'progress.wins': 'Panalo',
@@ -24,4 +24,12 @@ export default {
   'progress.noPupils': 'Wala pang mag-aaral ang klaseng ito.',
   'progress.noGames': 'Walang tapos na laro sa panahong ito.',
   'progress.back': 'Buong klase',
+  'progress.puzzles_solved': 'Palaisipan',
+  'progress.lessons_finished': 'Aralin',
+  'progress.aboutPractice':
+    'Sa Palaisipan, makikita ang mga nalutas sa unang subok, mula sa lahat ng sinubukan. Bilang ang aralin kapag una itong natapos.',
+  'progress.puzzle': '{game}, antas {level}',
+  'progress.solved': 'Unang subok',
+  'progress.missed': 'Nagkamali',
+  'progress.latest': 'Ang huling {count} palaisipan',
 };

@@ -1,0 +1,15 @@
+export default {
+  'puzzle.untried': 'Your first try is rated. Showing the move, or opening the analysis, counts as a miss.',
+  'puzzle.firstTry': 'You solved this at the first try.',
+  'puzzle.laterTry': 'You solved this, but not at the first try.',
+  'puzzle.missed': 'You missed the first try, and can still finish it.',
+  'puzzle.change': 'Rating: {change}.',
+  'puzzle.solvedHere': 'This was solved earlier on this device.',
+  'puzzle.unsent': 'Your try is kept on this device until it can be sent.',
+  'puzzle.rating': 'Puzzle rating',
+  'puzzle.streak': 'Days in a row (best {best})',
+  'puzzle.firstTries': 'At the first try',
+  'puzzle.done': 'Solved',
+  'puzzle.auto': 'For my rating',
+  'puzzle.count': 'Solved earlier on this device: {count}',
+};

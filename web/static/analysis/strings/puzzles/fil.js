@@ -1,0 +1,15 @@
+export default {
+  'puzzle.untried': 'May rating ang unang subok mo. Bilang na mali ang pagpapakita ng tira o pagbukas ng pagsusuri.',
+  'puzzle.firstTry': 'Nalutas mo ito sa unang subok.',
+  'puzzle.laterTry': 'Nalutas mo ito, pero hindi sa unang subok.',
+  'puzzle.missed': 'Mali ang unang subok mo, pero puwede mo pa itong tapusin.',
+  'puzzle.change': 'Rating: {change}.',
+  'puzzle.solvedHere': 'Nalutas na ito dati sa device na ito.',
+  'puzzle.unsent': 'Nakatabi sa device na ito ang subok mo hanggang maipadala.',
+  'puzzle.rating': 'Rating sa palaisipan',
+  'puzzle.streak': 'Sunod-sunod na araw (rekord: {best})',
+  'puzzle.firstTries': 'Sa unang subok',
+  'puzzle.done': 'Nalutas',
+  'puzzle.auto': 'Ayon sa rating ko',
+  'puzzle.count': 'Nalutas dati sa device na ito: {count}',
+};

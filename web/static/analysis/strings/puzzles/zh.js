@@ -1,0 +1,15 @@
+export default {
+  'puzzle.untried': '第一次尝试计入等级分。查看答案或打开分析都算答错。',
+  'puzzle.firstTry': '这道题你一次就解对了。',
+  'puzzle.laterTry': '这道题你解出来了，但不是一次解对。',
+  'puzzle.missed': '第一次没解对，你仍可以把它做完。',
+  'puzzle.change': '等级分 {change}。',
+  'puzzle.solvedHere': '这道题以前在本机上解出过。',
+  'puzzle.unsent': '你的尝试已存在本机，能发送时会自动发送。',
+  'puzzle.rating': '解题等级分',
+  'puzzle.streak': '连续天数（最长 {best}）',
+  'puzzle.firstTries': '一次解对',
+  'puzzle.done': '已解出',
+  'puzzle.auto': '按我的等级分',
+  'puzzle.count': '以前在本机解出的题数：{count}',
+};
