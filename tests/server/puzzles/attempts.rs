@@ -114,8 +114,12 @@ async fn the_next_puzzle_is_new_and_suits_the_rating(database: Database) {
 
     database.execute("UPDATE puzzle_ratings SET rating = 2090").await;
     assert_eq!(next("after=1-1").await, "4-2");
-    database.execute("UPDATE puzzle_ratings SET rating = 0.5, deviation = 350").await;
-    assert_eq!(rating(&miss(server, &ana, "1-4").await), 0);
+
+    // Each of these would cost most of a point.
+    database.execute("UPDATE puzzle_ratings SET rating = 0, deviation = 350").await;
+    for id in ["1-4", "1-5", "1-6"] {
+        assert_eq!(rating(&miss(server, &ana, id).await), 0);
+    }
 }
 
 async fn lessons_are_kept_once_and_within_a_bound(database: Database) {
