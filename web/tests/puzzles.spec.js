@@ -22,9 +22,10 @@ test('a miss outlasts a reload with no server, and the day is the player’s own
   await expect(headline(page)).toHaveText('Solved!');
 
   // The server hears of it, and its first answer is lost.
+  await page.goto('about:blank');
   await page.route(/\/attempts$/, (route) => route.fetch().then(() => route.abort()), { times: 1 });
   await page.unroute(/\/(guests|attempts)$/);
-  await page.reload();
+  await page.goto(`${server.url}/puzzles/kalah/1-1`);
   await expect(verdict(page)).toContainText('You solved this, but not at the first try. Rating: -');
   await expect(figures(page)).toHaveText([/^1[01]\d\d\?$/, '0', '0/1']);
   await expectAccessible(page);
