@@ -73,7 +73,9 @@ export async function render({ params, query, signal }) {
     if (asked !== latest) return;
     const shown = pupilId ? await onePupil(progress) : wholeClass(progress);
     if (asked !== latest) return;
-    const count = progress.pupils.filter(({ games }) => games).length;
+    const count = progress.pupils.filter(
+      (pupil) => pupil.games || pupil.puzzles_tried || pupil.lessons_finished,
+    ).length;
     fill(
       status,
       !pupilId && progress.pupils.length > 0 && t('progress.active', { count, all: progress.pupils.length }),
