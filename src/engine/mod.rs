@@ -21,7 +21,7 @@ mod verdict;
 
 pub(crate) use analysis::{Analysis, Analyst, ValuedMove};
 pub use bot::Bot;
-pub(crate) use games::kalah::fair_starts;
+pub(crate) use games::kalah::{book as kalah_book, exactness as kalah_exactness, fair_starts, job as kalah_job};
 pub use level::{Level, NoSuchLevel};
 pub(crate) use review::{Judgement, Review, ReviewedMove};
 use rng::Rng;

@@ -1,14 +1,21 @@
-//! Kalah has a solver that searches to the end of the game, with tables of endgames.
+//! Kalah has a solver that searches to the end of the game, with tables of endgames and an opening book.
 
 mod analysis;
 mod board;
+pub(crate) mod book;
 mod bot;
+mod bot_games;
+pub(crate) mod exactness;
 pub(crate) mod fair_starts;
 mod index;
+pub(crate) mod job;
 mod node;
+mod proofs;
 mod shape;
 mod solver;
 mod tables;
+#[cfg(test)]
+mod tests;
 
 use self::{
     shape::Shape,
@@ -38,9 +45,10 @@ pub(crate) struct KalahEngine {
 
 impl KalahEngine {
     fn solver(&mut self, tables: &Tables) -> &mut Solver {
-        self.solver.get_or_insert_with(|| Solver::new(tables, MEMORY))
+        self.solver.get_or_insert_with(|| Solver::new(tables, MEMORY).consulting(book::margin))
     }
 
+    /// It has no book, so that it can check one.
     fn solve(&mut self, game: &Kalah, tables: &mut Tables, options: &SolveOptions) -> Result<Solution, TableError> {
         tables.check(Shape::of(game).table_id())?;
         let solver = self.solver.get_or_insert_with(|| Solver::new(tables, options.memory).computing_endgames());
@@ -54,7 +62,7 @@ impl KalahEngine {
             margin,
             bounds: margin.is_none().then_some([proved.at_least, proved.at_most]),
             to_capture: None,
-            best: margin.map(|_| result.best).into_iter().collect(),
+            best: margin.and(result.best).into_iter().collect(),
             exact: margin.is_some(),
             nodes: Some(proved.nodes),
         })

@@ -3,7 +3,7 @@
 use crate::{
     engine::{
         games::mancala::{clear_lead, count, final_score, key},
-        search::{Node, Turn, UNIT, for_seat},
+        search::{Node, Turn, UNIT, WIN, for_seat, mix},
     },
     rules::{Move, MoveList, Rules, Seat, Untraced, games::kalah::Kalah},
 };
@@ -31,11 +31,20 @@ impl Node for Kalah {
     fn score(&self) -> i32 {
         let (lead, [first, second]) = count(&self.board);
         let tempo = self.mover.map_or(0, |mover| for_seat(mover, UNIT + (first + second) * UNIT / 16));
-        final_score(lead, first + second, (first - second) * UNIT / 4 + tempo)
+        let score = final_score(lead, first + second, (first - second) * UNIT / 4 + tempo);
+        match self.swapper {
+            None => score,
+            // It takes whichever side is ahead.
+            Some(swapper) if self.mover == Some(swapper) => for_seat(swapper, score.abs()),
+            // Nothing is sure during the opening turn, which may end the game before the swap is offered.
+            Some(swapper) => for_seat(swapper, score.abs() % WIN),
+        }
     }
 
+    /// Released puzzles depend on the keys of games with no swap.
     fn key(&self) -> u64 {
-        key(self)
+        let key = key(&(self.board, self.capture, self.mover));
+        self.swapper.map_or(key, |swapper| mix(key, swapper as u64))
     }
 
     fn clear_lead(&self) -> i32 {

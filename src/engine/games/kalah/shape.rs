@@ -38,7 +38,7 @@ impl Shape {
         (0..=TableLimits::MOST_SEEDS).find(|seeds| self.boards(*seeds).div_ceil(2) == length as u64)
     }
 
-    fn capture(self) -> &'static str {
+    pub(super) fn capture(self) -> &'static str {
         if self.needs_opposite { "needs_opposite" } else { "always" }
     }
 }

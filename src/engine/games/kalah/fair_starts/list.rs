@@ -3,8 +3,8 @@
 use std::sync::LazyLock;
 
 use crate::{
-    engine::games::kalah::shape::Shape,
-    rules::{Game, Seat, Setup, Variant},
+    engine::games::kalah::{job::start_of, shape::Shape},
+    rules::Seat,
 };
 
 /// Each seat's row, from its pit 1.
@@ -16,8 +16,7 @@ const SETUPS: &str = include_str!("../data/fair-starts.jsonl");
 static BOARDS: LazyLock<[Vec<Rows>; 2]> = LazyLock::new(|| {
     let mut boards = [Vec::new(), Vec::new()];
     for line in SETUPS.lines() {
-        let setup: Setup = serde_json::from_str(line).expect("each line is a setup");
-        let Ok(Game(Variant::Kalah(game))) = Game::new(&setup) else { panic!("not a start of Kalah: {line}") };
+        let game = start_of(&serde_json::from_str(line).expect("each line is a setup"));
         let rows = Seat::BOTH.map(|seat| game.board.row(seat).try_into().expect("a row has six pits"));
         boards[usize::from(Shape::of(&game).needs_opposite)].push(rows);
     }

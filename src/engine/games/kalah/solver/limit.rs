@@ -8,3 +8,9 @@ pub(crate) struct Limit {
     /// Threads that work beside the caller's.
     pub(crate) helpers: usize,
 }
+
+impl Limit {
+    pub(crate) fn is_overdue(self) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+}

@@ -2,15 +2,25 @@
 
 mod limit;
 mod order;
+mod question;
 mod search;
+mod swap;
 mod transpositions;
 
 use std::time::Instant;
 
-pub(super) use self::limit::Limit;
-use self::{search::Context, transpositions::TranspositionTable};
+pub(super) use self::{
+    limit::Limit,
+    question::{in_play, lead},
+};
+use self::{
+    question::{Reply, range},
+    search::Context,
+    swap::PlainSearch,
+    transpositions::TranspositionTable,
+};
 use super::{
-    board::{Board, Bounds, MoveGenerator, Narrow, Row, Wide, is_narrow},
+    board::{Board, MoveGenerator, Narrow, Wide, is_narrow},
     index::Index,
     shape::Shape,
     tables::{self as endgames, Endgames},
@@ -18,7 +28,7 @@ use super::{
 use crate::{
     engine::{Tables, games::mancala::Margin, tables::TableLimits},
     rules::{
-        Move, Seat,
+        Move, Rules, Seat,
         games::{kalah::Kalah, mancala::MAX_SEEDS},
     },
 };
@@ -30,32 +40,38 @@ const BOUNDS_SHARE: u64 = 8;
 /// Endgames computed on the way take about as long as the search has so far, if they have this many boards a node.
 const BOARDS_PER_NODE: u64 = 16;
 
+/// The mover's margin in a game with no swap to come, if it is known without a search.
+type Book = fn(&Kalah) -> Option<i32>;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct SearchResult {
     pub(crate) margin: Margin,
-    /// A move that reaches `margin.at_least`.
-    pub(crate) best: Move,
+    /// A move that reaches `margin.at_least`. None if that came from a book.
+    pub(crate) best: Option<Move>,
 }
 
 /// The margin for `seat`, whoever is to move. `solve` is called unless the game is over.
 pub(crate) fn margin_for(seat: Seat, game: &Kalah, solve: impl FnOnce() -> SearchResult) -> Margin {
-    let Some(mover) = game.mover else {
-        let stores = game.board.stores().map(i32::from);
-        let margin = stores[seat] - stores[seat.other()];
-        return Margin { at_least: margin, at_most: margin, nodes: 0 };
-    };
+    let Some(mover) = game.mover else { return unproved(game, seat) };
     let margin = solve().margin;
     if mover == seat { margin } else { Margin { at_least: -margin.at_most, at_most: -margin.at_least, ..margin } }
 }
 
-/// The seeds that are still in the pits.
-pub(crate) fn in_play(game: &Kalah) -> i32 {
-    Board::<Wide>::of(game, Seat::First).seeds
+/// What is known of the seat's margin before any search. It is exact if the game is over.
+pub(crate) fn unproved(game: &Kalah, seat: Seat) -> Margin {
+    let [at_least, at_most] = range(game, seat);
+    Margin { at_least, at_most, nodes: 0 }
+}
+
+/// The margin to ask for next: first whether the game is won, and then outwards from there.
+pub(crate) fn next_question(proved: Margin) -> i32 {
+    1.clamp(proved.at_least + 1, proved.at_most)
 }
 
 /// Keeps what it has proved from one search to the next, while the rules stay the same. No game may be over.
 pub(crate) struct Solver {
     tables: Tables,
+    book: Book,
     transpositions: TranspositionTable,
     /// For the shape whose boards are in `transpositions`.
     shape_data: Option<ShapeData>,
@@ -76,6 +92,7 @@ impl Solver {
     pub(crate) fn new(tables: &Tables, memory: usize) -> Solver {
         Solver {
             tables: tables.clone(),
+            book: |_| None,
             transpositions: TranspositionTable::new(memory),
             shape_data: None,
             nodes_since_aging: 0,
@@ -89,24 +106,28 @@ impl Solver {
         Solver { most_boards: self.transpositions.bytes().min(u32::MAX as usize) as u64, ..self }
     }
 
+    /// Takes the book's word for the positions that it holds.
+    pub(crate) fn consulting(self, book: Book) -> Solver {
+        Solver { book, ..self }
+    }
+
     /// Looks for the exact margin. Whether the game is won is settled first.
     pub(crate) fn solve(&mut self, game: &Kalah, limit: Limit) -> SearchResult {
-        let mut progress = Progress::new(game, limit);
+        let mut progress = self.begin(game, limit);
         let started = Instant::now();
         let mut round = FIRST_ROUND_NODES;
         loop {
-            self.narrow(&mut progress, round, |progress| {
-                progress.need_for(1).clamp(progress.take.low + 1, progress.take.high)
-            });
+            self.narrow(&mut progress, round, next_question);
             if limit.nodes.is_some() || limit.deadline.is_some() {
-                self.narrow(&mut progress, round / BOUNDS_SHARE, |progress| progress.take.low + 1);
-                self.narrow(&mut progress, round / BOUNDS_SHARE, |progress| progress.take.high);
+                self.narrow(&mut progress, round / BOUNDS_SHARE, |proved| proved.at_least + 1);
+                self.narrow(&mut progress, round / BOUNDS_SHARE, |proved| proved.at_most);
             }
             if progress.is_over() {
-                return progress.result();
+                return progress.result;
             }
             if limit.deadline.is_none_or(|deadline| Instant::now() + started.elapsed() * 2 < deadline) {
-                self.extend_endgames(Shape::of(game), progress.seeds, progress.nodes * BOARDS_PER_NODE);
+                let boards = progress.result.margin.nodes * BOARDS_PER_NODE;
+                self.extend_endgames(Shape::of(game), in_play(game) as usize, boards);
             }
             round = round.saturating_mul(2);
         }
@@ -116,37 +137,53 @@ impl Solver {
     /// `at_most` doesn't. The game may be over, or wait for the other seat.
     pub(crate) fn reach(&mut self, game: &Kalah, seat: Seat, margin: i32, limit: Limit) -> Margin {
         margin_for(seat, game, || {
-            let mut progress = Progress::new(game, limit);
-            let need = progress.need_for(if game.mover == Some(seat) { margin } else { 1 - margin });
-            self.narrow(&mut progress, u64::MAX, |_| need);
-            progress.result()
+            let mut progress = self.begin(game, limit);
+            self.narrow(&mut progress, u64::MAX, |_| if game.mover == Some(seat) { margin } else { 1 - margin });
+            progress.result
         })
     }
 
-    /// Asks about each take that `choose` picks, until it picks a settled one or `nodes` are spent.
-    fn narrow(&mut self, progress: &mut Progress, nodes: u64, choose: impl Fn(&Progress) -> i32) {
-        let end = progress.nodes.saturating_add(nodes).min(progress.limit.nodes.unwrap_or(u64::MAX));
-        while !progress.is_over() && progress.nodes < end {
-            let need = choose(progress);
-            if need <= progress.take.low || need > progress.take.high {
+    fn begin<'a>(&mut self, game: &'a Kalah, limit: Limit) -> Progress<'a> {
+        let transpositions = self.transpositions.share();
+        if self.nodes_since_aging > transpositions.capacity() {
+            transpositions.age();
+            self.nodes_since_aging = 0;
+        }
+        let mover = game.mover.expect("the game is not over");
+        let in_book = if game.swapper.is_none() { (self.book)(game) } else { None };
+        let result = match in_book {
+            Some(margin) => SearchResult { margin: Margin { at_least: margin, at_most: margin, nodes: 0 }, best: None },
+            None => SearchResult { margin: unproved(game, mover), best: game.moves(mover).first().copied() },
+        };
+        Progress { game, limit, result }
+    }
+
+    /// Asks about each margin that `choose` picks, until it picks a settled one or `nodes` are spent.
+    fn narrow(&mut self, progress: &mut Progress, nodes: u64, choose: impl Fn(Margin) -> i32) {
+        let end = progress.result.margin.nodes.saturating_add(nodes).min(progress.limit.nodes.unwrap_or(u64::MAX));
+        while !progress.is_over() && progress.result.margin.nodes < end {
+            let proved = &mut progress.result.margin;
+            let margin = choose(*proved);
+            if margin <= proved.at_least || margin > proved.at_most {
                 return;
             }
-            let (answer, nodes) =
-                self.ask(progress, need, Limit { nodes: Some(end - progress.nodes), ..progress.limit });
-            progress.nodes += nodes;
-            match answer {
-                Some(answer) if answer.take >= need => {
-                    progress.take.low = answer.take;
-                    progress.pit = answer.pit;
+            let mut search = LimitedSearch { solver: self, limit: progress.limit, nodes: proved.nodes, end };
+            let reply = swap::ask(&mut search, progress.game, margin);
+            proved.nodes = search.nodes;
+            match reply {
+                Some(reply) if reply.margin >= margin => {
+                    proved.at_least = reply.margin;
+                    progress.result.best = reply.best;
                 }
-                Some(answer) => progress.take.high = answer.take,
+                Some(reply) => proved.at_most = reply.margin,
                 None => return,
             }
         }
     }
 
-    fn ask(&mut self, progress: &Progress, need: i32, limit: Limit) -> (Option<search::Answer>, u64) {
-        let shape = Shape::of(progress.game);
+    /// Searches for whether the mover takes `need` of the seeds in play.
+    fn search(&mut self, game: &Kalah, mover: Seat, need: i32, limit: Limit) -> (Option<search::Answer>, u64) {
+        let shape = Shape::of(game);
         if self.shape_data.take_if(|shape_data| shape_data.wide.shape != shape).is_some() {
             self.transpositions = TranspositionTable::new(self.transpositions.bytes());
             self.nodes_since_aging = 0;
@@ -157,16 +194,14 @@ impl Solver {
             narrow: is_narrow(shape, 0).then(|| MoveGenerator::new(shape, u8::MAX.into())),
             wide: MoveGenerator::new(shape, MAX_SEEDS as usize),
         });
-        if progress.nodes == 0 && self.nodes_since_aging > transpositions.capacity() {
-            transpositions.age();
-            self.nodes_since_aging = 0;
-        }
         let endgames = Endgames::of(&self.tables, shape);
-        let (answer, nodes) = match narrow.as_ref().filter(|_| is_narrow(shape, progress.seeds)) {
+        let (answer, nodes) = match narrow.as_ref().filter(|_| is_narrow(shape, in_play(game) as usize)) {
             Some(generator) => {
-                Context { generator, index, endgames, transpositions }.ask(&progress.board(), need, limit)
+                Context { generator, index, endgames, transpositions }.ask(&Board::of(game, mover), need, limit)
             }
-            None => Context { generator: wide, index, endgames, transpositions }.ask(&progress.board(), need, limit),
+            None => {
+                Context { generator: wide, index, endgames, transpositions }.ask(&Board::of(game, mover), need, limit)
+            }
         };
         self.nodes_since_aging += nodes;
         (answer, nodes)
@@ -181,53 +216,59 @@ impl Solver {
     }
 }
 
-/// How far one position's search has come. It works in the mover's take of the seeds in play.
+/// How far one position's search has come.
 struct Progress<'a> {
     game: &'a Kalah,
     limit: Limit,
-    seeds: usize,
-    /// The margin if the mover took no more.
-    worst_margin: i32,
-    take: Bounds,
-    pit: usize,
-    nodes: u64,
+    result: SearchResult,
 }
 
 impl Progress<'_> {
-    fn new(game: &Kalah, limit: Limit) -> Progress<'_> {
-        let mover = game.mover.expect("the game is not over");
-        let stores = game.board.stores().map(i32::from);
-        let seeds = in_play(game);
-        let worst_margin = stores[mover] - stores[mover.other()] - seeds;
-        let pit = game.board.row(mover).iter().take_while(|seeds| **seeds == 0).count();
-        Progress {
-            game,
-            limit,
-            seeds: seeds as usize,
-            worst_margin,
-            take: Bounds { low: 0, high: seeds },
-            pit,
-            nodes: 0,
-        }
-    }
-
-    fn board<R: Row>(&self) -> Board<R> {
-        Board::of(self.game, self.game.mover.expect("the game is not over"))
-    }
-
-    /// The least take that makes this margin.
-    fn need_for(&self, margin: i32) -> i32 {
-        (margin - self.worst_margin + 1).div_euclid(2)
-    }
-
     fn is_over(&self) -> bool {
-        self.take.low == self.take.high
-            || self.limit.nodes.is_some_and(|nodes| self.nodes >= nodes)
-            || self.limit.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+        let proved = self.result.margin;
+        proved.exact().is_some()
+            || self.limit.nodes.is_some_and(|nodes| proved.nodes >= nodes)
+            || self.limit.is_overdue()
+    }
+}
+
+/// The solver, until `nodes` reach `end` or the limit's deadline comes.
+struct LimitedSearch<'a> {
+    solver: &'a mut Solver,
+    limit: Limit,
+    nodes: u64,
+    end: u64,
+}
+
+impl LimitedSearch<'_> {
+    fn nodes_left(&self) -> Option<u64> {
+        (self.nodes < self.end && !self.limit.is_overdue()).then(|| self.end - self.nodes)
+    }
+}
+
+impl PlainSearch for LimitedSearch<'_> {
+    fn ask(&mut self, game: &Kalah, margin: i32) -> Option<Reply> {
+        if let Some(margin) = (self.solver.book)(game) {
+            return Some(Reply::bound(margin));
+        }
+        let mover = game.mover.expect("the game is not over");
+        let [worst, best] = range(game, mover);
+        if margin <= worst {
+            return Some(Reply { margin: worst, best: game.moves(mover).first().copied() });
+        } else if margin > best {
+            return Some(Reply::bound(best));
+        }
+        // Each seed that the mover takes adds 2 to the worst margin.
+        let need = (margin - worst + 1) / 2;
+        let limit = Limit { nodes: Some(self.nodes_left()?), ..self.limit };
+        let (answer, nodes) = self.solver.search(game, mover, need, limit);
+        self.nodes += nodes;
+        answer.map(|answer| Reply { margin: worst + 2 * answer.take, best: Some(Move::Sow(answer.pit as u8 + 1)) })
     }
 
-    fn result(&self) -> SearchResult {
-        let [at_least, at_most] = [self.take.low, self.take.high].map(|take| self.worst_margin + 2 * take);
-        SearchResult { margin: Margin { at_least, at_most, nodes: self.nodes }, best: Move::Sow(self.pit as u8 + 1) }
+    fn count_node(&mut self) -> Option<()> {
+        self.nodes_left()?;
+        self.nodes += 1;
+        Some(())
     }
 }

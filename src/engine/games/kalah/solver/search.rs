@@ -184,7 +184,7 @@ impl<'a, R: Row> Worker<'a, R> {
         if queue.len() > 1 {
             for (order, at) in &mut queue {
                 let Candidate { child, pit, .. } = &candidates[usize::from(*at)];
-                *order = -priority(context.generator.shape.pits, *pit, child, hint == Some(*pit));
+                *order = -priority(context.generator.shape, *pit, child, 2 * need - board.seeds, hint == Some(*pit));
             }
             queue.sort_unstable();
         }

@@ -1,0 +1,8 @@
+//! The opening book of the standard game: the exact margin of every move, in the positions that games reach most.
+
+mod entry;
+mod lookup;
+mod make;
+
+pub(super) use lookup::margin;
+pub(crate) use make::entries;
