@@ -6,6 +6,7 @@ mod bench;
 mod clock;
 mod copy;
 mod games;
+mod kalah;
 mod play;
 mod players;
 mod restore;
@@ -41,6 +42,8 @@ enum Command {
     Tables(tables::Args),
     #[command(about = solve::about())]
     Solve(solve::Args),
+    /// Compute Kalah's fair starts or opening book, or measure how exact its analysis is
+    Kalah(kalah::Args),
     /// Play bots against each other, and print how much stronger each is
     Arena(arena::Args),
     /// Write every match to standard output, one JSON object a line
@@ -66,6 +69,7 @@ async fn run(command: Command) -> anyhow::Result<()> {
         Command::Players(args) => players::run(args).await,
         Command::Tables(args) => tables::run(args),
         Command::Solve(args) => solve::run(args),
+        Command::Kalah(args) => kalah::run(args),
         Command::Arena(args) => arena::run(args),
         Command::Export(args) => admin::export(args).await,
         Command::Backup(args) => admin::backup(args).await,

@@ -2,6 +2,7 @@
 
 mod arena;
 mod bots;
+mod kalah;
 mod solve;
 mod support;
 mod tables;

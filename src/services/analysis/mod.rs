@@ -9,5 +9,6 @@ mod reviews;
 mod service;
 mod to_wire;
 
+pub(crate) use positions::{ANALYSIS_NODES, ANALYSIS_TIME};
 pub(crate) use puzzle_id::PuzzleId;
 pub(crate) use service::Analyses;

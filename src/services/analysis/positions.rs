@@ -16,8 +16,8 @@ use crate::{
     wire::{Analysis, Line, Problem},
 };
 
-const ANALYSIS_NODES: u64 = 600_000;
-const ANALYSIS_TIME: Duration = Duration::from_millis(1500);
+pub(crate) const ANALYSIS_NODES: u64 = 600_000;
+pub(crate) const ANALYSIS_TIME: Duration = Duration::from_millis(1500);
 const WAIT_FOR_TABLES: Duration = Duration::from_secs(1);
 
 impl Analyses {

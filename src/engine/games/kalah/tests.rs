@@ -2,7 +2,10 @@ use std::time::{Duration, Instant};
 
 use rand::{RngExt, SeedableRng};
 
-use super::{job::{standard_setup, start_of}, solver::lead};
+use super::{
+    job::{standard_setup, start_of},
+    solver::lead,
+};
 use crate::{
     engine::{
         Analysis, Analyst, Rng, Tables, Verdict,
@@ -70,7 +73,8 @@ fn minimax(game: &Kalah, seat: Seat) -> i32 {
 fn under_the_swap_analysis_proves_only_what_is_true_however_small_its_budget() {
     let mut rng = Rng::seed_from_u64(1);
     let mut analyst = Analyst::new(&Tables::none());
-    let empty = start_of(&Setup::new(GameKind::Kalah).with_rule("pits", 3i64).with_rule("seeds", 1i64).with_rule("swap", "on"));
+    let empty =
+        start_of(&Setup::new(GameKind::Kalah).with_rule("pits", 3i64).with_rule("seeds", 1i64).with_rule("swap", "on"));
     for _ in 0..60 {
         let mut game = empty;
         for seat in Seat::BOTH {

@@ -38,10 +38,12 @@ fn all_gains() -> impl Iterator<Item = (Key, i32)> {
         let game = play(start, &moves);
         let seat = game.mover.expect("an entry has moves");
         let best = *margins.iter().max().expect("an entry has moves");
-        search::children(&game, seat).into_iter().zip(margins).chain([(game, best)]).filter_map(move |(game, margin)| {
-            let gain = margin - lead(&game, seat);
-            Some((key(&game)?, if game.mover == Some(seat) { gain } else { -gain }))
-        })
+        search::children(&game, seat).into_iter().zip(margins).chain([(game, best)]).filter_map(
+            move |(game, margin)| {
+                let gain = margin - lead(&game, seat);
+                Some((key(&game)?, if game.mover == Some(seat) { gain } else { -gain }))
+            },
+        )
     })
 }
 
