@@ -87,7 +87,7 @@ fn value_moves<E: GameEngine>(
 }
 
 /// A position is worth what its best move is, but that is proved only as far as no other move may be better.
-fn best_of(values: impl Iterator<Item = Valuation> + Clone) -> Valuation {
+pub(super) fn best_of(values: impl Iterator<Item = Valuation> + Clone) -> Valuation {
     let best = values.clone().max_by_key(|value| value.sort_key()).expect("a seat that is to move has a move");
     let is_worse = |other: Valuation| other.outcome.is_some() && other.outcome < best.outcome;
     if best.outcome != Some(Verdict::Win) && values.clone().any(|other| other.outcome.is_none()) {

@@ -45,6 +45,7 @@ pub(crate) use queries::{
     report_queue::ReportList,
     reports::ReportedThing,
     retention::ExpiringGames,
+    reviews::{KeptReview, ReviewAttempt},
     rooms::{Reschedule, RoomList},
     seating::Seating,
     tournaments::{Rounds, TournamentList},

@@ -56,42 +56,6 @@ pub(crate) struct ValuedMove {
     pub mv: Move,
     /// For the seat that makes it.
     pub value: Valuation,
-    /// Whether no other move of this seat is better.
+    /// Whether no other move of this seat is better. That is an estimate unless the position's value is `exact`.
     pub best: bool,
-}
-
-/// What the engine makes of a finished match.
-#[derive(Clone, Debug, Serialize, ToSchema)]
-pub(crate) struct Review {
-    /// For seat 0: the start's value, then one after each move.
-    pub values: Vec<Valuation>,
-    /// In the order played.
-    pub moves: Vec<ReviewedMove>,
-    /// The index in `moves` of the move that lost the game. Null if nobody lost, or no one move did it.
-    #[schema(required)]
-    pub losing_move: Option<usize>,
-}
-
-/// A move that was played, beside the best that there was. Both values are for the seat that moved.
-#[derive(Clone, Debug, Serialize, ToSchema)]
-pub(crate) struct ReviewedMove {
-    pub seat: Seat,
-    #[serde(rename = "move")]
-    pub mv: Move,
-    pub value: Valuation,
-    /// The move itself, if none was better.
-    pub best_move: Move,
-    pub best_value: Valuation,
-    pub judgement: Judgement,
-}
-
-/// By the expected points that a move gave away: under 0.1, 0.2, 0.4, or more.
-#[derive(Clone, Debug, Serialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Judgement {
-    Best,
-    Good,
-    Inaccuracy,
-    Mistake,
-    Blunder,
 }

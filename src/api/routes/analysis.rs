@@ -37,16 +37,26 @@ async fn analyse(
     app.analyses.analyse(&line, caller.map(|caller| caller.player.id)).await.map(Json)
 }
 
-/// The review of a finished match. The first call computes it, in 6 s at most, and stores it.
-#[utoipa::path(get, path = "/matches/{id}/review", tag = "engine", params(("id" = uuid::Uuid, Path)), security((), ("token" = [])), responses((status = 200, body = Review)))]
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct ReviewWait {
+    /// How long to wait for tables that the server is building. Left out, it is the most.
+    #[param(maximum = 20000)]
+    wait_ms: Option<u32>,
+}
+
+/// The review of a finished match. It is computed in 6 s at most and stored, and is made again when the server knows
+/// more.
+#[utoipa::path(get, path = "/matches/{id}/review", tag = "engine", params(("id" = uuid::Uuid, Path), ReviewWait), security((), ("token" = [])), responses((status = 200, body = Review)))]
 async fn get_review(
     State(app): State<App>,
     address: Address,
     caller: Option<Caller>,
     Id(id): Id,
+    Query(query): Query<ReviewWait>,
 ) -> Result<Json<Review>, Problem> {
     app.limits.analyses.admit(&address)?;
-    app.analyses.review(id, caller.map(|caller| caller.player.id)).await.map(Json)
+    app.analyses.review(id, caller.map(|caller| caller.player.id), query.wait_ms).await.map(Json)
 }
 
 async fn puzzle(app: &App, address: Address, game: GameKind, id: PuzzleId) -> Result<Json<Puzzle>, Problem> {

@@ -5,6 +5,7 @@ mod cache;
 mod positions;
 mod puzzle_id;
 mod puzzles;
+mod review_to_wire;
 mod reviews;
 mod service;
 mod to_wire;

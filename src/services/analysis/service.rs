@@ -17,7 +17,7 @@ use crate::{
         metrics::Metrics,
         worker_pool::{WorkerPool, cores, too_busy},
     },
-    wire::{Problem, Puzzle, Review, TableBuild},
+    wire::{Problem, Puzzle, TableBuild},
 };
 
 const MOST_WAITING: usize = 64;
@@ -25,7 +25,7 @@ const MOST_WAITING: usize = 64;
 const LONGEST_WAIT: Duration = Duration::from_secs(25);
 
 /// All who ask for one review wait for the same work.
-pub(super) type PendingReview = Shared<BoxFuture<'static, Result<Review, Problem>>>;
+pub(super) type PendingReview = Shared<BoxFuture<'static, Result<(), Problem>>>;
 
 pub(crate) struct Analyses {
     pub(super) settings: Arc<Settings>,
