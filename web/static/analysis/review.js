@@ -1,15 +1,19 @@
-import { api } from '../lib/api.js';
-import { fill, h } from '../lib/dom.js';
+import { ApiError, api } from '../lib/api.js';
+import { fill, h, refill, set } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { button } from '../ui/controls.js';
-import { seatMark, shorten } from '../ui/seats.js';
+import { shorten } from '../ui/seats.js';
 import { leadChart } from './lead-chart.js';
+import { Practice } from './practice.js';
+import { reviewCard } from './review-card.js';
+import { adviceText, betterText, causeText, claim, faultOf, inSentence, moveHeading, remarkOn } from './review-words.js';
+import { tableBuildNotice } from './table-build.js';
+import { analysisLink } from './values.js';
 
-/**
- * The judgements that are worth a remark, with their usual signs.
- * @type {Record<string, string>}
- */
-const SIGNS = { inaccuracy: '?!', mistake: '?', blunder: '??' };
+/** Short, since the page shows the progress of tables that take longer. */
+const WAIT_FOR_TABLES_MS = 2000;
+const ASK_AGAIN_MS = 1000;
+const ASK_AFTER_FAILURE_MS = 10_000;
 
 /** The engine's view of a finished match: a button that asks for it, a card, and what it adds to each position. */
 export class Review {
@@ -17,115 +21,229 @@ export class Review {
   #review;
   /** @type {ReturnType<typeof leadChart> | undefined} */
   #chart;
+  /** @type {Practice | undefined} */
+  #practice;
+  /** @type {import('./practice.js').Replay} */
+  #replay;
   #isWorking = false;
+  #ply = 0;
+  #timer = 0;
+  #notice = h('div.slot');
+  #findings = h('div.stack.tight');
+  element = h('section.card.stack.tight', { hidden: true }, h('h2', t('review.title')), this.#notice, this.#findings);
+  #askButton = button(t('review.ask'), () => this.#open(), { kind: 'primary', icon: 'eye' });
+  /** For the table's buttons. It asks for the review, and then offers to learn from it. */
+  action = h('div.slot', this.#askButton);
 
-  /**
-   * @param {Wire.Match} match
-   * @param {string[]} names
-   * @param {(ply?: number) => void} seek Draws a position, or the present one again.
-   * @param {AbortSignal} signal
-   */
-  constructor(match, names, seek, signal) {
-    this.names = names;
-    this.seek = seek;
-    this.hasLoser = match.result?.winner != null;
-    const ask = async () => {
-      if (!this.#review) await this.#fetch(match.id, signal);
-      this.#reveal();
-    };
-    this.start = button(t('review.ask'), ask, { kind: 'primary', icon: 'eye' });
-    this.element = h('section.card.stack.tight', { hidden: true });
+  /** @param {import('./practice.js').Replay} replay */
+  constructor(replay) {
+    this.#replay = replay;
+    replay.signal.addEventListener('abort', () => clearTimeout(this.#timer));
   }
 
-  /** @type {(id: string, signal: AbortSignal) => Promise<void>} */
-  async #fetch(id, signal) {
-    this.#isWorking = true;
-    this.seek();
-    try {
-      this.#show(await api('GET', `/matches/${id}/review`, { signal }));
-    } finally {
-      this.#isWorking = false;
-      if (!signal.aborted) this.seek();
+  /** As if the reader had pressed the button. */
+  ask() {
+    this.#askButton.click();
+  }
+
+  async #open() {
+    const { seek, signal } = this.#replay;
+    if (!this.#review) {
+      this.#isWorking = true;
+      seek();
+      try {
+        await this.#fetch();
+      } finally {
+        this.#isWorking = false;
+        if (!signal.aborted) seek();
+      }
     }
+    this.#reveal();
   }
 
-  /** The review's result, in a sentence. */
-  get #verdict() {
-    const lost = this.#review?.losing_move;
-    if (!this.#review || lost == null) return t(this.hasLoser ? 'review.noLoss' : 'review.noLoser');
-    const { seat, move, best_move: best } = this.#review.moves[lost];
-    return t('review.lost', { name: shorten(this.names[seat]), number: lost + 1, move, best });
+  async #fetch() {
+    const { match, signal } = this.#replay;
+    /** @type {Wire.Review} */
+    const review = await api('GET', `/matches/${match.id}/review`, { query: { wait_ms: WAIT_FOR_TABLES_MS }, signal });
+    this.#show(review);
+    if (review.improving) this.#followUpIn(ASK_AGAIN_MS);
   }
 
-  /** The position under which the verdict is shown: before the move that lost, or else the last. */
-  get #verdictPly() {
-    return this.#review?.losing_move ?? this.#review?.moves.length;
+  /** Asks for the fuller review that is on its way. @param {number} delay */
+  #followUpIn(delay) {
+    const followUp = async () => {
+      const before = JSON.stringify(this.#review?.moves);
+      const verdictPly = this.#verdictPly;
+      await this.#fetch();
+      if (this.#practice || JSON.stringify(this.#review?.moves) === before) return;
+      this.#replay.seek(this.#ply === verdictPly ? this.#verdictPly : undefined);
+    };
+    const fail = (/** @type {unknown} */ error) => {
+      const mayPass = error instanceof ApiError && (error.isTransient || error.code === 'rate_limited');
+      if (mayPass) this.#followUpIn(ASK_AFTER_FAILURE_MS);
+      else fill(this.#notice);
+    };
+    if (!this.#replay.signal.aborted) this.#timer = setTimeout(() => followUp().catch(fail), delay);
   }
 
   /** @param {Wire.Review} review */
   #show(review) {
     this.#review = review;
-    const { values, moves, losing_move: lost } = review;
-    const [first, second] = this.names;
-    this.#chart = leadChart(
-      values.map(({ score }) => 2 * score - 1),
-      t('review.chart', { first, second }),
-      this.seek,
-    );
-    const tally = (/** @type {string} */ name, /** @type {number} */ seat) => {
-      const count = (/** @type {string} */ judgement) =>
-        moves.filter((made) => made.seat === seat && made.judgement === judgement).length;
-      return h(
-        'p.tally',
-        seatMark(seat),
-        h('span.visually-hidden', name),
-        Object.keys(SIGNS)
-          .map((judgement) => t(`review.count.${judgement}`, { count: count(judgement) }))
-          .join(' · '),
-      );
-    };
-    this.element.hidden = false;
-    fill(
-      this.element,
-      h('h2', t('review.title')),
-      lost != null && button(t('review.show'), () => this.#reveal(), { icon: 'eye' }),
-      this.#chart.element,
-      this.names.map(tally),
-      h('small', t(values.every(({ exact }) => exact) ? 'review.exact' : 'review.estimated')),
-    );
+    const { values, moves, tables_coming: build, improving } = review;
+    const { match, names, table, seek } = this.#replay;
+    set(table.element, { 'data-reviewed': true });
+    this.element.hidden = Boolean(this.#practice);
+    fill(this.#notice, build ? tableBuildNotice(build) : improving && h('p.muted', t('review.improving')));
+    const learner = this.#learner;
+    refill(this.#findings, [values, moves], () => {
+      const isProved = values.every(({ outcome, exact }) => outcome || exact);
+      const label = claim('review.chart', isProved, { first: names[0], second: names[1] });
+      const leads = values.map(({ score }) => 2 * score - 1);
+      this.#chart = leadChart(leads, label, seek);
+      return reviewCard(review, {
+        names,
+        marked: (seat) => this.#marked(seat),
+        chart: this.#chart.element,
+        showAdvice: () => this.#reveal(),
+        showMove: (at) => this.showMove(at),
+        playOnLink: analysisLink(match, moves.length),
+        learnButton: (seat) =>
+          seat !== learner &&
+          this.#marked(seat).length > 0 &&
+          button(t('practice.theirs', { name: shorten(names[seat]) }), () => this.#practise(seat)),
+      });
+    });
+    this.#offerPractice(learner);
+  }
+
+  /** @param {Wire.Seat | undefined} seat */
+  #offerPractice(seat) {
+    const hadFocus = this.action.contains(document.activeElement);
+    refill(this.action, { seat }, () => {
+      if (seat === undefined) return this.#askButton;
+      const label = t(seat === this.#replay.me ? 'practice.mine' : 'practice.any');
+      return button(label, () => this.#practise(seat), { kind: 'primary', icon: 'undo' });
+    });
+    if (hadFocus) this.#focusAction();
+  }
+
+  #focusAction() {
+    this.action.querySelector('button')?.focus({ preventScroll: true });
+  }
+
+  /** Whose mistakes the table's button is for: the reader's, or else the loser's. */
+  get #learner() {
+    const seat = this.#replay.me ?? this.#review?.defeat?.seat;
+    return seat !== undefined && this.#marked(seat).length ? seat : undefined;
+  }
+
+  /** Whether a move is worth a remark. A move that came with the room is nobody's. @param {number} at */
+  isMarked(at) {
+    const made = this.#review?.moves[at];
+    if (!made?.better || at < (this.#replay.match.given_moves ?? 0)) return false;
+    return Boolean(faultOf(made) || this.#review?.costliest.includes(at));
+  }
+
+  /** @param {Wire.Seat} seat */
+  #marked(seat) {
+    return (this.#review?.moves ?? []).flatMap((made, at) => (made.seat === seat && this.isMarked(at) ? at : []));
+  }
+
+  /** The position under which the verdict is shown: the one that the advice is about, or else the last. */
+  get #verdictPly() {
+    const advice = this.#review?.defeat?.advice;
+    return advice?.kind === 'better_move' ? advice.ply : this.#review?.moves.length;
   }
 
   /** Goes to the verdict and scrolls up, since on a phone the board may be off the screen. */
   #reveal() {
-    this.seek(this.#verdictPly);
+    const ply = this.#verdictPly ?? 0;
+    this.#replay.seek(ply, { current: this.isMarked(ply) ? ply + 1 : ply });
     scrollTo(0, 0);
   }
 
-  /** A sign for each poor move, for the list of moves. */
+  /** Shows the position before a marked move, with what was better. @param {number} at */
+  showMove(at) {
+    this.#endPractice();
+    this.#replay.seek(at, { current: at + 1, animate: false });
+    this.#replay.table.element.scrollIntoView({ block: 'nearest' });
+  }
+
+  /** @param {Wire.Seat} seat */
+  #practise(seat) {
+    const tasks = this.#marked(seat).flatMap((at) => {
+      const made = this.#review?.moves[at];
+      return made?.better ? { at, made, better: made.better } : [];
+    });
+    const leave = () => {
+      this.#endPractice();
+      this.#reveal();
+      this.#focusAction();
+    };
+    this.#practice = new Practice(this.#replay, tasks, leave);
+    // The card would give the answers away.
+    this.element.hidden = true;
+    this.#practice.ask();
+    scrollTo(0, 0);
+  }
+
+  #endPractice() {
+    this.#practice?.end();
+    this.#practice = undefined;
+    this.element.hidden = !this.#review;
+  }
+
+  /** A move that the reader made on the board. @param {Wire.SeatMove} made */
+  attempt({ move }) {
+    this.#practice?.attempt(move);
+  }
+
+  /** A sign for each marked move, for the list of moves. */
   get remarks() {
-    return this.#review?.moves.map(({ judgement }) =>
-      SIGNS[judgement] ? { text: SIGNS[judgement], label: ` ${t(`review.${judgement}`)}`, tone: judgement } : undefined,
-    );
+    return this.#review?.moves.map((made, at) => (this.isMarked(at) ? remarkOn(made) : undefined));
   }
 
   /**
-   * What the table adds at a position: the verdict or a remark, and marks on a poor move and the better one.
-   * @param {number} ply
+   * What the table adds at a position: a task, the verdict or a remark. Going elsewhere ends the practice.
+   * @type {(ply: number) => Partial<import('../table/table.js').Scene>}
    */
   pointAt(ply) {
+    this.#ply = ply;
     if (this.#isWorking) return { detail: t('review.working') };
     this.#chart?.point(ply);
-    const made = this.#review?.moves[ply];
-    const verdict = ply === this.#verdictPly ? { detail: this.#verdict } : {};
-    if (!made || !SIGNS[made.judgement]) return verdict;
-    const { seat, move, best_move: best, judgement } = made;
+    if (this.#practice?.ply === ply) return this.#practice.scene;
+    this.#endPractice();
+    const review = this.#review;
+    if (!review) return {};
+    const remark = this.isMarked(ply) ? this.#remark(review.moves[ply], ply) : {};
+    return ply === this.#verdictPly ? { ...remark, ...this.#verdict(review) } : remark;
+  }
+
+  /** @type {(made: Wire.ReviewedMove, at: number) => Partial<import('../table/table.js').Scene>} */
+  #remark(made, at) {
+    const { seat, move, better } = made;
+    const { text, tone } = remarkOn(made);
+    const name = shorten(this.#replay.names[seat]);
     return {
-      marks: [
-        { seat, move, text: SIGNS[judgement], tone: judgement },
-        { seat, move: best, text: t('review.better'), tone: 'best' },
-      ],
-      detail: t('review.played', { name: shorten(this.names[seat]), move, best, judgement: t(`review.${judgement}`) }),
-      ...verdict,
+      headline: moveHeading(made, at),
+      detail: `${t('review.playedBy', { name, move: inSentence(move) })} ${betterText(made)}`,
+      marks: [{ seat, move, text, tone }, ...(better ? [betterMark(seat, better.move, better.proved)] : [])],
     };
   }
+
+  /** @type {(review: Wire.Review) => Partial<import('../table/table.js').Scene>} */
+  #verdict(review) {
+    const { defeat } = review;
+    if (!defeat) return { detail: t('review.noLoser') };
+    const { seat, cause, proved, advice } = defeat;
+    const name = shorten(this.#replay.names[seat]);
+    const detail = adviceText(review, defeat, name);
+    if (cause === 'move') return { detail: `${causeText(review, defeat, name)} ${detail}` };
+    const words = { headline: claim(`review.headline.${cause}`, proved), detail };
+    if (advice.kind !== 'play_on' || !advice.move) return words;
+    return { ...words, marks: [{ seat, move: advice.move, text: advice.proved ? '★' : '≈★', tone: 'best' }] };
+  }
 }
+
+/** @type {(seat: Wire.Seat, move: Wire.Move, proved: boolean) => import('../games/types.d.ts').Mark} */
+const betterMark = (seat, move, proved) => ({ seat, move, text: claim('review.better', proved), tone: 'best' });

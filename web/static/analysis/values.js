@@ -9,22 +9,27 @@ const EVEN_WITHIN = 0.05;
 /** @param {number} number */
 const signed = (number) => (number > 0 ? `+${number}` : number < 0 ? `−${-number}` : '0');
 
+/** A score is proved with no outcome where a secret choice leaves the result to chance. @param {Wire.Valuation} value */
+const chances = ({ exact, score }) => `${exact ? '' : '≈ '}${Math.round(score * 100)}%`;
+
 /**
  * A value in a few characters. "≈" marks an estimate.
  * @param {Wire.Valuation} value
  */
-export function shortValue({ outcome, exact, margin, score }) {
+export function shortValue(value) {
+  const { outcome, exact, margin } = value;
   if (margin != null) return (exact ? '' : '≈ ') + signed(margin);
-  return outcome ? t(`value.${outcome}`) : `≈ ${Math.round(score * 100)}%`;
+  return outcome ? t(`value.${outcome}`) : chances(value);
 }
 
 /**
  * A move's value for the seat that makes it.
  * @param {Wire.Valuation} value
  */
-export function moveValue({ outcome, exact, margin, to_capture, score }) {
+export function moveValue(value) {
+  const { outcome, exact, margin, to_capture } = value;
   return [
-    outcome ? t(`value.${outcome}`) : `≈ ${Math.round(score * 100)}%`,
+    outcome ? t(`value.${outcome}`) : chances(value),
     margin != null && (exact ? '' : '≈ ') + signed(margin),
     to_capture && t('value.toCapture', { count: to_capture }),
   ]
@@ -42,6 +47,7 @@ export function verdict({ outcome, exact, margin, score }, names) {
     const name = names[outcome === 'win' ? 0 : 1];
     return exact && margin ? t('verdict.winsBy', { name, count: Math.abs(margin) }) : t('verdict.wins', { name });
   }
+  if (exact) return t('verdict.chances', { name: names[0], chance: Math.round(score * 100) });
   if (Math.abs(score - 0.5) < EVEN_WITHIN) return t('verdict.even');
   const name = names[score > 0.5 ? 0 : 1];
   return margin ? t('verdict.aheadBy', { name, count: Math.abs(margin) }) : t('verdict.ahead', { name });

@@ -48,10 +48,10 @@ export class MoveList {
       move,
       remark && [h('span', { 'aria-hidden': true }, remark.text), h('span.visually-hidden', remark.label)],
     ];
-    const look = { 'data-tone': remark?.tone };
+    const look = { 'data-tone': remark?.tone, 'data-number': at + 1 };
     const item = this.seek
       ? h('button.move', { ...look, onclick: () => this.seek?.(at + 1) }, content)
-      : h('span.move', content);
+      : h('span.move', look, content);
     this.#list.lastElementChild?.append(item, ' ');
     this.#items.push(item);
   }
