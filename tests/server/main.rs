@@ -35,6 +35,7 @@ mod pruning;
 mod push;
 mod puzzles;
 mod released;
+mod reviews;
 mod rooms;
 mod running;
 mod specs;

@@ -1,4 +1,4 @@
-import { loadedGame } from '../games/index.js';
+import { loadedGame, moveName } from '../games/index.js';
 import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { seatMark } from '../ui/seats.js';
@@ -23,6 +23,8 @@ const certainty = ({ exact, outcome }) =>
 export function evaluation({ value, moves, tables_coming: build }, names, play) {
   const share = h('span');
   share.style.width = `${100 * value.score}%`;
+  const isExact = value.exact;
+  const star = t(isExact ? 'value.best' : 'value.seemsBest');
   const row = (/** @type {Wire.Analysis['moves'][number]} */ { seat, move, value, best }) =>
     h(
       'li',
@@ -31,8 +33,12 @@ export function evaluation({ value, moves, tables_coming: build }, names, play) 
         { onclick: () => play({ seat, move }) },
         seatMark(seat),
         h('span.visually-hidden', names[seat]),
-        h('b', move),
-        h('span', moveValue(value), best && [' ', h('span.star', { role: 'img', 'aria-label': t('value.best') }, '★')]),
+        h('b', moveName(move)),
+        h(
+          'span',
+          moveValue(value),
+          best && [' ', h('span.star', { role: 'img', 'aria-label': star }, isExact ? '★' : '≈★')],
+        ),
         certainty(value),
       ),
     );

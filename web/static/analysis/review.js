@@ -6,7 +6,16 @@ import { shorten } from '../ui/seats.js';
 import { leadChart } from './lead-chart.js';
 import { Practice } from './practice.js';
 import { reviewCard } from './review-card.js';
-import { adviceText, betterText, causeText, claim, faultOf, inSentence, moveHeading, remarkOn } from './review-words.js';
+import {
+  adviceText,
+  betterText,
+  causeText,
+  claim,
+  faultOf,
+  inSentence,
+  moveHeading,
+  remarkOn,
+} from './review-words.js';
 import { tableBuildNotice } from './table-build.js';
 import { analysisLink } from './values.js';
 

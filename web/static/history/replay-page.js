@@ -15,12 +15,18 @@ import { resultText } from '../table/narration.js';
 import { createTable } from '../table/table.js';
 import { button, iconButton } from '../ui/controls.js';
 import { openDialog } from '../ui/dialog.js';
-import { seatNames } from '../ui/seats.js';
+import { SEATS, seatNames } from '../ui/seats.js';
 import { download } from '../ui/download.js';
 import { shareBox } from '../ui/share.js';
 
-export const strings = ['setup/strings', 'table/strings', 'history/strings/replay', 'analysis/strings'];
-export const styles = ['games/board.css', 'table/table.css', 'analysis/analysis.css'];
+export const strings = [
+  'setup/strings',
+  'table/strings',
+  'history/strings/replay',
+  'analysis/strings',
+  'analysis/strings/review',
+];
+export const styles = ['games/board.css', 'table/table.css', 'analysis/analysis.css', 'analysis/review.css'];
 
 /** Browsers limit how often the address may change, and a slider changes it often. */
 const ADDRESS_AFTER_MS = 200;
@@ -32,21 +38,24 @@ export async function render({ params, query, signal }) {
   /** @type {[Wire.Replay, import('../table/table.js').Table, Wire.SiteInfo]} */
   const [replay, table, { analysis }] = await Promise.all([
     api('GET', `/matches/${match.id}/positions`, { signal }),
-    createTable(match.game, { signal }),
+    createTable(match.game, { signal, onMove: (made) => review?.attempt(made) }),
     site(),
   ]);
   const { game, moves, result } = match;
   const positions = replay.positions.slice(0, moves.length + 1);
   const names = seatNames(match);
   const end = positions.length - 1;
+  const mine = SEATS.filter((seat) => match.players[seat] && match.players[seat].id === session.get()?.player.id);
+  /** @type {Wire.Seat | undefined} */
+  const me = mine[mine.length - 1];
   /** @type {Wire.Seat} */
-  let near = match.players[1] && match.players[1].id === session.get()?.player.id ? 1 : 0;
+  let near = me ?? 0;
   let ply = -1;
   let addressTimer = 0;
   signal.addEventListener('abort', () => clearTimeout(addressTimer));
 
   const steps = stepper(seek, signal);
-  const list = new MoveList(seek);
+  const list = new MoveList((after) => (review?.isMarked(after - 1) ? review.showMove(after - 1) : seek(after)));
   const leads = positions.map(({ position }) => table.record.scores(position)).map(([first, second]) => first - second);
   const widest = Math.max(3, ...leads.map(Math.abs));
   const chart = leadChart(
@@ -55,11 +64,13 @@ export async function render({ params, query, signal }) {
     seek,
   );
 
-  const review = analysis && result && end > 0 ? new Review(match, names, seek, signal) : null;
+  const canReview = analysis && result && (end > 0 || result.winner != null);
+  /** @type {Review | null} */
+  const review = canReview ? new Review({ match, positions, names, me, table, seek, signal }) : null;
 
-  function seek(to = ply) {
+  /** `current` is the number of the move that the list points at. */
+  function seek(to = ply, { current = to, animate = to === ply + 1 } = {}) {
     const standing = positions[to];
-    const forward = to === ply + 1;
     const over = to === end && result;
     /** @type {import('../table/table.js').Scene} */
     const scene = {
@@ -73,13 +84,13 @@ export async function render({ params, query, signal }) {
       ...review?.pointAt(to),
     };
     table.catchUp();
-    if (forward) table.play(scene);
+    if (animate) table.play(scene);
     else table.show(scene);
     clearTimeout(addressTimer);
     if (ply >= 0) addressTimer = setTimeout(() => rewriteAddress(href(`/m/${match.id}`, { ply })), ADDRESS_AFTER_MS);
     ply = to;
     steps.show(ply, end);
-    list.show(moves, ply, review?.remarks);
+    list.show(moves, current, review?.remarks);
     chart.point(ply);
   }
 
@@ -92,13 +103,13 @@ export async function render({ params, query, signal }) {
   const save = () => download(`/matches/${match.id}/record`);
   const asked = Number.parseInt(query.get('ply') ?? '', 10);
   seek(Number.isNaN(asked) ? end : Math.max(0, Math.min(asked, end)));
-  if (query.has('review')) review?.start.click();
+  if (query.has('review')) review?.ask();
   const analyse = () => navigate(analysisLink({ game, rules: match.rules, start: match.start, moves }, ply));
   const resultWords = result && resultText({ game, names }, result, positions[end].position);
   const guessedEncoding = match.imported?.guessed_encoding;
   fill(
     table.actions,
-    review?.start,
+    review?.action,
     analysis && (result || match.imported) && button(t('analysis.open'), analyse, { icon: 'sliders' }),
     button(t('replay.link'), share, { icon: 'share' }),
     button(t('replay.export'), save, { icon: 'download' }),

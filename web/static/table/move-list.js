@@ -1,4 +1,4 @@
-import { loadedGame } from '../games/index.js';
+import { loadedGame, moveName } from '../games/index.js';
 import { h, set } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { seatMark } from '../ui/seats.js';
@@ -45,7 +45,7 @@ export class MoveList {
     if (seat !== seatBefore)
       this.#list.append(h('li', { 'data-seat': seat }, seatMark(seat), h('span.visually-hidden', t(`seat.${seat}`))));
     const content = [
-      move,
+      moveName(move),
       remark && [h('span', { 'aria-hidden': true }, remark.text), h('span.visually-hidden', remark.label)],
     ];
     const look = { 'data-tone': remark?.tone, 'data-number': at + 1 };
