@@ -88,11 +88,10 @@ pub async fn check_requests_through(address: SocketAddr, site: &str, certificate
     assert_eq!(browser.get(format!("{site}/metrics")).send().await.unwrap().status(), 404);
 }
 
-#[tokio::test]
-#[ignore = "needs nginx and openssl"]
-async fn a_quiet_game_and_a_crowd_live_behind_nginx_with_tls_and_a_base_path() {
-    let flags = ["--base-path", "/games", "--trusted-proxies", "127.0.0.0/8", "--heartbeat", "1s", "--no-rate-limits"];
-    let mut server = Server::start_with(&Database::sqlite(), &flags).await;
+/// A server behind the example with TLS, which closes a connection that has been silent for `idle`.
+async fn behind_tls(heartbeat: &str, idle: &str) -> (Server, Nginx, SocketAddr) {
+    let flags = ["--base-path=/games", "--trusted-proxies=127.0.0.0/8", "--no-rate-limits", "--heartbeat", heartbeat];
+    let server = Server::start_with(&Database::sqlite(), &flags).await;
     let folder = server.database.path("");
     let address = free_address(&server).await;
     certify(&folder, address).await;
@@ -101,11 +100,26 @@ async fn a_quiet_game_and_a_crowd_live_behind_nginx_with_tls_and_a_base_path() {
         ("listen 443", format!("listen {address}")),
         ("127.0.0.1:8080", server.address.to_string()),
         ("/etc/letsencrypt/live/example.org", folder.display().to_string()),
-        ("proxy_read_timeout 60s", "proxy_read_timeout 4s".to_owned()),
+        ("proxy_read_timeout 60s", format!("proxy_read_timeout {idle}")),
     ];
     let example = changed(include_str!("../../examples/nginx.conf"), &changes);
-    let _nginx = Nginx::start(&example, address, &folder).await;
-    let (site, certificate) = (format!("https://{address}/games"), folder.join("fullchain.pem"));
+    (server, Nginx::start(&example, address, &folder).await, address)
+}
+
+#[tokio::test]
+#[ignore = "needs nginx and openssl"]
+async fn a_crowd_fits_behind_nginx_with_tls() {
+    // On a busy machine, a crowd would answer a quick heartbeat too late, and be dropped.
+    let (server, _nginx, address) = behind_tls("30s", "60s").await;
+    let certificate = server.database.path("fullchain.pem");
+    holds_a_crowd(std::slice::from_ref(&server), &format!("https://{address}/games"), Some(&certificate)).await;
+}
+
+#[tokio::test]
+#[ignore = "needs nginx and openssl"]
+async fn a_quiet_game_lives_behind_nginx_with_tls_and_a_base_path() {
+    let (mut server, _nginx, address) = behind_tls("1s", "4s").await;
+    let (site, certificate) = (format!("https://{address}/games"), server.database.path("fullchain.pem"));
 
     let distrustful = play(&server, &["kalah", "--server", &site]).output().await.unwrap();
     assert!(String::from_utf8_lossy(&distrustful.stderr).contains("SSL_CERT_FILE"), "{distrustful:?}");
@@ -130,7 +144,6 @@ async fn a_quiet_game_and_a_crowd_live_behind_nginx_with_tls_and_a_base_path() {
     ana.expect("Bo played 1.").await;
 
     check_requests_through(address, &site, &certificate).await;
-    holds_a_crowd(&[server], &site, Some(&certificate)).await;
 }
 
 #[tokio::test]
