@@ -81,7 +81,7 @@ fn value_moves<E: GameEngine>(
 ) -> Vec<Vec<Valuation>> {
     let node = E::node(game);
     match node.turn() {
-        Turn::Both => value_simultaneous_moves(&node, budget).into(),
+        Turn::Both => engine.value_race(game, budget).unwrap_or_else(|| value_simultaneous_moves(&node, budget)).into(),
         _ => vec![engine.value_moves(game, mover, tables, budget)],
     }
 }
@@ -91,9 +91,14 @@ pub(super) fn best_of(values: impl Iterator<Item = Valuation> + Clone) -> Valuat
     let best = values.clone().max_by_key(|value| value.sort_key()).expect("a seat that is to move has a move");
     let is_worse = |other: Valuation| other.outcome.is_some() && other.outcome < best.outcome;
     if best.outcome != Some(Verdict::Win) && values.clone().any(|other| other.outcome.is_none()) {
+        if values.clone().all(|other| other.outcome.is_some() || other.exact) {
+            return Valuation::mixed(best.score);
+        }
         return Valuation { margin: best.margin, ..Valuation::guessed(best.score) };
     }
-    Valuation { exact: values.into_iter().all(|other| other.exact || is_worse(other)), ..best }
+    // A move whose result rests on chance may end with any margin.
+    let is_known = |other: Valuation| other.exact && other.margin.is_some() == best.margin.is_some();
+    Valuation { exact: values.into_iter().all(|other| is_known(other) || is_worse(other)), ..best }
 }
 
 /// Each seat's choices, against the other's best mix.

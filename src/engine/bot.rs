@@ -68,12 +68,15 @@ impl Bot {
 impl Player {
     fn choose<E: GameEngine>(&mut self, engine: &mut E, game: &E::Game, seat: Seat, deadline: Option<Instant>) -> Move {
         let style = self.level.style(&E::LEVELS, deadline);
-        if self.level == Level::TOP
-            && let Some(mv) = engine.perfect_move(game, &self.tables, style, &mut self.rng)
-        {
+        let node = E::node(game);
+        let perfect = match node.turn() {
+            _ if self.level < Level::TOP => None,
+            Turn::Both => engine.perfect_race_move(game, seat, style, &mut self.rng),
+            _ => engine.perfect_move(game, &self.tables, style, &mut self.rng),
+        };
+        if let Some(mv) = perfect {
             return mv;
         }
-        let node = E::node(game);
         match node.turn() {
             Turn::Both => self.strategies.choose(&node, seat, deadline, &mut self.rng),
             _ => style.rank(&node, seat, &mut self.rng)[0],

@@ -38,8 +38,23 @@ pub(crate) trait GameEngine: Default + Sized {
     /// The value of each of the seat's moves, in the order of [`Rules::moves`]. Only this seat is to move.
     fn value_moves(&mut self, game: &Self::Game, seat: Seat, tables: &Tables, budget: Budget) -> Vec<Valuation>;
 
+    /// Where both seats choose at once: the value of each seat's moves, if a proof can do better than the search.
+    fn value_race(&mut self, _game: &Self::Game, _budget: Budget) -> Option<[Vec<Valuation>; 2]> {
+        None
+    }
+
     /// The top level's move, where tables or a proof can do better than the search.
     fn perfect_move(&mut self, _game: &Self::Game, _tables: &Tables, _style: Style, _rng: &mut Rng) -> Option<Move> {
+        None
+    }
+
+    /// As [`GameEngine::perfect_move`], where both seats choose at once.
+    fn perfect_race_move(&mut self, _game: &Self::Game, _seat: Seat, _style: Style, _rng: &mut Rng) -> Option<Move> {
+        None
+    }
+
+    /// Why [`GameEngine::SOLVER`] must not be given this position.
+    fn why_unsolvable(_game: &Self::Game) -> Option<&'static str> {
         None
     }
 

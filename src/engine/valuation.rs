@@ -4,7 +4,7 @@ use crate::rules::{Game, Position, Seat};
 /// What a position or a move is worth to one seat.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Valuation {
-    /// How perfect play ends. None unless that is proved.
+    /// How perfect play ends. None unless that is proved, and where secret choices leave it to chance.
     pub outcome: Option<Verdict>,
     /// Whether every number here is proved. If not, `margin` is an estimate, and so is `score` without an `outcome`.
     pub exact: bool,
@@ -20,6 +20,12 @@ pub(crate) struct Valuation {
 impl Valuation {
     pub(crate) fn proved(outcome: Verdict) -> Valuation {
         Valuation { outcome: Some(outcome), exact: true, margin: None, to_capture: None, score: outcome.points() }
+    }
+
+    /// The proved points to expect where secret choices leave the result to chance. They never look like a win.
+    pub(crate) fn mixed(points: f64) -> Valuation {
+        let score = rounded(points.clamp(0.0, 0.999));
+        Valuation { outcome: None, exact: true, margin: None, to_capture: None, score }
     }
 
     /// A guess never looks as certain as a proof.

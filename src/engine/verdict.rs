@@ -1,7 +1,7 @@
 use crate::rules::{Outcome, Seat};
 
 /// How perfect play ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Verdict {
     Loss,
     Draw,

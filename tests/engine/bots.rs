@@ -67,6 +67,18 @@ fn in_the_race_a_bot_mixes_its_pits_and_ignores_the_secret() {
 }
 
 #[test]
+fn level_8_opens_sungka_with_the_proved_odds_even_with_no_time() {
+    let start = game(json!({"game": "sungka"}));
+    let mut bot = bot(8, 1);
+    for (seat, in_37) in [(Seat::First, [16, 10, 11]), (Seat::Second, [8, 16, 13])] {
+        let choices: Vec<Move> = (0..370).map(|_| bot.choose(&start, seat, Some(Duration::ZERO)).unwrap()).collect();
+        let counts = [1, 6, 7].map(|pit| choices.iter().filter(|mv| **mv == Move::Sow(pit)).count());
+        assert_eq!(counts.iter().sum::<usize>(), 370);
+        assert!(counts.iter().zip(in_37).all(|(count, share)| count.abs_diff(share * 10) < 30), "{counts:?}");
+    }
+}
+
+#[test]
 fn level_8_never_lets_a_small_mancala_win_or_draw_slip() {
     let mut random = StdRng::seed_from_u64(1);
     let mut bot = bot(8, 1);

@@ -4,5 +4,6 @@ mod arena;
 mod bots;
 mod kalah;
 mod solve;
+mod sungka;
 mod support;
 mod tables;

@@ -95,12 +95,13 @@ fn watermelon_is_solved_without_files() {
 #[test]
 fn a_bad_line_is_named_and_the_rest_are_answered() {
     let small = r#"{"game": "Kalah", "rules": {"pits": 4, "seeds": 3}}"#;
-    let input =
-        format!("\u{feff}{small}\r\n\r\nnope\n{{\"game\":\"sungka\"}}\n{{\"game\":\"kalah\",\"rule\":{{}}}}\n{small}");
+    let input = format!(
+        "\u{feff}{small}\r\n\r\nnope\n{{\"game\":\"sungka\",\"rules\":{{\"rounds\":2}}}}\n{{\"game\":\"kalah\",\"rule\":{{}}}}\n{small}"
+    );
     let ran = run("solve - --memory 1", &no_tables(), &input);
     ran.assert_failed("line 3: malformed JSON");
     let answers = json_lines(&ran.out);
     assert_eq!([&answers[0]["margin"], &answers[4]["margin"]], [8, 8]);
-    assert_eq!(answers[2], json!({"code": "bad_request", "detail": "only Kalah and Watermelon Chess have a solver"}));
+    assert_eq!(answers[2]["code"], "bad_request");
     assert!(answers[3]["detail"].as_str().unwrap().contains("not \"rule\""));
 }

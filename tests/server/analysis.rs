@@ -35,7 +35,7 @@ async fn values_say_whether_they_are_exact() {
     for (line, moves) in [
         (json!({"game": "kalah", "rules": {"pits": 12, "seeds": 12}}), 12),
         (json!({"game": "watermelon"}), 21),
-        (json!({"game": "sungka"}), 14),
+        (json!({"game": "sungka", "rules": {"rounds": 2}}), 14),
     ] {
         let guessed = spec.check("post", "/analysis", server.post("/analysis", line).await);
         assert_eq!(guessed["moves"].as_array().unwrap().len(), moves);
@@ -46,10 +46,23 @@ async fn values_say_whether_they_are_exact() {
 #[tokio::test]
 async fn the_answer_to_a_secret_choice_is_valued_without_seeing_it() {
     let server = Server::start(&Database::sqlite()).await;
-    let after = |pit| json!({"game": "sungka", "rules": {"pits": 5, "seeds": 1}, "moves": [{"seat": 0, "move": pit}]});
+    let after = |pit| json!({"game": "sungka", "moves": [{"seat": 0, "move": pit}]});
     let analysis = analyse(&server, after("1")).await;
     assert!(analysis["moves"].as_array().unwrap().iter().all(|valued| valued["seat"] == 1));
-    assert!(analysis["moves"].as_array().unwrap().iter().all(|valued| valued["value"]["outcome"].is_null()));
+    assert_eq!(analysis, analyse(&server, after("5")).await);
+}
+
+#[tokio::test]
+async fn sungkas_opening_has_a_proved_value_that_is_no_win() {
+    let server = Server::start(&Database::sqlite()).await;
+    let analysis = analyse(&server, json!({"game": "sungka"})).await;
+    let mixed = |score| json!({"outcome": null, "exact": true, "margin": null, "to_capture": null, "score": score});
+    assert_eq!(analysis["value"], mixed(0.568));
+    for valued in analysis["moves"].as_array().unwrap() {
+        let is_in_the_mix = ["1", "6", "7"].contains(&valued["move"].as_str().unwrap());
+        assert_eq!(valued["best"], is_in_the_mix, "{valued}");
+        assert_eq!(valued["value"] == mixed(if valued["seat"] == 0 { 0.568 } else { 0.432 }), is_in_the_mix);
+    }
 }
 
 #[tokio::test]

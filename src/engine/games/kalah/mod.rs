@@ -65,6 +65,7 @@ impl KalahEngine {
             best: margin.and(result.best).into_iter().collect(),
             exact: margin.is_some(),
             nodes: Some(proved.nodes),
+            ..Solution::default()
         })
     }
 }

@@ -17,7 +17,7 @@ pub(crate) struct Sungka {
     pub(crate) round: u8,
     pub(crate) rounds: u8,
     seeds: u8,
-    capture: Capture,
+    pub(crate) capture: Capture,
     phase: Phase,
 }
 
@@ -97,6 +97,16 @@ impl Sungka {
         match &self.phase {
             Phase::Race(race) => race.in_hand(),
             _ => [0, 0],
+        }
+    }
+
+    /// The seat that chooses while the other can do nothing, and the seat whose turn follows when it stops.
+    /// None while both seats race, and once the game is over.
+    pub(crate) fn lone_mover(&self) -> Option<(Seat, Seat)> {
+        match &self.phase {
+            Phase::Race(race) => race.lone_mover(),
+            Phase::Turn(mover) => Some((*mover, mover.other())),
+            Phase::Over => None,
         }
     }
 }

@@ -40,6 +40,12 @@ impl Race {
         self.hands().map(|hand| hand.map_or(0, |hand| hand.seeds))
     }
 
+    /// The seat that races on after the other has stopped, and the seat that will take the first turn.
+    pub(super) fn lone_mover(&self) -> Option<(Seat, Seat)> {
+        let stopped = Seat::BOTH.into_iter().find(|seat| self.seats[*seat] == SeatState::Stopped)?;
+        Some((stopped.other(), if self.first_turn == FirstTurn::LastToStop { stopped.other() } else { stopped }))
+    }
+
     pub(super) fn secret(&self) -> Option<SeatMove> {
         Seat::BOTH.into_iter().find_map(|seat| match self.seats[seat] {
             SeatState::Chosen(mv) => Some(SeatMove { seat, mv }),
