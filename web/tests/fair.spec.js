@@ -43,5 +43,5 @@ test('rated Kalah gets a fair start, and the room says why it is uneven and unra
   await ana.getByLabel('Name').fill('Cup');
   await fair.check();
   await ana.locator('form button.primary').click();
-  await expect(ana.locator('main header')).toContainText('Fair start');
+  await expect(ana.getByText(/^Swiss · .*Fair start/)).toBeVisible();
 });

@@ -14,6 +14,7 @@ export type Challenge = Wish & {
 };
 export type Wish = Setup & {
   clock: Clock | null;
+  fair_start?: boolean;
   rated: boolean;
   seat: Seat | null;
 };
@@ -421,15 +422,22 @@ export type PlayerDetails = ManagedPlayer & {
   may_change: boolean;
   owner: Player | null;
 };
-export type PupilProgress = ProgressTotals & {
-  label: string;
-  player: Player;
-};
+export type PupilProgress = ProgressTotals &
+  PracticeTotals & {
+    label: string;
+    player: Player;
+  };
 export type PupilGame = MatchSummary & {
   played_ms: number;
 };
 export type PushKind =
   'turn' | 'reminder' | 'start' | 'end' | 'draw_offer' | 'takeback_offer' | 'rematch_offer' | 'challenge';
+export type PuzzleRecord = PuzzleRating & {
+  attempt: PuzzleAttempt | null;
+  best_streak: number;
+  daily: PuzzleAttempt | null;
+  streak: number;
+};
 export type ReportOutcome = 'taken_down' | 'dismissed';
 export type WarningCode =
   | 'failed_commits'
@@ -440,7 +448,8 @@ export type WarningCode =
   | 'load_shedding'
   | 'failed_pushes'
   | 'untrusted_proxy'
-  | 'low_open_file_limit';
+  | 'low_open_file_limit'
+  | 'failed_table_builds';
 export type TieBreak = 'head_to_head' | 'buchholz' | 'sonneborn_berger' | 'wins';
 export type Tournament = TournamentSummary & {
   between_rounds: boolean;
@@ -451,6 +460,7 @@ export type Tournament = TournamentSummary & {
   co_organisers: string[];
   ending: boolean;
   ends_in_ms: number | null;
+  fair_start: boolean;
   games: TournamentGame[];
   games_per_pairing: number;
   manual_rounds: boolean;
@@ -682,6 +692,7 @@ export interface Presence {
 export interface RoomSummary {
   clock: Clock | null;
   created_at: string;
+  fair_start?: boolean;
   game: GameKind;
   id: string;
   players: (Player | null)[];
@@ -704,6 +715,7 @@ export interface OpenGame {
 }
 export interface Pool {
   clock: Clock | null;
+  fair_start?: boolean;
   game: GameKind;
   rated: boolean;
   waiting: number;
@@ -729,6 +741,7 @@ export interface Agent {
 }
 export interface Analysis {
   moves: ValuedMove[];
+  tables_coming?: TableBuild | null;
   value: Valuation;
 }
 export interface ValuedMove {
@@ -743,6 +756,9 @@ export interface Valuation {
   outcome: Verdict | null;
   score: number;
   to_capture: number | null;
+}
+export interface TableBuild {
+  percent: number;
 }
 export interface Appointment {
   password?: string | null;
@@ -947,6 +963,14 @@ export interface EnteredClass {
   name: string;
   open_play: boolean;
 }
+export interface FinishedLesson {
+  finished_at: string;
+  game: GameKind;
+  lesson: string;
+}
+export interface FinishedLessons {
+  lessons: FinishedLesson[];
+}
 export interface FirstAdministrator {
   check_only?: boolean;
   name?: string | null;
@@ -1001,6 +1025,11 @@ export interface GameUnderWay {
 }
 export interface GivenPassword {
   password: string;
+}
+export interface ImportReport {
+  added: number;
+  known: number;
+  matches: string[];
 }
 export interface Imported {
   date: string | null;
@@ -1067,8 +1096,10 @@ export interface ManagedPlayerList {
 export interface Match {
   clock: Clock | null;
   created_at: string;
+  fair_start?: boolean;
   finished_at: string | null;
   game: GameKind;
+  given_moves?: number;
   id: string;
   imported: Imported | null;
   moves: SeatMove[];
@@ -1088,6 +1119,7 @@ export interface MatchPage {
   next: string | null;
 }
 export interface MatchSummary {
+  fair_start?: boolean;
   finished_at: string;
   game: GameKind;
   id: string;
@@ -1128,6 +1160,7 @@ export interface NewCards {
 }
 export interface NewChallenge {
   clock?: Clock | null;
+  fair_start?: boolean;
   game: GameKind;
   rated?: boolean;
   rules?: {
@@ -1156,9 +1189,15 @@ export interface NewEntrant {
   class?: string | null;
   player?: string | null;
 }
+export interface NewFinishedLesson {
+  game: GameKind;
+  lesson: string;
+}
 export interface NewFriendlyGames {
   clock?: Clock | null;
+  fair_start?: boolean;
   game: GameKind;
+  moves?: SeatMove[];
   pairs?: string[][] | null;
   players?: string[] | null;
   rules?: {
@@ -1188,6 +1227,11 @@ export interface PushKeys {
   auth: string;
   p256dh: string;
 }
+export interface NewPuzzleAttempt {
+  date?: string | null;
+  missed?: boolean;
+  moves?: Move[];
+}
 export interface NewRecoveryCode {
   password: string;
 }
@@ -1201,7 +1245,9 @@ export interface NewReport {
 export interface NewRoom {
   bot?: number | null;
   clock?: Clock | null;
+  fair_start?: boolean;
   game: GameKind;
+  moves?: SeatMove[];
   public?: boolean;
   rated?: boolean;
   rules?: {
@@ -1212,6 +1258,7 @@ export interface NewRoom {
 }
 export interface NewSeek {
   clock?: Clock | null;
+  fair_start?: boolean;
   game: GameKind;
   rated?: boolean;
 }
@@ -1223,6 +1270,7 @@ export interface NewTournament {
   chat?: boolean | null;
   clock?: Clock | null;
   closed?: boolean;
+  fair_start?: boolean;
   format: Format;
   game: GameKind;
   games_per_pairing?: number | null;
@@ -1266,6 +1314,10 @@ export interface PasswordChange {
 export interface PasswordReset {
   password: string;
 }
+export interface PastOpponentPage {
+  next: string | null;
+  opponents: Player[];
+}
 export interface PermitRequest {
   password: string;
 }
@@ -1278,6 +1330,11 @@ export interface PlayingNow {
   games: GameUnderWay[];
   games_under_way: number;
   has_more: boolean;
+}
+export interface PracticeTotals {
+  lessons_finished: number;
+  puzzles_solved: number;
+  puzzles_tried: number;
 }
 export interface Profile {
   banned: boolean;
@@ -1306,6 +1363,17 @@ export interface PupilGames {
   matches: PupilGame[];
   next: string | null;
 }
+export interface PupilPractice {
+  lessons: FinishedLesson[];
+  puzzles: PupilPuzzle[];
+}
+export interface PupilPuzzle {
+  difficulty: number;
+  first_try: boolean;
+  game: GameKind;
+  id: string;
+  tried_at: string;
+}
 export interface Pupils {
   players: Player[];
 }
@@ -1331,9 +1399,27 @@ export interface Standing {
   legal: Move[][];
   ply: number;
   position: Position;
+  racing?: boolean;
   result: Outcome | null;
   steps: Step[];
   to_move: Seat[];
+}
+export interface PuzzleAttempt {
+  counts_for_streak: boolean;
+  first_try: boolean;
+  game: GameKind;
+  id: string;
+  rating_change: number;
+  solved: boolean;
+  tried_at: string;
+}
+export interface PuzzleRating {
+  deviation: number;
+  first_tries: number;
+  game: GameKind;
+  provisional: boolean;
+  rating: number;
+  tried: number;
 }
 export interface QrText {
   text: string;
@@ -1496,6 +1582,7 @@ export interface TournamentChange {
   chat?: boolean | null;
   clock?: Clock | null;
   closed?: boolean | null;
+  fair_start?: boolean | null;
   format?: Format | null;
   game?: GameKind | null;
   games_per_pairing?: number | null;
