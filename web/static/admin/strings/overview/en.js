@@ -71,7 +71,7 @@ export default {
     'Everyone behind it shares the limits of one address. If {address} is your own proxy, start the server with `--trusted-proxies {address}`. If it isn’t, do nothing.',
   'problem.failed_table_builds': 'The tables for exact analysis couldn’t be built',
   'problem.failed_table_builds.do':
-    'Analysis, reviews and level 8 estimate instead, and the server tries again later. Make room, let it write to the folder, or build less with `--table-seeds` and `--table-pieces`. `--no-table-builds` stops the attempts. The cause: {cause}',
+    'Analysis, reviews and level 8 estimate instead, and the server tries again later. Make room, let it write to the folder, or build less with `--table-seeds` and `--table-pieces`. `--no-table-builds` stops the attempts.',
   'problem.low_open_file_limit': 'The server may open only {limit} files',
   'problem.low_open_file_limit.do':
     'Each connection needs one, and the rest are refused. Raise the limit to {wanted} or more, with `ulimit -n`, systemd’s `LimitNOFILE` or Docker’s `ulimits`.',

@@ -71,7 +71,7 @@ export default {
     'Iisang limitasyon ang pinaghahatian ng lahat ng nasa likod nito. Kung sarili mong proxy ang {address}, simulan ang server gamit ang `--trusted-proxies {address}`. Kung hindi, walang kailangang gawin.',
   'problem.failed_table_builds': 'Hindi nagawa ang mga talahanayan para sa tiyak na pagsusuri',
   'problem.failed_table_builds.do':
-    'Tantiya muna ang gamit ng pagsusuri, mga review at level 8, at susubok ulit ang server mamaya. Magbakante ng espasyo, payagan itong sumulat sa folder, o bawasan ang gagawin gamit ang `--table-seeds` at `--table-pieces`. Pinatitigil ng `--no-table-builds` ang mga pagsubok. Ang sanhi: {cause}',
+    'Tantiya muna ang gamit ng pagsusuri, mga review at level 8, at susubok ulit ang server mamaya. Magbakante ng espasyo, payagan itong sumulat sa folder, o bawasan ang gagawin gamit ang `--table-seeds` at `--table-pieces`. Pinatitigil ng `--no-table-builds` ang mga pagsubok.',
   'problem.low_open_file_limit': '{limit} file lang ang puwedeng buksan ng server',
   'problem.low_open_file_limit.do':
     'Kailangan ng isa ang bawat koneksiyon, at tinatanggihan ang sobra. Itaas ang limitasyon sa {wanted} o higit pa, gamit ang `ulimit -n`, ang `LimitNOFILE` ng systemd o ang `ulimits` ng Docker.',

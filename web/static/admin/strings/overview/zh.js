@@ -68,7 +68,7 @@ export default {
     '经过它的所有人共用一个地址的限额。如果 {address} 是你自己的代理，请用 `--trusted-proxies {address}` 启动服务器；否则无需处理。',
   'problem.failed_table_builds': '无法生成精确分析所需的数据表',
   'problem.failed_table_builds.do':
-    '分析、复盘和 8 级电脑暂时改用估计值，服务器稍后会重试。请腾出空间、允许写入该文件夹，或用 `--table-seeds` 和 `--table-pieces` 生成较小的表。`--no-table-builds` 可停止尝试。原因：{cause}',
+    '分析、复盘和 8 级电脑暂时改用估计值，服务器稍后会重试。请腾出空间、允许写入该文件夹，或用 `--table-seeds` 和 `--table-pieces` 生成较小的表。`--no-table-builds` 可停止尝试。',
   'problem.low_open_file_limit': '服务器最多只能打开 {limit} 个文件',
   'problem.low_open_file_limit.do':
     '每个连接占用一个，超出的连接会被拒绝。请用 `ulimit -n`、systemd 的 `LimitNOFILE` 或 Docker 的 `ulimits` 把上限提高到 {wanted} 或以上。',
