@@ -17,7 +17,10 @@ use parking_lot::RwLock;
 use rust_embed::Embed;
 use sha2::{Digest, Sha256};
 
-use super::{manifest::Manifest, strip::without_comments};
+use super::{
+    manifest::Manifest,
+    strip::{without_comments, without_spaces},
+};
 use crate::{
     api::transport::compression::accepts_gzip,
     wire::{Code, Problem},
@@ -87,8 +90,9 @@ impl Files {
         let version = version_of(&files);
         let json = files.remove(MANIFEST).map(|file| file.bytes).unwrap_or_default();
         let manifest = Manifest::parse(&json).expect("web/static/manifest.json is as `npm run manifest` writes it");
-        for (_, file) in files.iter_mut().filter(|(name, _)| name.ends_with(".js") || name.ends_with(".css")) {
-            file.bytes = without_comments(&String::from_utf8_lossy(&file.bytes)).into();
+        for (name, file) in files.iter_mut().filter(|(name, _)| name.ends_with(".js") || name.ends_with(".css")) {
+            let code = without_comments(&String::from_utf8_lossy(&file.bytes));
+            file.bytes = if name.ends_with(".js") { without_spaces(&code).into() } else { code.into() };
         }
         Files { version, manifest, files }
     }
