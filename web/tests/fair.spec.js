@@ -31,11 +31,11 @@ test('rated Kalah gets a fair start, and the room says why it is uneven and unra
     const { id } = await server.api('POST', '/challenges', wish, token);
     const { room } = await server.api('POST', `/challenges/${id}/accept`, {}, session.token);
     await ana.goto(`${server.url}/r/${room}`);
-    await expect(ana.getByText('Uneven on purpose')).toBeInViewport();
+    await expect(ana.locator('.status').getByText('Uneven on purpose')).toBeInViewport();
     await expect(ana.locator('.side')).toContainText('Fair start');
     await server.api('POST', `/rooms/${room}/commands`, { type: 'resign' }, token);
     await expect(ana.getByText(reason)).toBeVisible();
-    await expect(ana.getByText('Uneven on purpose')).toBeHidden();
+    await expect(ana.locator('.status')).not.toContainText('Uneven on purpose');
   }
   await expectAccessible(ana);
 

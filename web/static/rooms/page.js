@@ -127,7 +127,6 @@ class RoomPage {
       this.#update(false);
     };
     mountParts(match.tournament ? TOURNAMENT_PANELS : PANELS, side, { room, signal, explain });
-    if (match.fair_start) mountParts([() => import('./fair-start.js')], this.#bar, { room, signal, explain });
     mountParts(BAR, this.#bar, { room, signal, explain });
     this.#bar.append(h('div.slot', this.#absence));
     table.addFoot(this.#bar);
@@ -167,6 +166,7 @@ class RoomPage {
     const racing = this.table.record.startsWithRace?.(rules) && !start && !state.ply && state.to_move.length;
     const isLeaving = !state.result && (this.room.isSending('resign') || this.room.isSending('abort'));
     const race = secret ? t('move.secret', { pit: secret.move }) : racing && t('turn.race.how');
+    const fair = this.room.match.fair_start && !state.ply && !state.result && t('room.fair');
     /** @type {import('../table/table.js').Scene} */
     const scene = {
       ...state,
@@ -188,7 +188,7 @@ class RoomPage {
       detail:
         this.#explanation?.() ??
         deadlineText(this.room) ??
-        ([race, firstMoveText(this.room)].filter(Boolean).join(' ') || undefined),
+        ([race, fair, firstMoveText(this.room)].filter(Boolean).join(' ') || undefined),
       shown: () => this.#afterShown(state),
     };
     if (moved) this.table.play(scene, animationDeadline(this.room));

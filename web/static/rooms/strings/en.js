@@ -2,6 +2,7 @@ export default {
   'room.free': 'Free seat',
   'room.leaving': 'You are leaving this game',
   'room.waiting': 'Waiting for an opponent',
+  'room.fair': 'Uneven on purpose: best play is a draw.',
   'room.here': 'Connected',
   'room.away': 'Not connected',
   'room.share': 'Share this game',

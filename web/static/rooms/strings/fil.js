@@ -2,6 +2,7 @@ export default {
   'room.free': 'Bakanteng upuan',
   'room.leaving': 'Aalis ka na sa larong ito',
   'room.waiting': 'Naghihintay ng kalaro',
+  'room.fair': 'Sadyang hindi pantay: tabla kapag walang mali.',
   'room.here': 'Nakakonekta',
   'room.away': 'Hindi nakakonekta',
   'room.share': 'Ibahagi ang larong ito',

@@ -2,6 +2,7 @@ export default {
   'room.free': '空位',
   'room.leaving': '你正在退出这局棋',
   'room.waiting': '等待对手',
+  'room.fair': '棋盘特意不对称：双方不失误即和棋。',
   'room.here': '在线',
   'room.away': '不在线',
   'room.share': '分享本局',

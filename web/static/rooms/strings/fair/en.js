@@ -1,1 +1,0 @@
-export default { 'fair.uneven': 'Uneven on purpose: best play is a draw.' };

@@ -1,1 +1,0 @@
-export default { 'fair.uneven': 'Sadyang hindi pantay: tabla kapag perpekto ang laro.' };
