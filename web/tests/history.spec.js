@@ -1,11 +1,13 @@
+import { command } from './slow-games.js';
 import { NETWORK_NOISE, PHONE, expect, expectAccessible, press, test } from './support.js';
 
 test('history offers old opponents, owns up to a failure, and takes and deletes imports', async ({ server, visit }) => {
   const ana = await server.api('POST', '/guests', { name: 'Ana' });
   for (const name of ['Ben', 'Cy']) {
-    const { token } = await server.api('POST', '/guests', { name });
-    const { id } = await server.api('POST', '/rooms', { game: 'kalah' }, ana.token);
-    for (const type of ['join', 'resign']) await server.api('POST', `/rooms/${id}/commands`, { type }, token);
+    const loser = await server.api('POST', '/guests', { name });
+    const { id } = await server.api('POST', '/challenges', { to: loser.player.id, game: 'kalah' }, ana.token);
+    const { room } = await server.api('POST', `/challenges/${id}/accept`, {}, loser.token);
+    await command(server, room, loser, { type: 'resign' });
   }
   // The list shows nobody, and the opponents are offered all the same.
   const page = await visit('/history?until=2020-01-01', { session: ana, allowed: NETWORK_NOISE, ...PHONE });

@@ -8,6 +8,7 @@ test('a game is played on from within a race, and the editor says what it would 
   await press(page, 'Analyse this');
   await expect(page.locator('.move')).toHaveCount(2);
 
+  const ben = await visit('/history', { name: 'Ben' });
   for (const written of ['0.2_1.3', '0.2']) {
     await goTo(page, '/history');
     await goTo(page, `/analysis#game=sungka&moves=${written}`);
@@ -17,10 +18,10 @@ test('a game is played on from within a race, and the editor says what it would 
     await expect(headline(page)).toHaveText('Waiting for an opponent');
     const moves = written.split('_').map(([seat, , move]) => ({ seat: Number(seat), move }));
     const { position, to_move } = await server.api('POST', '/positions', { game: 'sungka', moves });
-    const { token } = await server.api('POST', '/guests', {});
     const id = page.url().split('/').at(-1);
-    await server.api('POST', `/rooms/${id}/commands`, { type: 'join' }, token);
-    expect(await server.api('GET', `/rooms/${id}`)).toMatchObject({ position, to_move });
+    await goTo(ben, `/r/${id}`);
+    await ben.locator('[data-join]').click();
     await expect(page.locator('[data-move]').first()).toBeVisible();
+    expect(await server.api('GET', `/rooms/${id}`)).toMatchObject({ position, to_move });
   }
 });
