@@ -88,9 +88,9 @@ async fn given_moves_are_nobodys_and_outlast_a_restart_and_a_rematch(database: D
     assert_eq!(listed["rooms"][0]["to_move"], opening["to_move"]);
     table.sockets[0].assert_refuses(offer("takeback"), "forbidden", "no move to take back").await;
 
-    table.play_any().await;
     server.restart().await;
     table.rejoin(&server).await;
+    table.play_any().await;
     table.sockets[1 - mover].assert_refuses(offer("takeback"), "forbidden", "no move to take back").await;
     table.act(mover, offer("takeback")).await;
     let undone = table.act(1 - mover, json!({"type": "accept", "kind": "takeback"})).await;

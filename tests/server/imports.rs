@@ -128,6 +128,7 @@ async fn every_form_of_export_is_read_and_a_fault_names_its_line() {
         (fifth(json!({"game": "kalah", "moves": [], "players": [{"name": "a\u{7}"}, null]})), "line 5: a name can't"),
         (format!("{records}[First Ana] 3"), after_records.as_str()),
         (json!({"matches": []}).to_string(), "holds no match"),
+        (String::new(), "holds no match"),
     ] {
         import(server, di, file).await.assert_refused(400, "bad_request", cause);
     }

@@ -5,6 +5,10 @@ test('a game is played on from within a race, and the editor says what it would 
   await press(page, 'Edit the position');
   await expect(page.locator('.losses li')).toHaveText([/no opening race/, /\d+ shells in hand are left out/]);
   await expectAccessible(page);
+  await page.getByRole('button', { name: 'Green, store' }).click();
+  await expect(page.locator('.status')).toContainText('Part of the game is lost');
+  await page.getByRole('radio', { name: '−1' }).click();
+  await page.getByRole('button', { name: 'Green, store' }).click();
   await press(page, 'Analyse this');
   await expect(page.locator('.move')).toHaveCount(2);
 

@@ -32,7 +32,7 @@ pub(crate) fn read_file(bytes: &[u8]) -> Result<Vec<FiledMatch>, RecordError> {
     };
     if json::begins(&text) {
         json::read_each(&text, encoding, add)?;
-    } else {
+    } else if !text.trim().is_empty() {
         let mut add_record = |parts: lex::Parts| {
             add(FiledMatch { line: parts.first_line(), id: None, record: record_of(&parts, encoding)? })
         };

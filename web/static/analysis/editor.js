@@ -30,6 +30,8 @@ export async function positionEditor(table, from, done, doneLabel = t('editor.do
   let untouched = snapshot();
   /** The usual start's board, once known. That start may be a race, which no position can stand for. */
   let usual = from.line.start || from.standing.ply ? null : JSON.stringify(position);
+  const isUsual = () => JSON.stringify(position) === usual && seat === 0;
+  const keepsAll = () => snapshot() === untouched || isUsual();
   const losses = h('div.notice.losses');
   const fields = h('div.row');
 
@@ -41,7 +43,8 @@ export async function positionEditor(table, from, done, doneLabel = t('editor.do
       toMove: [seat],
       edit,
       headline: t('editor.title'),
-      detail: t('editor.how'),
+      // On a phone the note is below the board.
+      detail: t(losses.hidden || keepsAll() ? 'editor.how' : 'editor.loses.short'),
     });
 
   /** @param {Wire.Standing} standing */
@@ -72,13 +75,14 @@ export async function positionEditor(table, from, done, doneLabel = t('editor.do
     usual = JSON.stringify(position);
     untouched = null;
     tellLosses(standing);
+    draw();
   }
 
   const clear = () => replace(editor.empty(position));
 
   async function finish() {
     if (snapshot() === untouched) return done();
-    const setup = { game, rules, start: JSON.stringify(position) === usual && seat === 0 ? null : { position, seat } };
+    const setup = { game, rules, start: isUsual() ? null : { position, seat } };
     await api('POST', '/positions', { body: setup, repeatable: true });
     return done(setup);
   }

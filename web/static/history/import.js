@@ -1,6 +1,6 @@
 // Importing matches, and deleting them again. These need history/strings.
 import { ApiError, api } from '../lib/api.js';
-import { fill, h } from '../lib/dom.js';
+import { fill, h, set, uniqueId } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { navigate } from '../lib/router.js';
@@ -73,6 +73,9 @@ export function deletable(match, item) {
     fill(row, h('p.item.muted', t('history.delete.done')));
     row.focus();
   };
-  const row = h('div.own-import', { tabindex: -1 }, item, button(t('history.delete'), remove, { kind: 'quiet' }));
+  const control = button(t('history.delete'), remove, { kind: 'quiet' });
+  item.id = uniqueId();
+  set(control, { 'aria-describedby': item.id });
+  const row = h('div.own-import', { tabindex: -1 }, item, control);
   return row;
 }

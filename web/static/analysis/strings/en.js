@@ -29,6 +29,7 @@ export default {
   'editor.rules': 'Rules',
   'editor.done': 'Analyse this',
   'editor.loses': 'If you change anything, a new game starts from this board:',
+  'editor.loses.short': 'Part of the game is lost: see the note.',
   'editor.loses.race': 'It has no opening race: the players take turns.',
   'editor.loses.hand': {
     one: 'The {count} shell in hand is left out.',

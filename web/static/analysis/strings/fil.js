@@ -30,6 +30,7 @@ export default {
   'editor.rules': 'Mga tuntunin',
   'editor.done': 'Suriin ito',
   'editor.loses': 'Kapag may binago ka, bagong laro ang magsisimula sa board na ito:',
+  'editor.loses.short': 'May mawawala sa laro: tingnan ang paalala.',
   'editor.loses.race': 'Wala itong sabayang simula: salitan ang mga manlalaro.',
   'editor.loses.hand': 'Hindi kasama ang {count} sigay na hawak pa.',
   'editor.loses.round': 'Magsisimula ito sa round 1, hindi sa round {round}.',

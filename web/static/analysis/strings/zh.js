@@ -29,6 +29,7 @@ export default {
   'editor.rules': '规则',
   'editor.done': '分析此局面',
   'editor.loses': '只要有任何改动，就会从这个棋盘开始一局新棋：',
+  'editor.loses.short': '部分对局信息会丢失，请看说明。',
   'editor.loses.race': '没有同时开局，双方轮流走棋。',
   'editor.loses.hand': '手中的 {count} 枚贝壳不会保留。',
   'editor.loses.round': '从第 1 轮开始，而不是第 {round} 轮。',
