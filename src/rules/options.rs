@@ -3,7 +3,7 @@ use std::{collections::BTreeMap, fmt};
 use serde::{Deserialize, Deserializer, Serialize, de};
 use utoipa::ToSchema;
 
-use super::{GameKind, SetupError};
+use super::SetupError;
 
 /// The value of one rule option: a number or a named choice.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
@@ -132,11 +132,17 @@ pub(super) fn canonical(name: &str) -> String {
 pub(crate) struct ResolvedOptions(pub(super) Options);
 
 impl ResolvedOptions {
-    pub(super) fn new(game: GameKind, given: &Options) -> Result<ResolvedOptions, SetupError> {
+    pub(super) fn new(
+        game: &str,
+        usual: &[OptionSpec],
+        opt_in: &[OptionSpec],
+        given: &Options,
+    ) -> Result<ResolvedOptions, SetupError> {
+        let specs = || usual.iter().chain(opt_in);
         let mut named = BTreeMap::new();
         for (name, value) in given {
-            let Some(spec) = game.all_options().find(|spec| spec.name() == canonical(name)) else {
-                let known = game.all_options().map(OptionSpec::name).collect::<Vec<_>>().join(", ");
+            let Some(spec) = specs().find(|spec| spec.name() == canonical(name)) else {
+                let known = specs().map(OptionSpec::name).collect::<Vec<_>>().join(", ");
                 return Err(SetupError(format!("{game} has no option {name:?}: it has {known}")));
             };
             if named.insert(spec.name(), value).is_some() {
@@ -144,9 +150,9 @@ impl ResolvedOptions {
             }
         }
         let mut resolved = Options::new();
-        for spec in game.all_options() {
+        for spec in specs() {
             let value = spec.resolve(named.get(spec.name()).copied())?;
-            if game.options().contains(spec) || value != spec.default_value() {
+            if usual.contains(spec) || value != spec.default_value() {
                 resolved.insert(spec.name().to_owned(), value);
             }
         }

@@ -61,7 +61,7 @@ impl Setup {
     }
 
     fn options(&self) -> Result<ResolvedOptions, SetupError> {
-        ResolvedOptions::new(self.game, &self.rules)
+        ResolvedOptions::new(self.game.name(), self.game.options(), self.game.opt_in_options(), &self.rules)
     }
 
     /// The game's state before its first move.
