@@ -7,9 +7,10 @@ use crate::support::worker_pool::{cores, lower_priority};
 
 const MOST_THREADS: usize = 8;
 
-/// One core is left for games, since not every system gives a thread a priority of its own.
+/// A core is left for games, since not every system gives a thread a priority of its own. But one thread of two would
+/// take longer than a review waits.
 pub(super) fn threads_for_computing() -> usize {
-    (cores() - 1).clamp(1, MOST_THREADS)
+    (cores() - 1).clamp(2, MOST_THREADS).min(cores())
 }
 
 /// Runs `work`, and whatever it hands to rayon, on new threads. Nothing waits for them when the server stops.

@@ -3,9 +3,11 @@
 use std::{
     fs::{self, File},
     path::Path,
+    process::Stdio,
 };
 
 use serde_json::{Value, json};
+use tokio::io::{AsyncBufReadExt, BufReader};
 
 use super::{
     services::SmallDisk,
@@ -91,6 +93,21 @@ async fn level_8_has_its_own_captures_table_built_or_made_larger() {
     assert_eq!([length("kalah-6-always.table"), length("kalah-6-needs_opposite.table")], [64 + 46, 64 + 9282]);
     let verify = melonpit().args(["tables", "verify", "--tables"]).arg(&dir).output().await.unwrap();
     assert!(verify.status.success(), "{verify:?}");
+}
+
+#[tokio::test]
+async fn the_command_waits_for_another_build() {
+    let folder = tempfile::tempdir().unwrap();
+    let lock = try_lock(folder.path()).unwrap();
+    let mut command = melonpit();
+    command.args(["tables", "build", "--game", "kalah", "--seeds", "2", "--tables"]).arg(folder.path());
+    let mut build = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut notes = BufReader::new(build.stderr.take().unwrap()).lines();
+    assert!(notes.next_line().await.unwrap().unwrap().starts_with("waiting for another build"));
+    assert!(files_in(folder.path()).is_empty());
+    lock.unlock().unwrap();
+    assert!(build.wait().await.unwrap().success());
+    assert_eq!(files_in(folder.path()).len(), 2);
 }
 
 #[tokio::test]
