@@ -3,7 +3,7 @@
 use futures_util::future::join_all;
 use serde_json::{Value, json};
 
-use super::{attempt, finish, lesson_names, miss, record, solution, solve, solve_daily, today};
+use super::{attempt, finish, get_puzzle, lesson_names, miss, record, solution, solve, solve_daily, today};
 use crate::{
     players::{Nodes, text},
     specs::Spec,
@@ -33,7 +33,10 @@ async fn only_the_first_try_is_rated(database: Database) {
     let new = spec.check("get", "/me/puzzles/{game}", here.get("/me/puzzles/kalah?puzzle=1-0").by(&ana).await);
     assert_eq!((rating(&new), &new["tried"], &new["attempt"]), (1500, &json!(0), &Value::Null));
 
-    // Its solution is 2, 6, 5 and 6. Both devices send the same wrong second move, again and again.
+    for node in [here, there] {
+        assert_eq!(solution(node, "1-0").await, ["2", "6", "5", "6"]);
+    }
+    // Both devices send the same wrong second move, again and again.
     let wrong = json!({"moves": ["2", "4"]});
     let sent = join_all([here, there, here, there].map(|node| attempt(node, &ana, "1-0", wrong.clone()))).await;
     let answers = sent.into_iter().map(|answer| spec.check("post", "/me/puzzles/{game}/{id}/attempts", answer));
@@ -78,7 +81,7 @@ async fn a_streak_goes_by_the_players_own_days(database: Database) {
     assert_eq!((streaks(&morning), &morning["daily"]), ([1, 1], &Value::Null));
 
     // Neither a miss, nor solving it a day early, counts. Solving it on its day does, even after them.
-    let id = text(&server.get(&format!("/puzzles/kalah/daily?date={}", day(0))).await.ok()["id"]);
+    let id = text(&get_puzzle(server, &format!("kalah/daily?date={}", day(0)), None).await["id"]);
     let missed = attempt(server, &ana, &id, json!({"missed": true, "date": day(0)})).await.ok();
     assert_eq!((streaks(&missed), &missed["daily"]["solved"]), ([1, 1], &json!(false)));
     let early = json!({"moves": solution(server, &id).await, "date": day(-1)});
@@ -99,8 +102,8 @@ async fn a_streak_goes_by_the_players_own_days(database: Database) {
 async fn the_next_puzzle_is_new_and_suits_the_rating(database: Database) {
     let server = &Server::start(&database).await;
     let ana = server.guest("Ana").await;
-    let next = async |query: &str| text(&server.get(&format!("/puzzles/kalah/next?{query}")).by(&ana).await.ok()["id"]);
-    assert_eq!(server.get("/puzzles/kalah/next?after=1-0").await.ok()["id"], "2-1");
+    let next = async |query: &str| text(&get_puzzle(server, &format!("kalah/next?{query}"), Some(&ana)).await["id"]);
+    assert_eq!(get_puzzle(server, "kalah/next?after=1-0", None).await["id"], "2-1");
     assert_eq!(next("after=1-0").await, "2-1");
     assert_eq!(database.number("SELECT count(*) FROM puzzle_attempts").await, 0);
 
@@ -149,6 +152,7 @@ async fn lessons_are_kept_once_and_within_a_bound(database: Database) {
 async fn bad_input_is_refused_and_stores_nothing() {
     let server = &Server::start(&Database::sqlite()).await;
     let ana = server.guest("Ana").await;
+    assert_eq!(solution(server, "1-0").await, ["2", "6", "5", "6"]);
     for (body, status, code, cause) in [
         (json!({}), 400, "bad_request", "needs moves, or missed"),
         (json!({"solved": true}), 400, "bad_request", "unknown field `solved`"),

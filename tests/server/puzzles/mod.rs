@@ -12,9 +12,21 @@ use crate::{
     tournaments::list,
 };
 
-/// The solver's own moves.
+/// The engine runs at a low priority, so on a busy machine it may ask the caller to come back.
+async fn get_puzzle(server: &Server, path: &str, caller: Option<&Guest>) -> Value {
+    for _ in 0..10 {
+        let request = server.get(&format!("/puzzles/{path}"));
+        let answer = caller.into_iter().fold(request, |request, caller| request.by(caller)).await;
+        if answer.status != 429 {
+            return answer.ok();
+        }
+    }
+    panic!("the engine stays busy with {path}");
+}
+
+/// The solver's own moves. From then on this node has the puzzle at hand.
 async fn solution(server: &Server, id: &str) -> Vec<Value> {
-    let puzzle = server.get(&format!("/puzzles/kalah/{id}")).await.ok();
+    let puzzle = get_puzzle(server, &format!("kalah/{id}"), None).await;
     let line = list(&puzzle["solution"]);
     line.iter().filter(|made| made["seat"] == line[0]["seat"]).map(|made| made["move"].clone()).collect()
 }
@@ -32,7 +44,7 @@ async fn solve(server: &Server, player: &Guest, id: &str) -> Value {
 }
 
 async fn solve_daily(server: &Server, player: &Guest, date: &str) -> Value {
-    let id = text(&server.get(&format!("/puzzles/kalah/daily?date={date}")).await.ok()["id"]);
+    let id = text(&get_puzzle(server, &format!("kalah/daily?date={date}"), None).await["id"]);
     attempt(server, player, &id, json!({"moves": solution(server, &id).await, "date": date})).await.ok()
 }
 
@@ -61,7 +73,7 @@ pub async fn assert_as_released(server: &Server, game: &str) {
     assert!(released.len() >= 5);
     for old in released {
         let id = text(&old["id"]);
-        let new = server.get(&format!("/puzzles/{game}/{id}")).await.ok();
+        let new = get_puzzle(server, &format!("{game}/{id}"), None).await;
         assert_eq!([&new["setup"], &new["solution"]], [&old["setup"], &old["solution"]], "{game} {id}");
     }
 }
