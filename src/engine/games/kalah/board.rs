@@ -16,9 +16,6 @@ pub(crate) trait Row:
     /// Each lane becomes the sum of the pits up to it.
     fn running_totals(self) -> Self;
 
-    /// Each lane becomes 1 if it holds seeds.
-    fn full_pits(self) -> Self;
-
     #[inline]
     fn only(pit: usize, seeds: usize) -> Self {
         Self::from(seeds as u16) << (pit * Self::LANE_BITS)
@@ -49,12 +46,6 @@ macro_rules! row {
             #[inline]
             fn running_totals(self) -> Self {
                 self.wrapping_mul(ones!($integer, $bits))
-            }
-
-            #[inline]
-            fn full_pits(self) -> Self {
-                let low_bits = ones!($integer, $bits) * ((1 << ($bits - 1)) - 1);
-                (((self & low_bits) + low_bits) | self) >> ($bits - 1) & ones!($integer, $bits)
             }
         }
     };
