@@ -23,7 +23,12 @@ const EXPIRES_SOON = 10 * 24 * HOUR;
 
 /** @type {(warning: Wire.Warning) => Problem} */
 function fromWarning({ code, values, happened }) {
-  return { code, happened, detail: values.cause, values: { ...values, free: sizeText(Number(values.free_bytes ?? 0)) } };
+  return {
+    code,
+    happened,
+    detail: values.cause,
+    values: { ...values, free: sizeText(Number(values.free_bytes ?? 0)) },
+  };
 }
 
 /** @type {(answer: Wire.SiteCertificate, now: number) => Problem[]} */
