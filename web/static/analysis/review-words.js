@@ -53,7 +53,8 @@ const percent = ({ score }) => Math.round(100 * score);
  * @type {(made: Wire.ReviewedMove, better: Wire.BetterMove) => string}
  */
 export function gainText({ value: played, against }, { value, gain, proved }) {
-  const [margin, marginPlayed] = [value.margin ?? 0, played.margin ?? 0];
+  const margin = value.margin ?? 0;
+  const marginPlayed = played.margin ?? 0;
   const steps = { count: Math.abs((value.to_capture ?? 0) - (played.to_capture ?? 0)) };
   switch (gain) {
     case 'reply': {
