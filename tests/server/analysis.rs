@@ -108,10 +108,10 @@ async fn a_review_finds_the_losing_move_and_is_kept(database: Database) {
     let route = format!("/matches/{}/review", table.id);
     let review = server.get(&route).await.ok();
     server.kill().await;
-    database.execute("UPDATE reviews SET body = replace(body, '\"losing_move\":null', '\"losing_move\":7')").await;
+    database.execute("UPDATE reviews SET body = replace(body, 'move_proved\":false', 'move_proved\":true')").await;
     server.restart().await;
     let kept = server.get(&route).await.ok();
-    assert_eq!((&kept["values"], &kept["losing_move"]), (&review["values"], &json!(7)));
+    assert_eq!((&kept["values"], &kept["losing_move_proved"]), (&review["values"], &json!(true)));
 }
 
 #[tokio::test]
