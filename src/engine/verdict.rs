@@ -1,7 +1,7 @@
 use crate::rules::{Outcome, Seat};
 
 /// How perfect play ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Verdict {
     Loss,
     Draw,

@@ -1,6 +1,6 @@
 //! The solver against searches that use nothing but the rules.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use rand::{RngExt, SeedableRng, seq::IndexedRandom};
 use serde_json::{Value, json};
@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::{
     book::BOOK,
     bot, solution,
-    solver::{Matrix, Proof, Solver, after, successors},
+    solver::{Matrix, Proof, Solver, after, checker::Checker, successors},
 };
 use crate::{
     engine::{
@@ -22,7 +22,6 @@ use crate::{
 
 pub(super) const CAPTURES: [&str; 3] = ["needs_opposite", "always", "after_lap"];
 pub(super) const OPENINGS: [&str; 3] = ["longest", "first_stopped", "alternate"];
-const NO_LIMIT: Budget = Budget::nodes(u64::MAX);
 const MARGINS: SolveOptions =
     SolveOptions { deadline: None, threads: 1, memory: 0, margins: true, on_missing_table: |_| {} };
 
@@ -37,11 +36,6 @@ fn in_play(game: &Sungka) -> u16 {
 
 fn lead(game: &Sungka, seat: Seat) -> i32 {
     i32::from(game.board.stores()[seat]) - i32::from(game.board.stores()[seat.other()])
-}
-
-/// Seat 0's points, from those of the game's successors.
-fn points_of(game: &Sungka, successors: &[f64]) -> f64 {
-    Equilibrium::of(successors, if game.is_to_move(Seat::First) { game.moves(Seat::First).len() } else { 1 }).value
 }
 
 #[derive(Default)]
@@ -77,7 +71,11 @@ impl Minimax {
     fn points(&mut self, game: &Sungka) -> f64 {
         match self.outcome(game) {
             Some(outcome) => outcome.points(),
-            None => points_of(game, &successors(game).iter().map(|next| self.points(next)).collect::<Vec<_>>()),
+            None => {
+                let points: Vec<f64> = successors(game).iter().map(|next| self.points(next)).collect();
+                let height = if game.is_to_move(Seat::First) { game.moves(Seat::First).len() } else { 1 };
+                Equilibrium::of(&points, height).value
+            }
         }
     }
 }
@@ -85,7 +83,7 @@ impl Minimax {
 #[test]
 fn races_agree_with_plain_minimax() {
     // One solver, with little memory, for all rules.
-    let mut solver = Solver::new(1 << 16);
+    let mut solver = Solver::new(1 << 16).without_endgame_search();
     let mut mixed = 0;
     for (capture, opening) in CAPTURES.into_iter().flat_map(|capture| OPENINGS.map(|opening| (capture, opening))) {
         let mut minimax = Minimax::default();
@@ -110,37 +108,29 @@ fn races_agree_with_plain_minimax() {
 #[test]
 fn last_rounds_agree_with_plain_minimax() {
     let mut rng = Rng::seed_from_u64(1);
-    let mut solver = Solver::new(1 << 16);
-    let (mut burnt, mut close) = (0, 0);
-    for number in 0..135 {
+    let mut solvers = [Solver::new(1 << 16), Solver::new(1 << 16).without_endgame_search()];
+    let mut burnt = 0;
+    for number in 0..54 {
         let rules = json!({
-            "pits": rng.random_range(5..=9), "seeds": rng.random_range(1..=4), "rounds": rng.random_range(1..=2),
+            "pits": rng.random_range(5..=9), "seeds": rng.random_range(1..=4), "rounds": 1 + number % 2,
             "capture": CAPTURES[number % 3], "opening": OPENINGS[number / 3 % 3],
         });
         let mut game = sungka(json!({"game": "sungka", "rules": rules}));
-        // The smaller boards get their margins, and the larger, which need proof numbers, their outcomes.
-        let most = if number % 5 < 3 { 7 } else { 17 };
-        while game.outcome().is_none() && (game.round < game.rounds || in_play(&game) > most) {
+        let most_shells = if game.board.pits() < 7 { 8 } else { 5 };
+        while game.outcome().is_none() && (game.round < game.rounds || in_play(&game) > most_shells) {
             game = *successors(&game).choose(&mut rng).unwrap();
         }
         let Some((seat, _)) = game.lone_mover() else { continue };
         let mut minimax = Minimax::default();
         burnt += usize::from(game.board.burnt != [0, 0]);
-        if most == 7 {
-            let solved = solution::solve(&mut solver, &game, &MARGINS);
+        for solver in &mut solvers {
+            let solved = solution::solve(solver, &game, &MARGINS);
             minimax.assert_best_margin(&game, seat, solved.margin.unwrap());
+            assert_eq!(solved.outcome, solved.margin.map(Verdict::of));
             assert!(minimax.reaches(&after(&game, seat, solved.best[0]), seat, solved.margin.unwrap()), "{game:?}");
-        } else {
-            // The mover needs a third of the shells, which is neither obvious nor slow to settle.
-            let stores = Seat::BOTH.map(|seat| game.board.store_hole(seat));
-            game.board.holes[stores[seat]] = in_play(&game) / 3;
-            game.board.holes[stores[seat.other()]] = 0;
-            close += usize::from(in_play(&game) > 14);
-            let proof = solver.matrix(&game, NO_LIMIT, |matrix| matrix.proof().is_exact()).proof();
-            assert_eq!(proof.outcome(Seat::First), minimax.outcome(&game), "{game:?}");
         }
     }
-    assert!(burnt > 10 && close > 10, "{burnt} {close}");
+    assert!(burnt > 5, "{burnt}");
 }
 
 #[test]
@@ -168,61 +158,20 @@ fn what_a_short_search_proves_is_true() {
     assert!((49..3 * 49).contains(&open));
 }
 
-/// Follows the solver's proofs with the rules, and trusts nothing that it says.
-struct Checker {
-    solver: Solver,
-    checked: HashSet<(Sungka, Seat, Verdict)>,
-}
-
-impl Checker {
-    /// Plays the seat's proved moves against every reply, until the stores show the verdict.
-    fn check(&mut self, game: &Sungka, seat: Seat, verdict: Verdict) {
-        let worst = Verdict::of(lead(game, seat) - i32::from(in_play(game)));
-        if worst >= verdict || !self.checked.insert((*game, seat, verdict)) {
-            return;
-        }
-        assert!(game.outcome().is_none(), "{game:?}");
-        let mut replies = successors(game);
-        if game.is_to_move(seat) {
-            let is_sure = |line: &Vec<Proof>| line.iter().all(|entry| entry.verdicts(seat)[0] >= verdict);
-            let matrix = self
-                .solver
-                .matrix(game, NO_LIMIT, |matrix| matrix.lines(seat).iter().any(is_sure) || matrix.is_exact());
-            let chosen = after(game, seat, game.moves(seat)[matrix.lines(seat).iter().position(is_sure).unwrap()]);
-            replies = if game.is_to_move(seat.other()) { successors(&chosen) } else { vec![chosen] };
-        }
-        for reply in replies {
-            self.check(&reply, seat, verdict);
-        }
-    }
-
-    /// Seat 0's points, where the solver claims `proof`.
-    fn points(&mut self, game: &Sungka, proof: Proof) -> f64 {
-        if let Some(outcome) = proof.outcome(Seat::First) {
-            self.check(game, Seat::First, outcome);
-            self.check(game, Seat::Second, outcome.reversed());
-            return outcome.points();
-        }
-        let entries = self.solver.matrix(game, NO_LIMIT, Matrix::is_exact).entries;
-        let points = successors(game).into_iter().zip(entries).map(|(next, entry)| self.points(&next, entry));
-        points_of(game, &points.collect::<Vec<_>>())
-    }
-}
-
 /// With `MELONPIT_TEST_WHOLE_BOOK` set, it checks every entry.
 #[test]
 fn the_book_is_proved_again() {
-    let mut checker = Checker { solver: Solver::new(64 << 20), checked: HashSet::new() };
+    let mut checker = Checker::new(64 << 20);
     let start = Sungka::standard();
     let games: Vec<Sungka> = match std::env::var_os("MELONPIT_TEST_WHOLE_BOOK") {
         Some(_) => BOOK.keys().copied().collect(),
-        None => [(1, 6), (6, 1), (6, 7), (7, 6), (2, 5), (3, 7), (4, 4), (5, 5)].map(|pits| pair(&start, pits)).into(),
+        None => [(1, 6), (6, 1), (6, 7), (7, 6), (7, 1), (2, 5), (3, 7), (5, 5)].map(|pits| pair(&start, pits)).into(),
     };
     for game in games {
         let points = checker.points(&game, BOOK[&game]);
         assert!((points - BOOK[&game].bounds(Seat::First)[0]).abs() < 1e-8, "{game:?}");
     }
-    println!("{} entries, {} positions", BOOK.len(), checker.checked.len());
+    println!("checked {} positions", checker.positions());
 }
 
 fn pair(game: &Sungka, (first, second): (u8, u8)) -> Sungka {

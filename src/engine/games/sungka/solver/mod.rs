@@ -2,6 +2,8 @@
 //! many shells?". Some are far harder than others, so each gets a few nodes, and the open ones then get more.
 
 mod board;
+#[cfg(test)]
+pub(super) mod checker;
 mod effort;
 mod proof;
 mod search;

@@ -16,8 +16,6 @@ use crate::{
 
 /// The clock is read once in so many nodes.
 const BATCH: u64 = 1024;
-/// With no more shells in play than this, a board is searched without proof numbers.
-const ENDGAME_SHELLS: u8 = 14;
 /// A move of the race takes about as long as this many packed boards, and counts as such.
 const RACE_NODES: u64 = 2;
 
@@ -35,6 +33,8 @@ pub(super) struct Search {
     /// The positions that don't pack, which the rules play: nearly all are of the race. With the nodes that each cost.
     races: HashMap<(Sungka, Goal), (Effort, u64)>,
     most_races: usize,
+    /// With no more shells in play than this, a board is searched without proof numbers.
+    pub(super) endgame_shells: u8,
     pub(super) nodes: u64,
     /// Its `nodes` is the count at which all questions stop.
     budget: Budget,
@@ -50,6 +50,7 @@ impl Search {
             boards: TranspositionTable::new(memory),
             races: HashMap::new(),
             most_races: memory / 1024,
+            endgame_shells: 14,
             nodes: 0,
             budget: Budget::nodes(0),
             last_node: 0,
@@ -73,7 +74,10 @@ impl Search {
         }
         self.last_node = self.nodes.saturating_add(nodes).min(self.budget.nodes);
         self.next_check = self.nodes;
-        self.recall_game(game, goal).answer().or_else(|| self.search_game(game, goal, Effort::UNLIMITED).answer())
+        match self.recall_game(game, goal).answer() {
+            None if !self.is_spent() => self.search_game(game, goal, Effort::UNLIMITED).answer(),
+            known => known,
+        }
     }
 
     /// For the goal's seat, with no search.
@@ -137,7 +141,7 @@ impl Search {
 
     /// For the mover, which needs from one to all of the shells in play. Searches until an effort reaches `limit`.
     fn search(&mut self, board: &Board, need: i32, limit: Effort) -> Effort {
-        if board.in_play <= ENDGAME_SHELLS {
+        if board.in_play <= self.endgame_shells {
             return self.search_endgame(board, need).map_or_else(|| self.recall(board, need), Effort::settled);
         }
         let before = self.nodes;
