@@ -69,12 +69,12 @@ impl Player {
     fn choose<E: GameEngine>(&mut self, engine: &mut E, game: &E::Game, seat: Seat, deadline: Option<Instant>) -> Move {
         let style = self.level.style(&E::LEVELS, deadline);
         let node = E::node(game);
-        let perfect = match node.turn() {
-            _ if self.level < Level::TOP => None,
+        let known = match node.turn() {
+            _ if self.level < Level::TOP => E::book_move(game, style, &mut self.rng),
             Turn::Both => engine.perfect_race_move(game, seat, style, &mut self.rng),
             _ => engine.perfect_move(game, &self.tables, style, &mut self.rng),
         };
-        if let Some(mv) = perfect {
+        if let Some(mv) = known {
             return mv;
         }
         match node.turn() {

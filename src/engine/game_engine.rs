@@ -58,6 +58,11 @@ pub(crate) trait GameEngine: Default + Sized {
         None
     }
 
+    /// A lower level's move, where it needs an opening book to play sensibly.
+    fn book_move(_game: &Self::Game, _style: Style, _rng: &mut Rng) -> Option<Move> {
+        None
+    }
+
     /// The tables that have files. Each depends only on earlier ones.
     fn tables() -> Vec<Box<dyn TableSpec>> {
         Vec::new()

@@ -36,12 +36,10 @@ fn under_the_swap_bots_take_a_strong_opening_and_avoid_making_one() {
         let count = |pits: &[u8], mv: Move| {
             (0..10).filter(|seed| choice(level, *seed, &opened(rules.clone(), pits), None) == mv).count()
         };
-        // These openings win by 10 and lose by 14, which level 2 is too short-sighted to see.
-        if level > 2 {
-            assert!(count(&[3, 6], Move::Swap) >= 6, "level {level}");
-            assert!(count(&[3], Move::Sow(6)) <= 3, "level {level}");
-        }
-        assert!(count(&[1], Move::Swap) <= 3, "level {level}");
+        // Without the swap, pits 3 and 6 win by 10, and pit 1 loses by 14.
+        assert_eq!(count(&[3, 6], Move::Swap), 10, "level {level}");
+        assert!(count(&[3], Move::Sow(6)) <= 2, "level {level}");
+        assert_eq!(count(&[1], Move::Swap), 0, "level {level}");
     }
 }
 

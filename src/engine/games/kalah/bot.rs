@@ -1,18 +1,19 @@
-//! The top level's Kalah: the book's best move, or else, of the moves that it can prove to win, the one that the
-//! search ranks first.
-
-use std::cmp::Reverse;
+//! The moves of bots that the search alone doesn't choose.
 
 use super::{
     book,
-    proofs::Proofs,
     shape::Shape,
     solver::{Limit, Solver, in_play},
     tables::Endgames,
 };
 use crate::{
-    engine::{Rng, Tables, level::Style, search::Node},
-    rules::{Move, Seat, games::kalah::Kalah},
+    engine::{
+        Rng, Tables,
+        level::Style,
+        rng::gumbel,
+        search::{Node, UNIT},
+    },
+    rules::{Move, games::kalah::Kalah},
 };
 
 /// A board with no more seeds than this beyond its endgame table is worth proving at length. With the
@@ -20,14 +21,15 @@ use crate::{
 const REACH: i32 = 28;
 const NODES_IN_REACH: u64 = 40_000_000;
 const NODES_BEYOND: u64 = 200_000;
-/// Enough to go through an opening turn that a swap may follow.
-const NODES_IN_BOOK: u64 = 1_000;
 
+/// The top level's move: the book's best, or else, of those that it can prove to win, the one that the search ranks
+/// first.
 pub(super) fn choose(solver: &mut Solver, game: &Kalah, tables: &Tables, style: Style, rng: &mut Rng) -> Move {
     let seat = game.mover.expect("the game is not over");
     let moves = Style { budget: style.budget.half_time(), ..style }.rank(game, seat, rng);
-    if let Some(mv) = best_by_book(solver, game, seat, &moves) {
-        return mv;
+    if let Some(margins) = book::move_margins(game) {
+        let rank = |mv: Move| moves.iter().position(|ranked| *ranked == mv);
+        return margins.into_iter().min_by_key(|&(mv, margin)| (-margin, rank(mv))).expect("there is a move").0;
     }
     let in_reach = in_play(game) <= Endgames::of(tables, Shape::of(game)).seeds + REACH;
     let mut nodes = if in_reach { NODES_IN_REACH } else { NODES_BEYOND };
@@ -45,11 +47,10 @@ pub(super) fn choose(solver: &mut Solver, game: &Kalah, tables: &Tables, style: 
     moves[0]
 }
 
-/// The first of `moves` with the greatest margin, if the book gives them all.
-fn best_by_book(solver: &mut Solver, game: &Kalah, seat: Seat, moves: &[Move]) -> Option<Move> {
-    book::margin(game)?;
-    let children: Vec<Kalah> = moves.iter().map(|mv| game.after(seat, *mv)).collect();
-    let mut proofs = Proofs::new(&children, seat);
-    proofs.extend(solver, Limit { nodes: Some(NODES_IN_BOOK), ..Limit::default() });
-    moves.iter().zip(proofs.exact()?).min_by_key(|(_, margin)| Reverse(*margin)).map(|(mv, _)| *mv)
+/// A lower level's move while a swap is to come: the book's margins, with the level's noise. A short search can't
+/// tell which side of an opening is better, and would hardly ever swap.
+pub(super) fn choose_before_swap(game: &Kalah, style: Style, rng: &mut Rng) -> Option<Move> {
+    game.swapper?;
+    let noisy = |(mv, margin): (Move, i32)| (margin * UNIT + (style.noise * gumbel(rng)) as i32, mv);
+    book::move_margins(game)?.into_iter().map(noisy).max().map(|(_, mv)| mv)
 }

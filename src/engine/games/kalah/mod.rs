@@ -100,6 +100,10 @@ impl GameEngine for KalahEngine {
         Some(bot::choose(self.solver(tables), game, tables, style, rng))
     }
 
+    fn book_move(game: &Kalah, style: Style, rng: &mut Rng) -> Option<Move> {
+        bot::choose_before_swap(game, style, rng)
+    }
+
     fn tables_for(game: &Kalah) -> Vec<Box<dyn TableSpec>> {
         Shape::STANDARD
             .into_iter()

@@ -6,9 +6,9 @@ use super::entry::{Entry, play};
 use crate::{
     engine::{
         games::kalah::{job::standard_game, shape::Shape, solver::lead},
-        search,
+        search::{self, Node},
     },
-    rules::games::kalah::Kalah,
+    rules::{Move, games::kalah::Kalah},
 };
 
 /// What `melonpit kalah book` printed, for each capture rule.
@@ -51,6 +51,21 @@ fn all_gains() -> impl Iterator<Item = (Key, i32)> {
 pub(crate) fn margin(game: &Kalah) -> Option<i32> {
     let key = key(game)?;
     Some(GAINS.get(&key)? + lead(game, game.mover?))
+}
+
+/// What each of the mover's moves is worth, with any swap to come, if the book holds them all.
+pub(crate) fn move_margins(game: &Kalah) -> Option<Vec<(Move, i32)>> {
+    margin(game)?;
+    let seat = game.mover?;
+    let with_margin = |mv: Move| {
+        let child = game.after(seat, mv);
+        let for_mover = match child.swapper {
+            None => margin(&child)?,
+            Some(_) => move_margins(&child)?.into_iter().map(|(_, margin)| margin).max()?,
+        };
+        Some((mv, if child.mover == Some(seat) { for_mover } else { -for_mover }))
+    };
+    game.moves(seat).into_iter().map(with_margin).collect()
 }
 
 #[cfg(test)]

@@ -4,5 +4,5 @@ mod entry;
 mod lookup;
 mod make;
 
-pub(super) use lookup::margin;
+pub(super) use lookup::{margin, move_margins};
 pub(crate) use make::entries;
