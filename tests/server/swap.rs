@@ -65,11 +65,12 @@ async fn only_those_who_ask_meet_the_option(database: Database) {
     assert_eq!(table.play(0, "1").await["legal"][1], json!(["1", "2", "3", "4", "5", "6"]));
     let ana = &table.guests[0];
     let cup = json!({"name": "Cup", "format": "swiss", "game": "kalah", "rules": {"swap": "off"}});
+    let cup = server.post("/tournaments", cup).by(ana).await.ok();
     let answers = [
         server.get("/rooms").await.ok(),
         server.get(&format!("/matches/{}", table.id)).await.ok(),
         json!(server.get(&format!("/matches/{}/record", table.id)).await.text),
-        server.post("/tournaments", cup).by(ana).await.ok(),
+        server.get(&format!("/tournaments/{}", cup["id"].as_str().unwrap())).await.ok(),
         import(&server, ana, "[Game kalah]\n[Swap off]\n1 1").await,
     ];
     for answer in answers.map(|answer| answer.to_string()) {

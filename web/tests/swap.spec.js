@@ -47,7 +47,7 @@ test('a swap is chosen in the rules, offered once, played by a key, told and ana
   await expect(ana).toHaveURL(/moves=0\.1_1\.swap/);
 
   await goTo(ana, '/?game=kalah');
-  await ana.getByText('Same device').click();
+  await ana.getByLabel('Same device').check();
   await press(ana, 'Play on this device');
   await play(ana, '6');
   await expect(headline(ana)).toHaveText('Green may sow or swap');
