@@ -98,7 +98,9 @@ test('a form that is sent again after every answer was lost creates one thing', 
 
 test("a room's first load is under 100 KiB, all from this host, and its second far less", async ({ server, visit }) => {
   const { token } = await server.api('POST', '/guests', {});
-  const { id } = await server.api('POST', '/rooms', { game: 'sungka', clock: { initial_s: 300 } }, token);
+  // Kalah has the most to load.
+  const room = { game: 'kalah', rules: { swap: 'on' }, seat: 1, clock: { initial_s: 300 } };
+  const { id } = await server.api('POST', '/rooms', room, token);
   // What a service worker fetches for a page is not counted as the page's.
   const page = await visit('/learn/watermelon', { locale: 'zh-CN', serviceWorkers: 'block' });
   // Or the last files of that page would be counted.
@@ -127,7 +129,7 @@ test("a room's first load is under 100 KiB, all from this host, and its second f
   console.log(`A room loads ${first.toFixed(1)} KiB at first, and ${second.toFixed(1)} KiB after that`);
   expect(first).toBeLessThan(100);
   expect(second).toBeLessThan(first / 10);
-  expect([...gameFolders].filter(Boolean).sort()).toEqual(['mancala', 'sungka']);
+  expect([...gameFolders].filter(Boolean).sort()).toEqual(['kalah', 'mancala']);
   expect([...hosts]).toEqual([server.url]);
 });
 
