@@ -37,7 +37,8 @@ export class SwapButton {
     const starter = 1 - swap.seat;
     const label = t('kalah.board.swap.does', { name: names?.[starter] ?? t(`seat.${starter}`) });
     set(element, {
-      'aria-label': label,
+      // The name must hold all the words that are seen on the button.
+      'aria-label': mark ? `${t('kalah.board.swap')} ${mark.text}. ${label}` : label,
       title: label,
       'aria-disabled': !this.#offered || null,
       'data-chosen': isChosen,
@@ -45,7 +46,7 @@ export class SwapButton {
     fill(
       element,
       t('kalah.board.swap'),
-      mark && h('span.mark', { 'data-tone': mark.tone, 'aria-hidden': true }, mark.text),
+      mark && [' ', h('span.mark', { 'data-tone': mark.tone, 'aria-hidden': true }, mark.text)],
     );
     if (element.parentNode !== this.controls) this.controls.append(element);
   }
