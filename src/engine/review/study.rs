@@ -37,12 +37,6 @@ impl Decision {
     pub(super) fn best_value(&self) -> Valuation {
         best_of(self.choices.iter().map(|choice| choice.value))
     }
-
-    fn learn(&mut self, mv: Move, known: Valuation) {
-        for choice in self.choices.iter_mut().filter(|choice| choice.mv == mv) {
-            choice.value = with_proof(choice.value, known);
-        }
-    }
 }
 
 pub(super) struct Study {
@@ -76,11 +70,14 @@ impl Study {
         // From the end backwards, so that what is proved of each position helps with the one before.
         for (at, played) in moves.iter().enumerate().rev() {
             let (mut decision, mut value) = searches.decision(&games[at], *played, moves.get(at + 1), deadline(at));
-            if !decision.is_simultaneous {
-                decision.learn(played.mv, one_move_away(values[at + 1].for_seat(played.seat)));
+            if let Some((_, replies)) = &mut decision.against {
+                let after_both = at + games[at].to_move().count();
+                learn(replies, played.mv, values[after_both].for_seat(played.seat));
+            } else if !decision.is_simultaneous {
+                learn(&mut decision.choices, played.mv, one_move_away(values[at + 1].for_seat(played.seat)));
                 if let Some(earlier) = earlier.map(|earlier| &earlier.moves[at]) {
-                    decision.learn(earlier.mv, earlier.value);
-                    decision.learn(earlier.best_move, earlier.best_value);
+                    learn(&mut decision.choices, earlier.mv, earlier.value);
+                    learn(&mut decision.choices, earlier.best_move, earlier.best_value);
                 }
                 value = with_proof(decision.best_value().for_seat(played.seat), value);
             }
@@ -96,12 +93,8 @@ impl Study {
     fn carry_proofs_forwards(&mut self) {
         for (at, decision) in self.decisions.iter_mut().enumerate().filter(|(_, decision)| !decision.is_simultaneous) {
             let seat = decision.played.seat;
-            // Every move of a lost position loses, whatever the search guessed.
-            if self.values[at].for_seat(seat).outcome == Some(Verdict::Loss) {
-                for Choice { value, .. } in &mut decision.choices {
-                    let margin = value.margin.map(|margin| margin.min(-1));
-                    *value = with_proof(*value, Valuation { margin, exact: false, ..Valuation::proved(Verdict::Loss) });
-                }
+            for choice in &mut decision.choices {
+                choice.value = no_better_than(choice.value, self.values[at].for_seat(seat));
             }
             let played = decision.played_among(&decision.choices).value;
             self.values[at + 1] = with_proof(self.values[at + 1], one_move_away(played).for_seat(seat));
@@ -174,6 +167,12 @@ pub(super) fn has_proved_score(value: Valuation) -> bool {
     value.outcome.is_some() || value.exact
 }
 
+fn learn(choices: &mut [Choice], mv: Move, known: Valuation) {
+    for choice in choices.iter_mut().filter(|choice| choice.mv == mv) {
+        choice.value = with_proof(choice.value, known);
+    }
+}
+
 /// `known`, if it proves more than `value` does.
 fn with_proof(value: Valuation, known: Valuation) -> Valuation {
     let proves_more = match value.outcome {
@@ -181,6 +180,24 @@ fn with_proof(value: Valuation, known: Valuation) -> Valuation {
         Some(outcome) => known.outcome == Some(outcome) && known.exact && !value.exact,
     };
     if proves_more { known } else { value }
+}
+
+/// No move is worth more than its position is proved to be, whatever the search guessed.
+fn no_better_than(mut value: Valuation, position: Valuation) -> Valuation {
+    if value.exact {
+        return value;
+    }
+    if let Some(most) = position.margin.filter(|_| position.exact) {
+        value.margin = value.margin.map(|margin| margin.min(most));
+    }
+    if position.outcome == Some(Verdict::Loss) {
+        let margin = value.margin.map(|margin| margin.min(-1));
+        return with_proof(value, Valuation { margin, exact: false, ..Valuation::proved(Verdict::Loss) });
+    }
+    if has_proved_score(position) {
+        value.score = value.score.min(position.score);
+    }
+    value
 }
 
 /// What a move's value says of the position after it, or the reverse. Only a count of steps differs between them.
