@@ -5,17 +5,24 @@ mod board;
 #[cfg(test)]
 pub(super) mod checker;
 mod effort;
+mod position;
 mod proof;
 mod search;
 mod transpositions;
 
 use std::collections::HashMap;
 
-pub(super) use self::proof::{Matrix, Proof, ROUNDING};
-use self::search::{Goal, Search};
+pub(super) use self::{
+    position::{after, is_last_round, successors},
+    proof::{Matrix, Proof, ROUNDING},
+};
+use self::{
+    position::{has_no_secrets_left, total_shells},
+    search::{Goal, Search},
+};
 use crate::{
     engine::{Verdict, games::mancala::Margin, search::Budget},
-    rules::{Move, Rules, Seat, Untraced, games::sungka::Sungka},
+    rules::{Move, Rules, Seat, games::sungka::Sungka},
 };
 
 /// The nodes that a question gets at first.
@@ -159,44 +166,11 @@ impl Solver {
     }
 }
 
-/// Only then does the end of the round decide the game.
-pub(super) fn is_last_round(game: &Sungka) -> bool {
-    game.round == game.rounds
-}
-
-/// The game after each move, or each pair of secret choices, in the order of a [`Matrix`].
-pub(super) fn successors(game: &Sungka) -> Vec<Sungka> {
-    let choosers = Seat::BOTH.into_iter().filter(|seat| game.is_to_move(*seat));
-    choosers.fold(vec![*game], |games, seat| {
-        games.iter().flat_map(|game| game.moves(seat).into_iter().map(move |mv| after(game, seat, mv))).collect()
-    })
-}
-
 fn unproved(game: &Sungka) -> Matrix {
     let [height, width] = Seat::BOTH.map(|seat| if game.is_to_move(seat) { game.moves(seat).len() } else { 1 });
     Matrix { entries: vec![Proof::NOTHING; height * width], height }
 }
 
-pub(super) fn after(game: &Sungka, seat: Seat, mv: Move) -> Sungka {
-    let mut after = *game;
-    after.play_unchecked(seat, mv, &mut Untraced);
-    after
-}
-
 fn growing_nodes() -> impl Iterator<Item = u64> {
     std::iter::successors(Some(FIRST_NODES), |nodes| nodes.checked_mul(3))
-}
-
-/// Then what one seat can't make sure of, the other can prevent.
-fn has_no_secrets_left(game: &Sungka) -> bool {
-    game.lone_mover().is_some() || game.outcome().is_some()
-}
-
-/// The shells that are in no store.
-fn in_play(game: &Sungka) -> i32 {
-    Seat::BOTH.into_iter().map(|seat| i32::from(game.board.row(seat).iter().sum::<u16>() + game.in_hand()[seat])).sum()
-}
-
-fn total_shells(game: &Sungka) -> i32 {
-    in_play(game) + i32::from(game.board.stores().iter().sum::<u16>())
 }

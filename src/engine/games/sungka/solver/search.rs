@@ -7,6 +7,7 @@ use arrayvec::ArrayVec;
 use super::{
     board::{Board, Child, MOST_PITS, PARTS, Shape, Sower},
     effort::Effort,
+    position::{after, in_play},
     transpositions::TranspositionTable,
 };
 use crate::{
@@ -104,8 +105,8 @@ impl Search {
         }
         let is_own = game.is_to_move(goal.seat);
         let mover = if is_own { goal.seat } else { goal.seat.other() };
-        let after = |mv| super::after(game, mover, mv);
-        let children: ArrayVec<Sungka, MOST_PITS> = game.moves(mover).into_iter().map(after).collect();
+        let children: ArrayVec<Sungka, MOST_PITS> =
+            game.moves(mover).into_iter().map(|mv| after(game, mover, mv)).collect();
         let mut efforts: ArrayVec<Effort, MOST_PITS> =
             children.iter().map(|child| self.recall_game(child, goal).seen_by(is_own)).collect();
         let before = self.nodes;
@@ -222,7 +223,7 @@ impl Search {
 
 /// The shells that the goal's seat has yet to bank, and those that are in no store.
 fn need_and_in_play(game: &Sungka, goal: Goal) -> (i32, i32) {
-    (goal.shells - i32::from(game.board.stores()[goal.seat]), super::in_play(game))
+    (goal.shells - i32::from(game.board.stores()[goal.seat]), in_play(game))
 }
 
 /// The mover's need: one seat's own, or else just enough to leave that seat short.
