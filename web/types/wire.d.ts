@@ -335,6 +335,7 @@ export type StreamCommand =
   | {
       type: 'ping';
     };
+export type AdviceKind = 'better_move' | 'play_on' | 'nothing_better';
 export type Verdict = 'loss' | 'draw' | 'win';
 export type StaffRole = 'organiser' | 'moderator' | 'administrator';
 export type AuditAction =
@@ -356,6 +357,7 @@ export type AuditAction =
   | 'take_backup'
   | 'download_backup'
   | 'restore_backup';
+export type Gain = 'outcome' | 'chances' | 'reply' | 'seeds' | 'longer_defence' | 'quicker_capture';
 export type BlockLevel = 'mute' | 'block';
 export type ChatMode = 'on' | 'phrases' | 'off';
 export type Class = ClassSettings & {
@@ -376,6 +378,7 @@ export type Doubt = 'columns' | 'one_line' | 'encoding' | 'same_name' | 'left_ou
 export type Skip = 'title' | 'header' | 'no_name' | 'too_long';
 export type ReportReason = 'offensive' | 'harassment' | 'spam' | 'cheating' | 'other';
 export type DatabaseKind = 'sqlite' | 'postgres';
+export type DefeatCause = 'move' | 'seat' | 'race' | 'off_board' | 'unclear';
 export type Entered =
   | {
       player: Player;
@@ -729,6 +732,12 @@ export interface About {
   name: string;
   rules: string;
 }
+export interface Advice {
+  kind: AdviceKind;
+  move: Move | null;
+  ply: number;
+  proved: boolean;
+}
 export interface Agent {
   authors: string;
   description: string;
@@ -793,6 +802,17 @@ export interface BackupStatus {
   kept: number;
   running: boolean;
   scheduled: boolean;
+}
+export interface BetterMove {
+  as_good: EqualMove[];
+  gain: Gain;
+  move: Move;
+  proved: boolean;
+  value: Valuation;
+}
+export interface EqualMove {
+  move: Move;
+  proved: boolean;
 }
 export interface Block {
   level: BlockLevel;
@@ -937,6 +957,12 @@ export interface DailyCount {
 }
 export interface DailyCounts {
   days: DailyCount[];
+}
+export interface Defeat {
+  advice: Advice;
+  cause: DefeatCause;
+  proved: boolean;
+  seat: Seat;
 }
 export interface Deletion {
   password?: string | null;
@@ -1485,17 +1511,31 @@ export interface ReportPage {
   reports: Report[];
 }
 export interface Review {
+  costliest: number[];
+  defeat: Defeat | null;
+  improving: boolean;
   losing_move: number | null;
+  losing_move_proved: boolean;
   moves: ReviewedMove[];
+  tables_coming?: TableBuild | null;
   values: Valuation[];
 }
 export interface ReviewedMove {
+  against: Move | null;
   best_move: Move;
   best_value: Valuation;
+  better: BetterMove | null;
   judgement: Judgement;
   move: Move;
+  proved: boolean;
   seat: Seat;
+  seeds: SeedsLost | null;
   value: Valuation;
+}
+export interface SeedsLost {
+  judgement: Judgement;
+  lost: number;
+  proved: boolean;
 }
 export interface RoomChat {
   filtered: boolean;
