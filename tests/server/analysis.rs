@@ -124,6 +124,7 @@ async fn puzzles_are_stable_and_the_analysis_agrees_with_them() {
     let games = Vec::from_iter(with_puzzles.map(|offer| offer["game"].as_str().unwrap()));
     assert_eq!(games[..3], ["kalah", "sungka", "watermelon"]);
     for game in games {
+        crate::puzzles::get_puzzle(&server, &format!("{game}/1-20260105"), None).await;
         let monday = server.get(&format!("/puzzles/{game}/daily?date=2026-01-05")).await;
         let puzzle = spec.check("get", "/puzzles/{game}/daily", monday);
         assert_eq!((&puzzle["id"], &puzzle["difficulty"]), (&json!("1-20260105"), &json!(1)));

@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// The engine runs at a low priority, so on a busy machine it may ask the caller to come back.
-async fn get_puzzle(server: &Server, path: &str, caller: Option<&Guest>) -> Value {
+pub async fn get_puzzle(server: &Server, path: &str, caller: Option<&Guest>) -> Value {
     for _ in 0..10 {
         let request = server.get(&format!("/puzzles/{path}"));
         let answer = caller.into_iter().fold(request, |request, caller| request.by(caller)).await;
