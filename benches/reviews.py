@@ -225,14 +225,24 @@ class Checker:
         """Whether a draw rule, which the solver leaves out, can apply: a repetition, or a capture that is too late."""
         if not self.is_watermelon:
             return False
-        seen = [(it["position"]["board"], *it["to_move"]) for it in self.match.standings[: ply + 1]]
-        pieces = [21 - board.count(".") for board, *_ in seen]
-        quiet = seen[pieces.index(pieces[-1], pieces.index(max(pieces))) :]
         made = self.review["moves"][ply]
         named = [made, made["better"], *made["better"]["as_good"]] if made["better"] else [made]
         truths = [self.at(ply, 0), *(self.after(ply, it["move"]) for it in named)]
         slowest = max(truth.to_capture or 0 for truth in truths)
-        return len(set(quiet)) < len(quiet) or len(quiet) + slowest > (30 if pieces[-1] == 6 else 100)
+        quiet, steps_left = self.since_capture(ply)
+        return len(set(quiet)) < len(quiet) or slowest >= steps_left
+
+    def since_capture(self, ply: int) -> tuple[list[str], int]:
+        """Watermelon's positions since the last capture or placement, and the steps left before a draw."""
+        seen = [f"{it['position']['board']} {it['to_move']}" for it in self.match.standings[: ply + 1]]
+        pieces = [21 - position.count(".") for position in seen]
+        quiet = seen[pieces.index(pieces[-1], pieces.index(max(pieces))) :]
+        return quiet, (30 if pieces[-1] == 6 else 100) - (len(quiet) - 1)
+
+    def draws_by_rule(self, ply: int, move: str) -> bool:
+        result = self.solver.api.standing(self.match.setup, self.line(ply, move))["result"]
+        is_too_late = (self.after(ply, move).to_capture or 0) > self.since_capture(ply)[1]
+        return bool(result and result["winner"] is None) or is_too_late
 
     def check_value(self, what: str, value: Json, truth: Truth) -> None:
         if value["outcome"] or value["exact"]:
@@ -274,13 +284,13 @@ class Checker:
         end = len(self.match.moves)
         if self.review["losing_move_proved"] or (self.is_watermelon and lost is not None):
             self.equals(f"the score after losing move {lost + 1}", 0, self.at(lost + 1, loser).points)
-            if lost not in with_history:
-                self.claim(f"there was a chance before move {lost + 1}", is_above(self.at(lost, loser), 0))
+            had_chance = is_above(self.at(lost, loser), 0)
+            if not had_chance and lost in with_history:
+                self.tally["losing moves that missed a draw by a draw rule"] += 1
+                had_chance = self.draws_by_rule(lost, self.review["moves"][lost]["best_move"])
+            self.claim(f"there was a chance before move {lost + 1}", had_chance)
         if self.is_watermelon:
             self.claim("the review names a losing move", lost is not None)
-            self.tally["Watermelon reviews whose losing move missed a draw by a draw rule"] += (
-                lost is not None and not is_above(self.at(lost, loser), 0)
-            )
         if defeat["proved"] and defeat["cause"] == "off_board":
             self.claim("the last position is not lost", is_above(self.at(end, loser), 0))
         elif defeat["proved"]:
