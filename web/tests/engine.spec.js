@@ -54,6 +54,11 @@ test('the analysis board values every move, and says which values are exact', as
   await expect(page.locator('.move')).toHaveText(['3']);
 
   await page.getByRole('link', { name: 'Sungka' }).click();
+  await expect(page.locator('.candidate .badge')).toHaveText(Array(14).fill('Exact'));
+  await expect(page.getByRole('heading', { level: 2 })).toHaveText('Red’s chances are 57%');
+  await expect(page.locator('.mark').first()).toHaveText('57%');
+
+  await goTo(page, `/analysis#game=sungka&rules=${JSON.stringify({ rounds: 2 })}`);
   await expect(page.locator('.candidate .badge')).toHaveText(Array(14).fill('Estimate'));
   await expect(page.locator('.mark').first()).toContainText('≈');
 });
