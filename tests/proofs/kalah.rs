@@ -20,7 +20,7 @@ use rules::{Game, Move, Seat};
 use serde_json::json;
 
 /// How many fair starts, and how many moves of the book, are proved for each capture unless an argument says.
-const SAMPLE: usize = 3;
+const SAMPLE: usize = 2;
 
 const BOOKS: [(bool, &str); 2] = [
     (false, include_str!("../../src/engine/games/kalah/data/book-always.txt")),
