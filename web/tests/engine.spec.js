@@ -20,8 +20,11 @@ test('a bot is played from the home page, and the review shows the move that los
   await over.click();
   const id = /m\/([\w-]+)/.exec(page.url())[1];
   const { moves, losing_move: lost } = await server.api('GET', `/matches/${id}/review`);
-  const { move, best_move: best } = moves[lost];
-  await expect(page.locator('.status')).toContainText(`lost it at move ${lost + 1}, with ${move}. Better was ${best}.`);
+  const { move, better } = moves[lost];
+  const best = better.move;
+  // A review that runs short of time words its advice as an estimate.
+  const advice = `${better.proved ? 'Better was' : 'The engine prefers'} ${best}.`;
+  await expect(page.locator('.status')).toContainText(`lost it at move ${lost + 1}, with ${move}. ${advice}`);
   await expect(page.getByRole('img', { name: /^The chances/ })).toBeVisible();
   await page.keyboard.press('End');
   await press(page, 'Show it on the board');

@@ -31,6 +31,8 @@ test('a miss outlasts a reload with no server, and the day is the player’s own
   await expectAccessible(page);
   await page.getByRole('button', { name: 'Another puzzle' }).last().click();
   await expect(page).toHaveURL(/\/puzzles\/kalah\/1-2$/);
+  // The last puzzle stays on the screen, with the same button, until this one has come.
+  await expect(verdict(page)).toContainText('Your first try is rated');
   await press(page, 'Show the move');
   await expect(verdict(page)).toContainText('You missed the first try');
 

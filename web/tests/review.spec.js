@@ -46,8 +46,10 @@ test.describe(() => {
   test('a review that waits for tables shows estimates, and then the truth by itself', async ({ server, visit }) => {
     const start = { Game: 'Watermelon Chess', Start: '11.0.......00.......1 0/0' };
     const id = await imported(server, { ...start, Result: '0-1', Reason: 'resignation' }, 'd-e');
-    const exact = await server.api('GET', `/matches/${id}/review`);
-    expect(exact.improving).toBe(false);
+    const review = () => server.api('GET', `/matches/${id}/review`);
+    // On a loaded machine, the table may take longer than one request waits.
+    await expect.poll(review, { timeout: 90_000 }).toMatchObject({ improving: false });
+    const exact = await review();
     // So small a table is built too soon for a page to see it coming.
     const guessed = structuredClone({ ...exact, improving: true, tables_coming: { percent: 40 } });
     const [made] = guessed.moves;
