@@ -9,9 +9,9 @@ use uuid::Uuid;
 
 use crate::{
     domain::bots::bot_level,
-    store::{Store, Tx, database_is_down},
+    store::{Seating, Store, Tx, database_is_down},
     support::keyed_lock::{KeyGuard, KeyedLock},
-    wire::Problem,
+    wire::{Code, Problem},
 };
 
 /// The longest that a request waits for the same player's earlier ones.
@@ -34,6 +34,15 @@ impl PlayerLocks {
         let guard = self.lock(players).await?;
         let mut tx = store.begin().await?;
         tx.lock_players(players).await?;
+        Ok((guard, tx))
+    }
+
+    /// For a player's own rows. One who is leaving is refused, so that none is written after theirs have gone.
+    pub(crate) async fn begin_unless_barred(&self, store: &Store, player: Uuid) -> Result<(PlayerGuard, Tx), Problem> {
+        let (guard, mut tx) = self.begin(store, &[player]).await?;
+        if tx.is_barred(Seating::alone(player)).await? {
+            return Err(Code::Forbidden.because("this player is banned, or is being deleted or merged"));
+        }
         Ok((guard, tx))
     }
 }

@@ -81,7 +81,7 @@ async fn matches_are_filtered_and_counted(database: Database) {
     }
 
     let totals = async |path: String| {
-        let games = server.get(&path).await.ok()["games"].clone();
+        let games = server.get(&path).by(ana).await.ok()["games"].clone();
         json!(Vec::from_iter(games.as_array().unwrap().iter().map(|g| json!([
             g["game"],
             g["wins"],
@@ -107,6 +107,12 @@ async fn matches_are_filtered_and_counted(database: Database) {
         let row = |game: &str, [wins, draws, losses]: [u8; 3]| json!([game, wins, draws, losses]);
         let expected = json!([row("kalah", kalah), row("sungka", sungka), row("watermelon", [0; 3])]);
         assert_eq!(totals(format!("/players/{a}/totals?{query}")).await, expected, "{query}");
+    }
+
+    // Dates don't tell a stranger when an unlisted match ended.
+    for (query, losses) in [(String::new(), 1), (format!("?until={at}"), 0)] {
+        let games = &server.get(&format!("/players/{a}/totals{query}")).await.ok()["games"];
+        assert_eq!([&games[0]["wins"], &games[1]["losses"]], [1, losses], "{query}");
     }
 
     drop(server);

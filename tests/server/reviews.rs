@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::{
     specs::Spec,
-    support::{Database, Server, eventually},
+    support::{Database, Server, eventually, eventually_when_idle},
 };
 
 on_both_databases!(a_review_is_replaced_only_by_one_that_knows_more);
@@ -81,9 +81,9 @@ async fn estimates_give_way_to_tables_that_are_built_for_the_review() {
     assert_eq!([&guessed["moves"][0]["proved"], &guessed["defeat"]["proved"], &guessed["improving"]], [false; 3]);
     server.kill().await;
 
-    let mut server = Server::start_with(&database, &["--table-pieces", "3"]).await;
+    let mut server = Server::start_with(&database, &["--table-pieces", "3", "--no-rate-limits"]).await;
     let spec = Spec::of(&server, "openapi").await;
-    let exact = eventually("the tables arrive", async || {
+    let exact = eventually_when_idle("the tables arrive", async || {
         let review = spec.check("get", "/matches/{id}/review", server.get(&format!("{route}?wait_ms=0")).await);
         if review["improving"] == false {
             return Some(review);

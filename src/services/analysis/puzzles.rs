@@ -5,7 +5,7 @@ use std::time::Instant;
 use super::{Analyses, PuzzleId, service::in_time};
 use crate::{
     domain::replay::every_standing,
-    engine::{Analyst, catalog},
+    engine::{Analyst, Tables, catalog},
     rules::GameKind,
     wire::{Code, Problem, Puzzle},
 };
@@ -17,19 +17,30 @@ impl Analyses {
         if let Some(puzzle) = self.recent_puzzles.lock().get(&(game, id)) {
             return Ok(puzzle.clone());
         }
-        let PuzzleId { difficulty, number } = id;
-        let generate = move |analyst: &mut Analyst| catalog::puzzle(game, difficulty, number, analyst.tables());
-        let generated = in_time(self.for_positions.run(Instant::now(), generate)).await?;
-        let generated = generated.ok_or_else(|| Code::NotFound.because(format!("{} has no puzzles", game.title())))?;
-        let setup = generated.setup(game);
-        let solution = generated.solution;
-        let positions = every_standing(&setup, solution.clone())?.collect::<Result<_, _>>()?;
-        let puzzle = Puzzle { id: id.to_string(), difficulty, setup: setup.resolved()?, solution, positions };
-        let mut recent = self.recent_puzzles.lock();
-        if recent.len() >= MOST_CACHED {
-            recent.clear();
-        }
-        recent.insert((game, id), puzzle.clone());
-        Ok(puzzle)
+        let recent = self.recent_puzzles.clone();
+        // The worker caches it, so a caller who was told to come back finds it ready.
+        let find = move |analyst: &mut Analyst| {
+            if let Some(puzzle) = recent.lock().get(&(game, id)) {
+                return Ok(puzzle.clone());
+            }
+            let puzzle = generate(game, id, analyst.tables())?;
+            let mut recent = recent.lock();
+            if recent.len() >= MOST_CACHED {
+                recent.clear();
+            }
+            recent.insert((game, id), puzzle.clone());
+            Ok(puzzle)
+        };
+        in_time(self.for_positions.run(Instant::now(), find)).await?
     }
+}
+
+fn generate(game: GameKind, id: PuzzleId, tables: &Tables) -> Result<Puzzle, Problem> {
+    let PuzzleId { difficulty, number } = id;
+    let generated = catalog::puzzle(game, difficulty, number, tables);
+    let generated = generated.ok_or_else(|| Code::NotFound.because(format!("{} has no puzzles", game.title())))?;
+    let setup = generated.setup(game);
+    let solution = generated.solution;
+    let positions = every_standing(&setup, solution.clone())?.collect::<Result<_, _>>()?;
+    Ok(Puzzle { id: id.to_string(), difficulty, setup: setup.resolved()?, solution, positions })
 }

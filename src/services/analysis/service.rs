@@ -38,7 +38,7 @@ pub(crate) struct Analyses {
     pub(super) for_positions: WorkerPool<Analyst>,
     pub(super) for_reviews: WorkerPool<Analyst>,
     pub(super) reviews_under_way: Mutex<HashMap<Uuid, PendingReview>>,
-    pub(super) recent_puzzles: Mutex<HashMap<(GameKind, PuzzleId), Puzzle>>,
+    pub(super) recent_puzzles: Arc<Mutex<HashMap<(GameKind, PuzzleId), Puzzle>>>,
 }
 
 pub(super) async fn in_time<T>(answer: impl Future<Output = Result<T, Problem>>) -> Result<T, Problem> {
@@ -66,7 +66,7 @@ impl Analyses {
             recent_analyses: Arc::default(),
             searches: metrics.analysis_searches.clone(),
             reviews_under_way: Mutex::default(),
-            recent_puzzles: Mutex::default(),
+            recent_puzzles: Arc::default(),
         }))
     }
 

@@ -60,7 +60,7 @@ async fn store_new(
     let own = store.own_matches_among(importer, &exported).await?;
     let fingerprints = Vec::from_iter(logs.iter().map(|log| log.fingerprint));
     // With the importer locked, two copies of a request can't both find a match new.
-    let (_locked, mut tx) = limits.player_locks.begin(store, &[importer]).await?;
+    let (_locked, mut tx) = limits.player_locks.begin_unless_barred(store, importer).await?;
     let mut known = tx.imports_with(importer, &fingerprints).await?;
     let mut placed = Vec::new();
     let mut bytes = 0;

@@ -6,7 +6,7 @@ use uuid::Uuid;
 
 use super::{
     damage::unless_damaged,
-    history_search::{Ending, MatchQuery},
+    history_search::{Ending, MatchQuery, Visibility},
     players::PlayerColumns,
 };
 use crate::{
@@ -93,14 +93,17 @@ impl Store {
         self.totals_by(sql(ALL_TOTALS).bind(player)).await
     }
 
-    /// Of the matches that the query picks, whoever may see them.
+    /// Of the matches that the query picks. With dates, others count only what they may list, or they could work out when
+    /// each unlisted match ended.
     pub(crate) async fn filtered_totals(
         &self,
         player: Uuid,
         query: &MatchQuery,
     ) -> Result<Vec<GameTotals>, StoreError> {
         let until = Some(query.before.0).filter(|until| *until < Millis::MAX);
-        let is_counted_already = query.opponent.is_none() && query.since.is_none() && until.is_none();
+        let has_dates = query.since.is_some() || until.is_some();
+        let is_counted_already = query.opponent.is_none() && !has_dates;
+        let Visibility { caller, only_listed } = query.visibility;
         let select = match is_counted_already {
             true => ALL_TOTALS,
             false => "SELECT game, half_points, count(*) AS matches FROM participations WHERE player = $1",
@@ -117,6 +120,10 @@ impl Store {
                 Some(Ending::Loss) => " AND half_points = 0",
                 Some(Ending::Aborted) => " AND FALSE",
             });
+        let select = match has_dates && only_listed && caller != Some(player) {
+            true => select.push(" AND (listed").push_some(" OR opponent = ", caller).push(")"),
+            false => select,
+        };
         self.totals_by(select.push(if is_counted_already { "" } else { " GROUP BY game, half_points" })).await
     }
 

@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     specs::Spec,
-    support::{Database, Server, eventually, melonpit},
+    support::{Database, Server, eventually_when_idle, melonpit},
 };
 
 /// With the folder's lock held, as by another build, no table can come until the test allows it.
@@ -38,11 +38,12 @@ fn kalah_ending(capture: &str) -> Value {
 }
 
 async fn exact_analysis(server: &Server) -> Value {
-    eventually("exact values", async || Some(analyse(server).await).filter(|it| it["value"]["exact"] == true)).await
+    eventually_when_idle("exact values", async || Some(analyse(server).await).filter(|it| it["value"]["exact"] == true))
+        .await
 }
 
 async fn await_built(server: &Server, count: f64) {
-    eventually("a table", async || (server.metric("tables_built_total").await == count).then_some(())).await;
+    eventually_when_idle("a table", async || (server.metric("tables_built_total").await == count).then_some(())).await;
 }
 
 #[tokio::test]
@@ -124,7 +125,10 @@ async fn servers_that_share_a_folder_build_a_table_once_and_all_use_it() {
     let two = Server::start_with(&Database::sqlite(), &flags[..4]).await;
     let both_run = async |state: f64| {
         for server in [&one, &two] {
-            eventually("a build", async || (server.metric("table_builds_running").await == state).then_some(())).await;
+            eventually_when_idle("a build", async || {
+                (server.metric("table_builds_running").await == state).then_some(())
+            })
+            .await;
         }
     };
     tokio::join!(level_8_moves(&one, three_against_three()), level_8_moves(&two, three_against_three()));
@@ -193,14 +197,14 @@ async fn an_embedded_server_builds_at_low_priority_and_stops_in_mid_build() {
     let asking = tokio::spawn(request.send());
 
     let can_lock = || try_lock(&dir).map(|lock| lock.unlock().unwrap());
-    eventually("the lock to be taken", async || can_lock().is_none().then_some(())).await;
+    eventually_when_idle("the lock to be taken", async || can_lock().is_none().then_some(())).await;
     let lowered = (rustix::process::getpriority_process(None).unwrap() + 10).min(19);
     let is_low = |threads: Vec<i32>| !threads.is_empty() && threads.iter().all(|niceness| *niceness == lowered);
-    eventually("threads of low priority", async || is_low(building_threads()).then_some(())).await;
+    eventually_when_idle("threads of low priority", async || is_low(building_threads()).then_some(())).await;
 
     asking.abort();
     server.stop().await;
-    eventually("the lock to be released", async || can_lock()).await;
-    eventually("the threads to end", async || building_threads().is_empty().then_some(())).await;
+    eventually_when_idle("the lock to be released", async || can_lock()).await;
+    eventually_when_idle("the threads to end", async || building_threads().is_empty().then_some(())).await;
     assert!(files_in(&dir).is_empty());
 }

@@ -37,13 +37,22 @@ macro_rules! on_both_databases {
 }
 
 /// Asks until the answer is something.
-pub async fn eventually<T>(what: &str, mut ask: impl AsyncFnMut() -> Option<T>) -> T {
+pub async fn eventually<T>(what: &str, ask: impl AsyncFnMut() -> Option<T>) -> T {
+    ask_for(PATIENCE, what, ask).await
+}
+
+/// For the server's work of low priority, which other tests hold up.
+pub async fn eventually_when_idle<T>(what: &str, ask: impl AsyncFnMut() -> Option<T>) -> T {
+    ask_for(5 * PATIENCE, what, ask).await
+}
+
+async fn ask_for<T>(patience: Duration, what: &str, mut ask: impl AsyncFnMut() -> Option<T>) -> T {
     let began = std::time::Instant::now();
     loop {
         if let Some(answer) = ask().await {
             return answer;
         }
-        assert!(began.elapsed() < PATIENCE, "gave up waiting for {what}");
+        assert!(began.elapsed() < patience, "gave up waiting for {what}");
         pause(50).await;
     }
 }

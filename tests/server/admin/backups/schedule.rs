@@ -142,7 +142,7 @@ async fn a_stop_abandons_a_backup_and_leaves_the_file_whole() {
     let database = Database::sqlite();
     Server::start(&database).await.terminate().await;
     let ballast = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 100000) \
-                   INSERT INTO reviews SELECT CAST(printf('%016d', i) AS BLOB), printf('%0300d', i) FROM n";
+                   INSERT INTO reviews (id, body) SELECT CAST(printf('%016d', i) AS BLOB), printf('%0300d', i) FROM n";
     database.execute(ballast).await;
     let mut server = Server::start_with(&database, &["--backups", "backups", "--backup-every", "1s"]).await;
     let ana = server.guest("Ana").await;
