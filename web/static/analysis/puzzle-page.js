@@ -65,6 +65,8 @@ export async function render({ params, signal }) {
     const last = solution.slice(Math.max(0, ply - 1), ply);
     const mine = solution[ply]?.seat === me;
     const story = briefly(narrate({ game: table.game, names, me }, last, standing.steps));
+    // On a phone, the player's record is below the screen.
+    const opening = record.solvedText() || t('puzzle.only');
     return {
       ...standing,
       names,
@@ -79,7 +81,7 @@ export async function render({ params, signal }) {
         : mine
           ? t(ply ? 'puzzle.next' : 'puzzle.find', { name: names[me] })
           : t('puzzle.right'),
-      detail: done ? t(standing.result ? 'puzzle.over' : 'puzzle.won') : ply ? story : t('puzzle.only'),
+      detail: done ? t(standing.result ? 'puzzle.over' : 'puzzle.won') : ply ? story : opening,
       shown: () => afterShown(done),
       ...extra,
     };

@@ -109,6 +109,8 @@ export async function puzzleRecord({ game, puzzle, date, isDaily, signal }) {
   draw();
   return {
     element: h('div.stack.tight', status, details),
+    /** What to say of a puzzle that the player has solved already. */
+    solvedText: () => record?.attempt?.solved && t(record.attempt.first_try ? 'puzzle.firstTry' : 'puzzle.laterTry'),
     /** For a wrong move, and for any help. */
     miss() {
       if (missed) return;

@@ -115,6 +115,7 @@ export async function render({ query, signal }) {
 
   const first = await load();
   drawResults();
+  addEventListener('online', () => matches.querySelector('.error') && refresh(), { signal });
   const other = first && chosen.player !== me?.id && [chosen.player, first.player.name];
   const whose = [me && [me.id, t('history.mine')], other, [EVERYONE, t('history.everyone')]].filter((choice) =>
     Array.isArray(choice),

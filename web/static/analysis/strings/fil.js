@@ -67,5 +67,5 @@ export default {
   'step.last': 'Sa dulo',
   'step.slider': 'Posisyon',
   'step.at': 'Tira {ply} sa {last}',
-  'replay.link': 'Link sa posisyong ito',
+  'replay.link': 'Link sa posisyon',
 };

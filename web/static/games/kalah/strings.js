@@ -7,7 +7,7 @@ const en = {
   'told.again.you': 'Last seed in your store: go again.',
   'rule.swap': 'Swap rule',
   'rule.swap.off': 'No swap',
-  'rule.swap.off.hint': 'Each player keeps their side. That favours whoever starts.',
+  'rule.swap.off.hint': 'Each player keeps their side.',
   'rule.swap.on': 'Second player may swap',
   'rule.swap.on.hint':
     'After the opening turn, the second player may take the starter’s side instead of sowing. So it pays to open evenly.',
@@ -31,7 +31,7 @@ const fil = {
   'told.again.you': 'Sa ulo mo ang huling buto: tumira ulit.',
   'rule.swap': 'Palitan ng panig',
   'rule.swap.off': 'Walang palitan',
-  'rule.swap.off.hint': 'Hindi nagpapalit ng panig. Lamang dito ang unang titira.',
+  'rule.swap.off.hint': 'Hindi nagpapalit ng panig.',
   'rule.swap.on': 'Puwedeng makipagpalit ang pangalawa',
   'rule.swap.on.hint':
     'Pagkatapos ng unang tira, puwedeng kunin ng pangalawa ang panig ng nauna sa halip na maghulog. Kaya mainam ang patas na simula.',
@@ -55,7 +55,7 @@ const zh = {
   'told.again.you': '最后一颗落入你的大洞：再走一次。',
   'rule.swap': '交换规则',
   'rule.swap.off': '不可交换',
-  'rule.swap.off.hint': '双方不换边，先手占优。',
+  'rule.swap.off.hint': '双方不换边。',
   'rule.swap.on': '后手可交换',
   'rule.swap.on.hint': '先手走完第一回合后，后手可以不播撒，改为与先手换边。所以开局走得均衡才划算。',
   'move.swap': '交换',
