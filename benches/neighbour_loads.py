@@ -345,6 +345,21 @@ async def bad_frames(visitor: Visitor, _: Server) -> Work:
     return work
 
 
+async def table_builds(visitor: Visitor, server: Server) -> Work:
+    """Someone analyses Kalah and Watermelon Chess on a new server, until it has built their tables."""
+
+    async def work(_: float) -> Evidence:
+        began = time.monotonic()
+        for game in ("kalah", "watermelon"):
+            await visitor.post("/analysis", {"game": game})
+        while server.metric("table_builds_running"):
+            await asyncio.sleep(0.2)
+        built = server.metric("tables_built_total")
+        return Evidence(f"{built:.0f} tables built in {time.monotonic() - began:.0f} s", built > 1)
+
+    return work
+
+
 NEIGHBOURS: dict[str, Callable[[Visitor, Server], Coroutine[None, None, Work]]] = {
     neighbour.__name__: neighbour
     for neighbour in (
@@ -359,5 +374,6 @@ NEIGHBOURS: dict[str, Callable[[Visitor, Server], Coroutine[None, None, Work]]] 
         pruning,
         open_files,
         bad_frames,
+        table_builds,
     )
 }

@@ -19,6 +19,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from multiprocessing.connection import Connection
+from tempfile import TemporaryDirectory
 
 from harness import Server, scratch_database
 from neighbour_loads import NEIGHBOURS, OPEN_FILES, Evidence, Work
@@ -114,7 +115,11 @@ def run_politely(work: Work, seconds: float) -> Evidence:
 
 def measure(name: str, args: argparse.Namespace) -> bool:
     files = OPEN_FILES if name == "open_files" else None
-    with scratch_database(args.postgres) as database, Server(args.program, database, (), files=files) as server:
+    with (
+        scratch_database(args.postgres) as database,
+        TemporaryDirectory() as tables,
+        Server(args.program, database, ("--tables", tables), files=files) as server,
+    ):
         game = asyncio.run(OrdinaryGame.open(server))
         # The disk stalls while it writes back what was set up or deleted beforehand, which is no neighbour's doing.
         os.sync()
