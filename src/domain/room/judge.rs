@@ -193,6 +193,14 @@ impl Room {
 
     /// The same game with the seats swapped, and the score carried on.
     pub(crate) fn rematch_settings(&self) -> RoomSettings {
+        // A fair start's board is to be played once from each side.
+        if self.settings.fair_start && !self.has_counted() {
+            return RoomSettings {
+                players: self.players,
+                series: Some(self.series()),
+                ..RoomSettings::clone(&self.settings)
+            };
+        }
         let [first, second] = self.players;
         let [first_points, second_points] = self.series();
         RoomSettings {
@@ -204,9 +212,12 @@ impl Room {
 
     /// Whether it counted, and was the second, fourth and so on of its series to do so.
     pub(crate) fn ends_pair_of_games(&self) -> bool {
-        let has_counted = self.result.is_some_and(|result| result.half_points(Seat::First).is_some());
         let [first, second] = self.series();
-        has_counted && ((first + second) as u32).is_multiple_of(2)
+        self.has_counted() && ((first + second) as u32).is_multiple_of(2)
+    }
+
+    fn has_counted(&self) -> bool {
+        self.result.is_some_and(|result| result.half_points(Seat::First).is_some())
     }
 
     /// Each seat's points in this game and the ones that it is a rematch of.

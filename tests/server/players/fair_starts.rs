@@ -43,6 +43,17 @@ async fn rematch(server: &Server, mut table: Table) -> Table {
     Table::seat(server, next, [second, first]).await
 }
 
+#[tokio::test]
+async fn an_aborted_return_game_is_played_again_from_the_same_side() {
+    let server = Server::start(&Database::sqlite()).await;
+    let mut table = rematch(&server, server.table(fair(json!({}))).await).await;
+    table.act(0, json!({"type": "abort"})).await;
+    table.act(0, json!({"type": "offer", "kind": "rematch"})).await;
+    let next = text(&table.act(1, json!({"type": "accept", "kind": "rematch"})).await["rematch"]);
+    assert_eq!(board(&server, &next).await, board(&server, &table.id).await);
+    assert_eq!(server.get(&format!("/matches/{next}")).await.ok()["players"][0]["id"], table.guests[0].id);
+}
+
 async fn a_rated_room_keeps_its_board_for_the_return_game(database: Database) {
     let nodes = Nodes::start(&database, &[]).await;
     let [here, there] = nodes.both();
