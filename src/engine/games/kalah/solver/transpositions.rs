@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use memmap2::MmapMut;
 
-use crate::engine::games::kalah::board::Bounds;
+use crate::engine::games::{kalah::board::Bounds, mancala::table_memory};
 
 const WAYS: usize = 4;
 type Bucket = [AtomicU64; WAYS];
@@ -53,13 +53,8 @@ pub(super) struct TranspositionTable {
 }
 
 impl TranspositionTable {
-    /// Takes the largest power of two within `bytes` that the system will give.
     pub(super) fn new(bytes: usize) -> TranspositionTable {
-        let sizes = (LEAST_BYTES.ilog2()..=bytes.max(LEAST_BYTES).ilog2()).rev();
-        let map = sizes.into_iter().find_map(|bits| MmapMut::map_anon(1 << bits).ok()).expect("out of memory");
-        // Only a hint: it saves a page walk on nearly every probe.
-        #[cfg(target_os = "linux")]
-        map.advise(memmap2::Advice::HugePage).ok();
+        let map = table_memory(bytes, LEAST_BYTES);
         TranspositionTable { bucket_bits: (map.len() / size_of::<Bucket>()).ilog2(), map }
     }
 

@@ -3,7 +3,7 @@
 use memmap2::MmapMut;
 
 use super::{board::Key, effort::Effort};
-use crate::engine::search::mix;
+use crate::engine::{games::mancala::table_memory, search::mix};
 
 const KEY: usize = size_of::<Key>();
 const ENTRY: usize = 32;
@@ -26,14 +26,8 @@ const EFFORT: usize = KEY + 4;
 pub(super) struct TranspositionTable(MmapMut);
 
 impl TranspositionTable {
-    /// Takes the largest power of two within `bytes` that the system will give.
     pub(super) fn new(bytes: usize) -> TranspositionTable {
-        let sizes = (LEAST_BYTES.ilog2()..=bytes.max(LEAST_BYTES).ilog2()).rev();
-        let map = sizes.into_iter().find_map(|bits| MmapMut::map_anon(1 << bits).ok()).expect("out of memory");
-        // Only a hint: it saves a page walk on nearly every probe.
-        #[cfg(target_os = "linux")]
-        map.advise(memmap2::Advice::HugePage).ok();
-        TranspositionTable(map)
+        TranspositionTable(table_memory(bytes, LEAST_BYTES))
     }
 
     #[inline]
