@@ -137,7 +137,7 @@ test('a workbook becomes a class that plays a Swiss from one computer and an are
     expect(results).toHaveLength(at < 2 ? 2 : 1);
     const counts = ['win', 'draw', 'loss'].map((kind) => results.filter((result) => result === kind).length);
     const cells = second.getByRole('row', { name: names[at] }).getByRole('cell');
-    await expect(cells).toHaveText([...[results.length, ...counts].map(String), /./]);
+    await expect(cells).toHaveText([...[results.length, ...counts].map(String), /./, '0', '0']);
   }
 });
 
