@@ -30,6 +30,8 @@ pub(crate) struct Agent {
     pub provisional: bool,
     /// How many games the rating rests on.
     pub games: u64,
+    /// Whether it is connected now.
+    pub connected: bool,
     /// A public game that it is playing now.
     #[schema(required)]
     pub room: Option<Uuid>,

@@ -75,15 +75,16 @@ impl Store {
         rows.first().map(|row| Ok(Player::guest(id, row.get("name")?))).transpose()
     }
 
-    /// Best first, by the lower bound of each rating: two deviations below it.
+    /// Best first, by the lower bound of each rating: two deviations below it. Those with no games come last.
     pub(crate) async fn ladder(&self, skip: u32, limit: u32) -> Result<Vec<Agent>, StoreError> {
         let query = "SELECT p.id, name, authors, description, rating, deviation, games, \
                      (SELECT id FROM rooms WHERE public AND (player0 = p.id OR player1 = p.id) ORDER BY id DESC LIMIT 1) \
-                     AS room \
+                     AS room, \
+                     EXISTS (SELECT 1 FROM agent_connections c WHERE c.player = p.id AND expires_at > $3) AS connected \
                      FROM (SELECT * FROM agents WHERE (SELECT banned_at FROM players WHERE id = player) IS NULL \
-                           ORDER BY rating - 2 * deviation DESC, player LIMIT $1 OFFSET $2) AS page \
-                     JOIN players p ON p.id = player ORDER BY rating - 2 * deviation DESC, player";
-        let rows = self.fetch(sql(query).bind(limit).bind(skip)).await?;
+                           ORDER BY games = 0, rating - 2 * deviation DESC, player LIMIT $1 OFFSET $2) AS page \
+                     JOIN players p ON p.id = player ORDER BY games = 0, rating - 2 * deviation DESC, player";
+        let rows = self.fetch(sql(query).bind(limit).bind(skip).bind(self.now())).await?;
         let agent = |(row, place): (&Row, u32)| {
             Ok(Agent {
                 rank: skip.saturating_add(place),
@@ -93,6 +94,7 @@ impl Store {
                 rating: row.get::<f64>("rating")?.round() as i32,
                 provisional: row.get::<f64>("deviation")? > PROVISIONAL_ABOVE,
                 games: row.get::<i64>("games")? as u64,
+                connected: row.get("connected")?,
                 room: row.get("room")?,
             })
         };

@@ -1,6 +1,7 @@
 //! The SQL of each feature.
 
 pub(super) mod accounts;
+pub(super) mod agent_connections;
 pub(super) mod all_logs;
 mod audit_log;
 pub(super) mod backup_state;
