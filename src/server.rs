@@ -120,6 +120,7 @@ impl Server {
         let table_builds = TableBuilds::start(&flags.tables.dir, flags.table_builds, &backend.metrics, &mut tasks);
         let app = build_app(flags, &backend, table_builds).await?;
 
+        app.history.start_classifying(&mut tasks).await;
         ports.open(&app, &mut tasks)?;
         if let Some(certificates) = &app.certificates {
             tasks.spawn("certificates", certificates.clone().keep_renewing());

@@ -43,6 +43,6 @@ pub use room::Room;
 pub use uuid::Uuid;
 
 pub use crate::wire::{
-    Account, Action, Clock, Code, Command, EndedOffer, Imported, Match, MoreTime, NewRoom, Offer, OfferEnd, OfferKind,
-    OpenedRoom, Player, Presence, Problem, RoomPage, RoomSummary, Session, State, Status,
+    Account, Action, Clock, Code, Command, EndedOffer, Imported, Match, MoreTime, MoveRemark, NewRoom, Offer, OfferEnd,
+    OfferKind, OpenedRoom, Player, Presence, Problem, RoomPage, RoomSummary, ServerChoice, Session, State, Status,
 };

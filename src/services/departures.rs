@@ -163,6 +163,7 @@ impl Departures {
             }
         }
         self.store.delete_puzzle_attempts(player).await?;
+        self.store.delete_comments_by(player).await?;
         self.players.erase(departure).await
     }
 

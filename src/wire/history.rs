@@ -33,10 +33,26 @@ pub struct Match {
     /// The tournament that it is a game of. Left out if there is none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tournament: Option<Uuid>,
+    /// Whether the server paired two Kalah Game Protocol agents for it, or an agent and a bot. Left out if not.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub free_play: bool,
     /// By seat; null for a free seat, and in an imported match.
     pub players: [Option<Player>; 2],
     /// In the order played.
     pub moves: Vec<SeatMove>,
+    /// For each of `moves`, when it was played: milliseconds since both seats were taken. It never falls, and is 0 for
+    /// a given or imported move.
+    #[serde(default)]
+    #[schema(required)]
+    pub times_ms: Vec<u64>,
+    /// For each of `moves`, how long its position had stood. Unlike a difference of `times_ms`, it counts from a
+    /// takeback, and from the start of a race for both choices.
+    #[serde(default)]
+    #[schema(required)]
+    pub spent_ms: Vec<u64>,
+    /// The agents' moves of which there is more to say, in order. Left out if there are none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<MoveRemark>,
     /// How many of `moves`, from the first, the room began with. Nobody played those. Left out if none.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub given_moves: u32,
@@ -67,6 +83,35 @@ impl Match {
     }
 }
 
+/// Why the server chose an agent's move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ServerChoice {
+    /// The agent named no move in time, so one was drawn at random.
+    Late,
+    /// It was the only legal move, so the agent was not asked.
+    Forced,
+    /// A cause that this version doesn't know.
+    #[serde(other)]
+    Other,
+}
+
+/// What is known of an agent's move, beside the move itself.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct MoveRemark {
+    /// Which of `moves`, counted from 1.
+    pub ply: u32,
+    /// Left out if the agent chose the move.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub by_server: Option<ServerChoice>,
+    /// The agent's `info:comment`. It is given only once the match is over, and not after a takedown, a ban or a
+    /// deletion.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub comment: Option<String>,
+}
+
 /// What an imported record said of itself. Nobody vouches for it, and it counts in nobody's totals.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]
@@ -89,6 +134,20 @@ pub struct MatchSummary {
     pub id: Uuid,
     /// Which game.
     pub game: GameKind,
+    /// Every option, defaults too.
+    #[schema(value_type = std::collections::BTreeMap<String, OptionValue>)]
+    pub rules: Options,
+    /// Null if untimed.
+    #[schema(required)]
+    pub clock: Option<Clock>,
+    /// Whether it was opened as a rated game.
+    pub rated: bool,
+    /// The tournament that it is a game of. Left out if there is none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tournament: Option<Uuid>,
+    /// Whether it is agents' free play. Left out if not.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub free_play: bool,
     /// By seat; null in an imported match.
     pub players: [Option<Player>; 2],
     /// How it ended.
@@ -132,6 +191,12 @@ pub struct MatchFilter {
     pub game: Option<GameKind>,
     /// `draw` or `aborted`, or with `player`, their `win` or `loss`.
     pub result: Option<String>,
+    /// Only those that were opened as rated games, or only the others.
+    pub rated: Option<bool>,
+    /// Only this tournament's. Its id opens its games, so the unlisted ones are given too.
+    pub tournament: Option<Uuid>,
+    /// `false` leaves out the free play of Kalah Game Protocol agents, and `true` gives nothing else.
+    pub free_play: Option<bool>,
     /// Finished on or after this UTC date (`2026-01-31`) or RFC 3339 time.
     pub since: Option<String>,
     /// Finished on or before this UTC date, or before this RFC 3339 time.
@@ -156,9 +221,29 @@ pub(crate) struct TotalsFilter {
     /// As in `GET /matches`.
     pub result: Option<String>,
     /// As in `GET /matches`.
+    pub rated: Option<bool>,
+    /// As in `GET /matches`.
+    pub tournament: Option<Uuid>,
+    /// As in `GET /matches`.
+    pub free_play: Option<bool>,
+    /// As in `GET /matches`.
     pub since: Option<String>,
     /// As in `GET /matches`.
     pub until: Option<String>,
+}
+
+/// Which public rooms to list.
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct PublicRoomFilter {
+    /// `false` leaves out the free play of Kalah Game Protocol agents, and `true` gives nothing else.
+    pub free_play: Option<bool>,
+    /// 50 if left out.
+    #[param(minimum = 1, maximum = 200)]
+    pub limit: Option<u32>,
+    /// The `next` of the page before.
+    pub cursor: Option<String>,
 }
 
 /// Which of a player's opponents to list.

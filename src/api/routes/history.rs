@@ -33,8 +33,11 @@ pub(super) fn routes() -> OpenApiRouter<App> {
         .routes(routes!(list_past_opponents))
 }
 
-/// Finished matches, newest first: the caller's own, and those that are public or rated and have no class-only
-/// pupil in them.
+/// Finished matches, newest first.
+///
+/// They are the caller's own, and those that are public or rated. With `tournament`, they are all of its games. Others'
+/// matches are left out if they were taken down, or if a class-only pupil played in them; a tournament's organiser gets
+/// its pupils' games too. Pass a page's `next` as `cursor` to get the following page.
 #[utoipa::path(get, path = "/matches", tag = "history", params(MatchFilter), security((), ("token" = [])), responses((status = 200, body = MatchPage)))]
 async fn list_matches(
     State(app): State<App>,
@@ -64,6 +67,9 @@ async fn export_matches(
 }
 
 /// One match, move by move, finished or not.
+///
+/// `times_ms` and `spent_ms` have an entry for each of `moves`. `notes` marks the moves that the server chose for an
+/// agent, and holds agents' comments once the match is over.
 #[utoipa::path(get, path = "/matches/{id}", tag = "history", params(("id" = Uuid, Path)), responses((status = 200, body = Match)))]
 async fn get_match(State(app): State<App>, address: Address, Id(id): Id) -> Result<impl IntoResponse, Problem> {
     Ok((JSON, app.history.match_as_json(id, Reader::new(address, None)).await?))

@@ -16,7 +16,7 @@ use crate::{
     },
     services::games,
     wire,
-    wire::{Command, GameList, NewRoom, OpenedRoom, Problem, RoomPage},
+    wire::{Command, GameList, NewRoom, OpenedRoom, Problem, PublicRoomFilter, RoomPage},
 };
 
 pub(super) fn routes() -> OpenApiRouter<App> {
@@ -50,9 +50,12 @@ async fn open_room(
 }
 
 /// The public rooms that wait for a player or are being played.
-#[utoipa::path(get, path = "/rooms", tag = "rooms", params(Paging), responses((status = 200, body = RoomPage)))]
-async fn list_public_rooms(State(app): State<App>, Query(page): Query<Paging>) -> Result<Json<RoomPage>, Problem> {
-    app.history.public_rooms(page.limit, page.cursor.as_deref()).await.map(Json)
+#[utoipa::path(get, path = "/rooms", tag = "rooms", params(PublicRoomFilter), responses((status = 200, body = RoomPage)))]
+async fn list_public_rooms(
+    State(app): State<App>,
+    Query(filter): Query<PublicRoomFilter>,
+) -> Result<Json<RoomPage>, Problem> {
+    app.history.public_rooms(filter).await.map(Json)
 }
 
 /// The caller's unfinished games.

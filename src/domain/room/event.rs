@@ -6,7 +6,7 @@ use uuid::Uuid;
 use crate::{
     rules::{Move, Outcome, Seat, SeatMove, Setup},
     support::time::Millis,
-    wire::{Clock, Imported, OfferKind},
+    wire::{Clock, Imported, OfferKind, ServerChoice},
 };
 
 /// Rises if a ruling ever changes, so that old matches can keep the old one.
@@ -59,6 +59,18 @@ pub(crate) enum Event {
     GiveTime(Seat, Millis),
     /// The seat passes from a guest to the account that they were merged into. It may follow the end.
     Transfer(Seat, Uuid),
+    /// An [`Event::Move`] of which there is more to say.
+    NotedMove(Seat, Move, [u16; 2], bool, Marks),
+}
+
+/// What sets a move apart. None of it bears on the game.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Marks {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub by_server: Option<ServerChoice>,
+    /// A comment was stored in the same commit.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub commented: bool,
 }
 
 /// By seat.
@@ -96,7 +108,8 @@ pub(crate) struct RoomSettings {
     /// No abort, takeback or rematch.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tournament: Option<Uuid>,
-    /// A seat that is waited for this long without ever having moved has abandoned the game.
+    /// A seat that is waited for this long without ever having moved has abandoned the game. Outside a
+    /// tournament it marks free play.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub show_up_s: Option<u32>,
     /// Each seat's points from the games before this rematch.
@@ -107,6 +120,16 @@ pub(crate) struct RoomSettings {
 }
 
 impl RoomSettings {
+    /// A public game that the server has paired for an agent.
+    pub(crate) fn for_free_play(self, show_up_s: u32) -> RoomSettings {
+        RoomSettings { public: true, show_up_s: Some(show_up_s), ..self }
+    }
+
+    /// Every release has stored free play this way, and no other room.
+    pub(crate) fn is_free_play(&self) -> bool {
+        self.show_up_s.is_some() && self.tournament.is_none()
+    }
+
     /// An unlisted, untimed, friendly game of a resolved setup.
     pub(crate) fn new(setup: Setup, players: [Option<Uuid>; 2]) -> RoomSettings {
         RoomSettings {

@@ -10,6 +10,7 @@ mod holds;
 mod judge;
 mod moment;
 mod moves;
+mod notes;
 mod offers;
 #[cfg(test)]
 mod tests;
@@ -23,13 +24,14 @@ pub(crate) use clock::MOST_LAG_MS;
 pub(crate) use event::{Entry, Event, Head, RoomSettings};
 pub(crate) use judge::CommandContext;
 pub(crate) use moment::{Moment, Outages, RoomTimeouts};
+pub(crate) use notes::{Comments, MoveNote};
 pub(crate) use timeouts::FLAG_GRACE;
 use uuid::Uuid;
 pub(crate) use view::RoomListing;
 
 use self::{
     clock::Clocks,
-    event::RULES_VERSION,
+    event::{Marks, RULES_VERSION},
     moves::{Moves, Played, Snapshots},
     offers::Offers,
 };
@@ -52,6 +54,8 @@ pub(crate) struct Room {
     pub game: Game,
     pub result: Option<Outcome>,
     pub opened_at: Millis,
+    /// When its last seat was taken.
+    started_at: Millis,
     pub finished_at: Option<Millis>,
     /// The time of the last event. No later event is earlier.
     pub changed_at: Millis,
@@ -104,6 +108,7 @@ impl Room {
             game: Game::new(&settings.setup)?,
             result: None,
             opened_at: at,
+            started_at: at,
             finished_at: None,
             changed_at: at,
             idle_since: at,
@@ -134,7 +139,7 @@ impl Room {
             } else {
                 self.play_on_board(mv)?;
             }
-            self.played.push(Played { turn: self.turn, mv, is_final: true });
+            self.played.push(Played::given(self.turn, mv));
             self.turn += u32::from(self.game.secret().is_none());
         }
         Ok(())
@@ -194,8 +199,12 @@ impl Room {
 
     /// The moves that stand and that everyone may see.
     pub(crate) fn moves(&self) -> impl Iterator<Item = SeatMove> {
+        self.shown_moves().iter().map(|played| played.mv)
+    }
+
+    fn shown_moves(&self) -> &[Played] {
         let standing = self.played.standing();
-        standing[..standing.len() - usize::from(self.game.secret().is_some())].iter().map(|played| played.mv)
+        &standing[..standing.len() - usize::from(self.game.secret().is_some())]
     }
 
     /// How many of [`Room::moves`] the room began with.
@@ -221,13 +230,18 @@ impl Room {
         match (event, self.status()) {
             (&Event::Sit(seat, player), Status::Waiting) if self.players[seat].is_none() => {
                 self.players[seat] = Some(player);
+                self.started_at = at;
                 self.active_at = [at; 2];
                 self.idle_since = at;
                 self.turn_since = at;
             }
-            (&Event::Move(seat, mv, lag, other_is_back), Status::Playing) => {
+            (
+                &(Event::Move(seat, mv, lag, other_is_back) | Event::NotedMove(seat, mv, lag, other_is_back, _)),
+                Status::Playing,
+            ) => {
+                let marks = if let Event::NotedMove(.., marks) = *event { marks } else { Marks::default() };
                 self.clocks.iter_mut().filter(|_| other_is_back).for_each(|clocks| clocks.resume(seat.other(), at));
-                self.play(SeatMove { seat, mv }, lag, at).map_err(|error| BadLog::Illegal(seq, error))?;
+                self.play(SeatMove { seat, mv }, marks, lag, at).map_err(|error| BadLog::Illegal(seq, error))?;
             }
             (&Event::Offer(seat, kind), _) => self.offers.make(seat, kind),
             (&Event::Dismiss(kind), _) => self.end_offer(kind, None),
@@ -265,10 +279,11 @@ impl Room {
         Ok(())
     }
 
-    fn play(&mut self, mv: SeatMove, lag_ms: [u16; 2], at: Millis) -> Result<(), IllegalMove> {
+    fn play(&mut self, mv: SeatMove, marks: Marks, lag_ms: [u16; 2], at: Millis) -> Result<(), IllegalMove> {
         let is_final = self.game.is_racing();
         let changed_position = self.play_on_board(mv)?;
-        self.played.push(Played { turn: self.turn, mv, is_final });
+        let (time, spent) = (at - self.started_at, at - self.turn_since);
+        self.played.push(Played { turn: self.turn, mv, is_final, marks, time, spent });
         self.has_moved[mv.seat] = true;
         self.active_at[mv.seat] = at;
         self.idle_since = at;

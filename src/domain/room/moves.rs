@@ -1,6 +1,10 @@
 //! The moves of one room: those that stand, and those that were taken back.
 
-use crate::rules::{Game, IllegalMove, Seat, SeatMove};
+use super::event::Marks;
+use crate::{
+    rules::{Game, IllegalMove, Seat, SeatMove},
+    support::time::Millis,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Played {
@@ -8,6 +12,17 @@ pub(super) struct Played {
     pub mv: SeatMove,
     /// A choice in a race, or a move that the room began with, can't be taken back.
     pub is_final: bool,
+    pub marks: Marks,
+    /// From the start of the game.
+    pub time: Millis,
+    /// How long its position had stood.
+    pub spent: Millis,
+}
+
+impl Played {
+    pub(super) fn given(turn: u32, mv: SeatMove) -> Played {
+        Played { turn, mv, is_final: true, marks: Marks::default(), time: 0, spent: 0 }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use uuid::Uuid;
 
-use super::{Moment, Room, RoomSettings};
+use super::{Comments, Moment, Room, RoomSettings};
 use crate::{
     rules::Seat,
     support::time::{Calendar, Millis},
@@ -71,6 +71,7 @@ impl Room {
         abort.into_iter().chain(offers.map(|(_, action)| action)).collect()
     }
 
+    /// Without comments, which are not in the log.
     pub(crate) fn to_match(&self, players: [Option<Player>; 2], calendar: &Calendar) -> Match {
         let settings = &self.settings;
         Match {
@@ -83,8 +84,12 @@ impl Room {
             rated: settings.rated,
             fair_start: settings.fair_start,
             tournament: settings.tournament,
+            free_play: settings.is_free_play(),
             players,
             moves: self.moves().collect(),
+            times_ms: self.shown_moves().iter().map(|played| played.time.max(0) as u64).collect(),
+            spent_ms: self.shown_moves().iter().map(|played| played.spent.max(0) as u64).collect(),
+            notes: self.remarks(&Comments::new()),
             given_moves: self.given_moves() as u32,
             status: self.status(),
             result: self.result,

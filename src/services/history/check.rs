@@ -70,6 +70,9 @@ async fn disagreement(
     if unfinished.is_some() {
         return Ok(Some("it as unfinished"));
     }
+    if store.is_misfiled((finished_at, room.id), &room.settings).await? {
+        return Ok(Some("another category or tournament"));
+    }
     Ok(Some(match (room.is_match(), store.match_summary(finished_at, room.id).await?) {
         (false, None) => return Ok(None),
         (false, Some(_)) => "it as a match, though nobody joined",

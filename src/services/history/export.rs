@@ -136,14 +136,19 @@ pub(in crate::services) async fn with_players(
     let calendar = store.calendar();
     let mut matches = Vec::new();
     for room in rooms {
-        matches.push(match (room, &known) {
+        let notes = match &room {
+            Ok(room) => room.remarks(&store.shown_comments(room).await?),
+            Err(_) => Vec::new(),
+        };
+        let played = match (room, &known) {
             (Err(error), _) => Err(error),
             (Ok(room), Some(known)) => Ok(room.to_match(room.players.map(|id| known.get(&id?).cloned()), &calendar)),
             (Ok(room), None) => match store.players_in_seats(room.players).await {
                 Err(error) if error.is_damage() => Err(store.report_unreadable(room.id, format!("a player: {error}"))),
                 players => Ok(room.to_match(players?, &calendar)),
             },
-        });
+        };
+        matches.push(played.map(|played| Match { notes, ..played }));
     }
     Ok(matches)
 }

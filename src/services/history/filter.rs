@@ -53,8 +53,11 @@ pub(super) fn query(filter: &MatchFilter, visibility: Visibility, calendar: &Cal
     if filter.player.is_none() && (filter.opponent.is_some() || matches!(ending, Some(Ending::Win | Ending::Loss))) {
         return Err(Code::BadRequest.because("opponent, and a result of win or loss, need a player"));
     }
+    if filter.rated == Some(true) && filter.free_play == Some(true) {
+        return Err(Code::BadRequest.because("free play is never rated, so rated and free_play can't both be true"));
+    }
     let (since, until) = read_period(("since", filter.since.as_deref()), ("until", filter.until.as_deref()), calendar)?;
     let before = filter.cursor.as_deref().map(read_cursor).transpose()?.map_or(until, |cursor| cursor.min(until));
-    let MatchFilter { player, opponent, game, .. } = *filter;
-    Ok(MatchQuery { visibility, player, opponent, ending, game, since, before })
+    let MatchFilter { player, opponent, game, rated, free_play, tournament, .. } = *filter;
+    Ok(MatchQuery { visibility, player, opponent, ending, game, rated, free_play, tournament, since, before })
 }

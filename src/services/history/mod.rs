@@ -1,6 +1,7 @@
 //! Stored matches, read from the log and its indexes and never from the rooms in memory.
 
 mod check;
+mod classify;
 mod export;
 mod filter;
 mod import;
@@ -25,7 +26,7 @@ use crate::{
         heavy_reads::{HeavyReads, Reader},
         paging::{cut_page, page_size, read_cursor, write_cursor},
     },
-    wire::{Code, MatchFilter, MatchPage, Problem, RoomPage, Totals, TotalsFilter},
+    wire::{Code, MatchFilter, MatchPage, Problem, PublicRoomFilter, RoomPage, Totals, TotalsFilter},
 };
 
 #[derive(Clone)]
@@ -59,8 +60,9 @@ impl History {
         Ok(MatchPage { next, matches: found.into_iter().filter_map(|(_, summary)| summary).collect() })
     }
 
-    pub(crate) async fn public_rooms(&self, limit: Option<u32>, cursor: Option<&str>) -> Result<RoomPage, Problem> {
-        self.unfinished_rooms(RoomList::Public, limit, cursor).await
+    pub(crate) async fn public_rooms(&self, filter: PublicRoomFilter) -> Result<RoomPage, Problem> {
+        let PublicRoomFilter { free_play, limit, cursor } = filter;
+        self.unfinished_rooms(RoomList::Public { free_play }, limit, cursor.as_deref()).await
     }
 
     pub(crate) async fn rooms_of(
@@ -92,9 +94,19 @@ impl History {
     }
 
     pub(crate) async fn totals(&self, player: Uuid, wanted: TotalsFilter, reader: Reader) -> Result<Totals, Problem> {
-        let TotalsFilter { opponent, game, result, since, until } = wanted;
-        let matches =
-            MatchFilter { player: Some(player), opponent, game, result, since, until, ..MatchFilter::default() };
+        let TotalsFilter { opponent, game, result, rated, tournament, free_play, since, until } = wanted;
+        let matches = MatchFilter {
+            player: Some(player),
+            opponent,
+            game,
+            result,
+            rated,
+            tournament,
+            free_play,
+            since,
+            until,
+            ..MatchFilter::default()
+        };
         let query = filter::query(&matches, self.visibility(reader.player), &self.store.calendar())?;
         let known = self.store.players([player].into_iter().chain(opponent)).await?;
         let named = |id| known.get(&id).cloned().ok_or_else(|| no_player(id));

@@ -50,7 +50,8 @@ impl History {
             let replayer = store.clone();
             let room = heavy_reads.compute(move || replayer.replay(log)).await??;
             let players = store.players_in_seats(room.players).await?;
-            heavy_reads.compute(move || view(room.to_match(players, &store.calendar()))).await?
+            let notes = room.remarks(&store.shown_comments(&room).await?);
+            heavy_reads.compute(move || view(Match { notes, ..room.to_match(players, &store.calendar()) })).await?
         };
         self.heavy_reads.in_turn(reader, read).await
     }

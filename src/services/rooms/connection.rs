@@ -20,9 +20,10 @@ use super::{
 use crate::{
     domain::{
         ratings,
-        room::{Event, FLAG_GRACE, MOST_LAG_MS, Room},
+        room::{Event, FLAG_GRACE, MOST_LAG_MS, MoveNote, Room},
     },
-    rules::Seat,
+    rules::{Move, Seat},
+    services::storage_budget::EVENT_BYTES,
     store::Seating,
     support::limiter::try_again_soon,
     wire::{Code, Command, Frame, Player, Problem},
@@ -139,15 +140,30 @@ impl Connection {
 
     /// Carries out a seat's command. False for a resend, which changes nothing and is answered with the state.
     pub(crate) async fn act(&self, command: &Command) -> Result<bool, Problem> {
+        self.act_with(command, None).await
+    }
+
+    /// Plays a move, and stores the note in the same commit. A resend changes nothing, whatever its note.
+    pub(crate) async fn play_noted(&self, turn: u32, mv: Move, note: MoveNote) -> Result<(), Problem> {
+        let command = Command::Move { turn: turn.into(), mv: mv.to_string() };
+        self.act_with(&command, Some(&note.tidied())).await.map(drop)
+    }
+
+    async fn act_with(&self, command: &Command, note: Option<&MoveNote>) -> Result<bool, Problem> {
         let Subscription { seat, rewinds, .. } =
             self.subscription.ok_or_else(|| Code::BadRequest.because("the first frame must be join or watch"))?;
         let seat = seat.ok_or_else(|| Code::Forbidden.because("a spectator can't play: send join to take a seat"))?;
         let received_at = self.rooms.now();
         let outcome = with_timeout(async {
             let mut locked = LockedRoom::lock(&self.rooms, &self.cached).await?;
+            locked.note = note;
             let is_new = locked.execute(seat, command, received_at, rewinds).await?;
             if !is_new {
                 self.sink.deliver(&[&locked.state_frame(Some(seat), self.rooms.now())]);
+            } else if let Some(comment) = note.and_then(|note| note.comment.as_ref())
+                && let Some(author) = locked.room().players[seat]
+            {
+                self.rooms.limits.storage.charge(author, EVENT_BYTES + comment.len() as u64);
             }
             Ok(is_new)
         })

@@ -16,7 +16,7 @@ use super::{
     subscribers::Subscribers,
 };
 use crate::{
-    domain::room::{CommandContext, Entry, Event, FLAG_GRACE, Moment, Room},
+    domain::room::{CommandContext, Entry, Event, FLAG_GRACE, Moment, MoveNote, Room},
     rules::Seat,
     services::fair_starts,
     store::{Append, Appended, NextEvent, Seating, StoreError, database_is_down},
@@ -33,6 +33,8 @@ pub(super) struct LockedRoom<'a> {
     pub joining: Option<Uuid>,
     /// The only turn in which a command may be carried out, if its sender named one.
     pub required_turn: Option<u32>,
+    /// What to store with the command's move.
+    pub note: Option<&'a MoveNote>,
     /// The player whose command is being carried out.
     actor: Option<Uuid>,
     /// Whether the room was compared with the database under this lock.
@@ -58,6 +60,7 @@ impl<'a> LockedRoom<'a> {
             newcomer: None,
             joining: None,
             required_turn: None,
+            note: None,
             actor: None,
             is_checked: false,
         };
@@ -153,7 +156,7 @@ impl<'a> LockedRoom<'a> {
         received_at: Millis,
         rewinds: u32,
     ) -> Result<bool, Problem> {
-        let LockedRoom { rooms, cached, required_turn, .. } = *self;
+        let LockedRoom { rooms, cached, required_turn, note, .. } = *self;
         // Other commands give a queued move time to arrive before a flag falls. A move is judged by its own arrival.
         let flag_grace = if matches!(command, Command::Move { .. }) { 0 } else { FLAG_GRACE };
         if *command == Command::Claim && rooms.store.is_shared() {
@@ -182,11 +185,12 @@ impl<'a> LockedRoom<'a> {
             };
             let other = seat.other();
             let other_is_back = room.has_hold(other, received_at) && subscribers.presence.is_connected(other);
-            room.judge(
-                seat,
-                command,
-                CommandContext { rematch_id, lag_ms: subscribers.lag_ms, other_is_back, claim_in },
-            )
+            let context = CommandContext { rematch_id, lag_ms: subscribers.lag_ms, other_is_back, claim_in };
+            let event = room.judge(seat, command, context)?;
+            Ok(match note {
+                Some(note) => event.map(|event| note.mark(event)),
+                None => event,
+            })
         };
         self.actor = self.room().players[seat];
         self.decide(received_at, flag_grace, judge).await
@@ -254,6 +258,11 @@ impl<'a> LockedRoom<'a> {
         let mut pushes = self.rooms.pushes(Some(before), &after, actor, moment);
         pushes.extend(rematch.iter().flat_map(|rematch| self.rooms.pushes(None, rematch, actor, moment)));
         let append = Append::next(before, &entry, &after, rematch.as_deref(), moment).with_pushes(pushes);
+        let comment = self.note.and_then(|note| note.comment.as_deref());
+        let append = match (&entry.event, actor, comment) {
+            (Event::NotedMove(..), Some(author), Some(text)) => append.with_comment(author, before.turn, text),
+            _ => append,
+        };
         let pending = self.rooms.journal.append(append)?;
         self.loaded_mut().in_flight = Some(Box::new(InFlight { entry, after, rematch, pending }));
         Ok(())
@@ -282,7 +291,7 @@ impl<'a> LockedRoom<'a> {
             self.cached.subscribers.lock().remove(newcomer.connection);
         }
         let metrics = &self.rooms.metrics;
-        metrics.moves.inc_by(matches!(entry.event, Event::Move(..)).into());
+        metrics.moves.inc_by(matches!(entry.event, Event::Move(..) | Event::NotedMove(..)).into());
         metrics.games_finished.inc_by((after.result != self.room().result).into());
         self.broadcast(after, RoomChange::Committed);
         if let Some(rematch) = rematch {

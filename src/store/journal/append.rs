@@ -12,6 +12,7 @@ use crate::{
         queries::{
             idempotency::{IdempotencyClaim, KeyedAnswer, insert_answers},
             inbox::{RematchMark, rematch_mark_writes},
+            move_comments::{MoveComment, comment_inserts},
             pushes::push_inserts,
             results::{FinishedRoom, result_writes},
             room_listings::to_move_bits,
@@ -41,6 +42,7 @@ pub(crate) struct Append {
     pub(super) seating: Option<Seating>,
     transfer: Option<Box<SeatTransfer>>,
     pushes: Vec<NewPush>,
+    comment: Option<Box<MoveComment>>,
 }
 
 /// What became of an append.
@@ -81,6 +83,7 @@ impl Append {
             seating: None,
             transfer: None,
             pushes: Vec::new(),
+            comment: None,
         }
     }
 
@@ -107,6 +110,12 @@ impl Append {
     /// Queues these in the same commit.
     pub(crate) fn with_pushes(self, pushes: Vec<NewPush>) -> Append {
         Append { pushes, ..self }
+    }
+
+    /// Stores a comment on the event's move in the same commit.
+    pub(crate) fn with_comment(self, author: Uuid, turn: u32, text: &str) -> Append {
+        let comment = MoveComment { author, room: self.room, turn, text: text.to_owned() };
+        Append { comment: Some(Box::new(comment)), ..self }
     }
 
     /// The event that leads from `before` to `after`. `rematch` is the room that it opens.
@@ -204,6 +213,7 @@ fn effect_writes(appends: &[&Append]) -> Vec<Bulk> {
     let mut writes = vec![Bulk::new(upsert, index_rows), push_inserts(pushes)];
     writes.extend(result_writes(&finished_rooms(appends)));
     writes.push(rematch_mark_writes(appends.iter().filter_map(|append| append.rematch_mark.as_deref().copied())));
+    writes.push(comment_inserts(appends.iter().filter_map(|append| append.comment.as_deref())));
     if !rematches.is_empty() {
         writes.push(event_inserts(&rematches));
         writes.extend(effect_writes(&rematches));

@@ -7,9 +7,11 @@ use uuid::Uuid;
 use super::{
     damage::unless_damaged,
     history_search::{Ending, MatchQuery, Visibility},
+    match_categories::Category,
     players::PlayerColumns,
 };
 use crate::{
+    domain::room::{Event, RoomSettings},
     rules::{GameKind, Outcome, Reason, Seat},
     store::db::{Row, Sql, Store, StoreError, sql},
     support::time::{Calendar, Millis},
@@ -17,6 +19,7 @@ use crate::{
 };
 
 const COLUMNS: &str = "SELECT m.finished_at, m.id, m.game, m.winner, m.reason, m.ply, m.imported, m.fair_start, \
+    (SELECT body FROM events WHERE room = m.id AND seq = 0) AS opening, \
     m.player0, (SELECT name FROM players WHERE id = m.player0) AS name0, \
     (SELECT kind FROM players WHERE id = m.player0) AS kind0, \
     m.player1, (SELECT name FROM players WHERE id = m.player1) AS name1, \
@@ -35,7 +38,14 @@ fn key(row: &Row) -> Result<MatchKey, StoreError> {
 fn summary(row: &Row, calendar: &Calendar) -> Result<MatchSummary, StoreError> {
     let unknown = |what: &str| StoreError::Unknown(format!("a match's {what}"));
     let winner = row.get::<Option<i64>>("winner")?.map(Seat::try_from).transpose().map_err(|_| unknown("winner"))?;
+    let opening = row.get::<Option<&str>>("opening")?.and_then(|body| serde_json::from_str(body).ok());
+    let Some(Event::Open(settings)) = opening else { return Err(unknown("first event")) };
     Ok(MatchSummary {
+        rules: settings.setup.rules.clone(),
+        clock: settings.clock,
+        rated: settings.rated,
+        tournament: settings.tournament,
+        free_play: settings.is_free_play(),
         finished_at: calendar.timestamp(row.get("finished_at")?),
         id: row.get("id")?,
         game: row.get::<&str>("game")?.parse().map_err(|_| unknown("game"))?,
@@ -89,6 +99,15 @@ impl Store {
         self.fetch(query).await?.first().map(|row| summary(row, &self.calendar())).transpose()
     }
 
+    /// Whether the index has the match under another category or tournament. False until it has been classified.
+    pub(crate) async fn is_misfiled(&self, key: MatchKey, settings: &RoomSettings) -> Result<bool, StoreError> {
+        let query = "SELECT tournament, category <> $3 AS differs FROM matches \
+                     WHERE finished_at = $1 AND id = $2 AND is_classified";
+        let rows = self.fetch(sql(query).bind(key.0).bind(key.1).bind(Category::of(settings))).await?;
+        let Some(row) = rows.first() else { return Ok(false) };
+        Ok(row.get::<bool>("differs")? || row.get::<Option<Uuid>>("tournament")? != settings.tournament)
+    }
+
     pub(crate) async fn totals(&self, player: Uuid) -> Result<Vec<GameTotals>, StoreError> {
         self.totals_by(sql(ALL_TOTALS).bind(player)).await
     }
@@ -102,13 +121,19 @@ impl Store {
     ) -> Result<Vec<GameTotals>, StoreError> {
         let until = Some(query.before.0).filter(|until| *until < Millis::MAX);
         let has_dates = query.since.is_some() || until.is_some();
-        let is_counted_already = query.opponent.is_none() && !has_dates;
+        let is_by_kind = query.rated.is_some() || query.free_play.is_some() || query.tournament.is_some();
+        let is_counted_already = query.opponent.is_none() && !has_dates && !is_by_kind;
         let Visibility { caller, only_listed } = query.visibility;
         let select = match is_counted_already {
             true => ALL_TOTALS,
             false => "SELECT game, half_points, count(*) AS matches FROM participations WHERE player = $1",
         };
-        let select = (sql(select).bind(player))
+        let mut select = query.push_categories(sql(select).bind(player));
+        if let Some(tournament) = query.tournament {
+            let games = " AND (finished_at, id) IN (SELECT finished_at, id FROM matches WHERE tournament = ";
+            select = select.push_bind(games, tournament).push(")");
+        }
+        let select = select
             .push_some(" AND opponent = ", query.opponent)
             .push_some(" AND finished_at >= ", query.since)
             .push_some(" AND finished_at < ", until)
@@ -120,7 +145,7 @@ impl Store {
                 Some(Ending::Loss) => " AND half_points = 0",
                 Some(Ending::Aborted) => " AND FALSE",
             });
-        let select = match has_dates && only_listed && caller != Some(player) {
+        let select = match has_dates && only_listed && query.tournament.is_none() && caller != Some(player) {
             true => select.push(" AND (listed").push_some(" OR opponent = ", caller).push(")"),
             false => select,
         };

@@ -35,6 +35,8 @@ pub(super) mod lessons;
 pub(super) mod lobby;
 pub(super) mod logs;
 mod maintenance;
+mod match_categories;
+pub(super) mod move_comments;
 mod names;
 mod opponents;
 pub(super) mod overview;

@@ -4,6 +4,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use uuid::Uuid;
 
+use super::match_categories::Category;
 use crate::{
     domain::room::{Room, RoomSettings},
     rules::{Outcome, Seat},
@@ -45,7 +46,7 @@ impl FinishedRoom {
         self.settings.public || self.settings.rated
     }
 
-    fn match_row(&self) -> [Value; 11] {
+    fn match_row(&self) -> [Value; 14] {
         let imported = self.settings.imported.as_ref().map(to_json);
         [
             self.at.into(),
@@ -59,11 +60,14 @@ impl FinishedRoom {
             self.ply.into(),
             imported.into(),
             self.settings.fair_start.into(),
+            Category::of(&self.settings).into(),
+            self.settings.tournament.into(),
+            true.into(),
         ]
     }
 
     /// One for each player, and one for an importer.
-    fn participation_rows(&self) -> Vec<[Value; 7]> {
+    fn participation_rows(&self) -> Vec<[Value; 8]> {
         let row = |player: Uuid, opponent: Option<Uuid>, half_points: Option<u8>| {
             [
                 player.into(),
@@ -73,6 +77,7 @@ impl FinishedRoom {
                 self.settings.setup.game.name().into(),
                 half_points.into(),
                 self.is_listed().into(),
+                Category::of(&self.settings).into(),
             ]
         };
         let mut rows = Vec::new();
@@ -95,11 +100,11 @@ pub(crate) fn result_writes(finished: &[&FinishedRoom]) -> [Bulk; 4] {
         Bulk::new("DELETE FROM rooms WHERE id IN ({rows})", finished.iter().map(|room| [room.id.into()])),
         Bulk::new(
             "INSERT INTO matches (finished_at, id, game, listed, player0, player1, winner, reason, ply, imported, \
-             fair_start) {rows}",
+             fair_start, category, tournament, is_classified) {rows}",
             matches().map(|room| room.match_row()),
         ),
         Bulk::new(
-            "INSERT INTO participations (player, finished_at, id, opponent, game, half_points, listed) {rows}",
+            "INSERT INTO participations (player, finished_at, id, opponent, game, half_points, listed, category) {rows}",
             matches().flat_map(|room| room.participation_rows()),
         ),
         totals(finished),

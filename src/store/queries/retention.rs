@@ -85,7 +85,7 @@ impl Store {
         Ok(page)
     }
 
-    /// Deletes a finished match of two players, with its chat and its place in their totals.
+    /// Deletes a finished match of two players, with its chat, its comments and its place in their totals.
     pub(crate) async fn delete_match(&self, room: &Room) -> Result<(), StoreError> {
         let mut tx = self.begin().await?;
         // This comes first, so that two nodes take turns.
@@ -93,6 +93,7 @@ impl Store {
         tx.remove_from_indexes(room.id, &Indexed::of_match(room)).await?;
         tx.execute(sql("DELETE FROM chat WHERE room = $1").bind(room.id)).await?;
         tx.execute(sql("DELETE FROM hidden_matches WHERE room = $1").bind(room.id)).await?;
+        tx.delete_comments_in(room).await?;
         let marks = sql("DELETE FROM inbox_marks WHERE room = $1 AND player IN ").bind(room.id);
         tx.execute(marks.push_list(room.players.into_iter().flatten())).await?;
         tx.commit().await

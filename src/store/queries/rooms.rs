@@ -16,7 +16,10 @@ pub(super) const NOBODY_HIDDEN: &str = concat!(
 
 #[derive(Clone, Copy)]
 pub(crate) enum RoomList {
-    Public,
+    /// With or without the free play of agents, or both.
+    Public {
+        free_play: Option<bool>,
+    },
     Of(Uuid),
 }
 
@@ -37,7 +40,8 @@ impl Store {
     ) -> Result<Vec<Uuid>, StoreError> {
         let query = sql("SELECT id FROM rooms WHERE ");
         let query = match list {
-            RoomList::Public => query.push("public").push(NOBODY_HIDDEN),
+            RoomList::Public { free_play } => (query.push("public").push(NOBODY_HIDDEN))
+                .push_some(" AND EXISTS (SELECT 1 FROM agent_games WHERE room = rooms.id) = ", free_play),
             RoomList::Of(player) => query.push("(player0 = $1 OR player1 = $1)").bind(player),
         };
         let query = query.push_some(" AND id < ", before).push_bind(" ORDER BY id DESC LIMIT ", limit);
