@@ -257,7 +257,13 @@ async fn build_app(
     let rooms = Rooms::new(store.clone(), journal.clone(), bus.clone(), timeouts, limits.clone(), metrics.clone());
     let players = Arc::new(Players::new(store.clone(), limits.clone(), settings.clone()));
     let lobby = Arc::new(Lobby::new(store.clone(), rooms.clone(), players.clone(), limits.clone(), bus.clone()));
-    let tournaments = Arc::new(Tournaments::new(store.clone(), rooms.clone(), limits.clone(), HeavyReads::start()?));
+    let tournaments = Arc::new(Tournaments::new(
+        store.clone(),
+        rooms.clone(),
+        limits.clone(),
+        settings.clone(),
+        HeavyReads::start()?,
+    ));
     let classes =
         Arc::new(Classes::new(store.clone(), rooms.clone(), players.clone(), tournaments.clone(), limits.clone()));
     let departures =

@@ -24,6 +24,9 @@ struct SettingFlags {
     /// Refuse programs that speak the Kalah Game Protocol
     #[arg(long, env = "MELONPIT_NO_AGENTS", value_parser = FalseyValueParser::new())]
     no_agents: bool,
+    /// Who may enter such programs in a tournament [default: anyone]
+    #[arg(long, env = "MELONPIT_AGENT_ORGANISERS", ignore_case = true, value_name = "WHO")]
+    agent_organisers: Option<Organisers>,
     /// What may be said in rooms
     #[arg(long, env = "MELONPIT_CHAT", default_value = "on", ignore_case = true)]
     chat: ChatMode,
@@ -76,6 +79,7 @@ impl FromArgMatches for GivenSettings {
             ("registration", "--no-registration", json!(flags.no_registration.then_some(false))),
             ("organisers", "--organisers", json!(flags.organisers)),
             ("agents", "--no-agents", json!(flags.no_agents.then_some(false))),
+            ("agent_organisers", "--agent-organisers", json!(flags.agent_organisers)),
             ("chat", "--chat", json!(has_chat.then_some(flags.chat))),
             ("analysis", "--no-analysis", json!(flags.no_analysis.then_some(false))),
             ("lists_all_matches", "--list-all-matches", json!(flags.list_all_matches.then_some(true))),

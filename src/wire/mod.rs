@@ -2,6 +2,7 @@
 
 mod account;
 mod agent;
+mod agent_entries;
 mod analysis;
 mod backup;
 mod certificate;
@@ -28,6 +29,7 @@ mod rating;
 mod report;
 mod review;
 mod room;
+mod series;
 mod settings;
 mod site;
 mod staff;
@@ -38,6 +40,7 @@ mod tournament_view;
 
 pub(crate) use account::*;
 pub(crate) use agent::*;
+pub(crate) use agent_entries::*;
 pub(crate) use analysis::*;
 pub(crate) use backup::*;
 pub(crate) use certificate::*;
@@ -63,6 +66,7 @@ pub(crate) use rating::*;
 pub(crate) use report::*;
 pub(crate) use review::*;
 pub use room::*;
+pub(crate) use series::*;
 pub(crate) use settings::*;
 pub(crate) use site::*;
 pub(crate) use staff::*;

@@ -22,6 +22,8 @@ pub(crate) struct SiteSettings {
     pub organisers: Organisers,
     /// Whether programs may connect by the Kalah Game Protocol.
     pub agents: bool,
+    /// Who may enter agents in a tournament that they run.
+    pub agent_organisers: Organisers,
     pub chat: ChatMode,
     /// Whether analysis and reviews are given.
     pub analysis: bool,
@@ -48,6 +50,7 @@ impl Default for SiteSettings {
             members_only: false,
             organisers: Organisers::Anyone,
             agents: true,
+            agent_organisers: Organisers::Anyone,
             chat: ChatMode::On,
             analysis: true,
             lists_all_matches: false,
@@ -64,7 +67,7 @@ impl SiteSettings {
     }
 }
 
-/// Who may make a tournament or a class.
+/// Who may make a tournament or a class, or enter agents.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, clap::ValueEnum)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Organisers {

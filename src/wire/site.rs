@@ -23,6 +23,8 @@ pub(crate) struct SiteInfo {
     pub organisers: super::Organisers,
     /// Whether programs may connect by the Kalah Game Protocol.
     pub agents: bool,
+    /// Who may enter agents in a tournament that they run.
+    pub agent_organisers: super::Organisers,
 }
 
 /// What the host says of the site, as plain text. What they have left out is empty.

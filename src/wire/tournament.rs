@@ -4,7 +4,7 @@ use utoipa::{IntoParams, ToSchema};
 use uuid::Uuid;
 
 use super::{Clock, Player};
-use crate::rules::{GameKind, OptionValue, Options, Outcome, Seat, Start};
+use crate::rules::{GameKind, OptionValue, Options, Outcome, Seat, Setup, Start};
 
 /// How a tournament's rounds are paired. The set may grow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -44,6 +44,33 @@ pub(crate) enum TournamentStatus {
     Open,
     Running,
     Finished,
+}
+
+/// The size of a Kalah board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct BoardSize {
+    /// On each side.
+    #[schema(minimum = 3, maximum = 12)]
+    pub pits: u8,
+    /// In each pit.
+    #[schema(minimum = 1, maximum = 12)]
+    pub seeds: u8,
+}
+
+impl BoardSize {
+    pub(crate) fn applied_to(self, setup: &Setup) -> Setup {
+        setup.clone().with_rule("pits", i64::from(self.pits)).with_rule("seeds", i64::from(self.seeds))
+    }
+}
+
+/// A tournament's part in a series.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, ToSchema)]
+pub(crate) struct SeriesPart {
+    /// For `GET /series/{id}`.
+    pub id: Uuid,
+    /// The board that this tournament is played on.
+    pub size: BoardSize,
 }
 
 /// A tournament to create. The caller is its organiser, and is not entered.
@@ -112,6 +139,12 @@ pub(crate) struct NewTournament {
     /// `rating` is for a Swiss or a knockout.
     #[serde(default, skip_serializing_if = "Seeding::is_default")]
     pub seeding: Seeding,
+    /// Makes it the first of a series, for agents and bots in Kalah. When it finishes, its entrants play a new
+    /// tournament with the same settings on the next of these boards, and so on. `GET /series/{id}` adds up the points.
+    /// Not with a knockout, `start`, `fair_start` or `rated`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schema(max_items = 11)]
+    pub later_boards: Vec<BoardSize>,
 }
 
 /// Changes to the fields of `NewTournament`. One that is left out stays as it is, unless it doesn't fit a new `game` or
@@ -167,6 +200,9 @@ pub(crate) struct TournamentChange {
     pub fair_start: Option<bool>,
     #[serde(default)]
     pub seeding: Option<Seeding>,
+    #[serde(default)]
+    #[schema(max_items = 11)]
+    pub later_boards: Option<Vec<BoardSize>>,
 }
 
 /// Tells a null from a field that is left out.
@@ -191,6 +227,9 @@ pub(crate) struct TournamentSummary {
     /// The start that was set, if any. The organiser may start it sooner.
     #[schema(required, value_type = Option<String>, format = DateTime)]
     pub starts_at: Option<Timestamp>,
+    /// Left out unless it is one board of a series.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub series: Option<SeriesPart>,
 }
 
 /// One page of tournaments, newest first.
@@ -239,6 +278,8 @@ pub(crate) struct Tournament {
     /// Whether each pairing starts from a proved draw. Its matches have the board, and `start` here is null.
     pub fair_start: bool,
     pub seeding: Seeding,
+    /// In a series, the boards that follow this one.
+    pub later_boards: Vec<BoardSize>,
     /// While it is open with a set start: how long from now. It stays 0 while there are fewer than two entrants.
     #[schema(required)]
     pub starts_in_ms: Option<u64>,
@@ -414,6 +455,9 @@ pub(crate) struct Ending {
     /// Let the games in progress finish, and count. No other game begins.
     #[serde(default)]
     pub wait: bool,
+    /// In a series, go on to the next board. Otherwise this board is the last.
+    #[serde(default)]
+    pub next_board: bool,
 }
 
 /// The organiser's result for a game. A game that is still being played ends with it.

@@ -1,6 +1,7 @@
 //! The handlers, in a file for each feature.
 
 mod accounts;
+mod agent_entries;
 mod analysis;
 mod backups;
 mod blocks;
@@ -31,6 +32,7 @@ mod push;
 mod reports;
 mod room_socket;
 mod rooms;
+mod series;
 mod settings;
 mod site;
 pub(super) mod specs;
@@ -69,6 +71,8 @@ pub(super) fn documented_routes() -> OpenApiRouter<App> {
         tournaments::routes(),
         tournament_socket::routes(),
         entrants::routes(),
+        agent_entries::routes(),
+        series::routes(),
         classes::routes(),
         class_pupils::routes(),
         class_games::routes(),

@@ -33,6 +33,7 @@ async fn get_site(State(app): State<App>) -> Json<SiteInfo> {
         members_only: settings.members_only,
         organisers: settings.organisers,
         agents: settings.agents,
+        agent_organisers: settings.agent_organisers,
         lists_all_matches: settings.lists_all_matches,
         registration: settings.registration,
         chat: settings.chat,

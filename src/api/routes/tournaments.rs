@@ -138,6 +138,8 @@ async fn start_round(
 }
 
 /// End it early. Games in progress are aborted, unless it waits for them. For the organiser.
+///
+/// In a series no later board is played, unless `next_board` is true.
 #[utoipa::path(post, path = "/tournaments/{id}/finish", tag = "tournaments", params(("id" = Uuid, Path), Ending, ("Prefer" = Option<String>, Header, nullable = false, description = "With `return=minimal`, the answer is 204.")), security(("token" = [])), responses((status = 200, body = Tournament), (status = 204)))]
 async fn finish_tournament(
     State(app): State<App>,
@@ -147,7 +149,7 @@ async fn finish_tournament(
     Id(id): Id,
     Query(ending): Query<Ending>,
 ) -> Result<Response, Problem> {
-    app.tournaments.finish(id, caller.player.id, ending.wait).await?;
+    app.tournaments.finish(id, caller.player.id, &ending).await?;
     answer_command(&app, id, address, is_minimal).await
 }
 

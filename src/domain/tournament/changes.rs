@@ -27,7 +27,11 @@ impl TournamentState {
         }
         self.check_entrants_fit(&new)?;
         self.settings = new;
-        Ok(())
+        self.update_series();
+        let pupils = self.classes.iter().map(|_| EntrantKind::Pupil);
+        pupils
+            .chain(self.entrants.iter().map(|entrant| entrant.kind))
+            .try_for_each(|kind| self.check_series_takes(kind))
     }
 
     fn adjust_after_start(&mut self, asked: TournamentSettings) -> Result<(), Problem> {
@@ -85,5 +89,6 @@ fn changed_request(old: &TournamentSettings, change: &TournamentChange) -> NewTo
         public: change.public.unwrap_or(old.public),
         closed: change.closed.unwrap_or(old.closed),
         chat: change.chat.or(Some(old.chat)),
+        later_boards: change.later_boards.clone().or(kept_setup.map(|_| old.later_boards.clone())).unwrap_or_default(),
     }
 }

@@ -17,6 +17,7 @@ impl TournamentState {
         mut draw_lot: impl FnMut() -> i64,
     ) -> Result<(), Problem> {
         self.require_unfinished()?;
+        self.check_series_takes(EntrantKind::Pupil)?;
         class.require_unarchived()?;
         absent.into_iter().flatten().try_for_each(|&pupil| class.pupil(pupil).map(drop))?;
         let settings = &class.settings;

@@ -42,7 +42,7 @@ impl TournamentState {
         }
     }
 
-    fn require_more_games(&self) -> Result<(), Problem> {
+    pub fn require_more_games(&self) -> Result<(), Problem> {
         self.require_unfinished()?;
         match self.is_ending {
             true => Err(Code::NotPlaying
@@ -55,6 +55,7 @@ impl TournamentState {
     /// Enters a player, or takes back one who withdrew. Entering twice is the same as once.
     pub fn enter(&mut self, player: Player, kind: EntrantKind, lot: i64) -> Result<(), Problem> {
         self.require_more_games()?;
+        self.check_series_takes(kind)?;
         if self.settings.rated {
             ratings::check_player(&player)?;
         }
@@ -103,6 +104,18 @@ impl TournamentState {
         Ok(())
     }
 
+    /// Withdraws a player, who also forfeits any game in progress, and so is free to play elsewhere.
+    pub fn withdraw_at_once(&mut self, player: Uuid) -> Result<(), Problem> {
+        let index = self.entrant(player);
+        for (seats, leg) in self.rounds.iter_mut().flatten().flat_map(|pairing| pairing.games_mut()) {
+            let seat = Seat::BOTH.into_iter().find(|&seat| Some(seats[seat]) == index);
+            if let (Some(seat), None) = (seat, leg.result()) {
+                leg.set_ruling(Some(Outcome::win(seat.other(), Reason::Forfeit)));
+            }
+        }
+        self.withdraw(player)
+    }
+
     /// Withdraws a player who may not play, or gives their place to their heir. If the organiser is deleted, a
     /// tournament that hasn't begun is cancelled. Without its organiser, a running one starts its rounds automatically.
     pub fn go_on_without(&mut self, player: Uuid, absence: &Absence) -> Result<(), Problem> {
@@ -117,7 +130,10 @@ impl TournamentState {
         let is_organiser = player == self.organiser.id && self.co_organisers.is_empty();
         match (self.status, absence) {
             (TournamentStatus::Finished, _) => return Ok(()),
-            (TournamentStatus::Open, Absence::Deleted) if is_organiser => self.stop(),
+            (TournamentStatus::Open, Absence::Deleted) if is_organiser => {
+                self.drop_later_boards();
+                self.stop();
+            }
             _ => self.withdraw(player)?,
         }
         self.settings.manual_rounds &= !(is_organiser && self.status == TournamentStatus::Running);

@@ -24,6 +24,8 @@ pub(crate) struct TournamentState {
     /// The teachers of those classes, but for the organiser.
     pub co_organisers: Vec<Uuid>,
     pub created_at: Millis,
+    /// The id of the first tournament of its series, if it is part of one.
+    pub series: Option<Uuid>,
     pub settings: TournamentSettings,
     pub status: TournamentStatus,
     /// Set during a break. In an arena, when those who wait may next be paired.
@@ -231,6 +233,7 @@ impl TournamentState {
             classes: Vec::new(),
             co_organisers: Vec::new(),
             created_at: now,
+            series: (!settings.later_boards.is_empty()).then_some(id),
             settings,
             status: TournamentStatus::Open,
             next_round_at: None,

@@ -171,7 +171,11 @@ impl TournamentState {
         }
         for (entrant, games) in self.entrants.iter_mut().zip(abandoned) {
             let was_in_both_rounds = entrant.present_after as usize + 2 <= self.rounds.len();
-            entrant.withdrawn |= was_in_both_rounds && games == 2 * self.settings.games_per_pairing;
+            if !entrant.withdrawn && was_in_both_rounds && games == 2 * self.settings.games_per_pairing {
+                entrant.withdrawn = true;
+                // They are back for the next board.
+                entrant.arena.is_paused = self.series.is_some();
+            }
         }
     }
 }

@@ -7,12 +7,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     domain::{fair_start, names::checked_name, ratings},
-    rules::{Game, GameKind, Setup},
+    rules::{Game, GameKind, OptionValue, Setup},
     support::time::{Calendar, DAY, Millis, SECOND},
-    wire::{Clock, Code, Format, NewTournament, Problem, Seeding},
+    wire::{BoardSize, Clock, Code, Format, NewTournament, Problem, Seeding},
 };
 
 pub(crate) const MOST_ENTRANTS: usize = 1000;
+const MOST_LATER_BOARDS: usize = 11;
 const DAY_S: u32 = 86_400;
 /// How far from now a start may be set. A form offers whole minutes, so the one that has begun is still good.
 const START_WINDOW: RangeInclusive<Millis> = -60 * SECOND..=366 * DAY;
@@ -45,6 +46,9 @@ pub(crate) struct TournamentSettings {
     pub public: bool,
     pub closed: bool,
     pub chat: bool,
+    /// In a series, the boards that are still to come.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub later_boards: Vec<BoardSize>,
 }
 
 impl TournamentSettings {
@@ -61,9 +65,15 @@ impl TournamentSettings {
         request: NewTournament,
     ) -> Result<TournamentSettings, Problem> {
         check_fit_with_format(&request)?;
+        check_fit_with_series(&request)?;
         let setup = Setup::of(request.game, request.rules, request.start);
         Game::new(&setup)?;
         let setup = setup.resolved()?;
+        for size in &request.later_boards {
+            size.applied_to(&setup)
+                .resolved()
+                .map_err(|error| Code::BadRequest.because(format!("later_boards: {error}")))?;
+        }
         if request.fair_start {
             fair_start::check(&setup)?;
         }
@@ -90,7 +100,17 @@ impl TournamentSettings {
             public: request.public,
             closed: request.closed,
             chat: request.chat.unwrap_or(true),
+            later_boards: request.later_boards,
         })
+    }
+
+    /// None unless the game is Kalah.
+    pub(super) fn board_size(&self) -> Option<BoardSize> {
+        let number = |name: &str| match self.setup.rules.get(name)? {
+            OptionValue::Number(number) if self.setup.game == GameKind::Kalah => u8::try_from(*number).ok(),
+            _ => None,
+        };
+        Some(BoardSize { pits: number("pits")?, seeds: number("seeds")? })
     }
 
     pub fn check_for_agents(&self) -> Result<(), Problem> {
@@ -102,7 +122,7 @@ impl TournamentSettings {
                 .because("agents can't play with the swap rule, since their protocol has no such move")
                 .with_cause("agents_cannot_swap"));
         }
-        // An agent can't decline or withdraw, so its games must be short.
+        // An agent is entered without being asked, so its games must be short.
         match self.clock {
             Some(Clock::Live { initial_s: ..=3600, increment_s: ..=60 }) if self.show_up_s <= 600 => Ok(()),
             _ => Err(Code::BadRequest
@@ -171,6 +191,23 @@ fn check_fit_with_format(request: &NewTournament) -> Result<(), Problem> {
         return Ok(());
     };
     Err(Code::BadRequest.because(misfit))
+}
+
+fn check_fit_with_series(request: &NewTournament) -> Result<(), Problem> {
+    let misfit = if request.later_boards.is_empty() {
+        return Ok(());
+    } else if request.later_boards.len() > MOST_LATER_BOARDS {
+        format!("later_boards has at most {MOST_LATER_BOARDS} boards, not {}", request.later_boards.len())
+    } else if request.game != GameKind::Kalah {
+        "later_boards is for Kalah".to_owned()
+    } else if request.format == Format::Knockout {
+        "later_boards adds up points, which don't decide a knockout".to_owned()
+    } else if request.start.is_some() || request.fair_start || request.rated {
+        "later_boards can't go with start, fair_start or rated, which are for one size of board".to_owned()
+    } else {
+        return Ok(());
+    };
+    Err(Code::BadRequest.because(misfit).with_cause("series_misfit"))
 }
 
 fn within(name: &str, value: u32, range: RangeInclusive<u32>) -> Result<u32, Problem> {

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     support::time::{Calendar, Millis},
-    wire::{Format, Tournament, TournamentGame, TournamentPairing, TournamentStatus, TournamentSummary},
+    wire::{Format, SeriesPart, Tournament, TournamentGame, TournamentPairing, TournamentStatus, TournamentSummary},
 };
 
 impl TournamentState {
@@ -23,6 +23,7 @@ impl TournamentState {
             status: self.status,
             created_at: calendar.timestamp(self.created_at),
             starts_at: self.settings.starts_at.map(|at| calendar.timestamp(at)),
+            series: self.series.zip(self.settings.board_size()).map(|(id, size)| SeriesPart { id, size }),
         }
     }
 
@@ -75,6 +76,7 @@ impl TournamentState {
             rated: settings.rated,
             fair_start: settings.fair_start,
             seeding: settings.seeding,
+            later_boards: settings.later_boards.clone(),
             starts_in_ms: settings.starts_at.filter(|_| self.status == TournamentStatus::Open).map(time_until),
             ends_in_ms: self.ends_at.filter(|_| is_running).map(|at| if self.is_ending { 0 } else { time_until(at) }),
             ending: self.is_ending,

@@ -117,6 +117,7 @@ impl Players {
             if let Some(heir) = heir {
                 tx.record_player_change(heir, now).await?;
                 tx.transfer_reports(player, heir).await?;
+                tx.transfer_refusals(player, heir).await?;
             }
             tx.erase_player(player, ANONYMOUS, now).await?;
         }

@@ -47,6 +47,9 @@ impl Tournaments {
             Some(player) => self.store.agent(player).await?,
             None => None,
         };
+        if agent.is_some() {
+            self.check_may_enter_agents(caller).await?;
+        }
         let listing = self.store.pupil_class(asked.player.unwrap_or(caller.player.id)).await?;
         let may_meet_strangers = match caller.kind {
             PlayerKind::Pupil => check_may_meet_strangers(&self.store, caller.player.id).await,
@@ -98,7 +101,12 @@ impl Tournaments {
     }
 
     /// For the entrants from the place `first` on. One who comes back is not among them, and is never refused.
-    fn pay_for_entries(&self, payer: Uuid, tournament: &TournamentState, first: usize) -> Result<(), Problem> {
+    pub(super) fn pay_for_entries(
+        &self,
+        payer: Uuid,
+        tournament: &TournamentState,
+        first: usize,
+    ) -> Result<(), Problem> {
         match bytes_of_entries(tournament, first) {
             0 => Ok(()),
             bytes => self.limits.storage.spend(payer, bytes),

@@ -28,7 +28,7 @@ pub(super) fn bytes_of_change(tournament: &TournamentState, old: &TournamentSett
     let length = |settings: &TournamentSettings| {
         (settings.format, settings.rounds, settings.minutes, settings.games_per_pairing)
     };
-    if length(new) == length(old) && new.setup == old.setup {
+    if length(new) == length(old) && new.setup == old.setup && new.later_boards == old.later_boards {
         return 0;
     }
     bytes_of_entries(tournament, 0).saturating_sub(bytes_under(old, &tournament.entrants, 0))
@@ -43,8 +43,15 @@ pub(super) fn bytes_of_openings(tournament: &TournamentState, opened: &[Room]) -
     }
 }
 
+/// An entry in a series pays for every board that is still to come.
 fn bytes_under(settings: &TournamentSettings, entrants: &[Entrant], first: usize) -> u64 {
-    let moves_in_a_game = LazyCell::new(|| moves_in_a_random_game(&settings.setup));
+    let later = settings.later_boards.iter().map(|size| size.applied_to(&settings.setup));
+    let setups = std::iter::once(settings.setup.clone()).chain(later);
+    setups.map(|setup| bytes_on_board(settings, &setup, entrants, first)).sum()
+}
+
+fn bytes_on_board(settings: &TournamentSettings, setup: &Setup, entrants: &[Entrant], first: usize) -> u64 {
+    let moves_in_a_game = LazyCell::new(|| moves_in_a_random_game(setup));
     let arena_games_a_minute = (60 * SECOND / ARENA_GAME_EVERY) as u32;
     let entries = entrants.iter().zip(0..).skip(first).map(|(entrant, earlier_entrants)| {
         let is_builtin_bot = bot_level(entrant.player.id).is_some();

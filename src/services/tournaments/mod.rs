@@ -2,11 +2,15 @@
 //! tournament, change it in memory, and commit it with its new rooms only if nobody has changed it meanwhile.
 
 mod absences;
+mod agent_withdrawals;
+mod agents;
+mod consent;
 mod entrants;
 mod entry_cost;
 mod followers;
 mod organiser;
 mod reads;
+mod series;
 mod sweeper;
 
 use std::{collections::HashSet, sync::Arc};
@@ -30,6 +34,7 @@ use crate::{
         idempotency::replay_or,
         limits::Limits,
         rooms::{Rooms, cannot_play},
+        settings::Settings,
         storage_budget::ROOM_BYTES,
     },
     store::{Counted, IdempotencyClaim, PlayerKind, Rounds, Seating, Store, Tx, database_is_down},
@@ -46,6 +51,7 @@ pub(crate) struct Tournaments {
     store: Store,
     rooms: Rooms,
     limits: Arc<Limits>,
+    settings: Arc<Settings>,
     /// Striped by id. A node changes a tournament under its lock, so that only other nodes can make it retry.
     locks: [Mutex<()>; LOCKS],
     followers: Arc<Followers>,
@@ -55,12 +61,19 @@ pub(crate) struct Tournaments {
 }
 
 impl Tournaments {
-    pub(crate) fn new(store: Store, rooms: Rooms, limits: Arc<Limits>, views: Arc<HeavyReads>) -> Tournaments {
+    pub(crate) fn new(
+        store: Store,
+        rooms: Rooms,
+        limits: Arc<Limits>,
+        settings: Arc<Settings>,
+        views: Arc<HeavyReads>,
+    ) -> Tournaments {
         Tournaments {
             followers: Followers::new(store.clone(), views.clone()),
             store,
             rooms,
             limits,
+            settings,
             locks: std::array::from_fn(|_| Mutex::new(())),
             views,
             game_ended: Arc::default(),
@@ -164,6 +177,11 @@ impl Tournaments {
                 }
                 if let Some(earlier) = self.save_answer(&mut tx, claim, &answer).await? {
                     return Ok(earlier);
+                }
+                consent::check_consent(&mut tx, &before, &after).await?;
+                // In this commit, so that neither a crash nor a second node can lose or repeat a board.
+                if let Some(next) = after.next_in_series(&before, new_sortable_id(now), now, rand::random) {
+                    tx.add_next_in_series(&next, now).await?;
                 }
                 tx.add_players_if_new(new_players(&before, &after), now).await?;
                 if !tx.admit_seatings(arrivals).await? {

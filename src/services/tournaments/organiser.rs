@@ -6,7 +6,7 @@ use super::{Tournaments, entry_cost::bytes_of_change};
 use crate::{
     domain::tournament::TournamentState,
     store::{Rounds, database_is_down},
-    wire::{Problem, Ruling, TournamentChange},
+    wire::{Ending, Problem, Ruling, TournamentChange},
 };
 
 impl Tournaments {
@@ -31,37 +31,48 @@ impl Tournaments {
     }
 
     /// Ends it early: at once, or when the games in progress are over.
-    pub(crate) async fn finish(&self, id: Uuid, caller: Uuid, waits_for_games: bool) -> Result<(), Problem> {
-        if waits_for_games {
+    pub(crate) async fn finish(&self, id: Uuid, caller: Uuid, ending: &Ending) -> Result<(), Problem> {
+        if ending.wait {
             let stop_after_games = |tournament: &mut TournamentState| {
+                if !ending.next_board {
+                    tournament.drop_later_boards();
+                }
                 tournament.stop_after_games();
                 Ok(())
             };
             self.as_organiser(id, caller, Rounds::ForPairing, stop_after_games).await
         } else {
-            self.stop(id, caller).await
+            self.stop(id, caller, ending.next_board).await
         }
     }
 
     /// Its games stay in their players' histories. Those in progress are aborted first.
     pub(crate) async fn delete(&self, id: Uuid, caller: Uuid) -> Result<(), Problem> {
-        self.stop(id, caller).await?;
+        self.stop(id, caller, false).await?;
         let mut tx = self.store.begin().await?;
         // While a room has yet to end, only its tournament can end it.
         if tx.delete_finished_tournament(id).await? { Ok(tx.commit().await?) } else { Err(database_is_down()) }
     }
 
-    async fn stop(&self, id: Uuid, caller: Uuid) -> Result<(), Problem> {
+    async fn stop(&self, id: Uuid, caller: Uuid, goes_on_to_next_board: bool) -> Result<(), Problem> {
         self.load_to_change(id, Rounds::ForPairing).await?.require_organiser(caller)?;
-        self.end_now(id).await
+        self.call_off(id, goes_on_to_next_board).await
     }
 
-    /// Checks nobody's right to. A game that has ended by itself counts, though the sweeper had not yet recorded it.
+    /// Checks nobody's right to. No later board follows.
     pub(in crate::services) async fn end_now(&self, id: Uuid) -> Result<(), Problem> {
+        self.call_off(id, false).await
+    }
+
+    /// A game that has ended by itself counts, though the sweeper had not yet recorded it.
+    async fn call_off(&self, id: Uuid, goes_on_to_next_board: bool) -> Result<(), Problem> {
         let tournament = self.load_to_change(id, Rounds::ForPairing).await?;
         let results = self.results_of(&Vec::from_iter(tournament.live_rooms())).await?;
         let stop = |tournament: &mut TournamentState| {
             tournament.record(&results);
+            if !goes_on_to_next_board {
+                tournament.drop_later_boards();
+            }
             tournament.stop();
             Ok(Vec::from_iter(tournament.live_rooms()))
         };

@@ -2,6 +2,7 @@
 
 pub(super) mod accounts;
 pub(super) mod agent_connections;
+mod agent_entries;
 pub(super) mod all_logs;
 mod audit_log;
 pub(super) mod backup_state;

@@ -33,7 +33,7 @@ pub(crate) enum Rounds {
 }
 
 const TOURNAMENTS: &str = "SELECT t.id, version, organiser, name, kind, t.created_at, settings, status, \
-                           next_round_at, ends_at, ending FROM tournaments t JOIN players p ON p.id = organiser WHERE ";
+                           next_round_at, ends_at, ending, series FROM tournaments t JOIN players p ON p.id = organiser WHERE ";
 const ORGANISER: PlayerColumns = PlayerColumns { id: "organiser", ..PLAYER };
 
 fn unknown(_: serde_json::Error) -> StoreError {
@@ -48,6 +48,7 @@ fn without_entrants_or_rounds(row: &Row) -> Result<TournamentState, StoreError> 
         classes: Vec::new(),
         co_organisers: Vec::new(),
         created_at: row.get("created_at")?,
+        series: row.get("series")?,
         settings: serde_json::from_str(row.get("settings")?).map_err(unknown)?,
         status: row.get_enum("status")?,
         next_round_at: row.get("next_round_at")?,
@@ -117,6 +118,33 @@ impl Store {
         Ok(Some(tournament))
     }
 
+    /// Without its entrants, rounds or classes.
+    pub(crate) async fn tournament_head(&self, id: Uuid) -> Result<Option<TournamentState>, StoreError> {
+        self.fetch(sql(TOURNAMENTS).push_bind("t.id = ", id)).await?.first().map(without_entrants_or_rounds).transpose()
+    }
+
+    /// The same for each tournament of a series, in order of play.
+    pub(crate) async fn tournaments_of_series(&self, series: Uuid) -> Result<Vec<TournamentState>, StoreError> {
+        let query = sql(TOURNAMENTS).push_bind("series = ", series).push(" ORDER BY t.created_at");
+        self.fetch(query).await?.iter().map(without_entrants_or_rounds).collect()
+    }
+
+    /// The unfinished tournaments that a player is in, and whether they have withdrawn. Those that they are playing in
+    /// come first.
+    pub(crate) async fn unfinished_entries(
+        &self,
+        player: Uuid,
+        limit: u32,
+    ) -> Result<Vec<(TournamentSummary, bool)>, StoreError> {
+        let query = "SELECT t.id, version, organiser, name, p.kind, t.created_at, settings, status, next_round_at, \
+                     ends_at, ending, series, withdrawn FROM tournament_entrants e \
+                     JOIN tournaments t ON t.id = e.tournament JOIN players p ON p.id = organiser \
+                     WHERE e.player = $1 AND status <> 'finished' \
+                     ORDER BY withdrawn, status <> 'running', t.id DESC LIMIT $2";
+        let entry = |row: &Row| Ok((without_entrants_or_rounds(row)?.summary(&self.calendar()), row.get("withdrawn")?));
+        self.fetch(sql(query).bind(player).bind(limit)).await?.iter().map(entry).collect()
+    }
+
     /// Newest first.
     pub(crate) async fn tournaments(
         &self,
@@ -173,12 +201,20 @@ impl Store {
 impl Tx {
     pub(crate) async fn add_tournament(&mut self, tournament: &TournamentState) -> Result<(), StoreError> {
         let insert = "INSERT INTO tournaments (id, version, organiser, created_at, changed_at, settings, status, public, chat, \
-                      starts_at) VALUES ($1, $2, $3, $4, $4, $5, $6, $7, $8, $9)";
+                      starts_at, series) VALUES ($1, $2, $3, $4, $4, $5, $6, $7, $8, $9, $10)";
         let insert = sql(insert).bind(tournament.id).bind(tournament.version).bind(tournament.organiser.id);
         let insert =
             insert.bind(tournament.created_at).bind(to_json(&tournament.settings)).bind(name_of(tournament.status));
         let settings = &tournament.settings;
-        self.execute(insert.bind(settings.public).bind(settings.chat).bind(settings.starts_at)).await.map(drop)
+        let insert = insert.bind(settings.public).bind(settings.chat).bind(settings.starts_at);
+        self.execute(insert.bind(tournament.series)).await.map(drop)
+    }
+
+    /// For one that has entrants from its beginning.
+    pub(crate) async fn add_next_in_series(&mut self, next: &TournamentState, now: Millis) -> Result<(), StoreError> {
+        let empty = TournamentState { entrants: Vec::new(), ..next.clone() };
+        self.add_tournament(&empty).await?;
+        self.update_tournament(&empty, next, now).await.map(drop)
     }
 
     /// Makes all their public tournaments unlisted.
@@ -220,12 +256,13 @@ impl Tx {
     ) -> Result<bool, StoreError> {
         let update = "UPDATE tournaments SET version = $3, settings = $4, status = $5, next_round_at = $6, chat = $7, \
                       changed_at = $8, wake_at = $9, organiser = $10, public = $11, ends_at = $12, ending = $13, \
-                      starts_at = $14 WHERE id = $1 AND version = $2";
+                      starts_at = $14, series = $15 WHERE id = $1 AND version = $2";
         let wake_at = if after.overruled_rooms().next().is_some() { Some(now) } else { after.wake_at() };
         let update = sql(update).bind(after.id).bind(before.version).bind(after.version).bind(to_json(&after.settings));
         let update = update.bind(name_of(after.status)).bind(after.next_round_at).bind(after.settings.chat);
         let update = update.bind(now).bind(wake_at).bind(after.organiser.id).bind(after.settings.public);
-        if self.execute(update.bind(after.ends_at).bind(after.is_ending).bind(after.settings.starts_at)).await? == 0 {
+        let update = update.bind(after.ends_at).bind(after.is_ending).bind(after.settings.starts_at);
+        if self.execute(update.bind(after.series)).await? == 0 {
             return Ok(false);
         }
         self.link_classes(after.id, after.classes[before.classes.len()..].iter().map(|class| class.id)).await?;

@@ -12,11 +12,13 @@ use super::feed::Feed;
 use crate::{
     store::{Store, StoreError},
     support::time::{Millis, SECOND},
+    wire::EntrantKind,
 };
 
 const RENEW_EVERY: Duration = Duration::from_secs(3);
 const EXPIRES_AFTER: Millis = 10 * SECOND;
 const TOURNAMENTS_PER_QUERY: usize = 1000;
+const AGENTS_PER_QUERY: usize = 1000;
 
 pub(super) struct Presence {
     store: Store,
@@ -26,6 +28,14 @@ pub(super) struct Presence {
     renewed_at: Instant,
     /// As last read. It stands while the database is down.
     elsewhere: HashMap<Uuid, Vec<Uuid>>,
+    /// The entrants that are connected by the Kalah Game Protocol, to any node. It stands in the same way.
+    agents: HashSet<Uuid>,
+}
+
+fn entered_agents(feed: &Feed) -> Vec<Uuid> {
+    let Some(snapshot) = feed.snapshot().filter(|_| feed.is_followed()) else { return Vec::new() };
+    let agents = snapshot.standings.iter().filter(|placing| placing.kind == EntrantKind::Agent);
+    agents.map(|placing| placing.player.id).collect()
 }
 
 fn local_entrants(feed: &Feed) -> Vec<Uuid> {
@@ -43,6 +53,7 @@ impl Presence {
             stored: HashMap::new(),
             renewed_at: Instant::now(),
             elsewhere: HashMap::new(),
+            agents: HashSet::new(),
         }
     }
 
@@ -54,13 +65,26 @@ impl Presence {
             self.tell_other_nodes(&local).await.ok();
             self.hear_other_nodes(feeds).await.ok();
         }
+        self.find_agents(feeds).await.ok();
         for feed in feeds {
             let lists = [local.get(&feed.id), self.elsewhere.get(&feed.id)];
-            let connected = HashSet::from_iter(lists.into_iter().flatten().flatten().copied());
+            let agents = entered_agents(feed).into_iter().filter(|agent| self.agents.contains(agent));
+            let connected = HashSet::from_iter(lists.into_iter().flatten().flatten().copied().chain(agents));
             if **feed.connected.borrow() != connected {
                 feed.connected.send_replace(Arc::new(connected));
             }
         }
+    }
+
+    async fn find_agents(&mut self, feeds: &[Arc<Feed>]) -> Result<(), StoreError> {
+        let entered: HashSet<Uuid> = feeds.iter().flat_map(|feed| entered_agents(feed)).collect();
+        let entered = Vec::from_iter(entered);
+        let mut connected = HashSet::new();
+        for ids in entered.chunks(AGENTS_PER_QUERY) {
+            connected.extend(self.store.connected_agents(ids).await?);
+        }
+        self.agents = connected;
+        Ok(())
     }
 
     async fn tell_other_nodes(&mut self, local: &HashMap<Uuid, Vec<Uuid>>) -> Result<(), StoreError> {

@@ -39,7 +39,7 @@ pub(crate) struct Snapshot {
     /// The fields of the `Tournament`, but for its three lists and the countdowns that run.
     pub(super) facts: Map<String, Value>,
     deadlines: Vec<(String, Millis)>,
-    pub(super) standings: Vec<Placing>,
+    pub standings: Vec<Placing>,
     pub(super) pairings: Vec<TournamentPairing>,
     games: Vec<TournamentGame>,
     /// Each entrant's index in `standings`.

@@ -99,9 +99,8 @@ impl Snapshot {
     }
 
     fn connected_entrants(&self, following: &HashSet<Uuid>) -> ConnectedEntrants {
-        let is_connected = |placing: &&Placing| {
-            following.contains(&placing.player.id) || matches!(placing.kind, EntrantKind::Bot | EntrantKind::Agent)
-        };
+        let is_connected =
+            |placing: &&Placing| following.contains(&placing.player.id) || placing.kind == EntrantKind::Bot;
         let connected = || self.standings.iter().filter(is_connected);
         ConnectedEntrants {
             count: connected().filter(|placing| !placing.withdrawn).count(),
