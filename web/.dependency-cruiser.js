@@ -7,6 +7,7 @@ const LAYERS = [
   // The features.
   'admin',
   'about',
+  'reference',
   'home',
   'rooms',
   'offline',

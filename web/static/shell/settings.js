@@ -51,6 +51,7 @@ export function openSettings() {
       h('a.button', { href: href('/signin') }, t('device.have')),
       h('a.button', { href: accountHref() }, t('device.switch')),
     ),
+    !isOutsider() && h('p', h('a', { href: href('/reference') }, t('settings.reference'))),
   );
 }
 

@@ -15,6 +15,7 @@ export default {
   'settings.clockwise': 'Sow Sungka clockwise, with my store on the left',
   'settings.saved': 'Saved.',
   'settings.name.account': 'You also sign in with this name. If you change it, anyone can take the old one.',
+  'settings.reference': 'For programmers: the API reference',
   'device.switch': 'Switch player',
   'device.move': 'Move to another device',
   'device.have': 'I have a code',

@@ -16,6 +16,7 @@ export default {
   'settings.saved': 'Na-save na.',
   'settings.name.account':
     'Ito rin ang pangalang gamit mo sa pag-sign in. Kapag pinalitan mo, makukuha na ng iba ang luma.',
+  'settings.reference': 'Para sa mga programmer: ang sanggunian ng API',
   'device.switch': 'Magpalit ng manlalaro',
   'device.move': 'Lumipat sa ibang device',
   'device.have': 'May code ako',

@@ -15,6 +15,7 @@ export default {
   'settings.clockwise': '菲律宾播棋顺时针播撒（我的大洞在左）',
   'settings.saved': '已保存。',
   'settings.name.account': '这也是你的登录名。改名后，别人可以使用原来的名字。',
+  'settings.reference': '开发者：API 参考',
   'device.switch': '切换玩家',
   'device.move': '换到其他设备',
   'device.have': '我有登录码',
