@@ -6,7 +6,7 @@ use skillratings::glicko2::Glicko2Rating;
 use super::ratings::Rating;
 use crate::{
     rules::{GameKind, Move},
-    support::time::{Calendar, DAY, Millis},
+    support::time::{Calendar, DAY, HOUR, Millis},
     wire::{Code, Problem, Puzzle, PuzzleAttempt, PuzzleRating},
 };
 
@@ -14,7 +14,6 @@ use crate::{
 const PUZZLE_RATINGS: [(u8, i64); 5] = [(1, 1200), (2, 1500), (3, 1800), (4, 2100), (5, 2400)];
 /// Puzzles of one difficulty are not all equally hard.
 const PUZZLE_DEVIATION: f64 = 100.0;
-const HOUR: Millis = DAY / 24;
 /// The time zones furthest from UTC.
 const MOST_BEHIND: Millis = 12 * HOUR;
 const MOST_AHEAD: Millis = 14 * HOUR;

@@ -13,9 +13,13 @@ const DEFAULT_PAGE: u32 = 50;
 const LARGEST_PAGE: u32 = 200;
 
 pub(crate) fn page_size(limit: Option<u32>) -> Result<u32, Problem> {
-    match limit.unwrap_or(DEFAULT_PAGE) {
-        size @ 1..=LARGEST_PAGE => Ok(size),
-        size => Err(Code::BadRequest.because(format!("limit must be from 1 to {LARGEST_PAGE}, not {size}"))),
+    checked_size(limit.unwrap_or(DEFAULT_PAGE), LARGEST_PAGE)
+}
+
+pub(crate) fn checked_size(size: u32, largest: u32) -> Result<u32, Problem> {
+    match (1..=largest).contains(&size) {
+        true => Ok(size),
+        false => Err(Code::BadRequest.because(format!("limit must be from 1 to {largest}, not {size}"))),
     }
 }
 

@@ -9,7 +9,9 @@ use jiff::Timestamp;
 pub(crate) type Millis = i64;
 
 pub(crate) const SECOND: Millis = 1000;
-pub(crate) const DAY: Millis = 86_400 * SECOND;
+pub(crate) const MINUTE: Millis = 60 * SECOND;
+pub(crate) const HOUR: Millis = 60 * MINUTE;
+pub(crate) const DAY: Millis = 24 * HOUR;
 
 /// This machine's clock, which may step either way. What is stored goes by `Store::now`, on which all nodes agree.
 pub(crate) fn system_now() -> Millis {

@@ -4,12 +4,9 @@ use super::Language;
 use crate::{
     domain::names::GIVEN_NAMES,
     rules::GameKind,
-    support::time::{DAY, Millis, SECOND},
+    support::time::{DAY, HOUR, MINUTE, Millis},
     wire::OfferKind,
 };
-
-const MINUTE: Millis = 60 * SECOND;
-const HOUR: Millis = 60 * MINUTE;
 
 /// A game that is not here goes by its title.
 const CHINESE_GAMES: [(&str, &str); 3] = [("kalah", "卡拉棋"), ("sungka", "菲律宾播棋"), ("watermelon", "西瓜棋")];

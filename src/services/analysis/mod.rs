@@ -12,4 +12,5 @@ mod to_wire;
 
 pub(crate) use positions::{ANALYSIS_NODES, ANALYSIS_TIME};
 pub(crate) use puzzle_id::PuzzleId;
+pub(crate) use puzzles::no_puzzles;
 pub(crate) use service::Analyses;

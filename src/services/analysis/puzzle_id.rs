@@ -1,6 +1,6 @@
 //! Naming puzzles, and choosing one for a day.
 
-use std::{fmt, str::FromStr};
+use std::str::FromStr;
 
 use jiff::civil::Date;
 
@@ -68,11 +68,5 @@ impl FromStr for PuzzleId {
         };
         let unknown = || Code::NotFound.because(format!("there is no puzzle {text:?}: an id is such as 3-48213"));
         text.trim().split_once('-').and_then(read).ok_or_else(unknown)
-    }
-}
-
-impl fmt::Display for PuzzleId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}-{}", self.difficulty, self.number)
     }
 }

@@ -35,12 +35,16 @@ impl Analyses {
     }
 }
 
+pub(crate) fn no_puzzles(game: GameKind) -> Problem {
+    Code::NotFound.because(format!("{} has no puzzles", game.title()))
+}
+
 fn generate(game: GameKind, id: PuzzleId, tables: &Tables) -> Result<Puzzle, Problem> {
     let PuzzleId { difficulty, number } = id;
     let generated = catalog::puzzle(game, difficulty, number, tables);
-    let generated = generated.ok_or_else(|| Code::NotFound.because(format!("{} has no puzzles", game.title())))?;
+    let generated = generated.ok_or_else(|| no_puzzles(game))?;
     let setup = generated.setup(game);
     let solution = generated.solution;
     let positions = every_standing(&setup, solution.clone())?.collect::<Result<_, _>>()?;
-    Ok(Puzzle { id: id.to_string(), difficulty, setup: setup.resolved()?, solution, positions })
+    Ok(Puzzle { id: id.of(game).id(), difficulty, setup: setup.resolved()?, solution, positions })
 }

@@ -5,10 +5,9 @@ use jiff::Timestamp;
 
 use crate::{
     store::{CertificateId, FailedOrder},
-    support::time::{Millis, SECOND, system_now},
+    support::time::{MINUTE, Millis, SECOND, system_now},
 };
 
-const MINUTE: Millis = 60 * SECOND;
 /// The first and the longest wait. Let's Encrypt allows five failed validations an hour, and this makes four.
 const WAITS: (Millis, Millis) = (2 * MINUTE, 180 * MINUTE);
 /// The same, after a failure that has spent none of the authority's limits.

@@ -10,9 +10,9 @@ use crate::{
     store::{MatchQuery, Store},
     support::{
         heavy_reads::Reader,
-        paging::{cut_page, read_cursor, write_cursor},
+        paging::{checked_size, cut_page, read_cursor, write_cursor},
     },
-    wire::{Code, MatchFilter, PastOpponentFilter, PastOpponentPage, Problem},
+    wire::{MatchFilter, PastOpponentFilter, PastOpponentPage, Problem},
 };
 
 const LARGEST_PAGE: u32 = 1000;
@@ -43,10 +43,7 @@ impl History {
         reader: Reader,
     ) -> Result<PastOpponentPage, Problem> {
         let PastOpponentFilter { name, limit, cursor } = wanted;
-        let size = limit.unwrap_or(LARGEST_PAGE);
-        if !(1..=LARGEST_PAGE).contains(&size) {
-            return Err(Code::BadRequest.because(format!("limit must be from 1 to {LARGEST_PAGE}, not {size}")));
-        }
+        let size = checked_size(limit.unwrap_or(LARGEST_PAGE), LARGEST_PAGE)?;
         if self.store.players([player]).await?.is_empty() || self.store.is_hidden_from(player, reader.player).await? {
             return Err(no_player(player));
         }

@@ -9,7 +9,7 @@ use crate::{
     engine::catalog,
     rules::GameKind,
     services::{
-        analysis::{Analyses, PuzzleId},
+        analysis::{Analyses, PuzzleId, no_puzzles},
         storage_budget::ROW_BYTES,
     },
     support::worker_pool::too_busy,
@@ -17,10 +17,7 @@ use crate::{
 };
 
 fn check_has_puzzles(game: GameKind) -> Result<(), Problem> {
-    match catalog::has_puzzles(game) {
-        true => Ok(()),
-        false => Err(Code::NotFound.because(format!("{} has no puzzles", game.title()))),
-    }
+    if catalog::has_puzzles(game) { Ok(()) } else { Err(no_puzzles(game)) }
 }
 
 impl Practice {

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     domain::tournament::Absence,
-    store::db::{Row, Store, StoreError, Tx, sql},
+    store::db::{Row, Sql, Store, StoreError, Tx, sql},
     support::time::Millis,
 };
 
@@ -61,8 +61,11 @@ impl Store {
 
     /// Keeps other nodes from taking it up for a while.
     pub(crate) async fn renew_departure(&self, player: Uuid) -> Result<(), StoreError> {
-        let update = sql("UPDATE departures SET worked_at = $1 WHERE player = $2");
-        self.execute(update.bind(self.now()).bind(player)).await.map(drop)
+        self.execute(self.departure_renewal(player)).await.map(drop)
+    }
+
+    pub(super) fn departure_renewal(&self, player: Uuid) -> Sql {
+        sql("UPDATE departures SET worked_at = $1 WHERE player = $2").bind(self.now()).bind(player)
     }
 
     /// Those of a tournament's entrants and its organiser who may not play. A class-only pupil may only if a teacher
@@ -122,8 +125,7 @@ impl Store {
                     (SELECT room, at, id FROM chat WHERE author = $1 LIMIT $3)";
         let mut tx = self.begin().await?;
         // This comes first, so that two nodes take turns.
-        let renew = sql("UPDATE departures SET worked_at = $1 WHERE player = $2");
-        tx.execute(renew.bind(self.now()).bind(guest)).await?;
+        tx.execute(self.departure_renewal(guest)).await?;
         let imports = tx.execute(sql(imports).bind(guest).bind(heir).bind(ROWS_AT_ONCE)).await?;
         let lines = tx.execute(sql(chat).bind(guest).bind(heir).bind(ROWS_AT_ONCE)).await?;
         let count = sql("UPDATE departures SET games = games + $1 WHERE player = $2");

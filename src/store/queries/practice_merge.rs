@@ -20,8 +20,7 @@ impl Store {
         if tx.has_departure(heir).await? {
             return Ok(false);
         }
-        let renew = sql("UPDATE departures SET worked_at = $1 WHERE player = $2");
-        tx.execute(renew.bind(self.now()).bind(guest)).await?;
+        tx.execute(self.departure_renewal(guest)).await?;
         let rows = tx.fetch(sql(ATTEMPTS).bind(guest).push_bind(" LIMIT ", ATTEMPTS_AT_ONCE)).await?;
         let attempts = rows.iter().map(attempt).collect::<Result<Vec<_>, _>>()?;
         for &moved in &attempts {

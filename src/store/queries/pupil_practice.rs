@@ -10,7 +10,7 @@ use super::{
 use crate::{
     rules::GameKind,
     store::db::{Row, Sql, Store, StoreError, sql},
-    wire::{FinishedLesson, PracticeTotals, PupilPractice, PupilPuzzle},
+    wire::{PracticeTotals, PupilPractice, PupilPuzzle},
 };
 
 const PUZZLES_LISTED: u32 = 50;
@@ -30,7 +30,8 @@ impl Store {
         pupil: Uuid,
         period: ProgressQuery,
     ) -> Result<PracticeTotals, StoreError> {
-        let lessons_finished = self.pupil_lessons(pupil, period).await?.len() as i64;
+        let lessons = sql("SELECT count(*) AS lessons FROM finished_lessons WHERE player = $1").bind(pupil);
+        let lessons_finished = self.fetch(for_teacher(lessons, "finished_at", period)).await?[0].get("lessons")?;
         let query = "SELECT count(*) AS tried, count(CASE WHEN first_try THEN 1 END) AS first_tries \
                      FROM puzzle_attempts WHERE player = $1";
         let counts = self.fetch(for_teacher(sql(query).bind(pupil), "tried_at", period)).await?.remove(0);
@@ -43,7 +44,7 @@ impl Store {
 
     /// It shows first tries alone, since a later one may have come after the pupil left.
     pub(crate) async fn pupil_practice(&self, pupil: Uuid, period: ProgressQuery) -> Result<PupilPractice, StoreError> {
-        let lessons = self.pupil_lessons(pupil, period).await?;
+        let lessons = self.fetch_lessons(for_teacher(sql(LESSONS).bind(pupil), "finished_at", period)).await?;
         let query = for_teacher(sql(ATTEMPTS).bind(pupil), "tried_at", period);
         let rows = self.fetch(query.push_bind(" ORDER BY tried_at DESC LIMIT ", PUZZLES_LISTED)).await?;
         let first_try = |row: &Row| -> Result<PupilPuzzle, StoreError> {
@@ -57,9 +58,5 @@ impl Store {
             })
         };
         Ok(PupilPractice { puzzles: rows.iter().map(first_try).collect::<Result<_, _>>()?, lessons })
-    }
-
-    async fn pupil_lessons(&self, pupil: Uuid, period: ProgressQuery) -> Result<Vec<FinishedLesson>, StoreError> {
-        self.fetch_lessons(for_teacher(sql(LESSONS).bind(pupil), "finished_at", period)).await
     }
 }

@@ -23,7 +23,8 @@ pub(super) fn decode(body: &str) -> Result<Review, StoreError> {
     serde_json::from_str::<StoredReview>(body).map(Review::from).map_err(unknown)
 }
 
-/// Stored rows must stay readable, so keep every name, and give a new field a default.
+/// Stored rows must stay readable, so keep every name, and give a new field a default. serde's `remote` can't reach
+/// into a list or an option, so the types that stand in one are converted instead.
 #[derive(Serialize, Deserialize)]
 struct StoredReview {
     values: Vec<StoredValuation>,

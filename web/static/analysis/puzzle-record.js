@@ -90,8 +90,7 @@ export async function puzzleRecord({ game, puzzle, date, isDaily, signal }) {
     } catch (error) {
       const entry = unsent(NOBODY);
       if (entry) markDelayed(entry);
-      const mayPass = error instanceof ApiError && (error.isTransient || error.code === 'rate_limited');
-      if (mayPass) setTimeout(becomePlayer, backoff(failures + 1), failures + 1);
+      if (error instanceof ApiError && error.mayPassLater) setTimeout(becomePlayer, backoff(failures + 1), failures + 1);
     }
   }
 

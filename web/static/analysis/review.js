@@ -88,8 +88,7 @@ export class Review {
       this.#replay.seek(this.#ply === verdictPly ? this.#verdictPly : undefined);
     };
     const fail = (/** @type {unknown} */ error) => {
-      const mayPass = error instanceof ApiError && (error.isTransient || error.code === 'rate_limited');
-      if (mayPass) this.#followUpIn(ASK_AFTER_FAILURE_MS);
+      if (error instanceof ApiError && error.mayPassLater) this.#followUpIn(ASK_AFTER_FAILURE_MS);
       else fill(this.#notice);
     };
     if (!this.#replay.signal.aborted) this.#timer = setTimeout(() => followUp().catch(fail), delay);

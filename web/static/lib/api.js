@@ -25,6 +25,11 @@ export class ApiError extends Error {
   get isTransient() {
     return this.code === 'offline' || this.code === 'unavailable';
   }
+
+  /** The same, after a wait that a limit may ask for. */
+  get mayPassLater() {
+    return this.isTransient || this.code === 'rate_limited';
+  }
 }
 
 /**

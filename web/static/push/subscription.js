@@ -77,7 +77,7 @@ const register = (body, token) =>
   api('PUT', '/me/push', { body, token, repeatable: true }).then(
     () => true,
     (error) => {
-      if (!(error instanceof ApiError) || error.isTransient || error.code === 'rate_limited') throw error;
+      if (!(error instanceof ApiError) || error.mayPassLater) throw error;
       // One player who is signed out or banned must not keep the others from being told.
       return error.code !== 'bad_request';
     },

@@ -286,7 +286,7 @@ export class Room {
 
   /** @type {(error: ApiError, id: unknown) => Promise<void>} */
   async #onError(error, id) {
-    const later = error.isTransient || error.code === 'rate_limited';
+    const later = error.mayPassLater;
     const waitMs = error.problem.retry_after_ms ?? 0;
     if (error.code !== 'unauthorized' && this.#queue.onError(error, id)) return;
     if (id === 'hello' && error.isTransient) return this.socket.reconnect();
