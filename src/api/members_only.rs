@@ -1,5 +1,7 @@
 //! The one place where a closed site turns outsiders away. A route needs a member unless it is listed here.
 
+use std::borrow::Cow;
+
 use axum::{
     extract::{MatchedPath, Request, State},
     http::{Method, header},
@@ -53,7 +55,7 @@ pub(super) async fn guard(State(app): State<App>, mut request: Request, next: Ne
     if OPEN.contains(&route) || route.strip_prefix(API).is_some_and(|route| OPEN_IN_API.contains(&(method, route))) {
         return Ok(next.run(request).await);
     }
-    let token = shown_token(&app, &request, is_read);
+    let token = ShownToken::of(shown_token(&app, &request, is_read).as_deref());
     if SOCKETS.contains(&route) {
         request.extensions_mut().insert(token);
         return Ok(next.run(request).await);
@@ -72,12 +74,10 @@ pub(super) async fn guard(State(app): State<App>, mut request: Request, next: Ne
 }
 
 /// A link or a socket can't send a header, so a cookie will do for reading. It makes nobody a route's caller.
-fn shown_token(app: &App, request: &Request, is_read: bool) -> ShownToken {
+pub(super) fn shown_token<'a>(app: &App, request: &'a Request, is_read: bool) -> Option<Cow<'a, str>> {
     let headers = request.headers();
     match headers.get(header::AUTHORIZATION) {
-        None if is_read => {
-            ShownToken::of(download_token(headers).or_else(|| current_token(&app.site, headers)).as_deref())
-        }
-        header => ShownToken::of(header.and_then(bearer_token)),
+        None if is_read => download_token(headers).or_else(|| current_token(&app.site, headers)).map(Cow::Owned),
+        header => header.and_then(bearer_token).map(Cow::Borrowed),
     }
 }

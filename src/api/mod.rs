@@ -4,6 +4,7 @@ mod app;
 mod members_only;
 mod router;
 mod routes;
+mod scopes;
 mod side_ports;
 mod transport;
 mod web;

@@ -12,6 +12,7 @@ use tower_http::cors::{AllowHeaders, AllowMethods, AllowOrigin, CorsLayer};
 use super::{
     API, App, members_only,
     routes::{documented_routes, kgp, probes, specs},
+    scopes,
     transport::{compression, error},
     web,
 };
@@ -30,6 +31,7 @@ pub(crate) fn router(app: App) -> Router {
                 Code::BadRequest.because(format!("this route takes no {method}")),
             )
         })
+        .layer(from_fn_with_state(app.clone(), scopes::guard))
         .layer(from_fn_with_state(app.clone(), members_only::guard))
         .layer(compression::layer())
         .with_state(app.clone());

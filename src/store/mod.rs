@@ -47,6 +47,7 @@ pub(crate) use queries::{
     retention::ExpiringGames,
     reviews::{KeptReview, ReviewAttempt},
     rooms::{Reschedule, RoomList},
+    scoped_tokens::ScopedTokenRecord,
     seating::Seating,
     tournaments::{Rounds, TournamentList},
 };

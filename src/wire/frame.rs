@@ -12,7 +12,7 @@ pub enum Command {
     /// Take my seat if I have one, else the free one. A spectator may send it too.
     #[non_exhaustive]
     Join {
-        /// The player's token.
+        /// The player's token. A scoped one needs `play`.
         #[serde(deserialize_with = "token")]
         token: String,
     },

@@ -141,6 +141,7 @@ pub(crate) struct LobbyChanges {
 pub(crate) enum StreamCommand {
     /// Tell me of my open challenges and my games, and then of each change.
     Listen {
+        /// A scoped one may have any scope, but only `play` keeps a seek open.
         token: String,
         /// The last `cursor` heard before a drop. What has closed or ended since is told too.
         cursor: Option<String>,

@@ -33,9 +33,12 @@ pub(crate) struct Me {
     /// This pupil plays and hears only their class. Left out if false.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub class_only: bool,
-    /// Left out for a player who has none.
+    /// Left out for a player who has none, and for a scoped token.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub role: Option<super::StaffRole>,
+    /// Left out unless the token is a scoped one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scope: Option<super::Scope>,
 }
 
 /// Who is behind an account. No two accounts share a name.

@@ -21,7 +21,8 @@ pub(crate) enum FollowerCommand {
         #[serde(default)]
         id: u32,
         /// With it, the view has `me`, and for an organiser `connected`. An entrant then counts as connected.
-        /// A closed site needs a member's, here or on the upgrade.
+        /// A closed site needs a member's, here or on the upgrade. A scoped one may have any scope, but only `play`
+        /// counts as connected.
         token: Option<String>,
         #[serde(default)]
         show: Showing,

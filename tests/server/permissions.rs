@@ -2,7 +2,7 @@
 //!
 //! One world is made, and each row that takes something away runs on a copy of its folder.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use futures_util::{StreamExt, stream};
 use serde_json::{Value, json};
@@ -18,6 +18,10 @@ use crate::{
 /// The columns of `permissions.txt`, and then one who must get just what the other player gets.
 const CALLERS: [&str; 8] =
     ["stranger", "guest", "other player", "owner", "organiser", "moderator", "administrator", "appointed organiser"];
+
+const SCOPES: [&str; 3] = ["read", "play", "organise"];
+/// The callers who have a token of each scope: the owner, the organiser and the administrator.
+const WITH_TOKENS: [usize; 3] = [3, 4, 6];
 
 /// What a closed site answers a stranger as an open one does. Its sockets open too, and then send nothing.
 const OPEN_TO_STRANGERS: [&str; 7] = [
@@ -55,6 +59,8 @@ struct Row {
     route: String,
     /// With `$` before each name.
     path: String,
+    /// Those that may do this. None if the row doesn't say.
+    scopes: Option<Vec<String>>,
     statuses: [u16; CALLERS.len()],
     body: String,
 }
@@ -78,6 +84,10 @@ impl Row {
         Row { statuses, ..self.clone() }
     }
 
+    fn allows(&self, scope: &str) -> bool {
+        self.scopes.iter().flatten().any(|allowed| allowed == scope)
+    }
+
     fn is_destructive(&self) -> bool {
         if HARMLESS.contains(&self.route.as_str()) || HARMLESS.contains(&self.name().as_str()) {
             return false;
@@ -92,7 +102,7 @@ impl Row {
 fn rows() -> Vec<Row> {
     let table = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/server/permissions.txt")).unwrap();
     let rows = table.lines().filter(|line| !line.is_empty() && !line.starts_with('#')).map(|line| {
-        let mut words = line.split_whitespace();
+        let mut words = line.split_whitespace().peekable();
         let (method, written) = (words.next().unwrap().to_owned(), words.next().unwrap());
         let (route, path): (Vec<_>, Vec<_>) = (written.split('/'))
             .map(|part| match part.strip_suffix('}').and_then(|part| part.split_once('=')) {
@@ -100,12 +110,17 @@ fn rows() -> Vec<Row> {
                 None => (part.to_owned(), part.to_owned()),
             })
             .unzip();
+        let scopes = words.next_if(|word| word.parse::<u16>().is_err()).map(|word| match word {
+            "-" => Vec::new(),
+            "read" => SCOPES.map(str::to_owned).to_vec(),
+            _ => word.split(',').map(str::to_owned).collect(),
+        });
         let mut statuses =
             Vec::from_iter(words.by_ref().take(CALLERS.len() - 1).map(|word| word.parse::<u16>().unwrap()));
         statuses.push(statuses[2]);
         let statuses = statuses.try_into().unwrap();
         let route = route.join("/").split('?').next().unwrap().to_owned();
-        Row { method, route, path: path.join("/"), statuses, body: Vec::from_iter(words).join(" ") }
+        Row { method, route, path: path.join("/"), scopes, statuses, body: Vec::from_iter(words).join(" ") }
     });
     rows.collect()
 }
@@ -113,6 +128,8 @@ fn rows() -> Vec<Row> {
 /// The callers, and one of everything that a route can name.
 struct World {
     callers: [Option<Guest>; CALLERS.len()],
+    /// By caller and scope.
+    scoped: HashMap<(usize, &'static str), Guest>,
     things: Vec<(&'static str, String)>,
 }
 
@@ -138,6 +155,7 @@ impl World {
             ("challenge", text(&make("/challenges", json!({"to": owner.id, "game": "kalah"}), &bot).await["id"])),
             ("match", finished.id),
         ];
+        things.push(("token", text(&make("/me/tokens", json!({"name": "Old", "scope": "read"}), &owner).await["id"])));
         let import = server.api("POST", "/matches/import").body("[Game kalah] 3").by(&owner).await.ok();
         things.push(("import", text(&import["id"])));
         for stage in ["open", "running"] {
@@ -182,7 +200,13 @@ impl World {
         things.extend([("invitation", text(&invitation["id"])), ("secret", text(&invitation["secret"]))]);
         let players = [guest, other, owner, organiser, moderator, administrator, appointed];
         let callers = std::array::from_fn(|caller| caller.checked_sub(1).map(|player| players[player].clone()));
-        World { callers, things }
+        let mut scoped = HashMap::new();
+        for caller in WITH_TOKENS {
+            for scope in SCOPES {
+                scoped.insert((caller, scope), server.scoped(&players[caller - 1], scope).await);
+            }
+        }
+        World { callers, scoped, things }
     }
 
     fn fill(&self, template: &str) -> String {
@@ -201,6 +225,26 @@ impl World {
             let (status, said) = self.try_as(server, spec, row, self.callers[caller].as_ref()).await;
             if status != row.statuses[caller] {
                 faults.push(format!("{} as the {}: {status} {said:.200}", row.name(), CALLERS[caller]));
+            }
+        }
+        faults
+    }
+
+    /// Tries each scope's token of a caller whom the row lets through. It must get what they get, or a refusal of its scope.
+    async fn try_scopes(&self, server: &Server, spec: &Spec, row: &Row) -> Vec<String> {
+        let mut faults = Vec::new();
+        for scope in SCOPES {
+            let mut callers = WITH_TOKENS;
+            if scope == "organise" {
+                callers.swap(0, 1);
+            }
+            let caller = callers.into_iter().find(|caller| row.statuses[*caller] < 400).unwrap_or(callers[0]);
+            let (status, said) = self.try_as(server, spec, row, Some(&self.scoped[&(caller, scope)])).await;
+            let is_out_of_scope = status == 403 && said.contains(&format!("has the scope {scope}"));
+            let is_right =
+                if row.allows(scope) { status == row.statuses[caller] && !is_out_of_scope } else { is_out_of_scope };
+            if !is_right {
+                faults.push(format!("{} as the {}, with {scope}: {status} {said:.200}", row.name(), CALLERS[caller]));
             }
         }
         faults
@@ -240,6 +284,18 @@ async fn the_table_has_every_route_and_agrees_on_which_need_a_token() {
     assert!(missing.is_empty() && stale.is_empty(), "missing from the table: {missing:?}\nonly in it: {stale:?}");
 }
 
+#[tokio::test]
+async fn every_row_names_its_scopes_and_the_description_agrees() {
+    let spec = Server::start(&Database::sqlite()).await.get("/openapi.json").await.ok();
+    let rows = rows();
+    for row in &rows {
+        assert!(row.scopes.is_some(), "{} names no scope: `-` is for none", row.name());
+        let is_allowed = |scope: &&str| rows.iter().any(|other| other.name() == row.name() && other.allows(scope));
+        let allowed = Vec::from_iter(SCOPES.into_iter().filter(is_allowed));
+        assert_eq!(spec["paths"][&row.route][row.method.to_lowercase()]["x-scopes"], json!(allowed), "{}", row.name());
+    }
+}
+
 /// Starts a server on a copy of a stopped server's folder.
 async fn start_on_copy(original: &Database, flags: &[&str]) -> Server {
     let (from, copy) = (original.path(""), Database::sqlite());
@@ -273,6 +329,16 @@ async fn every_caller_gets_what_the_table_says_on_an_open_site_and_a_closed_one(
     };
     let closed_flags = [&flags[..], &["--members-only", "--organisers", "appointed"]].concat();
     let closed_rows = rows().iter().map(Row::on_closed_site).collect();
-    let (open, closed) = tokio::join!(try_rows(rows(), flags), try_rows(closed_rows, closed_flags));
+    let (open, closed) = tokio::join!(try_rows(rows(), flags.clone()), try_rows(closed_rows, closed_flags));
     assert!(open.is_empty() && closed.is_empty(), "on an open site:\n{open}\non a closed site:\n{closed}");
+
+    // A row that refuses every scope takes nothing away.
+    let (shared, mut faults) = (start_on_copy(&original.database, &flags).await, Vec::new());
+    for row in rows().iter().filter(|row| row.scopes.is_some()) {
+        faults.extend(match row.is_destructive() && SCOPES.iter().any(|scope| row.allows(scope)) {
+            true => world.try_scopes(&start_on_copy(&original.database, &flags).await, spec, row).await,
+            false => world.try_scopes(&shared, spec, row).await,
+        });
+    }
+    assert!(faults.is_empty(), "with scoped tokens:\n{}", faults.join("\n"));
 }

@@ -44,7 +44,7 @@ async fn register(
     app.players.register(guest, &new, address, device.as_deref()).await.map(created)
 }
 
-/// Change the password, which signs every other device out.
+/// Change the password, which signs every other device out and revokes every scoped token.
 #[utoipa::path(put, path = "/me/password", tag = "players", request_body = PasswordChange, security(("token" = [])), responses((status = 200, body = DeviceKey)))]
 async fn change_password(
     State(app): State<App>,
@@ -96,7 +96,7 @@ async fn revoke_device(State(app): State<App>, caller: Caller, Id(id): Id) -> Re
 /// All that the server keeps of the caller, streamed.
 #[utoipa::path(
     get, path = "/me/export", tag = "players", security(("token" = [])),
-    responses((status = 200, body = Object, description = "`profile`, `devices`, `bots`, `blocks`, `challenges`, `pupil_of`, `moderation`, `rating_changes`, `chat`, `tournaments`, `classes`, `unfinished_games` and `matches`. `unfinished_games_left_out` and `matches_left_out` count those that are damaged.")),
+    responses((status = 200, body = Object, description = "`profile`, `devices`, `tokens`, `bots`, `blocks`, `challenges`, `pupil_of`, `moderation`, `rating_changes`, `chat`, `tournaments`, `classes`, `unfinished_games` and `matches`. `unfinished_games_left_out` and `matches_left_out` count those that are damaged.")),
 )]
 async fn export_me(
     State(app): State<App>,

@@ -67,7 +67,7 @@ async fn permit_download(
     headers: HeaderMap,
     Body(PermitRequest { password }): Body<PermitRequest>,
 ) -> Result<impl IntoResponse, Problem> {
-    app.players.actor(caller.player.id, StaffRole::Administrator).await?;
+    app.players.actor(&caller, StaffRole::Administrator).await?;
     app.backups.check_exists(&name).await?;
     let route = download_route(&name);
     let permit = app.players.permit(&caller, &password, &route).await?;
@@ -90,7 +90,7 @@ async fn download_backup(
     Path(name): Path<String>,
     headers: HeaderMap,
 ) -> Result<impl IntoResponse, Problem> {
-    let actor = app.players.actor(caller.player.id, StaffRole::Administrator).await?;
+    let actor = app.players.actor(&caller, StaffRole::Administrator).await?;
     let cookies = headers.typed_get::<Cookie>();
     let permit = cookies.as_ref().and_then(|cookies| cookies.get(PERMIT_COOKIE)).unwrap_or_default();
     app.players.check_permit(&caller, permit, &download_route(&name)).await?;

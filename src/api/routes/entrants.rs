@@ -12,7 +12,7 @@ use crate::{
             reply::{Created, created, no_content},
         },
     },
-    wire::{Cards, Entered, NewCards, NewEntrant, NewPupils, Problem, Pupils},
+    wire::{Cards, Entered, NewCards, NewEntrant, NewPupils, Problem, Pupils, Scope},
 };
 
 pub(super) fn routes() -> OpenApiRouter<App> {
@@ -35,6 +35,11 @@ async fn enter_tournament(
     Id(id): Id,
     Idempotent(body, key): Idempotent<NewEntrant>,
 ) -> Result<Created<Entered>, Problem> {
+    match body {
+        NewEntrant { class: Some(_), .. } => caller.require_sign_in()?,
+        NewEntrant { bot: None, player: None, .. } => caller.require(Scope::Play)?,
+        _ => caller.require(Scope::Organise)?,
+    }
     app.tournaments.enter(id, &caller, &body, key.claim_for(&caller).as_ref()).await.map(created)
 }
 
@@ -45,6 +50,7 @@ async fn withdraw_entrant(
     caller: Caller,
     Path((id, player)): Path<(Uuid, Uuid)>,
 ) -> Result<StatusCode, Problem> {
+    caller.require(if player == caller.player.id { Scope::Play } else { Scope::Organise })?;
     app.tournaments.withdraw(id, caller.player.id, player).await.map(no_content)
 }
 

@@ -20,7 +20,7 @@ use crate::{
         players::{Access, Identity, ShownToken},
     },
     support::limiter::{FrameRate, Slot},
-    wire::{Code, Notice, Problem, StreamCommand},
+    wire::{Code, Notice, Problem, Scope, StreamCommand},
 };
 
 /// For `listen` or `watch_lobby` to succeed.
@@ -138,10 +138,10 @@ impl EventSocket {
                 Ok(Vec::new())
             }
             StreamCommand::Listen { token, cursor, inbox } => {
-                let identity = self.app.players.identify(&token).await?;
-                self.app.limits.player_requests.admit(&identity.player.id)?;
+                let identity = self.app.players.identify_for(&token, Scope::Read).await?;
+                self.app.limits.player_requests.admit(&identity.rate_key())?;
                 let slot = self.app.limits.player_sockets.admit(identity.player.id)?;
-                let (stream, notices) = self.app.lobby.listen(identity.player.id, cursor.as_deref(), inbox).await?;
+                let (stream, notices) = self.app.lobby.listen(&identity, cursor.as_deref(), inbox).await?;
                 self.listener = Some(Listener { identity, stream, _slot: slot });
                 Ok(notices)
             }

@@ -32,6 +32,7 @@ mod push;
 mod reports;
 mod room_socket;
 mod rooms;
+mod scoped_tokens;
 mod series;
 mod settings;
 mod site;
@@ -54,6 +55,7 @@ pub(super) fn documented_routes() -> OpenApiRouter<App> {
         cookie::routes(),
         merge::routes(),
         bot_accounts::routes(),
+        scoped_tokens::routes(),
         profiles::routes(),
         staff::routes(),
         moderation::routes(),

@@ -25,7 +25,7 @@ use crate::{
         rooms::{Connection, encode},
     },
     support::limiter::{FrameRate, Slot},
-    wire::{Code, Command, Frame, Problem},
+    wire::{Code, Command, Frame, Problem, Scope},
 };
 
 /// For `join` or `watch` to succeed.
@@ -73,7 +73,7 @@ struct RoomSocket {
     connection: Connection,
     player: Option<(Arc<Identity>, Slot<Uuid>)>,
     upgrade_token: ShownToken,
-    /// A spectator's. A seat's token is checked with each command and heartbeat.
+    /// A spectator's, or a scoped token's. A seat's token is also checked with each command and heartbeat.
     access: Access,
     rate: FrameRate,
     /// The frame after an accepted move doesn't count against the rate, so that no limit slows a fast game.
@@ -183,18 +183,18 @@ impl RoomSocket {
         let Some((identity, _)) = &mut self.player else { return Ok(None) };
         self.app.players.confirm(identity).await?;
         self.app.limits.storage.set_address(identity.player.id, self.address);
-        self.app.rooms.admit_command(self.room, command).await
+        self.app.rooms.admit_command(self.room, identity.player.id, command).await
     }
 
     async fn join(&mut self, token: &str) -> Result<(), Problem> {
-        let identity = self.app.players.identify(token).await?;
+        let identity = self.app.players.identify_for(token, Scope::Play).await?;
         if self.player.as_ref().is_some_and(|(seated, _)| seated.player.id != identity.player.id) {
             return Err(Code::Forbidden.because("this socket is another player's: open one for each"));
         }
         let slot = self.app.limits.player_sockets.admit(identity.player.id)?;
         self.connection.join(&identity.player).await?;
+        self.access = self.app.players.access_of(&identity);
         self.player = Some((identity, slot));
-        self.access = Access::default();
         Ok(())
     }
 

@@ -46,6 +46,7 @@ async fn open_room(
     caller: Caller,
     Idempotent(body, key): Idempotent<NewRoom>,
 ) -> Result<Created<OpenedRoom>, Problem> {
+    caller.require(wire::Scope::Play)?;
     app.rooms.open(&caller.player, &body, key.claim_for(&caller).as_ref()).await.map(created)
 }
 

@@ -53,6 +53,7 @@ fn openapi(base_path: &str) -> Value {
         }
         operation["responses"]["default"] = json!({"$ref": "#/components/responses/Refusal"});
     }
+    crate::api::scopes::describe(&mut spec);
     spec
 }
 

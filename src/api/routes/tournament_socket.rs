@@ -24,7 +24,7 @@ use crate::{
         tournaments::{FollowRequest, FollowerSocket},
     },
     support::limiter::{FrameRate, Slot},
-    wire::{Code, FollowerCommand, FollowerFrame, Problem},
+    wire::{Code, FollowerCommand, FollowerFrame, Problem, Scope},
 };
 
 /// For `follow` to succeed.
@@ -123,7 +123,8 @@ impl Session<'_> {
             None => None,
         };
         let player = caller.as_ref().map(|(identity, _)| identity.player.id);
-        let request = FollowRequest { id, showing: show, player };
+        let can_play = caller.as_ref().is_some_and(|(identity, _)| identity.can_play());
+        let request = FollowRequest { id, showing: show, player, can_play };
         self.app.tournaments.follow(self.tournament, &mut self.follower, request).await?;
         self.caller = caller;
         self.access = access;
@@ -131,8 +132,8 @@ impl Session<'_> {
     }
 
     async fn admit(&mut self, token: &str) -> Result<(Arc<Identity>, Slot<Uuid>), Problem> {
-        let identity = self.app.players.identify(token).await?;
-        self.app.limits.player_requests.admit(&identity.player.id)?;
+        let identity = self.app.players.identify_for(token, Scope::Read).await?;
+        self.app.limits.player_requests.admit(&identity.rate_key())?;
         let slot = self.app.limits.player_sockets.admit(identity.player.id)?;
         Ok((identity, slot))
     }

@@ -20,7 +20,7 @@ use crate::{
     api::App,
     services::{idempotency::IdempotencyClaim, players::Identity},
     support::text::without_utf8_mark,
-    wire::{Code, Problem},
+    wire::{Code, Problem, Scope},
 };
 
 const LARGEST_BODY: usize = 256 << 10;
@@ -44,6 +44,10 @@ pub(crate) fn bearer_token(authorization: &HeaderValue) -> Option<&str> {
     scheme.eq_ignore_ascii_case("bearer").then_some(token)
 }
 
+/// The scopes to which the request's route is open. Without it, [`Caller`] refuses every scoped token.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct RouteScopes(pub &'static [Scope]);
+
 /// The owner of the request's token. As an `Option` it allows a request with no token, and still refuses a bad one.
 pub(crate) struct Caller(pub Arc<Identity>);
 
@@ -66,8 +70,9 @@ impl OptionalFromRequestParts<App> for Caller {
         let Some(header) = parts.headers.get(header::AUTHORIZATION) else { return Ok(None) };
         let token = bearer_token(header)
             .ok_or_else(|| Code::Unauthorized.because("the Authorization header must be `Bearer TOKEN`"))?;
-        let identity = app.players.identify(token).await?;
-        app.limits.player_requests.admit(&identity.player.id)?;
+        let RouteScopes(scopes) = parts.extensions.get::<RouteScopes>().copied().unwrap_or_default();
+        let identity = app.players.identify_for_one_of(token, scopes).await?;
+        app.limits.player_requests.admit(&identity.rate_key())?;
         let Ok(address) = Address::from_request_parts(parts, app).await;
         app.limits.storage.set_address(identity.player.id, address);
         parts.extensions.insert(identity.clone());

@@ -16,7 +16,7 @@ pub(crate) struct Administrator(pub Actor);
 
 async fn actor(parts: &mut Parts, app: &App, needed: StaffRole) -> Result<Actor, Problem> {
     let caller = Caller::from_request_parts(parts, app).await?;
-    app.players.actor(caller.player.id, needed).await
+    app.players.actor(&caller, needed).await
 }
 
 impl FromRequestParts<App> for Moderator {

@@ -138,12 +138,11 @@ impl Shared {
         let accepts = kind != OfferKind::Draw
             || self.workers.expected_score(game, seat, urgency.due(level)).await? <= most_for_a_draw;
         // An offer in a later position gets an answer of its own.
-        if rooms.room(room).await?.turn != turn {
-            return Ok(());
-        }
+        let current = rooms.room(room).await?;
+        let Some(bot) = current.players[seat].filter(|_| current.turn == turn) else { return Ok(()) };
         let acceptance = Command::Accept { kind };
         if accepts {
-            match rooms.admit_command(room, &acceptance).await {
+            match rooms.admit_command(room, bot, &acceptance).await {
                 Ok(_locked) => return rooms.act(room, seat, &acceptance).await,
                 Err(problem) if problem.code == Code::RateLimited => {}
                 Err(problem) => return Err(problem),

@@ -33,7 +33,9 @@ impl Lobby {
         let store = &self.store;
         let Ok(mut seeks) = store.open_seeks(SEEKS_AT_ONCE).await else { return Ok(()) };
         let now = store.now();
-        let is_due = |seek: &Seek| seek.expires_at < now + SEEK_LIFE - RENEW_AFTER && self.registry.has(seek.maker);
+        let is_due = |seek: &Seek| {
+            seek.expires_at < now + SEEK_LIFE - RENEW_AFTER && self.registry.has_one_that_can_play(seek.maker)
+        };
         let renewed: Vec<_> = seeks.iter().filter(|seek| is_due(seek)).map(|seek| seek.id).collect();
         if !renewed.is_empty() {
             store.renew_seeks(renewed, now + SEEK_LIFE).await?;

@@ -98,10 +98,16 @@ pub(super) enum Update {
 #[derive(Clone)]
 pub(super) struct StreamRegistry(Arc<Shared>);
 
+struct OpenStream {
+    sender: mpsc::Sender<Update>,
+    /// Whether its token could take a seat.
+    can_play: bool,
+}
+
 #[derive(Default)]
 struct Shared {
     bus: Bus,
-    by_player: RwLock<HashMap<Uuid, Vec<mpsc::Sender<Update>>>>,
+    by_player: RwLock<HashMap<Uuid, Vec<OpenStream>>>,
     /// Spares every move the lock while nobody listens.
     has_any: AtomicBool,
     challenge_has_changed: Notify,
@@ -124,10 +130,10 @@ impl StreamRegistry {
         StreamRegistry(Arc::new(Shared { bus, ..Shared::default() }))
     }
 
-    pub(super) fn add(&self, player: Uuid) -> mpsc::Receiver<Update> {
+    pub(super) fn add(&self, player: Uuid, can_play: bool) -> mpsc::Receiver<Update> {
         let (sender, updates) = mpsc::channel(MOST_UNREAD);
         let mut by_player = self.0.by_player.write();
-        by_player.entry(player).or_default().push(sender);
+        by_player.entry(player).or_default().push(OpenStream { sender, can_play });
         self.0.has_any.store(true, Relaxed);
         updates
     }
@@ -136,7 +142,7 @@ impl StreamRegistry {
     pub(super) fn remove_dead_streams(&self, player: Uuid) {
         let mut by_player = self.0.by_player.write();
         let Some(senders) = by_player.get_mut(&player) else { return };
-        senders.retain(|sender| !sender.is_closed() && sender.capacity() > 0);
+        senders.retain(|OpenStream { sender, .. }| !sender.is_closed() && sender.capacity() > 0);
         if senders.is_empty() {
             by_player.remove(&player);
         }
@@ -147,9 +153,13 @@ impl StreamRegistry {
         self.0.by_player.read().contains_key(&player)
     }
 
+    pub(super) fn has_one_that_can_play(&self, player: Uuid) -> bool {
+        self.0.by_player.read().get(&player).is_some_and(|streams| streams.iter().any(|stream| stream.can_play))
+    }
+
     fn send(&self, player: Uuid, update: Update) {
         let by_player = self.0.by_player.read();
-        let senders = by_player.get(&player).into_iter().flatten();
+        let senders = by_player.get(&player).into_iter().flatten().map(|stream| &stream.sender);
         if senders.filter(|sender| sender.try_send(update.clone()).is_err()).count() > 0 {
             drop(by_player);
             self.remove_dead_streams(player);

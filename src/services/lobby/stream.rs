@@ -15,7 +15,10 @@ use super::{
     turns::Turns,
 };
 use crate::{
-    services::player_changes::{Changed, Follower},
+    services::{
+        player_changes::{Changed, Follower},
+        players::Identity,
+    },
     store::{Store, StoreError},
     support::time::Millis,
     wire::{Challenge, ChallengeStatus, Code, Notice, Problem},
@@ -53,10 +56,11 @@ impl Lobby {
     /// Opens a stream, and gives its first notices. `after` is the last cursor of an earlier one.
     pub(crate) async fn listen(
         &self,
-        player: Uuid,
+        listener: &Identity,
         after: Option<&str>,
         wants_inbox: bool,
     ) -> Result<(EventStream, Vec<Notice>), Problem> {
+        let player = listener.player.id;
         let after = after.map(str::parse::<Millis>).transpose();
         let after = after.map_err(|_| Code::BadRequest.because("the cursor is not that of a `synced` frame"))?;
         let now = self.store.now();
@@ -64,7 +68,7 @@ impl Lobby {
             store: self.store.clone(),
             registry: self.registry.clone(),
             player,
-            updates: self.registry.add(player),
+            updates: self.registry.add(player, listener.can_play()),
             games: match wants_inbox {
                 true => Games::Inbox(Inbox::new(self.store.clone(), self.rooms.clone(), player)),
                 false => Games::Turns(Turns::new(self.store.clone(), self.rooms.clone(), player)),

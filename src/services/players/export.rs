@@ -73,6 +73,7 @@ impl Players {
         let head = json!({
             "profile": self.profile(id, Some(id)).await?,
             "devices": self.devices(caller).await?,
+            "tokens": self.scoped_tokens(id).await?,
             "push_subscriptions": pushes,
             "bots": bots,
             "blocks": blocks,

@@ -7,7 +7,7 @@ use futures_util::future::BoxFuture;
 use super::{Identity, Players, token_hash};
 use crate::{
     store::{PlayerKind, SecretHash},
-    wire::{Code, Organisers, Problem},
+    wire::{Code, Organisers, Problem, Scope},
 };
 
 /// While the database is down, nobody who was let in is put out.
@@ -36,7 +36,7 @@ impl ShownToken {
 pub(crate) struct Access(Option<BoxFuture<'static, Problem>>);
 
 impl Access {
-    /// Resolves once the site is closed and the visitor is no member. Safe to cancel, but not to await again after that.
+    /// Resolves with the refusal that ends it. Safe to cancel, but not to await again after that.
     pub(crate) async fn ended(&mut self) -> Problem {
         let Some(ending) = &mut self.0 else { return pending().await };
         ending.await
@@ -51,7 +51,7 @@ impl Players {
     /// Refuses an outsider. On an open site it reads nothing.
     pub(crate) async fn check_visitor(&self, token: ShownToken) -> Result<(), Problem> {
         if self.settings.current().members_only {
-            self.member(token).await?;
+            self.member_of_any_scope(token).await?;
         }
         Ok(())
     }
@@ -62,7 +62,33 @@ impl Players {
         Ok(Access(Some(Box::pin(self.clone().until_shut_out(token)))))
     }
 
-    pub(crate) async fn member(&self, ShownToken(token): ShownToken) -> Result<Arc<Identity>, Problem> {
+    /// For one who stays with a token that has been checked. It ends when a scoped token is revoked, on any site.
+    pub(crate) fn access_of(self: &Arc<Self>, identity: &Arc<Identity>) -> Access {
+        match identity.scope() {
+            Some(_) => Access(Some(Box::pin(self.clone().until_revoked(identity.clone())))),
+            None => Access::default(),
+        }
+    }
+
+    async fn until_revoked(self: Arc<Self>, mut identity: Arc<Identity>) -> Problem {
+        loop {
+            identity.changed().await;
+            match self.confirm(&mut identity).await {
+                Ok(()) => {}
+                Err(problem) if problem.code == Code::Unavailable => tokio::time::sleep(CHECK_AGAIN_AFTER).await,
+                Err(problem) => return problem,
+            }
+        }
+    }
+
+    /// A member by whose leave an agent may play.
+    pub(crate) async fn member(&self, token: ShownToken) -> Result<Arc<Identity>, Problem> {
+        let identity = self.member_of_any_scope(token).await?;
+        identity.require(Scope::Play)?;
+        Ok(identity)
+    }
+
+    async fn member_of_any_scope(&self, ShownToken(token): ShownToken) -> Result<Arc<Identity>, Problem> {
         self.identify_by_hash(token.ok_or_else(members_only)?).await.map_err(|problem| match problem.code {
             Code::Unauthorized => members_only(),
             Code::Forbidden => Code::Forbidden
@@ -76,7 +102,7 @@ impl Players {
         loop {
             self.settings.wait_until(|settings| settings.members_only).await;
             // Boxed, so that an idle socket doesn't hold the memory that a read needs.
-            match Box::pin(self.member(token)).await {
+            match Box::pin(self.member_of_any_scope(token)).await {
                 Ok(identity) => identity.changed().await,
                 Err(problem) if problem.code == Code::Unavailable => tokio::time::sleep(CHECK_AGAIN_AFTER).await,
                 Err(problem) => return problem,

@@ -9,6 +9,7 @@ mod devices;
 mod directory;
 mod erasure;
 mod export;
+mod grant;
 mod invitations;
 mod joining;
 mod leaderboard;
@@ -22,6 +23,8 @@ mod pupils;
 mod recovery;
 mod renaming;
 mod roles;
+mod scoped_tokens;
+mod scopes;
 mod secret;
 mod setup;
 
@@ -39,13 +42,14 @@ pub(crate) use membership::{Access, ShownToken};
 pub(crate) use name::check_name_lock;
 use parking_lot::Mutex;
 pub(crate) use permits::PERMIT_LIFE;
-pub(crate) use secret::{code_hash, new_code, new_token, token_hash};
+pub(crate) use secret::{code_hash, looks_scoped, new_code, new_token, token_hash};
 pub(crate) use setup::SETUP_LINK_MINUTES;
 use tokio::sync::Notify;
 use uuid::Uuid;
 
 pub(super) use self::name::name_key;
 use self::{
+    grant::Grant,
     name::{account_name, random_guest_name},
     password::Passwords,
 };
@@ -70,14 +74,16 @@ pub(crate) struct Identity {
     pub player: Player,
     pub kind: PlayerKind,
     pub token: SecretHash,
+    /// None unless the token is a scoped one.
+    grant: Option<Grant>,
     /// The player has changed since, so the token must be checked again.
     is_stale: AtomicBool,
     became_stale: Notify,
 }
 
 impl Identity {
-    fn new(player: Player, kind: PlayerKind, token: SecretHash, is_stale: bool) -> Arc<Identity> {
-        Arc::new(Identity { player, kind, token, is_stale: is_stale.into(), became_stale: Notify::new() })
+    fn new(player: Player, kind: PlayerKind, token: SecretHash, grant: Option<Grant>, is_stale: bool) -> Arc<Identity> {
+        Arc::new(Identity { player, kind, token, grant, is_stale: is_stale.into(), became_stale: Notify::new() })
     }
 
     /// Resolves once [`Players::confirm`] has something to check.
@@ -120,6 +126,10 @@ fn name_taken(name: &str) -> Problem {
 
 fn no_player(id: Uuid) -> Problem {
     Code::NotFound.because(format!("there is no player {id}"))
+}
+
+fn unknown_token() -> Problem {
+    Code::Unauthorized.because("the token is not known here")
 }
 
 fn check_not_banned(record: &PlayerRecord) -> Result<(), Problem> {
@@ -174,7 +184,7 @@ impl Players {
         let player = Player::guest(Uuid::new_v4(), self.guest_name(name).await?);
         let token = new_token();
         self.store.add_guest(player.clone(), token_hash(&token)).await?;
-        self.remember(player.clone(), PlayerKind::Guest, token_hash(&token), self.forgettings.load(Relaxed));
+        self.remember(player.clone(), PlayerKind::Guest, token_hash(&token), None, self.forgettings.load(Relaxed));
         Ok(Session { token, player, device_key: None })
     }
 
@@ -192,39 +202,63 @@ impl Players {
         Ok(())
     }
 
-    pub(crate) async fn identify(&self, token: &str) -> Result<Arc<Identity>, Problem> {
-        self.identify_by_hash(token_hash(token)).await
-    }
-
     /// For a socket that stays open: refuses a token that has been revoked since.
     pub(crate) async fn confirm(&self, identity: &mut Arc<Identity>) -> Result<(), Problem> {
         if identity.is_stale.load(Relaxed) {
             *identity = Box::pin(self.identify_by_hash(identity.token)).await?;
         }
+        self.record_use(identity);
         Ok(())
     }
 
+    /// Takes a token of any scope, so its callers must check that.
     async fn identify_by_hash(&self, token: SecretHash) -> Result<Arc<Identity>, Problem> {
-        if let Some(identity) = self.identities.lock().get(&token) {
-            return Ok(identity.clone());
-        }
+        let remembered = self.identities.lock().get(&token).cloned();
+        let identity = match remembered {
+            Some(identity) => identity,
+            None => self.read_identity(token).await?,
+        };
+        self.record_use(&identity);
+        Ok(identity)
+    }
+
+    async fn read_identity(&self, token: SecretHash) -> Result<Arc<Identity>, Problem> {
         let forgettings = self.forgettings.load(Relaxed);
-        let owner = self.token_store.token_owner(&token).await?;
-        let owner = owner.ok_or_else(|| Code::Unauthorized.because("the token is not known here"))?;
+        let (owner, grant) = match self.token_store.token_owner(&token).await? {
+            Some(owner) => (owner, None),
+            None => {
+                let found = self.token_store.scoped_token_with_owner(&token).await?;
+                let (scoped, owner) = found.ok_or_else(unknown_token)?;
+                (owner, Some(Grant::of(&scoped)))
+            }
+        };
         check_not_banned(&owner)?;
-        Ok(self.remember(owner.player, owner.kind, token, forgettings))
+        Ok(self.remember(owner.player, owner.kind, token, grant, forgettings))
+    }
+
+    fn record_use(&self, identity: &Identity) {
+        if let Some(grant) = &identity.grant {
+            grant.record_use(&self.store, identity.token);
+        }
     }
 
     /// `forgettings` is the count from before the player was read. If it has risen, what was read may be out of date.
-    fn remember(&self, player: Player, kind: PlayerKind, token: SecretHash, forgettings: u64) -> Arc<Identity> {
+    fn remember(
+        &self,
+        player: Player,
+        kind: PlayerKind,
+        token: SecretHash,
+        grant: Option<Grant>,
+        forgettings: u64,
+    ) -> Arc<Identity> {
         let mut identities = self.identities.lock();
         if self.forgettings.load(Relaxed) != forgettings {
-            return Identity::new(player, kind, token, true);
+            return Identity::new(player, kind, token, grant, true);
         }
         if identities.len() >= REMEMBERED_TOKENS && identities.len() == identities.capacity() {
             identities.retain(|_, identity| Arc::strong_count(identity) > 1);
         }
-        identities.entry(token).or_insert_with(|| Identity::new(player, kind, token, false)).clone()
+        identities.entry(token).or_insert_with(|| Identity::new(player, kind, token, grant, false)).clone()
     }
 
     /// Has these players' tokens checked again. Call it after a change that sets their `changed_at`: other processes

@@ -23,8 +23,9 @@ impl Players {
     pub(crate) async fn me(&self, caller: &Identity) -> Result<Me, Problem> {
         let pupil = caller.kind == PlayerKind::Pupil;
         let class_only = pupil && self.store.is_class_only(caller.player.id).await?;
-        let role = self.store.role_of(caller.player.id).await?;
-        Ok(Me { player: caller.player.clone(), pupil, class_only, role })
+        let scope = caller.scope();
+        let role = if scope.is_none() { self.store.role_of(caller.player.id).await? } else { None };
+        Ok(Me { player: caller.player.clone(), pupil, class_only, role, scope })
     }
 
     pub(crate) async fn profile(&self, id: Uuid, viewer: Option<Uuid>) -> Result<Profile, Problem> {

@@ -26,7 +26,9 @@ pub(super) async fn check_not_last_administrator(tx: &mut Tx, player: Uuid) -> R
 
 impl Players {
     /// The role is read afresh each time, so that a dismissal or a ban holds at once on every node.
-    pub(crate) async fn actor(&self, player: Uuid, needed: StaffRole) -> Result<Actor, Problem> {
+    pub(crate) async fn actor(&self, caller: &Identity, needed: StaffRole) -> Result<Actor, Problem> {
+        caller.require_sign_in()?;
+        let player = caller.player.id;
         Actor::of(player, self.store.role_in_force(player).await?, needed)
     }
 

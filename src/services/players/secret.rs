@@ -7,9 +7,19 @@ use crate::store::SecretHash;
 
 /// Crockford's alphabet, which has no two characters that look alike.
 const CODE_ALPHABET: &[u8; 32] = b"0123456789ABCDEFGHJKMNPQRSTVWXYZ";
+const SCOPED_PREFIX: &str = "mps_";
 
 pub(crate) fn new_token() -> String {
     format!("mp_{}", URL_SAFE_NO_PAD.encode(rand::random::<[u8; 32]>()))
+}
+
+pub(super) fn new_scoped_token() -> String {
+    format!("{SCOPED_PREFIX}{}", URL_SAFE_NO_PAD.encode(rand::random::<[u8; 32]>()))
+}
+
+/// True of every scoped token, and of no other that is good. It spares the others a read where they don't matter.
+pub(crate) fn looks_scoped(token: &str) -> bool {
+    token.trim().starts_with(SCOPED_PREFIX)
 }
 
 /// 128 bits for a link. A terminal would leave a final `-` out of the link, so it has only letters and digits.

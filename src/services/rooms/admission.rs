@@ -2,7 +2,10 @@
 
 use uuid::Uuid;
 
-use super::service::{Observer, RoomChange, Rooms};
+use super::{
+    refusals::no_seat,
+    service::{Observer, RoomChange, Rooms},
+};
 use crate::{
     domain::{bots::bot_level, room::Room},
     services::{
@@ -87,21 +90,35 @@ impl Rooms {
     }
 
     /// The limits on the commands that could add to the database without end. Keep the guard until the command is done.
-    pub(crate) async fn admit_command(&self, room: Uuid, command: &Command) -> Result<Option<PlayerGuard>, Problem> {
+    pub(crate) async fn admit_command(
+        &self,
+        room: Uuid,
+        sender: Uuid,
+        command: &Command,
+    ) -> Result<Option<PlayerGuard>, Problem> {
         match command {
             _ if !self.limits.is_on => Ok(None),
             Command::Offer { kind: OfferKind::Rematch } | Command::Accept { kind: OfferKind::Rematch } => {
-                Box::pin(self.admit_rematch(room)).await.map(Some)
+                Box::pin(self.admit_rematch(room, sender)).await.map(Some)
             }
-            Command::Offer { kind: OfferKind::Takeback } => Box::pin(self.admit_takeback(room)).await.map(|()| None),
+            Command::Offer { kind: OfferKind::Takeback } => {
+                Box::pin(self.admit_takeback(room, sender)).await.map(|()| None)
+            }
             _ => Ok(None),
         }
     }
 
+    /// A stranger's command must not lock the players, or tell of their limits.
+    async fn room_of(&self, id: Uuid, sender: Uuid) -> Result<Room, Problem> {
+        let room = self.room(id).await?;
+        room.seat_of(sender).ok_or_else(no_seat)?;
+        Ok(room)
+    }
+
     /// The players are locked on this node only. The command may need a database connection of its own, and holding
     /// another meanwhile could deadlock the pool.
-    async fn admit_rematch(&self, id: Uuid) -> Result<PlayerGuard, Problem> {
-        let players = Vec::from_iter(people_in(&self.room(id).await?));
+    async fn admit_rematch(&self, id: Uuid, sender: Uuid) -> Result<PlayerGuard, Problem> {
+        let players = Vec::from_iter(people_in(&self.room_of(id, sender).await?));
         let guard = self.limits.player_locks.lock(&players).await?;
         // Otherwise the command opens no room, and gets the room's own answer.
         let state = self.state(id, None).await?;
@@ -118,8 +135,8 @@ impl Rooms {
         Ok(guard)
     }
 
-    async fn admit_takeback(&self, id: Uuid) -> Result<(), Problem> {
-        let room = self.room(id).await?;
+    async fn admit_takeback(&self, id: Uuid, sender: Uuid) -> Result<(), Problem> {
+        let room = self.room_of(id, sender).await?;
         // The turn rises with each move and takeback, so what it has beyond the moves that stand was undone.
         match room.turn.saturating_sub(room.moves().count() as u32) {
             ..FREE_TAKEN_BACK => Ok(()),

@@ -5,12 +5,13 @@ use uuid::Uuid;
 use super::{
     frame_sink::encode,
     locked_room::LockedRoom,
+    refusals::no_seat,
     service::{Rooms, with_timeout},
 };
 use crate::{
     domain::room::{Event, Room},
     rules::{Outcome, Seat},
-    wire::{Code, Command, Frame, Problem, State},
+    wire::{Command, Frame, Problem, State},
 };
 
 impl Rooms {
@@ -52,12 +53,14 @@ impl Rooms {
         let received_at = self.now();
         let cached = self.cached(id);
         let rewinds = cached.subscribers.lock().rewinds;
-        let seat = self.room(id).await?.seat_of(player).ok_or_else(|| {
-            Code::Forbidden.because("you have no seat in this room; a socket's join takes a free one")
-        })?;
-        let _locked_players = self.admit_command(id, command).await?;
+        let _locked_players = self.admit_command(id, player, command).await?;
         let state = with_timeout(async {
             let mut locked = LockedRoom::lock(self, &cached).await?;
+            // The seat may have been taken through another node.
+            if locked.room().seat_of(player).is_none() {
+                locked.check().await?;
+            }
+            let seat = locked.room().seat_of(player).ok_or_else(no_seat)?;
             locked.required_turn = required_turn;
             locked.execute(seat, command, received_at, rewinds).await?;
             Ok(locked.state(Some(seat), self.now()))

@@ -14,3 +14,7 @@ pub(super) fn seat_not_open() -> Problem {
 pub(super) fn no_rematch() -> Problem {
     Code::Forbidden.because("this game can have no rematch").with_cause("no_rematch")
 }
+
+pub(super) fn no_seat() -> Problem {
+    Code::Forbidden.because("you have no seat in this room; a socket's join takes a free one")
+}

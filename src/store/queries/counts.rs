@@ -10,6 +10,7 @@ pub(crate) enum Counted {
     UnfinishedTournaments,
     OpenChallenges,
     Bots,
+    ScopedTokens,
     Blocks,
     Classes,
     OpenReports,
@@ -22,6 +23,7 @@ impl Counted {
             Counted::UnfinishedTournaments => "tournaments WHERE organiser = $1 AND status <> 'finished'",
             Counted::OpenChallenges => "challenges WHERE maker = $1 AND status = 'open'",
             Counted::Bots => "accounts WHERE owner = $1",
+            Counted::ScopedTokens => "scoped_tokens WHERE player = $1",
             Counted::Blocks => "blocks WHERE player = $1",
             Counted::Classes => "class_teachers WHERE player = $1",
             Counted::OpenReports => {

@@ -64,6 +64,7 @@ pub(super) mod reviews;
 mod roles;
 pub(super) mod room_listings;
 pub(super) mod rooms;
+pub(super) mod scoped_tokens;
 pub(super) mod seat_transfers;
 pub(super) mod seating;
 mod settings;

@@ -290,9 +290,10 @@ impl Tx {
         self.execute(sql("DELETE FROM tokens WHERE player = $1 AND hash = $2").bind(player).bind(token)).await.map(drop)
     }
 
-    /// Signs a player out everywhere, but for one device.
+    /// Signs a player out everywhere, but for one device. Their scoped tokens go too, since a thief may have made them.
     pub(crate) async fn revoke_tokens(&mut self, player: Uuid, kept: Option<&SecretHash>) -> Result<(), StoreError> {
         self.execute(sql("DELETE FROM sign_in_codes WHERE player = $1").bind(player)).await?;
+        self.execute(sql("DELETE FROM scoped_tokens WHERE player = $1").bind(player)).await?;
         let delete = sql("DELETE FROM tokens WHERE player = $1").bind(player);
         self.execute(delete.push_some(" AND hash <> ", kept.map(|hash| &hash[..]))).await.map(drop)
     }

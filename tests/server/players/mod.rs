@@ -13,6 +13,7 @@ mod merge;
 mod names;
 mod ratings;
 mod recovery;
+mod tokens;
 
 use serde_json::{Value, json};
 

@@ -16,7 +16,7 @@ import { keepDeviceKey } from './sign-in.js';
 /** @typedef {(method: string, path: string, body?: object) => Promise<any>} Change Calls the server, then redraws. */
 
 /** A card that shows what a route answers. @type {(title: string, path: string, draw: (answer: any, change: Change) => Child) => Promise<HTMLElement>} */
-async function card(title, path, draw) {
+export async function card(title, path, draw) {
   const element = h('section.card.stack', { tabindex: -1 });
   const redraw = async () => fill(element, h('h2', title), draw(await api('GET', path), change));
   /** @type {Change} */
@@ -32,7 +32,7 @@ async function card(title, path, draw) {
 }
 
 /** @type {(words: Child, ...controls: Child[]) => HTMLElement} */
-const item = (words, ...controls) => h('li', h('div.item.wraps', h('span', words), h('div.row', controls)));
+export const item = (words, ...controls) => h('li', h('div.item.wraps', h('span', words), h('div.row', controls)));
 
 /** "Firefox, Android". Order matters: Edge's User-Agent also says Chrome, and Chrome's says Safari. @param {string | null} agent */
 function deviceName(agent) {
@@ -105,7 +105,7 @@ export const botsCard = (mayAdd) =>
       showToken(await change('POST', '/me/bots', { name: data.get('name') }));
     const name = field(t('bots.name'), h('input', { name: 'name', required: true, autocomplete: 'off' }));
     return [
-      h('p.muted', t('bots.about'), ' ', h('a', { href: href('/api/v1/openapi.json') }, 'OpenAPI')),
+      h('p.muted', t('bots.about'), ' ', h('a', { href: href('/reference') }, t('tokens.reference'))),
       bots.length > 0 && h('ul.list', bots.map(botItem)),
       mayAdd && form(add, h('div.row.bottom', name, h('button', t('bots.add')))),
     ];

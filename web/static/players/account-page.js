@@ -11,8 +11,15 @@ import { newCodeView, recoveryCard } from './recovery-cards.js';
 import { registrationCard, signInCard } from './sign-in-forms.js';
 import { followUp } from './sign-in.js';
 import { askToSignOut, mergeOffer, playersCard } from './switching.js';
+import { tokensCard } from './tokens-card.js';
 
-export const strings = ['ui/strings', 'players/strings', 'players/strings/account', 'players/strings/device'];
+export const strings = [
+  'ui/strings',
+  'players/strings',
+  'players/strings/account',
+  'players/strings/device',
+  'players/strings/tokens',
+];
 export const styles = ['players/players.css'];
 
 /** @typedef {import('../lib/dom.js').Child} Child */
@@ -109,6 +116,6 @@ function accountColumns(current, signal, redraw) {
   const bots = () => site().then(({ registration }) => botsCard(registration));
   return [
     h('div.stack', playersCard(signal), fetched(signal, devices), passwordCard(player.name, redraw)),
-    h('div.stack', fetched(signal, recovery, bots, blocksCard), dataCard(current)),
+    h('div.stack', fetched(signal, recovery, bots, tokensCard, blocksCard), dataCard(current)),
   ];
 }

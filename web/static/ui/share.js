@@ -39,14 +39,15 @@ export function qrCode(text, label) {
 /**
  * Copies what a field holds. Over plain http there is no clipboard API.
  * @param {HTMLInputElement} input
+ * @param {string} words What the keys of its two messages begin with.
  */
-export async function copy(input) {
+export async function copy(input, words = 'share') {
   input.select();
   const copied = await (navigator.clipboard?.writeText(input.value) ?? Promise.reject()).then(
     () => true,
     () => document.execCommand('copy'),
   );
-  toast(t(copied ? 'share.copied' : 'share.copyYourself'));
+  toast(t(words + (copied ? '.copied' : '.copyYourself')));
 }
 
 /**

@@ -145,7 +145,7 @@ impl Followers {
         if self.catch_up(feed.clone(), Reader::new(follower.address, request.player)).await?.is_none() {
             return Ok(false);
         }
-        follower.page = request.player.map(|player| feed.pages.open(player));
+        follower.page = request.player.filter(|_| request.can_play).map(|player| feed.pages.open(player));
         if let Some((requests, _)) = &follower.sending {
             requests.send_replace(request);
             return Ok(true);

@@ -35,6 +35,8 @@ pub(crate) struct FollowRequest {
     pub id: u32,
     pub showing: Showing,
     pub player: Option<Uuid>,
+    /// Whether the follower's token could take a seat. Only then does an entrant count as connected.
+    pub can_play: bool,
 }
 
 pub(super) struct Sender {
@@ -106,7 +108,7 @@ impl Sender {
         &self,
         held: &mut Option<Held>,
         snapshot: Option<Arc<Snapshot>>,
-        FollowRequest { id, showing, player }: FollowRequest,
+        FollowRequest { id, showing, player, .. }: FollowRequest,
         connected: &HashSet<Uuid>,
     ) -> FollowerFrame {
         let Some(snapshot) = snapshot else {

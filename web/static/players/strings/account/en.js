@@ -16,7 +16,8 @@ export default {
   'account.profile': 'My profile',
   'password.old': 'Current password',
   'password.new': 'New password',
-  'password.hint': 'At least 8 characters. Your other devices will be signed out.',
+  'password.hint':
+    'At least 8 characters. Your other devices will be signed out, and your tokens for programs revoked.',
   'password.change': 'Change the password',
   'password.changed': 'Your password is changed.',
   devices: 'Devices',

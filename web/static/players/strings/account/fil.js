@@ -15,7 +15,8 @@ export default {
   'account.profile': 'Profile ko',
   'password.old': 'Kasalukuyang password',
   'password.new': 'Bagong password',
-  'password.hint': 'Hindi bababa sa 8 karakter. Masa-sign out ang iba mong device.',
+  'password.hint':
+    'Hindi bababa sa 8 karakter. Masa-sign out ang iba mong device, at babawiin ang mga token mo para sa programa.',
   'password.change': 'Palitan ang password',
   'password.changed': 'Napalitan na ang password mo.',
   devices: 'Mga device',

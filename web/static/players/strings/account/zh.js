@@ -15,7 +15,7 @@ export default {
   'account.profile': '我的主页',
   'password.old': '当前密码',
   'password.new': '新密码',
-  'password.hint': '至少 8 个字符。你的其他设备会退出登录。',
+  'password.hint': '至少 8 个字符。你的其他设备会退出登录，程序令牌也会被撤销。',
   'password.change': '修改密码',
   'password.changed': '密码已修改。',
   devices: '设备',

@@ -1,0 +1,26 @@
+export default {
+  tokens: 'Mga token para sa programa',
+  'tokens.about':
+    'Sa token, makakakilos ang isang programa bilang ikaw, sa loob ng saklaw nito, nang wala ang password mo. Walang token na makapagbabago ng account mo.',
+  'tokens.reference': 'Sanggunian ng API',
+  'tokens.name': 'Para saan ito',
+  'tokens.scope': 'Saklaw',
+  'tokens.read': 'Magbasa',
+  'tokens.read.about': 'Nakikita ang iyong mga laro, chat, torneo at klase, at walang binabago.',
+  'tokens.play': 'Maglaro',
+  'tokens.play.about': 'Nagbabasa, at naglalaro, nanghahamon at nakikipag-chat din bilang ikaw.',
+  'tokens.organise': 'Mag-organisa',
+  'tokens.organise.about':
+    'Nagbabasa, at nagbubukas din ng laro para sa iba at nagpapatakbo ng mga torneo mo. Hindi ito makapaglalaro.',
+  'tokens.make': 'Gumawa ng token',
+  'tokens.made': 'Ginawa: {time}',
+  'tokens.used': 'Huling ginamit: {time}',
+  'tokens.unused': 'Hindi pa nagagamit',
+  'tokens.token': 'Token',
+  'tokens.token.hint': 'Kopyahin na ngayon: isang beses lang ito ipapakita. Ilihim ito na parang password.',
+  'tokens.copy': 'Kopyahin ang token',
+  'tokens.copied': 'Nakopya ang token.',
+  'tokens.copyYourself': 'Napili na ang token: kopyahin ito mula roon.',
+  'tokens.revoke': 'Bawiin',
+  'tokens.revoke.ask': 'Hihinto agad ang anumang programang gumagamit ng token na ito.',
+};
