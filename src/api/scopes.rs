@@ -20,6 +20,7 @@ use crate::{
 const READ: &[&str] = &[
     "GET /about",
     "GET /agents",
+    "POST /agents/entries",
     "POST /analysis",
     "GET /asyncapi.json",
     "GET /challenges",
@@ -32,12 +33,18 @@ const READ: &[&str] = &[
     "GET /classes/{id}/pupils/{player}/matches",
     "GET /classes/{id}/pupils/{player}/practice",
     "GET /events/ws",
+    "GET /fixtures/{id}",
     "GET /games",
     "GET /leaderboards/{game}",
     "GET /lobby",
     "GET /matches",
     "GET /matches/export",
+    "GET /matches/feed",
     "GET /matches/{id}",
+    "GET /matches/{id}/embed",
+    "GET /matches/{id}/embed/ws",
+    "GET /matches/{id}/picture.png",
+    "GET /matches/{id}/picture.svg",
     "GET /matches/{id}/positions",
     "GET /matches/{id}/positions/{ply}",
     "GET /matches/{id}/record",
@@ -47,6 +54,7 @@ const READ: &[&str] = &[
     "GET /me/bots",
     "GET /me/class",
     "GET /me/classes",
+    "GET /me/fixtures",
     "GET /me/lessons",
     "GET /me/opponents",
     "GET /me/puzzles/{game}",
@@ -60,6 +68,8 @@ const READ: &[&str] = &[
     "GET /players/{id}/ratings/{game}",
     "GET /players/{id}/totals",
     "POST /positions",
+    "GET /positions/picture.png",
+    "GET /positions/picture.svg",
     "GET /puzzles/{game}/daily",
     "GET /puzzles/{game}/next",
     "GET /puzzles/{game}/random",
@@ -69,6 +79,8 @@ const READ: &[&str] = &[
     "GET /rooms/{id}",
     "GET /rooms/{id}/chat",
     "GET /rooms/{id}/ws",
+    "GET /series/{id}",
+    "GET /series/{id}/results.csv",
     "GET /site",
     "GET /tournaments",
     "GET /tournaments/{id}",
@@ -78,6 +90,8 @@ const READ: &[&str] = &[
 ];
 
 const PLAY: &[&str] = &[
+    "POST /agents/consents",
+    "POST /agents/withdrawals",
     "POST /challenges",
     "DELETE /challenges/{id}",
     "POST /challenges/{id}/accept",
@@ -88,15 +102,18 @@ const PLAY: &[&str] = &[
     "POST /rooms/{id}/chat",
     "PUT /rooms/{id}/chat/read",
     "POST /rooms/{id}/commands",
+    "POST /rooms/{id}/join",
     "POST /seeks",
 ];
 
 const ORGANISE: &[&str] = &[
-    "POST /classes/{id}/games",
     "DELETE /classes/{id}/games",
+    "POST /classes/{id}/games",
+    "DELETE /series/{id}",
     "POST /tournaments",
-    "PATCH /tournaments/{id}",
     "DELETE /tournaments/{id}",
+    "PATCH /tournaments/{id}",
+    "POST /tournaments/{id}/agents",
     "POST /tournaments/{id}/finish",
     "PUT /tournaments/{id}/games/{room}/result",
     "POST /tournaments/{id}/start",
@@ -104,6 +121,7 @@ const ORGANISE: &[&str] = &[
 
 /// The handler calls `require`, by what is asked. The words go into the route's description.
 const PLAY_OR_ORGANISE: &[(&str, &str)] = &[
+    ("DELETE /fixtures/{id}", "A scoped token needs `organise` to cancel a fixture, and `play` to decline one."),
     ("POST /rooms", "A scoped token needs `organise` for a room with `reserved`, and `play` for any other."),
     (
         "POST /tournaments/{id}/entrants",
