@@ -60,6 +60,7 @@ pub type Options = BTreeMap<String, OptionValue>;
 pub enum OptionSpec {
     /// A whole number from `min` to `max`.
     #[non_exhaustive]
+    #[schema(title = "RangeOption")]
     Range {
         /// The option's key in `rules`.
         name: &'static str,
@@ -72,6 +73,7 @@ pub enum OptionSpec {
     },
     /// One of `choices`. The first is the default.
     #[non_exhaustive]
+    #[schema(title = "ChoiceOption")]
     Choice {
         /// The option's key in `rules`.
         name: &'static str,

@@ -6,6 +6,7 @@ use uuid::Uuid;
 use super::{Player, Session};
 
 #[derive(Deserialize, ToSchema)]
+#[schema(examples(json!({"name": "Ana", "password": "correct horse battery"})))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Registration {
     /// Up to 64 characters in any script. Names that differ only by case, spacing or Unicode form are one name.
@@ -18,6 +19,7 @@ pub(crate) struct Registration {
 }
 
 #[derive(Deserialize, ToSchema)]
+#[schema(examples(json!({"password": "correct horse battery", "new_password": "seven shells a pit"})))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct PasswordChange {
     /// The present one.
@@ -26,6 +28,7 @@ pub(crate) struct PasswordChange {
 }
 
 #[derive(Deserialize, ToSchema)]
+#[schema(examples(json!({"password": "correct horse battery"})))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Deletion {
     /// An account needs it; a guest has none.
@@ -52,6 +55,7 @@ pub(crate) struct DeviceList {
 }
 
 #[derive(Deserialize, ToSchema)]
+#[schema(examples(json!({"name": "Sower"})))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct NewBot {
     /// As for any account.
@@ -86,6 +90,7 @@ pub(crate) enum BlockLevel {
 }
 
 #[derive(Deserialize, ToSchema)]
+#[schema(examples(json!({"level": "mute"})))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct NewBlock {
     pub level: BlockLevel,
@@ -109,6 +114,7 @@ pub(crate) struct DeviceKey {
 }
 
 #[derive(Deserialize, ToSchema)]
+#[schema(examples(json!({"password": "correct horse battery"})))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct NewRecoveryCode {
     pub password: String,
@@ -128,6 +134,7 @@ pub(crate) struct RecoveryStatus {
 }
 
 #[derive(Deserialize, ToSchema)]
+#[schema(examples(json!({"name": "Ana", "code": "CODE", "new_password": "correct horse battery"})))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Recovery {
     /// The account's.
@@ -139,6 +146,7 @@ pub(crate) struct Recovery {
 
 /// The tokens in a page's own storage.
 #[derive(Deserialize, ToSchema)]
+#[schema(examples(json!({"tokens": ["TOKEN"], "current": "TOKEN"})))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct BrowserTokens {
     /// Of the player who plays now. Left out, the cookie says who that is.

@@ -35,6 +35,7 @@ pub(crate) struct BackupFailure {
 }
 
 #[derive(Deserialize, ToSchema)]
+#[schema(examples(json!({"password": "correct horse battery"})))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct PermitRequest {
     /// The caller's own.

@@ -40,6 +40,7 @@ pub enum Circle {
 
 /// Either `text` or `phrase`.
 #[derive(Serialize, Deserialize, ToSchema)]
+#[schema(examples(json!({"text": "Good game!"})))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct NewChatLine {
     /// Up to 500 characters.
@@ -50,6 +51,7 @@ pub(crate) struct NewChatLine {
 
 /// How far the caller has read a room's chat.
 #[derive(Deserialize, ToSchema)]
+#[schema(examples(json!({"line": "7c9e6679-7425-40de-944b-e07fc1f90ae7"})))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct ReadMark {
     /// The `id` of the last line read. Left out, it is the room's latest.

@@ -9,6 +9,7 @@ use super::{Player, TournamentSummary};
 
 /// Pupils to enter. Each name becomes a new player, so two may be alike.
 #[derive(Clone, Serialize, Deserialize, ToSchema)]
+#[schema(examples(json!({"names": ["Ana", "Bo"]})))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct NewPupils {
     pub names: Vec<String>,
@@ -22,6 +23,7 @@ pub(crate) struct Pupils {
 
 /// Whose cards to issue. Each one's old card stops working, and the devices that used it are signed out.
 #[derive(Deserialize, ToSchema)]
+#[schema(examples(json!({"players": ["7c9e6679-7425-40de-944b-e07fc1f90ae7"]})))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct NewCards {
     pub players: HashSet<Uuid>,
@@ -45,6 +47,7 @@ pub(crate) struct Card {
 
 /// Whose cards to print.
 #[derive(Deserialize, ToSchema)]
+#[schema(examples(json!({"players": ["7c9e6679-7425-40de-944b-e07fc1f90ae7"], "revoke": true})))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct NewClassCards {
     /// Left out, every pupil who can have a card.
@@ -56,6 +59,7 @@ pub(crate) struct NewClassCards {
 }
 
 #[derive(Deserialize, ToSchema)]
+#[schema(examples(json!({"codes": ["CODE"]})))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct CodesToCheck {
     pub codes: Vec<String>,
@@ -69,6 +73,7 @@ pub(crate) struct CheckedCodes {
 
 /// A class to create, with the caller as its teacher. Give `names` or `tournament`, or neither for an empty class.
 #[derive(Serialize, Deserialize, ToSchema)]
+#[schema(examples(json!({"name": "7B", "names": ["Ana", "Bo"]})))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct NewClass {
     /// Up to 64 characters.
@@ -176,6 +181,7 @@ pub(crate) struct MyClasses {
 
 /// A field that is left out stays as it is.
 #[derive(Deserialize, ToSchema)]
+#[schema(examples(json!({"name": "7B", "chat": "phrases"})))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct ClassChange {
     #[serde(default)]
@@ -189,6 +195,7 @@ pub(crate) struct ClassChange {
 }
 
 #[derive(Deserialize, ToSchema)]
+#[schema(examples(json!({"name": "Bo"})))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct NewTeacher {
     /// The name of a person's account.
@@ -197,6 +204,7 @@ pub(crate) struct NewTeacher {
 
 /// A field that is left out stays as it is.
 #[derive(Deserialize, ToSchema)]
+#[schema(examples(json!({"name": "Ana Cruz"})))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct PupilChange {
     #[serde(default)]

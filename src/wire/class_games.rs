@@ -7,6 +7,9 @@ use crate::rules::{GameKind, OptionValue, Options, SeatMove, Start};
 
 /// Friendly games to open for a class. Give `players` or `pairs`, or neither to pair every pupil by lot.
 #[derive(Serialize, Deserialize, ToSchema)]
+#[schema(examples(
+    json!({"game": "sungka", "pairs": [["7c9e6679-7425-40de-944b-e07fc1f90ae7", "0b4f2a6e-91d3-4c58-a7e2-5d3c8f1b6a90"]]}),
+))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct NewFriendlyGames {
     pub game: GameKind,

@@ -6,6 +6,20 @@ use crate::rules::Seat;
 
 /// A frame from a client. It may also carry an `id`, a number or a string, which its error repeats.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[schema(examples(
+    json!({"type": "move", "turn": 0, "move": "3"}),
+    json!({"type": "join", "token": "TOKEN"}),
+    json!({"type": "watch"}),
+    json!({"type": "resign"}),
+    json!({"type": "abort"}),
+    json!({"type": "claim"}),
+    json!({"type": "offer", "kind": "draw"}),
+    json!({"type": "accept", "kind": "draw"}),
+    json!({"type": "decline", "kind": "takeback"}),
+    json!({"type": "withdraw", "kind": "rematch"}),
+    json!({"type": "ping"}),
+    json!({"type": "give_time", "given": 0}),
+))]
 #[serde(tag = "type", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Command {

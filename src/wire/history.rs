@@ -352,6 +352,7 @@ pub(crate) struct Replay {
 
 /// A setup and moves to play from it, with no room.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[schema(examples(json!({"game": "kalah", "rules": {"pits": 4, "seeds": 3}, "moves": [{"seat": 0, "move": "3"}]})))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Line {
     pub game: GameKind,

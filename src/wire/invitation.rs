@@ -6,6 +6,7 @@ use uuid::Uuid;
 use super::Player;
 
 #[derive(Deserialize, ToSchema)]
+#[schema(examples(json!({"note": "The chess club", "most_uses": 20})))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct NewInvitation {
     /// Whom it is for, in up to 200 characters. Only administrators see it.
@@ -75,6 +76,7 @@ pub(crate) struct InvitedPlayerPage {
 }
 
 #[derive(Deserialize, ToSchema)]
+#[schema(examples(json!({"invitation": "SECRET"})))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct InvitationSecret {
     /// What follows `/join#` in the link.
@@ -87,6 +89,7 @@ pub(crate) struct InvitationCheck {
 }
 
 #[derive(Deserialize, ToSchema)]
+#[schema(examples(json!({"name": "Ana"})))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct NewGuest {
     /// Up to 64 characters in any script, with no control characters. Left out or blank, one is made up.

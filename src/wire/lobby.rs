@@ -8,6 +8,9 @@ use crate::rules::{GameKind, OptionValue, Options, Outcome, Seat, Setup, Start};
 
 /// A game to propose to one player.
 #[derive(Serialize, Deserialize, ToSchema)]
+#[schema(examples(
+    json!({"to": "7c9e6679-7425-40de-944b-e07fc1f90ae7", "game": "kalah", "clock": {"initial_s": 300, "increment_s": 3}}),
+))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct NewChallenge {
     /// The other player's id.
@@ -29,6 +32,7 @@ pub(crate) struct NewChallenge {
 
 /// A game on the default rules, with whoever wants the same.
 #[derive(Serialize, Deserialize, ToSchema)]
+#[schema(examples(json!({"game": "kalah", "clock": {"initial_s": 300, "increment_s": 3}})))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct NewSeek {
     pub game: GameKind,
@@ -137,6 +141,11 @@ pub(crate) struct LobbyChanges {
 
 /// A frame from a client of the event stream.
 #[derive(Deserialize, ToSchema)]
+#[schema(examples(
+    json!({"type": "listen", "token": "TOKEN"}),
+    json!({"type": "watch_lobby", "changes": true}),
+    json!({"type": "ping"}),
+))]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub(crate) enum StreamCommand {
     /// Tell me of my open challenges and my games, and then of each change.

@@ -8,6 +8,7 @@ use super::{AuditAction, Player, StaffRole};
 
 /// With `name` and `password` it makes an account. With neither, it appoints the caller's.
 #[derive(Deserialize, ToSchema)]
+#[schema(examples(json!({"secret": "SECRET", "name": "Ana", "password": "correct horse battery"})))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct FirstAdministrator {
     /// What follows the `#` of the link that the server printed.
@@ -69,6 +70,7 @@ pub(crate) struct PlayerDetails {
 }
 
 #[derive(Deserialize, ToSchema)]
+#[schema(examples(json!({"name": "Player 7"})))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct ForcedName {
     /// Left out, a neutral one is made up, such as `Player 123456`.
@@ -76,6 +78,7 @@ pub(crate) struct ForcedName {
 }
 
 #[derive(Deserialize, ToSchema)]
+#[schema(examples(json!({"role": "moderator"})))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Appointment {
     pub role: StaffRole,
@@ -84,6 +87,7 @@ pub(crate) struct Appointment {
 }
 
 #[derive(Deserialize, ToSchema)]
+#[schema(examples(json!({"password": "correct horse battery"})))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct PasswordReset {
     /// The caller's own.

@@ -66,6 +66,7 @@ pub struct Session {
 }
 
 #[derive(Default, Serialize, Deserialize, ToSchema)]
+#[schema(examples(json!({"name": "Ana"})))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Naming {
     /// Up to 64 characters in any script, with no control characters. Left out or blank, one is made up.
@@ -84,6 +85,7 @@ pub(crate) struct SignInCode {
 
 /// Either `code`, or `name` and `password`.
 #[derive(Deserialize, ToSchema)]
+#[schema(examples(json!({"name": "Ana", "password": "correct horse battery"})))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct SignIn {
     /// A one-time code from another device.
@@ -95,6 +97,7 @@ pub(crate) struct SignIn {
 }
 
 #[derive(Deserialize, ToSchema)]
+#[schema(examples(json!({"guest_token": "TOKEN"})))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Merge {
     /// A token of the guest's.

@@ -6,6 +6,7 @@ use crate::rules::{GameKind, Move};
 
 /// A try at a puzzle: a miss, or moves, or both.
 #[derive(Deserialize, ToSchema)]
+#[schema(examples(json!({"moves": ["3"]})))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct NewPuzzleAttempt {
     /// The solver's own moves: the whole solution, or as far as a wrong one.
@@ -67,6 +68,7 @@ pub(crate) struct PuzzleRecord {
 }
 
 #[derive(Deserialize, ToSchema)]
+#[schema(examples(json!({"game": "kalah", "lesson": "sow"})))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct NewFinishedLesson {
     pub game: GameKind,

@@ -4,6 +4,9 @@ use uuid::Uuid;
 
 /// A browser's `PushSubscription`, as its `toJSON()` gives it. Other fields, such as `expirationTime`, are ignored.
 #[derive(Deserialize, ToSchema)]
+#[schema(examples(
+    json!({"endpoint": "https://fcm.googleapis.com/fcm/send/ID", "keys": {"p256dh": "PUBLIC_KEY", "auth": "SECRET"}}),
+))]
 pub(crate) struct NewPushSubscription {
     /// At a browser's push service, or at one that the host has named.
     #[schema(max_length = 2048)]

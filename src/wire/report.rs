@@ -40,6 +40,7 @@ pub(crate) struct Moderation {
 }
 
 #[derive(Deserialize, ToSchema)]
+#[schema(examples(json!({"kind": "name", "subject": "7c9e6679-7425-40de-944b-e07fc1f90ae7", "reason": "offensive"})))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct NewReport {
     pub kind: ReportKind,
@@ -112,6 +113,7 @@ pub(crate) struct ReportPage {
 }
 
 #[derive(Deserialize, ToSchema)]
+#[schema(examples(json!({"outcome": "dismissed"})))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct ReportDecision {
     pub outcome: ReportOutcome,

@@ -13,6 +13,7 @@ use crate::rules::{GameKind, OptionSpec, OptionValue, Options, Seat, SeatMove, S
 pub enum Clock {
     /// Each seat has a bank of time, which grows with each of its moves.
     #[non_exhaustive]
+    #[schema(title = "LiveClock")]
     Live {
         /// The time to begin with.
         #[schema(minimum = 1, maximum = 86400)]
@@ -24,6 +25,7 @@ pub enum Clock {
     },
     /// Each move has the same number of days.
     #[non_exhaustive]
+    #[schema(title = "CorrespondenceClock")]
     Correspondence {
         /// The time for each move.
         #[schema(minimum = 1, maximum = 30)]
@@ -75,6 +77,7 @@ impl TryFrom<ClockFields> for Clock {
 
 /// A room to open. The caller takes one seat.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[schema(examples(json!({"game": "kalah", "seat": 0, "bot": 1, "clock": {"initial_s": 300, "increment_s": 3}})))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct NewRoom {

@@ -7,6 +7,7 @@ use super::ChatMode;
 
 /// What the host has chosen. In a change, whatever is left out stays as it is.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[schema(examples(json!({"name": "Our club", "registration": false})))]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct SiteSettings {
     /// Shown in place of "Melonpit". Up to 64 characters, or empty.

@@ -38,6 +38,7 @@ pub(crate) struct About {
 }
 
 #[derive(Deserialize, ToSchema)]
+#[schema(examples(json!({"text": "https://games.example.org/"})))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct QrText {
     /// At most 512 bytes of UTF-8.

@@ -75,6 +75,9 @@ pub(crate) struct SeriesPart {
 
 /// A tournament to create. The caller is its organiser, and is not entered.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[schema(examples(
+    json!({"name": "Spring Cup", "format": "swiss", "game": "kalah", "clock": {"initial_s": 300, "increment_s": 3}}),
+))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct NewTournament {
     /// Up to 64 characters.
@@ -151,6 +154,7 @@ pub(crate) struct NewTournament {
 /// `format`. Null clears `rules`, `start`, `clock`, `rounds`, `minutes`, `starts_at` and `show_up_s`. After the start,
 /// only `name`, `manual_rounds`, `closed` and `chat` may differ.
 #[derive(Clone, Debug, Deserialize, ToSchema)]
+#[schema(examples(json!({"name": "Summer Cup"})))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct TournamentChange {
     #[serde(default)]
@@ -398,6 +402,7 @@ pub(crate) struct TournamentWait {
 
 /// Whom to enter: the caller if empty. The other forms are the organiser's.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[schema(examples(json!({}), json!({"bot": 3})))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct NewEntrant {
     /// A built-in bot's level. Each call enters another copy.
@@ -420,13 +425,12 @@ pub(crate) struct NewEntrant {
 #[derive(Serialize, Deserialize, ToSchema)]
 #[serde(untagged)]
 pub(crate) enum Entered {
-    One {
-        player: Player,
-    },
+    /// A player, a bot or an agent.
+    #[schema(title = "OneEntered")]
+    One { player: Player },
     /// The pupils of a class who were not entrants before.
-    Class {
-        added: Vec<Uuid>,
-    },
+    #[schema(title = "PupilsEntered")]
+    Class { added: Vec<Uuid> },
 }
 
 /// A class that takes part in a tournament.
@@ -462,6 +466,7 @@ pub(crate) struct Ending {
 
 /// The organiser's result for a game. A game that is still being played ends with it.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, ToSchema)]
+#[schema(examples(json!({"winner": 0})))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Ruling {
     /// Null for a draw.

@@ -13,6 +13,10 @@ use super::{Placing, Problem, TournamentGame, TournamentPairing};
 
 /// A frame from a follower.
 #[derive(Deserialize, ToSchema)]
+#[schema(examples(
+    json!({"type": "follow", "id": 1, "show": {"standings": {"from": 0, "count": 20}}}),
+    json!({"type": "ping"}),
+))]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub(crate) enum FollowerCommand {
     /// Send me this part, in place of any that I asked for before. The answer holds every change made until now.

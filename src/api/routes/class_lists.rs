@@ -19,7 +19,11 @@ pub(super) fn routes() -> OpenApiRouter<App> {
 }
 
 /// Read the names from a text, CSV, `.xlsx`, `.xls` or `.ods` file, as it was saved. Nothing is created or kept.
-#[utoipa::path(post, path = "/class-lists", tag = "tournaments", params(ListChoices), request_body(content = String, content_type = "text/csv"), responses((status = 200, body = ClassList)))]
+#[utoipa::path(
+    post, path = "/class-lists", tag = "classes", params(ListChoices),
+    request_body(content = String, content_type = "application/octet-stream", description = "The file. Its kind is told from its bytes.", example = "Name\nAna Cruz\nBo Lim\n"),
+    responses((status = 200, body = ClassList)),
+)]
 async fn preview_class_list(
     State(app): State<App>,
     address: Address,

@@ -33,7 +33,7 @@ pub(super) fn routes() -> OpenApiRouter<App> {
 #[utoipa::path(
     post, path = "/matches/import", tag = "history", security(("token" = [])),
     params(("Idempotency-Key" = Option<String>, Header, nullable = false, description = "A repeat within a day gets the same match.")),
-    request_body(content = String, content_type = "text/plain"),
+    request_body(content = String, content_type = "application/octet-stream", description = "A text record, as `GET /matches/{id}/record` gives it.", example = "[Game \"Kalah\"]\n\n1. 3,6 2,1\n"),
     responses((status = 201, body = Match), (status = 200, description = "The body was an export as JSON, and was taken as by `POST /imports`.", body = ImportReport)),
 )]
 async fn import_match(
@@ -56,7 +56,8 @@ async fn import_match(
 /// in any of them refuses the whole file. It is safe to send again.
 #[utoipa::path(
     post, path = "/imports", tag = "history", security(("token" = [])),
-    request_body(content = String, content_type = "text/plain"), responses((status = 200, body = ImportReport)),
+    request_body(content = String, content_type = "application/octet-stream", description = "A file from `GET /matches/export` or `GET /me/export`, or text records one after another.", example = "[Game \"Kalah\"]\n\n1. 3,6 2,1\n"),
+    responses((status = 200, body = ImportReport)),
 )]
 async fn import_file(
     State(app): State<App>,

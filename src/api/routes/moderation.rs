@@ -33,6 +33,7 @@ pub(super) fn routes() -> OpenApiRouter<App> {
 struct PlayerSearch {
     /// A part of a name, in any case, or an id.
     search: Option<String>,
+    /// Only the players who have a role, or only those who are banned.
     #[param(inline)]
     only: Option<PlayerGroup>,
     /// 50 if left out.

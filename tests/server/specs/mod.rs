@@ -1,5 +1,8 @@
 //! `proto/` is what the server serves, and what it really says fits it.
 
+mod examples;
+mod generators;
+
 use std::{collections::HashMap, sync::Mutex};
 
 use serde_json::{Value, json};
@@ -21,11 +24,49 @@ async fn the_files_in_proto_are_fresh() {
     }
 }
 
+/// Takes the fallback out of each set that may grow.
+fn close_sets(value: &mut Value) {
+    if let Some(open) = value.as_object_mut().and_then(|schema| schema.remove("anyOf")) {
+        value["$ref"] = open[0]["$ref"].clone();
+    }
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(close_sets),
+        Value::Object(fields) => fields.values_mut().for_each(close_sets),
+        _ => {}
+    }
+}
+
+fn entries(object: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    object.as_object().into_iter().flatten()
+}
+
+fn items(array: &Value) -> &[Value] {
+    array.as_array().map_or(&[], Vec::as_slice)
+}
+
+/// Each operation, after its method and its route.
+fn operations(spec: &Value) -> impl Iterator<Item = (&String, &String, &Value)> {
+    let routes = entries(&spec["paths"]);
+    routes.flat_map(|(route, methods)| entries(methods).map(move |(method, operation)| (method, route, operation)))
+}
+
+/// What a `$ref` points to: null if there is nothing, or if this is no reference.
+fn resolve<'a>(spec: &'a Value, schema: &Value) -> &'a Value {
+    schema["$ref"].as_str().and_then(|pointer| spec.pointer(&pointer[1..])).unwrap_or(&Value::Null)
+}
+
 /// With the validators that `check` has built, since building one takes longer than a request.
 pub struct Spec(Value, Mutex<HashMap<String, jsonschema::Validator>>);
 
 impl Spec {
+    /// With only the known members of each set, since this server sends no others.
     pub async fn of(server: &Server, name: &str) -> Spec {
+        let mut spec = Spec::with_fallbacks(server, name).await;
+        close_sets(&mut spec.0);
+        spec
+    }
+
+    async fn with_fallbacks(server: &Server, name: &str) -> Spec {
         Spec(server.get(&format!("/{name}.json")).await.ok(), Mutex::default())
     }
 
@@ -107,4 +148,34 @@ async fn real_frames_and_answers_fit_the_specs() {
     rest.check("post", "/guests", server.post("/guests", json!({})).await);
     rest.check("post", "/positions", server.post("/positions", json!({"game": "sungka"})).await);
     assert_eq!(rest.check("post", "/rooms", server.post("/rooms", json!({})).await)["status"], 401);
+}
+
+#[tokio::test]
+async fn clients_take_unknown_names_and_these_tests_refuse_them() {
+    let server = Server::start(&Database::sqlite()).await;
+    let (served, exact) = (Spec::with_fallbacks(&server, "openapi").await, Spec::of(&server, "openapi").await);
+    let standing = |position: Value, step: Value| json!({"ply": 1, "position": position, "steps": [step], "to_move": [0], "legal": [[], []], "result": null});
+    let (board, step) = (json!({"pits": [[1], [1]], "stores": [0, 0]}), json!({"step": "again", "seat": 0}));
+    // A schema, a value, whether a client takes it, and whether this server may send it.
+    for (name, value, is_taken, is_known) in [
+        ("Outcome", json!({"winner": 0, "reason": "score"}), true, true),
+        ("Outcome", json!({"winner": 0, "reason": "earthquake"}), true, false),
+        ("Outcome", json!({"winner": 0, "reason": "other"}), true, false),
+        ("Outcome", json!({"winner": 0, "reason": 7}), false, false),
+        ("Setup", json!({"game": "oware"}), true, false),
+        ("NewRoom", json!({"game": "oware"}), false, false),
+        ("Problem", json!({"code": "teapot", "detail": ""}), true, false),
+        ("Standing", standing(board.clone(), step.clone()), true, true),
+        ("Standing", standing(json!({"hexes": []}), step), true, false),
+        ("Standing", standing(board.clone(), json!({"step": "spin"})), true, false),
+        ("Standing", standing(board, json!({"step": "lift"})), false, false),
+        ("ReceivedFrame", json!({"frame": {"type": "pong"}}), true, true),
+        ("ReceivedFrame", json!({"frame": {"type": "confetti"}}), true, false),
+        ("ReceivedFrame", json!({"frame": {"type": "state"}}), false, false),
+        ("ReceivedNotice", json!({"frame": {"type": "confetti"}}), true, false),
+    ] {
+        let schema = json!({"$ref": format!("#/components/schemas/{name}")});
+        let verdicts = [&served, &exact].map(|spec| spec.validator(&schema).is_valid(&value));
+        assert_eq!(verdicts, [is_taken, is_known], "{name}: {value}");
+    }
 }
