@@ -79,7 +79,7 @@ pub(crate) struct PlayingNow {
     pub active_games: u32,
     /// The players of the active games, apart from built-in bots.
     pub active_players: u32,
-    /// The 30 that were active last, the latest first.
+    /// The 30 that were active last, the latest first. Agents' free play is counted above, but not listed.
     pub games: Vec<GameUnderWay>,
 }
 

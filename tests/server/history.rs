@@ -16,7 +16,7 @@ on_both_databases!(
 );
 
 /// A match that `ending` ends from seat 1.
-async fn finished(server: &Server, guests: [&Guest; 2], room: Value, ending: &str) -> String {
+pub async fn finished(server: &Server, guests: [&Guest; 2], room: Value, ending: &str) -> String {
     let mut table = server.table_for(guests.map(Guest::clone), room).await;
     if ending == "draw" {
         table.play(0, "1").await;
@@ -31,11 +31,11 @@ async fn finished(server: &Server, guests: [&Guest; 2], room: Value, ending: &st
     table.id
 }
 
-fn ids(list: &Value) -> Vec<String> {
+pub fn ids(list: &Value) -> Vec<String> {
     list.as_array().unwrap().iter().map(|item| item["id"].as_str().unwrap().to_owned()).collect()
 }
 
-async fn listed(server: &Server, caller: Option<&Guest>, query: &str) -> Vec<String> {
+pub async fn listed(server: &Server, caller: Option<&Guest>, query: &str) -> Vec<String> {
     let ask = async |route: &str| {
         let request = server.get(&format!("{route}?{query}"));
         if let Some(caller) = caller { request.by(caller).await } else { request.await }

@@ -27,6 +27,8 @@ mod https;
 mod imports;
 mod kgp;
 mod limits;
+mod match_filters;
+mod move_notes;
 mod nginx;
 mod permissions;
 mod players;

@@ -9,7 +9,7 @@ use crate::support::background::BackgroundTasks;
 
 /// How long the start of a server may be held up. A larger history is finished while it serves.
 const AT_START: Duration = Duration::from_secs(5);
-/// A node of an earlier release may still be storing matches.
+/// So that a failure is tried again.
 const CHECK_EVERY: Duration = Duration::from_secs(60);
 
 impl History {

@@ -38,16 +38,17 @@ impl Overview {
         let active = &rooms[..rooms.partition_point(|room| room.active_at >= since)];
         let players = active.iter().flat_map(|room| room.players).filter(|player| bot_level(*player).is_none());
         let active_players = players.collect::<HashSet<_>>().len() as u32;
+        let shown = Vec::from_iter(rooms.iter().filter(|room| !room.is_free_play).take(MOST_SHOWN));
         Ok(PlayingNow {
             games_under_way: rooms.len() as u32,
             has_more,
             active_games: active.len() as u32,
             active_players,
-            games: self.describe(&rooms[..rooms.len().min(MOST_SHOWN)]).await?,
+            games: self.describe(&shown).await?,
         })
     }
 
-    async fn describe(&self, rooms: &[RoomActivity]) -> Result<Vec<GameUnderWay>, Problem> {
+    async fn describe(&self, rooms: &[&RoomActivity]) -> Result<Vec<GameUnderWay>, Problem> {
         let ids = Vec::from_iter(rooms.iter().map(|room| room.id));
         let seated = Vec::from_iter(rooms.iter().flat_map(|room| room.players));
         let listings = self.store.room_listings(&ids).await?;

@@ -26,6 +26,7 @@ mod row;
 mod sql;
 mod sqlite;
 mod sqlite_format;
+mod sqlite_indexes;
 mod subscribed;
 mod tx;
 

@@ -18,6 +18,7 @@ use super::{
     pools::{ACQUIRE_TIMEOUT, Pools, Reserved},
     rescue::check_none_was_rescued,
     sqlite_format::MIGRATIONS,
+    sqlite_indexes,
 };
 use crate::support::files::private_file;
 
@@ -101,6 +102,7 @@ async fn open_pools(options: SqliteConnectOptions, role: Role) -> anyhow::Result
     let writer = open_pool(1, &writing).await?;
     if role != Role::Backup {
         MIGRATIONS.run(&writer).await.map_err(migration_failure)?;
+        sqlite_indexes::build_missing(&writer).await?;
     }
     Ok(Pools::Sqlite {
         readers: open_pool(GENERAL_READERS, &reading).await?,

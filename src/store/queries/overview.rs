@@ -18,6 +18,7 @@ pub(crate) struct RoomActivity {
     pub players: [Uuid; 2],
     /// Whether the public list has it.
     pub is_listed: bool,
+    pub is_free_play: bool,
     pub last_move_at: Option<Millis>,
     /// The last move, or else the start of the game.
     pub active_at: Millis,
@@ -34,7 +35,9 @@ pub(crate) struct DayCount {
 
 /// The last event of any kind would not do: a restart writes one to every game with a clock.
 const ACTIVITY: &str = r#"SELECT id, player0, player1,
-    (SELECT at FROM events WHERE room = rooms.id AND body LIKE '{"move"%' ORDER BY seq DESC LIMIT 1) AS last_move_at,
+    (SELECT at FROM events WHERE room = rooms.id AND (body LIKE '{"move"%' OR body LIKE '{"noted_move"%')
+     ORDER BY seq DESC LIMIT 1) AS last_move_at,
+    EXISTS (SELECT 1 FROM agent_games WHERE room = rooms.id) AS is_free_play,
     (SELECT at FROM events WHERE room = rooms.id AND seq <= 2 AND (seq = 0 OR body LIKE '{"sit"%')
      ORDER BY seq DESC LIMIT 1) AS started_at,
     (public"#;
@@ -52,6 +55,7 @@ fn activity(row: &Row) -> Result<RoomActivity, StoreError> {
         id: row.get("id")?,
         players: [row.get("player0")?, row.get("player1")?],
         is_listed: row.get("is_listed")?,
+        is_free_play: row.get("is_free_play")?,
         last_move_at,
         active_at: last_move_at.or(row.get("started_at")?).unwrap_or_default(),
     })

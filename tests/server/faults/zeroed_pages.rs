@@ -207,9 +207,14 @@ async fn a_repair_builds_again_what_follows_from_other_data() {
 
 #[tokio::test]
 async fn a_released_database_with_a_zeroed_page_is_upgraded_and_repaired() {
-    let database = Database::sqlite();
-    std::fs::write(database.path("melonpit.db"), include_bytes!("../../fixtures/format-1.db")).unwrap();
-    let leaves = leaves(&database, "events").await;
-    zero(&database, &[leaves[leaves.len() / 2]]).await;
-    repair(&Server::start(&database).await).await;
+    for name in ["events", "matches", "matches_by_result"] {
+        let database = Database::sqlite();
+        std::fs::write(database.path("melonpit.db"), include_bytes!("../../fixtures/format-1.db")).unwrap();
+        let leaves = leaves(&database, name).await;
+        zero(&database, &[leaves[leaves.len() / 2]]).await;
+        let mut server = Server::start(&database).await;
+        repair(&server).await;
+        server.restart().await;
+        server.get(&format!("/matches?tournament={}", Uuid::nil())).await.ok();
+    }
 }

@@ -30,7 +30,7 @@ export const render = ({ signal }) =>
       }, t('posts.none')),
       pagedList(async (cursor) => {
         /** @type {Wire.RoomPage} */
-        const page = await api('GET', '/rooms', { query: { cursor }, signal });
+        const page = await api('GET', '/rooms', { query: { free_play: 'false', cursor }, signal });
         return { items: page.rooms.map(gameRow), next: page.next };
       }, t('posts.none')),
     ]);

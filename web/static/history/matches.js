@@ -5,7 +5,7 @@ import { h } from '../lib/dom.js';
 import { formatTime, t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { pagedList } from '../ui/paged.js';
-import { seatNames, versus } from '../ui/seats.js';
+import { isBuiltIn, seatNames, versus } from '../ui/seats.js';
 
 /**
  * Local midnight, `daysOn` days after a date.
@@ -16,6 +16,12 @@ export function midnight(date, daysOn) {
   day.setDate(day.getDate() + daysOn);
   return day.toJSON();
 }
+
+/**
+ * Whether agents' free play could crowd a list: everyone's, or a built-in bot's. An agent's own list is its free play.
+ * @param {string} player An id, or nothing for everyone
+ */
+export const mixesInFreePlay = (player) => !player || isBuiltIn({ id: player });
 
 /**
  * A match as a link to its replay, with its result as it was for `player`.
@@ -36,6 +42,8 @@ export function matchItem(match, player, ...more) {
         );
   const facts = [
     gameName(match.game),
+    ...(match.rated ? [t('history.rated')] : []),
+    ...(match.free_play ? [t('history.freePlay')] : []),
     ...(match.fair_start ? [t('history.fair')] : []),
     t('history.moves', { count: match.ply }),
     ...(match.imported?.date ? [match.imported.date] : []),

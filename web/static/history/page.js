@@ -5,17 +5,19 @@ import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { navigate, rewriteAddress, setTitle } from '../lib/router.js';
 import { session } from '../lib/storage.js';
-import { button, field, select } from '../ui/controls.js';
+import { button, checkbox, field, select } from '../ui/controls.js';
 import { showError } from '../ui/notices.js';
 import { download } from '../ui/download.js';
 import { askForImport, deletable } from './import.js';
-import { matchList, midnight, totalsCards } from './matches.js';
+import { matchList, midnight, mixesInFreePlay, totalsCards } from './matches.js';
 import { opponentField } from './opponent-field.js';
+import { tournamentChoices } from './tournament-choices.js';
 
 export const strings = ['history/strings'];
 export const styles = ['history/history.css'];
 
 const EVERYONE = 'all';
+const FILTERS = ['player', 'opponent', 'game', 'result', 'rated', 'tournament', 'free_play', 'since', 'until'];
 /** On a narrower screen, open filters would push the games out of sight. */
 const WIDE = '(min-width: 621px)';
 
@@ -23,16 +25,17 @@ const WIDE = '(min-width: 621px)';
 export async function render({ query, signal }) {
   setTitle(t('nav.history'));
   const me = session.get()?.player;
-  const chosen = Object.fromEntries(
-    ['player', 'opponent', 'game', 'result', 'since', 'until'].map((name) => [name, query.get(name) ?? '']),
-  );
+  const chosen = Object.fromEntries(FILTERS.map((name) => [name, query.get(name) ?? '']));
   const usualPlayer = me?.id ?? EVERYONE;
-  chosen.player ||= usualPlayer;
+  chosen.player ||= chosen.tournament ? EVERYONE : usualPlayer;
   const isFiltered = Object.entries(chosen).some(([name, value]) => value !== (name === 'player' ? usualPlayer : ''));
   const totals = h('div');
   const matches = h('div.card.matches');
   const results = h('div.slot');
   const opponents = h('div.slot');
+  const freePlay = checkbox(t('history.withFreePlay'), Boolean(chosen.free_play), (on) =>
+    changer('free_play')(on ? '1' : ''),
+  );
   /** The player whose opponents are offered. */
   let opponentsOf = '';
   let latest = 0;
@@ -41,21 +44,30 @@ export async function render({ query, signal }) {
     opponent: chosen.opponent,
     game: chosen.game,
     result: chosen.result,
+    rated: chosen.rated,
+    tournament: chosen.tournament,
     player: chosen.player === EVERYONE ? '' : chosen.player,
     since: midnight(chosen.since, 0),
     until: midnight(chosen.until, 1),
+  });
+
+  /** Totals count free play regardless. */
+  const listFilter = () => ({
+    ...filter(),
+    free_play: mixesInFreePlay(filter().player) && !chosen.free_play ? 'false' : null,
   });
 
   /** Gives the totals, which name the player. */
   async function load() {
     const asked = ++latest;
     const { player, ...counted } = filter();
+    freePlay.hidden = !mixesInFreePlay(player) || Boolean(chosen.tournament);
     /** @type {(match: Wire.MatchSummary, item: HTMLElement) => HTMLElement} */
     const dress = (match, item) => (match.imported && player === me?.id ? deletable(match, item) : item);
     /** @type {[Wire.Totals | '', HTMLElement]} */
     const [sums, list] = await Promise.all([
       player && api('GET', `/players/${encodeURIComponent(player)}/totals`, { query: counted, signal }),
-      matchList(filter(), signal, dress),
+      matchList(listFilter(), signal, dress),
     ]);
     const choice =
       sums && player !== opponentsOf && (await opponentField(player, sums.opponent, changer('opponent'), signal));
@@ -113,14 +125,14 @@ export async function render({ query, signal }) {
     fill(results, choose('result', [any, ...endings.map((ending) => [ending, t(`history.${ending}`)])]));
   }
 
-  const first = await load();
+  const [first, tournaments] = await Promise.all([load(), tournamentChoices(chosen.tournament, signal)]);
   drawResults();
   addEventListener('online', () => matches.querySelector('.error') && refresh(), { signal });
   const other = first && chosen.player !== me?.id && [chosen.player, first.player.name];
   const whose = [me && [me.id, t('history.mine')], other, [EVERYONE, t('history.everyone')]].filter((choice) =>
     Array.isArray(choice),
   );
-  const save = () => download('/matches/export', filter());
+  const save = () => download('/matches/export', listFilter());
   // Imports are among the importer's own games, and an import may have made them a guest.
   const showImports = () => (me && chosen.player === me.id ? refresh() : navigate(href('/history')));
   return h(
@@ -145,9 +157,12 @@ export async function render({ query, signal }) {
         choose('game', [any, ...GAMES.map((game) => [game, gameName(game)])]),
         results,
         opponents,
+        choose('rated', [any, ['true', t('history.rated.yes')], ['false', t('history.rated.no')]]),
+        tournaments.length > 0 && choose('tournament', [any, ...tournaments]),
         date('since'),
         date('until'),
       ),
+      freePlay,
     ),
     matches,
   );

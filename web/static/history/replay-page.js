@@ -18,6 +18,7 @@ import { openDialog } from '../ui/dialog.js';
 import { SEATS, seatNames } from '../ui/seats.js';
 import { download } from '../ui/download.js';
 import { shareBox } from '../ui/share.js';
+import { MoveTimes } from './move-times.js';
 
 export const strings = [
   'setup/strings',
@@ -26,7 +27,13 @@ export const strings = [
   'analysis/strings',
   'analysis/strings/review',
 ];
-export const styles = ['games/board.css', 'table/table.css', 'analysis/analysis.css', 'analysis/review.css'];
+export const styles = [
+  'games/board.css',
+  'table/table.css',
+  'analysis/analysis.css',
+  'analysis/review.css',
+  'history/move-times.css',
+];
 
 /** Browsers limit how often the address may change, and a slider changes it often. */
 const ADDRESS_AFTER_MS = 200;
@@ -56,6 +63,7 @@ export async function render({ params, query, signal }) {
 
   const steps = stepper(seek, signal);
   const list = new MoveList((after) => (review?.isMarked(after - 1) ? review.showMove(after - 1) : seek(after)));
+  const times = new MoveTimes(match, names, (to) => seek(to));
   const leads = positions.map(({ position }) => table.record.scores(position)).map(([first, second]) => first - second);
   const widest = Math.max(3, ...leads.map(Math.abs));
   const chart = leadChart(
@@ -90,7 +98,8 @@ export async function render({ params, query, signal }) {
     if (ply >= 0) addressTimer = setTimeout(() => rewriteAddress(href(`/m/${match.id}`, { ply })), ADDRESS_AFTER_MS);
     ply = to;
     steps.show(ply, end);
-    list.show(moves, current, review?.remarks);
+    list.show(moves, current, times.remarks(review?.remarks));
+    times.point(current);
     chart.point(ply);
   }
 
@@ -115,6 +124,7 @@ export async function render({ params, query, signal }) {
     button(t('replay.export'), save, { icon: 'download' }),
   );
   table.addFoot(steps.element);
+  if (times.strip) table.element.append(times.strip);
   setTitle(`${names.join(' – ')} · ${gameName(game)}`);
   return h(
     'div.play',
@@ -140,6 +150,7 @@ export async function render({ params, query, signal }) {
         chart.element,
         list.element,
       ),
+      times.element,
     ),
   );
 }

@@ -98,7 +98,8 @@ export function publicGames(signal) {
   // A list that can't be refreshed stays as it was.
   const refresh = async () => {
     if (await isClassOnly(signal)) return void (card.hidden = true);
-    listed = (await api('GET', '/rooms', { query: { limit: MAX_PUBLIC }, signal }).catch(() => null))?.rooms ?? listed;
+    const query = { free_play: 'false', limit: MAX_PUBLIC };
+    listed = (await api('GET', '/rooms', { query, signal }).catch(() => null))?.rooms ?? listed;
     draw();
   };
   watch(draw, signal);

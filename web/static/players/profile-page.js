@@ -1,6 +1,6 @@
 import { askForGame } from '../challenges/dialog.js';
 import { gameName } from '../games/index.js';
-import { matchList, totalsCards } from '../history/matches.js';
+import { matchList, mixesInFreePlay, totalsCards } from '../history/matches.js';
 import { propose } from '../inbox/model.js';
 import { api } from '../lib/api.js';
 import { h, refill } from '../lib/dom.js';
@@ -71,7 +71,7 @@ export async function render({ params, signal }) {
   const [cards, totals, matches, actions] = await Promise.all([
     Promise.all(ratings.map((rating) => ratingCard(player.id, rating, signal))),
     api('GET', `/players/${player.id}/totals`, { signal }),
-    matchList({ player: player.id, limit: 10 }, signal),
+    matchList({ player: player.id, free_play: mixesInFreePlay(player.id) ? 'false' : null, limit: 10 }, signal),
     isMe(player)
       ? h('a.button', { href: href('/account') }, t('nav.account'))
       : !banned && playerActions(player, signal),

@@ -81,6 +81,7 @@ function links(live) {
       button(t('share.share'), share, { icon: 'share' }),
       !live.isOrganiser && h('a.button', { href: href(`/t/${id}/boards`) }, t('boards.title')),
       live.tournament.round > 0 && button(t('results.download'), saveResults, { icon: 'download' }),
+      live.tournament.round > 0 && h('a.button', { href: href('/history', { tournament: id }) }, t('nav.history')),
       !live.isOrganiser && button(t('report'), report, { kind: 'quiet' }),
     ),
   );

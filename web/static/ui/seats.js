@@ -3,7 +3,7 @@ import { t } from '../lib/i18n.js';
 
 export const SEATS = /** @type {const} */ ([0, 1]);
 
-/** Whether a player is one of the server's own bots. @param {Wire.Player} player */
+/** Whether a player is one of the server's own bots. @param {Pick<Wire.Player, 'id'>} player */
 export const isBuiltIn = ({ id }) => id.startsWith('00000000-0000-8000-');
 
 /**

@@ -40,4 +40,11 @@ export default {
   'history.deleteAll': 'Delete all my imports',
   'history.deleteAll.text': 'Their links and reviews go too. The games that you played here stay.',
   'history.deleteAll.done': 'Your imports are deleted.',
+  'history.rated': 'Rated',
+  'history.rated.yes': 'Yes',
+  'history.rated.no': 'No',
+  'history.tournament': 'Tournament',
+  'history.tournament.this': 'This tournament',
+  'history.freePlay': 'Free play',
+  'history.withFreePlay': 'Include agents’ free play',
 };

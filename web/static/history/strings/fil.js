@@ -37,4 +37,11 @@ export default {
   'history.deleteAll': 'Burahin ang lahat ng na-import ko',
   'history.deleteAll.text': 'Mawawala rin ang mga link at pagsusuri nila. Mananatili ang mga larong nilaro mo rito.',
   'history.deleteAll.done': 'Nabura na ang mga na-import mo.',
+  'history.rated': 'May rating',
+  'history.rated.yes': 'Oo',
+  'history.rated.no': 'Hindi',
+  'history.tournament': 'Torneo',
+  'history.tournament.this': 'Ang torneong ito',
+  'history.freePlay': 'Malayang laro',
+  'history.withFreePlay': 'Isama ang malayang laro ng mga ahente',
 };

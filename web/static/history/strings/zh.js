@@ -37,4 +37,11 @@ export default {
   'history.deleteAll': '删除我导入的全部棋谱',
   'history.deleteAll.text': '它们的链接和复盘也会删除。你在这里下过的对局会保留。',
   'history.deleteAll.done': '已删除你导入的棋谱。',
+  'history.rated': '计分对局',
+  'history.rated.yes': '是',
+  'history.rated.no': '否',
+  'history.tournament': '比赛',
+  'history.tournament.this': '这场比赛',
+  'history.freePlay': '自由对弈',
+  'history.withFreePlay': '包括智能体的自由对弈',
 };
