@@ -33,6 +33,7 @@ export const routes = {
   '/t/:id': () => import('./tournaments/page.js'),
   '/t/:id/boards': () => import('./tournaments/projector-page.js'),
   '/t/:id/cards': () => import('./classes/tournament-cards-page.js'),
+  '/series/:id': () => import('./tournaments/series-page.js'),
   '/classes': () => import('./classes/list-page.js'),
   '/c/:id': () => import('./classes/lesson-page.js'),
   '/c/:id/pupils': () => import('./classes/pupils-page.js'),

@@ -26,7 +26,7 @@ function settingPair(key, value) {
   if (key.startsWith('keep_')) {
     return { label, value: value ? (Number(value) / DAY_S).toLocaleString(locale) : t('site.forEver') };
   }
-  const isChoice = key === 'chat' || key === 'organisers';
+  const isChoice = ['chat', 'organisers', 'agent_organisers'].includes(key);
   return { label, value: isChoice ? worded(`site.${key}.${value}`, String(value)) : plainText(value) };
 }
 

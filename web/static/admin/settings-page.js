@@ -29,6 +29,7 @@ const controlsByGroup = () => ({
     switchControl('registration'),
     choiceControl('organisers', ['anyone', 'accounts', 'appointed']),
     switchControl('agents'),
+    choiceControl('agent_organisers', ['anyone', 'accounts', 'appointed']),
   ],
   play: [
     choiceControl('chat', ['on', 'phrases', 'off']),

@@ -45,8 +45,8 @@ const enter = (live) => live.act('POST', '/entrants', { body: {}, asPlayer: true
  * @param {LiveTournament} live
  */
 function wayIn(live) {
-  const { takes_entries, closed, rated, status, classes } = live.tournament;
-  if (live.isOrganiser) return null;
+  const { takes_entries, closed, rated, status, classes, series } = live.tournament;
+  if (live.isOrganiser || series) return null;
   // They were added to the class after it had entered.
   if (classes.some(({ id }) => id === myClass()?.class?.id)) return !takes_entries ? null : closed ? 'closed' : 'press';
   // A guest may be a pupil who has yet to use their card, but an account is not.

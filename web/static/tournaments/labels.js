@@ -1,5 +1,5 @@
 // These need tournaments/strings.
-import { gameName } from '../games/index.js';
+import { gameName, loadedGame } from '../games/index.js';
 import { h } from '../lib/dom.js';
 import { formatTime, locale, t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
@@ -23,6 +23,9 @@ export function limitText(seconds) {
   const [unit, length] = units.find(([, length]) => seconds % length === 0) ?? ['second', 1];
   return unitText(seconds / length, unit);
 }
+
+/** @param {Wire.BoardSize} size */
+export const sizeText = ({ pits, seeds }) => `${pits}×${seeds}`;
 
 /** @param {number} value */
 export const numberText = (value) => value.toLocaleString(locale);
@@ -49,6 +52,12 @@ export const entrantName = ({ entrants }, player) => entrants[player]?.label ?? 
  */
 export const isForPupils = ({ counts, tournament }) => counts.pupils > 0 || tournament.classes.length > 0;
 
+/** @param {Pick<Wire.NewTournament, 'game' | 'rules'>} settings Its game must have been loaded. */
+export function agentsCanPlay({ game, rules }) {
+  const required = loadedGame(game).agents?.required;
+  return required && Object.entries(required).every(([name, value]) => rules?.[name] === value);
+}
+
 /** @param {{ status: Wire.TournamentStatus }} tournament */
 export const statusBadge = ({ status }) =>
   h('span.badge', { class: { open: 'good', running: 'urgent', finished: '' }[status] }, t(`tournament.${status}`));
@@ -58,9 +67,10 @@ export const statusBadge = ({ status }) =>
  * @param {Wire.TournamentSummary} tournament
  */
 export function tournamentItem(tournament) {
-  const { id, name, format, game, clock, status, starts_at } = tournament;
+  const { id, name, format, game, clock, status, starts_at, series } = tournament;
   const start = status === 'open' && starts_at && formatTime(starts_at);
-  const facts = [t(`format.${format}`), gameName(game), describeClock(clock), start].filter(Boolean).join(' · ');
+  const size = series && sizeText(series.size);
+  const facts = [t(`format.${format}`), gameName(game), size, describeClock(clock), start].filter(Boolean).join(' · ');
   return h(
     'a.item',
     { href: href(`/t/${id}`) },

@@ -4,7 +4,7 @@ import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { loadPart, navigate } from '../lib/router.js';
-import { button, field, form, select } from '../ui/controls.js';
+import { button, checkbox, field, form, select } from '../ui/controls.js';
 import { confirmAction, openDialog } from '../ui/dialog.js';
 
 /** @typedef {import('./live-tournament.js').LiveTournament} LiveTournament */
@@ -36,19 +36,6 @@ export function chooseBot(live) {
 }
 
 /** @param {LiveTournament} live */
-export async function chooseAgent(live) {
-  /** @type {Wire.Ladder} */
-  const { agents } = await api('GET', '/agents', { query: { limit: 200 } });
-  if (!agents.length) return void openDialog(t('organiser.agent'), h('p', t('organiser.agent.none')));
-  /** @type {Choice[]} */
-  const choices = agents.map(({ player, rating, authors }) => [
-    player.id,
-    [player.name, authors, rating].filter(Boolean).join(' · '),
-  ]);
-  chooseEntrant(live, t('organiser.agent'), choices, (player) => ({ player }));
-}
-
-/** @param {LiveTournament} live */
 export async function chooseClass({ tournament }) {
   const { openEnterClassDialog } = await loadPart(() => import('../classes/enter.js'));
   await openEnterClassDialog(tournament.id);
@@ -71,8 +58,9 @@ export async function changeSettings(live) {
 
 /** @param {LiveTournament} live */
 export function askToEnd(live) {
+  let goesOn = false;
   const end = async (/** @type {boolean} */ wait) => {
-    await live.act('POST', '/finish', { query: { wait: wait ? 'true' : null } });
+    await live.act('POST', '/finish', { query: { wait: wait ? 'true' : null, next_board: goesOn ? 'true' : null } });
     dialog.close();
   };
   const count = live.counts.inPlay;
@@ -80,6 +68,7 @@ export function askToEnd(live) {
   const cancel = button(t('cancel'), () => dialog.close());
   const dialog = openDialog(
     t('organiser.stop'),
+    live.tournament.later_boards.length > 0 && checkbox(t('organiser.stop.next'), goesOn, (on) => (goesOn = on)),
     mayWait && [
       h('p', t('organiser.stop.wait.is', { count })),
       button(t('organiser.stop.wait'), () => end(true), { kind: 'primary' }),
@@ -92,9 +81,10 @@ export function askToEnd(live) {
 }
 
 /** @param {LiveTournament} live */
-export async function askToDelete({ tournament: { name }, path }) {
-  if (!(await confirmAction(t('organiser.delete.asks', { name }), t('organiser.delete.is'), t('organiser.delete'))))
-    return;
+export async function askToDelete({ tournament: { name, status, later_boards }, path }) {
+  const endsSeries = status !== 'finished' && later_boards.length > 0;
+  const text = [t('organiser.delete.is'), endsSeries && t('organiser.delete.later')].filter(Boolean).join(' ');
+  if (!(await confirmAction(t('organiser.delete.asks', { name }), text, t('organiser.delete')))) return;
   // After a lost answer, the second try finds nothing.
   await api('DELETE', path, { repeatable: true }).catch((error) => error.code === 'not_found' || Promise.reject(error));
   await navigate(href('/tournaments'), { replace: true });

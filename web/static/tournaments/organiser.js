@@ -1,21 +1,13 @@
 // The organiser's controls. They are loaded for nobody else. `patch` keeps a button from one update to the next, so each
 // looks at the tournament when it is pressed.
-import { loadedGame } from '../games/index.js';
 import { h, set } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { button, iconButton } from '../ui/controls.js';
 import { confirmAction } from '../ui/dialog.js';
-import { entrantName } from './labels.js';
-import {
-  askForResult,
-  askToDelete,
-  askToEnd,
-  changeSettings,
-  chooseAgent,
-  chooseBot,
-  chooseClass,
-} from './organiser-dialogs.js';
+import { chooseAgents } from './agents-dialog.js';
+import { agentsCanPlay, entrantName } from './labels.js';
+import { askForResult, askToDelete, askToEnd, changeSettings, chooseBot, chooseClass } from './organiser-dialogs.js';
 import { patch } from './patch.js';
 
 export const strings = ['tournaments/strings/organiser'];
@@ -50,26 +42,20 @@ export function connectedText({ tournament, counts: { connected, present } }) {
   return matters && t('organiser.connected', { connected, present });
 }
 
-/** @param {import('./live-tournament.js').Facts} tournament */
-function agentsCanPlay({ game, rules }) {
-  const required = loadedGame(game).agents?.required;
-  return required && Object.entries(required).every(([name, value]) => rules[name] === value);
-}
-
 /** @type {(path: string, label: import('../lib/dom.js').Child, kind?: string) => HTMLElement} */
 const link = (path, label, kind) => h('a.button', { href: href(path), class: kind, 'data-key': path }, label);
 
 /** @param {LiveTournament} live */
 function entryButtons(live) {
-  const { rated, classes } = live.tournament;
+  const { rated, classes, series } = live.tournament;
   return [
-    !rated && button(t('organiser.class'), () => chooseClass(live)),
+    !rated && !series && button(t('organiser.class'), () => chooseClass(live)),
     !rated && button(t('organiser.bot'), () => chooseBot(live)),
     !rated &&
       !classes.length &&
       agentsCanPlay(live.tournament) &&
-      button(t('organiser.agent'), () => chooseAgent(live)),
-    !live.mine && button(t('organiser.play'), () => live.act('POST', '/entrants', { body: {} })),
+      button(t('organiser.agent'), () => chooseAgents(live)),
+    !live.mine && !series && button(t('organiser.play'), () => live.act('POST', '/entrants', { body: {} })),
   ];
 }
 

@@ -10,13 +10,13 @@ import { openDialog } from '../ui/dialog.js';
 import { download, sheetStyle } from '../ui/download.js';
 import { shareBox } from '../ui/share.js';
 import { entryCard } from './entry.js';
-import { limitText, statusBadge } from './labels.js';
+import { limitText, sizeText, statusBadge } from './labels.js';
 import { LiveTournament } from './live-tournament.js';
 import { patch } from './patch.js';
 import { progressLine } from './progress.js';
 import { results } from './results.js';
 
-export const strings = ['setup/strings', 'inbox/strings', 'tournaments/strings'];
+export const strings = ['setup/strings', 'inbox/strings', 'tournaments/strings', 'tournaments/strings/series'];
 export const styles = ['tournaments/tournaments.css'];
 
 /** @param {import('../lib/router.js').PageContext} context */
@@ -31,6 +31,7 @@ export async function render({ params, signal }) {
   const page = h(
     'div.page.tournament',
     header(live),
+    seriesCard(live),
     entryCard(live),
     organiser?.organiserCard(live),
     await results(live, organiser),
@@ -66,6 +67,19 @@ function header(live) {
     loadGame(tournament.game).then(() => patch(facts, factsText(tournament)), console.warn);
   });
   return h('header.stack.tight', title, facts, progressLine(live));
+}
+
+/** @param {LiveTournament} live */
+function seriesCard(live) {
+  const slot = h('div.slot');
+  live.watch(() => {
+    const { series, later_boards, status } = live.tournament;
+    if (!series) return patch(slot);
+    const sizes = status !== 'finished' && later_boards.map(sizeText).join(', ');
+    const link = h('a.button', { href: href(`/series/${series.id}`) }, t('series.results'));
+    patch(slot, h('div.card.row.spread', h('p', sizes ? t('series.later', { sizes }) : t('series.part')), link));
+  });
+  return slot;
 }
 
 /** @param {LiveTournament} live */

@@ -4,6 +4,8 @@ import { t } from '../lib/i18n.js';
 import { fairStartField } from '../setup/fair-start.js';
 import { clockField, gameChips, gameOptions, rulesFields, settable, withDefaults } from '../setup/fields.js';
 import { button, checkbox, chips, field } from '../ui/controls.js';
+import { SIZE_OPTIONS, boardsField } from './boards-field.js';
+import { agentsCanPlay } from './labels.js';
 import { patch } from './patch.js';
 
 export const strings = ['setup/strings', 'setup/strings/fields', 'tournaments/strings/organiser'];
@@ -25,11 +27,11 @@ const DAY_S = 86400;
  */
 export function settingsOf(tournament) {
   const { name, format, game, rules, start, clock, minutes, starts_at, rated, seeding, closed, chat } = tournament;
-  const { games_per_pairing, manual_rounds, break_s, rounds_asked, fair_start } = tournament;
+  const { games_per_pairing, manual_rounds, break_s, rounds_asked, fair_start, later_boards } = tournament;
   // The usual time follows the clock, so it must not be carried over to another.
   const usualShowUp = clock && 'days_per_move' in clock ? clock.days_per_move * DAY_S : USUAL_SHOW_UP_S;
   const show_up_s = tournament.show_up_s === usualShowUp ? null : tournament.show_up_s;
-  const games = { game, rules, start, fair_start, clock, rated, chat, show_up_s };
+  const games = { game, rules, start, fair_start, clock, rated, chat, show_up_s, later_boards };
   const rounds = { format, rounds: rounds_asked, minutes, seeding, games_per_pairing, manual_rounds, break_s };
   return { name, starts_at, closed, public: tournament.public, ...games, ...rounds };
 }
@@ -123,9 +125,9 @@ export function lateFields(given, isFinished) {
 
 /**
  * The game's rules, and the position to start from if a program gave one.
- * @type {(chosen: Settings, options: Record<string, Wire.OptionSpec[]>, cleared: () => void) => { element: HTMLElement, draw: () => void }}
+ * @type {(chosen: Settings, options: Record<string, Wire.OptionSpec[]>, cleared: () => void, hasBoards: () => boolean) => { element: HTMLElement, draw: () => void }}
  */
-function rulesSection(chosen, options, cleared) {
+function rulesSection(chosen, options, cleared, hasBoards) {
   const element = h('div.stack');
   const useUsualStart = () => {
     chosen.start = null;
@@ -134,7 +136,7 @@ function rulesSection(chosen, options, cleared) {
   };
   const draw = () => {
     const { game, rules, start, rated } = chosen;
-    const offered = settable(options[game], rated);
+    const offered = settable(options[game], rated).filter(({ name }) => !hasBoards() || !SIZE_OPTIONS.includes(name));
     element.hidden = !offered.length;
     element.replaceChildren(
       start && !rated
@@ -153,7 +155,14 @@ function rulesSection(chosen, options, cleared) {
 export async function allFields(given, isForClass) {
   const chosen = { ...given, minutes: given.minutes ?? USUAL_MINUTES };
   const options = await gameOptions();
-  const rules = rulesSection(chosen, options, () => showWhatApplies());
+  const isForAgents = given.later_boards?.length || (given.closed && !isForClass && agentsCanPlay(given));
+  const boards = isForAgents ? boardsField(given, options[given.game]) : null;
+  const hasBoards = () => Boolean(boards) && chosen.game === given.game && !chosen.rated && !chosen.start;
+  const settings = () => {
+    const [first, ...later_boards] = (hasBoards() && boards?.read()) || [];
+    return fitted({ ...chosen, rules: { ...chosen.rules, ...first }, later_boards }, options);
+  };
+  const rules = rulesSection(chosen, options, () => showWhatApplies(), hasBoards);
   const chooseGame = (/** @type {Wire.GameKind} */ game) => {
     Object.assign(chosen, { game, rules: {}, start: null });
     rules.draw();
@@ -184,7 +193,8 @@ export async function allFields(given, isForClass) {
     seeded.hidden = isForClass || !isSeedable(format);
     if (rated !== wasRated) rules.draw();
     wasRated = rated;
-    fair.follow(fitted(chosen, options));
+    if (boards) boards.element.hidden = !hasBoards();
+    fair.follow(settings());
   };
   showWhatApplies();
   const strangers = !isForClass && [toggle(chosen, 'rated'), toggle(chosen, 'closed'), toggle(chosen, 'public')];
@@ -193,6 +203,7 @@ export async function allFields(given, isForClass) {
     { onchange: showWhatApplies },
     nameField(chosen),
     gameChips(t('setting.game'), chosen.game, chooseGame),
+    boards?.element,
     h('div.stack.tight', formatChips, explanation),
     rounds,
     minutes,
@@ -201,5 +212,5 @@ export async function allFields(given, isForClass) {
     h('div', fair.element, twice, manual, toggle(chosen, 'chat'), seeded, strangers),
     h('details', h('summary', t('setting.more')), h('div.stack', rules.element, h('div.row.bottom', pause, showUp))),
   );
-  return { fields, read: () => ({ ...fitted(chosen, options), fair_start: fair.isChosen() }) };
+  return { fields, read: () => ({ ...settings(), fair_start: fair.isChosen() }) };
 }

@@ -20,7 +20,8 @@ export const scrolling = (label, content) =>
  */
 export function entrantState({ status, format }, { kind, withdrawn, signed_in, connected }) {
   if (withdrawn) return format === 'arena' && status === 'running' ? 'paused' : 'withdrawn';
-  if (kind === 'bot' || kind === 'agent') return kind;
+  const isUnknown = typeof connected !== 'boolean' || status === 'finished';
+  if (kind === 'bot' || (kind === 'agent' && isUnknown)) return kind;
   if (status === 'finished') return null;
   if (typeof connected === 'boolean')
     return connected ? 'connected' : kind === 'pupil' && !signed_in ? 'away' : 'disconnected';

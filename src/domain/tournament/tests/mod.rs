@@ -4,6 +4,7 @@ mod arena;
 mod faults;
 mod formats;
 mod results;
+mod series;
 mod swiss;
 
 use std::collections::{HashMap, HashSet};

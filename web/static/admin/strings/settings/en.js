@@ -24,6 +24,12 @@ export default {
   'site.organisers.appointed': 'Only those appointed',
   'site.agents': 'Allow agents',
   'site.agents.hint': 'Programs may connect and play by the Kalah Game Protocol.',
+  'site.agent_organisers': 'Who may enter agents',
+  'site.agent_organisers.hint':
+    'They may enter any agent in their tournaments. For a course, appoint the lecturer under Players.',
+  'site.agent_organisers.anyone': 'Any organiser',
+  'site.agent_organisers.accounts': 'Organisers with an account',
+  'site.agent_organisers.appointed': 'Only appointed organisers',
   'site.chat': 'Chat',
   'site.chat.hint': 'What may be said in games. A class or a tournament can be stricter.',
   'site.chat.on': 'Free typing',

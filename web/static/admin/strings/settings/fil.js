@@ -25,6 +25,12 @@ export default {
   'site.organisers.appointed': 'Mga itinalaga lang',
   'site.agents': 'Payagan ang mga ahente',
   'site.agents.hint': 'Puwedeng kumonekta at maglaro ang mga programa gamit ang Kalah Game Protocol.',
+  'site.agent_organisers': 'Sino ang puwedeng magsali ng mga ahente',
+  'site.agent_organisers.hint':
+    'Puwede nilang isali ang kahit anong ahente sa kanilang torneo. Para sa kurso, italaga ang guro sa Mga manlalaro.',
+  'site.agent_organisers.anyone': 'Kahit sinong organizer',
+  'site.agent_organisers.accounts': 'Mga organizer na may account',
+  'site.agent_organisers.appointed': 'Mga itinalagang organizer lang',
   'site.chat': 'Chat',
   'site.chat.hint': 'Ano ang puwedeng sabihin sa mga laro. Puwedeng mas mahigpit ang klase o torneo.',
   'site.chat.on': 'Malayang pag-type',

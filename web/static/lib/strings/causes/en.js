@@ -41,6 +41,15 @@ export default {
   'cause.members_only': 'This site is for members. Sign in first.',
   'cause.needs_invitation': 'This site is for members. A new player needs an invitation from the host.',
   'cause.organiser_needs_account': 'On this site, you need an account to make a tournament or a class.',
+  'cause.agents_need_account': 'On this site, entering agents needs an account.',
+  'cause.agents_need_appointment': 'On this site, only those whom the host has appointed may enter agents.',
+  'cause.agent_gone': 'One of these agents is no longer on the ladder. Open the list again.',
+  'cause.agent_refuses':
+    'This agent has withdrawn from a tournament of yours. Its author can allow you again on the agents’ page.',
+  'cause.agent_unknown': 'No agent has this token.',
+  'cause.series_for_programs': 'A tournament on several boards takes only agents and bots.',
+  'cause.series_misfit':
+    'Several boards need Kalah, and can’t go with a knockout, a rated tournament, or a fair or set start.',
   'cause.organiser_not_appointed':
     'On this site, only those whom the host has appointed can make a tournament or a class.',
   'cause.name_control': 'That name holds a hidden control character. Type it again.',

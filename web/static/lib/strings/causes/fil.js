@@ -45,6 +45,15 @@ export default {
   'cause.needs_invitation':
     'Para sa mga miyembro ang site na ito. Kailangan ng bagong manlalaro ng imbitasyon mula sa host.',
   'cause.organiser_needs_account': 'Sa site na ito, kailangan ng account para gumawa ng torneo o klase.',
+  'cause.agents_need_account': 'Sa site na ito, kailangan ng account para magsali ng mga ahente.',
+  'cause.agents_need_appointment': 'Sa site na ito, ang mga itinalaga lang ng host ang puwedeng magsali ng mga ahente.',
+  'cause.agent_gone': 'Wala na sa ranggo ang isa sa mga ahenteng ito. Buksan muli ang listahan.',
+  'cause.agent_refuses':
+    'Umatras ang ahenteng ito sa isa mong torneo. Puwede kang payagan muli ng may-akda nito sa pahina ng mga ahente.',
+  'cause.agent_unknown': 'Walang ahenteng may ganitong token.',
+  'cause.series_for_programs': 'Mga ahente at bot lang ang tinatanggap ng torneo sa maraming board.',
+  'cause.series_misfit':
+    'Kailangan ng Kalah ang maraming board, at hindi ito puwede sa knockout, may rating, o patas o nakatakdang simula.',
   'cause.organiser_not_appointed': 'Sa site na ito, ang mga itinalaga lang ng host ang makakagawa ng torneo o klase.',
   'cause.name_control': 'May nakatagong control character ang pangalang iyan. I-type ulit.',
   'cause.name_missing': 'Mag-type ng pangalan.',
