@@ -6,7 +6,7 @@
 //! A program written against these keeps working with every later release. The `utoipa` traits are no part of that
 //! promise: they are there to generate the API's description.
 
-#![warn(missing_docs)]
+#![warn(missing_docs, missing_debug_implementations)]
 
 mod api;
 mod cli;

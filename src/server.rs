@@ -1,21 +1,34 @@
 //! Starting and stopping a server.
 //!
-//! ```no_run
-//! use melonpit::server::{Config, Server};
+//! ```
+//! use melonpit::{
+//!     client::Client,
+//!     server::{Options, Server},
+//! };
 //!
-//! # async fn example() -> Result<(), Box<dyn std::error::Error>> {
-//! let server = Server::start(Config::from_flags(["--listen", "127.0.0.1:0"])?).await?;
-//! println!("listening on {}", server.address());
+//! # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let folder = tempfile::tempdir()?;
+//! let options = Options::new()
+//!     .listen(([127, 0, 0, 1], 0))
+//!     .base_path("/games")
+//!     .database(folder.path().join("games.db"))
+//!     .tables(folder.path())
+//!     .no_table_builds(true);
+//! let server = Server::start(options.build()?).await?;
+//!
+//! let client = Client::new(&format!("http://{}/games", server.address()))?;
+//! assert_eq!(client.create_guest(Some("Ana")).await?.player.name, "Ana");
 //! server.stop().await;
 //! # Ok(()) }
 //! ```
 
+mod config;
+mod options;
 mod ports;
 
-use std::{ffi::OsString, net::SocketAddr, sync::Arc, time::Duration};
+use std::{fmt, net::SocketAddr, sync::Arc, time::Duration};
 
 use anyhow::anyhow;
-use clap::Parser;
 use tokio::time::{Instant, timeout_at};
 use tokio_util::{
     sync::CancellationToken,
@@ -23,6 +36,10 @@ use tokio_util::{
 };
 
 use self::ports::BoundPorts;
+pub use self::{
+    config::{Config, StartError},
+    options::{ChatMode, Options, Organisers},
+};
 use crate::{
     api::{App, AppState},
     config::{Flags, Site},
@@ -69,27 +86,10 @@ const STOP_WAIT: Duration = Duration::from_secs(8);
 const SETUP_LINK_TRIES: u32 = 3;
 const PRUNE_EVERY: Duration = Duration::from_secs(3600);
 
-/// How to serve: the flags and variables of `melonpit serve`.
-#[derive(Clone)]
-pub struct Config(pub(crate) Flags);
-
-/// Why a server can't start, in one line.
-#[derive(Debug, thiserror::Error)]
-#[error("{0:#}")]
-pub struct StartError(anyhow::Error);
-
 /// Why a server stopped by itself, in one line: a task that it can't do without has died, or its SQLite file is gone.
 #[derive(Debug, thiserror::Error)]
 #[error("the server has stopped, because {0}")]
 pub struct RunError(TaskFailure);
-
-impl Config {
-    /// Reads flags as the command line would, and for those left out the `MELONPIT_*` variables and `DATABASE_URL`.
-    pub fn from_flags(flags: impl IntoIterator<Item = impl Into<OsString>>) -> Result<Config, StartError> {
-        let arguments = ["melonpit".into()].into_iter().chain(flags.into_iter().map(Into::into));
-        Flags::try_parse_from(arguments).map(Config).map_err(|error| StartError(error.into()))
-    }
-}
 
 /// A running server. Dropping it closes its port; [`Server::stop`] is the orderly way.
 ///
@@ -103,6 +103,12 @@ pub struct Server {
     pub(crate) new_database: Option<String>,
     stop_request: CancellationToken,
     supervisor: AbortOnDropHandle<Result<(), RunError>>,
+}
+
+impl fmt::Debug for Server {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Server").field("address", &self.address).finish_non_exhaustive()
+    }
 }
 
 impl Server {

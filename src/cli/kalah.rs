@@ -7,12 +7,12 @@ use indicatif::ProgressBar;
 use crate::{
     config::{TableOptions, parse_length},
     engine::{
-        Analyst, Tables, catalog, fair_starts, kalah_book,
+        ANALYSIS_NODES, Analyst, Tables, catalog, fair_starts, kalah_book,
         kalah_exactness::Exactness,
         kalah_job::{Job, standard_setup},
     },
     rules::Game,
-    services::analysis::{ANALYSIS_NODES, ANALYSIS_TIME},
+    services::analysis::ANALYSIS_TIME,
     support::{time::Millis, worker_pool::cores},
 };
 

@@ -18,7 +18,7 @@ use super::games;
 use crate::{
     config::{TableOptions, parse_length},
     engine::{
-        GameSolver, Tables, catalog,
+        SolveError, Solver, Tables, catalog,
         solution::{Solution, SolveOptions},
     },
     rules::{Game, Move, Seat, SeatMove, Setup},
@@ -131,7 +131,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
         Some("-") => Box::new(std::io::stdin().lock()),
         _ => Box::new(BufReader::new(File::open(&args.input).with_context(|| args.input.display().to_string())?)),
     };
-    let mut solver = GameSolver::new(Tables::open(&args.tables.dir)?);
+    let mut solver = Solver::new(&Tables::open(&args.tables.dir)?);
     let mut refused = 0;
     for (number, line) in (1..).zip(input.split(b'\n')) {
         let line = line.with_context(|| format!("can't read {}", args.input.display()))?;
@@ -140,11 +140,9 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
             continue;
         }
         let solved = match read_game(line) {
-            Ok(game) => match solver.why_unsolvable(&game) {
-                Some(cause) => Err(cause.to_owned()),
-                None => solver
-                    .solve(&game, &args.options())?
-                    .ok_or_else(|| format!("only {} have a solver", games::titles(catalog::has_solver))),
+            Ok(game) => match solver.solve_with(&game, &args.options()) {
+                Err(SolveError::Table(error)) => return Err(error.into()),
+                solved => solved.map_err(|error| error.to_string()),
             },
             Err(error) => Err(error.to_string()),
         };

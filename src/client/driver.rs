@@ -1,137 +1,63 @@
-//! A room's background task: it relays frames, reconnects, and resends unanswered commands.
-
-use std::time::Duration;
+//! A room's background task: it relays frames, and resends unanswered commands.
 
 use tokio::{
     sync::mpsc,
-    time::{Instant, sleep, sleep_until},
+    time::{Instant, sleep_until},
 };
-use uuid::Uuid;
 
-use super::{Client, Error, Event, backoff::Backoff, outbox::Outbox, place::Place, socket::Socket};
+use super::{
+    Error, Event, Unknown,
+    entrance::Entrance,
+    link::{Link, MOST_WAITING, Relay, restarting},
+    outbox::Outbox,
+    place::Place,
+    socket::Socket,
+    unknown::read_frame,
+};
 use crate::{
     rules::Seat,
     wire::{Code, Command, Frame, Problem, State},
 };
 
-/// The most commands that wait to be sent, commands that wait for an answer, and events that wait to be read.
-pub(super) const MOST_WAITING: usize = 32;
-/// A connection that lasted this long was stable, so the backoff starts again from its shortest pause.
-const STABLE_AFTER: Duration = Duration::from_secs(3);
-
 pub(super) struct Driver {
-    client: Client,
-    room: Uuid,
-    /// The first command of each connection: `join` or `watch`.
-    hello: Command,
+    entrance: Entrance,
     seat: Option<Seat>,
     /// Each with the `seq` that its sender had seen. Closed when the room is being left.
     commands: mpsc::Receiver<(Command, Option<u32>)>,
-    events: mpsc::Sender<Result<Event, Error>>,
+    link: Link<Event>,
     outbox: Outbox,
     /// Where the latest state stood.
     place: Option<Place>,
-    online: bool,
-    backoff: Backoff,
     resend_at: Option<Instant>,
     /// Whether the resend waits for the server's database, rather than for a rate limit.
     waits_for_outage: bool,
 }
 
-impl Driver {
-    pub(super) fn new(
-        client: Client,
-        room: Uuid,
-        hello: Command,
-        seat: Option<Seat>,
-        commands: mpsc::Receiver<(Command, Option<u32>)>,
-        events: mpsc::Sender<Result<Event, Error>>,
-    ) -> Driver {
-        Driver {
-            client,
-            room,
-            hello,
-            seat,
-            commands,
-            events,
-            outbox: Outbox::default(),
-            place: None,
-            online: true,
-            backoff: Backoff::default(),
-            resend_at: None,
-            waits_for_outage: false,
-        }
+impl Relay for Driver {
+    type Event = Event;
+
+    const DISCONNECTED: fn(Error) -> Event = Event::Disconnected;
+
+    fn link(&mut self) -> &mut Link<Event> {
+        &mut self.link
     }
 
-    pub(super) async fn run(mut self, mut socket: Box<Socket>) {
-        let events = self.events.clone();
-        tokio::select! {
-            biased;
-            ending = self.stay_connected(&mut socket) => {
-                if let Err(error) = ending {
-                    events.send(Err(error)).await.ok();
-                }
-            }
-            () = events.closed() => {}
-        }
-        socket.close().await;
+    async fn reopen(&self) -> Result<Socket, Error> {
+        self.entrance.enter().await.map(|(socket, _)| socket)
     }
 
-    async fn stay_connected(&mut self, socket: &mut Socket) -> Result<(), Error> {
-        loop {
-            let began = Instant::now();
-            let Err(fault) = self.relay(socket).await else { return Ok(()) };
-            let min_pause = fault.retry_after().ok_or_else(|| fault.clone())?;
-            if began.elapsed() > STABLE_AFTER {
-                self.backoff = Backoff::default();
-            }
-            if std::mem::take(&mut self.online) {
-                self.emit(Event::Disconnected(fault)).await;
-            }
-            if !Box::pin(self.reconnect(socket, min_pause)).await? {
-                return Ok(());
-            }
-        }
-    }
-
-    /// False if the room was left meanwhile.
-    async fn reconnect(&mut self, socket: &mut Socket, mut min_pause: Duration) -> Result<bool, Error> {
-        while !self.is_done() {
-            sleep(self.backoff.pause(min_pause)).await;
-            min_pause = match Socket::open(&self.client, self.room, &self.hello).await {
-                Ok((opened, _)) => {
-                    *socket = opened;
-                    return Ok(true);
-                }
-                // A proxy may answer anything while the server is down. Only the server's own refusal is final.
-                Err(Error::Unexpected(_)) => Duration::ZERO,
-                Err(error) => error.retry_after().ok_or(error)?,
-            };
-        }
-        Ok(false)
-    }
-
-    fn has_no_more_commands(&self) -> bool {
-        self.commands.is_closed() && self.commands.is_empty()
-    }
-
-    fn is_done(&self) -> bool {
-        self.has_no_more_commands() && self.outbox.pending().is_empty()
-    }
-
-    /// Runs one connection, until it fails or the room is left.
     async fn relay(&mut self, socket: &mut Socket) -> Result<(), Error> {
         self.synchronise(socket).await?;
         while !self.is_done() {
             let takes_commands = !self.has_no_more_commands() && self.outbox.pending().len() < MOST_WAITING;
             let resend_at = self.resend_at;
             tokio::select! {
-                frame = socket.receive() => match frame? {
-                    Frame::State(state) => self.on_state(state).await,
-                    Frame::Presence(presence) => self.emit(Event::Presence(presence)).await,
-                    Frame::Error { problem, id } => self.on_refusal(problem, id.and_then(|id| id.as_u64())).await,
-                    Frame::Restarting => return Err(Error::Unreachable("it is restarting".to_owned())),
-                    _ => {}
+                text = socket.receive() => match read_frame(&text?)? {
+                    (Frame::State(state), unknown) => self.on_state(state, unknown).await,
+                    (Frame::Presence(presence), _) => self.emit(Event::Presence(presence)).await,
+                    (Frame::Error { problem, id }, _) => self.on_refusal(problem, id.and_then(|id| id.as_u64())).await,
+                    (Frame::Restarting, _) => return Err(restarting()),
+                    (_, unknown) => self.report(unknown).await,
                 },
                 queued = self.commands.recv(), if takes_commands => {
                     if let Some((command, seen)) = queued {
@@ -146,18 +72,39 @@ impl Driver {
         Ok(())
     }
 
+    fn is_done(&self) -> bool {
+        self.has_no_more_commands() && self.outbox.pending().is_empty()
+    }
+}
+
+impl Driver {
+    pub(super) fn new(
+        entrance: Entrance,
+        seat: Option<Seat>,
+        commands: mpsc::Receiver<(Command, Option<u32>)>,
+        link: Link<Event>,
+    ) -> Driver {
+        let outbox = Outbox::default();
+        Driver { entrance, seat, commands, link, outbox, place: None, resend_at: None, waits_for_outage: false }
+    }
+
+    fn has_no_more_commands(&self) -> bool {
+        self.commands.is_closed() && self.commands.is_empty()
+    }
+
     /// Waits for a connection's first state. After a reconnection, resends the commands that still apply to it.
     async fn synchronise(&mut self, socket: &mut Socket) -> Result<(), Error> {
-        let state = loop {
-            match socket.receive().await? {
-                Frame::State(state) => break state,
-                Frame::Presence(presence) => self.emit(Event::Presence(presence)).await,
-                Frame::Error { problem, .. } => return Err(problem.into()),
-                _ => {}
+        let (state, unknown) = loop {
+            let text = socket.receive().await?;
+            match read_frame(&text)? {
+                (Frame::State(state), unknown) => break (state, unknown),
+                (Frame::Presence(presence), _) => self.emit(Event::Presence(presence)).await,
+                (Frame::Error { problem, .. }, _) => return Err(problem.into()),
+                (_, unknown) => self.report(unknown).await,
             }
         };
-        if std::mem::replace(&mut self.online, true) {
-            self.on_state(state).await;
+        if !self.link.comes_back() {
+            self.on_state(state, unknown).await;
             return Ok(());
         }
         while self.outbox.pending().len() < 2 * MOST_WAITING
@@ -169,11 +116,11 @@ impl Driver {
         if self.place.take_if(|place| !place.leads_to(&state)).is_some() {
             self.drop_pending().await;
         }
-        self.on_state(state).await;
+        self.on_state(state, unknown).await;
         self.resend(socket).await
     }
 
-    async fn on_state(&mut self, state: Box<State>) {
+    async fn on_state(&mut self, state: Box<State>, unknown: Option<Unknown>) {
         self.outbox.remove_settled(&state, self.seat);
         if self.seq() == Some(state.seq) {
             return;
@@ -183,6 +130,7 @@ impl Driver {
         if std::mem::take(&mut self.waits_for_outage) {
             self.resend_at = Some(Instant::now());
         }
+        self.report(unknown).await;
         self.emit(Event::State(state)).await;
     }
 
@@ -203,7 +151,7 @@ impl Driver {
             problem.code == Code::RateLimited && matches!(self.outbox.find(id), Some(Command::Offer { .. }));
         match Error::Refused(problem.clone()).retry_after().filter(|_| !is_limited_offer) {
             Some(min_pause) => {
-                self.resend_at = Some(Instant::now() + self.backoff.pause(min_pause));
+                self.resend_at = Some(Instant::now() + self.link.backoff.pause(min_pause));
                 self.waits_for_outage = problem.code == Code::Unavailable;
                 self.emit(Event::Delayed(problem)).await;
             }
@@ -222,8 +170,13 @@ impl Driver {
         Ok(())
     }
 
-    /// If the room has been dropped, `run` is about to notice.
+    async fn report(&self, unknown: Option<Unknown>) {
+        if let Some(unknown) = unknown {
+            self.emit(Event::Unknown(unknown)).await;
+        }
+    }
+
     async fn emit(&self, event: Event) {
-        self.events.send(Ok(event)).await.ok();
+        self.link.emit(event).await;
     }
 }

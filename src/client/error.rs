@@ -28,8 +28,8 @@ pub enum Error {
     /// Too many commands wait for the server.
     #[error("too many commands are waiting for the server")]
     Backlog,
-    /// The room's connection has ended for good, with an error that was reported before.
-    #[error("the room is closed")]
+    /// The connection of a room or an event stream has ended for good, with an error that was reported before.
+    #[error("the connection is closed")]
     Closed,
 }
 

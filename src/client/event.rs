@@ -1,6 +1,6 @@
 //! The events that a room reports to its program.
 
-use super::Error;
+use super::{Error, Unknown};
 use crate::wire::{Presence, Problem, State};
 
 /// Something that happened in a room, or to the connection to it.
@@ -21,4 +21,6 @@ pub enum Event {
     Disconnected(Error),
     /// The connection is back, with the clocks as they now stand. A `State` follows if the room has changed.
     Reconnected(Box<State>),
+    /// A newer server sent something that this program doesn't know. If it is part of a state, that `State` follows.
+    Unknown(Unknown),
 }

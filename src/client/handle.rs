@@ -34,6 +34,16 @@ impl Client {
     }
 
     /// A client for the server that a room's link points to, and that room's id.
+    ///
+    /// ```
+    /// use melonpit::client::Client;
+    ///
+    /// let link = "http://127.0.0.1:8080/games/r/0198c7a2-5e10-7b3c-9f41-6d2a8e07b5c4";
+    /// let (client, room) = Client::from_link(link)?;
+    /// assert_eq!(client.address(), "http://127.0.0.1:8080/games");
+    /// assert_eq!(client.link(room), link);
+    /// # Ok::<(), melonpit::client::Error>(())
+    /// ```
     pub fn from_link(link: &str) -> Result<(Client, Uuid), Error> {
         let mut url = parse_url(link)?;
         let parts = url.path().trim_end_matches('/').rsplit_once("/r/");
@@ -75,8 +85,8 @@ impl Client {
         Client { token: Some(token.trim().into()), ..self.clone() }
     }
 
-    /// The same client, retrying each call for this long (30 s unless set). A [`Room`](super::Room) reconnects
-    /// for ever.
+    /// The same client, retrying each call for this long (30 s unless set). A [`Room`](super::Room) and an
+    /// [`EventStream`](super::EventStream) reconnect for ever.
     #[must_use]
     pub fn with_patience(&self, patience: Duration) -> Client {
         Client { patience, ..self.clone() }

@@ -1,12 +1,15 @@
 //! The client's calls over HTTP.
 
 use reqwest::{Method, RequestBuilder};
-use serde::de::DeserializeOwned;
+use serde::{Serialize, de::DeserializeOwned};
 use serde_json::json;
 use uuid::Uuid;
 
-use super::{Client, Error, backoff::retry};
-use crate::wire::{Match, NewRoom, OpenedRoom, Player, RoomPage, Session, State};
+use super::{Client, Error, backoff::retry, unknown::read_json};
+use crate::{
+    rules::{SeatMove, Setup},
+    wire::{Analysis, Line, Match, NewRoom, OpenedRoom, Player, RoomPage, Session, State},
+};
 
 const LARGEST_ANSWER: usize = 16 << 20;
 
@@ -27,9 +30,23 @@ impl Client {
     }
 
     /// Opens a room and takes a seat in it. However often the call is retried, it opens one room.
+    ///
+    #[doc = example_begins!()]
+    /// use melonpit::{
+    ///     client::{Clock, NewRoom, Status},
+    ///     rules::{GameKind, Setup},
+    /// };
+    ///
+    /// let mut new = NewRoom::new(Setup::new(GameKind::Sungka));
+    /// new.clock = Some(Clock::live(300, 3));
+    /// new.public = true;
+    /// let id = ana.open_room(&new).await?.id;
+    /// assert_eq!(bea.public_rooms(None).await?.rooms[0].id, id);
+    /// assert_eq!(bea.state(id).await?.status, Status::Waiting);
+    /// assert_eq!(bea.match_of(id).await?.clock, new.clock);
+    #[doc = example_ends!()]
     pub async fn open_room(&self, room: &NewRoom) -> Result<OpenedRoom, Error> {
-        let key = Uuid::new_v4().to_string();
-        self.call(|| self.request(Method::POST, "/rooms").header("Idempotency-Key", &key).json(room)).await
+        self.create("/rooms", room).await
     }
 
     /// A page of this player's unfinished games. `cursor` is the `next` of the page before.
@@ -37,7 +54,7 @@ impl Client {
         self.call(|| self.request(Method::GET, "/me/rooms").query(&[("cursor", cursor)])).await
     }
 
-    /// A page of the public rooms.
+    /// A page of the public rooms. Like every list, it leaves out the games that this program doesn't know.
     pub async fn public_rooms(&self, cursor: Option<&str>) -> Result<RoomPage, Error> {
         self.call(|| self.request(Method::GET, "/rooms").query(&[("cursor", cursor)])).await
     }
@@ -52,11 +69,39 @@ impl Client {
         self.get(&format!("/matches/{room}")).await
     }
 
-    async fn get<T: DeserializeOwned>(&self, path: &str) -> Result<T, Error> {
+    /// The server's value of every legal move, after `moves` from `setup`. It thinks for 1.5 s at most.
+    ///
+    #[doc = example_begins!()]
+    /// use melonpit::{
+    ///     client::Verdict,
+    ///     rules::{GameKind, Move, Seat, SeatMove, Setup},
+    /// };
+    ///
+    /// let setup = Setup::new(GameKind::Kalah).with_rule("pits", 3).with_rule("seeds", 2);
+    /// let analysis = ana.analyse(&setup, &[SeatMove::new(Seat::First, Move::Sow(2))]).await?;
+    /// let pits = Vec::from_iter(analysis.moves.iter().map(|valued| valued.mv));
+    /// assert!(pits.contains(&Move::Sow(1)) && !pits.contains(&Move::Sow(2)));
+    /// if analysis.value.outcome == Some(Verdict::Win) {
+    ///     println!("Seat 0 wins with {}.", pits[0]);
+    /// }
+    #[doc = example_ends!()]
+    pub async fn analyse(&self, setup: &Setup, moves: &[SeatMove]) -> Result<Analysis, Error> {
+        let Setup { game, rules, start } = setup.clone();
+        let line = Line { game, rules: Some(rules), start, moves: moves.to_vec() };
+        self.call(|| self.request(Method::POST, "/analysis").json(&line)).await
+    }
+
+    /// Every retry has the same key, so one thing is created.
+    pub(super) async fn create<T: DeserializeOwned>(&self, path: &str, body: &impl Serialize) -> Result<T, Error> {
+        let key = Uuid::new_v4().to_string();
+        self.call(|| self.request(Method::POST, path).header("Idempotency-Key", &key).json(body)).await
+    }
+
+    pub(super) async fn get<T: DeserializeOwned>(&self, path: &str) -> Result<T, Error> {
         self.call(|| self.request(Method::GET, path)).await
     }
 
-    fn request(&self, method: Method, path: &str) -> RequestBuilder {
+    pub(super) fn request(&self, method: Method, path: &str) -> RequestBuilder {
         let request = self.server.http.request(method, format!("{}/api/v1{path}", self.address()));
         match &self.token {
             Some(token) => request.bearer_auth(token),
@@ -64,7 +109,7 @@ impl Client {
         }
     }
 
-    async fn call<T: DeserializeOwned>(&self, request: impl Fn() -> RequestBuilder) -> Result<T, Error> {
+    pub(super) async fn call<T: DeserializeOwned>(&self, request: impl Fn() -> RequestBuilder) -> Result<T, Error> {
         retry(self.patience, || fetch_json(request())).await
     }
 }
@@ -81,5 +126,5 @@ async fn fetch_json<T: DeserializeOwned>(request: RequestBuilder) -> Result<T, E
     if !response.status().is_success() {
         return Err(Error::from_answer(response.status(), response.headers(), &body));
     }
-    serde_json::from_slice(&body).map_err(|error| Error::Unexpected(error.to_string()))
+    read_json(&body)
 }

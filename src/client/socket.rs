@@ -1,25 +1,21 @@
-//! One WebSocket to a room, with pings that detect a dead connection.
+//! One WebSocket, with pings that detect a dead connection.
 
 use std::{sync::Arc, time::Duration};
 
 use futures_util::{SinkExt, StreamExt};
-use serde::Serialize;
-use serde_json::json;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use tokio::{
     net::TcpStream,
     time::{Instant, timeout, timeout_at},
 };
 use tokio_tungstenite::{
     Connector, MaybeTlsStream, WebSocketStream, connect_async_tls_with_config,
-    tungstenite::{self, Message, protocol::WebSocketConfig},
+    tungstenite::{self, Message, Utf8Bytes, protocol::WebSocketConfig},
 };
-use uuid::Uuid;
 
 use super::{Client, Error, handle::ATTEMPT_TIMEOUT};
-use crate::{
-    rules::Seat,
-    wire::{Command, Frame},
-};
+use crate::wire::Problem;
 
 /// After this much silence the server is pinged, and has `ATTEMPT_TIMEOUT` to answer.
 const PING_AFTER_SILENCE: Duration = Duration::from_secs(20);
@@ -32,12 +28,21 @@ pub(super) struct Socket {
     stream: WebSocketStream<MaybeTlsStream<TcpStream>>,
     deadline: Instant,
     pinged: bool,
+    /// Until `receive` has given it.
+    first_frame: Option<Utf8Bytes>,
+}
+
+/// What both kinds of socket answer a refused `hello` with.
+#[derive(Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+enum Refusal {
+    Error(Problem),
 }
 
 impl Socket {
-    /// Connects and sends `hello`. Gives the seat that the server answers with.
-    pub(super) async fn open(client: &Client, room: Uuid, hello: &Command) -> Result<(Socket, Option<Seat>), Error> {
-        let url = format!("{}/api/v1/rooms/{room}/ws", client.address().replacen("http", "ws", 1));
+    /// Connects to a path of the API, sends `hello`, and waits for the first frame. Fails if that is a refusal.
+    pub(super) async fn open(client: &Client, path: &str, hello: &Value) -> Result<Socket, Error> {
+        let url = format!("{}/api/v1{path}", client.address().replacen("http", "ws", 1));
         let config = WebSocketConfig::default()
             .read_buffer_size(READ_BUFFER)
             .max_frame_size(Some(LARGEST_FRAME))
@@ -46,19 +51,15 @@ impl Socket {
         with_timeout(async {
             let (stream, _) =
                 connect_async_tls_with_config(url, Some(config), true, Some(tls)).await.map_err(socket_error)?;
-            let mut socket = Socket { stream, deadline: Instant::now() + PING_AFTER_SILENCE, pinged: false };
-            match (hello, client.token.as_deref()) {
-                // A closed site lets only members watch.
-                (Command::Watch, Some(token)) => socket.send(&json!({"type": "watch", "token": token})).await?,
-                _ => socket.send(hello).await?,
+            let deadline = Instant::now() + PING_AFTER_SILENCE;
+            let mut socket = Socket { stream, deadline, pinged: false, first_frame: None };
+            socket.send(hello).await?;
+            let first_frame = socket.receive().await?;
+            if let Ok(Refusal::Error(problem)) = serde_json::from_str(&first_frame) {
+                return Err(problem.into());
             }
-            loop {
-                match socket.receive().await? {
-                    Frame::Joined { seat } => return Ok((socket, seat)),
-                    Frame::Error { problem, .. } => return Err(problem.into()),
-                    _ => {}
-                }
-            }
+            socket.first_frame = Some(first_frame);
+            Ok(socket)
         })
         .await
     }
@@ -71,7 +72,10 @@ impl Socket {
     }
 
     /// The next frame. Safe to cancel.
-    pub(super) async fn receive(&mut self) -> Result<Frame, Error> {
+    pub(super) async fn receive(&mut self) -> Result<Utf8Bytes, Error> {
+        if let Some(frame) = self.first_frame.take() {
+            return Ok(frame);
+        }
         loop {
             let message = match timeout_at(self.deadline, self.stream.next()).await {
                 Ok(Some(Ok(Message::Close(_))) | None) => return Err(Error::Unreachable("it hung up".to_owned())),
@@ -87,7 +91,7 @@ impl Socket {
             self.deadline = Instant::now() + PING_AFTER_SILENCE;
             self.pinged = false;
             if let Message::Text(text) = message {
-                return serde_json::from_str(&text).map_err(|error| Error::Unexpected(error.to_string()));
+                return Ok(text);
             }
         }
     }
@@ -102,7 +106,7 @@ impl Socket {
     }
 }
 
-async fn with_timeout<T>(work: impl Future<Output = Result<T, Error>>) -> Result<T, Error> {
+pub(super) async fn with_timeout<T>(work: impl Future<Output = Result<T, Error>>) -> Result<T, Error> {
     timeout(ATTEMPT_TIMEOUT, work).await.map_err(|_| timed_out())?
 }
 

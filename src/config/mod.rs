@@ -71,8 +71,16 @@ impl DatabaseOptions {
     }
 
     pub(crate) fn url(&self) -> String {
-        let given = [self.url.clone(), std::env::var("DATABASE_URL").ok()];
-        let url = given.iter().flatten().map(|url| url.trim()).find(|url| !url.is_empty());
+        self.url_or(std::env::var("DATABASE_URL").ok().as_deref())
+    }
+
+    /// The same, but `DATABASE_URL` can no longer stand in for the flag.
+    pub(crate) fn without_variable(&self) -> DatabaseOptions {
+        DatabaseOptions::at(self.url_or(None))
+    }
+
+    fn url_or(&self, fallback: Option<&str>) -> String {
+        let url = [self.url.as_deref(), fallback].into_iter().flatten().map(str::trim).find(|url| !url.is_empty());
         url.unwrap_or(DEFAULT_DATABASE).to_owned()
     }
 }

@@ -1,6 +1,10 @@
 //! The value of every move of a position: proved where the budget allows, else estimated and marked so.
 
-use std::{cmp::Reverse, time::Instant};
+use std::{
+    cmp::Reverse,
+    fmt,
+    time::{Duration, Instant},
+};
 
 use super::{
     Tables, Valuation, Verdict,
@@ -10,9 +14,13 @@ use super::{
 };
 use crate::rules::{Game, Move, Seat};
 
+/// How many positions an analysis searches, unless it is told otherwise.
+pub(crate) const ANALYSIS_NODES: u64 = 600_000;
+
 /// Every legal move of a position, valued.
 #[derive(Clone, Debug)]
-pub(crate) struct Analysis {
+#[non_exhaustive]
+pub struct Analysis {
     /// The position's value, for seat 0.
     pub value: Valuation,
     /// By seat, then best first. Empty once the game is over.
@@ -21,34 +29,76 @@ pub(crate) struct Analysis {
 
 /// A legal move, and what it is worth.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct ValuedMove {
+#[non_exhaustive]
+pub struct ValuedMove {
+    /// Who may play it.
     pub seat: Seat,
+    /// The move.
     pub mv: Move,
     /// For the seat that makes it.
     pub value: Valuation,
-    /// Whether no other move of this seat is better.
+    /// Whether no other move of this seat is better. That is an estimate unless the position's value is `exact`.
     pub best: bool,
 }
 
-/// Keeps what it has proved from one position to the next.
-pub(crate) struct Analyst {
+/// Values every move of a position in any game: by a proof where it finds one, and else by an estimate.
+///
+/// It keeps what it has proved from one position to the next.
+///
+/// ```
+/// use melonpit::{
+///     engine::{Analyst, Tables, Verdict},
+///     rules::{Game, GameKind, Move, Setup},
+/// };
+///
+/// let game = Game::new(&Setup::new(GameKind::Kalah).with_rule("pits", 3).with_rule("seeds", 2))?;
+/// let analysis = Analyst::new(&Tables::none()).analyse(&game, None);
+/// assert_eq!(analysis.value.outcome, Some(Verdict::Win));
+/// assert_eq!(analysis.moves.len(), 3);
+/// let best = analysis.moves[0];
+/// assert_eq!((best.mv, best.value.margin, best.value.exact), (Move::Sow(2), Some(4), true));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Analyst {
     tables: Tables,
     engines: Engines,
+    nodes: u64,
+}
+
+impl fmt::Debug for Analyst {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Analyst").field("nodes", &self.nodes).finish_non_exhaustive()
+    }
 }
 
 impl Analyst {
-    pub(crate) fn new(tables: &Tables) -> Analyst {
-        Analyst { tables: tables.clone(), engines: Engines::default() }
+    /// An analyst that searches as many positions as a server's does.
+    pub fn new(tables: &Tables) -> Analyst {
+        Analyst { tables: tables.clone(), engines: Engines::default(), nodes: ANALYSIS_NODES }
+    }
+
+    /// Searches about this many positions for each analysis.
+    #[must_use]
+    pub fn with_nodes(self, nodes: u64) -> Analyst {
+        Analyst { nodes, ..self }
+    }
+
+    /// Searches a set number of positions, and stops early if `time` runs out. It never looks at a secret choice.
+    pub fn analyse(&mut self, game: &Game, time: Option<Duration>) -> Analysis {
+        let deadline = time.and_then(|time| Instant::now().checked_add(time));
+        self.analyse_within(game, Budget { deadline, ..Budget::nodes(self.nodes) })
     }
 
     pub(crate) fn tables(&self) -> &Tables {
         &self.tables
     }
 
-    /// It doesn't look at a secret choice.
-    pub(crate) fn analyse(&mut self, game: &Game, nodes: u64, deadline: Instant) -> Analysis {
+    pub(crate) fn analyse_until(&mut self, game: &Game, nodes: u64, deadline: Instant) -> Analysis {
+        self.analyse_within(game, Budget { deadline: Some(deadline), ..Budget::nodes(nodes) })
+    }
+
+    fn analyse_within(&mut self, game: &Game, budget: Budget) -> Analysis {
         let seen = game.without_secret();
-        let budget = Budget { deadline: Some(deadline), ..Budget::nodes(nodes) };
         let Some(mover) = seen.to_move().next() else {
             return Analysis {
                 value: Valuation::at_end(game, Seat::First).expect("nobody is to move"),

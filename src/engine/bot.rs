@@ -1,6 +1,9 @@
 //! The built-in players.
 
-use std::time::{Duration, Instant};
+use std::{
+    fmt,
+    time::{Duration, Instant},
+};
 
 use rand::SeedableRng;
 
@@ -23,12 +26,20 @@ use crate::rules::{Game, Move, Seat};
 /// let mut game = Game::new(&Setup::new(GameKind::Kalah))?;
 /// let mut bot = Bot::new(Level::new(3)?, &Tables::none(), 7);
 /// let choice = bot.choose(&game, Seat::First, None).expect("seat 0 moves first");
+/// assert!(game.legal(Seat::First).any(|mv| mv == choice));
+/// assert_eq!(bot.choose(&game, Seat::Second, None), None);
 /// game.play(Seat::First, choice)?;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Bot {
     player: Player,
     engines: Engines,
+}
+
+impl fmt::Debug for Bot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Bot").field("level", &self.player.level).finish_non_exhaustive()
+    }
 }
 
 /// The part of a bot that is the same for every game.

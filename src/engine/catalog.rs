@@ -66,6 +66,16 @@ impl Tables {
     ///
     /// Each table is read into memory on its first use, and from then on no change to its file matters. One whose
     /// checksum fails counts as absent.
+    ///
+    /// ```
+    /// use melonpit::engine::Tables;
+    ///
+    /// let folder = tempfile::tempdir()?;
+    /// assert!(Tables::open(folder.path()).is_ok());
+    /// std::fs::write(folder.path().join("kalah-6-always.table"), "no table")?;
+    /// assert!(Tables::open(folder.path()).unwrap_err().to_string().contains("kalah-6-always.table"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn open(dir: impl AsRef<Path>) -> Result<Tables, TableError> {
         let (tables, unusable) = Tables::open_usable(dir.as_ref());
         unusable.into_iter().next().map_or(Ok(tables), Err)

@@ -11,6 +11,14 @@ use super::{
 use crate::rules::{Move, Seat};
 
 /// How well a bot plays: from 1, for a child's first games, to 8, which is perfect where the game is solved.
+///
+/// ```
+/// use melonpit::engine::Level;
+///
+/// assert!(Level::new(3)? < Level::TOP);
+/// assert_eq!(Level::new(9).unwrap_err().to_string(), "a bot's level is from 1 to 8, not 9");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Level(u8);
 

@@ -18,26 +18,31 @@ pub(crate) struct SolveOptions {
 }
 
 /// What is proved of a position, for the seat to move, or for seat 0 if both are.
-#[derive(Default)]
-pub(crate) struct Solution {
-    pub(crate) seat: Option<Seat>,
-    pub(crate) outcome: Option<Verdict>,
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Solution {
+    /// The seat that these values are for.
+    pub seat: Option<Seat>,
+    /// How perfect play ends. None unless that is proved, and where secret choices leave it to chance.
+    pub outcome: Option<Verdict>,
     /// The points to expect, in a game whose secret choices may leave the outcome to chance.
-    pub(crate) score: Option<f64>,
+    pub score: Option<f64>,
     /// The least and the most that the score can be, if it isn't known.
-    pub(crate) score_bounds: Option<[f64; 2]>,
+    pub score_bounds: Option<[f64; 2]>,
     /// The final difference of the stores.
-    pub(crate) margin: Option<i32>,
+    pub margin: Option<i32>,
     /// The least and the most that the margin can be, if it isn't known.
-    pub(crate) bounds: Option<[i32; 2]>,
+    pub bounds: Option<[i32; 2]>,
     /// The steps of both seats up to and including the next capture.
-    pub(crate) to_capture: Option<u8>,
-    pub(crate) best: Vec<Move>,
+    pub to_capture: Option<u8>,
+    /// One or more moves that reach this value. Empty where both seats choose, and if none is proved.
+    pub best: Vec<Move>,
     /// Where both seats choose: how often each should make each move, to be sure of its side of the score.
-    pub(crate) mix: Option<[Vec<(Move, f64)>; 2]>,
+    pub mix: Option<[Vec<(Move, f64)>; 2]>,
     /// Where both seats choose: what follows each pair of moves.
-    pub(crate) pairs: Vec<([Move; 2], Solution)>,
+    pub pairs: Vec<([Move; 2], Solution)>,
     /// Whether the solver finished.
-    pub(crate) exact: bool,
-    pub(crate) nodes: Option<u64>,
+    pub exact: bool,
+    /// How many positions were searched. None if tables gave the answer.
+    pub nodes: Option<u64>,
 }

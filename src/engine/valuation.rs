@@ -3,7 +3,8 @@ use crate::rules::{Game, Position, Seat};
 
 /// What a position or a move is worth to one seat.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Valuation {
+#[non_exhaustive]
+pub struct Valuation {
     /// How perfect play ends. None unless that is proved, and where secret choices leave it to chance.
     pub outcome: Option<Verdict>,
     /// Whether every number here is proved. If not, `margin` is an estimate, and so is `score` without an `outcome`.
@@ -39,7 +40,7 @@ impl Valuation {
         let outcome = Verdict::for_seat(seat, game.outcome()?);
         let margin = match game.position() {
             Position::Mancala(board) => Some(i32::from(board.stores[seat]) - i32::from(board.stores[seat.other()])),
-            Position::Watermelon(_) => None,
+            Position::Watermelon(_) | Position::Other(_) => None,
         };
         Some(Valuation { margin, ..Valuation::proved(outcome) })
     }

@@ -2,9 +2,13 @@ use crate::rules::{Outcome, Seat};
 
 /// How perfect play ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Verdict {
+#[non_exhaustive]
+pub enum Verdict {
+    /// The other seat wins.
     Loss,
+    /// Neither seat wins.
     Draw,
+    /// This seat wins.
     Win,
 }
 

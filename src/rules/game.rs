@@ -4,6 +4,19 @@ use super::{
 };
 
 /// A game in some valid state, with all that the rules need to go on from there.
+///
+/// ```
+/// use melonpit::rules::{Game, GameKind, Seat, Setup};
+///
+/// let mut game = Game::new(&Setup::new(GameKind::Kalah).with_rule("pits", 3).with_rule("seeds", 2))?;
+/// while game.outcome().is_none() {
+///     let seat = game.to_move().next().expect("the game is not over");
+///     let first = game.legal(seat).next().expect("a seat that is to move has a move");
+///     game.play(seat, first)?;
+/// }
+/// assert_eq!(game.legal(Seat::First).len(), 0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Game(pub(crate) Variant);
 
@@ -63,6 +76,15 @@ impl Game {
     }
 
     /// Plays a move and reports what it did. A secret choice does nothing yet.
+    ///
+    /// ```
+    /// use melonpit::rules::{Game, GameKind, Move, Seat, Setup, Step};
+    ///
+    /// let mut game = Game::new(&Setup::new(GameKind::Kalah))?;
+    /// let steps = game.play_with_steps(Seat::First, Move::Sow(3))?;
+    /// assert!(matches!(steps[..], [Step::Lift { count: 4, .. }, Step::Drop { .. }, Step::Again { .. }]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn play_with_steps(&mut self, seat: Seat, mv: Move) -> Result<Vec<Step>, IllegalMove> {
         self.check(seat, mv)?;
         let mut steps = Vec::new();
@@ -81,6 +103,17 @@ impl Game {
     }
 
     /// The game as it stood before the secret choice: all that the other seat may know.
+    ///
+    /// ```
+    /// use melonpit::rules::{Game, GameKind, Move, Seat, SeatMove, Setup};
+    ///
+    /// let start = Game::new(&Setup::new(GameKind::Sungka))?;
+    /// let mut game = start.clone();
+    /// game.play(Seat::Second, Move::Sow(2))?;
+    /// assert_eq!(game.secret(), Some(SeatMove::new(Seat::Second, Move::Sow(2))));
+    /// assert_eq!(game.without_secret(), start);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[must_use]
     pub fn without_secret(&self) -> Game {
         let mut seen = self.clone();

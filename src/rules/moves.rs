@@ -79,6 +79,14 @@ impl FromStr for Move {
     type Err = IllegalMove;
 
     /// Letter case, outer spaces and the kind of dash don't matter.
+    ///
+    /// ```
+    /// use melonpit::rules::Move;
+    ///
+    /// assert_eq!("3".parse::<Move>()?, Move::Sow(3));
+    /// assert_eq!(" U–Q ".parse::<Move>()?.to_string(), "u-q");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     fn from_str(text: &str) -> Result<Move, IllegalMove> {
         let text = text.trim();
         if text.eq_ignore_ascii_case("swap") {

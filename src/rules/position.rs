@@ -3,13 +3,35 @@ use utoipa::ToSchema;
 
 /// What stands on a board, as the wire shows it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[serde(untagged)]
+#[serde(untagged, from = "AnyPosition")]
 #[non_exhaustive]
 pub enum Position {
     /// A mancala, such as Kalah or Sungka.
     Mancala(MancalaPosition),
     /// Watermelon Chess.
     Watermelon(WatermelonPosition),
+    /// A board that a newer server knows and this program doesn't, as it was sent. No game here has one.
+    // Skipped, to keep it out of the API's description. `AnyPosition` reads it.
+    #[serde(skip_deserializing)]
+    Other(serde_json::Value),
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum AnyPosition {
+    Mancala(MancalaPosition),
+    Watermelon(WatermelonPosition),
+    Other(serde_json::Value),
+}
+
+impl From<AnyPosition> for Position {
+    fn from(position: AnyPosition) -> Position {
+        match position {
+            AnyPosition::Mancala(board) => Position::Mancala(board),
+            AnyPosition::Watermelon(board) => Position::Watermelon(board),
+            AnyPosition::Other(board) => Position::Other(board),
+        }
+    }
 }
 
 /// A mancala board. Every pair is by seat.

@@ -36,6 +36,16 @@ impl Setup {
     }
 
     /// Sets one option.
+    ///
+    /// ```
+    /// use melonpit::rules::{Game, GameKind, OptionValue, Setup};
+    ///
+    /// let setup = Setup::new(GameKind::Kalah).with_rule("pits", 4);
+    /// assert_eq!(setup.resolved()?.rules["seeds"], OptionValue::Number(4));
+    /// let refusal = Game::new(&setup.with_rule("pits", 40)).unwrap_err();
+    /// assert_eq!(refusal.to_string(), "pits must be a number from 3 to 12, not 40");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[must_use]
     pub fn with_rule(mut self, name: &str, value: impl Into<OptionValue>) -> Setup {
         self.rules.insert(name.to_owned(), value.into());
@@ -43,6 +53,16 @@ impl Setup {
     }
 
     /// Starts from `position`, with `seat` to move.
+    ///
+    /// ```
+    /// use melonpit::rules::{Game, GameKind, Position, Seat, Setup};
+    ///
+    /// let position: Position = serde_json::from_str(r#"{"pits": [[0, 0, 1], [1, 0, 0]], "stores": [9, 1]}"#)?;
+    /// let game = Game::new(&Setup::new(GameKind::Kalah).with_rule("pits", 3).with_start(&position, Seat::Second))?;
+    /// assert_eq!(game.position(), position);
+    /// assert!(game.is_to_move(Seat::Second));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[must_use]
     pub fn with_start(mut self, position: &Position, seat: Seat) -> Setup {
         self.start = Some(Start::new(position, seat));

@@ -1,25 +1,31 @@
 //! The engine's answers.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::TableBuild;
 use crate::rules::{Move, Seat};
 
 /// How perfect play ends.
-#[derive(Clone, Debug, Serialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Verdict {
+#[non_exhaustive]
+pub enum Verdict {
+    /// The other seat wins.
     Loss,
+    /// Neither seat wins.
     Draw,
+    /// This seat wins.
     Win,
 }
 
 /// What a position or a move is worth to one seat.
 // Not named `Value`, which utoipa takes for any JSON.
-#[derive(Clone, Debug, Serialize, ToSchema)]
-pub(crate) struct Valuation {
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct Valuation {
     /// How perfect play ends. Null unless that is proved.
+    #[serde(deserialize_with = "super::lenient::if_known")]
     #[schema(required)]
     pub outcome: Option<Verdict>,
     /// Whether every number here is proved. If not, `margin` is an estimate, and so is `score` without an `outcome`.
@@ -37,11 +43,13 @@ pub(crate) struct Valuation {
 }
 
 /// Every legal move of a position, valued.
-#[derive(Clone, Debug, Serialize, ToSchema)]
-pub(crate) struct Analysis {
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct Analysis {
     /// The position's value, for seat 0.
     pub value: Valuation,
     /// By seat, then best first. Empty once the game is over.
+    #[serde(deserialize_with = "super::lenient::known_ones")]
     pub moves: Vec<ValuedMove>,
     /// Left out unless some of these values are estimates that tables may soon make exact.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -49,9 +57,12 @@ pub(crate) struct Analysis {
 }
 
 /// A legal move, and what it is worth.
-#[derive(Clone, Debug, Serialize, ToSchema)]
-pub(crate) struct ValuedMove {
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct ValuedMove {
+    /// Who may play it.
     pub seat: Seat,
+    /// The move.
     #[serde(rename = "move")]
     pub mv: Move,
     /// For the seat that makes it.

@@ -1,3 +1,5 @@
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -76,6 +78,26 @@ pub enum Command {
         #[serde(deserialize_with = "given")]
         given: u8,
     },
+}
+
+/// Never shows the token.
+impl fmt::Debug for Command {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Command::Join { .. } => f.debug_struct("Join").finish_non_exhaustive(),
+            Command::Watch => f.write_str("Watch"),
+            Command::Move { turn, mv } => f.debug_struct("Move").field("turn", turn).field("mv", mv).finish(),
+            Command::Resign => f.write_str("Resign"),
+            Command::Abort => f.write_str("Abort"),
+            Command::Claim => f.write_str("Claim"),
+            Command::Offer { kind } => f.debug_struct("Offer").field("kind", kind).finish(),
+            Command::Accept { kind } => f.debug_struct("Accept").field("kind", kind).finish(),
+            Command::Decline { kind } => f.debug_struct("Decline").field("kind", kind).finish(),
+            Command::Withdraw { kind } => f.debug_struct("Withdraw").field("kind", kind).finish(),
+            Command::Ping => f.write_str("Ping"),
+            Command::GiveTime { given } => f.debug_struct("GiveTime").field("given", given).finish(),
+        }
+    }
 }
 
 /// Inside a tagged enum, serde's errors don't say which field is at fault.

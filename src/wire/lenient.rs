@@ -1,14 +1,44 @@
 //! Reading what a newer server sends. One thing that this program doesn't know must not cost it the whole answer.
 
-use serde::{Deserialize, Deserializer, de::DeserializeOwned};
-use serde_json::{Value, from_value};
+use serde::{Deserialize, Deserializer, de::IgnoredAny};
 
-pub(super) fn known_ones<'de, D: Deserializer<'de>, T: DeserializeOwned>(list: D) -> Result<Vec<T>, D::Error> {
-    Ok(Vec::<Value>::deserialize(list)?.into_iter().filter_map(|item| from_value(item).ok()).collect())
+use crate::rules::Step;
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Item<T> {
+    Known(T),
+    Unknown(IgnoredAny),
 }
 
-pub(super) fn if_known<'de, D: Deserializer<'de>, T: DeserializeOwned>(value: D) -> Result<Option<T>, D::Error> {
-    Ok(from_value(Value::deserialize(value)?).ok())
+impl<T> Item<T> {
+    fn known(self) -> Option<T> {
+        match self {
+            Item::Known(item) => Some(item),
+            Item::Unknown(IgnoredAny) => None,
+        }
+    }
+}
+
+fn keep_known<T>(items: Vec<Item<T>>) -> Vec<T> {
+    items.into_iter().filter_map(Item::known).collect()
+}
+
+pub(super) fn known_ones<'de, D: Deserializer<'de>, T: Deserialize<'de>>(list: D) -> Result<Vec<T>, D::Error> {
+    Vec::<Item<T>>::deserialize(list).map(keep_known)
+}
+
+pub(super) fn known_by_seat<'de, D: Deserializer<'de>, T: Deserialize<'de>>(lists: D) -> Result<[Vec<T>; 2], D::Error> {
+    Ok(<[Vec<Item<T>>; 2]>::deserialize(lists)?.map(keep_known))
+}
+
+pub(crate) fn if_known<'de, D: Deserializer<'de>, T: Deserialize<'de>>(value: D) -> Result<Option<T>, D::Error> {
+    Item::<T>::deserialize(value).map(Item::known)
+}
+
+/// Another game may give a known step fields of its own.
+pub(super) fn steps<'de, D: Deserializer<'de>>(list: D) -> Result<Vec<Step>, D::Error> {
+    Ok(Vec::<Item<Step>>::deserialize(list)?.into_iter().map(|step| step.known().unwrap_or(Step::Other)).collect())
 }
 
 #[cfg(test)]

@@ -7,27 +7,40 @@ use super::{Clock, InboxRoom, Player, Problem, RoomSummary};
 use crate::rules::{GameKind, OptionValue, Options, Outcome, Seat, Setup, Start};
 
 /// A game to propose to one player.
-#[derive(Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[schema(examples(
     json!({"to": "7c9e6679-7425-40de-944b-e07fc1f90ae7", "game": "kalah", "clock": {"initial_s": 300, "increment_s": 3}}),
 ))]
 #[serde(deny_unknown_fields)]
-pub(crate) struct NewChallenge {
+#[non_exhaustive]
+pub struct NewChallenge {
     /// The other player's id.
     pub to: Uuid,
+    /// Which game.
     pub game: GameKind,
+    /// Options by name, as `GET /games` lists them.
     #[schema(value_type = Option<std::collections::BTreeMap<String, OptionValue>>)]
     pub rules: Option<Options>,
+    /// A position to start from.
     pub start: Option<Start>,
     /// The caller's seat. Left out, it is drawn by lot.
     pub seat: Option<Seat>,
     /// Left out, the game is untimed.
     pub clock: Option<Clock>,
+    /// A rated game is between accounts, on the default rules or with a fair start, and has no takebacks.
     #[serde(default)]
     pub rated: bool,
     /// For Kalah with six pits of four seeds: the game starts from a board that is a proved draw, drawn by lot.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub fair_start: bool,
+}
+
+impl NewChallenge {
+    /// An untimed, unrated game against the player with this id, with the seats drawn by lot.
+    pub fn new(to: Uuid, setup: Setup) -> NewChallenge {
+        let Setup { game, rules, start } = setup;
+        NewChallenge { to, game, rules: Some(rules), start, seat: None, clock: None, rated: false, fair_start: false }
+    }
 }
 
 /// A game on the default rules, with whoever wants the same.
@@ -47,11 +60,15 @@ pub(crate) struct NewSeek {
 
 /// The game that a challenge asks for.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
-pub(crate) struct Wish {
+#[non_exhaustive]
+pub struct Wish {
+    /// The game, its options and its start.
     #[serde(flatten)]
     pub setup: Setup,
+    /// Null if untimed.
     #[schema(required)]
     pub clock: Option<Clock>,
+    /// Whether the game is to be rated.
     pub rated: bool,
     /// Whether a proved draw is drawn by lot as the start, once the room opens. Left out if not.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -61,26 +78,41 @@ pub(crate) struct Wish {
     pub seat: Option<Seat>,
 }
 
+/// Where a challenge is in its life. The set may grow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum ChallengeStatus {
+#[non_exhaustive]
+pub enum ChallengeStatus {
+    /// It waits for an answer.
     Open,
+    /// Its game has begun.
     Accepted,
+    /// The player who was challenged has refused it.
     Declined,
+    /// Its maker has withdrawn or replaced it.
     Cancelled,
+    /// Nobody answered in time.
     Expired,
+    /// A status that a newer server knows and this program doesn't.
+    #[serde(other)]
+    Other,
 }
 
 /// A proposed game. A seek is a challenge to nobody in particular.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
-pub(crate) struct Challenge {
+#[non_exhaustive]
+pub struct Challenge {
+    /// The challenge's own id, which is not its room's.
     pub id: Uuid,
+    /// Who proposes the game.
     pub from: Player,
     /// Null for a seek.
     #[schema(required)]
     pub to: Option<Player>,
+    /// The game that is proposed.
     #[serde(flatten)]
     pub wish: Wish,
+    /// Where the challenge is in its life.
     pub status: ChallengeStatus,
     /// For a seek that nobody has come for: the level of the built-in bot that its maker may accept instead.
     #[schema(required)]
@@ -88,12 +120,14 @@ pub(crate) struct Challenge {
     /// Once accepted: the room, where both players have their seats.
     #[schema(required)]
     pub room: Option<Uuid>,
+    /// When it was made.
     #[schema(value_type = String, format = DateTime)]
     pub created_at: Timestamp,
 }
 
-#[derive(Serialize, ToSchema)]
+#[derive(Serialize, Deserialize, ToSchema)]
 pub(crate) struct ChallengeList {
+    #[serde(deserialize_with = "super::lenient::known_ones")]
     pub challenges: Vec<Challenge>,
 }
 

@@ -1,3 +1,5 @@
+use std::fmt;
+
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -63,6 +65,13 @@ pub struct Session {
     /// Given for a password. Send it with later sign-ins from this device, and others' guessing won't delay them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub device_key: Option<String>,
+}
+
+/// Never shows the token or the device's key.
+impl fmt::Debug for Session {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Session").field("player", &self.player).finish_non_exhaustive()
+    }
 }
 
 #[derive(Default, Serialize, Deserialize, ToSchema)]

@@ -5,7 +5,7 @@ use uuid::Uuid;
 use super::Player;
 use crate::rules::{Move, Outcome, Position, Seat, SeatMove, Step};
 
-/// Where a room is in its life.
+/// Where a room is in its life. The set may grow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -16,6 +16,9 @@ pub enum Status {
     Playing,
     /// There is a result.
     Finished,
+    /// A status that a newer server knows and this program doesn't.
+    #[serde(other)]
+    Other,
 }
 
 /// A room as it stands after one change, which is already on disk. Every pair is by seat.
@@ -34,6 +37,7 @@ pub struct State {
     /// The seats that the game waits for: both in a Sungka race, and none unless it is being played.
     pub to_move: Vec<Seat>,
     /// Each seat's moves, in ascending order.
+    #[serde(deserialize_with = "super::lenient::known_by_seat")]
     pub legal: [Vec<Move>; 2],
     /// Null until the game is over.
     #[schema(required)]
@@ -50,11 +54,13 @@ pub struct State {
     /// How many moves the match's `moves` holds. A takeback lowers it.
     pub ply: u32,
     /// The moves that led to this position: one, both choices of a race, or none at the start.
+    #[serde(deserialize_with = "super::lenient::known_ones")]
     pub last: Vec<SeatMove>,
     /// What `last` did. Animate it when `turn` has risen by one and `ply` has risen too.
+    #[serde(deserialize_with = "super::lenient::steps")]
     pub steps: Vec<Step>,
     /// Your own Sungka choice while it waits for the other seat's. No one else is sent it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "super::lenient::if_known")]
     pub secret: Option<Move>,
     /// The offers that stand. Left out when there are none.
     #[serde(default, skip_serializing_if = "Vec::is_empty", deserialize_with = "super::lenient::known_ones")]

@@ -13,9 +13,7 @@ mod rules;
 
 use std::{num::NonZero, ops::ControlFlow, thread::available_parallelism};
 
-use engine::{
-    GameSolver, Tables, catalog, fair_starts, kalah_job::standard_setup, solution::SolveOptions, tables::TableLimits,
-};
+use engine::{Solver, Tables, catalog, fair_starts, kalah_job::standard_setup, tables::TableLimits};
 use rules::{Game, Move, Seat};
 use serde_json::json;
 
@@ -29,10 +27,11 @@ const BOOKS: [(bool, &str); 2] = [
 
 fn main() {
     let count = std::env::args().nth(1).map_or(SAMPLE, |count| count.parse().expect("the argument is a count"));
+    let threads = available_parallelism().map_or(1, NonZero::get).try_into().unwrap_or(u8::MAX);
     for (needs_opposite, book) in BOOKS {
         let setup = standard_setup(needs_opposite);
         let start = Game::new(&setup).unwrap();
-        let mut solver = GameSolver::new(tables_for(&start));
+        let mut solver = Solver::new(&tables_for(&start)).with_threads(threads);
         println!("{}", json!(setup.rules));
 
         for rows in sample(fair_starts::boards(needs_opposite), count) {
@@ -86,14 +85,7 @@ fn mover(game: &Game) -> Seat {
     game.to_move().next().unwrap()
 }
 
-fn margin(solver: &mut GameSolver, game: &Game, seat: Seat) -> i32 {
-    let options = SolveOptions {
-        deadline: None,
-        threads: available_parallelism().map_or(1, NonZero::get),
-        memory: 256 << 20,
-        margins: false,
-        on_missing_table: |_| (),
-    };
-    let margin = solver.solve(game, &options).unwrap().unwrap().margin.unwrap();
+fn margin(solver: &mut Solver, game: &Game, seat: Seat) -> i32 {
+    let margin = solver.solve(game, None).unwrap().margin.unwrap();
     if game.is_to_move(seat) { margin } else { -margin }
 }

@@ -15,7 +15,7 @@ use tokio::{
 
 use crate::support::{Database, PATIENCE, Server};
 
-async fn guest(address: &str) -> Client {
+pub async fn guest(address: &str) -> Client {
     let client = Client::new(address).unwrap().with_patience(PATIENCE);
     client.with_token(&client.create_guest(None).await.unwrap().token)
 }
@@ -52,7 +52,7 @@ async fn begin(server: &Server, address: &str) -> (Room, Room, Box<State>) {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Fault {
+pub enum Fault {
     None,
     LoseCommands,
     LoseAnswers,
@@ -60,7 +60,7 @@ enum Fault {
 }
 
 /// A relay to the server. A fault strikes the connections that are open when it is sent, and no later ones.
-async fn faulty_network(server: &Server) -> (String, watch::Sender<Fault>) {
+pub async fn faulty_network(server: &Server) -> (String, watch::Sender<Fault>) {
     async fn pass(mut from: impl AsyncRead + Unpin, mut to: impl AsyncWrite + Unpin, is_lost: impl Fn() -> bool) {
         let mut bytes = [0; 4096];
         while let Ok(count @ 1..) = from.read(&mut bytes).await {

@@ -26,6 +26,7 @@ mod history;
 mod https;
 mod imports;
 mod kgp;
+mod library;
 mod limits;
 mod match_filters;
 mod move_notes;

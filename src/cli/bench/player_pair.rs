@@ -157,7 +157,7 @@ impl PlayerPair {
                 Event::Delayed(_) => run.metrics.count(Count::DelayedMoves),
                 Event::Refused(problem) if problem.code == Code::NotPlaying => {}
                 Event::Refused(problem) => bail!("a legal move was refused: {problem}"),
-                Event::Presence(_) => {}
+                Event::Presence(_) | Event::Unknown(_) => {}
             }
         }
     }

@@ -25,6 +25,7 @@ pub(super) fn draw(position: &Position, near: Seat) -> String {
     match position {
         Position::Mancala(board) => mancala(board, near),
         Position::Watermelon(board) => watermelon(board),
+        Position::Other(board) => format!("  {board}"),
     }
 }
 

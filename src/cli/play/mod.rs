@@ -2,6 +2,7 @@
 
 mod board;
 mod input;
+mod novelties;
 mod profiles;
 mod room;
 mod screen;

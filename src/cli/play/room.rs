@@ -11,12 +11,13 @@ use uuid::Uuid;
 
 use super::{
     input::{self, HELP, Input},
+    novelties::Novelties,
     profiles::Profile,
     screen::Screen,
     text::{self, View, sentence},
 };
 use crate::{
-    client::{Action, Client, EndedOffer, Event, OfferEnd, Presence, Room, State, Status},
+    client::{Action, Client, Command, EndedOffer, Error, Event, OfferEnd, Presence, Room, State, Status},
     rules::Seat,
 };
 
@@ -32,7 +33,10 @@ pub(super) async fn attend(
     let mut lines = input::lines();
     loop {
         let _lock = me.filter(|_| room.seat().is_some()).and_then(|me| me.lock_room(room.id()));
-        screen.say(&text::heading(&client.match_of(room.id()).await?));
+        match client.match_of(room.id()).await {
+            Err(Error::Unexpected(cause)) => screen.say(&format!("This program can't describe the game ({cause}).")),
+            played => screen.say(&text::heading(&played?)),
+        }
         let link = client.link(room.id());
         let mut shown = RoomScreen::enter(room, screen, &link).await?;
         if let Some(rematch) = shown.follow(&mut lines).await? {
@@ -60,17 +64,21 @@ struct RoomScreen<'a> {
     presence: Option<Presence>,
     /// Whether the player has been told that the connection is down or the server is behind.
     is_interrupted: bool,
+    novelties: Novelties,
 }
 
 impl<'a> RoomScreen<'a> {
     async fn enter(mut room: Room, screen: &'a Screen, link: &str) -> anyhow::Result<RoomScreen<'a>> {
+        let mut novelties = Novelties::default();
         let state = loop {
-            if let Event::State(state) = room.next().await? {
-                break state;
+            match room.next().await? {
+                Event::State(state) => break state,
+                Event::Unknown(unknown) => _ = novelties.note(unknown, screen),
+                _ => {}
             }
         };
-        let shown =
-            RoomScreen { room, screen, state, received_at: Instant::now(), presence: None, is_interrupted: false };
+        let received_at = Instant::now();
+        let shown = RoomScreen { room, screen, state, received_at, presence: None, is_interrupted: false, novelties };
         screen.say(&format!("Link: {link}"));
         if let Some(seat) = shown.room.seat() {
             screen.say(&format!("You are {}. Type help for the commands.", shown.view().name(seat)));
@@ -83,7 +91,17 @@ impl<'a> RoomScreen<'a> {
     }
 
     fn view(&self) -> View<'_> {
-        View { state: &self.state, me: self.room.seat(), age: self.received_at.elapsed() }
+        let sent = self.novelties.sent_as(&self.state);
+        View { state: &self.state, me: self.room.seat(), age: self.received_at.elapsed(), sent }
+    }
+
+    /// A move that the server lists is sent as it is listed, even if this program doesn't know it.
+    fn parse(&self, line: &str) -> Result<Input, String> {
+        let mut legal = self.room.seat().into_iter().flat_map(|seat| self.view().legal(seat));
+        match legal.find(|mv| mv.eq_ignore_ascii_case(line.trim())) {
+            Some(mv) => Ok(Input::Send(Command::Move { turn: self.state.turn.into(), mv })),
+            None => input::parse(line, &self.state, self.room.seat()),
+        }
     }
 
     /// Runs until the player leaves, or until a rematch is agreed, whose room it gives.
@@ -100,13 +118,13 @@ impl<'a> RoomScreen<'a> {
             tokio::select! {
                 event = self.room.next() => {
                     let event = event?;
-                    awaits_answer &= matches!(event, Event::Presence(_));
+                    awaits_answer &= matches!(event, Event::Presence(_) | Event::Unknown(_));
                     if !self.show(event) {
                         continue;
                     }
                 }
                 line = lines.recv(), if is_reading && !awaits_answer => {
-                    match line.map(|line| input::parse(&line, &self.state, self.room.seat())) {
+                    match line.map(|line| self.parse(&line)) {
                         None if is_watching => is_reading = false,
                         None | Some(Ok(Input::Quit)) => break,
                         Some(Ok(Input::Board)) => self.show_board(),
@@ -151,6 +169,7 @@ impl<'a> RoomScreen<'a> {
                 self.show_change(&before);
             }
             Event::Presence(presence) => return self.show_presence(presence),
+            Event::Unknown(unknown) => return self.novelties.note(unknown, self.screen),
             Event::Refused(problem) => self.screen.say(&sentence(&problem.detail)),
             Event::Delayed(_) if self.is_interrupted => return false,
             Event::Delayed(problem) => {

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use serde_json::Value;
+
 use super::board::{self, PIECES};
 use crate::{
     client::{Clock, Match, OfferKind, Player, RoomSummary, State, Status},
@@ -14,6 +16,8 @@ pub(super) struct View<'a> {
     pub state: &'a State,
     pub me: Option<Seat>,
     pub age: Duration,
+    /// The state as it was sent, if this program doesn't know all of it.
+    pub sent: Option<&'a Value>,
 }
 
 impl View<'_> {
@@ -29,6 +33,29 @@ impl View<'_> {
         self.me.unwrap_or(Seat::First)
     }
 
+    /// The server's own word for something that this program doesn't know.
+    fn sent_word(&self, pointer: &str) -> &str {
+        self.sent.and_then(|sent| sent.pointer(pointer)?.as_str()).unwrap_or("unknown")
+    }
+
+    /// The seat's moves, with those that this program doesn't know.
+    pub(super) fn legal(&self, seat: Seat) -> Vec<String> {
+        match self.sent.and_then(|sent| sent["legal"][seat as usize].as_array()) {
+            Some(moves) => moves.iter().filter_map(Value::as_str).map(str::to_owned).collect(),
+            None => self.state.legal[seat].iter().map(ToString::to_string).collect(),
+        }
+    }
+
+    /// The moves that led here, with those that this program doesn't know.
+    fn last(&self) -> Vec<(Seat, String)> {
+        let read =
+            |last: &Value| Some((Seat::try_from(last["seat"].as_i64()?).ok()?, last["move"].as_str()?.to_owned()));
+        match self.sent.and_then(|sent| sent["last"].as_array()) {
+            Some(moves) => moves.iter().filter_map(read).collect(),
+            None => self.state.last.iter().map(|last| (last.seat, last.mv.to_string())).collect(),
+        }
+    }
+
     /// The board between its two players.
     pub(super) fn board(&self) -> String {
         let board = board::draw(&self.state.position, self.near());
@@ -38,12 +65,13 @@ impl View<'_> {
     fn caption(&self, seat: Seat) -> String {
         let you = if self.me == Some(seat) { " (you)" } else { "" };
         let mark = match &self.state.position {
-            Position::Mancala(_) => String::new(),
+            Position::Mancala(_) | Position::Other(_) => String::new(),
             Position::Watermelon(_) => format!("{} ", PIECES[seat]),
         };
         let (held, held_as) = match &self.state.position {
             Position::Mancala(board) => (board.in_hand.unwrap_or_default()[seat], "in hand"),
             Position::Watermelon(board) => (board.to_place[seat].into(), "to place"),
+            Position::Other(_) => (0, ""),
         };
         let parts = [
             Some(format!("  {mark}{}{you}", self.name(seat))),
@@ -71,7 +99,7 @@ impl View<'_> {
 
     /// What the last move was, and what came of it.
     pub(super) fn last_move(&self) -> String {
-        let moves = self.state.last.iter().map(|last| format!("{} played {}.", self.subject(last.seat), last.mv));
+        let moves = self.last().into_iter().map(|(seat, mv)| format!("{} played {mv}.", self.subject(seat)));
         let effects = self.state.steps.iter().filter_map(|step| match step {
             Step::Capture { seat, count, .. } => Some(format!("{} captured {count}.", self.subject(*seat))),
             Step::Remove { seat, points } => {
@@ -94,8 +122,11 @@ impl View<'_> {
         match (state.result, self.me.filter(|me| state.to_move.contains(me)), state.secret) {
             (Some(result), ..) => self.result(result),
             _ if state.status == Status::Waiting => "Waiting for an opponent.".to_owned(),
+            _ if state.status == Status::Other && names.is_empty() => {
+                format!("The game's status is: {}.", self.sent_word("/status"))
+            }
             (_, Some(me), _) => {
-                let legal: Vec<String> = state.legal[me].iter().map(ToString::to_string).collect();
+                let legal = self.legal(me);
                 format!("Your move{}: {}", if names.len() > 1 { " (both choose at once)" } else { "" }, legal.join(" "))
             }
             (.., Some(secret)) => format!("You chose {secret} in secret. Waiting for {}.", names.join(" and ")),
@@ -121,6 +152,7 @@ impl View<'_> {
             (Reason::Timeout, _) => "on time".to_owned(),
             (Reason::Abandoned, _) => "as the opponent left".to_owned(),
             (Reason::NoProgress, _) => "for lack of captures".to_owned(),
+            (Reason::Other, _) => format!("by {}", self.sent_word("/result/reason")),
             _ => format!("by {}", reason.name()),
         };
         match winner {

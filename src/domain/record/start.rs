@@ -14,6 +14,7 @@ pub(super) fn write(position: &Position) -> String {
             Seat::BOTH.map(row).join(" / ")
         }
         Position::Watermelon(board) => format!("{} {}/{}", board.board, board.to_place[0], board.to_place[1]),
+        Position::Other(board) => board.to_string(),
     }
 }
 
@@ -23,6 +24,7 @@ pub(super) fn read(game: GameKind, text: &str, seat: Seat) -> Result<Start, Stri
     let (position, example) = match usual.position() {
         Position::Mancala(_) => (mancala(text), "4 4 4 4 4 4 (0) / 4 4 4 4 4 4 (0)"),
         Position::Watermelon(_) => (watermelon(text), "0.1.................. 5/5"),
+        Position::Other(_) => return Err(format!("{} has no start position as text", game.title())),
     };
     let position = position.ok_or_else(|| format!("a start position of {} looks like \"{example}\"", game.title()))?;
     serde_json::from_value(json!({ "position": position, "seat": seat })).map_err(|error| error.to_string())

@@ -144,7 +144,7 @@ impl Room {
         match self.status() {
             Status::Waiting => Err(Refusal::Waiting),
             Status::Playing => Ok(()),
-            Status::Finished => Err(Refusal::Over),
+            Status::Finished | Status::Other => Err(Refusal::Over),
         }
     }
 

@@ -64,7 +64,7 @@ impl Room {
             Status::Playing => (self.show_up_deadline(moment))
                 .or_else(|| self.first_move_deadline(moment))
                 .unwrap_or_else(|| self.idle_deadline(moment)),
-            Status::Finished => return None,
+            Status::Finished | Status::Other => return None,
         };
         Some((at, self.left_by_all(Seat::BOTH.map(|seat| self.waits_for(seat)))))
     }

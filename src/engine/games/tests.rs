@@ -24,7 +24,7 @@ fn each_of_the_solvers_moves_is_the_only_win() {
         assert!(game.legal(solver).len() >= FEWEST_CHOICES && puzzle.solution.last().unwrap().seat == solver);
         for SeatMove { seat, mv } in puzzle.solution {
             if seat == solver {
-                for valued in analyst.analyse(&game, 40_000, Instant::now() + Duration::from_secs(600)).moves {
+                for valued in analyst.analyse_until(&game, 40_000, Instant::now() + Duration::from_secs(600)).moves {
                     match valued.value.outcome {
                         Some(outcome) => assert_eq!(outcome == Verdict::Win, valued.mv == mv, "{setup:?}"),
                         // Only without a solver may the analyst fall short of a proof.

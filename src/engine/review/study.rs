@@ -119,7 +119,7 @@ struct Searches<'a> {
 impl Searches<'_> {
     fn analyse(&mut self, game: &Game, deadline: Instant) -> Analysis {
         let in_good_time = share(deadline, 1, SHORT_OF_TIME);
-        let analysis = self.analyst.analyse(game, self.nodes, deadline);
+        let analysis = self.analyst.analyse_until(game, self.nodes, deadline);
         let is_estimated = analysis.moves.iter().any(|valued| !valued.value.exact);
         self.cut_short += u32::from(is_estimated && Instant::now() >= in_good_time);
         analysis

@@ -186,7 +186,7 @@ fn a_better_simultaneous_choice_never_loses_to_the_one_that_was_made() {
                 let mut after = game.without_secret();
                 after.play(made.seat, mv).unwrap();
                 after.play(made.seat.other(), theirs).unwrap();
-                let value = analyst.analyse(&after, 3_000, far_off()).value.for_seat(made.seat);
+                let value = analyst.analyse_until(&after, 3_000, far_off()).value.for_seat(made.seat);
                 assert!(value.score > 0.0, "{mv} against {theirs}: {made:?}");
                 advised += 1;
             }

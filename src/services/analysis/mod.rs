@@ -10,7 +10,7 @@ mod reviews;
 mod service;
 mod to_wire;
 
-pub(crate) use positions::{ANALYSIS_NODES, ANALYSIS_TIME};
+pub(crate) use positions::ANALYSIS_TIME;
 pub(crate) use puzzle_id::PuzzleId;
 pub(crate) use puzzles::no_puzzles;
 pub(crate) use service::Analyses;

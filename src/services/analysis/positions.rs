@@ -11,12 +11,11 @@ use super::{
 };
 use crate::{
     domain::replay::every_game,
-    engine::{self, Analyst, Tables, catalog},
+    engine::{self, ANALYSIS_NODES, Analyst, Tables, catalog},
     rules::Game,
     wire::{Analysis, Line, Problem},
 };
 
-pub(crate) const ANALYSIS_NODES: u64 = 600_000;
 pub(crate) const ANALYSIS_TIME: Duration = Duration::from_millis(1500);
 const WAIT_FOR_TABLES: Duration = Duration::from_secs(1);
 
@@ -47,7 +46,7 @@ impl Analyses {
             // Someone ahead in the queue may have asked the same.
             cache.get(&game, conditions).unwrap_or_else(|| {
                 searches.inc();
-                let analysis = analyst.analyse(&game, ANALYSIS_NODES, Instant::now() + time);
+                let analysis = analyst.analyse_until(&game, ANALYSIS_NODES, Instant::now() + time);
                 cache.insert(game, analysis.clone(), conditions);
                 analysis
             })

@@ -94,7 +94,7 @@ impl Workers {
     /// What the seat can expect to score, where a win is 1.
     pub(super) async fn expected_score(&self, game: Game, seat: Seat, due: Instant) -> Result<f64, Problem> {
         let analyse = move |worker: &mut WorkerState| {
-            worker.analyst.analyse(&game, DRAW_NODES, Instant::now() + DRAW_TIME).value.for_seat(seat).score
+            worker.analyst.analyse_until(&game, DRAW_NODES, Instant::now() + DRAW_TIME).value.for_seat(seat).score
         };
         self.quick.run(due, analyse).await
     }

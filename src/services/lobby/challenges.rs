@@ -171,7 +171,7 @@ impl Lobby {
             ChallengeStatus::Accepted => return Ok(challenge),
             ChallengeStatus::Declined => "the challenge was declined",
             ChallengeStatus::Cancelled => "the challenge was cancelled",
-            ChallengeStatus::Open | ChallengeStatus::Expired => "the challenge has expired",
+            ChallengeStatus::Open | ChallengeStatus::Expired | ChallengeStatus::Other => "the challenge has expired",
         };
         Err(Code::NotPlaying.because(refusal).with_cause("challenge_closed"))
     }

@@ -32,7 +32,7 @@ impl Exactness {
         time: Duration,
     ) {
         for (game, _) in bot_game(standard_game(needs_opposite), FIRST_SEED + u64::from(number)) {
-            let analysis = analyst.analyse(&Game(Variant::Kalah(game)), nodes, Instant::now() + time);
+            let analysis = analyst.analyse_until(&Game(Variant::Kalah(game)), nodes, Instant::now() + time);
             self.positions += 1;
             self.exact += u32::from(analysis.moves.iter().all(|valued| valued.value.exact));
             self.decided += u32::from(analysis.value.outcome.is_some());

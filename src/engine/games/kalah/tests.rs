@@ -15,7 +15,7 @@ use crate::{
 };
 
 fn analyse(analyst: &mut Analyst, game: Kalah, nodes: u64) -> Analysis {
-    analyst.analyse(&Game(Variant::Kalah(game)), nodes, Instant::now() + Duration::from_secs(600))
+    analyst.analyse_until(&Game(Variant::Kalah(game)), nodes, Instant::now() + Duration::from_secs(600))
 }
 
 /// With no tables, and too few nodes to prove anything by search.
