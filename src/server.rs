@@ -273,7 +273,7 @@ async fn build_app(
     let classes =
         Arc::new(Classes::new(store.clone(), rooms.clone(), players.clone(), tournaments.clone(), limits.clone()));
     let departures =
-        Departures::new(store.clone(), players.clone(), tournaments.clone(), classes.clone(), rooms.clone());
+        Arc::new(Departures::new(store.clone(), players.clone(), tournaments.clone(), classes.clone(), rooms.clone()));
     let push = Push::start(store.clone(), rooms.clone(), limits.clone(), metrics.clone(), &flags.site).await?;
     let heavy_reads = HeavyReads::start()?;
     let certificates = match flags.ports.domain.clone() {
@@ -305,8 +305,16 @@ async fn build_app(
         backups: Backups::new(store.clone(), flags.backups, metrics.backups.clone()),
         class_lists: ClassLists::start()?,
         analyses: Analyses::start(settings.clone(), store.clone(), table_builds, metrics)?,
-        kgp: Agents::new(store.clone(), rooms.clone(), players.clone(), limits.clone(), settings.clone(), flags.kgp),
-        departures: Arc::new(departures),
+        kgp: Agents::new(
+            store.clone(),
+            rooms.clone(),
+            players.clone(),
+            limits.clone(),
+            settings.clone(),
+            departures.clone(),
+            flags.kgp,
+        ),
+        departures,
         practice: Practice::new(store.clone(), limits.clone()),
         health: Health::new(rooms.clone(), bus.clone(), metrics.clone()),
         certificates,

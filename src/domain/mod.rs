@@ -4,6 +4,7 @@ pub(crate) mod bots;
 pub(crate) mod class;
 pub(crate) mod class_list;
 pub(crate) mod fair_start;
+pub(crate) mod free_play;
 pub(crate) mod names;
 pub(crate) mod progress;
 pub(crate) mod push;

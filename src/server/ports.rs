@@ -55,6 +55,7 @@ impl BoundPorts {
     }
 
     pub(super) fn open(self, app: &App, tasks: &mut BackgroundTasks) -> anyhow::Result<()> {
+        let site_address = self.site.address;
         let accept = |port, router, listener| api::accept_connections(app.clone(), port, router, listener);
         tasks.spawn("listener", accept(Port::Site, api::router(app.clone()), self.site.listen()?));
         if let Some(port) = self.redirect {
@@ -67,7 +68,7 @@ impl BoundPorts {
         }
         if let Some(port) = self.agents {
             tracing::info!("agents connect to {}", port.address);
-            tasks.spawn("agent listener", api::accept_agents(app.clone(), port.listen()?));
+            tasks.spawn("agent listener", api::accept_agents(app.clone(), port.listen()?, site_address));
         }
         Ok(())
     }

@@ -99,7 +99,7 @@ impl Departures {
         Ok(())
     }
 
-    async fn delete(&self, player: Uuid) -> Result<(), Problem> {
+    pub(crate) async fn delete(&self, player: Uuid) -> Result<(), Problem> {
         self.players.begin_deletion(player).await?;
         self.finish(player).await.map(drop)
     }

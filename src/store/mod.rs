@@ -14,6 +14,7 @@ pub(crate) use journal::{
 };
 pub(crate) use queries::{
     accounts::Login,
+    agent_connections::AgentConnection,
     all_logs::AllLogs,
     backup_state::FailedBackup,
     certificates::{CertificateId, CertificateRow, FailedOrder},
@@ -30,7 +31,6 @@ pub(crate) use queries::{
     idempotency::IdempotencyClaim,
     imports::Fingerprint,
     invitations::InvitationRecord,
-    kgp::{AgentSeek, TournamentActivity},
     last_seen::LastSeen,
     lessons::MOST_LESSONS,
     lobby::RoomHead,

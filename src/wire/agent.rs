@@ -17,7 +17,7 @@ pub(crate) struct Ladder {
 /// A program that speaks the Kalah Game Protocol.
 #[derive(Serialize, ToSchema)]
 pub(crate) struct Agent {
-    /// From 1, by the rating less twice its deviation.
+    /// From 1, by the rating less twice its deviation. Agents with no games come last.
     pub rank: u32,
     pub player: Player,
     /// Its `info:authors`.

@@ -1,10 +1,14 @@
 //! The two transports of the Kalah Game Protocol: TCP and WebSocket.
 
-use std::{net::IpAddr, time::Duration};
+use std::{
+    net::{IpAddr, SocketAddr},
+    time::Duration,
+};
 
 use axum::{
     Extension,
     extract::{Request, State},
+    http::{HeaderMap, header::HOST, uri::Authority},
     response::Response,
 };
 use tokio::{
@@ -15,12 +19,13 @@ use tokio::{
 
 use super::{
     listener::accept_each,
+    origin::is_https,
     socket::{CloseReason, Incoming, Socket, upgrade},
 };
 use crate::{
     api::App,
     services::{
-        kgp::{Transport, refusal},
+        kgp::{Arrival, Transport, refusal},
         players::ShownToken,
     },
     support::{limiter::Slot, net::Address, open_files::FileSlot},
@@ -37,6 +42,26 @@ fn admit(app: &App, address: Address) -> Result<Slot<Address>, Problem> {
     app.limits.agents.admit(address)
 }
 
+fn site_url(app: &App, scheme: &str, host: &str) -> String {
+    app.site.public_url().unwrap_or_else(|| format!("{scheme}://{host}{}", app.site.base_path))
+}
+
+fn site_url_of_upgrade(app: &App, headers: &HeaderMap) -> String {
+    let host = headers.get(HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok());
+    let scheme = if is_https(&app.site, headers) { "https" } else { "http" };
+    site_url(app, scheme, host.as_ref().map_or("localhost", Authority::as_str))
+}
+
+/// A site that listens on every interface is named by the one that the agent has reached.
+fn site_url_of_stream(app: &App, stream: &TcpStream, mut site: SocketAddr) -> String {
+    if let Ok(reached) = stream.local_addr()
+        && site.ip().is_unspecified()
+    {
+        site.set_ip(reached.ip().to_canonical());
+    }
+    site_url(app, "http", &site.to_string())
+}
+
 pub(crate) async fn connect_agent(
     State(app): State<App>,
     address: Address,
@@ -44,9 +69,11 @@ pub(crate) async fn connect_agent(
     request: Request,
 ) -> Result<Response, Problem> {
     let slot = admit(&app, address)?;
+    let site_url = site_url_of_upgrade(&app, request.headers());
+    let arrival = Arrival { address, header, site_url, heartbeat: app.heartbeat };
     upgrade(app, request, async move |app, socket| {
         let mut agent = AgentSocket { socket, read_failure: None };
-        app.kgp.serve(&mut agent, address, header, &app.stopping).await;
+        app.kgp.serve(&mut agent, arrival, &app.stopping).await;
         let usual_reason = if app.stopping.is_cancelled() { CloseReason::Restarting } else { CloseReason::Done };
         agent.socket.close(&app, &agent.read_failure.unwrap_or(usual_reason), None).await;
         drop(slot);
@@ -54,15 +81,17 @@ pub(crate) async fn connect_agent(
 }
 
 /// Runs until it is dropped. Its connections outlive it, until the server stops.
-pub(crate) async fn accept_agents(app: App, listener: TcpListener) {
-    accept_each(&app, listener, |stream, peer, file| serve_tcp(app.clone(), stream, peer, file)).await;
+pub(crate) async fn accept_agents(app: App, listener: TcpListener, site: SocketAddr) {
+    accept_each(&app, listener, |stream, peer, file| serve_tcp(app.clone(), stream, peer, file, site)).await;
 }
 
-async fn serve_tcp(app: App, mut stream: TcpStream, peer: IpAddr, file: FileSlot) {
+async fn serve_tcp(app: App, mut stream: TcpStream, peer: IpAddr, file: FileSlot, site: SocketAddr) {
     stream.set_nodelay(true).ok();
     let address = Address::of(peer);
+    let site_url = site_url_of_stream(&app, &stream, site);
+    let arrival = Arrival { address, header: ShownToken::default(), site_url, heartbeat: app.heartbeat };
     match file.check().and_then(|()| admit(&app, address)) {
-        Ok(_slot) => app.kgp.serve(&mut stream, address, ShownToken::default(), &app.stopping).await,
+        Ok(_slot) => app.kgp.serve(&mut stream, arrival, &app.stopping).await,
         Err(problem) => drop(stream.send(refusal(&problem.detail)).await),
     }
     // Closing with bytes unread resets the connection, which can destroy what was just sent.

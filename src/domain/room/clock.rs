@@ -102,6 +102,10 @@ impl Clocks {
         self.left[seat] += gift;
     }
 
+    pub(super) fn excuse(&mut self, seat: Seat, wait: Millis) {
+        self.runs_from[seat] = self.charged_from(seat).map(|from| from + wait);
+    }
+
     pub(super) fn credit(&mut self, outage: Millis) {
         self.runs_from = self.runs_from.map(|from| from.map(|from| from + outage));
     }

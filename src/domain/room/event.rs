@@ -61,6 +61,9 @@ pub(crate) enum Event {
     Transfer(Seat, Uuid),
     /// An [`Event::Move`] of which there is more to say.
     NotedMove(Seat, Move, [u16; 2], bool, Marks),
+    /// The seat's agent is busy with another game, so this much more of the turn counts against neither its clock nor
+    /// its time to show up.
+    Excuse(Seat, Millis),
 }
 
 /// What sets a move apart. None of it bears on the game.

@@ -71,6 +71,8 @@ pub(crate) struct Room {
     last: ArrayVec<SeatMove, 2>,
     steps: Vec<Step>,
     clocks: Option<Clocks>,
+    /// How much of the time since the last move was excused.
+    excused: Millis,
     /// How often each seat has given the other more time.
     gifts: [u8; 2],
     offers: Offers,
@@ -119,6 +121,7 @@ impl Room {
             last: ArrayVec::new(),
             steps: Vec::new(),
             clocks: settings.clock.filter(|_| settings.imported.is_none()).map(Clocks::new),
+            excused: 0,
             gifts: [0; 2],
             offers: Offers::default(),
             ended_offer: None,
@@ -251,6 +254,10 @@ impl Room {
                 self.gifts[seat] = self.gifts[seat].saturating_add(1);
                 self.clocks.iter_mut().for_each(|clocks| clocks.add(seat.other(), gift));
             }
+            (&Event::Excuse(seat, wait), Status::Playing) => {
+                self.excused += wait;
+                self.clocks.iter_mut().for_each(|clocks| clocks.excuse(seat, wait));
+            }
             (&Event::TakeBack(seat), Status::Playing) => self.take_back(seat, at, snapshots)?,
             (&Event::Rematch(room), Status::Finished) => {
                 self.offers.accept(OfferKind::Rematch);
@@ -286,6 +293,7 @@ impl Room {
         self.played.push(Played { turn: self.turn, mv, is_final, marks, time, spent });
         self.has_moved[mv.seat] = true;
         self.active_at[mv.seat] = at;
+        self.excused = 0;
         self.idle_since = at;
         self.offers.lapse();
         if let Some(clocks) = &mut self.clocks {

@@ -127,7 +127,7 @@ impl Room {
     /// In a tournament. An outage leaves as long to come back as it does on a clock.
     fn show_up_deadline(&self, moment: Moment) -> Option<Millis> {
         let wait_s = self.settings.show_up_s.filter(|_| self.waits_for_a_first_move())?;
-        let deadline = moment.end_of_wait(self.idle_since, Millis::from(wait_s) * SECOND);
+        let deadline = moment.end_of_wait(self.idle_since, Millis::from(wait_s) * SECOND + self.excused);
         let last_outage = moment.outages.during(&(self.idle_since..moment.now)).last();
         Some(last_outage.map_or(deadline, |outage| deadline.max(outage.end + RETURN_WAIT)))
     }

@@ -10,10 +10,7 @@ use crate::{
     domain::{bots::bot_level, ratings::after_game, room::Room},
     rules::{Reason, Seat},
     store::{StoreError, Tx},
-    support::{
-        background::BackgroundTasks,
-        paging::{bad_cursor, cut_page, page_size},
-    },
+    support::paging::{bad_cursor, cut_page, page_size},
     wire::{FreePlay, Ladder, Problem},
 };
 
@@ -49,11 +46,7 @@ async fn rate(tx: &mut Tx, players: [Uuid; 2], half_points: u8) -> Result<(), St
 }
 
 impl Agents {
-    pub(crate) fn spawn_tasks(&self, tasks: &mut BackgroundTasks) {
-        tasks.spawn("agent ladder", self.clone().keep_rating());
-    }
-
-    async fn keep_rating(self) {
+    pub(super) async fn keep_rating(self) {
         loop {
             tokio::time::sleep(RATE_EVERY).await;
             // Whatever fails is still there next time.

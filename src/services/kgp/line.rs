@@ -32,6 +32,11 @@ impl Line {
         let name = words.next().ok_or("a command needs a name")?.to_lowercase();
         Ok(Line { id: number(id)?, answers: number(answers)?, name, arguments: words.collect() })
     }
+
+    /// A line with no reference is about whatever is open.
+    pub fn is_about(&self, id: u64) -> bool {
+        self.answers.is_none_or(|answers| answers == id)
+    }
 }
 
 fn words(text: &str) -> Result<Vec<String>, &'static str> {

@@ -3,21 +3,31 @@
 
 mod admission;
 mod channel;
-mod freeplay;
+mod contestant;
+mod free_play;
+mod games;
 mod ladder;
 mod line;
+mod liveness;
+mod matchmaker;
+mod presence;
 mod profile;
+mod seat;
 mod session;
-mod turn;
+mod verify;
 
-use std::{sync::Arc, time::Duration};
+use std::{collections::HashSet, sync::Arc, time::Duration};
 
 pub(crate) use channel::{Transport, refusal};
+use parking_lot::Mutex;
+pub(crate) use session::Arrival;
+use uuid::Uuid;
 
 use crate::{
     config::KgpOptions,
-    services::{limits::Limits, players::Players, rooms::Rooms, settings::Settings},
+    services::{departures::Departures, limits::Limits, players::Players, rooms::Rooms, settings::Settings},
     store::Store,
+    support::background::BackgroundTasks,
 };
 
 #[derive(Clone)]
@@ -27,7 +37,10 @@ pub(crate) struct Agents {
     players: Arc<Players>,
     limits: Arc<Limits>,
     settings: Arc<Settings>,
+    departures: Arc<Departures>,
     options: KgpOptions,
+    /// Those on this node that want games.
+    connections: Arc<Mutex<HashSet<Uuid>>>,
 }
 
 impl Agents {
@@ -38,9 +51,16 @@ impl Agents {
         players: Arc<Players>,
         limits: Arc<Limits>,
         settings: Arc<Settings>,
+        departures: Arc<Departures>,
         options: KgpOptions,
     ) -> Agents {
-        Agents { store, rooms, players, limits, settings, options }
+        Agents { store, rooms, players, limits, settings, departures, options, connections: Arc::default() }
+    }
+
+    pub(crate) fn spawn_tasks(&self, tasks: &mut BackgroundTasks) {
+        tasks.spawn("agent ladder", self.clone().keep_rating());
+        tasks.spawn("agent pairing", self.clone().keep_pairing());
+        tasks.spawn("agent connections", self.clone().keep_renewing_connections());
     }
 
     fn move_time(&self) -> Duration {

@@ -3,10 +3,11 @@
 use sha2::{Digest, Sha256};
 use uuid::Uuid;
 
+use super::Agents;
 use crate::{
     domain::names::{LONGEST_NAME, as_one_line, is_visible},
     store::{PlayerKind, SecretHash, Store, StoreError},
-    wire::Player,
+    wire::{Player, Problem},
 };
 
 const LONGEST_DETAIL: usize = 200;
@@ -25,14 +26,24 @@ fn truncated(text: &str, longest: usize) -> String {
 }
 
 impl Profile {
-    /// An option that means nothing here is ignored.
+    /// `option` is in lower case. One that means nothing here is ignored.
     pub fn set(&mut self, option: &str, value: &str) {
-        match option.to_lowercase().as_str() {
+        match option {
             "info:name" => self.name = truncated(value, LONGEST_NAME),
             "info:authors" | "info:author" => self.authors = truncated(value, LONGEST_DETAIL),
             "info:description" => self.description = truncated(value, LONGEST_DETAIL),
-            "auth:token" => self.token = (!value.is_empty()).then(|| Sha256::digest(value).into()),
+            "auth:token" => self.token = Some(Sha256::digest(value).into()),
             _ => {}
+        }
+    }
+
+    /// Deletes the agent that has this token, if any, unless it is banned. A connection that used it goes on with none.
+    pub async fn forget(&mut self, agents: &Agents, token: &str) -> Result<(), Problem> {
+        let token: SecretHash = Sha256::digest(token).into();
+        self.token.take_if(|own| *own == token);
+        match agents.store.unbanned_agent_with_token(&token).await? {
+            Some(agent) => agents.departures.delete(agent).await,
+            None => Ok(()),
         }
     }
 

@@ -9,8 +9,9 @@ use super::{
     service::{Rooms, with_timeout},
 };
 use crate::{
-    domain::room::{Event, Room},
+    domain::room::{Event, FLAG_GRACE, Room},
     rules::{Outcome, Seat},
+    support::time::Millis,
     wire::{Command, Frame, Problem, State},
 };
 
@@ -77,6 +78,17 @@ impl Rooms {
         with_timeout(async {
             let mut locked = LockedRoom::lock(self, &cached).await?;
             locked.decide(self.now(), 0, end).await.map(drop)
+        })
+        .await
+    }
+
+    /// Charges a seat nothing for this much of its wait, if that turn still wants its move.
+    pub(crate) async fn excuse(&self, id: Uuid, seat: Seat, turn: u32, wait: Millis) -> Result<(), Problem> {
+        let cached = self.cached(id);
+        let excuse = |room: &Room| Ok((room.turn == turn && room.waits_for(seat)).then_some(Event::Excuse(seat, wait)));
+        with_timeout(async {
+            let mut locked = LockedRoom::lock(self, &cached).await?;
+            locked.decide(self.now(), FLAG_GRACE, excuse).await.map(drop)
         })
         .await
     }

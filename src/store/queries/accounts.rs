@@ -148,6 +148,7 @@ impl Tx {
             "DELETE FROM name_skeletons WHERE player = $1",
             "DELETE FROM roles WHERE player = $1",
             "DELETE FROM agents WHERE player = $1",
+            "DELETE FROM agent_meetings WHERE player0 = $1 OR player1 = $1",
             "DELETE FROM agent_refusals WHERE agent = $1 OR organiser = $1",
             "DELETE FROM ratings WHERE player = $1",
             "DELETE FROM rating_changes WHERE player = $1",

@@ -1,4 +1,4 @@
-//! Agents of the Kalah Game Protocol: who they are, who waits for a game, and their ladder.
+//! Agents of the Kalah Game Protocol: who they are, and their ladder.
 
 use skillratings::glicko2::Glicko2Rating;
 use uuid::Uuid;
@@ -10,27 +10,9 @@ use super::{
 use crate::{
     domain::ratings::PROVISIONAL_ABOVE,
     store::db::{Row, Store, StoreError, Tx, sql},
-    support::time::{Millis, SECOND},
+    support::time::Millis,
     wire::{Agent, Player},
 };
-
-/// A seek this long past its end was left by a process that died.
-const STALE_SEEK: Millis = 60 * SECOND;
-
-/// A connection that waits for a game.
-#[derive(Clone, Copy)]
-pub(crate) struct AgentSeek {
-    pub id: Uuid,
-    pub player: Uuid,
-    pub expires_at: Millis,
-}
-
-/// What running tournaments ask of an agent.
-pub(crate) enum TournamentActivity {
-    Free,
-    AwaitingGame,
-    Playing { room: Uuid },
-}
 
 impl Store {
     /// The agent with this token, created if the token is new. Its name and details are set to those given.
@@ -68,6 +50,12 @@ impl Store {
         Ok(!self.fetch(query.bind(&token[..])).await?.is_empty())
     }
 
+    pub(crate) async fn unbanned_agent_with_token(&self, token: &SecretHash) -> Result<Option<Uuid>, StoreError> {
+        let query =
+            sql("SELECT id FROM agents JOIN players ON id = player WHERE token_hash = $1 AND banned_at IS NULL");
+        self.fetch(query.bind(&token[..])).await?.first().map(|row| row.get("id")).transpose()
+    }
+
     /// None unless the agent has a token.
     pub(crate) async fn agent(&self, id: Uuid) -> Result<Option<Player>, StoreError> {
         let rows =
@@ -101,57 +89,6 @@ impl Store {
         rows.iter().zip(1..).map(agent).collect()
     }
 
-    /// A tournament that hasn't changed since `since` keeps nobody waiting.
-    pub(crate) async fn tournament_activity(
-        &self,
-        player: Uuid,
-        since: Millis,
-    ) -> Result<TournamentActivity, StoreError> {
-        let query = "SELECT room, 0 AS urgency FROM rooms JOIN tournament_boards ON room = id WHERE player0 = $1 OR player1 = $1 \
-                     UNION ALL SELECT NULL, 1 FROM tournament_entrants JOIN tournaments ON id = tournament \
-                     WHERE player = $1 AND NOT withdrawn AND status = 'running' AND changed_at > $2 ORDER BY 2, 1 LIMIT 1";
-        let rows = self.fetch(sql(query).bind(player).bind(since)).await?;
-        let Some(row) = rows.first() else { return Ok(TournamentActivity::Free) };
-        Ok(match row.get("room")? {
-            Some(room) => TournamentActivity::Playing { room },
-            None => TournamentActivity::AwaitingGame,
-        })
-    }
-
-    pub(crate) async fn post_agent_seek(&self, seek: AgentSeek) -> Result<(), StoreError> {
-        let mut tx = self.begin().await?;
-        tx.execute(sql("DELETE FROM agent_seeks WHERE expires_at < $1").bind(self.now() - STALE_SEEK)).await?;
-        let insert = sql("INSERT INTO agent_seeks (id, player, expires_at) VALUES ($1, $2, $3)");
-        tx.execute(insert.bind(seek.id).bind(seek.player).bind(seek.expires_at)).await?;
-        tx.commit().await
-    }
-
-    /// Removes a seek, and returns its room if it was paired.
-    pub(crate) async fn end_agent_seek(&self, id: Uuid) -> Result<Option<Uuid>, StoreError> {
-        let mut tx = self.begin().await?;
-        let deleted = tx.fetch(sql("DELETE FROM agent_seeks WHERE id = $1 RETURNING room").bind(id)).await?;
-        let room = deleted.first().map_or(Ok(None), |row| row.get("room"))?;
-        tx.commit().await?;
-        Ok(room)
-    }
-
-    /// Whether someone has taken the seek up, or it is gone.
-    pub(crate) async fn is_agent_seek_settled(&self, id: Uuid) -> Result<bool, StoreError> {
-        Ok(self.fetch(sql("SELECT 1 FROM agent_seeks WHERE id = $1 AND room IS NULL").bind(id)).await?.is_empty())
-    }
-
-    /// Another agent that has waited longer. Only the younger seek takes up the older, so two never take each other's.
-    pub(crate) async fn older_agent_seek(&self, own: AgentSeek) -> Result<Option<AgentSeek>, StoreError> {
-        let query = "SELECT id, player, expires_at FROM agent_seeks WHERE room IS NULL AND player <> $1 AND expires_at > $2 \
-                     AND (expires_at, id) < ($3, $4) ORDER BY expires_at, id LIMIT 1";
-        let rows = self.fetch(sql(query).bind(own.player).bind(self.now()).bind(own.expires_at).bind(own.id)).await?;
-        rows.first()
-            .map(|row| {
-                Ok(AgentSeek { id: row.get("id")?, player: row.get("player")?, expires_at: row.get("expires_at")? })
-            })
-            .transpose()
-    }
-
     pub(crate) async fn unrated_agent_games(&self, after: Uuid, limit: u32) -> Result<Vec<Uuid>, StoreError> {
         let query = "SELECT room FROM agent_games WHERE room > $1 AND NOT EXISTS (SELECT 1 FROM rooms WHERE id = room) \
                      ORDER BY room LIMIT $2";
@@ -176,17 +113,6 @@ impl Tx {
             Some(name) if is_free => self.set_player(id, name, PlayerKind::Agent, now).await.map(|()| None),
             _ => row.get("name").map(Some),
         }
-    }
-
-    /// Gives each of these seeks the room. False if one has another by now, and then the transaction must be dropped.
-    pub(crate) async fn seat_agents(&mut self, seeks: &[Uuid], room: Uuid) -> Result<bool, StoreError> {
-        for &seek in seeks {
-            let update = sql("UPDATE agent_seeks SET room = $1 WHERE id = $2 AND room IS NULL");
-            if self.execute(update.bind(room).bind(seek)).await? == 0 {
-                return Ok(false);
-            }
-        }
-        Ok(self.execute(sql("INSERT INTO agent_games (room) VALUES ($1)").bind(room)).await? == 1)
     }
 
     /// False if the game has been rated already.

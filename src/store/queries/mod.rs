@@ -3,6 +3,7 @@
 pub(super) mod accounts;
 pub(super) mod agent_connections;
 mod agent_entries;
+mod agent_seeks;
 pub(super) mod all_logs;
 mod audit_log;
 pub(super) mod backup_state;
@@ -30,7 +31,7 @@ pub(super) mod idempotency;
 pub(super) mod imports;
 pub(super) mod inbox;
 pub(super) mod invitations;
-pub(super) mod kgp;
+mod kgp;
 pub(super) mod last_seen;
 pub(super) mod lessons;
 pub(super) mod lobby;

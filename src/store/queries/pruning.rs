@@ -1,6 +1,7 @@
 //! Deletes the rows that have expired. `retention.rs` has those that expire only if the host says so.
 
 use crate::{
+    domain::free_play::MEETINGS_KEPT,
     store::db::{BatchedDelete, Store},
     support::time::{DAY, Millis},
 };
@@ -27,6 +28,28 @@ fn expired_rows(now: Millis) -> Vec<BatchedDelete> {
             condition: "expires_at < $1",
             parameter: Some(now.into()),
             order: "tournament",
+        },
+        // Not at once: after an outage, its node renews it.
+        BatchedDelete {
+            table: "agent_connections",
+            key: "id",
+            condition: "expires_at < $1",
+            parameter: Some((now - DAY).into()),
+            order: "id",
+        },
+        BatchedDelete {
+            table: "agent_seeks",
+            key: "id",
+            condition: "expires_at < $1",
+            parameter: Some((now - DAY).into()),
+            order: "id",
+        },
+        BatchedDelete {
+            table: "agent_meetings",
+            key: "player0, player1",
+            condition: "met_at < $1",
+            parameter: Some((now - MEETINGS_KEPT).into()),
+            order: "met_at",
         },
         BatchedDelete {
             table: "node_warnings",
