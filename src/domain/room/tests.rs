@@ -465,3 +465,20 @@ fn an_untimed_tournament_game_is_lost_by_whoever_leaves_it_or_never_moves() {
         assert_eq!(game.wait(1).room.result, Some(lost));
     }
 }
+
+#[test]
+fn an_excused_wait_costs_neither_the_time_to_show_up_nor_the_clock() {
+    let mut game = Played::new(json!({"game": "kalah", "clock": {"initial_s": 10, "increment_s": 0}}));
+    Arc::make_mut(&mut game.room.settings).show_up_s = Some(5);
+    game.wait(4 * SECOND).append(Event::Excuse(Seat::First, 60 * SECOND));
+    game.wait(60 * SECOND).play(0, "1").play(1, "1");
+    game.append(Event::Excuse(Seat::First, 60 * SECOND));
+    assert_eq!(game.wait(60 * SECOND).state()["clocks_ms"], json!([10_000, 10_000]));
+    assert_eq!(game.wait(20 * SECOND).room.result, Some(Outcome::win(Seat::Second, Reason::Timeout)));
+
+    // It lasts for one move only.
+    let mut game = Played::new(json!({"game": "kalah"}));
+    Arc::make_mut(&mut game.room.settings).show_up_s = Some(5);
+    game.append(Event::Excuse(Seat::First, 60 * SECOND));
+    assert_eq!(game.play(0, "1").wait(5 * SECOND).room.result, Some(Outcome::win(Seat::First, Reason::Abandoned)));
+}

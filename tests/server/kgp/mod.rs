@@ -1,19 +1,18 @@
 //! Agents that speak the Kalah Game Protocol, line by line.
 
-use std::collections::HashSet;
+pub mod agent;
+mod busy;
+mod free_play;
+mod protocol;
 
-use futures_util::{SinkExt, StreamExt};
+use agent::{Agent, Link};
+use melonpit::rules::{Game, Seat};
 use serde_json::{Value, json};
-use tokio::{
-    io::{AsyncBufReadExt, AsyncWriteExt, BufReader},
-    net::TcpStream,
-    time::timeout,
-};
-use tokio_tungstenite::tungstenite::Message;
+use tokio::{io::BufReader, net::TcpStream};
 
 use crate::{
     specs::Spec,
-    support::{Database, PATIENCE, Server, Socket, eventually},
+    support::{Database, Server, Socket, eventually},
     tournaments::{Cup, is_finished, list, text},
 };
 
@@ -22,121 +21,41 @@ on_both_databases!(agents_meet_each_other_and_climb_the_ladder, a_tournament_of_
 
 on_both_databases!(a_closed_site_keeps_its_agents_and_takes_only_members_new_ones);
 
-enum Link {
-    Tcp(BufReader<TcpStream>),
-    Web(Box<Socket>),
-}
-
-struct Agent {
-    link: Link,
-    ids: HashSet<u64>,
-    /// The last `game:id`.
-    room: String,
-}
-
-async fn start(database: &Database, move_time: &str) -> Server {
+pub async fn start(database: &Database, move_time: &str) -> Server {
     let flags = ["--kgp-listen", "127.0.0.1:0", "--kgp-pits", "4", "--kgp-seeds", "3", "--kgp-move-time", move_time];
     Server::start_with(database, &flags).await
 }
 
-impl Agent {
-    async fn over_tcp(server: &Server) -> Agent {
-        let port = server.get("/agents").await.ok()["freeplay"]["tcp_port"].as_u64().unwrap() as u16;
-        Agent::greeted(Link::Tcp(BufReader::new(TcpStream::connect(("127.0.0.1", port)).await.unwrap()))).await
-    }
-
-    async fn over_websocket(server: &Server) -> Agent {
-        Agent::greeted(Link::Web(Box::new(Socket::try_open(&format!("{}/socket", server.url)).await.unwrap()))).await
-    }
-
-    async fn greeted(link: Link) -> Agent {
-        let mut agent = Agent { link, ids: HashSet::new(), room: String::new() };
-        assert_eq!(agent.line().await.unwrap(), "kgp 1 0 1");
-        agent
-    }
-
-    async fn send(&mut self, text: &str) {
-        match &mut self.link {
-            Link::Tcp(stream) => stream.write_all(text.as_bytes()).await.unwrap(),
-            Link::Web(socket) => socket.stream.send(Message::text(text)).await.unwrap(),
-        }
-    }
-
-    /// None once the server has closed the connection.
-    async fn line(&mut self) -> Option<String> {
-        let mut line = String::new();
-        while line.is_empty() {
-            match &mut self.link {
-                Link::Tcp(stream) => {
-                    timeout(PATIENCE, stream.read_line(&mut line)).await.unwrap().ok().filter(|&count| count > 0)?;
-                }
-                Link::Web(socket) => {
-                    if let Message::Text(text) = timeout(PATIENCE, socket.stream.next()).await.unwrap()?.ok()? {
-                        line = text.to_string();
-                    }
-                }
-            }
-        }
-        let line = line.strip_suffix("\r\n").expect("every line ends with CRLF");
-        if let Ok(id) = line.split([' ', '@']).next().unwrap().parse::<u64>() {
-            assert!(id % 2 == 0 && self.ids.insert(id), "{line}");
-        }
-        if let Some((_, room)) = line.split_once(" set game:id ") {
-            self.room = room.trim_matches('"').to_owned();
-        }
-        Some(line.to_owned())
-    }
-
-    async fn join(mut self, name: &str, token: &str) -> Agent {
-        self.send(&format!(
-            "1 set info:name \"{name}\"\r\nset \"auth:token\" \"{token}\"\nset x:y 1\n3 mode \"freeplay\"\r\n"
-        ))
-        .await;
-        assert_eq!(self.line().await.unwrap(), "2@3 ok");
-        self
-    }
-
-    /// The id of the next request, and its board's numbers.
-    async fn state(&mut self) -> (String, Vec<usize>) {
-        loop {
-            if let Some((id, board)) = self.line().await.unwrap().split_once(" state ") {
-                return (
-                    id.to_owned(),
-                    board.trim_matches(['<', '>']).split(',').map(|n| n.parse().unwrap()).collect(),
-                );
-            }
-        }
-    }
-
-    async fn answer(&mut self, id: &str, lines: &str) {
-        self.send(&lines.replace("ID", id)).await;
-        assert!(self.line().await.unwrap().ends_with(&format!("@{id} stop")));
-    }
-
-    /// Plays its first pit that has seeds, after a move that would lose if it counted, and before a late one.
-    async fn play_on(&mut self) {
-        loop {
-            let (id, board) = self.state().await;
-            let pit = board[3..].iter().position(|&seeds| seeds > 0).unwrap() + 1;
-            self.answer(&id, &format!("5@ID move 99\r\n@ID move {pit}\r\n@ID yield\r\n@ID move 0\r\n")).await;
-        }
-    }
-}
-
 /// Runs `work` while both agents play.
-async fn while_playing<T>([a, b]: &mut [Agent; 2], work: impl Future<Output = T>) -> T {
+pub async fn while_playing<T>([a, b]: &mut [Agent; 2], work: impl Future<Output = T>) -> T {
     tokio::select! {
         done = work => done,
         _ = async { tokio::join!(a.play_on(), b.play_on()) } => unreachable!(),
     }
 }
 
-async fn finished(server: &Server, room: &str) -> Value {
+pub async fn finished(server: &Server, room: &str) -> Value {
     let path = format!("/matches/{room}");
     eventually("the result", async || Some(server.get(&path).await.ok()).filter(|game| !game["result"].is_null())).await
 }
 
-async fn ladder(server: &Server, holds: impl Fn(&[Value]) -> bool) -> Vec<Value> {
+/// For each move of an agent, its note and whether it was the only legal one.
+fn notes_of_agents(played: &Value) -> Vec<(Value, bool)> {
+    let setup = serde_json::from_value(json!({"game": "kalah", "rules": played["rules"]})).unwrap();
+    let mut game = Game::new(&setup).unwrap();
+    let mut notes = Vec::new();
+    for (index, entry) in list(&played["moves"]).iter().enumerate() {
+        let seat = entry["seat"].as_u64().unwrap() as usize;
+        if !text(&played["players"][seat]["name"]).starts_with("Bot ") {
+            let note = list(&played["notes"]).iter().find(|note| note["ply"] == index + 1).expect("a note");
+            notes.push((note.clone(), game.legal(Seat::BOTH[seat]).len() == 1));
+        }
+        game.play(Seat::BOTH[seat], text(&entry["move"]).parse().unwrap()).unwrap();
+    }
+    notes
+}
+
+pub async fn ladder(server: &Server, holds: impl Fn(&[Value]) -> bool) -> Vec<Value> {
     let agents = async || Some(list(&server.get("/agents").await.ok()["agents"]).to_vec());
     eventually("the ladder", async || agents().await.filter(|agents| holds(agents))).await
 }
@@ -227,7 +146,11 @@ async fn silent_agents_with_no_token_have_random_moves_played_for_them() {
     let (mut agent, _other) = tokio::join!(a.join("", ""), b.join("", ""));
     let (id, _) = agent.state().await;
     agent.answer(&id, "").await;
-    assert_eq!(finished(&server, &agent.room).await["result"]["reason"], "score");
+    let game = finished(&server, &agent.room).await;
+    assert_eq!(game["result"]["reason"], "score");
+    for (note, is_forced) in notes_of_agents(&game) {
+        assert_eq!(note["by_server"], if is_forced { "forced" } else { "late" }, "{game}");
+    }
     assert_eq!(server.get("/agents").await.ok()["agents"], json!([]));
 }
 
@@ -238,9 +161,12 @@ async fn faults_get_an_error_and_only_some_close_the_connection() {
     for (sent, expected, closes) in [
         ("7 ping\n".to_owned(), "2@7 pong", false),
         (long(16_384) + "9@4 move 3\r\n\r\nping\r\n", "2 pong", false),
+        ("1 set auth:token \"\"\n".to_owned(), "2@1 error \"auth:token must not be empty\"", false),
+        ("1 set auth:forget unknown\nping\n".to_owned(), "2 pong", false),
+        ("1 solution <1,0,0,0,0> 0\n".to_owned(), "2@1 error \"a solution needs the mode verify\"", false),
         ("1 dance\n".to_owned(), "2@1 error \"unknown command\"", false),
         ("set a \"b\n".to_owned(), "2 error \"a string has no closing quote\"", false),
-        ("1 mode verify\n".to_owned(), "2 error \"unsupported mode: the only one is freeplay\"", true),
+        ("1 mode eval\n".to_owned(), "2 error \"unsupported mode: there are freeplay and verify\"", true),
         (long(16_385), "2 error \"a line has at most 16384 characters\"", true),
     ] {
         for mut agent in [Agent::over_tcp(&server).await, Agent::over_websocket(&server).await] {
@@ -371,17 +297,6 @@ async fn an_agent_keeps_a_forced_name_and_leaves_the_ladder_when_deleted() {
     assert_eq!(server.get(&path).by(&host).await.status, 404);
 }
 
-impl Agent {
-    async fn expect_goodbye(mut self, why: &str) {
-        let mut lines = Vec::new();
-        while let Some(line) = self.line().await {
-            lines.push(line);
-        }
-        let [.., error, goodbye] = &lines[..] else { panic!("{lines:?}") };
-        assert!(error.contains("error \"") && error.contains(why) && goodbye.ends_with("goodbye"), "{lines:?}");
-    }
-}
-
 async fn a_closed_site_keeps_its_agents_and_takes_only_members_new_ones(database: Database) {
     let server = start(&database, "30s").await;
     let (host, ana) = (server.administrator().await, server.guest("Ana").await);
@@ -415,6 +330,6 @@ async fn a_closed_site_keeps_its_agents_and_takes_only_members_new_ones(database
     let reason = async || server.get(&room).by(&host).await.ok()["result"]["reason"].as_str().map(str::to_owned);
     assert_eq!(eventually("the result", reason).await, "aborted");
     for link in [tcp().await, web().await] {
-        Agent { link, ids: HashSet::new(), room: String::new() }.expect_goodbye("turned agents off").await;
+        Agent::new(link).expect_goodbye("turned agents off").await;
     }
 }
