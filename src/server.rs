@@ -52,6 +52,7 @@ use crate::{
         class_lists::ClassLists,
         classes::Classes,
         departures::Departures,
+        embedding::Embedding,
         health::Health,
         history::History,
         kgp::Agents,
@@ -287,6 +288,7 @@ async fn build_app(
     rooms.set_observers(vec![lobby.observer(), bots, tournaments.observer(), Box::new(RoomCharges)]);
     let chat = Arc::new(Chat::new(store.clone(), rooms.clone(), bus.clone(), limits.clone(), settings.clone()));
     let takedowns = Arc::new(Takedowns::new(store.clone(), rooms.clone(), players.clone(), tournaments.clone()));
+    let history = History::new(store.clone(), heavy_reads.clone(), settings.clone());
     Ok(Arc::new(AppState {
         reports: Reports::new(
             store.clone(),
@@ -300,7 +302,8 @@ async fn build_app(
         takedowns,
         chat,
         push: Arc::new(push),
-        history: History::new(store.clone(), heavy_reads.clone(), settings.clone()),
+        embedding: Embedding::new(store.clone(), rooms.clone(), history.clone(), settings.clone(), heavy_reads.clone()),
+        history,
         overview: Overview::new(store.clone(), heavy_reads, bus.clone(), metrics.incidents.clone()),
         backups: Backups::new(store.clone(), flags.backups, metrics.backups.clone()),
         class_lists: ClassLists::start()?,

@@ -8,9 +8,9 @@ use crate::{
     config::Site,
     services::{
         analysis::Analyses, backups::Backups, certificates::Certificates, chat::Chat, class_lists::ClassLists,
-        classes::Classes, departures::Departures, health::Health, history::History, kgp::Agents, limits::Limits,
-        lobby::Lobby, overview::Overview, players::Players, practice::Practice, push::Push, reports::Reports,
-        rooms::Rooms, settings::Settings, takedowns::Takedowns, tournaments::Tournaments,
+        classes::Classes, departures::Departures, embedding::Embedding, health::Health, history::History, kgp::Agents,
+        limits::Limits, lobby::Lobby, overview::Overview, players::Players, practice::Practice, push::Push,
+        reports::Reports, rooms::Rooms, settings::Settings, takedowns::Takedowns, tournaments::Tournaments,
     },
     support::{metrics::Metrics, open_files::OpenFiles},
 };
@@ -31,6 +31,7 @@ pub(crate) struct AppState {
     pub tournaments: Arc<Tournaments>,
     pub classes: Arc<Classes>,
     pub history: History,
+    pub embedding: Arc<Embedding>,
     pub backups: Arc<Backups>,
     pub class_lists: ClassLists,
     pub analyses: Arc<Analyses>,

@@ -16,12 +16,15 @@ use super::{
 };
 use crate::{services::players::ShownToken, wire::Problem};
 
-/// The probes, and the client's files. `/metrics` has a guard of its own.
-const OPEN: [&str; 9] = [
+/// The probes, the client's files, and the page that tells a frame that the site is closed.
+/// `/metrics` has a guard of its own.
+const OPEN: [&str; 11] = [
     "/healthz",
     "/readyz",
     "/metrics",
     "/static/{version}/{*name}",
+    "/embed/{id}",
+    "/embed-files/{version}/{*name}",
     "/manifest.webmanifest",
     "/offline.json",
     "/worker.js",
@@ -43,7 +46,13 @@ const OPEN_IN_API: [(&str, &str); 9] = [
 ];
 
 /// They open for anyone, since a token may come in a frame. Each sends nothing until it has a member's.
-const SOCKETS: [&str; 4] = ["/api/v1/rooms/{id}/ws", "/api/v1/tournaments/{id}/ws", "/api/v1/events/ws", "/socket"];
+const SOCKETS: [&str; 5] = [
+    "/api/v1/rooms/{id}/ws",
+    "/api/v1/tournaments/{id}/ws",
+    "/api/v1/events/ws",
+    "/api/v1/matches/{id}/embed/ws",
+    "/socket",
+];
 
 pub(super) async fn guard(State(app): State<App>, mut request: Request, next: Next) -> Result<Response, Problem> {
     let method = if request.method() == Method::HEAD { "GET" } else { request.method().as_str() };

@@ -42,6 +42,7 @@ const READ: &[&str] = &[
     "GET /matches/feed",
     "GET /matches/{id}",
     "GET /matches/{id}/embed",
+    "GET /matches/{id}/embed/positions",
     "GET /matches/{id}/embed/ws",
     "GET /matches/{id}/picture.png",
     "GET /matches/{id}/picture.svg",

@@ -6,6 +6,7 @@ pub(crate) mod class_list;
 pub(crate) mod fair_start;
 pub(crate) mod free_play;
 pub(crate) mod names;
+pub(crate) mod picture;
 pub(crate) mod progress;
 pub(crate) mod push;
 pub(crate) mod puzzles;

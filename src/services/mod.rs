@@ -9,6 +9,7 @@ pub(crate) mod class_lists;
 mod class_rules;
 pub(crate) mod classes;
 pub(crate) mod departures;
+pub(crate) mod embedding;
 mod fair_starts;
 pub(crate) mod games;
 pub(crate) mod health;

@@ -18,6 +18,7 @@ mod close_codes;
 mod commands;
 mod container;
 mod copy;
+mod embedding;
 mod example_bot;
 mod faults;
 mod followers;

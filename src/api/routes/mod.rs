@@ -13,6 +13,7 @@ mod class_lists;
 mod class_pupils;
 mod classes;
 pub(super) mod cookie;
+mod embedding;
 mod entrants;
 mod event_socket;
 mod history;
@@ -23,6 +24,7 @@ mod lobby;
 mod merge;
 mod moderation;
 mod overview;
+mod pictures;
 mod players;
 mod practice;
 pub(super) mod probes;
@@ -67,6 +69,8 @@ pub(super) fn documented_routes() -> OpenApiRouter<App> {
         push::routes(),
         rooms::routes(),
         history::routes(),
+        embedding::routes(),
+        pictures::routes(),
         imports::routes(),
         class_lists::routes(),
         analysis::routes(),

@@ -21,7 +21,7 @@ use tower::ServiceExt;
 use super::{
     extract::Address,
     handshake::{HANDSHAKE_WAIT, handshake},
-    origin::{check_origin, client_address, is_from_untrusted_proxy},
+    origin::{check_origin, client_address, is_embedded_board, is_from_untrusted_proxy},
 };
 use crate::{
     api::App,
@@ -202,7 +202,8 @@ fn admit(
     request.extensions_mut().insert(admission?);
     app.limits.address_requests.admit(&address)?;
     // A browser keeps other sites from reading answers, but not from opening sockets or posting forms.
-    if !matches!(*request.method(), Method::GET | Method::HEAD) || request.headers().contains_key(header::UPGRADE) {
+    let is_read = matches!(*request.method(), Method::GET | Method::HEAD);
+    if !is_read || (request.headers().contains_key(header::UPGRADE) && !is_embedded_board(request.uri().path())) {
         check_origin(&app.site, request.headers())?;
     }
     Ok(None)

@@ -43,6 +43,11 @@ pub(super) fn check_origin(site: &Site, headers: &HeaderMap) -> Result<(), Probl
     )))
 }
 
+/// Whether this is the one socket that a page of any site may open. It takes no token, and changes nothing.
+pub(super) fn is_embedded_board(path: &str) -> bool {
+    path.strip_prefix("/api/v1/matches/").is_some_and(|rest| rest.ends_with("/embed/ws"))
+}
+
 /// False for a page of any other origin, even one that the host allows. Browsers say so themselves only over https.
 pub(crate) fn is_same_origin(site: &Site, headers: &HeaderMap) -> bool {
     match headers.get("sec-fetch-site") {

@@ -23,6 +23,9 @@ pub(crate) fn no_content((): ()) -> StatusCode {
 /// For a body that a service has serialised already.
 pub(crate) const JSON: [(HeaderName, &str); 1] = [(header::CONTENT_TYPE, "application/json")];
 
+/// For what a page of any site may read. A sandboxed frame has no origin that a host could list.
+pub(crate) const ANY_ORIGIN: [(HeaderName, &str); 1] = [(header::ACCESS_CONTROL_ALLOW_ORIGIN, "*")];
+
 /// For JSON in pieces that many answers share, which a service may have compressed already.
 pub(crate) fn prepared_json(pieces: Vec<Bytes>, is_gzip: bool) -> Response {
     let length = [(header::CONTENT_LENGTH, pieces.iter().map(Bytes::len).sum::<usize>())];

@@ -9,12 +9,14 @@ use crate::rules::GameKind;
 pub(super) struct Manifest {
     /// What every page needs.
     pub shell: Assets,
+    /// What the page that other sites frame needs.
+    pub embed: Assets,
     pages: matchit::Router<Assets>,
     games: HashMap<String, Assets>,
 }
 
 /// Files to preload, so that they arrive together and not one import after another.
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 pub(super) struct Assets {
     pub modules: Vec<String>,
     pub styles: Vec<String>,
@@ -23,6 +25,8 @@ pub(super) struct Assets {
 #[derive(Deserialize)]
 struct ManifestFile {
     shell: Assets,
+    #[serde(default)]
+    embed: Assets,
     /// By a pattern such as `/r/{id}`.
     pages: HashMap<String, Assets>,
     games: HashMap<String, Assets>,
@@ -35,7 +39,7 @@ impl Manifest {
         for (pattern, assets) in file.pages {
             pages.insert(pattern, assets)?;
         }
-        Ok(Manifest { shell: file.shell, pages, games: file.games })
+        Ok(Manifest { shell: file.shell, embed: file.embed, pages, games: file.games })
     }
 
     /// The page at this path, if the client has one. Slashes at the end are ignored.

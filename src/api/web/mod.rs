@@ -1,8 +1,11 @@
-//! The browser client: its files, and the one HTML page that starts it.
+//! The browser client: its files, the HTML that starts it, and the page that other sites may frame.
 
+mod embed;
 mod files;
 mod manifest;
 mod page;
+mod policy;
+mod preview;
 mod strip;
 mod template;
 
@@ -17,15 +20,20 @@ pub(super) use page::page_or_refusal;
 use serde_json::json;
 
 use self::files::{Files, IMMUTABLE, REVALIDATE};
-use super::{App, transport::extract::Path};
+use super::{
+    App,
+    transport::{extract::Path, reply::ANY_ORIGIN},
+};
 use crate::wire::{Code, Problem};
 
-/// What lies outside the API. Pages are not here: see [`page_or_refusal`].
+/// What lies outside the API. The app's pages are not here: see [`page_or_refusal`].
 pub(super) fn file_routes() -> Router<App> {
     // A service worker governs only the paths beside it, and browsers look for an icon at the root.
     let at_root = |name| get(async move |headers: HeaderMap| Files::current().reply(name, &headers, REVALIDATE));
     Router::new()
         .route("/static/{version}/{*name}", get(get_file))
+        .route("/embed/{id}", get(embed::get_embed_page))
+        .route(&format!("{}/{{version}}/{{*name}}", embed::FILES), get(get_embed_file))
         .route("/manifest.webmanifest", get(get_web_app_manifest))
         .route("/offline.json", get(get_offline_list))
         .route("/worker.js", at_root("worker.js"))
@@ -41,6 +49,10 @@ async fn get_file(Path((version, name)): Path<(String, String)>, headers: Header
         false if name.starts_with("images/") => files.reply(&name, &headers, REVALIDATE),
         false => Err(Code::NotFound.because("that file is from another version: load the page again")),
     }
+}
+
+async fn get_embed_file(path: Path<(String, String)>, headers: HeaderMap) -> impl IntoResponse {
+    (ANY_ORIGIN, get_file(path, headers).await)
 }
 
 async fn get_worker_part(Path(name): Path<String>, headers: HeaderMap) -> Result<Response, Problem> {

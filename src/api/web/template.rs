@@ -21,8 +21,11 @@ use askama::Template;
 <meta property="og:description" content="{{ description }}">
 <meta property="og:url" content="{{ url }}">
 <meta property="og:image" content="{{ image }}">
-<meta property="og:image:width" content="1200">
-<meta property="og:image:height" content="630">
+<meta property="og:image:width" content="{{ image_size[0] }}">
+<meta property="og:image:height" content="{{ image_size[1] }}">
+{%- if let Some(alt) = image_alt %}
+<meta property="og:image:alt" content="{{ alt }}">
+{%- endif %}
 <meta name="twitter:card" content="summary_large_image">
 {%- if is_members_only %}
 <meta name="members-only" content="true">
@@ -60,6 +63,9 @@ pub(super) struct PageTemplate<'a> {
     pub url: &'a str,
     /// The public address of the picture for a link's preview.
     pub image: &'a str,
+    /// Its width and height.
+    pub image_size: [u32; 2],
+    pub image_alt: Option<&'a str>,
     /// The site's base path.
     pub base: &'a str,
     /// Where the client's files are served, with the base path.

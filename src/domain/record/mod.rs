@@ -17,4 +17,5 @@ pub(crate) use error::RecordError;
 pub(crate) use file::{is_json, read_file};
 pub(crate) use model::{FiledMatch, Record};
 pub(crate) use read::read;
+pub(crate) use start::read_position;
 pub(crate) use write::write;

@@ -20,14 +20,19 @@ pub(super) fn write(position: &Position) -> String {
 
 /// Reads the shape only. Whether the position can be played from is for the rules to say.
 pub(super) fn read(game: GameKind, text: &str, seat: Seat) -> Result<Start, String> {
+    let position = read_position(game, text)?;
+    serde_json::from_value(json!({ "position": position, "seat": seat })).map_err(|error| error.to_string())
+}
+
+/// The position as JSON.
+pub(crate) fn read_position(game: GameKind, text: &str) -> Result<serde_json::Value, String> {
     let usual = Game::new(&Setup::new(game)).expect("the default options are valid");
     let (position, example) = match usual.position() {
         Position::Mancala(_) => (mancala(text), "4 4 4 4 4 4 (0) / 4 4 4 4 4 4 (0)"),
         Position::Watermelon(_) => (watermelon(text), "0.1.................. 5/5"),
         Position::Other(_) => return Err(format!("{} has no start position as text", game.title())),
     };
-    let position = position.ok_or_else(|| format!("a start position of {} looks like \"{example}\"", game.title()))?;
-    serde_json::from_value(json!({ "position": position, "seat": seat })).map_err(|error| error.to_string())
+    position.ok_or_else(|| format!("a start position of {} looks like \"{example}\"", game.title()))
 }
 
 fn mancala(text: &str) -> Option<serde_json::Value> {

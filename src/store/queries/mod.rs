@@ -22,6 +22,7 @@ pub(super) mod counts;
 mod damage;
 pub(super) mod departures;
 pub(super) mod directory;
+mod embedding;
 mod events;
 pub(super) mod followers;
 pub(super) mod heads;

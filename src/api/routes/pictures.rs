@@ -1,0 +1,153 @@
+//! Pictures of positions, as PNG and as SVG.
+
+use axum::{
+    extract::State,
+    http::{HeaderMap, StatusCode, header},
+    response::{IntoResponse, Response},
+};
+use headers::{ETag, HeaderMapExt, IfNoneMatch};
+use utoipa_axum::{router::OpenApiRouter, routes};
+use uuid::Uuid;
+
+use crate::{
+    api::{
+        App,
+        transport::{
+            extract::{Address, Id, Query},
+            reply::ANY_ORIGIN,
+        },
+    },
+    domain::picture::{Format, Picture},
+    support::heavy_reads::Reader,
+    wire::{MatchPictureQuery, PositionPictureQuery, Problem},
+};
+
+/// Values of `Cache-Control`. A finished match may yet be taken down or deleted.
+const LIVE_MATCH: &str = "no-cache";
+const FINISHED_MATCH: &str = "public, max-age=3600";
+const POSITION: &str = "public, max-age=86400";
+const ON_CLOSED_SITE: &str = "private, no-cache";
+
+pub(super) fn routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new()
+        .routes(routes!(draw_match_as_png))
+        .routes(routes!(draw_match_as_svg))
+        .routes(routes!(draw_position_as_png))
+        .routes(routes!(draw_position_as_svg))
+}
+
+/// A match's board as a PNG picture.
+///
+/// It shows the latest position, or the one after `ply` moves, with the last move and the seat to move marked. It holds
+/// no name. A room that waits gets `not_playing`. One that was called off before it started, or taken down, gets
+/// `not_found`. The answer has an `ETag`, for `If-None-Match`.
+#[utoipa::path(
+    get, path = "/matches/{id}/picture.png", tag = "embedding", params(("id" = Uuid, Path), MatchPictureQuery),
+    responses((status = 200, body = String, content_type = "image/png")),
+)]
+async fn draw_match_as_png(
+    State(app): State<App>,
+    address: Address,
+    Id(id): Id,
+    Query(query): Query<MatchPictureQuery>,
+    request: HeaderMap,
+) -> Result<Response, Problem> {
+    draw_match(&app, address, id, query, Format::Png, &request).await
+}
+
+/// A match's board as an SVG picture.
+///
+/// It is the same picture as `GET /matches/{id}/picture.png` gives.
+#[utoipa::path(
+    get, path = "/matches/{id}/picture.svg", tag = "embedding", params(("id" = Uuid, Path), MatchPictureQuery),
+    responses((status = 200, body = String, content_type = "image/svg+xml")),
+)]
+async fn draw_match_as_svg(
+    State(app): State<App>,
+    address: Address,
+    Id(id): Id,
+    Query(query): Query<MatchPictureQuery>,
+    request: HeaderMap,
+) -> Result<Response, Problem> {
+    draw_match(&app, address, id, query, Format::Svg, &request).await
+}
+
+/// Any position as a PNG picture.
+///
+/// Give a `position`, which need only fit on the board. Or give a line of play as `rules`, `start`, `moves` and `ply`,
+/// just as the analysis page's address has them after its `#`. With neither, it shows the usual start.
+#[utoipa::path(
+    get, path = "/positions/picture.png", tag = "embedding", params(PositionPictureQuery),
+    responses((status = 200, body = String, content_type = "image/png")),
+)]
+async fn draw_position_as_png(
+    State(app): State<App>,
+    address: Address,
+    Query(query): Query<PositionPictureQuery>,
+    request: HeaderMap,
+) -> Result<Response, Problem> {
+    draw_position(&app, address, query, Format::Png, &request).await
+}
+
+/// Any position as an SVG picture.
+///
+/// It is the same picture as `GET /positions/picture.png` gives.
+#[utoipa::path(
+    get, path = "/positions/picture.svg", tag = "embedding", params(PositionPictureQuery),
+    responses((status = 200, body = String, content_type = "image/svg+xml")),
+)]
+async fn draw_position_as_svg(
+    State(app): State<App>,
+    address: Address,
+    Query(query): Query<PositionPictureQuery>,
+    request: HeaderMap,
+) -> Result<Response, Problem> {
+    draw_position(&app, address, query, Format::Svg, &request).await
+}
+
+async fn draw_match(
+    app: &App,
+    address: Address,
+    id: Uuid,
+    query: MatchPictureQuery,
+    format: Format,
+    request: &HeaderMap,
+) -> Result<Response, Problem> {
+    let (picture, is_over) = app.embedding.match_picture(id, query, format, Reader::new(address, None)).await?;
+    reply(app, address, picture, if is_over { FINISHED_MATCH } else { LIVE_MATCH }, request).await
+}
+
+async fn draw_position(
+    app: &App,
+    address: Address,
+    query: PositionPictureQuery,
+    format: Format,
+    request: &HeaderMap,
+) -> Result<Response, Problem> {
+    let picture = app.embedding.position_picture(query, format, Reader::new(address, None)).await?;
+    reply(app, address, picture, POSITION, request).await
+}
+
+/// A picture that the caller has already is neither drawn nor counted.
+async fn reply(
+    app: &App,
+    address: Address,
+    picture: Picture,
+    caching: &'static str,
+    request: &HeaderMap,
+) -> Result<Response, Problem> {
+    let etag: ETag = format!("W/\"{}\"", picture.fingerprint()).parse().expect("a fingerprint is hexadecimal");
+    let is_cached = request.typed_get::<IfNoneMatch>().is_some_and(|known| !known.precondition_passes(&etag));
+    let caching = if app.settings.current().members_only { ON_CLOSED_SITE } else { caching };
+    let headers = [(header::CACHE_CONTROL, caching), (header::VARY, "accept-encoding")];
+    let mut response = if is_cached {
+        (StatusCode::NOT_MODIFIED, ANY_ORIGIN, headers).into_response()
+    } else {
+        app.limits.pictures.admit(&address)?;
+        let content_type = [(header::CONTENT_TYPE, picture.content_type())];
+        let bytes = app.embedding.draw(picture, Reader::new(address, None)).await?;
+        (ANY_ORIGIN, headers, content_type, bytes).into_response()
+    };
+    response.headers_mut().typed_insert(etag);
+    Ok(response)
+}
