@@ -53,6 +53,8 @@ use crate::{
         classes::Classes,
         departures::Departures,
         embedding::Embedding,
+        feed::Feed,
+        fixtures::Fixtures,
         health::Health,
         history::History,
         kgp::Agents,
@@ -146,6 +148,8 @@ impl Server {
             .spawn_tasks(&mut tasks);
         app.players.spawn_tasks(backend.journal.clone(), &mut tasks);
         app.lobby.spawn_tasks(&mut tasks);
+        app.fixtures.spawn_tasks(&mut tasks);
+        app.feed.spawn_tasks(&mut tasks);
         app.chat.spawn_tasks(&mut tasks);
         app.overview.spawn_tasks(&mut tasks);
         app.push.spawn_tasks(app.connections.clone(), &mut tasks);
@@ -304,6 +308,14 @@ async fn build_app(
         push: Arc::new(push),
         embedding: Embedding::new(store.clone(), rooms.clone(), history.clone(), settings.clone(), heavy_reads.clone()),
         history,
+        feed: Feed::new(store.clone(), heavy_reads.clone(), settings.clone()),
+        fixtures: Arc::new(Fixtures {
+            store: store.clone(),
+            rooms: rooms.clone(),
+            players: players.clone(),
+            limits: limits.clone(),
+            heavy_reads: heavy_reads.clone(),
+        }),
         overview: Overview::new(store.clone(), heavy_reads, bus.clone(), metrics.incidents.clone()),
         backups: Backups::new(store.clone(), flags.backups, metrics.backups.clone()),
         class_lists: ClassLists::start()?,

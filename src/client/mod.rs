@@ -89,6 +89,6 @@ pub use uuid::Uuid;
 
 pub use crate::wire::{
     Account, Action, Analysis, Challenge, ChallengeStatus, Clock, Code, Command, EndedOffer, Imported, Match, MoreTime,
-    MoveRemark, NewChallenge, NewRoom, Offer, OfferEnd, OfferKind, OpenedRoom, Player, Presence, Problem, RoomPage,
-    RoomSummary, ServerChoice, Session, State, Status, TableBuild, Valuation, ValuedMove, Verdict, Wish,
+    MoveRemark, NewChallenge, NewRoom, Offer, OfferEnd, OfferKind, OpenedRoom, Player, Presence, Problem, ReservedSeat,
+    RoomPage, RoomSummary, ServerChoice, Session, State, Status, TableBuild, Valuation, ValuedMove, Verdict, Wish,
 };

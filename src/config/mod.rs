@@ -118,7 +118,7 @@ pub(crate) struct TimeoutOptions {
     /// An invitation that nobody takes is cancelled after this long
     #[arg(long, env = "MELONPIT_EXPIRE_INVITATIONS", default_value = "7d", value_name = "TIME", value_parser = parse_length)]
     expire_invitations: Millis,
-    /// A game with no clock running ends after this long without a move
+    /// A game with no clock running ends after this long without a move, and a fixture without both its players
     #[arg(long, env = "MELONPIT_EXPIRE_GAMES", default_value = "30d", value_name = "TIME", value_parser = parse_length)]
     expire_games: Millis,
     /// A timed game may be claimed when the opponent has been gone this long; an untimed one, five times as long

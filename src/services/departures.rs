@@ -154,6 +154,7 @@ impl Departures {
         self.leave_tournaments(departure).await?;
         self.leave_unfinished_rooms(departure).await?;
         if let Some(heir) = heir {
+            self.transfer_reservations(departure).await?;
             self.transfer_matches(departure).await?;
             while self.store.transfer_some_rows(player, heir).await? {
                 sleep(PAUSE).await;
@@ -189,6 +190,17 @@ impl Departures {
         let mut before = None;
         loop {
             let page = self.store.unfinished_rooms(RoomList::Of(departure.player), before, PAGE).await?;
+            let Some(&last) = page.last() else { return Ok(()) };
+            before = Some(last);
+            self.leave_rooms(departure, page).await?;
+        }
+    }
+
+    /// With no heir, their challenges were cancelled, and the fixtures go with those.
+    async fn transfer_reservations(&self, departure: Departure) -> Result<(), Problem> {
+        let mut before = None;
+        loop {
+            let page = self.store.fixtures_awaiting(departure.player, before, PAGE).await?;
             let Some(&last) = page.last() else { return Ok(()) };
             before = Some(last);
             self.leave_rooms(departure, page).await?;

@@ -11,6 +11,8 @@ pub(crate) mod classes;
 pub(crate) mod departures;
 pub(crate) mod embedding;
 mod fair_starts;
+pub(crate) mod feed;
+pub(crate) mod fixtures;
 pub(crate) mod games;
 pub(crate) mod health;
 pub(crate) mod history;

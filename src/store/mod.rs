@@ -25,6 +25,7 @@ pub(crate) use queries::{
     counts::Counted,
     departures::Departure,
     directory::{ListedPlayer, PlayerFilter},
+    feed::{FeedEntry, FeedPlace},
     followers::TournamentStamp,
     heads::NextEvent,
     history_search::{Ending, MatchQuery, Visibility},

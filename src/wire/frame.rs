@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{Action, ChatLine, OfferKind, Player, Presence, Problem, State};
-use crate::rules::Seat;
+use crate::rules::{Seat, Setup};
 
 /// A frame from a client. It may also carry an `id`, a number or a string, which its error repeats.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -114,6 +114,14 @@ named_fields! {
     given: u8, "given must be your seat's number in the state's more_time.given";
     turn: i64, "turn must be a whole number";
     move_text: String, "move must be a string, such as \"3\" or \"u-q\"";
+}
+
+/// [`Frame::Joined`] as it is sent. That variant is public, and so can't gain the field.
+#[derive(Serialize)]
+#[serde(tag = "type", rename = "joined")]
+pub(crate) struct Joined<'a> {
+    pub seat: Option<Seat>,
+    pub setup: &'a Setup,
 }
 
 /// A frame from the server.

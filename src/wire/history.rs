@@ -36,6 +36,10 @@ pub struct Match {
     /// Whether the server paired two Kalah Game Protocol agents for it, or an agent and a bot. Left out if not.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub free_play: bool,
+    /// In a room that was opened with `reserved`: by seat, the id of the only player who may take it. Left out otherwise.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<Vec<Option<Uuid>>>, min_items = 2, max_items = 2)]
+    pub reserved: Option<[Option<Uuid>; 2]>,
     /// By seat; null for a free seat, and in an imported match.
     pub players: [Option<Player>; 2],
     /// In the order played.

@@ -25,6 +25,9 @@ pub struct NewChallenge {
     pub start: Option<Start>,
     /// The caller's seat. Left out, it is drawn by lot.
     pub seat: Option<Seat>,
+    /// Whether anyone may find the game and its match in lists, once the challenge is accepted.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub public: bool,
     /// Left out, the game is untimed.
     pub clock: Option<Clock>,
     /// A rated game is between accounts, on the default rules or with a fair start, and has no takebacks.
@@ -39,7 +42,17 @@ impl NewChallenge {
     /// An untimed, unrated game against the player with this id, with the seats drawn by lot.
     pub fn new(to: Uuid, setup: Setup) -> NewChallenge {
         let Setup { game, rules, start } = setup;
-        NewChallenge { to, game, rules: Some(rules), start, seat: None, clock: None, rated: false, fair_start: false }
+        NewChallenge {
+            to,
+            game,
+            rules: Some(rules),
+            start,
+            seat: None,
+            public: false,
+            clock: None,
+            rated: false,
+            fair_start: false,
+        }
     }
 }
 
@@ -73,7 +86,10 @@ pub struct Wish {
     /// Whether a proved draw is drawn by lot as the start, once the room opens. Left out if not.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub fair_start: bool,
-    /// The challenger's seat, or null if it is drawn by lot.
+    /// Whether anyone may find the game and its match in lists. Left out if not.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub public: bool,
+    /// The challenger's seat, or null if it is drawn by lot. In a fixture, it is the opponent's.
     #[schema(required)]
     pub seat: Option<Seat>,
 }
@@ -85,7 +101,7 @@ pub struct Wish {
 pub enum ChallengeStatus {
     /// It waits for an answer.
     Open,
-    /// Its game has begun.
+    /// Its game has begun, or its seat in a fixture is taken.
     Accepted,
     /// The player who was challenged has refused it.
     Declined,
@@ -96,6 +112,19 @@ pub enum ChallengeStatus {
     /// A status that a newer server knows and this program doesn't.
     #[serde(other)]
     Other,
+}
+
+/// A seat that is kept for one player, in a room that was opened for them.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct ReservedSeat {
+    /// The room's id.
+    pub room: Uuid,
+    /// Which seat.
+    pub seat: Seat,
+    /// Whom the other seat is reserved for, or null if anyone may take it.
+    #[schema(required)]
+    pub opponent: Option<Player>,
 }
 
 /// A proposed game. A seek is a challenge to nobody in particular.
@@ -117,7 +146,10 @@ pub struct Challenge {
     /// For a seek that nobody has come for: the level of the built-in bot that its maker may accept instead.
     #[schema(required)]
     pub bot: Option<u8>,
-    /// Once accepted: the room, where both players have their seats.
+    /// If `from` has opened a room with a seat that is reserved for `to`. Accepting takes that seat. Left out otherwise.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fixture: Option<ReservedSeat>,
+    /// Once accepted: the room, where both players have their seats. A fixture may still wait for the opponent.
     #[schema(required)]
     pub room: Option<Uuid>,
     /// When it was made.

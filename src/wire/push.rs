@@ -46,7 +46,7 @@ pub(crate) struct PushMessage {
     pub kind: PushKind,
     /// Whom it is for. Several players may share a device.
     pub player: Uuid,
-    /// Null for a challenge.
+    /// Null for a challenge, unless that is to a fixture.
     #[schema(required)]
     pub room: Option<Uuid>,
     #[schema(required)]

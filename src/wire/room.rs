@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::{Player, Status};
+use super::{Player, State, Status};
 use crate::rules::{GameKind, OptionSpec, OptionValue, Options, Seat, SeatMove, Setup, Start};
 
 /// A time control: `initial_s` with an optional `increment_s`, or `days_per_move`.
@@ -75,7 +75,7 @@ impl TryFrom<ClockFields> for Clock {
     }
 }
 
-/// A room to open. The caller takes one seat.
+/// A room to open. The caller takes one seat, unless it is opened for others.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[schema(examples(json!({"game": "kalah", "seat": 0, "bot": 1, "clock": {"initial_s": 300, "increment_s": 3}})))]
 #[serde(deny_unknown_fields)]
@@ -113,6 +113,11 @@ pub struct NewRoom {
     /// For Kalah with six pits of four seeds: the game starts from a board that is a proved draw, drawn by lot.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub fair_start: bool,
+    /// Opens a fixture, in which the caller takes no seat. By seat: the id of the only player who may take it, or null
+    /// for anyone. `GET /players?name=` finds an account's id. Leave out `seat`; a `bot` takes the seat that is null.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<Vec<Option<Uuid>>>, min_items = 2, max_items = 2)]
+    pub(crate) reserved: Option<[Option<Uuid>; 2]>,
 }
 
 impl NewRoom {
@@ -130,6 +135,7 @@ impl NewRoom {
             public: false,
             rated: false,
             fair_start: false,
+            reserved: None,
         }
     }
 
@@ -146,6 +152,27 @@ pub struct OpenedRoom {
     pub id: Uuid,
     /// The caller's seat.
     pub seat: Seat,
+}
+
+/// A room that was just opened.
+// The public `OpenedRoom` always has a seat.
+#[derive(Serialize, Deserialize, ToSchema)]
+#[schema(as = OpenedRoom)]
+pub(crate) struct NewRoomAnswer {
+    /// The invitation: whoever has it can watch, or take a free seat. The page is `/r/{id}`.
+    pub id: Uuid,
+    /// The caller's seat, or null with `reserved`.
+    #[schema(required)]
+    pub seat: Option<Seat>,
+}
+
+/// The caller's seat in a room.
+#[derive(Serialize, ToSchema)]
+pub(crate) struct TakenSeat {
+    pub seat: Seat,
+    /// The game, its options and any start, as in a socket's `joined`.
+    pub setup: Setup,
+    pub state: State,
 }
 
 /// An unfinished game, in a list.
@@ -169,7 +196,10 @@ pub struct RoomSummary {
     /// Whether it starts from a proved draw that was drawn by lot. Left out if not.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub fair_start: bool,
-    /// By seat; null for a free one.
+    /// Whether it was opened for its players by someone else, as `GET /fixtures/{id}` shows. Left out if not.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub fixture: bool,
+    /// By seat; null for one that is not taken.
     pub players: [Option<Player>; 2],
     /// Waiting or playing.
     pub status: Status,

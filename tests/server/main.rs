@@ -27,6 +27,7 @@ mod history;
 mod https;
 mod imports;
 mod kgp;
+mod leagues;
 mod library;
 mod limits;
 mod match_filters;

@@ -175,6 +175,8 @@ impl World {
         let series = json!({"name": "Bots", "format": "swiss", "game": "kalah", "rules": {"capture": "needs_opposite"},
                             "clock": {"initial_s": 60}, "later_boards": [{"pits": 8, "seeds": 8}]});
         things.push(("series", text(&make("/tournaments", series, &organiser).await["id"])));
+        let fixture = json!({"game": "kalah", "reserved": [owner.id, bot.id]});
+        things.push(("fixture", text(&make("/rooms", fixture, &organiser).await["id"])));
         let class = make("/classes", json!({"name": "7B", "names": ["Di", "Ed"]}), &organiser).await;
         things.extend([
             ("class", text(&class["id"])),

@@ -11,7 +11,7 @@ const EXPIRED_ROWS: i64 = 520;
 const TABLES: [(&str, &str); 6] = [
     ("idempotency_keys", "ID, 'key', HASH, '{}', AT"),
     ("sightings", "ID, 0, AT"),
-    ("challenges", "ID, ID, NULL, '{}', 0, 'declined', NULL, NULL, 0, AT, 0"),
+    ("challenges", "ID, ID, NULL, '{}', 0, 'declined', NULL, NULL, 0, AT, 0, false, NULL, NULL, NULL"),
     ("chat", "ID, AT, ID, ID, 'players', 'hello', NULL, false, false"),
     ("sign_in_codes", "ID, HASH, AT"),
     ("class_cards", "HASH, ID, AT"),

@@ -22,7 +22,8 @@ async fn a_game_runs_as_the_protocol_says(database: Database) {
     let (ana, bo) = (server.guest("Ana").await, server.guest("Bo").await);
     let id = server.open_room(&ana, json!({"game": "kalah"})).await;
     let mut first = server.connect(&id).await;
-    assert_eq!(first.ask(json!({"type": "join", "token": ana.token})).await, json!({"type": "joined", "seat": 0}));
+    let joined = first.ask(json!({"type": "join", "token": ana.token})).await;
+    assert_eq!((&joined["type"], &joined["seat"]), (&json!("joined"), &json!(0)));
     let waiting = first.try_next().await.unwrap();
     assert_eq!(json!([waiting["status"], waiting["to_move"], waiting["legal"]]), json!(["waiting", [], [[], []]]));
     first.assert_refuses(first.move_frame("3"), "not_playing", "a seat is still free").await;
@@ -55,7 +56,7 @@ async fn a_game_runs_as_the_protocol_says(database: Database) {
     }
 
     let mut spectator = server.watch(&id).await;
-    assert_eq!(spectator.frames[0], json!({"type": "joined", "seat": null}));
+    assert_eq!(spectator.frames[0], json!({"type": "joined", "seat": null, "setup": joined["setup"]}));
     spectator.assert_refuses(json!({"type": "resign"}), "forbidden", "spectator").await;
     let end = first.ask(json!({"type": "resign"})).await;
     assert_eq!(end["result"], json!({"winner": 1, "reason": "resignation"}));
@@ -98,7 +99,8 @@ async fn a_seat_belongs_to_a_player(database: Database) {
     assert!(tabs.iter().all(|tab| tab.frames[0]["seat"] == 1 && tab.state["status"] == "waiting"));
 
     let mut sitter = server.watch(&id).await;
-    assert_eq!(sitter.ask(json!({"type": "join", "token": bo.token})).await, json!({"type": "joined", "seat": 0}));
+    let joined = sitter.ask(json!({"type": "join", "token": bo.token})).await;
+    assert_eq!((&joined["type"], &joined["seat"]), (&json!("joined"), &json!(0)));
     assert_eq!(sitter.next_state().await["status"], "playing");
     sitter.assert_refuses(json!({"type": "join", "token": ana.token}), "forbidden", "another player's").await;
     drop(sitter);

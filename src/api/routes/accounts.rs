@@ -96,7 +96,7 @@ async fn revoke_device(State(app): State<App>, caller: Caller, Id(id): Id) -> Re
 /// All that the server keeps of the caller, streamed.
 #[utoipa::path(
     get, path = "/me/export", tag = "players", security(("token" = [])),
-    responses((status = 200, body = Object, description = "`profile`, `devices`, `tokens`, `bots`, `blocks`, `challenges`, `pupil_of`, `moderation`, `rating_changes`, `chat`, `tournaments`, `classes`, `unfinished_games` and `matches`. `unfinished_games_left_out` and `matches_left_out` count those that are damaged.")),
+    responses((status = 200, body = Object, description = "`profile`, `devices`, `tokens`, `bots`, `blocks`, `challenges`, `pupil_of`, `moderation`, `rating_changes`, `chat`, `tournaments`, `fixtures`, `classes`, `unfinished_games` and `matches`. `unfinished_games_left_out` and `matches_left_out` count those that are damaged.")),
 )]
 async fn export_me(
     State(app): State<App>,

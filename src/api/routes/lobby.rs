@@ -80,6 +80,9 @@ async fn dismiss_challenge(State(app): State<App>, caller: Caller, Id(id): Id) -
 }
 
 /// Accept a challenge, or the bot that one's own seek offers. Sending it again is safe.
+///
+/// A challenge with a `fixture` is to a room that is open already. Accepting takes the caller's seat there, and the game
+/// begins once the opponent has theirs.
 #[utoipa::path(post, path = "/challenges/{id}/accept", tag = "lobby", params(("id" = uuid::Uuid, Path)), security(("token" = [])), responses((status = 200, body = Challenge)))]
 async fn accept_challenge(State(app): State<App>, caller: Caller, Id(id): Id) -> Result<Json<Challenge>, Problem> {
     app.lobby.accept(caller.player.id, id).await.map(Json)

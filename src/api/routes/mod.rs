@@ -16,6 +16,8 @@ pub(super) mod cookie;
 mod embedding;
 mod entrants;
 mod event_socket;
+mod feed;
+mod fixtures;
 mod history;
 mod imports;
 mod invitations;
@@ -68,9 +70,11 @@ pub(super) fn documented_routes() -> OpenApiRouter<App> {
         takedowns::routes(),
         push::routes(),
         rooms::routes(),
+        fixtures::routes(),
         history::routes(),
         embedding::routes(),
         pictures::routes(),
+        feed::routes(),
         imports::routes(),
         class_lists::routes(),
         analysis::routes(),

@@ -16,7 +16,7 @@ use crate::{
     },
     services::games,
     wire,
-    wire::{Command, GameList, NewRoom, OpenedRoom, Problem, PublicRoomFilter, RoomPage},
+    wire::{Command, GameList, NewRoom, NewRoomAnswer, Problem, PublicRoomFilter, RoomPage, Scope, TakenSeat},
 };
 
 pub(super) fn routes() -> OpenApiRouter<App> {
@@ -25,6 +25,7 @@ pub(super) fn routes() -> OpenApiRouter<App> {
         .routes(routes!(open_room, list_public_rooms))
         .routes(routes!(list_my_rooms))
         .routes(routes!(get_room))
+        .routes(routes!(join_room))
         .routes(routes!(send_command))
         .routes(routes!(room_socket::connect_to_room))
 }
@@ -35,19 +36,31 @@ async fn list_games() -> Json<GameList> {
     Json(games::list())
 }
 
-/// Open a room, and take one of its seats.
+/// Open a room, and take one of its seats, or reserve them for others.
+///
+/// With `"reserved": [id, id]` it is a fixture, as in a league: the caller takes no seat, and each one can be taken only
+/// by that player. `GET /players?name=` finds an account's id. Each player gets a challenge, and may join or decline. No
+/// clock runs until both have joined, for which they have 30 days unless the host has set another time. It counts among
+/// the caller's unfinished games, and not the players'. A ban, a block or a class's rule gets `forbidden`.
+///
+/// `GET /me/fixtures` lists the caller's fixtures, `GET /matches/feed` tells of their results, and
+/// `DELETE /fixtures/{id}` cancels one.
 #[utoipa::path(
     post, path = "/rooms", tag = "rooms", request_body = NewRoom, security(("token" = [])),
     params(("Idempotency-Key" = Option<String>, Header, nullable = false, description = "A repeat within a day gets the same room.")),
-    responses((status = 201, body = OpenedRoom)),
+    responses((status = 201, body = NewRoomAnswer)),
 )]
 async fn open_room(
     State(app): State<App>,
     caller: Caller,
     Idempotent(body, key): Idempotent<NewRoom>,
-) -> Result<Created<OpenedRoom>, Problem> {
-    caller.require(wire::Scope::Play)?;
-    app.rooms.open(&caller.player, &body, key.claim_for(&caller).as_ref()).await.map(created)
+) -> Result<Created<NewRoomAnswer>, Problem> {
+    caller.require(if body.reserved.is_some() { Scope::Organise } else { Scope::Play })?;
+    let claim = key.claim_for(&caller);
+    match body.reserved {
+        Some(reserved) => app.fixtures.open(caller.player.id, &body, reserved, claim.as_ref()).await.map(created),
+        None => app.rooms.open(&caller.player, &body, claim.as_ref()).await.map(created),
+    }
 }
 
 /// The public rooms that wait for a player or are being played.
@@ -75,6 +88,15 @@ async fn get_room(State(app): State<App>, caller: Option<Caller>, Id(id): Id) ->
     app.rooms.state(id, caller.map(|caller| caller.player.id)).await.map(Json)
 }
 
+/// Take a seat without a socket.
+///
+/// As a socket's `join` does, it gives the caller's own seat, else the one that is reserved for them, else a free one, and
+/// otherwise `room_full`. Sending it again is safe. Then play by `POST /rooms/{id}/commands`.
+#[utoipa::path(post, path = "/rooms/{id}/join", tag = "rooms", params(("id" = Uuid, Path)), security(("token" = [])), responses((status = 200, body = TakenSeat)))]
+async fn join_room(State(app): State<App>, caller: Caller, Id(id): Id) -> Result<Json<TakenSeat>, Problem> {
+    app.rooms.join(id, &caller.player).await.map(Json)
+}
+
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 #[serde(deny_unknown_fields)]
@@ -83,7 +105,8 @@ struct Condition {
     turn: Option<u32>,
 }
 
-/// Carry out one of the socket's commands for the caller's seat, such as a move. It takes no free seat.
+/// Carry out one of the socket's commands for the caller's seat, such as a move. It takes no free seat:
+/// `POST /rooms/{id}/join` does.
 #[utoipa::path(
     post, path = "/rooms/{id}/commands", tag = "rooms", request_body = Command, security(("token" = [])),
     params(("id" = Uuid, Path), Condition), responses((status = 200, body = wire::State)),

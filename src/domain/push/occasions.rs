@@ -66,6 +66,9 @@ pub(crate) fn pushes_for(
 
 /// One event is one piece of news.
 fn news_for(seat: Seat, before: Option<&Room>, after: &Room) -> Option<PushKind> {
+    if after.is_fixture() && after.result.is_some() && before.is_some_and(|before| before.result.is_none()) {
+        return Some(PushKind::End);
+    }
     let Some(before) = before.filter(|before| before.status() != Status::Waiting) else {
         // Outside a tournament, a game against a bot begins only because its player asked.
         let is_asked_for = after.bot_in(seat.other()).is_some() && after.settings.tournament.is_none();

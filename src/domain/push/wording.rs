@@ -28,6 +28,10 @@ pub(crate) enum News {
     },
     Offer(OfferKind),
     Challenge,
+    /// With no opponent yet, the name is the opener's.
+    Fixture {
+        has_opponent: bool,
+    },
 }
 
 pub(crate) struct Wording<'a> {
@@ -71,6 +75,9 @@ impl Wording<'_> {
                 ["{name} wants a rematch", "Gusto pa ni {name} ng isa", "{name} 想再来一局"]
             }
             News::Challenge => ["{name} challenges you", "Hinahamon ka ni {name}", "{name} 向你发起挑战"],
+            News::Fixture { .. } => {
+                ["A game has been set for you", "May larong itinakda para sa iyo", "有人为你安排了一场对局"]
+            }
         };
         self.language.pick(forms).replace("{name}", &self.name(self.opponent))
     }
@@ -79,7 +86,12 @@ impl Wording<'_> {
         let title = self.game.title();
         let chinese = CHINESE_GAMES.into_iter().find(|(name, _)| *name == self.game.name());
         let game = self.language.pick([title, title, chinese.map_or(title, |(_, chinese)| chinese)]);
-        let form = self.language.pick(["{game} against {name}", "{game} laban kay {name}", "与 {name} 的{game}对局"]);
+        let form = self.language.pick(match self.news {
+            News::Fixture { has_opponent: false } => {
+                ["{game}, set by {name}", "{game}, itinakda ni {name}", "{name} 安排的{game}对局"]
+            }
+            _ => ["{game} against {name}", "{game} laban kay {name}", "与 {name} 的{game}对局"],
+        });
         form.replace("{game}", game).replace("{name}", &self.name(self.opponent))
     }
 

@@ -57,13 +57,23 @@ pub(crate) enum Event {
     Withdraw(OfferKind),
     /// This seat adds this much to the other's clock.
     GiveTime(Seat, Millis),
-    /// The seat passes from a guest to the account that they were merged into. It may follow the end.
+    /// The seat, or its reservation, passes from a guest to the account that they were merged into. It may follow the end.
     Transfer(Seat, Uuid),
     /// An [`Event::Move`] of which there is more to say.
     NotedMove(Seat, Move, [u16; 2], bool, Marks),
     /// The seat's agent is busy with another game, so this much more of the turn counts against neither its clock nor
     /// its time to show up.
     Excuse(Seat, Millis),
+    /// A waiting fixture ends with no game.
+    CallOff(CallOff),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum CallOff {
+    Declined(Seat),
+    Cancelled,
+    Expired,
 }
 
 /// What sets a move apart. None of it bears on the game.
@@ -98,6 +108,9 @@ pub(crate) struct RoomSettings {
     pub moves: Vec<SeatMove>,
     /// Who is seated from the start.
     pub players: [Option<Uuid>; 2],
+    /// In a fixture: the only player who may take each seat.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reserved: Option<[Option<Uuid>; 2]>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub clock: Option<Clock>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -140,6 +153,7 @@ impl RoomSettings {
             setup,
             moves: Vec::new(),
             players,
+            reserved: None,
             clock: None,
             public: false,
             rated: false,

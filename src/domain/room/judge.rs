@@ -2,7 +2,7 @@
 
 use uuid::Uuid;
 
-use super::{Event, Room, RoomSettings, offers::MOST_UNACCEPTED};
+use super::{CallOff, Event, Room, RoomSettings, offers::MOST_UNACCEPTED};
 use crate::{
     rules::{Move, Outcome, Reason, Seat, SeatMove},
     support::time::{Millis, SECOND},
@@ -68,9 +68,13 @@ impl From<Refusal> for Problem {
 impl Room {
     /// The seat that a joining player has, or can take.
     pub(crate) fn seat_for(&self, player: Uuid) -> Result<Seat, Problem> {
-        let free = Seat::BOTH.into_iter().find(|seat| self.players[*seat].is_none());
+        let unreserved = Seat::BOTH.into_iter().find(|seat| self.expected_players()[*seat].is_none());
+        let free = self.expected_seat_of(player).or(unreserved);
         match (self.seat_of(player), free) {
             (Some(own), _) => Ok(own),
+            (None, None) if !self.is_match() => {
+                Err(Code::RoomFull.because("the seats are reserved for other players; you can watch"))
+            }
             (None, None) => Err(Code::RoomFull.because("both seats are taken; you can watch")),
             (None, Some(free)) if self.status() == Status::Waiting => Ok(free),
             (None, Some(_)) => {
@@ -92,7 +96,7 @@ impl Room {
             Command::Resign => {
                 self.check_playing().map(|()| Event::End(Outcome::win(seat.other(), Reason::Resignation)))?
             }
-            Command::Abort => self.check_abort().map(|()| Event::End(Outcome::no_winner(Reason::Aborted)))?,
+            Command::Abort => self.judge_abort(CallOff::Declined(seat))?,
             Command::Claim => self.judge_claim(seat, context.claim_in[seat])?,
             Command::Offer { kind } => match self.offerer(kind) {
                 Some(offerer) if offerer == seat => return Ok(None),
@@ -191,23 +195,16 @@ impl Room {
         ])
     }
 
-    /// The same game with the seats swapped, and the score carried on.
+    /// The same game with the seats swapped, and the score carried on. It is the players' own, and no fixture.
     pub(crate) fn rematch_settings(&self) -> RoomSettings {
+        let same = RoomSettings { reserved: None, ..RoomSettings::clone(&self.settings) };
         // A fair start's board is to be played once from each side.
         if self.settings.fair_start && !self.has_counted() {
-            return RoomSettings {
-                players: self.players,
-                series: Some(self.series()),
-                ..RoomSettings::clone(&self.settings)
-            };
+            return RoomSettings { players: self.players, series: Some(self.series()), ..same };
         }
         let [first, second] = self.players;
         let [first_points, second_points] = self.series();
-        RoomSettings {
-            players: [second, first],
-            series: Some([second_points, first_points]),
-            ..RoomSettings::clone(&self.settings)
-        }
+        RoomSettings { players: [second, first], series: Some([second_points, first_points]), ..same }
     }
 
     /// Whether it counted, and was the second, fourth and so on of its series to do so.

@@ -4,6 +4,7 @@
 mod clock;
 mod deadline;
 mod event;
+mod fixture;
 mod gifts;
 mod given;
 mod holds;
@@ -21,7 +22,7 @@ use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 pub(crate) use clock::MOST_LAG_MS;
-pub(crate) use event::{Entry, Event, Head, RoomSettings};
+pub(crate) use event::{CallOff, Entry, Event, Head, RoomSettings};
 pub(crate) use judge::CommandContext;
 pub(crate) use moment::{Moment, Outages, RoomTimeouts};
 pub(crate) use notes::{Comments, MoveNote};
@@ -50,6 +51,9 @@ pub(crate) struct Room {
     pub seq: u32,
     pub turn: u32,
     pub players: [Option<Uuid>; 2],
+    /// Whom each seat of a fixture is kept for.
+    reserved: [Option<Uuid>; 2],
+    called_off: Option<CallOff>,
     /// It holds any secret choice.
     pub game: Game,
     pub result: Option<Outcome>,
@@ -107,6 +111,8 @@ impl Room {
             seq: 0,
             turn: 0,
             players: settings.players,
+            reserved: settings.reserved.unwrap_or_default(),
+            called_off: None,
             game: Game::new(&settings.setup)?,
             result: None,
             opened_at: at,
@@ -235,8 +241,11 @@ impl Room {
                 self.players[seat] = Some(player);
                 self.started_at = at;
                 self.active_at = [at; 2];
-                self.idle_since = at;
                 self.turn_since = at;
+                // A fixture's first player doesn't put off its expiry.
+                if self.is_match() {
+                    self.idle_since = at;
+                }
             }
             (
                 &(Event::Move(seat, mv, lag, other_is_back) | Event::NotedMove(seat, mv, lag, other_is_back, _)),
@@ -276,8 +285,15 @@ impl Room {
                 self.turn_since = at;
             }
             (&Event::End(outcome), Status::Waiting | Status::Playing) => self.finish(outcome, at),
-            (&Event::Transfer(seat, heir), _) if self.players[seat].is_some() && self.seat_of(heir).is_none() => {
-                self.players[seat] = Some(heir);
+            (&Event::CallOff(why), Status::Waiting) => {
+                self.called_off = Some(why);
+                self.finish(Outcome::no_winner(Reason::Aborted), at);
+            }
+            (&Event::Transfer(seat, heir), _)
+                if self.expected_players()[seat].is_some() && self.expected_seat_of(heir).is_none() =>
+            {
+                self.players[seat] = self.players[seat].and(Some(heir));
+                self.reserved[seat] = self.reserved[seat].and(Some(heir));
             }
             _ => return Err(BadLog::OutOfPlace(seq)),
         }

@@ -9,7 +9,7 @@ use crate::support::time::Millis;
 pub(crate) struct RoomTimeouts {
     /// For the second seat to be taken.
     pub expire_invitations: Millis,
-    /// For a move, while no clock runs.
+    /// For a move, while no clock runs, and for a fixture's players.
     pub expire_games: Millis,
     /// For a player who has left a timed game, before the other may claim it.
     pub claim_after: Millis,

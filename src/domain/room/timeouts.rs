@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::{
-    Event, Room,
+    CallOff, Event, Room,
     clock::Clocks,
     holds::RETURN_WAIT,
     moment::{Moment, RoomTimeouts},
@@ -54,12 +54,15 @@ impl Room {
                 return flag_fall(&clocks, now - flag_grace).map(Event::End);
             }
         }
-        self.expiry(moment).filter(|(at, _)| *at <= now).map(|(_, outcome)| Event::End(outcome))
+        let (_, outcome) = self.expiry(moment).filter(|(at, _)| *at <= now)?;
+        Some(if self.is_waiting_fixture() { Event::CallOff(CallOff::Expired) } else { Event::End(outcome) })
     }
 
     /// When and how the room ends if nobody comes or moves, and no clock runs.
     pub(super) fn expiry(&self, moment: Moment) -> Option<(Millis, Outcome)> {
         let at = match self.status() {
+            // It is set ahead of its day, so it has as long as a game that stands still.
+            Status::Waiting if self.is_fixture() => moment.end_of_wait(self.idle_since, moment.timeouts.expire_games),
             Status::Waiting => moment.end_of_wait(self.idle_since, moment.timeouts.expire_invitations),
             Status::Playing => (self.show_up_deadline(moment))
                 .or_else(|| self.first_move_deadline(moment))

@@ -4,7 +4,11 @@ use uuid::Uuid;
 
 use super::{Lobby, matchmaker::SEEK_LIFE};
 use crate::{
-    domain::{bots::bot_id, fair_start, ratings, room::RoomSettings},
+    domain::{
+        bots::bot_id,
+        fair_start, ratings,
+        room::{CallOff, RoomSettings},
+    },
     rules::{Seat, Setup},
     services::{class_rules::check_may_meet_strangers, fair_starts, rooms::cannot_play, storage_budget::ROW_BYTES},
     store::{Counted, IdempotencyClaim, PlayerKind, PlayerRecord, Seating},
@@ -49,7 +53,8 @@ impl Lobby {
         claim: Option<&IdempotencyClaim>,
     ) -> Result<Challenge, Problem> {
         let setup = Setup::new(new.game).resolved()?;
-        let wish = Wish { setup, clock: new.clock, rated: new.rated, fair_start: new.fair_start, seat: None };
+        let wish =
+            Wish { setup, clock: new.clock, rated: new.rated, fair_start: new.fair_start, public: false, seat: None };
         self.propose(maker, None, wish, claim).await
     }
 
@@ -60,7 +65,8 @@ impl Lobby {
         claim: Option<&IdempotencyClaim>,
     ) -> Result<Challenge, Problem> {
         let setup = Setup::of(new.game, new.rules, new.start).resolved()?;
-        let wish = Wish { setup, clock: new.clock, rated: new.rated, fair_start: new.fair_start, seat: new.seat };
+        let NewChallenge { clock, rated, fair_start, public, seat, .. } = new;
+        let wish = Wish { setup, clock, rated, fair_start, public, seat };
         self.propose(maker, Some(new.to), wish, claim).await
     }
 
@@ -82,7 +88,8 @@ impl Lobby {
         if let Some(to) = to {
             self.limits.challenges.admit(&(maker.id, to))?;
             target = Some(self.players.record_for(to, Some(maker.id)).await?);
-        } else {
+        }
+        if to.is_none() || wish.public {
             check_may_meet_strangers(&self.store, maker.id).await?;
         }
         check_target(maker, target.as_ref())?;
@@ -103,7 +110,7 @@ impl Lobby {
 
         let parties = [Some(maker.id), to.as_ref().map(|to| to.id)];
         let (_locked, mut tx) = self.limits.player_locks.begin(&self.store, &[maker.id]).await?;
-        if tx.is_barred(Seating::of(parties)).await? {
+        if tx.is_barred(Seating::of(parties).in_public(wish.public)).await? {
             return Err(to.as_ref().map_or_else(cannot_play, not_challengeable));
         }
         let id = Uuid::new_v4();
@@ -115,6 +122,7 @@ impl Lobby {
             wish,
             status: ChallengeStatus::Open,
             bot: None,
+            fixture: None,
             room: None,
             created_at: self.store.calendar().timestamp(now),
         };
@@ -155,16 +163,20 @@ impl Lobby {
 
     /// The challenged player accepts the game, or a seeker the bot on offer. Doing so again changes nothing.
     pub(crate) async fn accept(&self, player: Uuid, id: Uuid) -> Result<Challenge, Problem> {
-        let Challenge { from, to, wish, status, bot, .. } = self.challenge(player, id).await?;
-        let (players, wish) = match (to, bot) {
+        let Challenge { from, to, wish, status, bot, fixture, .. } = self.challenge(player, id).await?;
+        let (players, wish) = match (&to, bot) {
             (Some(to), _) if to.id == player => ([from.id, to.id], wish),
             (Some(_), _) => return Err(Code::Forbidden.because("only the player who is challenged can accept")),
             (None, Some(level)) => ([player, bot_id(level)], Wish { rated: false, ..wish }),
             (None, None) => return Err(Code::Forbidden.because("no bot is on offer yet")),
         };
-        if status == ChallengeStatus::Open {
-            self.rooms.admit_new_room(player)?;
-            self.start_game(&[id], players, &wish).await?;
+        match fixture.zip(to) {
+            _ if status != ChallengeStatus::Open => {}
+            Some((fixture, to)) => drop(self.rooms.join(fixture.room, &to).await?),
+            None => {
+                self.rooms.admit_new_room(player)?;
+                self.start_game(&[id], players, &wish).await?;
+            }
         }
         let challenge = self.challenge(player, id).await?;
         let refusal = match challenge.status {
@@ -178,11 +190,22 @@ impl Lobby {
 
     /// Its maker cancels it, or its target declines it. One that is closed already is given as it stands.
     pub(crate) async fn dismiss(&self, player: Uuid, id: Uuid) -> Result<Challenge, Problem> {
-        let is_maker = self.challenge(player, id).await?.from.id == player;
-        let status = if is_maker { ChallengeStatus::Cancelled } else { ChallengeStatus::Declined };
-        let mut tx = self.store.begin().await?;
-        tx.close_challenge(id, status, None, self.store.now()).await?;
-        tx.commit().await?;
+        let Challenge { from, to, status, fixture, .. } = self.challenge(player, id).await?;
+        match fixture {
+            _ if status != ChallengeStatus::Open => {}
+            // The room's event closes its challenges.
+            Some(fixture) => {
+                let is_target = to.is_some_and(|to| to.id == player);
+                let why = if is_target { CallOff::Declined(fixture.seat) } else { CallOff::Cancelled };
+                self.rooms.call_off_if_waiting(fixture.room, why, Some(player)).await?;
+            }
+            None => {
+                let status = if from.id == player { ChallengeStatus::Cancelled } else { ChallengeStatus::Declined };
+                let mut tx = self.store.begin().await?;
+                tx.close_challenge(id, status, None, self.store.now()).await?;
+                tx.commit().await?;
+            }
+        }
         self.registry.notify_challenge_changed();
         self.challenge(player, id).await
     }
@@ -194,7 +217,8 @@ impl Lobby {
         let maker_is_first = wish.seat.map_or_else(rand::random, |seat| seat == Seat::First);
         let settings =
             RoomSettings::new(wish.setup.clone(), if maker_is_first { [maker, other] } else { [other, maker] });
-        let settings = RoomSettings { clock: wish.clock, rated: wish.rated, fair_start: wish.fair_start, ..settings };
+        let Wish { clock, public, rated, fair_start, .. } = *wish;
+        let settings = RoomSettings { clock, public, rated, fair_start, ..settings };
         let room = self.rooms.draft(fair_starts::with_random_board(settings))?;
 
         let (_locked, mut tx) = self.limits.player_locks.begin(&self.store, &players).await?;

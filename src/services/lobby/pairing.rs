@@ -76,7 +76,8 @@ mod tests {
     use crate::rules::Setup;
 
     fn seek(maker: u128, game: GameKind, rating: i64) -> Seek {
-        let wish = Wish { setup: Setup::new(game), clock: None, rated: false, fair_start: false, seat: None };
+        let wish =
+            Wish { setup: Setup::new(game), clock: None, rated: false, fair_start: false, public: false, seat: None };
         let id = Uuid::new_v4();
         let maker = Uuid::from_u128(maker);
         Seek { id, maker, wish, rating, has_bot_offer: false, created_at: 0, expires_at: Millis::MAX }

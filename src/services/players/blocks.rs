@@ -45,9 +45,7 @@ impl Players {
                 .with_value("most", MOST_BLOCKS));
         }
         if level == BlockLevel::Block {
-            for (maker, target) in [(player, other), (other, player)] {
-                tx.cancel_challenge_to(maker, Some(target), self.store.now()).await?;
-            }
+            tx.cancel_challenges_between([player, other], self.store.now()).await?;
         }
         tx.record_change(Change::Blocks(player), self.store.now()).await?;
         tx.commit().await?;

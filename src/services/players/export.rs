@@ -94,6 +94,7 @@ impl Players {
             .chain(array("chat_read_marks", batches.clone().read_marks()))
             .chain(array("chat", batches.clone().chat()))
             .chain(array("tournaments", batches.clone().tournaments()))
+            .chain(array("fixtures", batches.clone().fixtures()))
             .chain(array("classes", batches.clone().classes()))
             // Before the matches, so that a game which ends meanwhile is not missed by both.
             .chain(batches.unfinished_games())
@@ -204,6 +205,20 @@ impl Batches {
             };
             let page = batches.heavy_reads.in_turn(reader, read).await?;
             Ok(page.map(|(line, last)| (line, (batches, Some(last)))))
+        })
+    }
+
+    /// Those that the player has opened.
+    fn fixtures(self) -> impl Stream<Item = Chunk> {
+        stream::try_unfold((self, None), |(batches, before)| async move {
+            let Batches { store, reader, player, .. } = batches.clone();
+            let read = async move {
+                let ids = store.fixtures_opened_by(player, None, before, ROOMS_AT_ONCE).await?;
+                let Some(&last) = ids.last() else { return Ok(None) };
+                Ok(Some((lines_of(store.fixtures(&ids).await?), last)))
+            };
+            let page = batches.heavy_reads.in_turn(reader, read).await?;
+            Ok(page.map(|(lines, last)| (lines, (batches, Some(last)))))
         })
     }
 

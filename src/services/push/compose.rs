@@ -1,6 +1,8 @@
 //! Turns a queued push into its message, from what is stored at the time of sending. So it has today's names, and
 //! nothing is sent that has ceased to be true.
 
+use uuid::Uuid;
+
 use super::{Push, sender::Outgoing};
 use crate::{
     domain::{
@@ -32,6 +34,7 @@ struct Facts {
     game: GameKind,
     reader: Player,
     opponent: Player,
+    room: Option<Uuid>,
     expires_at: Millis,
 }
 
@@ -67,12 +70,21 @@ impl Push {
     async fn challenge_facts(&self, push: &NewPush) -> Result<Option<Facts>, StoreError> {
         let open = self.store.challenge(push.subject).await?.filter(|found| found.status == ChallengeStatus::Open);
         Ok(open.and_then(|challenge| {
-            Some(Facts {
+            let facts = Facts {
                 news: News::Challenge,
                 game: challenge.wish.setup.game,
                 reader: challenge.to?,
                 opponent: challenge.from,
+                room: None,
                 expires_at: push.at + life(challenge.wish.clock),
+            };
+            let Some(fixture) = challenge.fixture else { return Some(facts) };
+            Some(Facts {
+                news: News::Fixture { has_opponent: fixture.opponent.is_some() },
+                opponent: fixture.opponent.unwrap_or(facts.opponent),
+                room: Some(fixture.room),
+                expires_at: push.at + SLOW_LIFE,
+                ..facts
             })
         }))
     }
@@ -94,7 +106,7 @@ impl Push {
     }
 
     async fn room_facts(&self, push: &NewPush, room: &Room, seat: Seat) -> Result<Option<Facts>, StoreError> {
-        let mut players = self.store.players_in_seats(room.players).await?;
+        let mut players = self.store.players_in_seats(room.expected_players()).await?;
         let (Some(reader), Some(opponent)) = (players[seat].take(), players[seat.other()].take()) else {
             return Ok(None);
         };
@@ -111,7 +123,7 @@ impl Push {
             PushKind::Turn if room.moves().last().is_some_and(|last| last.mv == Move::Swap) => News::Swapped,
             kind => offer_kind(kind).map_or(News::Turn, News::Offer),
         };
-        Ok(Some(Facts { news, game: room.settings.setup.game, reader, opponent, expires_at }))
+        Ok(Some(Facts { news, game: room.settings.setup.game, reader, opponent, room: Some(room.id), expires_at }))
     }
 
     async fn outgoing(&self, push: &NewPush, to: &PushSubscription, facts: &Facts) -> Result<Outgoing, StoreError> {
@@ -122,12 +134,11 @@ impl Push {
             opponent: &facts.opponent.name,
             reader: self.store.is_device_shared(to).await?.then_some(facts.reader.name.as_str()),
         };
-        let is_challenge = push.kind == PushKind::Challenge;
         let message = PushMessage {
             kind: push.kind,
             player: push.player,
-            room: (!is_challenge).then_some(push.subject),
-            challenge: is_challenge.then_some(push.subject),
+            room: facts.room,
+            challenge: (push.kind == PushKind::Challenge).then_some(push.subject),
             seq: push.seq,
             title: wording.title(),
             body: wording.body(),

@@ -159,8 +159,10 @@ pub(crate) struct RoomCharges;
 impl Observer for RoomCharges {
     fn on_change(&self, rooms: &Rooms, room: &Room, change: RoomChange) {
         let bytes = match change {
-            // A tournament's rooms are paid for with its entries.
-            RoomChange::Opened if room.settings.tournament.is_none() => opening_bytes(&room.settings),
+            // A tournament's rooms are paid for with its entries, and a fixture's opening by its opener.
+            RoomChange::Opened if room.settings.tournament.is_none() && !room.is_fixture() => {
+                opening_bytes(&room.settings)
+            }
             RoomChange::Committed => EVENT_BYTES,
             _ => return,
         };

@@ -13,20 +13,15 @@ use uuid::Uuid;
 use super::{
     cache::CachedRoom,
     frame_sink::{FrameSink, encode},
-    locked_room::{LockedRoom, Newcomer},
-    refusals::seat_not_open,
+    locked_room::LockedRoom,
     service::{Rooms, with_timeout},
 };
 use crate::{
-    domain::{
-        ratings,
-        room::{Event, FLAG_GRACE, MOST_LAG_MS, MoveNote, Room},
-    },
+    domain::room::{MOST_LAG_MS, MoveNote},
     rules::{Move, Seat},
     services::storage_budget::EVENT_BYTES,
-    store::Seating,
     support::limiter::try_again_soon,
-    wire::{Code, Command, Frame, Player, Problem},
+    wire::{Code, Command, Joined, Player, Problem},
 };
 
 /// It gets no frames until it has joined or begun to watch, and leaves the room when it is dropped.
@@ -66,7 +61,7 @@ impl Connection {
         matches!(self.subscription, Some(Subscription { seat: Some(_), is_timed: true, .. }))
     }
 
-    /// Takes this player's seat, or the free one. After a refusal the connection is as it was.
+    /// Takes this player's seat, their reserved one, or a free one. After a refusal the connection is as it was.
     pub(crate) async fn join(&mut self, player: &Player) -> Result<(), Problem> {
         let (locked, seat) = with_timeout(self.take_seat(player)).await?;
         let subscription = self.subscribe(locked, Some(seat));
@@ -88,31 +83,8 @@ impl Connection {
     async fn take_seat(&self, player: &Player) -> Result<(LockedRoom<'_>, Seat), Problem> {
         let mut locked = LockedRoom::lock(&self.rooms, &self.cached).await?;
         locked.joining = Some(player.id);
-        let mut may_sit = Ok(());
-        if locked.room().seat_for(player.id).is_ok_and(|seat| locked.room().players[seat].is_none()) {
-            may_sit = self.check_may_sit(locked.room(), player).await;
-            locked.newcomer = Some(Newcomer { player: player.clone(), connection: self.id });
-        }
-        let sit = |room: &Room| match room.seat_for(player.id)? {
-            seat if room.players[seat].is_some() => Ok(None),
-            seat => may_sit.clone().map(|()| Some(Event::Sit(seat, player.id))),
-        };
-        locked.decide(self.rooms.now(), FLAG_GRACE, sit).await?;
-        let seat = locked.room().seat_for(player.id)?;
+        let seat = self.rooms.take_seat(&mut locked, player, Some(self.id)).await?;
         Ok((locked, seat))
-    }
-
-    /// Whether a player may take a free seat. The journal checks every seating, but a refusal there slows its whole
-    /// batch, so it is checked here first.
-    async fn check_may_sit(&self, room: &Room, newcomer: &Player) -> Result<(), Problem> {
-        if room.settings.rated {
-            ratings::check_player(newcomer)?;
-        }
-        let maker = room.players.into_iter().flatten().next();
-        if Box::pin(self.rooms.store.is_barred(Seating::at_join(&room.settings, [maker, Some(newcomer.id)]))).await? {
-            return Err(seat_not_open());
-        }
-        Ok(())
     }
 
     /// Sends `joined`, the state and the presence. The room is locked meanwhile, so no state is missed or repeated.
@@ -120,7 +92,7 @@ impl Connection {
         let rooms = &self.rooms;
         let now = rooms.now();
         let outage_end = rooms.last_outage_end();
-        let joined = encode(&Frame::Joined { seat });
+        let joined = encode(&Joined { seat, setup: &locked.room().settings.setup });
         let state = locked.state_frame(seat, now);
         let rewinds = rooms.with_subscribers(&self.cached, |subscribers| {
             subscribers.presence.read_room(locked.room(), &rooms.timeouts);

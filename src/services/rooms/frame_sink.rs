@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::wire::Frame;
+use serde::Serialize;
 
 const CHECK_BACKLOG_EVERY: Duration = Duration::from_millis(100);
 
@@ -32,7 +32,7 @@ pub(crate) async fn wait_until_drained(sink: &dyn FrameSink) {
     }
 }
 
-pub(crate) fn encode(frame: &Frame) -> String {
+pub(crate) fn encode(frame: &impl Serialize) -> String {
     let mut json = Vec::with_capacity(768);
     serde_json::to_writer(&mut json, frame).expect("a frame is plain data");
     String::from_utf8(json).expect("JSON is UTF-8")

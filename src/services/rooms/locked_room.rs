@@ -36,7 +36,7 @@ pub(super) struct LockedRoom<'a> {
     /// What to store with the command's move.
     pub note: Option<&'a MoveNote>,
     /// The player whose command is being carried out.
-    actor: Option<Uuid>,
+    pub actor: Option<Uuid>,
     /// Whether the room was compared with the database under this lock.
     is_checked: bool,
 }
@@ -45,7 +45,8 @@ pub(super) struct LockedRoom<'a> {
 #[derive(Clone)]
 pub(super) struct Newcomer {
     pub player: Player,
-    pub connection: u64,
+    /// None over plain HTTP.
+    pub connection: Option<u64>,
 }
 
 impl<'a> LockedRoom<'a> {
@@ -220,7 +221,7 @@ impl<'a> LockedRoom<'a> {
             }
             let has_latest_event = self.has_latest_event();
             match judge(self.room()) {
-                Ok(Some(event)) => self.start_append(event, self.actor.or(self.joining), moment)?,
+                Ok(Some(event)) => self.start_append(event, self.actor, moment)?,
                 Ok(None) if has_latest_event => return Ok(false),
                 Err(refusal) if has_latest_event => return Err(refusal),
                 // With no append there is no compare-and-set, so only a read can show that this node is behind.
@@ -288,7 +289,9 @@ impl<'a> LockedRoom<'a> {
             };
             self.loaded_mut().seated.players[seat] = Some(newcomer.player);
             // If they were watching, they must get this state only once, after `joined`.
-            self.cached.subscribers.lock().remove(newcomer.connection);
+            if let Some(connection) = newcomer.connection {
+                self.cached.subscribers.lock().remove(connection);
+            }
         }
         let metrics = &self.rooms.metrics;
         metrics.moves.inc_by(matches!(entry.event, Event::Move(..) | Event::NotedMove(..)).into());
@@ -371,7 +374,10 @@ impl<'a> LockedRoom<'a> {
         let room = self.room();
         let now = self.rooms.now();
         let is_seating_newcomer = matches!(change, RoomChange::Committed)
-            && self.newcomer.as_ref().is_some_and(|newcomer| room.seat_of(newcomer.player.id).is_some());
+            && self
+                .newcomer
+                .as_ref()
+                .is_some_and(|newcomer| newcomer.connection.is_some() && room.seat_of(newcomer.player.id).is_some());
         self.rooms.with_subscribers(self.cached, |subscribers| {
             subscribers.receipts.read_room(room);
             if was_waiting {

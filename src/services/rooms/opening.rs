@@ -16,7 +16,7 @@ use crate::{
     services::{class_rules::check_may_meet_strangers, fair_starts, idempotency::replay_or},
     store::{Append, Appended, IdempotencyClaim, Tx, database_is_down},
     support::id::new_sortable_id,
-    wire::{Code, NewRoom, OpenedRoom, Player, Problem},
+    wire::{Code, NewRoom, NewRoomAnswer, Player, Problem},
 };
 
 /// A room that one player has asked for, against a bot or whoever gets the link.
@@ -26,6 +26,24 @@ struct Invitation {
     players: [Option<Player>; 2],
 }
 
+/// Checks what is asked for, with these players in its seats. A fair start has no board yet.
+pub(in crate::services) fn asked_settings(
+    wanted: &NewRoom,
+    players: &[Option<Player>; 2],
+) -> Result<RoomSettings, Problem> {
+    let ids = players.each_ref().map(|player| player.as_ref().map(|player| player.id));
+    let NewRoom { clock, public, rated, fair_start, .. } = *wanted;
+    let settings =
+        RoomSettings { clock, public, rated, fair_start, ..RoomSettings::new(wanted.setup().resolved()?, ids) };
+    if fair_start {
+        fair_start::check(&settings.setup)?;
+    }
+    if rated {
+        ratings::check_settings(&settings.setup, fair_start, players.iter().flatten())?;
+    }
+    settings.with_moves(&wanted.moves)
+}
+
 impl Rooms {
     /// Opens a room, with its maker in one of the seats.
     pub(crate) async fn open(
@@ -33,7 +51,7 @@ impl Rooms {
         maker: &Player,
         wanted: &NewRoom,
         claim: Option<&IdempotencyClaim>,
-    ) -> Result<OpenedRoom, Problem> {
+    ) -> Result<NewRoomAnswer, Problem> {
         let invitation = self.invitation(maker, wanted).await?;
         replay_or(&self.general_store, claim, async {
             self.admit_new_room(maker.id)?;
@@ -54,17 +72,7 @@ impl Rooms {
             let bot = bot_id(checked_bot_level(level.into())?);
             players[maker_seat.other()] = self.general_store.players([bot]).await?.remove(&bot);
         }
-        let ids = players.each_ref().map(|player| player.as_ref().map(|player| player.id));
-        let NewRoom { clock, public, rated, fair_start, .. } = *wanted;
-        let settings =
-            RoomSettings { clock, public, rated, fair_start, ..RoomSettings::new(wanted.setup().resolved()?, ids) };
-        if fair_start {
-            fair_start::check(&settings.setup)?;
-        }
-        if rated {
-            ratings::check_settings(&settings.setup, fair_start, players.iter().flatten())?;
-        }
-        let settings = fair_starts::with_random_board(settings.with_moves(&wanted.moves)?);
+        let settings = fair_starts::with_random_board(asked_settings(wanted, &players)?);
         Ok(Invitation { settings, maker_seat, players })
     }
 
@@ -73,9 +81,9 @@ impl Rooms {
         invitation: Invitation,
         claim: Option<&IdempotencyClaim>,
         place: ReservedRoom,
-    ) -> Result<OpenedRoom, Problem> {
+    ) -> Result<NewRoomAnswer, Problem> {
         let room = self.draft(invitation.settings)?;
-        let opened = OpenedRoom { id: room.id, seat: invitation.maker_seat };
+        let opened = NewRoomAnswer { id: room.id, seat: Some(invitation.maker_seat) };
         let outages = self.journal.outages_until(room.opened_at).await?;
         let opening = self.opening(&room, &outages).with_answer(claim, &opened);
         match place.hold_until(self.journal.append(opening)?).await?.map_err(|_| database_is_down())? {

@@ -16,5 +16,5 @@ pub(super) fn no_rematch() -> Problem {
 }
 
 pub(super) fn no_seat() -> Problem {
-    Code::Forbidden.because("you have no seat in this room; a socket's join takes a free one")
+    Code::Forbidden.because("you have no seat in this room; join it first, by a socket or by POST /rooms/{id}/join")
 }

@@ -11,7 +11,7 @@ use super::{
     service::{BACKGROUND_CONCURRENCY, Rooms, with_timeout},
 };
 use crate::{
-    domain::room::{Event, FLAG_GRACE, Room},
+    domain::room::{CallOff, Event, FLAG_GRACE, Room},
     rules::{Outcome, Reason},
     services::player_changes::{Changed, Follower},
     store::database_is_down,
@@ -60,14 +60,14 @@ impl Rooms {
 
     async fn try_to_vacate(&self, id: Uuid, player: Uuid, heir: Option<Uuid>) -> Result<(), Problem> {
         let room = self.room(id).await?;
-        let Some(seat) = room.seat_of(player) else { return Ok(()) };
+        let Some(seat) = room.expected_seat_of(player) else { return Ok(()) };
         // The guest is still an entrant only if the heir has entered too.
         let stays_with_entry = match room.settings.tournament.filter(|_| heir.is_some()) {
             Some(tournament) => self.general_store.is_entrant(tournament, player).await?,
             None => false,
         };
         match heir.filter(|_| !stays_with_entry) {
-            Some(heir) if room.seat_of(heir).is_some() => {
+            Some(heir) if room.expected_seat_of(heir).is_some() => {
                 return self.end(id, Outcome::no_winner(Reason::Aborted)).await;
             }
             Some(heir) => match self.transfer_seat(id, player, heir).await {
@@ -76,6 +76,9 @@ impl Rooms {
                 outcome => return outcome,
             },
             None => {}
+        }
+        if room.is_fixture() {
+            self.call_off_if_waiting(id, CallOff::Cancelled, None).await?;
         }
         if self.act(id, seat, &Command::Abort).await.is_err()
             && let Err(problem) = self.act(id, seat, &Command::Resign).await
@@ -88,7 +91,7 @@ impl Rooms {
 
     async fn transfer_seat(&self, id: Uuid, from: Uuid, to: Uuid) -> Result<(), Problem> {
         let cached = self.cached(id);
-        let transfer = |room: &Room| Ok(room.seat_of(from).map(|seat| Event::Transfer(seat, to)));
+        let transfer = |room: &Room| Ok(room.expected_seat_of(from).map(|seat| Event::Transfer(seat, to)));
         with_timeout(async {
             let mut locked = LockedRoom::lock(self, &cached).await?;
             locked.decide(self.now(), FLAG_GRACE, transfer).await.map(drop)

@@ -10,6 +10,8 @@ use crate::{
     store::{
         db::{Bulk, Store, StoreError, Tx, Value, execute_as_one, sql, to_json},
         queries::{
+            feed::feed_inserts,
+            fixtures::{FixtureProgress, fixture_writes},
             idempotency::{IdempotencyClaim, KeyedAnswer, insert_answers},
             inbox::{RematchMark, rematch_mark_writes},
             move_comments::{MoveComment, comment_inserts},
@@ -36,6 +38,7 @@ pub(crate) struct Append {
     predecessor: Option<Head>,
     effect: Option<Box<Effect>>,
     rematch_mark: Option<Box<RematchMark>>,
+    fixture: Option<Box<FixtureProgress>>,
     /// With an answer, the event is stored only if its idempotency key is new.
     answer: Option<Box<KeyedAnswer>>,
     /// With a seating, the event is stored only if that is not barred.
@@ -79,6 +82,7 @@ impl Append {
             predecessor: None,
             effect: None,
             rematch_mark: None,
+            fixture: None,
             answer: None,
             seating: None,
             transfer: None,
@@ -122,7 +126,7 @@ impl Append {
     pub(crate) fn next(before: &Room, entry: &Entry, after: &Room, rematch: Option<&Room>, moment: Moment) -> Append {
         let mut append = Append { predecessor: Some(before.head()), ..Append::new(after, entry) };
         match entry.event {
-            Event::Sit(..) => append.seating = Some(Seating::at_join(&after.settings, after.players)),
+            Event::Sit(..) => append.seating = Some(Seating::at_join(&after.settings, after.expected_players())),
             Event::Rematch(_) => append.seating = rematch.map(Seating::at_opening),
             Event::Transfer(seat, to) => {
                 let finished = FinishedRoom::of(after);
@@ -131,6 +135,7 @@ impl Append {
             }
             _ => {}
         }
+        append.fixture = FixtureProgress::between(before, after).map(Box::new);
         append.rematch_mark = RematchMark::between(before, after).map(Box::new);
         append.with_effect(match (before.result, after.result) {
             (None, Some(_)) => FinishedRoom::of(after).map(Effect::Finish),
@@ -157,7 +162,7 @@ impl Append {
 
 fn index_update(room: &Room, moment: Moment) -> Option<Effect> {
     room.wake_at(moment).map(|wake_at| Effect::UpdateIndex {
-        public: room.settings.public,
+        public: room.is_in_public_lists(),
         players: room.players,
         wake_at,
     })
@@ -208,10 +213,15 @@ fn effect_writes(appends: &[&Append]) -> Vec<Bulk> {
         }
     }
     let upsert = "INSERT INTO rooms (id, public, player0, player1, wake_at) {rows} ON CONFLICT (id) DO UPDATE \
-                  SET player0 = excluded.player0, player1 = excluded.player1, wake_at = excluded.wake_at";
+                  SET public = excluded.public, player0 = excluded.player0, player1 = excluded.player1, \
+                  wake_at = excluded.wake_at";
     let pushes = appends.iter().flat_map(|append| append.pushes.iter().copied());
     let mut writes = vec![Bulk::new(upsert, index_rows), push_inserts(pushes)];
-    writes.extend(result_writes(&finished_rooms(appends)));
+    let finished = finished_rooms(appends);
+    writes.extend(result_writes(&finished));
+    writes.push(feed_inserts(&finished));
+    let fixtures = appends.iter().filter_map(|append| Some((append.fixture.as_deref()?, append.at)));
+    writes.extend(fixture_writes(&Vec::from_iter(fixtures)));
     writes.push(rematch_mark_writes(appends.iter().filter_map(|append| append.rematch_mark.as_deref().copied())));
     writes.push(comment_inserts(appends.iter().filter_map(|append| append.comment.as_deref())));
     if !rematches.is_empty() {

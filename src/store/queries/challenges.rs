@@ -5,9 +5,10 @@ use uuid::Uuid;
 use super::{players::PlayerColumns, pushes::push_inserts};
 use crate::{
     domain::push::NewPush,
+    rules::Seat,
     store::db::{Row, Store, StoreError, Tx, name_of, sql, to_json},
     support::time::{Calendar, Millis},
-    wire::{Challenge, ChallengeStatus, Wish},
+    wire::{Challenge, ChallengeStatus, ReservedSeat, Wish},
 };
 
 /// An open seek, as pairing sees it.
@@ -31,12 +32,15 @@ pub(crate) struct ChallengeChange {
     pub players: [Option<Uuid>; 2],
 }
 
-const CHALLENGES: &str = "SELECT c.id, c.wish, c.status, c.bot, c.room, c.created_at, \
+const CHALLENGES: &str = "SELECT c.id, c.wish, c.status, c.bot, c.room, c.created_at, c.fixture, c.fixture_seat, \
     m.id AS maker_id, m.name AS maker_name, m.kind AS maker_kind, \
-    t.id AS target_id, t.name AS target_name, t.kind AS target_kind \
-    FROM challenges c JOIN players m ON m.id = c.maker LEFT JOIN players t ON t.id = c.target WHERE ";
+    t.id AS target_id, t.name AS target_name, t.kind AS target_kind, \
+    r.id AS rival_id, r.name AS rival_name, r.kind AS rival_kind \
+    FROM challenges c JOIN players m ON m.id = c.maker LEFT JOIN players t ON t.id = c.target \
+    LEFT JOIN players r ON r.id = c.rival WHERE ";
 const MAKER: PlayerColumns = PlayerColumns { id: "maker_id", name: "maker_name", kind: "maker_kind" };
 const TARGET: PlayerColumns = PlayerColumns { id: "target_id", name: "target_name", kind: "target_kind" };
+const RIVAL: PlayerColumns = PlayerColumns { id: "rival_id", name: "rival_name", kind: "rival_kind" };
 
 pub(super) const CANCEL: &str =
     "UPDATE challenges SET status = 'cancelled', changed_at = $1 WHERE status = 'open' AND ";
@@ -45,12 +49,20 @@ fn wish(row: &Row) -> Result<Wish, StoreError> {
     serde_json::from_str(row.get("wish")?).map_err(|_| StoreError::Unknown("a challenge's game".to_owned()))
 }
 
+fn reserved_seat(row: &Row) -> Result<Option<ReservedSeat>, StoreError> {
+    let Some(room) = row.get::<Option<Uuid>>("fixture")? else { return Ok(None) };
+    let seat = Seat::try_from(row.get::<i64>("fixture_seat")?);
+    let seat = seat.map_err(|_| StoreError::Unknown("a challenge's seat".to_owned()))?;
+    Ok(Some(ReservedSeat { room, seat, opponent: RIVAL.read_optional(row)? }))
+}
+
 fn challenge(row: &Row, calendar: &Calendar) -> Result<Challenge, StoreError> {
     Ok(Challenge {
         id: row.get("id")?,
         wish: wish(row)?,
         status: row.get_enum("status")?,
         bot: row.get::<Option<i64>>("bot")?.map(|level| level as u8),
+        fixture: reserved_seat(row)?,
         room: row.get("room")?,
         created_at: calendar.timestamp(row.get("created_at")?),
         from: MAKER.read(row)?,
@@ -67,7 +79,8 @@ impl Store {
             .transpose()
     }
 
-    /// Those from or to a player that are open, or were closed after a time. The latest changed come first.
+    /// Those from or to a player that are open, or were closed after a time. The latest changed come first. A
+    /// fixture's opener has the list of fixtures instead.
     pub(crate) async fn challenges_of(
         &self,
         player: Uuid,
@@ -75,7 +88,7 @@ impl Store {
         limit: u32,
     ) -> Result<Vec<Challenge>, StoreError> {
         let query = sql(CHALLENGES).push(
-            "(c.maker = $1 OR c.target = $1) AND (c.status = 'open' OR c.changed_at > $2) \
+            "((c.maker = $1 AND c.fixture IS NULL) OR c.target = $1) AND (c.status = 'open' OR c.changed_at > $2) \
              ORDER BY c.changed_at DESC LIMIT $3",
         );
         self.fetch(query.bind(player).bind(closed_after).bind(limit))
@@ -141,10 +154,10 @@ impl Tx {
         now: Millis,
         lifetime: Millis,
     ) -> Result<(), StoreError> {
-        let insert = "INSERT INTO challenges (id, maker, target, wish, rating, status, created_at, changed_at, expires_at) \
-                      VALUES ($1, $2, $3, $4, $5, 'open', $6, $6, $6 + $7)";
+        let insert = "INSERT INTO challenges (id, maker, target, wish, rating, status, created_at, changed_at, expires_at, \
+                      public) VALUES ($1, $2, $3, $4, $5, 'open', $6, $6, $6 + $7, $8)";
         let insert = sql(insert).bind(new.id).bind(new.from.id).bind(new.to.as_ref().map(|to| to.id));
-        let insert = insert.bind(to_json(&new.wish)).bind(rating).bind(now).bind(lifetime);
+        let insert = insert.bind(to_json(&new.wish)).bind(rating).bind(now).bind(lifetime).bind(new.wish.public);
         self.execute(insert).await?;
         let push = new.to.as_ref().map(|to| NewPush::challenge(new.id, to.id, now));
         self.execute_bulk(push_inserts(push)).await.map(drop)
@@ -170,11 +183,19 @@ impl Tx {
         target: Option<Uuid>,
         now: Millis,
     ) -> Result<(), StoreError> {
-        let update = sql(CANCEL).push("maker = $2 AND target IS NOT DISTINCT FROM $3");
+        let update = sql(CANCEL).push("maker = $2 AND target IS NOT DISTINCT FROM $3 AND fixture IS NULL");
         self.execute(update.bind(now).bind(maker).bind(target)).await.map(drop)
     }
 
+    /// Cancels whatever either has sent the other, and the challenges to a fixture between the two.
+    pub(crate) async fn cancel_challenges_between(&mut self, pair: [Uuid; 2], now: Millis) -> Result<(), StoreError> {
+        let between = "((target = $2 AND $3 IN (maker, rival)) OR (target = $3 AND $2 IN (maker, rival)))";
+        self.execute(sql(CANCEL).push(between).bind(now).bind(pair[0]).bind(pair[1])).await.map(drop)
+    }
+
     pub(super) async fn cancel_challenges_of(&mut self, player: Uuid, now: Millis) -> Result<(), StoreError> {
-        self.execute(sql(CANCEL).push("(maker = $2 OR target = $2)").bind(now).bind(player)).await.map(drop)
+        self.execute(sql(CANCEL).push("(maker = $2 OR target = $2 OR rival = $2)").bind(now).bind(player))
+            .await
+            .map(drop)
     }
 }

@@ -151,8 +151,14 @@ impl Tx {
     pub(crate) async fn apply_class_rules(&mut self, class: Uuid, now: Millis) -> Result<(), StoreError> {
         let cancel = concat!(
             "(maker IN (SELECT player FROM class_pupils WHERE class = $2) \
-             OR target IN (SELECT player FROM class_pupils WHERE class = $2)) AND (",
+             OR target IN (SELECT player FROM class_pupils WHERE class = $2) \
+             OR rival IN (SELECT player FROM class_pupils WHERE class = $2)) AND (",
             are_kept_apart!("maker", "target"),
+            " OR ",
+            are_kept_apart!("target", "rival"),
+            " OR (public AND ",
+            any_class_only!("maker, target, rival"),
+            ")",
             " OR (target IS NULL AND ",
             any_class_only!("maker"),
             "))"

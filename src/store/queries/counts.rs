@@ -19,9 +19,15 @@ pub(crate) enum Counted {
 impl Counted {
     fn query(self, player: Uuid) -> Sql {
         let rows = match self {
-            Counted::UnfinishedRooms => "rooms WHERE player0 = $1 OR player1 = $1",
+            // A fixture counts for its opener alone.
+            Counted::UnfinishedRooms => {
+                "(SELECT id FROM rooms WHERE (player0 = $1 OR player1 = $1) \
+                 AND 0 = (SELECT count(*) FROM fixtures WHERE room = rooms.id) \
+                 UNION ALL SELECT room FROM fixtures WHERE opener = $1 AND status IN ('waiting', 'playing') \
+                 AND 0 < (SELECT count(*) FROM rooms WHERE id = fixtures.room)) AS own"
+            }
             Counted::UnfinishedTournaments => "tournaments WHERE organiser = $1 AND status <> 'finished'",
-            Counted::OpenChallenges => "challenges WHERE maker = $1 AND status = 'open'",
+            Counted::OpenChallenges => "challenges WHERE maker = $1 AND status = 'open' AND fixture IS NULL",
             Counted::Bots => "accounts WHERE owner = $1",
             Counted::ScopedTokens => "scoped_tokens WHERE player = $1",
             Counted::Blocks => "blocks WHERE player = $1",

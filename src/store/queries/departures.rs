@@ -189,6 +189,7 @@ impl Tx {
     /// Gives the heir the guest's open challenges, but for seeks and those between the two. Any that a block now stands
     /// against is cancelled.
     pub(crate) async fn transfer_challenges(&mut self, guest: Uuid, heir: Uuid, now: Millis) -> Result<(), StoreError> {
+        self.transfer_fixtures(guest, heir, now).await?;
         for update in [
             "UPDATE challenges SET maker = $2, changed_at = $3 WHERE status = 'open' AND maker = $1 AND target <> $2",
             "UPDATE challenges SET target = $2, changed_at = $3 WHERE status = 'open' AND target = $1 AND maker <> $2",
@@ -196,8 +197,9 @@ impl Tx {
             self.execute(sql(update).bind(guest).bind(heir).bind(now)).await?;
         }
         let cancel = "UPDATE challenges SET status = 'cancelled', changed_at = $2 WHERE status = 'open' \
-                      AND (maker = $1 OR target = $1) AND EXISTS (SELECT 1 FROM blocks WHERE NOT only_chat \
-                      AND ((player = maker AND other = target) OR (player = target AND other = maker)))";
+                      AND (maker = $1 OR target = $1 OR rival = $1) AND (target = rival \
+                      OR EXISTS (SELECT 1 FROM blocks WHERE NOT only_chat AND ((player IN (maker, rival) \
+                      AND other = target) OR (player = target AND other IN (maker, rival)))))";
         self.execute(sql(cancel).bind(heir).bind(now)).await.map(drop)
     }
 }

@@ -18,7 +18,7 @@ use crate::{
     wire::{GameTotals, MatchSummary},
 };
 
-const COLUMNS: &str = "SELECT m.finished_at, m.id, m.game, m.winner, m.reason, m.ply, m.imported, m.fair_start, \
+pub(super) const COLUMNS: &str = "SELECT m.finished_at, m.id, m.game, m.winner, m.reason, m.ply, m.imported, m.fair_start, \
     (SELECT body FROM events WHERE room = m.id AND seq = 0) AS opening, \
     m.player0, (SELECT name FROM players WHERE id = m.player0) AS name0, \
     (SELECT kind FROM players WHERE id = m.player0) AS kind0, \
@@ -35,7 +35,7 @@ fn key(row: &Row) -> Result<MatchKey, StoreError> {
     Ok((row.get("finished_at")?, row.get("id")?))
 }
 
-fn summary(row: &Row, calendar: &Calendar) -> Result<MatchSummary, StoreError> {
+pub(super) fn summary(row: &Row, calendar: &Calendar) -> Result<MatchSummary, StoreError> {
     let unknown = |what: &str| StoreError::Unknown(format!("a match's {what}"));
     let winner = row.get::<Option<i64>>("winner")?.map(Seat::try_from).transpose().map_err(|_| unknown("winner"))?;
     let opening = row.get::<Option<&str>>("opening")?.and_then(|body| serde_json::from_str(body).ok());

@@ -24,6 +24,8 @@ pub(super) mod departures;
 pub(super) mod directory;
 mod embedding;
 mod events;
+pub(super) mod feed;
+pub(super) mod fixtures;
 pub(super) mod followers;
 pub(super) mod heads;
 mod history;

@@ -35,7 +35,7 @@ fn settings_of(opening: &Row) -> Option<(Uuid, Wish)> {
     let RoomSettings { mut setup, clock, rated, fair_start, .. } = *settings;
     // The next game draws a board of its own.
     setup.start = setup.start.filter(|_| !fair_start);
-    Some((room, Wish { setup, clock, rated, fair_start, seat: None }))
+    Some((room, Wish { setup, clock, rated, fair_start, public: false, seat: None }))
 }
 
 impl Store {

@@ -1,5 +1,6 @@
 //! Deletes the rows that have expired. `retention.rs` has those that expire only if the host says so.
 
+use super::feed::expired_feed;
 use crate::{
     domain::free_play::MEETINGS_KEPT,
     store::db::{BatchedDelete, Store},
@@ -8,6 +9,7 @@ use crate::{
 
 fn expired_rows(now: Millis) -> Vec<BatchedDelete> {
     vec![
+        expired_feed(now),
         BatchedDelete {
             table: "idempotency_keys",
             key: "player, key",
@@ -68,7 +70,8 @@ fn expired_rows(now: Millis) -> Vec<BatchedDelete> {
         BatchedDelete {
             table: "challenges",
             key: "id",
-            condition: "changed_at < $1 AND status <> 'open'",
+            condition: "changed_at < $1 AND status <> 'open' \
+                        AND 0 = (SELECT count(*) FROM rooms r WHERE r.id = challenges.fixture)",
             parameter: Some((now - DAY).into()),
             order: "changed_at",
         },

@@ -155,7 +155,7 @@ impl Store {
 
     /// Whether this room opened because the player accepted a challenge.
     pub(crate) async fn has_accepted(&self, player: Uuid, room: Uuid) -> Result<bool, StoreError> {
-        let query = sql("SELECT 1 FROM challenges WHERE target = $1 AND room = $2");
+        let query = sql("SELECT 1 FROM challenges WHERE target = $1 AND room = $2 AND fixture IS NULL");
         Ok(!self.fetch(query.bind(player).bind(room)).await?.is_empty())
     }
 

@@ -6,6 +6,8 @@ use serde::Serialize;
 use uuid::Uuid;
 
 use super::{
+    feed::feed_inserts,
+    fixtures::{FixtureProgress, fixture_writes},
     results::{FinishedRoom, result_writes},
     room_listings::to_move_bits,
 };
@@ -88,7 +90,7 @@ fn indexed_match(row: &Row) -> Result<IndexedMatch, StoreError> {
 /// Indexes those of these rooms that are unfinished. Each is woken `now`, and works out when it is really due.
 pub(super) fn unfinished_inserts<'a>(rooms: impl IntoIterator<Item = &'a Room>, now: Millis) -> Bulk {
     let row = |room: &Room| {
-        [room.id.into(), room.settings.public.into(), room.players[0].into(), room.players[1].into(), now.into()]
+        [room.id.into(), room.is_in_public_lists().into(), room.players[0].into(), room.players[1].into(), now.into()]
     };
     let rows = rooms.into_iter().filter(|room| room.result.is_none()).map(row);
     Bulk::new("INSERT INTO rooms (id, public, player0, player1, wake_at) {rows}", rows)
@@ -202,12 +204,21 @@ impl Tx {
     }
 
     async fn add_to_indexes(&mut self, room: &Room, before: &Indexed, now: Millis) -> Result<(), StoreError> {
+        if let Some(progress) = FixtureProgress::of(room) {
+            for write in fixture_writes(&[(&progress, now)]) {
+                self.execute_bulk(write).await?;
+            }
+        }
         let Some(finished) = FinishedRoom::of(room) else {
             return self.execute_bulk(unfinished_inserts([room], now)).await.map(drop);
         };
         // Only the index knows who imported a match.
         let importer = before.participations.first().filter(|_| room.settings.imported.is_some());
         let finished = FinishedRoom { importer: importer.map(|(player, _)| *player), ..finished };
+        // The feed finds a match by its time, so one whose time is new must be told again.
+        if before.finished.iter().all(|earlier| earlier.finished_at != finished.at) {
+            self.execute_bulk(feed_inserts(&[&finished])).await?;
+        }
         for write in result_writes(&[&finished]) {
             self.execute_bulk(write).await?;
         }

@@ -18,6 +18,8 @@ const IS_IDLE_GUEST: &str = "p.kind = 'guest' AND p.banned_at IS NULL AND p.crea
     AND NOT EXISTS (SELECT 1 FROM rooms WHERE player0 = p.id) \
     AND NOT EXISTS (SELECT 1 FROM rooms WHERE player1 = p.id) \
     AND NOT EXISTS (SELECT 1 FROM challenges WHERE maker = p.id) \
+    AND NOT EXISTS (SELECT 1 FROM challenges WHERE target = p.id AND fixture IS NOT NULL) \
+    AND NOT EXISTS (SELECT 1 FROM fixtures WHERE opener = p.id) \
     AND NOT EXISTS (SELECT 1 FROM chat WHERE author = p.id AND at >= $1) \
     AND NOT EXISTS (SELECT 1 FROM tournaments WHERE organiser = p.id) \
     AND NOT EXISTS (SELECT 1 FROM tournament_entrants WHERE player = p.id) \
@@ -94,6 +96,7 @@ impl Store {
         tx.execute(sql("DELETE FROM chat WHERE room = $1").bind(room.id)).await?;
         tx.execute(sql("DELETE FROM hidden_matches WHERE room = $1").bind(room.id)).await?;
         tx.delete_comments_in(room).await?;
+        tx.execute(sql("DELETE FROM fixtures WHERE room = $1").bind(room.id)).await?;
         let marks = sql("DELETE FROM inbox_marks WHERE room = $1 AND player IN ").bind(room.id);
         tx.execute(marks.push_list(room.players.into_iter().flatten())).await?;
         tx.commit().await

@@ -37,6 +37,10 @@ impl Seating {
         Seating::of([Some(player), None])
     }
 
+    pub(crate) fn in_public(self, is_public: bool) -> Seating {
+        Seating { is_public, ..self }
+    }
+
     /// Neither a block nor a class stops a game that an organiser has paired. Only a teacher enters a class-only pupil.
     pub(in crate::store) fn at_opening(room: &Room) -> Seating {
         let is_chosen = room.settings.tournament.is_none();
@@ -44,9 +48,10 @@ impl Seating {
         Seating { heeds_blocks: is_chosen, heeds_classes: is_chosen, is_public, ..Seating::of(room.players) }
     }
 
-    /// A block doesn't stop someone who was given an unlisted room's link.
+    /// A block doesn't stop someone who was given an unlisted room's link by its other player.
     pub(crate) fn at_join(settings: &RoomSettings, players: [Option<Uuid>; 2]) -> Seating {
-        Seating { heeds_blocks: settings.public, is_public: settings.public, ..Seating::of(players) }
+        let heeds_blocks = settings.public || settings.reserved.is_some();
+        Seating { heeds_blocks, is_public: settings.public, ..Seating::of(players) }
     }
 
     fn values(self) -> [Value; 5] {

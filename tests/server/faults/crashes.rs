@@ -40,7 +40,8 @@ async fn all_who_return_at_once_get_their_own_seats(database: Database) {
     let stranger = Guest { id: String::new(), token: "unknown".into() };
     assert_eq!(server.get("/me").by(&stranger).await.status, 401);
     for (number, (socket, (_, host))) in sockets.iter_mut().zip(&hosts).enumerate() {
-        assert_eq!(socket.next().await, json!({"type": "joined", "seat": 0}));
+        let joined = socket.next().await;
+        assert_eq!((&joined["type"], &joined["seat"]), (&json!("joined"), &json!(0)));
         let state = socket.next_state().await;
         assert_eq!(state["players"][0]["id"], host.id);
         assert_eq!(state["players"][0]["name"], format!("Host {number}"));

@@ -1,6 +1,7 @@
 //! Web Push, against a push service of the tests' own. On Postgres each test has two nodes, and no NATS.
 
 mod delivery;
+mod fixtures;
 mod occasions;
 mod service;
 mod subscriptions;
