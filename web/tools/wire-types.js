@@ -3,17 +3,19 @@ import { readFile } from 'node:fs/promises';
 import { compile } from 'json-schema-to-typescript';
 import { writeOrCheck } from './generated.js';
 
-/** @type {Record<string, object>} */
-const schemas = {};
-for (const name of ['asyncapi', 'openapi']) {
-  const text = await readFile(new URL(`../../proto/${name}.json`, import.meta.url), 'utf8');
+/** Fallbacks and wrappers, for clients that may meet a later server. */
+const FOR_OTHER_CLIENTS = /^(Unknown|Received)[A-Z]/;
+
+// It has the frames' schemas too.
+const text = await readFile(new URL('../../proto/openapi.json', import.meta.url), 'utf8');
+const { components } = JSON.parse(text, (key, value) => {
   // Without their descriptions, references to one schema compile to one type.
-  const bare = JSON.parse(text, (key, value) => {
-    if (key === 'description' && typeof value === 'string') return undefined;
-    return key === '$ref' ? value.replace('#/components/schemas/', '#/definitions/') : value;
-  });
-  Object.assign(schemas, bare.components.schemas);
-}
+  if (key === 'description' && typeof value === 'string') return undefined;
+  if (key === '$ref') return value.replace('#/components/schemas/', '#/definitions/');
+  // This client comes from the server that it talks to, so a set has only its known members.
+  return value?.anyOf?.[0] ?? value;
+});
+const schemas = Object.fromEntries(Object.entries(components.schemas).filter(([name]) => !FOR_OTHER_CLIENTS.test(name)));
 
 const types = await compile({ type: 'object', definitions: schemas }, 'Schemas', {
   bannerComment: '// Generated from proto/ by `npm run wire`.\nexport as namespace Wire;',
