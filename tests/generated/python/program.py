@@ -118,7 +118,7 @@ def plays_a_game(client: AuthenticatedClient) -> UUID:
 def hears_of_results(client: AuthenticatedClient, room: UUID) -> None:
     wanted = models.NewScopedToken(name="Results", scope=models.Scope.READ)
     token = expect(models.IssuedToken, make_token.sync(client=client, body=wanted)).token
-    feed = expect(models.MatchFeed, follow_matches.sync(client=AuthenticatedClient(API, token)))
+    feed = expect(models.FeedPage, follow_matches.sync(client=AuthenticatedClient(API, token)))
     assert [match.id for match in feed.matches] == [room]
     with connect(f"{API.replace('http', 'ws', 1)}/events/ws", proxy=None) as socket:
         socket.send(json.dumps(models.ListenStreamCommand(token=client.token).to_dict()))

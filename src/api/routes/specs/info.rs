@@ -8,9 +8,9 @@ pub(super) const HTTP_GUIDE: &str = include_str!("http.md");
 pub(super) const SOCKET_GUIDE: &str = include_str!("sockets.md");
 
 /// In the order in which a newcomer needs them.
-const TAGS: [(&str, &str); 13] = [
+const TAGS: &[(&str, &str)] = &[
     ("players", "Guests, accounts, tokens and devices, and players' profiles and ratings."),
-    ("rooms", "The games on offer. Open a room, read its state, and play in it over a socket or plain HTTP."),
+    ("rooms", "The games on offer. Open a room for yourself or for two others, and play over a socket or plain HTTP."),
     ("history", "Matches: lists, the feed of results, positions, records, exports and imports."),
     ("embedding", "Show a live board, a replay or a picture of a position on a page of your own."),
     ("lobby", "Find an opponent by a challenge or quick pairing, and hear of your games on the event stream."),

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::schemas::{Schemas, reference};
 
 /// What a path's parameter is, by the part of the path that ends with it. A route may say something else.
-const IN_PATHS: [(&str, &str); 19] = [
+const IN_PATHS: &[(&str, &str)] = &[
     ("/{game}", "The game, as `GET /games` names it."),
     ("/{player}", "The player's id."),
     ("/{room}", "The `id` of one of the tournament's `games`."),
@@ -16,6 +16,7 @@ const IN_PATHS: [(&str, &str); 19] = [
     ("/challenges/{id}", "The id of the challenge or the seek."),
     ("/classes/{id}", "The class's id."),
     ("/devices/{id}", "The device's id, from `GET /me/devices`."),
+    ("/fixtures/{id}", "The fixture's id, which is also its room's."),
     ("/imports/{id}", "The imported match's id."),
     ("/invitations/{id}", "The invitation's id."),
     ("/matches/{id}", "The match's id, which is also its room's."),
@@ -24,6 +25,7 @@ const IN_PATHS: [(&str, &str); 19] = [
     ("/reports/{id}", "The report's id."),
     ("/rooms/{id}", "The room's id, which is also its match's."),
     ("/series/{id}", "The series' id."),
+    ("/tokens/{id}", "The token's `id`, from `GET /me/tokens`, and not the token itself."),
     ("/tournaments/{id}", "The tournament's id."),
 ];
 
