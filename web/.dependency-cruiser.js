@@ -8,6 +8,7 @@ const LAYERS = [
   'admin',
   'about',
   'reference',
+  'embed',
   'home',
   'rooms',
   'offline',
@@ -27,6 +28,7 @@ const LAYERS = [
   // What features share.
   'class-list',
   'reports',
+  'embed-dialog',
   'push',
   'outbox',
   'setup',

@@ -92,6 +92,7 @@ const games = [...lazyModules('games/index.js', 'ENTRIES')].map(([game, record])
 const manifest = {
   // The page's script tag already names main.js.
   shell: { modules: shell.slice(1), styles: [] },
+  embed: { modules: withImports(['embed/main.js']).slice(1), styles: [] },
   pages: Object.fromEntries(pages),
   games: Object.fromEntries(games),
 };

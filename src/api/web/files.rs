@@ -31,8 +31,8 @@ pub(super) const IMMUTABLE: &str = "public, max-age=31536000, immutable";
 pub(super) const REVALIDATE: &str = "no-cache";
 
 const MANIFEST: &str = "manifest.json";
-/// How the names begin of the files that only the browser itself, or a link's preview, asks for.
-const NOT_FOR_PAGES: [&str; 3] = ["worker", "images/preview-", "images/icon-512"];
+/// How the names begin of the files that only the browser itself, a link's preview or another site's frame asks for.
+const NOT_FOR_PAGES: [&str; 4] = ["worker", "embed/", "images/preview-", "images/icon-512"];
 
 #[derive(Embed)]
 #[folder = "web/static"]

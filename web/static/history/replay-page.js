@@ -109,6 +109,8 @@ export async function render({ params, query, signal }) {
   };
   const share = () => openDialog(t('replay.link'), shareBox(`/m/${match.id}?ply=${ply}`));
   const report = async () => (await loadPart(() => import('../reports/dialog.js'))).reportGame(match);
+  const embed = async () =>
+    (await loadPart(() => import('../embed-dialog/dialog.js'))).offerEmbedding({ match, ply, near });
   const save = () => download(`/matches/${match.id}/record`);
   const asked = Number.parseInt(query.get('ply') ?? '', 10);
   seek(Number.isNaN(asked) ? end : Math.max(0, Math.min(asked, end)));
@@ -140,6 +142,8 @@ export async function render({ params, query, signal }) {
           describeSetup(match),
           ' · ',
           match.imported ? t('replay.imported') : formatTime(match.finished_at ?? match.created_at),
+          ' · ',
+          button(t('replay.embed'), embed, { kind: 'link' }),
           ' · ',
           button(t('report'), report, { kind: 'link' }),
         ),

@@ -93,7 +93,7 @@ class RoomPage {
       this.#near = (this.#near ?? room.seat) ? 0 : 1;
       this.#update(false);
     };
-    const share = async () => (await import('./sharing.js')).shareRoom(match.id);
+    const share = async () => (await import('./sharing.js')).shareRoom(room);
     const report = async () =>
       (await loadPart(() => import('../reports/dialog.js'))).reportGame({
         ...match,

@@ -1,6 +1,7 @@
 // Ways to hand out a room's link. Whoever was invited needs none of them at first, so they are fetched on demand.
 import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
+import { mountParts } from '../lib/router.js';
 import { button } from '../ui/controls.js';
 import { openDialog } from '../ui/dialog.js';
 import { shareBox } from '../ui/share.js';
@@ -17,5 +18,11 @@ export const render = (room) =>
     button(t('invite.cancel'), () => room.send({ type: 'abort' }), { kind: 'quiet' }),
   );
 
-/** @param {string} id */
-export const shareRoom = (id) => openDialog(t('room.share'), shareBox(`/r/${id}`));
+/** @param {import('./room.js').Room} room */
+export function shareRoom({ match, state }) {
+  const content = h('div.stack', shareBox(`/r/${match.id}`));
+  // Until both seats are taken, the id would give one away.
+  if ((state ?? match).players.every(Boolean))
+    mountParts([() => import('../embed-dialog/dialog.js')], content, { match });
+  openDialog(t('room.share'), content);
+}

@@ -38,7 +38,7 @@ export function qrCode(text, label) {
 
 /**
  * Copies what a field holds. Over plain http there is no clipboard API.
- * @param {HTMLInputElement} input
+ * @param {HTMLInputElement | HTMLTextAreaElement} input
  * @param {string} words What the keys of its two messages begin with.
  */
 export async function copy(input, words = 'share') {

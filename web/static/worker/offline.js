@@ -30,6 +30,8 @@ worker.addEventListener('message', (event) => {
 worker.addEventListener('fetch', (event) => {
   const { request } = event;
   if (request.method !== 'GET' || !request.url.startsWith(home) || request.url.startsWith(`${home}api/`)) return;
+  // The cached page is the app's, which refuses to be framed.
+  if (request.url.startsWith(`${home}embed/`)) return;
   if (request.url.startsWith(`${home}static/`)) event.respondWith(serveFile(request));
   else if (request.mode === 'navigate') event.respondWith(servePage(request));
 });

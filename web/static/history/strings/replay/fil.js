@@ -1,5 +1,6 @@
 export default {
   'replay.chart': 'Ang puntos: lamang si {first} sa itaas ng guhit, si {second} sa ibaba.',
+  'replay.embed': 'I-embed',
   'replay.export': 'I-save ang tala',
   'replay.guessed_encoding':
     'Hindi Unicode ang file, kaya binasa ito bilang {encoding}. Kung mali ang isang pangalan, i-save ang file bilang UTF-8 at i-import ulit.',
