@@ -79,6 +79,9 @@ fn describe(Previewed { played, names, .. }: &Previewed) -> (String, String) {
         Some(Clock::Correspondence { days_per_move: 1 }) => "A day a move".to_owned(),
         Some(Clock::Correspondence { days_per_move }) => format!("{days_per_move} days a move"),
     };
+    if played.status == Status::Waiting && played.reserved.is_some() {
+        return (format!("A game of {game}"), format!("{clock}. It has not started yet."));
+    }
     if played.status == Status::Waiting {
         let host = names[0].or(names[1]).unwrap_or("Someone");
         return (format!("{host} invites you to play {game}"), format!("{clock}. One press to join, with no account."));

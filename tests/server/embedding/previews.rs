@@ -33,3 +33,18 @@ async fn a_link_previews_the_board_that_it_opens() {
     assert_eq!(picture.headers["content-type"], "image/png");
     assert!(picture.headers["content-length"].to_str().unwrap().parse::<u32>().unwrap() < 300_000);
 }
+
+#[tokio::test]
+async fn a_fixture_is_no_invitation_and_has_no_board_until_both_have_joined() {
+    let server = Server::start(&Database::sqlite()).await;
+    let (opener, ana, bo) = (server.guest("Club").await, server.guest("Ana").await, server.guest("Bo").await);
+    let room = server.post("/rooms", json!({"game": "sungka", "reserved": [ana.id, bo.id]})).by(&opener).await.ok();
+    let id = room["id"].as_str().unwrap();
+    for player in [&ana, &bo] {
+        let page = server.request("GET", &format!("/r/{id}")).await.text;
+        assert!(page.contains("<title>A game of Sungka</title>") && page.contains("preview-sungka.jpg"), "{page}");
+        assert_eq!(server.request("GET", &format!("/embed/{id}")).await.status, 409);
+        server.join(id, player).await;
+    }
+    assert!(server.request("GET", &format!("/r/{id}")).await.text.contains("picture.png?ply=0"));
+}
