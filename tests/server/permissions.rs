@@ -59,8 +59,8 @@ struct Row {
     route: String,
     /// With `$` before each name.
     path: String,
-    /// Those that may do this. None if the row doesn't say.
-    scopes: Option<Vec<String>>,
+    /// Those that may do this.
+    scopes: Vec<String>,
     statuses: [u16; CALLERS.len()],
     body: String,
 }
@@ -85,7 +85,7 @@ impl Row {
     }
 
     fn allows(&self, scope: &str) -> bool {
-        self.scopes.iter().flatten().any(|allowed| allowed == scope)
+        self.scopes.iter().any(|allowed| allowed == scope)
     }
 
     fn is_destructive(&self) -> bool {
@@ -102,7 +102,7 @@ impl Row {
 fn rows() -> Vec<Row> {
     let table = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/server/permissions.txt")).unwrap();
     let rows = table.lines().filter(|line| !line.is_empty() && !line.starts_with('#')).map(|line| {
-        let mut words = line.split_whitespace().peekable();
+        let mut words = line.split_whitespace();
         let (method, written) = (words.next().unwrap().to_owned(), words.next().unwrap());
         let (route, path): (Vec<_>, Vec<_>) = (written.split('/'))
             .map(|part| match part.strip_suffix('}').and_then(|part| part.split_once('=')) {
@@ -110,11 +110,12 @@ fn rows() -> Vec<Row> {
                 None => (part.to_owned(), part.to_owned()),
             })
             .unzip();
-        let scopes = words.next_if(|word| word.parse::<u16>().is_err()).map(|word| match word {
+        let scopes = match words.next().unwrap() {
             "-" => Vec::new(),
             "read" => SCOPES.map(str::to_owned).to_vec(),
-            _ => word.split(',').map(str::to_owned).collect(),
-        });
+            listed @ ("play" | "organise" | "play,organise") => listed.split(',').map(str::to_owned).collect(),
+            _ => panic!("{method} {written} names no scope: `-` is for none"),
+        };
         let mut statuses =
             Vec::from_iter(words.by_ref().take(CALLERS.len() - 1).map(|word| word.parse::<u16>().unwrap()));
         statuses.push(statuses[2]);
@@ -287,11 +288,10 @@ async fn the_table_has_every_route_and_agrees_on_which_need_a_token() {
 }
 
 #[tokio::test]
-async fn every_row_names_its_scopes_and_the_description_agrees() {
+async fn the_description_gives_each_route_the_scopes_of_its_rows() {
     let spec = Server::start(&Database::sqlite()).await.get("/openapi.json").await.ok();
     let rows = rows();
     for row in &rows {
-        assert!(row.scopes.is_some(), "{} names no scope: `-` is for none", row.name());
         let is_allowed = |scope: &&str| rows.iter().any(|other| other.name() == row.name() && other.allows(scope));
         let allowed = Vec::from_iter(SCOPES.into_iter().filter(is_allowed));
         assert_eq!(spec["paths"][&row.route][row.method.to_lowercase()]["x-scopes"], json!(allowed), "{}", row.name());
@@ -336,8 +336,8 @@ async fn every_caller_gets_what_the_table_says_on_an_open_site_and_a_closed_one(
 
     // A row that refuses every scope takes nothing away.
     let (shared, mut faults) = (start_on_copy(&original.database, &flags).await, Vec::new());
-    for row in rows().iter().filter(|row| row.scopes.is_some()) {
-        faults.extend(match row.is_destructive() && SCOPES.iter().any(|scope| row.allows(scope)) {
+    for row in &rows() {
+        faults.extend(match row.is_destructive() && !row.scopes.is_empty() {
             true => world.try_scopes(&start_on_copy(&original.database, &flags).await, spec, row).await,
             false => world.try_scopes(&shared, spec, row).await,
         });

@@ -76,7 +76,7 @@ async fn get_challenge(State(app): State<App>, caller: Caller, Id(id): Id) -> Re
 /// Cancel one's own challenge or seek, or decline another's. If a game had begun first, the answer has its `room`.
 #[utoipa::path(delete, path = "/challenges/{id}", tag = "lobby", params(("id" = uuid::Uuid, Path)), security(("token" = [])), responses((status = 200, body = Challenge)))]
 async fn dismiss_challenge(State(app): State<App>, caller: Caller, Id(id): Id) -> Result<Json<Challenge>, Problem> {
-    app.lobby.dismiss(caller.player.id, id).await.map(Json)
+    app.lobby.dismiss_as(&caller, id).await.map(Json)
 }
 
 /// Accept a challenge, or the bot that one's own seek offers. Sending it again is safe.

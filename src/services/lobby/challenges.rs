@@ -10,10 +10,13 @@ use crate::{
         room::{CallOff, RoomSettings},
     },
     rules::{Seat, Setup},
-    services::{class_rules::check_may_meet_strangers, fair_starts, rooms::cannot_play, storage_budget::ROW_BYTES},
+    services::{
+        class_rules::check_may_meet_strangers, fair_starts, players::Identity, rooms::cannot_play,
+        storage_budget::ROW_BYTES,
+    },
     store::{Counted, IdempotencyClaim, PlayerKind, PlayerRecord, Seating},
     support::time::{DAY, Millis, SECOND},
-    wire::{Account, Challenge, ChallengeStatus, Clock, Code, NewChallenge, NewSeek, Player, Problem, Wish},
+    wire::{Account, Challenge, ChallengeStatus, Clock, Code, NewChallenge, NewSeek, Player, Problem, Scope, Wish},
 };
 
 const LIVE_LIFE: Millis = 600 * SECOND;
@@ -188,8 +191,18 @@ impl Lobby {
         Err(Code::NotPlaying.because(refusal).with_cause("challenge_closed"))
     }
 
+    /// Cancelling a fixture is an organiser's act, even by way of its challenge.
+    pub(crate) async fn dismiss_as(&self, caller: &Identity, id: Uuid) -> Result<Challenge, Problem> {
+        let player = caller.player.id;
+        let Challenge { to, fixture, .. } = self.challenge(player, id).await?;
+        if fixture.is_some() && to.is_none_or(|to| to.id != player) {
+            caller.require(Scope::Organise)?;
+        }
+        self.dismiss(player, id).await
+    }
+
     /// Its maker cancels it, or its target declines it. One that is closed already is given as it stands.
-    pub(crate) async fn dismiss(&self, player: Uuid, id: Uuid) -> Result<Challenge, Problem> {
+    pub(super) async fn dismiss(&self, player: Uuid, id: Uuid) -> Result<Challenge, Problem> {
         let Challenge { from, to, status, fixture, .. } = self.challenge(player, id).await?;
         match fixture {
             _ if status != ChallengeStatus::Open => {}

@@ -183,6 +183,24 @@ async fn a_token_leads_to_no_cookie_and_to_none_of_its_owners_other_powers() {
     assert_eq!(anothers_place.json["values"], json!({"scope": "play", "needed": "organise"}));
 }
 
+#[tokio::test]
+async fn cancelling_a_fixture_is_organising_and_declining_one_is_playing() {
+    let server = Server::start(&Database::sqlite()).await;
+    let (ana, bo) = (server.account("Ana").await, server.account("Bo").await);
+    let fixture = json!({"game": "kalah", "reserved": [bo.id, null]});
+    let id = text(&server.post("/rooms", fixture).by(&ana).await.ok()["id"]);
+    let challenge =
+        format!("/challenges/{}", text(&server.get("/challenges").by(&bo).await.ok()["challenges"][0]["id"]));
+    let fixture = format!("/fixtures/{id}");
+    let (anas_bot, bos_script) = (server.scoped(&ana, "play").await, server.scoped(&bo, "organise").await);
+    for path in [&fixture, &challenge] {
+        assert_eq!(server.api("DELETE", path).by(&anas_bot).await.json["values"]["needed"], "organise");
+        assert_eq!(server.api("DELETE", path).by(&bos_script).await.json["values"]["needed"], "play");
+    }
+    server.api("DELETE", &challenge).by(&server.scoped(&bo, "play").await).await.ok();
+    assert_eq!(server.get(&fixture).await.ok()["status"], "declined");
+}
+
 /// Opens a socket with the token on its upgrade.
 async fn open_with_header(server: &Server, path: &str, player: &Guest) -> Socket {
     let mut request = format!("{}{path}", server.url.replacen("http", "ws", 1)).into_client_request().unwrap();
