@@ -1,7 +1,9 @@
 //! Tournaments over the API, with people, bots, kills and two nodes.
 
+mod agents;
 mod arena;
 mod ending;
+mod series;
 mod settings;
 
 use std::collections::{HashMap, HashSet};
