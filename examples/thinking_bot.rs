@@ -58,7 +58,7 @@ async fn take_challenges(client: &Client, tables: &Tables) -> anyhow::Result<()>
     loop {
         let room = tokio::select! {
             notice = events.next() => match notice? {
-                Notice::Challenge(challenge) if challenge.from.id != me.id => {
+                Notice::Challenge(challenge) if challenge.to.as_ref().is_some_and(|to| to.id == me.id) => {
                     answer(client, &challenge, playing.len() < MOST_GAMES).await
                 }
                 Notice::GameStarted { room, .. } | Notice::YourTurn { room, .. } => Some(room),
@@ -82,7 +82,7 @@ async fn take_challenges(client: &Client, tables: &Tables) -> anyhow::Result<()>
     }
 }
 
-/// Gives the room of a challenge that it accepts.
+/// Gives the room, if a game begins. A fixture may wait days for its opponent, and is left to `GameStarted`.
 async fn answer(client: &Client, challenge: &Challenge, has_time: bool) -> Option<Uuid> {
     if challenge.status != ChallengeStatus::Open {
         return None;
@@ -93,7 +93,8 @@ async fn answer(client: &Client, challenge: &Challenge, has_time: bool) -> Optio
         client.decline_challenge(challenge.id).await
     };
     // Its maker may have cancelled it meanwhile, which is no reason to stop.
-    answered.inspect_err(|error| eprintln!("{}'s challenge: {error}", challenge.from.name)).ok()?.room
+    let answered = answered.inspect_err(|error| eprintln!("{}'s challenge: {error}", challenge.from.name)).ok()?;
+    answered.room.filter(|_| answered.fixture.is_none())
 }
 
 async fn play(client: &Client, id: Uuid, tables: &Tables) -> anyhow::Result<Outcome> {

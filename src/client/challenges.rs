@@ -35,7 +35,7 @@ impl Client {
         self.get::<ChallengeList>("/challenges").await.map(|list| list.challenges)
     }
 
-    /// Accepts a challenge to this player, and so opens its `room`. Accepting again changes nothing.
+    /// Accepts a challenge to this player, and so takes a seat in its `room`. Accepting again changes nothing.
     pub async fn accept_challenge(&self, id: Uuid) -> Result<Challenge, Error> {
         self.call(|| self.request(Method::POST, &format!("/challenges/{id}/accept"))).await
     }

@@ -72,18 +72,13 @@ impl Client {
     /// The server's value of every legal move, after `moves` from `setup`. It thinks for 1.5 s at most.
     ///
     #[doc = example_begins!()]
-    /// use melonpit::{
-    ///     client::Verdict,
-    ///     rules::{GameKind, Move, Seat, SeatMove, Setup},
-    /// };
+    /// use melonpit::rules::{GameKind, Move, Seat, SeatMove, Setup};
     ///
     /// let setup = Setup::new(GameKind::Kalah).with_rule("pits", 3).with_rule("seeds", 2);
     /// let analysis = ana.analyse(&setup, &[SeatMove::new(Seat::First, Move::Sow(2))]).await?;
-    /// let pits = Vec::from_iter(analysis.moves.iter().map(|valued| valued.mv));
-    /// assert!(pits.contains(&Move::Sow(1)) && !pits.contains(&Move::Sow(2)));
-    /// if analysis.value.outcome == Some(Verdict::Win) {
-    ///     println!("Seat 0 wins with {}.", pits[0]);
-    /// }
+    /// // Seat 0 moves again, from pit 1 or pit 3. The better comes first.
+    /// let [best, other] = &analysis.moves[..] else { panic!("pit 2 is empty") };
+    /// assert!(best.best && best.value.score >= other.value.score);
     #[doc = example_ends!()]
     pub async fn analyse(&self, setup: &Setup, moves: &[SeatMove]) -> Result<Analysis, Error> {
         let Setup { game, rules, start } = setup.clone();

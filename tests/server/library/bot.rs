@@ -9,6 +9,7 @@ use melonpit::{
     engine::{Bot, Level, Tables},
     rules::{GameKind, Seat, Setup},
 };
+use serde_json::json;
 
 use super::{hear, state_where};
 use crate::{
@@ -48,7 +49,7 @@ async fn the_example_wins_in_the_room_of_a_link() {
 }
 
 #[tokio::test]
-async fn the_example_accepts_a_challenge_and_wins_on_the_clock() {
+async fn the_example_wins_a_challenge_on_the_clock_and_then_a_fixture() {
     let server = Server::start(&Database::sqlite()).await;
     let (ana, bot) = (guest(&server.url).await, server.guest("Thinker").await);
     let mut new = NewChallenge::new(bot.id.parse().unwrap(), won_for_the_first_seat());
@@ -58,11 +59,16 @@ async fn the_example_accepts_a_challenge_and_wins_on_the_clock() {
         let mut events = ana.events().await.unwrap();
         ana.challenge(&new).await.unwrap();
         let started = |notice| if let Notice::GameStarted { room, .. } = notice { Some(room) } else { None };
-        oppose(&ana, hear(&mut events, started).await, 1).await
+        let challenged = oppose(&ana, hear(&mut events, started).await, 1).await;
+
+        let mut fixture = json!(won_for_the_first_seat());
+        fixture["reserved"] = json!([bot.id, ana.me().await.unwrap().id]);
+        let opened = server.post("/rooms", fixture).by(&server.guest("League").await).await.ok();
+        [challenged, oppose(&ana, opened["id"].as_str().unwrap().parse().unwrap(), 2).await]
     };
     let tables = Tables::none();
     tokio::select! {
         ended = thinking_bot::run(&server.url, Some(bot.token.clone()), &tables) => panic!("{ended:?}"),
-        winner = challenge_and_play => assert_eq!(winner, Some(Seat::First)),
+        winners = challenge_and_play => assert_eq!(winners, [Some(Seat::First); 2]),
     }
 }

@@ -2,7 +2,7 @@
 
 use melonpit::{
     client::{Client, Room, State, Uuid},
-    rules::{Game, Seat, SeatMove, Setup},
+    rules::{Game, SeatMove, Setup},
 };
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IteratorRandom};
 use serde_json::{Value, json};
@@ -165,21 +165,24 @@ async fn a_game_goes_back_with_the_database(database: Database) {
     played.assert_is_followed(&mut room).await;
 }
 
-/// Release 0.1.0 sends no setup in `joined`. Its states and matches are a part of today's.
+/// Release 0.1.0 sends no setup in `joined`, and a match with fewer fields.
 #[tokio::test]
 async fn an_older_server_is_asked_for_the_match_once() {
     let server = Server::start(&Database::sqlite()).await;
     let rng = &mut StdRng::seed_from_u64(1);
     let mut played = Played::open(&server, fixed_watermelon()).await;
     let mut mock = Mock::start().await;
-    for path in [format!("/matches/{}", played.id), format!("/rooms/{}", played.id)] {
-        mock.answer(&path, server.get(&path).await.ok());
-    }
+    let path = format!("/matches/{}", played.id);
+    let mut old_match = server.get(&path).await.ok();
+    let fields = "id game rules start clock public rated players moves status result imported created_at finished_at";
+    old_match.as_object_mut().unwrap().retain(|name, _| fields.split(' ').any(|field| field == name));
+    mock.answer(&path, old_match);
+    mock.answer(&format!("/rooms/{}", played.id), played.table.state().clone());
     let client = client(&mock.url);
     let frames = vec![json!({"type": "joined", "seat": null}), played.table.state().clone()];
     let (room, (mut socket, _)) = tokio::join!(client.watch(played.id), mock.greet(frames));
     let mut room = room.unwrap();
-    assert_eq!((room.seat(), room.setup()), (None::<Seat>, None));
+    assert_eq!(room.setup(), None);
     for _ in 0..5 {
         let state = played.latest_state(&mut room).await;
         assert_eq!(room.game(&state).await.unwrap(), Some(played.game()));
