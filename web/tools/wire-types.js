@@ -15,7 +15,9 @@ const { components } = JSON.parse(text, (key, value) => {
   // This client comes from the server that it talks to, so a set has only its known members.
   return value?.anyOf?.[0] ?? value;
 });
-const schemas = Object.fromEntries(Object.entries(components.schemas).filter(([name]) => !FOR_OTHER_CLIENTS.test(name)));
+const schemas = Object.fromEntries(
+  Object.entries(components.schemas).filter(([name]) => !FOR_OTHER_CLIENTS.test(name)),
+);
 
 const types = await compile({ type: 'object', definitions: schemas }, 'Schemas', {
   bannerComment: '// Generated from proto/ by `npm run wire`.\nexport as namespace Wire;',

@@ -1,341 +1,17 @@
 // Generated from proto/ by `npm run wire`.
 export as namespace Wire;
 
-export type Account = 'person' | 'bot';
-export type Action = 'abort' | 'draw' | 'takeback' | 'rematch' | 'other';
-export type Challenge = Wish & {
-  bot: number | null;
-  created_at: string;
-  from: Player;
-  id: string;
-  room: string | null;
-  status: ChallengeStatus;
-  to: Player | null;
-};
-export type Wish = Setup & {
-  clock: Clock | null;
-  fair_start?: boolean;
-  rated: boolean;
-  seat: Seat | null;
-};
-export type GameKind = 'kalah' | 'sungka' | 'watermelon';
-export type OptionValue = number | string;
-export type Position = MancalaPosition | WatermelonPosition;
-export type Seat = 0 | 1;
-export type Clock =
-  | {
-      increment_s?: number;
-      initial_s: number;
-    }
-  | {
-      days_per_move: number;
-    };
-export type ChallengeStatus = 'open' | 'accepted' | 'declined' | 'cancelled' | 'expired';
-export type Circle = 'players' | 'spectators' | 'everyone';
-export type Code =
-  | 'bad_request'
-  | 'unauthorized'
-  | 'forbidden'
-  | 'not_found'
-  | 'room_full'
-  | 'not_playing'
-  | 'not_your_turn'
-  | 'illegal_move'
-  | 'stale_turn'
-  | 'name_taken'
-  | 'rate_limited'
-  | 'unavailable'
-  | 'other';
-export type Command =
-  | {
-      token: string;
-      type: 'join';
-    }
-  | {
-      type: 'watch';
-    }
-  | {
-      move: string;
-      turn: number;
-      type: 'move';
-    }
-  | {
-      type: 'resign';
-    }
-  | {
-      type: 'abort';
-    }
-  | {
-      type: 'claim';
-    }
-  | {
-      kind: OfferKind;
-      type: 'offer';
-    }
-  | {
-      kind: OfferKind;
-      type: 'accept';
-    }
-  | {
-      kind: OfferKind;
-      type: 'decline';
-    }
-  | {
-      kind: OfferKind;
-      type: 'withdraw';
-    }
-  | {
-      type: 'ping';
-    }
-  | {
-      given: number;
-      type: 'give_time';
-    };
 export type OfferKind = 'draw' | 'takeback' | 'rematch';
-export type ShownPairing = TournamentPairing & {
-  room: string | null;
-};
-export type Reason =
-  | 'score'
-  | 'capture'
-  | 'no_progress'
-  | 'repetition'
-  | 'resignation'
-  | 'timeout'
-  | 'agreement'
-  | 'abandoned'
-  | 'aborted'
-  | 'forfeit'
-  | 'adjudication'
-  | 'other';
-export type OfferEnd = 'declined' | 'withdrawn';
-export type EntrantKind = 'person' | 'pupil' | 'bot' | 'agent';
-export type FollowerCommand =
-  | {
-      id?: number;
-      show?: Showing;
-      token?: string | null;
-      type: 'follow';
-    }
-  | {
-      type: 'ping';
-    };
-export type FollowerFrame =
-  | {
-      countdowns: {
-        [k: string]: number;
-      };
-      id: number;
-      type: 'view';
-      view: TournamentView;
-    }
-  | {
-      countdowns: {
-        [k: string]: number;
-      };
-      id: number;
-      patch: Patch;
-      type: 'patch';
-    }
-  | (Problem & {
-      type: 'error';
-    })
-  | {
-      type: 'pong';
-    }
-  | {
-      type: 'restarting';
-    };
-export type TournamentView = CommonView & PersonalView;
-export type Frame =
-  | {
-      seat: Seat | null;
-      type: 'joined';
-    }
-  | (State & {
-      type: 'state';
-    })
-  | (Presence & {
-      type: 'presence';
-    })
-  | (ChatLine & {
-      type: 'chat';
-    })
-  | (Problem & {
-      id?: unknown;
-    } & {
-      type: 'error';
-    })
-  | {
-      type: 'pong';
-    }
-  | {
-      type: 'restarting';
-    }
-  | {
-      may: Action[][];
-      players: (Player | null)[];
-      type: 'players';
-    }
-  | {
-      type: 'chat_changed';
-    }
-  | {
-      type: 'other';
-    };
-export type Move = string;
-export type Status = 'waiting' | 'playing' | 'finished';
-export type Step =
-  | {
-      count: number;
-      hole: number;
-      seat: Seat;
-      step: 'lift';
-    }
-  | {
-      count: number;
-      hole: number;
-      seat: Seat;
-      step: 'relay';
-    }
-  | {
-      holes: number[];
-      seat: Seat;
-      step: 'drop';
-    }
-  | {
-      holes: number[][];
-      step: 'ticks';
-    }
-  | {
-      count: number;
-      holes: number[];
-      seat: Seat;
-      step: 'capture';
-    }
-  | {
-      count: number;
-      seat: Seat;
-      step: 'sweep';
-    }
-  | {
-      seat: Seat;
-      step: 'again';
-    }
-  | {
-      seat: Seat;
-      step: 'stop';
-    }
-  | {
-      seat: Seat;
-      step: 'pass';
-    }
-  | {
-      burnt: number[][];
-      pits: number[][];
-      round: number;
-      step: 'round';
-      stores: number[];
-    }
-  | {
-      point: string;
-      seat: Seat;
-      step: 'place';
-    }
-  | {
-      from: string;
-      seat: Seat;
-      step: 'slide';
-      to: string;
-    }
-  | {
-      points: string;
-      seat: Seat;
-      step: 'remove';
-    }
-  | {
-      seat: Seat;
-      step: 'swap';
-    }
-  | {
-      step: 'other';
-    };
-export type InboxRoom = RoomSummary & {
-  offers: OfferKind[];
-  seat: Seat;
-  time_left_ms: number | null;
-  tournament: string | null;
-  turn: number;
-  unread: number;
-};
-export type Notice =
-  | {
-      challenge: Challenge;
-      type: 'challenge';
-    }
-  | {
-      room: string;
-      seat: Seat;
-      summary: RoomSummary;
-      type: 'game_started';
-    }
-  | {
-      room: string;
-      turn: number;
-      type: 'your_turn';
-    }
-  | {
-      result: Outcome;
-      room: string;
-      type: 'game_ended';
-    }
-  | {
-      cursor: string;
-      type: 'synced';
-    }
-  | (LobbyView & {
-      type: 'lobby';
-    })
-  | (Problem & {
-      type: 'error';
-    })
-  | {
-      type: 'pong';
-    }
-  | {
-      type: 'restarting';
-    }
-  | {
-      player: Player;
-      type: 'player';
-    }
-  | {
-      room: InboxRoom;
-      type: 'inbox_room';
-    }
-  | {
-      room: string;
-      type: 'inbox_room_gone';
-    }
-  | (LobbyChanges & {
-      type: 'lobby_changes';
-    });
-export type StreamCommand =
-  | {
-      cursor?: string | null;
-      inbox?: boolean;
-      token: string;
-      type: 'listen';
-    }
-  | {
-      changes?: boolean;
-      token?: string | null;
-      type: 'watch_lobby';
-    }
-  | {
-      type: 'ping';
-    };
+export type Account = 'person' | 'bot';
+export type Action = 'abort' | 'draw' | 'takeback' | 'rematch';
 export type AdviceKind = 'better_move' | 'play_on' | 'nothing_better';
+export type Move = string;
+export type Seat = 0 | 1;
+export type AgentGroup = 'ladder' | 'connected';
+export type Clock = LiveClock | CorrespondenceClock;
+export type Format = 'round_robin' | 'swiss' | 'knockout' | 'arena';
+export type GameKind = 'kalah' | 'sungka' | 'watermelon';
+export type TournamentStatus = 'open' | 'running' | 'finished';
 export type Verdict = 'loss' | 'draw' | 'win';
 export type StaffRole = 'organiser' | 'moderator' | 'administrator';
 export type AuditAction =
@@ -359,6 +35,60 @@ export type AuditAction =
   | 'restore_backup';
 export type Gain = 'outcome' | 'chances' | 'reply' | 'seeds' | 'longer_defence' | 'quicker_capture';
 export type BlockLevel = 'mute' | 'block';
+export type BoardEmbedFrame = EmbeddedBoard & {
+  type: 'board';
+};
+export type Position = MancalaPosition | WatermelonPosition;
+export type Reason =
+  | 'score'
+  | 'capture'
+  | 'no_progress'
+  | 'repetition'
+  | 'resignation'
+  | 'timeout'
+  | 'agreement'
+  | 'abandoned'
+  | 'aborted'
+  | 'forfeit'
+  | 'adjudication';
+export type Step =
+  | LiftStep
+  | RelayStep
+  | DropStep
+  | TicksStep
+  | CaptureStep
+  | SweepStep
+  | AgainStep
+  | StopStep
+  | PassStep
+  | RoundStep
+  | PlaceStep
+  | SlideStep
+  | RemoveStep
+  | SwapStep;
+export type Challenge = Wish & {
+  bot: number | null;
+  created_at: string;
+  fixture?: ReservedSeat | null;
+  from: Player;
+  id: string;
+  room: string | null;
+  status: ChallengeStatus;
+  to: Player | null;
+};
+export type Wish = Setup & {
+  clock: Clock | null;
+  fair_start?: boolean;
+  public?: boolean;
+  rated: boolean;
+  seat: Seat | null;
+};
+export type OptionValue = number | string;
+export type ChallengeStatus = 'open' | 'accepted' | 'declined' | 'cancelled' | 'expired';
+export type ChatFrame = ChatLine & {
+  type: 'chat';
+};
+export type Circle = 'players' | 'spectators' | 'everyone';
 export type ChatMode = 'on' | 'phrases' | 'off';
 export type Class = ClassSettings & {
   pupils: ClassPupil[];
@@ -368,56 +98,141 @@ export type Class = ClassSettings & {
 };
 export type ClassChat = 'phrases' | 'free' | 'off';
 export type PupilStatus = 'pupil' | 'account' | 'deleted' | 'banned';
-export type Format = 'round_robin' | 'swiss' | 'knockout' | 'arena';
-export type TournamentStatus = 'open' | 'running' | 'finished';
 export type ClassGame = RoomSummary & {
   friendly: boolean;
   tournament: string | null;
 };
+export type Status = 'waiting' | 'playing' | 'finished';
 export type Doubt = 'columns' | 'one_line' | 'encoding' | 'same_name' | 'left_out' | 'odd_row' | 'other_sheets';
 export type Skip = 'title' | 'header' | 'no_name' | 'too_long';
+export type Code =
+  | 'bad_request'
+  | 'unauthorized'
+  | 'forbidden'
+  | 'not_found'
+  | 'room_full'
+  | 'not_playing'
+  | 'not_your_turn'
+  | 'illegal_move'
+  | 'stale_turn'
+  | 'name_taken'
+  | 'rate_limited'
+  | 'unavailable';
+export type Command =
+  | JoinCommand
+  | WatchCommand
+  | MoveCommand
+  | ResignCommand
+  | AbortCommand
+  | ClaimCommand
+  | OfferCommand
+  | AcceptCommand
+  | DeclineCommand
+  | WithdrawCommand
+  | PingCommand
+  | GiveTimeCommand;
+export type ShownPairing = TournamentPairing & {
+  room: string | null;
+};
 export type ReportReason = 'offensive' | 'harassment' | 'spam' | 'cheating' | 'other';
 export type DatabaseKind = 'sqlite' | 'postgres';
 export type DefeatCause = 'move' | 'seat' | 'race' | 'off_board' | 'unclear';
-export type Entered =
-  | {
-      player: Player;
-    }
-  | {
-      added: string[];
-    };
-export type OptionSpec =
-  | {
-      default: number;
-      max: number;
-      min: number;
-      name: string;
-    }
-  | {
-      choices: string[];
-      name: string;
-    };
+export type EmbedCommand = PingEmbedCommand;
+export type EmbedFrame = WaitingEmbedFrame | BoardEmbedFrame | NamesEmbedFrame | PongEmbedFrame | ErrorEmbedFrame;
+export type ErrorEmbedFrame = Problem & {
+  type: 'error';
+};
+export type OfferEnd = 'declined' | 'withdrawn';
+export type Entered = OneEntered | PupilsEntered;
+export type EntrantKind = 'person' | 'pupil' | 'bot' | 'agent';
+export type ErrorFollowerFrame = Problem & {
+  type: 'error';
+};
+export type ErrorFrame = Problem & {
+  id?: unknown;
+} & {
+  type: 'error';
+};
+export type ErrorNotice = Problem & {
+  type: 'error';
+};
+export type FixtureStatus = 'waiting' | 'playing' | 'finished' | 'declined' | 'cancelled' | 'expired';
+export type FollowerCommand = FollowFollowerCommand | PingFollowerCommand;
+export type FollowerFrame =
+  ViewFollowerFrame | PatchFollowerFrame | ErrorFollowerFrame | PongFollowerFrame | RestartingFollowerFrame;
+export type TournamentView = CommonView & PersonalView;
+export type Frame =
+  | JoinedFrame
+  | StateFrame
+  | PresenceFrame
+  | ChatFrame
+  | ErrorFrame
+  | PongFrame
+  | RestartingFrame
+  | PlayersFrame
+  | ChatChangedFrame;
+export type StateFrame = State & {
+  type: 'state';
+};
+export type PresenceFrame = Presence & {
+  type: 'presence';
+};
+export type OptionSpec = RangeOption | ChoiceOption;
 export type HttpProblem = Problem & {
   status: number;
   title: string;
   type: string;
 };
+export type InboxRoom = RoomSummary & {
+  offers: OfferKind[];
+  seat: Seat;
+  time_left_ms: number | null;
+  tournament: string | null;
+  turn: number;
+  unread: number;
+};
 export type InvitationStatus = 'open' | 'expired' | 'used_up' | 'revoked';
+export type IssuedToken = ScopedToken & {
+  token: string;
+};
+export type Scope = 'read' | 'play' | 'organise';
 export type Judgement = 'best' | 'good' | 'inaccuracy' | 'mistake' | 'blunder';
 export type Leader = GameRating & {
   player: Player;
   rank: number;
 };
+export type LobbyChangesNotice = LobbyChanges & {
+  type: 'lobby_changes';
+};
+export type LobbyNotice = LobbyView & {
+  type: 'lobby';
+};
 export type MadeInvitation = Invitation & {
   secret: string;
 };
+export type ServerChoice = 'late' | 'forced';
 export type Me = Player & {
   class_only?: boolean;
   pupil?: boolean;
   role?: StaffRole | null;
+  scope?: Scope | null;
 };
 export type ReportKind = 'line' | 'name' | 'game' | 'tournament';
 export type Seeding = 'random' | 'rating';
+export type Notice =
+  | ChallengeNotice
+  | GameStartedNotice
+  | YourTurnNotice
+  | GameEndedNotice
+  | SyncedNotice
+  | LobbyNotice
+  | ErrorNotice
+  | PongNotice
+  | RestartingNotice
+  | PlayerNotice
+  | InboxRoomNotice
+  | InboxRoomGoneNotice
+  | LobbyChangesNotice;
 export type Organisers = 'anyone' | 'accounts' | 'appointed';
 export type PlayerDetails = ManagedPlayer & {
   classes: number;
@@ -453,6 +268,7 @@ export type WarningCode =
   | 'untrusted_proxy'
   | 'low_open_file_limit'
   | 'failed_table_builds';
+export type StreamCommand = ListenStreamCommand | WatchLobbyStreamCommand | PingStreamCommand;
 export type TieBreak = 'head_to_head' | 'buchholz' | 'sonneborn_berger' | 'wins';
 export type Tournament = TournamentSummary & {
   between_rounds: boolean;
@@ -466,6 +282,7 @@ export type Tournament = TournamentSummary & {
   fair_start: boolean;
   games: TournamentGame[];
   games_per_pairing: number;
+  later_boards: BoardSize[];
   manual_rounds: boolean;
   minutes: number | null;
   next_round_in_ms: number | null;
@@ -475,9 +292,7 @@ export type Tournament = TournamentSummary & {
   round: number;
   rounds: number;
   rounds_asked: number | null;
-  rules: {
-    [k: string]: OptionValue;
-  };
+  rules: Rules;
   seeding: Seeding;
   show_up_s: number;
   standings: Placing[];
@@ -489,248 +304,19 @@ export type Tournament = TournamentSummary & {
 };
 
 export interface Schemas {}
-export interface BoardSpan {
-  count: number;
-  from: number;
-  round?: number | null;
-}
-export interface Setup {
-  game: GameKind;
-  rules?: {
-    [k: string]: OptionValue;
-  };
-  start?: Start | null;
-}
-export interface Start {
-  position: Position;
-  seat: Seat;
-}
-export interface MancalaPosition {
-  burnt?: number[][] | null;
-  in_hand?: number[] | null;
-  pits: number[][];
-  round?: number | null;
-  stores: number[];
-}
-export interface WatermelonPosition {
-  board: string;
-  to_place: number[];
-}
-export interface Player {
-  account?: Account | null;
-  id: string;
-  name: string;
-}
-export interface ChatLine {
-  circle: Circle;
-  created_at: string;
-  from: Player;
-  id: string;
-  phrase: string | null;
-  text: string;
-}
-export interface CommonView {
-  chart: ShownChart | null;
-  counts: TournamentCounts;
-  entrants: RankedRows;
-  games: ShownGames | null;
-  leaders: RankedRows;
-  standings: RankedRows | null;
-  tournament: {};
-}
-export interface ShownChart {
-  pairings: {
-    [k: string]: ShownPairing;
-  };
-  standings: RankedRows;
-  total: number;
-}
-export interface TournamentPairing {
-  board: number;
-  finished: boolean;
-  player_ids: (string | null)[];
-  points: number[];
-  round: number;
-  winner_id: string | null;
-}
-export interface RankedRows {
-  lines: number[];
-  numbers: number[];
-  ranks: number[];
-  rows: {
-    [k: string]: {};
-  };
-}
-export interface TournamentCounts {
-  entrants: number;
-  in_play: number;
-  leaders: number;
-  present: number;
-  pupils: number;
-}
-export interface ShownGames {
-  games: {
-    [k: string]: TournamentGame[];
-  };
-  order: string[];
-  pairings: {
-    [k: string]: ShownPairing;
-  };
-  total: number;
-}
-export interface TournamentGame {
-  board: number;
-  decider: boolean;
-  id: string;
-  players: Player[];
-  result: Outcome | null;
-  round: number;
-}
-export interface Outcome {
-  reason: Reason;
-  winner: Seat | null;
-}
-export interface ConnectedEntrants {
-  count: number;
-  numbers: {
-    [k: string]: boolean;
-  };
-}
-export interface EndedOffer {
-  how: OfferEnd;
-  kind: OfferKind;
-  seat: Seat;
-}
-export interface Showing {
-  chart?: Span | null;
-  games?: BoardSpan | null;
-  standings?: Span | null;
-}
-export interface Span {
-  count: number;
-  from: number;
-}
-export interface PersonalView {
-  connected: ConnectedEntrants | null;
-  me: OwnEntry | null;
-}
-export interface OwnEntry {
-  game: TournamentGame | null;
-  line: number;
-  pairing: ShownPairing | null;
-  placing: Placing;
-}
-export interface Placing {
-  draws: number;
-  kind: EntrantKind;
-  label: string;
-  losses: number;
-  may_return: boolean;
-  number: number;
-  player: Player;
-  points: number;
-  rank: number;
-  signed_in: boolean;
-  tie_breaks: number[];
-  wins: number;
-  withdrawn: boolean;
-}
-export interface Patch {
-  merge: {};
-  remove: string[][];
-}
-export interface Problem {
-  cause?: string | null;
-  code: Code;
-  detail: string;
-  retry_after_ms?: number | null;
-  values?: {
-    [k: string]: string;
-  };
-}
-export interface State {
-  allowance_ms?: (number | null)[] | null;
-  claim_aborts?: boolean;
-  clocks_ms: number[] | null;
-  ended_offer?: EndedOffer | null;
-  first_move_ms?: number | null;
-  last: SeatMove[];
-  legal: Move[][];
-  may: Action[][];
-  more_time?: MoreTime | null;
-  offers?: Offer[];
-  players: (Player | null)[];
-  ply: number;
-  position: Position;
-  rematch?: string | null;
-  result: Outcome | null;
-  secret?: Move | null;
-  seq: number;
-  series?: number[] | null;
-  status: Status;
-  steps: Step[];
-  takeback_moves?: number | null;
-  to_move: Seat[];
-  turn: number;
-}
-export interface SeatMove {
-  move: Move;
-  seat: Seat;
-}
-export interface MoreTime {
-  given: number[];
-  most: number;
-  ms: number;
-}
-export interface Offer {
-  kind: OfferKind;
-  seat: Seat;
-}
-export interface Presence {
-  claim_in_ms: (number | null)[];
-  connected: boolean[];
-  outage_ms?: number | null;
-  spectators: number;
-}
-export interface RoomSummary {
-  clock: Clock | null;
-  created_at: string;
-  fair_start?: boolean;
-  game: GameKind;
-  id: string;
-  players: (Player | null)[];
-  public: boolean;
-  rated: boolean;
-  rules: {
-    [k: string]: OptionValue;
-  };
-  status: Status;
-  to_move: Seat[];
-}
-export interface LobbyChanges {
-  closed: string[];
-  games: OpenGame[];
-  pools: Pool[];
-}
-export interface OpenGame {
-  rating: number | null;
-  room: RoomSummary;
-}
-export interface Pool {
-  clock: Clock | null;
-  fair_start?: boolean;
-  game: GameKind;
-  rated: boolean;
-  waiting: number;
-}
-export interface LobbyView {
-  games: OpenGame[];
-  pools: Pool[];
+export interface AbortCommand {
+  id?: number | string;
+  type: 'abort';
 }
 export interface About {
   contact: string;
   name: string;
   rules: string;
+}
+export interface AcceptCommand {
+  id?: number | string;
+  kind: OfferKind;
+  type: 'accept';
 }
 export interface Advice {
   kind: AdviceKind;
@@ -738,8 +324,13 @@ export interface Advice {
   ply: number;
   proved: boolean;
 }
+export interface AgainStep {
+  seat: Seat;
+  step: 'again';
+}
 export interface Agent {
   authors: string;
+  connected: boolean;
   description: string;
   games: number;
   player: Player;
@@ -747,6 +338,62 @@ export interface Agent {
   rank: number;
   rating: number;
   room: string | null;
+}
+export interface Player {
+  account?: Account | null;
+  id: string;
+  name: string;
+}
+export interface AgentChoice {
+  all?: AgentGroup | null;
+  players?: string[] | null;
+}
+export interface AgentConsent {
+  auth_token: string;
+  organiser: string;
+}
+export interface AgentEntries {
+  agent: Player;
+  entries: AgentEntry[];
+  refused_organisers: Player[];
+}
+export interface AgentEntry {
+  tournament: TournamentSummary;
+  withdrawn: boolean;
+}
+export interface TournamentSummary {
+  clock: Clock | null;
+  created_at: string;
+  format: Format;
+  game: GameKind;
+  id: string;
+  name: string;
+  organiser: Player;
+  series?: SeriesPart | null;
+  starts_at: string | null;
+  status: TournamentStatus;
+}
+export interface LiveClock {
+  increment_s?: number;
+  initial_s: number;
+}
+export interface CorrespondenceClock {
+  days_per_move: number;
+}
+export interface SeriesPart {
+  id: string;
+  size: BoardSize;
+}
+export interface BoardSize {
+  pits: number;
+  seeds: number;
+}
+export interface AgentSecret {
+  auth_token: string;
+}
+export interface AgentWithdrawal {
+  auth_token: string;
+  tournament: string;
 }
 export interface Analysis {
   moves: ValuedMove[];
@@ -777,7 +424,9 @@ export interface AuditEntry {
   action: AuditAction;
   actor: Player | null;
   at: string;
-  details: {};
+  details: {
+    [k: string]: unknown;
+  };
   id: string;
   player: Player | null;
   subject: string | null;
@@ -821,6 +470,110 @@ export interface Block {
 export interface BlockList {
   blocks: Block[];
 }
+export interface EmbeddedBoard {
+  allowance_ms: (number | null)[] | null;
+  clocks_ms: number[] | null;
+  game: GameKind;
+  last: SeatMove[];
+  names: (string | null)[];
+  ply: number;
+  position: Position;
+  result: Outcome | null;
+  steps: Step[];
+  to_move: Seat[];
+  turn: number;
+}
+export interface SeatMove {
+  move: Move;
+  seat: Seat;
+}
+export interface MancalaPosition {
+  burnt?: number[][] | null;
+  in_hand?: number[] | null;
+  pits: number[][];
+  round?: number | null;
+  stores: number[];
+}
+export interface WatermelonPosition {
+  board: string;
+  to_place: number[];
+}
+export interface Outcome {
+  reason: Reason;
+  winner: Seat | null;
+}
+export interface LiftStep {
+  count: number;
+  hole: number;
+  seat: Seat;
+  step: 'lift';
+}
+export interface RelayStep {
+  count: number;
+  hole: number;
+  seat: Seat;
+  step: 'relay';
+}
+export interface DropStep {
+  holes: number[];
+  seat: Seat;
+  step: 'drop';
+}
+export interface TicksStep {
+  holes: number[][];
+  step: 'ticks';
+}
+export interface CaptureStep {
+  count: number;
+  holes: number[];
+  seat: Seat;
+  step: 'capture';
+}
+export interface SweepStep {
+  count: number;
+  seat: Seat;
+  step: 'sweep';
+}
+export interface StopStep {
+  seat: Seat;
+  step: 'stop';
+}
+export interface PassStep {
+  seat: Seat;
+  step: 'pass';
+}
+export interface RoundStep {
+  burnt: number[][];
+  pits: number[][];
+  round: number;
+  step: 'round';
+  stores: number[];
+}
+export interface PlaceStep {
+  point: string;
+  seat: Seat;
+  step: 'place';
+}
+export interface SlideStep {
+  from: string;
+  seat: Seat;
+  step: 'slide';
+  to: string;
+}
+export interface RemoveStep {
+  points: string;
+  seat: Seat;
+  step: 'remove';
+}
+export interface SwapStep {
+  seat: Seat;
+  step: 'swap';
+}
+export interface BoardSpan {
+  count: number;
+  from: number;
+  round?: number | null;
+}
 export interface BotList {
   bots: OwnedBot[];
 }
@@ -857,11 +610,51 @@ export interface CertificateStatus {
   expires_at: string | null;
   problem: string | null;
 }
+export interface Setup {
+  game: GameKind;
+  rules?: Rules;
+  start?: Start | null;
+}
+export interface Rules {
+  [k: string]: OptionValue;
+}
+export interface Start {
+  position: Position;
+  seat: Seat;
+}
+export interface ReservedSeat {
+  opponent: Player | null;
+  room: string;
+  seat: Seat;
+}
 export interface ChallengeList {
   challenges: Challenge[];
 }
+export interface ChallengeNotice {
+  challenge: Challenge;
+  type: 'challenge';
+}
+export interface ChatChangedFrame {
+  type: 'chat_changed';
+}
+export interface ChatLine {
+  circle: Circle;
+  created_at: string;
+  from: Player;
+  id: string;
+  phrase: string | null;
+  text: string;
+}
 export interface CheckedCodes {
   good: boolean[];
+}
+export interface ChoiceOption {
+  choices: string[];
+  name: string;
+}
+export interface ClaimCommand {
+  id?: number | string;
+  type: 'claim';
 }
 export interface ClassSettings {
   archived: boolean;
@@ -877,22 +670,25 @@ export interface ClassPupil {
   signed_in: boolean;
   status: PupilStatus;
 }
-export interface TournamentSummary {
-  clock: Clock | null;
-  created_at: string;
-  format: Format;
-  game: GameKind;
-  id: string;
-  name: string;
-  organiser: Player;
-  starts_at: string | null;
-  status: TournamentStatus;
-}
 export interface ClassChange {
   archived?: boolean | null;
   chat?: ClassChat | null;
   name?: string | null;
   open_play?: boolean | null;
+}
+export interface RoomSummary {
+  clock: Clock | null;
+  created_at: string;
+  fair_start?: boolean;
+  fixture?: boolean;
+  game: GameKind;
+  id: string;
+  players: (Player | null)[];
+  public: boolean;
+  rated: boolean;
+  rules: Rules;
+  status: Status;
+  to_move: Seat[];
 }
 export interface ClassGames {
   games: ClassGame[];
@@ -944,11 +740,122 @@ export interface ClassSummary {
 export interface CodesToCheck {
   codes: string[];
 }
+export interface JoinCommand {
+  id?: number | string;
+  token: string;
+  type: 'join';
+}
+export interface WatchCommand {
+  id?: number | string;
+  token?: string | null;
+  type: 'watch';
+}
+export interface MoveCommand {
+  id?: number | string;
+  move: string;
+  turn: number;
+  type: 'move';
+}
+export interface ResignCommand {
+  id?: number | string;
+  type: 'resign';
+}
+export interface OfferCommand {
+  id?: number | string;
+  kind: OfferKind;
+  type: 'offer';
+}
+export interface DeclineCommand {
+  id?: number | string;
+  kind: OfferKind;
+  type: 'decline';
+}
+export interface WithdrawCommand {
+  id?: number | string;
+  kind: OfferKind;
+  type: 'withdraw';
+}
+export interface PingCommand {
+  id?: number | string;
+  type: 'ping';
+}
+export interface GiveTimeCommand {
+  given: number;
+  id?: number | string;
+  type: 'give_time';
+}
+export interface CommonView {
+  chart: ShownChart | null;
+  counts: TournamentCounts;
+  entrants: RankedRows;
+  games: ShownGames | null;
+  leaders: RankedRows;
+  standings: RankedRows | null;
+  tournament: {
+    [k: string]: unknown;
+  };
+}
+export interface ShownChart {
+  pairings: {
+    [k: string]: ShownPairing;
+  };
+  standings: RankedRows;
+  total: number;
+}
+export interface TournamentPairing {
+  board: number;
+  finished: boolean;
+  player_ids: (string | null)[];
+  points: number[];
+  round: number;
+  winner_id: string | null;
+}
+export interface RankedRows {
+  lines: number[];
+  numbers: number[];
+  ranks: number[];
+  rows: {
+    [k: string]: {
+      [k: string]: unknown;
+    };
+  };
+}
+export interface TournamentCounts {
+  entrants: number;
+  in_play: number;
+  leaders: number;
+  present: number;
+  pupils: number;
+}
+export interface ShownGames {
+  games: {
+    [k: string]: TournamentGame[];
+  };
+  order: string[];
+  pairings: {
+    [k: string]: ShownPairing;
+  };
+  total: number;
+}
+export interface TournamentGame {
+  board: number;
+  decider: boolean;
+  id: string;
+  players: Player[];
+  result: Outcome | null;
+  round: number;
+}
 export interface Complaint {
   created_at: string;
   from: Player;
   note: string;
   reason: ReportReason;
+}
+export interface ConnectedEntrants {
+  count: number;
+  numbers: {
+    [k: string]: boolean;
+  };
 }
 export interface DailyCount {
   date: string;
@@ -979,15 +886,102 @@ export interface DeviceKey {
 export interface DeviceList {
   devices: Device[];
 }
+export interface PingEmbedCommand {
+  type: 'ping';
+}
+export interface WaitingEmbedFrame {
+  type: 'waiting';
+}
+export interface NamesEmbedFrame {
+  names: (string | null)[];
+  type: 'names';
+}
+export interface PongEmbedFrame {
+  type: 'pong';
+}
+export interface Problem {
+  cause?: string | null;
+  code: Code;
+  detail: string;
+  retry_after_ms?: number | null;
+  values?: {
+    [k: string]: string;
+  };
+}
+export interface EmbeddedMatch {
+  game: GameKind;
+  moves: SeatMove[];
+  names: (string | null)[];
+  result: Outcome | null;
+}
+export interface EndedOffer {
+  how: OfferEnd;
+  kind: OfferKind;
+  seat: Seat;
+}
 export interface Enrolment {
   expires_at: string;
   id: string;
   pupils: Card[];
 }
+export interface OneEntered {
+  player: Player;
+}
+export interface PupilsEntered {
+  added: string[];
+}
+export interface EnteredAgents {
+  added: string[];
+  refused: Player[];
+}
 export interface EnteredClass {
   id: string;
   name: string;
   open_play: boolean;
+}
+export interface FeedPage {
+  called_off: Fixture[];
+  matches: MatchSummary[];
+  more: boolean;
+  next: string;
+  went_back: boolean;
+}
+export interface Fixture {
+  clock: Clock | null;
+  created_at: string;
+  declined_by: Seat | null;
+  expires_at: string | null;
+  fair_start: boolean;
+  game: GameKind;
+  id: string;
+  joined: boolean[];
+  opener: Player;
+  players: (Player | null)[];
+  public: boolean;
+  rated: boolean;
+  result: Outcome | null;
+  rules: Rules;
+  status: FixtureStatus;
+}
+export interface MatchSummary {
+  clock: Clock | null;
+  fair_start?: boolean;
+  finished_at: string;
+  free_play?: boolean;
+  game: GameKind;
+  id: string;
+  imported: Imported | null;
+  players: (Player | null)[];
+  ply: number;
+  rated: boolean;
+  result: Outcome;
+  rules: Rules;
+  tournament?: string | null;
+}
+export interface Imported {
+  date: string | null;
+  guessed_encoding?: string | null;
+  names: (string | null)[];
 }
 export interface FinishedLesson {
   finished_at: string;
@@ -1003,8 +997,139 @@ export interface FirstAdministrator {
   password?: string | null;
   secret: string;
 }
+export interface FixturePage {
+  fixtures: Fixture[];
+  next: string | null;
+}
+export interface FollowFollowerCommand {
+  id?: number;
+  show?: Showing;
+  token?: string | null;
+  type: 'follow';
+}
+export interface Showing {
+  chart?: Span | null;
+  games?: BoardSpan | null;
+  standings?: Span | null;
+}
+export interface Span {
+  count: number;
+  from: number;
+}
+export interface PingFollowerCommand {
+  type: 'ping';
+}
+export interface ViewFollowerFrame {
+  countdowns: {
+    [k: string]: number;
+  };
+  id: number;
+  type: 'view';
+  view: TournamentView;
+}
+export interface PersonalView {
+  connected: ConnectedEntrants | null;
+  me: OwnEntry | null;
+}
+export interface OwnEntry {
+  game: TournamentGame | null;
+  line: number;
+  pairing: ShownPairing | null;
+  placing: Placing;
+}
+export interface Placing {
+  draws: number;
+  kind: EntrantKind;
+  label: string;
+  losses: number;
+  may_return: boolean;
+  number: number;
+  player: Player;
+  points: number;
+  rank: number;
+  signed_in: boolean;
+  tie_breaks: number[];
+  wins: number;
+  withdrawn: boolean;
+}
+export interface PatchFollowerFrame {
+  countdowns: {
+    [k: string]: number;
+  };
+  id: number;
+  patch: Patch;
+  type: 'patch';
+}
+export interface Patch {
+  merge: {
+    [k: string]: unknown;
+  };
+  remove: string[][];
+}
+export interface PongFollowerFrame {
+  type: 'pong';
+}
+export interface RestartingFollowerFrame {
+  type: 'restarting';
+}
 export interface ForcedName {
   name?: string | null;
+}
+export interface JoinedFrame {
+  seat: Seat | null;
+  setup: Setup;
+  type: 'joined';
+}
+export interface State {
+  allowance_ms?: (number | null)[] | null;
+  claim_aborts?: boolean;
+  clocks_ms: number[] | null;
+  ended_offer?: EndedOffer | null;
+  first_move_ms?: number | null;
+  last: SeatMove[];
+  legal: Move[][];
+  may: Action[][];
+  more_time?: MoreTime | null;
+  offers?: Offer[];
+  players: (Player | null)[];
+  ply: number;
+  position: Position;
+  rematch?: string | null;
+  result: Outcome | null;
+  secret?: Move | null;
+  seq: number;
+  series?: number[] | null;
+  status: Status;
+  steps: Step[];
+  takeback_moves?: number | null;
+  to_move: Seat[];
+  turn: number;
+}
+export interface MoreTime {
+  given: number[];
+  most: number;
+  ms: number;
+}
+export interface Offer {
+  kind: OfferKind;
+  seat: Seat;
+}
+export interface Presence {
+  claim_in_ms: (number | null)[];
+  connected: boolean[];
+  outage_ms?: number | null;
+  spectators: number;
+}
+export interface PongFrame {
+  type: 'pong';
+}
+export interface RestartingFrame {
+  type: 'restarting';
+}
+export interface PlayersFrame {
+  may: Action[][];
+  players: (Player | null)[];
+  type: 'players';
 }
 export interface FreePlay {
   move_s: number;
@@ -1020,6 +1145,11 @@ export interface FriendlyGames {
   games: FriendlyGame[];
   left_over: Player[];
 }
+export interface GameEndedNotice {
+  result: Outcome;
+  room: string;
+  type: 'game_ended';
+}
 export interface GameList {
   games: GameOffer[];
 }
@@ -1029,12 +1159,24 @@ export interface GameOffer {
   options: OptionSpec[];
   puzzles: boolean;
 }
+export interface RangeOption {
+  default: number;
+  max: number;
+  min: number;
+  name: string;
+}
 export interface GameRating {
   deviation: number;
   game: GameKind;
   games: number;
   provisional: boolean;
   rating: number;
+}
+export interface GameStartedNotice {
+  room: string;
+  seat: Seat;
+  summary: RoomSummary;
+  type: 'game_started';
 }
 export interface GameTotals {
   draws: number;
@@ -1057,10 +1199,13 @@ export interface ImportReport {
   known: number;
   matches: string[];
 }
-export interface Imported {
-  date: string | null;
-  guessed_encoding?: string | null;
-  names: (string | null)[];
+export interface InboxRoomGoneNotice {
+  room: string;
+  type: 'inbox_room_gone';
+}
+export interface InboxRoomNotice {
+  room: InboxRoom;
+  type: 'inbox_room';
 }
 export interface Invitation {
   created_at: string;
@@ -1089,6 +1234,13 @@ export interface InvitedPlayerPage {
   next: string | null;
   players: InvitedPlayer[];
 }
+export interface ScopedToken {
+  created_at: string;
+  id: string;
+  last_used_at: string | null;
+  name: string;
+  scope: Scope;
+}
 export interface Ladder {
   agents: Agent[];
   freeplay: FreePlay;
@@ -1101,10 +1253,34 @@ export interface Leaderboard {
 export interface Line {
   game: GameKind;
   moves?: SeatMove[];
-  rules?: {
-    [k: string]: OptionValue;
-  } | null;
+  rules?: Rules | null;
   start?: Start | null;
+}
+export interface ListenStreamCommand {
+  cursor?: string | null;
+  inbox?: boolean;
+  token: string;
+  type: 'listen';
+}
+export interface LobbyChanges {
+  closed: string[];
+  games: OpenGame[];
+  pools: Pool[];
+}
+export interface OpenGame {
+  rating: number | null;
+  room: RoomSummary;
+}
+export interface Pool {
+  clock: Clock | null;
+  fair_start?: boolean;
+  game: GameKind;
+  rated: boolean;
+  waiting: number;
+}
+export interface LobbyView {
+  games: OpenGame[];
+  pools: Pool[];
 }
 export interface ManagedPlayer {
   banned: boolean;
@@ -1124,35 +1300,33 @@ export interface Match {
   created_at: string;
   fair_start?: boolean;
   finished_at: string | null;
+  free_play?: boolean;
   game: GameKind;
   given_moves?: number;
   id: string;
   imported: Imported | null;
   moves: SeatMove[];
+  notes?: MoveRemark[];
   players: (Player | null)[];
   public: boolean;
   rated: boolean;
+  reserved?: (string | null)[] | null;
   result: Outcome | null;
-  rules: {
-    [k: string]: OptionValue;
-  };
+  rules: Rules;
+  spent_ms: number[];
   start: Start | null;
   status: Status;
+  times_ms: number[];
   tournament?: string | null;
+}
+export interface MoveRemark {
+  by_server?: ServerChoice | null;
+  comment?: string | null;
+  ply: number;
 }
 export interface MatchPage {
   matches: MatchSummary[];
   next: string | null;
-}
-export interface MatchSummary {
-  fair_start?: boolean;
-  finished_at: string;
-  game: GameKind;
-  id: string;
-  imported: Imported | null;
-  players: (Player | null)[];
-  ply: number;
-  result: Outcome;
 }
 export interface Merge {
   guest_token: string;
@@ -1188,10 +1362,9 @@ export interface NewChallenge {
   clock?: Clock | null;
   fair_start?: boolean;
   game: GameKind;
+  public?: boolean;
   rated?: boolean;
-  rules?: {
-    [k: string]: OptionValue;
-  } | null;
+  rules?: Rules | null;
   seat?: Seat | null;
   start?: Start | null;
   to: string;
@@ -1226,9 +1399,7 @@ export interface NewFriendlyGames {
   moves?: SeatMove[];
   pairs?: string[][] | null;
   players?: string[] | null;
-  rules?: {
-    [k: string]: OptionValue;
-  } | null;
+  rules?: Rules | null;
   start?: Start | null;
 }
 export interface NewGuest {
@@ -1276,11 +1447,14 @@ export interface NewRoom {
   moves?: SeatMove[];
   public?: boolean;
   rated?: boolean;
-  rules?: {
-    [k: string]: OptionValue;
-  } | null;
+  reserved?: (string | null)[] | null;
+  rules?: Rules | null;
   seat?: Seat | null;
   start?: Start | null;
+}
+export interface NewScopedToken {
+  name: string;
+  scope: Scope;
 }
 export interface NewSeek {
   clock?: Clock | null;
@@ -1300,19 +1474,37 @@ export interface NewTournament {
   format: Format;
   game: GameKind;
   games_per_pairing?: number | null;
+  later_boards?: BoardSize[];
   manual_rounds?: boolean;
   minutes?: number | null;
   name: string;
   public?: boolean;
   rated?: boolean;
   rounds?: number | null;
-  rules?: {
-    [k: string]: OptionValue;
-  } | null;
+  rules?: Rules | null;
   seeding?: Seeding;
   show_up_s?: number | null;
   start?: Start | null;
   starts_at?: string | null;
+}
+export interface YourTurnNotice {
+  room: string;
+  turn: number;
+  type: 'your_turn';
+}
+export interface SyncedNotice {
+  cursor: string;
+  type: 'synced';
+}
+export interface PongNotice {
+  type: 'pong';
+}
+export interface RestartingNotice {
+  type: 'restarting';
+}
+export interface PlayerNotice {
+  player: Player;
+  type: 'player';
 }
 export interface Occurrences {
   count: number;
@@ -1320,7 +1512,7 @@ export interface Occurrences {
 }
 export interface OpenedRoom {
   id: string;
-  seat: Seat;
+  seat: Seat | null;
 }
 export interface Opponent {
   draws: number;
@@ -1346,6 +1538,9 @@ export interface PastOpponentPage {
 }
 export interface PermitRequest {
   password: string;
+}
+export interface PingStreamCommand {
+  type: 'ping';
 }
 export interface PlayerList {
   players: Player[];
@@ -1551,6 +1746,32 @@ export interface Ruling {
   aborted?: boolean;
   winner: Seat | null;
 }
+export interface ScopedTokenList {
+  tokens: ScopedToken[];
+}
+export interface Series {
+  boards: SeriesBoard[];
+  format: Format;
+  id: string;
+  name: string;
+  organiser: Player;
+  standings: SeriesPlacing[];
+  status: TournamentStatus;
+}
+export interface SeriesBoard {
+  size: BoardSize;
+  status: TournamentStatus;
+  tournament: string | null;
+}
+export interface SeriesPlacing {
+  authors: string;
+  label: string;
+  player: Player;
+  points: (number | null)[];
+  rank: number;
+  total: number;
+  withdrawn: boolean;
+}
 export interface ServerStatus {
   database: DatabaseKind;
   database_bytes: number;
@@ -1573,9 +1794,10 @@ export interface SettingsInForce {
   settings: SiteSettings;
 }
 export interface SiteSettings {
+  agent_organisers?: Organisers;
   agents?: boolean;
   analysis?: boolean;
-  chat?: 'on' | 'phrases' | 'off';
+  chat?: ChatMode;
   contact?: string;
   keep_aborted_games_s?: number | null;
   keep_agent_games_s?: number | null;
@@ -1583,7 +1805,7 @@ export interface SiteSettings {
   lists_all_matches?: boolean;
   members_only?: boolean;
   name?: string;
-  organisers?: 'anyone' | 'accounts' | 'appointed';
+  organisers?: Organisers;
   registration?: boolean;
   rules?: string;
 }
@@ -1601,6 +1823,7 @@ export interface SiteCertificate {
   certificate: CertificateStatus | null;
 }
 export interface SiteInfo {
+  agent_organisers: Organisers;
   agents: boolean;
   analysis: boolean;
   chat: ChatMode;
@@ -1611,6 +1834,16 @@ export interface SiteInfo {
   public_url: string | null;
   push_key: string;
   registration: boolean;
+}
+export interface WatchLobbyStreamCommand {
+  changes?: boolean;
+  token?: string | null;
+  type: 'watch_lobby';
+}
+export interface TakenSeat {
+  seat: Seat;
+  setup: Setup;
+  state: State;
 }
 export interface Totals {
   games: GameTotals[];
@@ -1626,15 +1859,14 @@ export interface TournamentChange {
   format?: Format | null;
   game?: GameKind | null;
   games_per_pairing?: number | null;
+  later_boards?: BoardSize[] | null;
   manual_rounds?: boolean | null;
   minutes?: number | null;
   name?: string | null;
   public?: boolean | null;
   rated?: boolean | null;
   rounds?: number | null;
-  rules?: {
-    [k: string]: OptionValue;
-  } | null;
+  rules?: Rules | null;
   seeding?: Seeding | null;
   show_up_s?: number | null;
   start?: Start | null;

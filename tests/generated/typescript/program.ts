@@ -109,7 +109,9 @@ async function exportsAndImports(api: Api, id: string) {
 }
 
 async function readsAClassList(api: Api) {
-  const { names } = await ok(stranger.POST('/class-lists', upload(new Blob([new Uint8Array(await readFile(classList))]))));
+  const { names } = await ok(
+    stranger.POST('/class-lists', upload(new Blob([new Uint8Array(await readFile(classList))]))),
+  );
   assert(names.length > 1);
   const { id } = await ok(api.POST('/classes', { body: { name: '7B', names } }));
   const sheet = await ok(api.GET('/classes/{id}/progress.csv', { params: { path: { id } }, parseAs: 'text' }));
