@@ -45,8 +45,10 @@ test('a club’s page shows a game from before its start to its replay, and no o
     await app.evaluate(() => navigator.serviceWorker.ready.then(() => {}));
     const page = await app.context().newPage();
     const errors = [];
+    const byWorker = [];
     page.on('pageerror', (error) => errors.push(error.stack));
     page.on('console', (line) => line.type() === 'error' && !allowed.test(line.text()) && errors.push(line.text()));
+    page.on('response', (answer) => answer.fromServiceWorker() && byWorker.push(answer.url()));
     await page.addInitScript(noteIdentityUses);
     const clubUrl = `http://127.0.0.1:${club.address().port}/`;
     await page.goto(clubUrl);
@@ -82,6 +84,7 @@ test('a club’s page shows a game from before its start to its replay, and no o
       expect(await frame.evaluate(() => window.uses)).toEqual([]);
       await expectAccessible(frame);
     }
+    expect(byWorker).toEqual([]);
 
     await app.goto(`${server.url}/m/${id}?ply=1`);
     await press(app, 'Embed');

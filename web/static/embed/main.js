@@ -9,10 +9,10 @@ import { loadPart } from '../lib/router.js';
 import { Socket } from '../lib/socket.js';
 import { settings } from '../lib/storage.js';
 import { liveRegion } from '../ui/notices.js';
+import { isFinal } from './refusals.js';
 
 /** A module that failed to load is never asked for again, and the server may have been upgraded meanwhile. */
 const RELOAD_AFTER_MS = 15_000;
-const PASSING_CODES = ['unavailable', 'rate_limited'];
 
 const root = document.documentElement;
 const main = /** @type {HTMLElement} */ (document.querySelector('main'));
@@ -53,7 +53,7 @@ async function refuse(problem) {
 
 /** @param {Wire.EmbedFrame} frame */
 async function show(frame) {
-  if (frame.type === 'error') return PASSING_CODES.includes(frame.code) ? undefined : refuse(frame);
+  if (frame.type === 'error') return isFinal(frame) ? refuse(frame) : undefined;
   fill(lostNotice);
   if (frame.type === 'waiting') say(t('embed.waiting'), t('embed.waiting.soon'));
   if (frame.type === 'names') board?.rename(frame.names);
@@ -84,7 +84,7 @@ function startAgain(error) {
 
 /** @param {Wire.EmbedFrame} frame */
 function onFrame(frame) {
-  const isLast = frame.type === 'error' ? !PASSING_CODES.includes(frame.code) : frame.type === 'board' && frame.result;
+  const isLast = frame.type === 'error' ? isFinal(frame) : frame.type === 'board' && frame.result;
   if (isLast) following.abort();
   inOrder(() => show(frame));
 }

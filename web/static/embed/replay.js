@@ -1,6 +1,7 @@
 import { ApiError, backoff } from '../lib/api.js';
 import { href } from '../lib/paths.js';
 import { id } from './options.js';
+import { isFinal } from './refusals.js';
 
 /** A read that takes longer than this is tried again. */
 const ANSWER_WITHIN_MS = 60_000;
@@ -18,7 +19,7 @@ async function read(path) {
     );
     const answer = await response?.json().catch(() => null);
     if (answer && response?.ok) return answer;
-    if (answer?.code === 'not_found') throw new ApiError(answer);
+    if (answer?.code && isFinal(answer)) throw new ApiError(answer);
     await new Promise((resume) => setTimeout(resume, backoff(attempt + 2)));
   }
 }
