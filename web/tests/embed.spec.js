@@ -39,9 +39,12 @@ test('a club’s page shows a game from before its start to its replay, and no o
   );
   await once(club.listen(0, '127.0.0.1'), 'listening');
   try {
-    // The reader is a player, whose browser has a token, a cookie and the service worker for this site.
+    // The reader is a player, whose browser has a token and the service worker for this site.
     const allowed = new RegExp(`${NETWORK_NOISE.source}|frame-ancestors`);
-    const app = await visit(`/r/${id}`, { ...PHONE, session: ana, allowed });
+    const app = await visit(`/embed/${id}`, { ...PHONE, session: ana, allowed });
+    // A page of the app would also download the whole offline copy.
+    await app.goto(`${server.url}/healthz`);
+    await app.evaluate(() => navigator.serviceWorker.register('worker.js').then(() => {}));
     await app.evaluate(() => navigator.serviceWorker.ready.then(() => {}));
     const page = await app.context().newPage();
     const errors = [];
