@@ -77,7 +77,12 @@ impl TryFrom<ClockFields> for Clock {
 
 /// A room to open. The caller takes one seat, unless it is opened for others.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
-#[schema(examples(json!({"game": "kalah", "seat": 0, "bot": 1, "clock": {"initial_s": 300, "increment_s": 3}})))]
+#[schema(examples(
+    json!({"game": "kalah", "seat": 0, "bot": 1, "clock": {"initial_s": 300, "increment_s": 3}}),
+    json!({"game": "sungka", "reserved": [
+        "7c9e6679-7425-40de-944b-e07fc1f90ae7", "0b4f2a6e-91d3-4c58-a7e2-5d3c8f1b6a90"
+    ]}),
+))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct NewRoom {

@@ -51,7 +51,7 @@ async fn get_class(State(app): State<App>, caller: Caller, Id(id): Id) -> Result
     app.classes.view(id, caller.player.id).await.map(Json)
 }
 
-/// Rename it, archive it, or change what its pupils may do. For its teachers.
+/// Rename a class, archive it, or change what its pupils may do. For its teachers.
 #[utoipa::path(patch, path = "/classes/{id}", tag = "classes", params(("id" = Uuid, Path)), request_body = ClassChange, security(("token" = [])), responses((status = 200, body = Class)))]
 async fn change_class(
     State(app): State<App>,
@@ -62,8 +62,8 @@ async fn change_class(
     app.classes.change(id, caller.player.id, &change).await.map(Json)
 }
 
-/// Delete it for good, with its pupils, their names and their chat. Their matches stay as those of "Anonymous". For its
-/// teachers.
+/// Delete a class for good, with its pupils, their names and their chat. Their matches stay as those of "Anonymous".
+/// For its teachers.
 #[utoipa::path(delete, path = "/classes/{id}", tag = "classes", params(("id" = Uuid, Path)), security(("token" = [])), responses((status = 204)))]
 async fn delete_class(State(app): State<App>, caller: Caller, Id(id): Id) -> Result<StatusCode, Problem> {
     app.departures.delete_class(id, caller.player.id).await.map(no_content)

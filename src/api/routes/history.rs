@@ -48,7 +48,7 @@ async fn list_matches(
     app.history.matches(&filter, Reader::new(address, caller.map(|caller| caller.player.id))).await.map(Json)
 }
 
-/// The same matches in full, streamed one to a line.
+/// The matches of `GET /matches` in full, streamed one to a line.
 #[utoipa::path(
     get, path = "/matches/export", tag = "history", params(MatchFilter), security((), ("token" = [])),
     responses((status = 200, description = "Each line is a `Match`. If damaged ones are left out, the last line has their number as `left_out`. If that leaves no line, the header `Melonpit-Left-Out` has it.", body = String, content_type = "application/x-ndjson")),

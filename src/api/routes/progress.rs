@@ -58,7 +58,7 @@ struct SheetQuery {
     decimal_comma: bool,
 }
 
-/// The same, for a spreadsheet.
+/// A class's progress, for a spreadsheet.
 #[utoipa::path(
     get, path = "/classes/{id}/progress.csv", tag = "classes", security(("token" = [])),
     params(("id" = Uuid, Path), ProgressFilter, ("decimal_comma" = Option<bool>, Query, nullable = false, description = "Write 2,5 for 2.5, and semicolons between cells.")),

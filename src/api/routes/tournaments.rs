@@ -103,7 +103,7 @@ async fn answer_command(app: &App, id: Uuid, address: Address, is_minimal: bool)
     Ok(prepared_json(app.tournaments.whole(id, false, Reader::new(address, None)).await?, false))
 }
 
-/// Rename it or change how it is run, or before the start change any setting. For the organiser.
+/// Rename a tournament or change how it is run, or before the start change any setting. For the organiser.
 #[utoipa::path(patch, path = "/tournaments/{id}", tag = "tournaments", params(("id" = Uuid, Path), ("Prefer" = Option<String>, Header, nullable = false, description = "With `return=minimal`, the answer is 204.")), request_body = TournamentChange, security(("token" = [])), responses((status = 200, body = Tournament), (status = 204)))]
 async fn change_tournament(
     State(app): State<App>,
@@ -117,7 +117,8 @@ async fn change_tournament(
     answer_command(&app, id, address, is_minimal).await
 }
 
-/// Delete it. Games in progress are aborted, and all its games stay in their players' histories. For the organiser.
+/// Delete a tournament. Games in progress are aborted, and all its games stay in their players' histories. For the
+/// organiser.
 #[utoipa::path(delete, path = "/tournaments/{id}", tag = "tournaments", params(("id" = Uuid, Path)), security(("token" = [])), responses((status = 204)))]
 async fn delete_tournament(State(app): State<App>, caller: Caller, Id(id): Id) -> Result<StatusCode, Problem> {
     app.tournaments.delete(id, caller.player.id).await.map(no_content)
@@ -137,7 +138,7 @@ async fn start_round(
     answer_command(&app, id, address, is_minimal).await
 }
 
-/// End it early. Games in progress are aborted, unless it waits for them. For the organiser.
+/// End a tournament early. Games in progress are aborted, unless it waits for them. For the organiser.
 ///
 /// In a series no later board is played, unless `next_board` is true.
 #[utoipa::path(post, path = "/tournaments/{id}/finish", tag = "tournaments", params(("id" = Uuid, Path), Ending, ("Prefer" = Option<String>, Header, nullable = false, description = "With `return=minimal`, the answer is 204.")), security(("token" = [])), responses((status = 200, body = Tournament), (status = 204)))]

@@ -27,11 +27,17 @@ from melonpit_client.api.history import (
     list_matches,
 )
 from melonpit_client.api.players import add_guest, export_me, make_token
-from melonpit_client.api.rooms import open_room
+from melonpit_client.api.rooms import get_fixture, join_room, open_room
 from melonpit_client.api.site import draw_qr_code
-from melonpit_client.api.tournaments import create_tournament, enter_tournament, get_results_sheet
+from melonpit_client.api.tournaments import (
+    create_tournament,
+    enter_tournament,
+    get_results_sheet,
+    get_series,
+    get_series_sheet,
+)
 from melonpit_client.types import File
-from websockets.sync.client import connect
+from websockets.sync.client import ClientConnection, connect
 
 API, SECRET, CLASS_LIST = sys.argv[1:]
 PASSWORD = "correct horse battery"
@@ -42,6 +48,10 @@ T = TypeVar("T")
 def expect(kind: type[T], answer: object) -> T:
     assert isinstance(answer, kind), answer
     return answer
+
+
+def socket_at(route: str) -> ClientConnection:
+    return connect(API.replace("http", "ws", 1) + route)
 
 
 def from_the_future(text: str) -> str:
@@ -74,7 +84,7 @@ class Met:
 
 def play(room: UUID, token: str, alter: Callable[[str], str] = str) -> Met:
     met = Met()
-    with connect(f"{API.replace('http', 'ws', 1)}/rooms/{room}/ws", proxy=None) as socket:
+    with socket_at(f"/rooms/{room}/ws") as socket:
         socket.send(json.dumps(models.JoinCommand(token=token).to_dict()))
         while met.result is None:
             match models.ReceivedFrame.from_dict({"frame": json.loads(alter(str(socket.recv())))}).frame:
@@ -118,9 +128,12 @@ def plays_a_game(client: AuthenticatedClient) -> UUID:
 def hears_of_results(client: AuthenticatedClient, room: UUID) -> None:
     wanted = models.NewScopedToken(name="Results", scope=models.Scope.READ)
     token = expect(models.IssuedToken, make_token.sync(client=client, body=wanted)).token
-    feed = expect(models.FeedPage, follow_matches.sync(client=AuthenticatedClient(API, token)))
+    reader = AuthenticatedClient(API, token)
+    feed = expect(models.FeedPage, follow_matches.sync(client=reader))
+    while not feed.matches:
+        feed = expect(models.FeedPage, follow_matches.sync(client=reader, cursor=feed.next_))
     assert [match.id for match in feed.matches] == [room]
-    with connect(f"{API.replace('http', 'ws', 1)}/events/ws", proxy=None) as socket:
+    with socket_at("/events/ws") as socket:
         socket.send(json.dumps(models.ListenStreamCommand(token=client.token).to_dict()))
         notices = (models.ReceivedNotice.from_dict({"frame": json.loads(text)}).frame for text in socket)
         assert next(notice.cursor for notice in notices if isinstance(notice, models.SyncedNotice))
@@ -140,7 +153,7 @@ def exports_and_imports(client: AuthenticatedClient, room: UUID) -> None:
     assert imported.moves == exported.moves
 
 
-def reads_a_class_list_and_sheets(client: AuthenticatedClient) -> None:
+def reads_a_class_list(client: AuthenticatedClient) -> None:
     with Path(CLASS_LIST).open("rb") as workbook:
         names = expect(models.ClassList, preview_class_list.sync(client=STRANGER, body=File(workbook))).names
     assert len(names) > 1
@@ -148,10 +161,32 @@ def reads_a_class_list_and_sheets(client: AuthenticatedClient) -> None:
     sheet = expect(str, get_progress_sheet.sync(enrolment.id, client=client))
     assert all(name in sheet for name in names)
 
-    wanted = models.NewTournament(name="Cup", format_=models.Format.SWISS, game=models.GameKind.SUNGKA)
+
+def sets_a_fixture(client: AuthenticatedClient) -> None:
+    guest = expect(models.Session, add_guest.sync(client=STRANGER, body=models.NewGuest()))
+    wanted = models.NewRoom(game=models.GameKind.SUNGKA, reserved=[None, guest.player.id])
+    room = expect(models.OpenedRoom, open_room.sync(client=client, body=wanted))
+    assert room.seat is None
+    assert expect(models.TakenSeat, join_room.sync(room.id, client=AuthenticatedClient(API, guest.token))).seat == 1
+    fixture = expect(models.Fixture, get_fixture.sync(room.id, client=STRANGER))
+    assert (fixture.players, fixture.joined) == ([None, guest.player], [False, True])
+
+
+def holds_a_series(client: AuthenticatedClient) -> None:
+    boards = [models.BoardSize(pits=4, seeds=3)]
+    wanted = models.NewTournament(
+        name="Cup", format_=models.Format.SWISS, game=models.GameKind.KALAH, later_boards=boards
+    )
     cup = expect(models.TournamentSummary, create_tournament.sync(client=client, body=wanted))
-    entered = expect(models.OneEntered, enter_tournament.sync(cup.id, client=client, body=models.NewEntrant()))
+    entered = expect(models.OneEntered, enter_tournament.sync(cup.id, client=client, body=models.NewEntrant(bot=1)))
     assert entered.player.name in expect(str, get_results_sheet.sync(cup.id, client=STRANGER))
+    series = expect(models.SeriesPart, cup.series).id
+    assert len(expect(models.Series, get_series.sync(series, client=STRANGER)).boards) == 2
+    assert entered.player.name in expect(str, get_series_sheet.sync(series, client=STRANGER))
+    with socket_at(f"/tournaments/{cup.id}/ws") as socket:
+        socket.send(json.dumps(models.FollowFollowerCommand().to_dict()))
+        frame = models.ReceivedFollowerFrame.from_dict({"frame": json.loads(socket.recv())}).frame
+        assert expect(models.ViewFollowerFrame, frame).view.counts.entrants == 1
 
 
 def downloads_a_backup_and_pictures(client: AuthenticatedClient, room: UUID) -> None:
@@ -163,6 +198,9 @@ def downloads_a_backup_and_pictures(client: AuthenticatedClient, room: UUID) -> 
         draw_qr_code.sync(client=STRANGER, body=models.QrText("x")),
     ]:
         assert b"<svg" in expect(File, picture).payload.read()
+    with socket_at(f"/matches/{room}/embed/ws") as socket:
+        frame = models.ReceivedEmbedFrame.from_dict({"frame": json.loads(socket.recv())}).frame
+        assert isinstance(expect(models.BoardEmbedFrame, frame).position, models.MancalaPosition)
 
 
 def changes_one_setting_at_a_time(client: AuthenticatedClient) -> None:
@@ -188,7 +226,9 @@ def main() -> None:
     room = plays_a_game(client)
     hears_of_results(client, room)
     exports_and_imports(client, room)
-    reads_a_class_list_and_sheets(client)
+    reads_a_class_list(client)
+    sets_a_fixture(client)
+    holds_a_series(client)
     downloads_a_backup_and_pictures(client, room)
     changes_one_setting_at_a_time(client)
     survives_a_later_server(client)

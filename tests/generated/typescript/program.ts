@@ -42,7 +42,7 @@ function fromTheFuture(text: string): string {
 /** Plays to the end, and says what it has met. */
 async function play(room: string, token: string, alter = (text: string) => text) {
   const socket = new WebSocket(`${baseUrl.replace('http', 'ws')}/rooms/${room}/ws`);
-  const messages = on(socket, 'message');
+  const messages = on(socket, 'message', { close: ['close'] });
   const send = (command: Schemas['Command']) => socket.send(JSON.stringify(command));
   const met = { game: '', lifted: 0, steps: new Set<string>(), otherFrames: new Set<string>() };
   await once(socket, 'open');
@@ -131,8 +131,10 @@ async function downloadsABackupAndAPicture(api: Api, id: string) {
 
 async function followsTheFeed(api: Api, id: string) {
   const { token } = await ok(api.POST('/me/tokens', { body: { name: 'Results', scope: 'read' } }));
-  const { matches } = await ok(clientOf(token).GET('/matches/feed'));
-  assert.equal(matches[0].id, id);
+  const after = (cursor?: string) => ok(clientOf(token).GET('/matches/feed', { params: { query: { cursor } } }));
+  let page = await after();
+  while (page.matches.length === 0) page = await after(page.next);
+  assert.equal(page.matches[0].id, id);
 }
 
 async function survivesALaterServer(api: Api, token: string) {
