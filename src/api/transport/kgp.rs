@@ -72,7 +72,7 @@ pub(crate) async fn connect_agent(
     let site_url = site_url_of_upgrade(&app, request.headers());
     let arrival = Arrival { address, header, site_url, heartbeat: app.heartbeat };
     upgrade(app, request, async move |app, socket| {
-        let mut agent = AgentSocket { socket, read_failure: None };
+        let mut agent = AgentSocket { socket, is_mid_line: false, read_failure: None };
         app.kgp.serve(&mut agent, arrival, &app.stopping).await;
         let usual_reason = if app.stopping.is_cancelled() { CloseReason::Restarting } else { CloseReason::Done };
         agent.socket.close(&app, &agent.read_failure.unwrap_or(usual_reason), None).await;
@@ -118,6 +118,7 @@ impl Transport for TcpStream {
 
 struct AgentSocket {
     socket: Socket,
+    is_mid_line: bool,
     /// It decides the close code.
     read_failure: Option<CloseReason>,
 }
@@ -125,8 +126,11 @@ struct AgentSocket {
 impl Transport for AgentSocket {
     async fn read_more(&mut self, unread: &mut Vec<u8>) -> Option<()> {
         match self.socket.receive().await {
-            // A frame ends a line, whether or not it says so.
-            Ok(Incoming::Text(text)) => unread.extend(text.bytes().chain([b'\n'])),
+            // A frame ends a line, whether or not it says so. But the client kgpc sends a line in pieces, its id first.
+            Ok(Incoming::Text(text)) => {
+                self.is_mid_line = (self.is_mid_line || text.parse::<u64>().is_ok()) && !text.ends_with('\n');
+                unread.extend(text.bytes().chain((!self.is_mid_line).then_some(b'\n')));
+            }
             Ok(Incoming::Binary | Incoming::Pong(_)) => {}
             Err(close_reason) => {
                 self.read_failure = Some(close_reason);

@@ -251,11 +251,10 @@ async fn an_agent_that_has_spent_its_storage_budget_gets_no_more_free_play() {
 async fn an_agent_whose_room_the_database_has_lost_gets_another() {
     let server = start(&Database::sqlite(), "30s").await;
     let mut agent = Agent::over_tcp(&server).await.join("Solo", "secret").await;
-    let (id, board) = agent.state().await;
+    let state = agent.state().await;
     let lost = agent.room.clone();
     server.database.execute("DELETE FROM events; DELETE FROM rooms").await;
-    let pit = board[3..7].iter().position(|seeds| *seeds > 0).unwrap() + 1;
-    agent.answer(&id, &format!("@ID move {pit}\n@ID yield")).await;
+    agent.play(state).await;
     agent.state().await;
     assert_ne!(agent.room, lost);
 }

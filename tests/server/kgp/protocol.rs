@@ -118,3 +118,13 @@ async fn whoever_has_a_token_can_have_its_agent_forgotten(database: Database) {
     author.send("set auth:token one\nmode freeplay\n").await;
     assert_ne!(ladder(&server, |all| all.len() == 1).await[0]["player"]["id"], id);
 }
+
+#[tokio::test]
+async fn a_line_that_begins_with_a_bare_id_may_span_frames() {
+    let server = start(&Database::sqlite(), "5s").await;
+    let mut agent = Agent::over_websocket(&server).await;
+    for frame in ["3", "@2", " ping", " ", "\r\n", "5 ping"] {
+        agent.send(frame).await;
+    }
+    assert_eq!([agent.line().await.unwrap(), agent.line().await.unwrap()], ["2@3 pong", "4@5 pong"]);
+}
