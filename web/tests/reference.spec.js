@@ -37,7 +37,7 @@ test('the reference leads to a route whose example runs, and loads nothing from 
   await expectAccessible(page);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(PHONE.viewport.width);
 
-  await goTo(page, '/reference/sockets/room');
+  await goTo(page, `${server.url}/reference/sockets/room`);
   await page.getByText('"type": "joined"').press('Enter');
   await expect(card(page, 'What the server sends')).toContainText('Fields of setup');
   const origins = await page.evaluate(() => performance.getEntriesByType('resource').map(({ name }) => name));

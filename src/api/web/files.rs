@@ -32,7 +32,7 @@ pub(super) const REVALIDATE: &str = "no-cache";
 
 const MANIFEST: &str = "manifest.json";
 /// How the names begin of the files that only the browser itself, a link's preview or another site's frame asks for.
-const NOT_FOR_PAGES: [&str; 4] = ["worker", "embed/", "images/preview-", "images/icon-512"];
+const NOT_FOR_PAGES: [&str; 5] = ["worker", "embed/", "reference/", "images/preview-", "images/icon-512"];
 
 #[derive(Embed)]
 #[folder = "web/static"]

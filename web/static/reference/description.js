@@ -1,4 +1,5 @@
 import { ApiError, request } from '../lib/api.js';
+import { href } from '../lib/paths.js';
 
 /**
  * The part of JSON Schema that the server's descriptions use.
@@ -38,11 +39,14 @@ import { ApiError, request } from '../lib/api.js';
 /**
  * @typedef {object} Description
  * @property {string} guide In Markdown.
+ * @property {string} socketGuide
  * @property {{ name: string, description: string }[]} topics
  * @property {Route[]} routes
  * @property {Channel[]} channels
  * @property {Record<string, Schema>} schemas
  */
+
+export const apiUrl = () => location.origin + href('/api/v1');
 
 /** @type {Description | undefined} */
 let loaded;
@@ -61,7 +65,8 @@ export async function loadDescription(signal) {
     return sockets.channels[channel].messages[message].payload;
   };
   loaded = {
-    guide: rest.info.description,
+    guide: rest.info.description.replace(/^API=.*/m, `API=${apiUrl()}`),
+    socketGuide: sockets.info.description,
     topics: rest.tags,
     routes: Object.entries(rest.paths).flatMap(([path, methods]) =>
       Object.entries(methods).map(([method, operation]) => ({ ...operation, method: method.toUpperCase(), path })),

@@ -1,8 +1,7 @@
 import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
-import { href } from '../lib/paths.js';
 import { setTitle } from '../lib/router.js';
-import { loadDescription, mediaTypes, needsToken, orMissing } from './description.js';
+import { apiUrl, loadDescription, mediaTypes, needsToken, orMissing } from './description.js';
 import { curlCommands } from './example.js';
 import { bodyView, fieldList } from './fields.js';
 import { codeBlock, markdown } from './markdown.js';
@@ -55,7 +54,7 @@ export async function render({ params, signal }) {
     wayBack(route.tags[0]),
     h('header.stack.tight', h('h1', h('code', title)), markdown(route.summary), markdown(route.description)),
     access(route),
-    card(t('reference.example'), curlCommands(route, schemas, location.origin + href('/api/v1')).map(codeBlock)),
+    card(t('reference.example'), curlCommands(route, schemas, apiUrl()).map(codeBlock)),
     PLACES.map((place) => parameters(route, place, schemas)),
     route.requestBody && card(t('reference.body'), bodies(route.requestBody.content, schemas)),
     answers.map(([status, { description, content }]) =>

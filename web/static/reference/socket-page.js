@@ -11,7 +11,7 @@ export const styles = ['reference/reference.css'];
 
 /** @param {import('../lib/router.js').PageContext} context */
 export async function render({ params, signal }) {
-  const { channels, schemas } = await loadDescription(signal);
+  const { channels, schemas, socketGuide } = await loadDescription(signal);
   const channel = orMissing(channels.find(({ name }) => name === params.name));
   setTitle(channel.address);
   return h(
@@ -21,5 +21,6 @@ export async function render({ params, signal }) {
     codeBlock(location.origin.replace('http', 'ws') + channel.address),
     card(t('reference.fromClient'), bodyView(channel.fromClient, schemas)),
     card(t('reference.fromServer'), bodyView(channel.fromServer, schemas)),
+    h('article.card', markdown(socketGuide)),
   );
 }
