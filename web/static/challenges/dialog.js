@@ -7,12 +7,13 @@ import { clockField, gameChips, gameOptions, rulesFields, settable } from '../se
 import { checkbox, form } from '../ui/controls.js';
 import { openDialog } from '../ui/dialog.js';
 
-/** @type {(title: string, mayBeRated: boolean, send: (setup: object) => Promise<unknown>) => Promise<void>} */
-export async function askForGame(title, mayBeRated, send) {
+/** @type {(title: string, mayBeRated: boolean, send: (setup: object) => Promise<unknown>, mayBePublic?: boolean) => Promise<void>} */
+export async function askForGame(title, mayBeRated, send, mayBePublic = false) {
   const options = await gameOptions();
   const setup = {
     game: DEFAULT_GAME,
     rated: false,
+    public: false,
     rules: {},
     clock: /** @type {Wire.Clock | null} */ ({ initial_s: 600, increment_s: 5 }),
   };
@@ -38,6 +39,7 @@ export async function askForGame(title, mayBeRated, send) {
       gameChips(t('players.game'), setup.game, (game) => reset({ game })),
       clockField(setup.clock, (clock) => (setup.clock = clock)),
       mayBeRated ? checkbox(t('rated'), false, (rated) => reset({ rated })) : h('small', t('rated.needs')),
+      mayBePublic && checkbox(t('challenge.makePublic'), false, (checked) => (setup.public = checked)),
       fair.element,
       rules,
       h('button.primary', t('players.propose')),

@@ -3,6 +3,7 @@ import { gameName } from '../games/index.js';
 import { api } from '../lib/api.js';
 import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
+import { href } from '../lib/paths.js';
 import { describeSetup } from '../setup/describe.js';
 import { accountBadge, isMe } from '../ui/accounts.js';
 import { button } from '../ui/controls.js';
@@ -11,31 +12,46 @@ import { button } from '../ui/controls.js';
 export const describeChallenge = (setup) =>
   [gameName(setup.game), t(setup.rated ? 'rated' : 'friendly'), describeSetup(setup)].join(' · ');
 
+/** What a challenge says to its target. @param {Wire.Challenge} challenge */
+export function receivedText({ from: { name }, fixture }) {
+  if (!fixture) return t('challenge.received', { name });
+  const { opponent } = fixture;
+  return opponent ? t('challenge.fixture', { name, opponent: opponent.name }) : t('challenge.seat', { name });
+}
+
 /**
  * An open one, with the buttons that answer it.
  * @param {Wire.Challenge} challenge
  * @param {(challenge: Wire.Challenge, own: boolean) => void} update Given the server's answer.
  */
 export function challengeItem(challenge, update) {
-  const { id, from, to, bot } = challenge;
+  const { id, from, to, bot, fixture } = challenge;
   /** @type {(method: string, path: string) => () => Promise<void>} */
   const send = (method, path) => async () => update(await api(method, path, { repeatable: true }), true);
   const accept = send('POST', `/challenges/${id}/accept`);
   const dismiss = send('DELETE', `/challenges/${id}`);
-  const mine = isMe(from);
+  const mine = isMe(from) && !fixture;
   const title = !to
     ? t(bot ? 'seek.nobody' : 'seek.looking')
-    : t(mine ? 'challenge.sent' : 'challenge.received', { name: (mine ? to : from).name });
+    : mine
+      ? t('challenge.sent', { name: to.name })
+      : receivedText(challenge);
   return h(
     'div.item.wraps',
     h(
       'span',
-      h('strong', title, ' ', to && accountBadge(mine ? to : from)),
-      h('small', describeChallenge(to ? challenge : { ...challenge, rules: {} })),
+      h('strong', title, ' ', to && !fixture && accountBadge(mine ? to : from)),
+      h(
+        'small',
+        describeChallenge(to ? challenge : { ...challenge, rules: {} }),
+        challenge.public && ` · ${t('challenge.public')}`,
+      ),
     ),
     h(
       'div.row',
-      !mine && button(t('challenge.accept'), accept, { kind: 'primary' }),
+      // The room shows whether the opponent is there, before a seat is taken.
+      fixture && h('a.button.primary', { href: href(`/r/${fixture.room}`) }, t('challenge.open')),
+      !mine && !fixture && button(t('challenge.accept'), accept, { kind: 'primary' }),
       bot ? button(t('seek.bot', { level: bot }), accept, { kind: 'primary' }) : null,
       button(t(mine ? 'cancel' : 'challenge.decline'), dismiss),
     ),

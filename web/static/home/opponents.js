@@ -21,7 +21,7 @@ const openInbox = async () => (await loadPart(() => import('../inbox/panel.js'))
 
 /** Whether a challenge to or from this player is open. @param {Wire.Opponent} opponent */
 function standing({ player }) {
-  const open = [...challenges.values()];
+  const open = [...challenges.values()].filter(({ fixture }) => !fixture);
   if (open.some(({ from }) => from.id === player.id)) return 'received';
   return open.some(({ to }) => to?.id === player.id) ? 'sent' : null;
 }

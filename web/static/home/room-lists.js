@@ -31,7 +31,7 @@ const item = ({ path, names, about, badge, urgent }) =>
 /** @type {(room: Wire.RoomSummary, badge: string, note?: string) => Row} */
 const roomRow = (room, badge, note) => ({
   path: `/r/${room.id}`,
-  names: room.players.map((player) => player?.name ?? t('home.free')),
+  names: room.players.map((player) => player?.name ?? t(room.fixture ? 'home.awaited' : 'home.free')),
   about: [gameName(room.game), describeClock(room.clock), room.fair_start && t('rule.fair'), note]
     .filter(Boolean)
     .join(' · '),

@@ -1,4 +1,5 @@
 // What happens on the page when a challenge opens or closes.
+import { receivedText } from '../challenges/list-item.js';
 import { isTyping } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href, sitePath } from '../lib/paths.js';
@@ -38,7 +39,9 @@ function isAwaited(challenge, own) {
 
 /** @param {{ challenge: Wire.Challenge, own: boolean }} change `own` is true if this tab asked for it. */
 export function challengeChanged({ challenge, own }) {
-  const { id, from, to, status, room } = challenge;
+  const { id, from, to, status, room, fixture } = challenge;
+  // Taking a reserved seat need not begin the game.
+  if (fixture && status !== 'open') return;
   if (!to && status !== 'cancelled') lastSeek = id;
   const other = isMe(from) ? to : from;
   if (status === 'open') {
@@ -46,7 +49,7 @@ export function challengeChanged({ challenge, own }) {
     if (own && to) toast(t('challenge.sent', { name: to.name }));
     if (isMe(from)) return;
     playSound('turn');
-    announce(t('challenge.received', { name: from.name }));
+    announce(receivedText(challenge));
   } else if (room) {
     if (isOnScreen(room)) return;
     playSound('turn');

@@ -14,7 +14,8 @@ export const endedGames = () => kept.get() ?? [];
 
 /** @param {Room} room As it last stood. */
 export function addEnded(room) {
-  if (room.status !== 'playing' || seen.has(room.id)) return;
+  const wasAwaited = room.status === 'playing' || (room.status === 'waiting' && room.fixture);
+  if (!wasAwaited || seen.has(room.id)) return;
   kept.set([room, ...endedGames().filter(({ id }) => id !== room.id)].slice(0, MOST_KEPT));
 }
 

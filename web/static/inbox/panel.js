@@ -101,11 +101,11 @@ export async function openInbox() {
     sections.turns.show(now.turns, turnItem);
     sections.offers.show(now.offers, offerItem);
     sections.chats.show(now.chats, chatItem);
-    sections.ended.show(now.ended, (room) => roomLink(room, opponent(room)));
+    sections.ended.show(now.ended, (room) => roomLink(room, opponent(room) || t('inbox.off')));
     sections.seeks.show(now.seeks, answerable);
     sections.sending.show(outbox.waiting(), sendingItem);
     sections.sent.show(
-      [...challenges.values()].filter(({ from, to }) => to && isMe(from)),
+      [...challenges.values()].filter(({ from, to, fixture }) => to && isMe(from) && !fixture),
       answerable,
     );
     empty.hidden = elements.some(({ hidden }) => !hidden);

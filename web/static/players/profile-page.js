@@ -42,8 +42,11 @@ async function playerActions(player, signal) {
   /** @type {Wire.BlockList | null} */
   const list = session.get() && (await api('GET', '/me/blocks', { signal }).catch(() => null));
   const challenge = () =>
-    askForGame(t('challenge.title', { name: player.name }), hasAccount() && Boolean(player.account), (setup) =>
-      propose('/challenges', { ...setup, to: player.id }),
+    askForGame(
+      t('challenge.title', { name: player.name }),
+      hasAccount() && Boolean(player.account),
+      (setup) => propose('/challenges', { ...setup, to: player.id }),
+      true,
     );
   const report = async () => (await loadPart(() => import('../reports/dialog.js'))).reportName(player);
   /** @param {Wire.BlockLevel} [level] */

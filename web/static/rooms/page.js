@@ -144,7 +144,9 @@ class RoomPage {
   }
 
   get #names() {
-    return tellApart((this.room.state ?? this.room.match).players.map((player) => player?.name ?? t('room.free')));
+    const { state, match } = this.room;
+    const empty = (/** @type {number} */ seat) => t(match.reserved?.[seat] ? 'room.reserved' : 'room.free');
+    return tellApart((state ?? match).players.map((player, seat) => player?.name ?? empty(seat)));
   }
 
   /** @param {boolean} moved */
@@ -216,11 +218,14 @@ class RoomPage {
     const { seat, presence, match } = room;
     const waiting = state.status === 'waiting';
     const host = state.players.find(Boolean)?.name ?? '';
-    refill(
-      table.cover,
-      waiting && [seat, host],
-      () => waiting && (seat === null ? joinCard(room, host) : this.#invitation()),
-    );
+    if (match.reserved && state.players.includes(null))
+      refill(table.cover, [state.seq, state.players, room.connection], () => this.#card(() => import('./fixture.js')));
+    else
+      refill(
+        table.cover,
+        waiting && [seat, host],
+        () => waiting && (seat === null ? joinCard(room, host) : this.#card(() => import('./sharing.js'))),
+      );
     const [first, second] = this.#names;
     const given = seat !== null && state.more_time && state.more_time.ms * state.more_time.given[1 - seat];
     const facts = [
@@ -235,9 +240,10 @@ class RoomPage {
     this.alertTurn(waiting ? game : `${first} – ${second} · ${game}`, myTurn ? t('turn.you') : '');
   }
 
-  #invitation() {
+  /** @param {() => Promise<import('../lib/router.js').Part<Room>>} load */
+  #card(load) {
     const slot = h('div.slot');
-    mountParts([() => import('./sharing.js')], slot, this.room);
+    mountParts([load], slot, this.room);
     return slot;
   }
 

@@ -17,6 +17,11 @@ export default {
   'challenge.declined': '{name} declined your challenge.',
   'challenge.expired': 'Your challenge was not answered in time.',
   'challenge.begun': 'Your game with {name} has begun.',
+  'challenge.public': 'Public',
+  'challenge.makePublic': 'Public: anyone can find this game',
+  'challenge.fixture': '{name} has set you a game against {opponent}',
+  'challenge.seat': '{name} has kept you a seat in a game',
+  'challenge.open': 'Go to the game',
   'seek.found': 'An opponent is found, and your game has begun.',
   'seek.ended': 'Your search for an opponent has ended.',
 };

@@ -17,6 +17,11 @@ export default {
   'challenge.declined': 'Tinanggihan ni {name} ang hamon mo.',
   'challenge.expired': 'Hindi nasagot sa oras ang hamon mo.',
   'challenge.begun': 'Nagsimula na ang laro ninyo ni {name}.',
+  'challenge.public': 'Pampubliko',
+  'challenge.makePublic': 'Pampubliko: makikita ng kahit sino ang larong ito',
+  'challenge.fixture': 'Itinakda ka ni {name} na lumaban kay {opponent}',
+  'challenge.seat': 'Ipinaglaan ka ni {name} ng upuan sa isang laro',
+  'challenge.open': 'Pumunta sa laro',
   'seek.found': 'May kalaban ka na, at nagsimula na ang laro.',
   'seek.ended': 'Natapos na ang paghahanap mo ng kalaban.',
 };

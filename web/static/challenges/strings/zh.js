@@ -17,6 +17,11 @@ export default {
   'challenge.declined': '{name} 拒绝了你的挑战。',
   'challenge.expired': '你的挑战已过期。',
   'challenge.begun': '你和 {name} 的对局开始了。',
+  'challenge.public': '公开',
+  'challenge.makePublic': '公开：任何人都能找到这场对局',
+  'challenge.fixture': '{name} 为你安排了与 {opponent} 的对局',
+  'challenge.seat': '{name} 在一场对局中为你留了座位',
+  'challenge.open': '前往对局',
   'seek.found': '已找到对手，对局开始了。',
   'seek.ended': '匹配已结束。',
 };

@@ -16,6 +16,7 @@ export default {
   'home.seat1': 'My opponent does',
   'home.public': 'Public: anyone can find this game',
   'home.mine': 'Your games',
+  'home.awaited': 'Not here yet',
   'home.free': 'Free seat',
   'home.yourTurn': 'Your turn',
   'home.mine.playing': 'Their turn',

@@ -16,6 +16,7 @@ export default {
   'home.seat1': 'Ang kalaro ko',
   'home.public': 'Pampubliko: makikita ito ng kahit sino',
   'home.mine': 'Mga laro mo',
+  'home.awaited': 'Wala pa',
   'home.free': 'Bakante',
   'home.yourTurn': 'Tira mo na',
   'home.mine.playing': 'Tira niya',

@@ -16,6 +16,7 @@ export default {
   'home.seat1': '对手',
   'home.public': '公开：任何人都能找到本局',
   'home.mine': '你的对局',
+  'home.awaited': '尚未入座',
   'home.free': '空位',
   'home.yourTurn': '轮到你了',
   'home.mine.playing': '等对方走',

@@ -5,6 +5,7 @@ export default {
   'inbox.turns': 'Your turn',
   'inbox.offers': 'Offers',
   'inbox.chats': 'Messages',
+  'inbox.off': 'Called off',
   'inbox.ended': 'Ended',
   'inbox.seeks': 'Quick pairing',
   'inbox.sending': 'Waiting to be sent',

@@ -5,6 +5,7 @@ export default {
   'inbox.turns': 'Tira mo na',
   'inbox.offers': 'Mga alok',
   'inbox.chats': 'Mga mensahe',
+  'inbox.off': 'Hindi itinuloy',
   'inbox.ended': 'Natapos',
   'inbox.seeks': 'Mabilisang tapatan',
   'inbox.sending': 'Ipapadala pa',

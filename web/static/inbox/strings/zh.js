@@ -5,6 +5,7 @@ export default {
   'inbox.turns': '轮到你了',
   'inbox.offers': '提议',
   'inbox.chats': '消息',
+  'inbox.off': '对局取消',
   'inbox.ended': '已结束',
   'inbox.seeks': '快速匹配',
   'inbox.sending': '等待发送',

@@ -1,5 +1,6 @@
 export default {
   'room.free': 'Free seat',
+  'room.reserved': 'Reserved',
   'room.leaving': 'You are leaving this game',
   'room.waiting': 'Waiting for an opponent',
   'room.fair': 'Uneven on purpose: best play is a draw.',

@@ -1,5 +1,6 @@
 export default {
   'room.free': 'Bakanteng upuan',
+  'room.reserved': 'Nakalaan',
   'room.leaving': 'Aalis ka na sa larong ito',
   'room.waiting': 'Naghihintay ng kalaro',
   'room.fair': 'Sadyang hindi pantay: tabla kapag walang mali.',

@@ -1,5 +1,6 @@
 export default {
   'room.free': '空位',
+  'room.reserved': '已预留',
   'room.leaving': '你正在退出这局棋',
   'room.waiting': '等待对手',
   'room.fair': '棋盘特意不对称：双方不失误即和棋。',
