@@ -44,9 +44,10 @@ INSERT INTO ratings (player, game, rating, deviation, volatility, games, rated_a
     FROM numbers WHERE n < {players};
 INSERT INTO tokens (hash, player, created_at) VALUES ({token}, id(2, 7), 0);
 INSERT INTO events (room, seq, at, body) SELECT c.id, seq, c.at, body FROM clones c CROSS JOIN logs WHERE room = model;
-INSERT INTO matches SELECT at, id, 'kalah', listed, first, second, winner, reason, ply, NULL, NULL FROM clones;
-INSERT INTO participations SELECT first, at, id, second, 'kalah', coalesce(2 - 2 * winner, 1), listed FROM clones
-    UNION ALL SELECT second, at, id, first, 'kalah', coalesce(2 * winner, 1), listed FROM clones;
+INSERT INTO matches SELECT at, id, 'kalah', listed, first, second, winner, reason, ply, NULL, NULL, 0, NULL, TRUE
+    FROM clones;
+INSERT INTO participations SELECT first, at, id, second, 'kalah', coalesce(2 - 2 * winner, 1), listed, 0 FROM clones
+    UNION ALL SELECT second, at, id, first, 'kalah', coalesce(2 * winner, 1), listed, 0 FROM clones;
 DELETE FROM totals;
 INSERT INTO totals SELECT player, game, half_points, count(*) FROM participations WHERE half_points IS NOT NULL
     GROUP BY player, game, half_points;

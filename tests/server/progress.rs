@@ -138,7 +138,7 @@ async fn a_period_and_the_time_played_are_exact(database: Database) {
 
     // More games than are read at once.
     let copies = "WITH RECURSIVE copies (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM copies WHERE n < 400) \
-        INSERT INTO participations SELECT player, finished_at - n, id, opponent, game, half_points, listed \
+        INSERT INTO participations SELECT player, finished_at - n, id, opponent, game, half_points, listed, category \
         FROM participations CROSS JOIN copies";
     database.execute(copies).await;
     let ana = &get("/progress").await.ok()["pupils"][0];

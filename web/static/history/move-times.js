@@ -25,7 +25,7 @@ function formatSpan(ms) {
   return words.format(ms / length);
 }
 
-/** @param {string} [cause] */
+/** @param {string | null} [cause] */
 const causeBadge = (cause) =>
   cause &&
   h(
