@@ -67,16 +67,27 @@ async fn each_caller_hears_what_is_theirs_to_see(database: Database) {
         (&ana, "my_fixtures=true", vec![], vec![]),
         (&ana, "game=sungka&rated=false", vec![&unlisted], vec![]),
         (&ana, by_cy.as_str(), vec![&open], vec![]),
-        (&ana, "rated=true", vec![], vec![]),
-        (&ana, "free_play=true", vec![], vec![]),
-        (&ana, of_a_tournament.as_str(), vec![], vec![]),
         (&ana, "cursor=now", vec![], vec![]),
     ] {
         let page = two.get(&format!("/matches/feed?{query}")).by(caller).await.ok();
         assert_eq!(json!([ids(&page["matches"]), ids(&page["called_off"])]), json!([matches, called_off]), "{query}");
     }
 
-    database.execute(&format!("INSERT INTO hidden_matches (room) VALUES ({})", database.id(&open))).await;
+    let (open_id, unlisted_id) = (database.id(&open), database.id(&unlisted));
+    database.execute(&format!("UPDATE matches SET category = 1, tournament = id WHERE id = {open_id}")).await;
+    database.execute(&format!("UPDATE matches SET category = 2 WHERE id = {unlisted_id}")).await;
+    for (query, matches) in [
+        ("", vec![&open, &played]),
+        ("rated=true", vec![&open]),
+        ("rated=false", vec![&played]),
+        (of_a_tournament.as_str(), vec![&open]),
+        ("free_play=true", vec![&unlisted]),
+    ] {
+        let page = two.get(&format!("/matches/feed?{query}")).by(&ana).await.ok();
+        assert_eq!(json!(ids(&page["matches"])), json!(matches), "{query}");
+    }
+
+    database.execute(&format!("INSERT INTO hidden_matches (room) VALUES ({open_id})")).await;
     assert_eq!(after(two, &start, "&wait_s=0").await["matches"], json!([]));
     two.get("/matches/feed?my_fixtures=true").await.assert_refused(401, "unauthorized", "needs a token");
     two.get("/matches/feed?wait_s=26").await.assert_refused(400, "bad_request", "0 to 25");

@@ -198,12 +198,20 @@ async fn what_may_be_reserved_and_how_much_for_one_player() {
     let server = Server::start(&Database::sqlite()).await;
     let [league, ana, bo, cy] = server.guests(["League", "Ana", "Bo", "Cy"]).await;
     let nobody = uuid::Uuid::new_v4();
+    let [agent, banned] = server.guests(["Agent", "Banned"]).await;
+    server.database.execute("UPDATE players SET kind = 'agent' WHERE name = 'Agent'").await;
+    let voided = server.fixture(&league, [&banned, &cy], json!({})).await;
+    server.sit_down(&voided, &banned).await.ok();
+    assert!(server.command(&["players", "ban", &banned.id]).await.status.success());
+    comes_to_be(&server, &voided, "cancelled").await;
     for (reserved, room, status, cause) in [
         (json!([ana.id, ana.id]), json!({}), 400, "twice"),
         (json!([ana.id]), json!({}), 400, "reserved"),
         (json!([ana.id, bo.id]), json!({"seat": 0}), 400, "leave out seat"),
         (json!([ana.id, bo.id]), json!({"bot": 1}), 400, "exactly one"),
         (json!([BOT_1, null]), json!({"bot": 2}), 400, "two built-in bots"),
+        (json!([ana.id, agent.id]), json!({}), 400, "KGP agent"),
+        (json!([ana.id, banned.id]), json!({}), 403, "can't open this room"),
         (json!([ana.id, nobody]), json!({}), 404, "no player"),
         (json!([ana.id, bo.id]), json!({"rated": true}), 403, "between accounts"),
     ] {

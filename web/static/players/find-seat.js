@@ -30,7 +30,8 @@ export function offerSwitch(id) {
 /** @param {import('../table/panel.d.ts').PanelContext['room']} room */
 export function openSeatHelp({ match, state }) {
   const seated = (state ?? match).players;
-  const switches = seated.map((player) => player && switchButton(player.id, () => dialog.close()));
+  const ids = seated.map((player, seat) => player?.id ?? match.reserved?.[seat]);
+  const switches = ids.map((id) => id && switchButton(id, () => dialog.close()));
   const codePage = `${href('/signin')}#${new URLSearchParams({ room: match.id })}`;
   const dialog = openDialog(
     t('watching.mine'),

@@ -79,6 +79,8 @@ function resignButton(room) {
  */
 export function actions(room) {
   const { state, seat } = room;
+  // A fixture's card lies over this place until its game begins.
+  if (room.match.reserved && state?.players.includes(null)) return null;
   if (state?.status === 'finished') return afterGame(room, state);
   if (seat === null || state?.status !== 'playing') return null;
   return [
