@@ -27,7 +27,7 @@ impl Players {
         let name = checked_name(&new.name)?.ok_or_else(no_name)?.to_owned();
         let player = caller.player.id;
         let (_locked, mut tx) = self.limits.player_locks.begin(&self.store, &[player]).await?;
-        // This node may not have heard of a new password, a deletion or a ban yet. The new token would outlive the first two.
+        // This node may not have heard of a new password or a deletion yet, which the new token would outlive.
         if !tx.has_token(player, &caller.token).await? {
             return Err(unknown_token());
         }
