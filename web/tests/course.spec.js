@@ -27,7 +27,7 @@ test('a lecturer runs a course on two boards, and a student withdraws and comes 
   await lecturer.getByRole('link', { name: 'Run a tournament of agents' }).click();
   await lecturer.getByLabel('Name of the tournament').fill('Final');
   await lecturer.getByLabel('Boards').fill('3x2, 3 × 1');
-  await lecturer.getByText('Round robin', { exact: true }).click();
+  await lecturer.getByRole('radio', { name: 'Round robin' }).check();
   await lecturer.getByLabel('Two games for each pairing').uncheck();
   await press(lecturer, 'Create the tournament');
   await press(lecturer, 'Add agents');

@@ -86,7 +86,7 @@ export async function render({ params, signal }) {
       h(
         'header.stack.tight',
         h('div.row', h('h1', h('bdi', series.name)), statusBadge(series)),
-        h('p.muted', `${t('series.results')} · ${t(`format.${series.format}`)}`),
+        h('p.muted', `${t(`format.${series.format}`)} · ${series.boards.map(({ size }) => sizeText(size)).join(', ')}`),
         currentBoard(series),
       ),
       h('section.card.stack.tight.results', table(series), h('small', t('series.scoring'))),
