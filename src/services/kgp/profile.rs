@@ -1,12 +1,13 @@
 //! Who an agent says that it is.
 
-use sha2::{Digest, Sha256};
 use uuid::Uuid;
 
 use super::Agents;
 use crate::{
     domain::names::{LONGEST_NAME, as_one_line, is_visible},
+    services::players::agent_token_hash,
     store::{PlayerKind, SecretHash, Store, StoreError},
+    support::net::Address,
     wire::{Player, Problem},
 };
 
@@ -32,14 +33,16 @@ impl Profile {
             "info:name" => self.name = truncated(value, LONGEST_NAME),
             "info:authors" | "info:author" => self.authors = truncated(value, LONGEST_DETAIL),
             "info:description" => self.description = truncated(value, LONGEST_DETAIL),
-            "auth:token" => self.token = Some(Sha256::digest(value).into()),
+            "auth:token" => self.token = Some(agent_token_hash(value)),
             _ => {}
         }
     }
 
     /// Deletes the agent that has this token, if any, unless it is banned. A connection that used it goes on with none.
-    pub async fn forget(&mut self, agents: &Agents, token: &str) -> Result<(), Problem> {
-        let token: SecretHash = Sha256::digest(token).into();
+    /// Each try counts as a guess, since a right one can't be undone.
+    pub async fn forget(&mut self, agents: &Agents, token: &str, address: Address) -> Result<(), Problem> {
+        agents.limits.agent_tokens.admit(&address)?;
+        let token = agent_token_hash(token);
         self.token.take_if(|own| *own == token);
         match agents.store.unbanned_agent_with_token(&token).await? {
             Some(agent) => agents.departures.delete(agent).await,

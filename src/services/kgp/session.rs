@@ -42,6 +42,7 @@ enum Mode {
 
 struct Session<'a, L> {
     agents: &'a Agents,
+    address: Address,
     channel: Channel<'a, L>,
     liveness: Liveness,
     admission: Admission,
@@ -56,6 +57,7 @@ impl Agents {
     pub(crate) async fn serve(&self, transport: &mut impl Transport, arrival: Arrival, stopping: &CancellationToken) {
         let mut session = Session {
             agents: self,
+            address: arrival.address,
             channel: Channel::new(transport),
             liveness: Liveness::new(arrival.heartbeat, self.move_time()),
             admission: Admission::new(arrival.header),
@@ -173,8 +175,8 @@ impl<L: Transport> Session<'_, L> {
                 self.channel.send_error(line.id, "auth:token must not be empty").await?
             }
             "auth:forget" => {
-                if self.profile.forget(self.agents, &value).await.is_err() {
-                    self.channel.send_error(line.id, "the database is unavailable: send it again").await?;
+                if let Err(problem) = self.profile.forget(self.agents, &value, self.address).await {
+                    self.channel.send_error(line.id, &problem.detail).await?;
                 }
             }
             "info:comment" => {

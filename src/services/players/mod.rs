@@ -42,7 +42,7 @@ pub(crate) use membership::{Access, ShownToken};
 pub(crate) use name::check_name_lock;
 use parking_lot::Mutex;
 pub(crate) use permits::PERMIT_LIFE;
-pub(crate) use secret::{code_hash, looks_scoped, new_code, new_token, token_hash};
+pub(crate) use secret::{agent_token_hash, code_hash, looks_scoped, new_code, new_token, token_hash};
 pub(crate) use setup::SETUP_LINK_MINUTES;
 use tokio::sync::Notify;
 use uuid::Uuid;

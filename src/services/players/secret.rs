@@ -31,6 +31,11 @@ pub(crate) fn token_hash(token: &str) -> SecretHash {
     Sha256::digest(token.trim()).into()
 }
 
+/// For a KGP agent's `auth:token`, which its author chooses, so that every character counts.
+pub(crate) fn agent_token_hash(token: &str) -> SecretHash {
+    Sha256::digest(token).into()
+}
+
 /// 50 bits, such as `7KQM-X2RD-94`.
 pub(crate) fn new_code() -> String {
     code_of(&rand::random::<[u8; 10]>())

@@ -1,12 +1,12 @@
 //! All that an agent's own token can do over HTTP: list its entries, withdraw it, and let an organiser enter it again.
 
-use sha2::{Digest, Sha256};
 use uuid::Uuid;
 
 use super::{Tournaments, no_such_tournament};
 use crate::{
     domain::tournament::TournamentState,
-    store::{SecretHash, database_is_down},
+    services::players::agent_token_hash,
+    store::database_is_down,
     support::net::Address,
     wire::{AgentEntries, AgentEntry, Code, Player, Problem, TournamentStatus},
 };
@@ -19,9 +19,8 @@ impl Tournaments {
     /// Every try counts, so that the limit doesn't tell a right guess from a wrong one.
     pub(crate) async fn identify_agent(&self, token: &str, address: Address) -> Result<Player, Problem> {
         self.limits.agent_tokens.admit(&address)?;
-        let hash: SecretHash = Sha256::digest(token).into();
         let unknown = || Code::Forbidden.because("no agent has this auth_token").with_cause("agent_unknown");
-        self.store.agent_by_token(&hash).await?.ok_or_else(unknown)
+        self.store.agent_by_token(&agent_token_hash(token)).await?.ok_or_else(unknown)
     }
 
     pub(crate) async fn entries_of_agent(&self, agent: Player) -> Result<AgentEntries, Problem> {

@@ -120,6 +120,18 @@ async fn whoever_has_a_token_can_have_its_agent_forgotten(database: Database) {
 }
 
 #[tokio::test]
+async fn guesses_at_a_token_to_forget_are_limited() {
+    let server = start(&Database::sqlite(), "5s").await;
+    let mut agent = Agent::over_tcp(&server).await;
+    let guesses = String::from_iter((1..=500).map(|id| format!("{id} set auth:forget guess{id}\n")));
+    agent.send(&format!("{guesses}ping\n")).await;
+    let refusal = agent.line().await.unwrap();
+    let (ids, cause) = refusal.split_once(" error ").unwrap_or_else(|| panic!("{refusal}"));
+    assert!(cause.contains("tries at an agent's token"), "{refusal}");
+    assert!(ids.strip_prefix("2@").unwrap().parse::<u32>().unwrap() > 300, "{refusal}");
+}
+
+#[tokio::test]
 async fn a_line_that_begins_with_a_bare_id_may_span_frames() {
     let server = start(&Database::sqlite(), "5s").await;
     let mut agent = Agent::over_websocket(&server).await;
