@@ -89,6 +89,15 @@ async fn only_game(server: &Server, cup: &Cup, loser: &Guest) -> String {
     room
 }
 
+/// Of a query with one match at most, which the feed must give too.
+async fn listed_and_in_feed(server: &Server, caller: Option<&Guest>, query: &str) -> usize {
+    let request = server.get(&format!("/matches/feed?{query}"));
+    let answer = if let Some(caller) = caller { request.by(caller).await } else { request.await };
+    let found = listed(server, caller, query).await;
+    assert_eq!(ids(&answer.ok()["matches"]), found, "{query}");
+    found.len()
+}
+
 async fn a_tournaments_id_opens_its_games_but_for_the_hidden(database: Database) {
     let server = Server::start(&database).await;
     let (ana, bo) = (&server.guest("Ana").await, &server.guest("Bo").await);
@@ -98,7 +107,7 @@ async fn a_tournaments_id_opens_its_games_but_for_the_hidden(database: Database)
     }
     let game = only_game(&server, &cup, bo).await;
     finished(&server, [ana, bo], json!({"game": "kalah"}), "resign").await;
-    assert!(listed(&server, None, "").await.is_empty());
+    assert_eq!(listed_and_in_feed(&server, None, "").await, 0);
     let (a, b) = (&ana.id, &bo.id);
     for (more, count) in [
         (String::new(), 1),
@@ -114,11 +123,12 @@ async fn a_tournaments_id_opens_its_games_but_for_the_hidden(database: Database)
         assert_eq!(found, vec![game.clone(); count], "{more}");
     }
     let query = format!("tournament={}", cup.id);
+    assert_eq!(listed_and_in_feed(&server, None, &query).await, 1);
     assert_eq!(server.get(&format!("/matches?{query}")).await.ok()["matches"][0]["tournament"], cup.id);
     assert_eq!(server.get(&format!("/players/{a}/totals?{query}")).await.ok()["games"][0]["wins"], 1);
     database.execute(&format!("INSERT INTO hidden_matches VALUES ({})", database.id(&game))).await;
     for (caller, count) in [(None, 0), (Some(&cup.organiser), 0), (Some(ana), 1)] {
-        assert_eq!(listed(&server, caller, &query).await.len(), count);
+        assert_eq!(listed_and_in_feed(&server, caller, &query).await, count);
     }
 
     let cup = Cup::create(&server, json!({"show_up_s": 600})).await;
@@ -127,8 +137,9 @@ async fn a_tournaments_id_opens_its_games_but_for_the_hidden(database: Database)
     let pupil = Guest::from_session(&server.post("/sessions", json!({"code": class["pupils"][0]["code"]})).await.ok());
     only_game(&server, &cup, &pupil).await;
     for (caller, count) in [(None, 0), (Some(ana), 0), (Some(&cup.organiser), 1), (Some(&pupil), 1)] {
-        assert_eq!(listed(&server, caller, &format!("tournament={}", cup.id)).await.len(), count);
+        assert_eq!(listed_and_in_feed(&server, caller, &format!("tournament={}", cup.id)).await, count);
     }
+    assert_eq!(listed_and_in_feed(&server, Some(&cup.organiser), "").await, 0);
 }
 
 async fn the_releases_matches_are_filtered_too(database: Database) {

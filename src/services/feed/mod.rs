@@ -6,6 +6,7 @@ use std::{borrow::Cow, sync::Arc, time::Duration};
 
 use tokio::time::{Instant, timeout_at};
 use tokio_util::sync::CancellationToken;
+use uuid::Uuid;
 
 use self::latest::{ENTRIES_AT_ONCE, Latest};
 use crate::{
@@ -65,10 +66,17 @@ fn cursor_expired() -> Problem {
         .because("the cursor is older than all that the feed keeps: catch up by /matches, and go on without a cursor")
 }
 
-/// What `/matches` would show, and the caller's fixtures.
-fn is_visible(entry: &FeedEntry, Visibility { caller, only_listed }: Visibility) -> bool {
-    let is_own = caller.is_some() && (entry.players.contains(&caller) || entry.opener == caller);
-    is_own || (entry.is_match && !entry.is_withheld && (entry.is_listed || !only_listed))
+/// What `/matches` would show to a caller who names this tournament or none, and the caller's fixtures.
+fn is_visible(entry: &FeedEntry, Visibility { caller, only_listed }: Visibility, tournament: Option<Uuid>) -> bool {
+    let is_caller = |player: Option<Uuid>| caller.is_some() && player == caller;
+    if entry.players.into_iter().any(is_caller) || is_caller(entry.opener) {
+        return true;
+    }
+    let is_named = tournament.is_some() && entry.tournament == tournament;
+    entry.is_match
+        && !entry.is_taken_down
+        && (entry.is_listed || !only_listed || is_named)
+        && (!entry.has_class_only_pupil || (is_named && is_caller(entry.organiser)))
 }
 
 fn is_wanted(entry: &FeedEntry, filter: &FeedFilter, reader: Reader) -> bool {
@@ -121,7 +129,9 @@ impl Feed {
             };
             let only_listed = !self.settings.current().lists_all_matches;
             let visibility = Visibility { caller: reader.player, only_listed };
-            reading.take(&entries, size, |entry| is_wanted(entry, filter, reader) && is_visible(entry, visibility));
+            reading.take(&entries, size, |entry| {
+                is_wanted(entry, filter, reader) && is_visible(entry, visibility, filter.tournament)
+            });
             full_reads += u32::from(reading.more);
             if !reading.found.is_empty() || reading.went_back || full_reads == MOST_READS {
                 break;

@@ -45,12 +45,14 @@ pub(crate) struct FeedEntry {
     /// A fixture's, if they may list it.
     pub opener: Option<Uuid>,
     pub tournament: Option<Uuid>,
+    /// The tournament's.
+    pub organiser: Option<Uuid>,
     pub is_rated: bool,
     pub is_free_play: bool,
     /// Whether it is public or rated.
     pub is_listed: bool,
-    /// Whether it was taken down, or a class-only pupil played in it.
-    pub is_withheld: bool,
+    pub is_taken_down: bool,
+    pub has_class_only_pupil: bool,
 }
 
 fn feed_entry(row: &Row) -> Result<FeedEntry, StoreError> {
@@ -62,10 +64,12 @@ fn feed_entry(row: &Row) -> Result<FeedEntry, StoreError> {
         players: [row.get("player0")?, row.get("player1")?],
         opener: row.get("opener")?,
         tournament: row.get("tournament")?,
+        organiser: row.get("organiser")?,
         is_rated: row.get("is_rated")?,
         is_free_play: row.get("is_free_play")?,
         is_listed: row.get("is_listed")?,
-        is_withheld: row.get("is_withheld")?,
+        is_taken_down: row.get("is_taken_down")?,
+        has_class_only_pupil: row.get("has_class_only_pupil")?,
     })
 }
 
@@ -126,9 +130,10 @@ impl Store {
              coalesce(m.player0, f.player0) AS player0, coalesce(m.player1, f.player1) AS player1, m.tournament, \
              coalesce(m.category = $3, f.rated, FALSE) AS is_rated, coalesce(m.category = $4, FALSE) AS is_free_play, \
              coalesce(m.listed, FALSE) AS is_listed, \
-             (0 < (SELECT count(*) FROM hidden_matches h WHERE h.room = e.room) OR ",
+             (SELECT t.organiser FROM tournaments t WHERE t.id = m.tournament) AS organiser, \
+             0 < (SELECT count(*) FROM hidden_matches h WHERE h.room = e.room) AS is_taken_down, ",
             any_class_only!("m.player0, m.player1"),
-            ") AS is_withheld, CASE WHEN f.room IS NOT NULL AND "
+            " AS has_class_only_pupil, CASE WHEN f.room IS NOT NULL AND "
         );
         let query = sql(columns).push(OPENER_MAY_LIST).push(
             " THEN f.opener END AS opener FROM (SELECT * FROM feed WHERE place >= $1 ORDER BY place LIMIT $2) AS e \
