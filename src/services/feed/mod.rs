@@ -167,12 +167,12 @@ impl Feed {
         if found.is_empty() {
             return Ok(page);
         }
-        let places = Vec::from_iter(found.iter().filter(|entry| entry.is_match).map(|entry| entry.place));
-        let called_off = Vec::from_iter(found.iter().filter(|entry| !entry.is_match).map(|entry| entry.room));
+        let (matches, called_off): (Vec<_>, Vec<_>) = found.into_iter().partition(|entry| entry.is_match);
+        let called_off = Vec::from_iter(called_off.iter().map(|entry| entry.room));
         let store = self.store.clone();
         let read = async move {
             Ok(FeedPage {
-                matches: store.feed_matches(places).await?,
+                matches: store.feed_matches(&matches).await?,
                 called_off: store.fixtures(&called_off).await?,
                 ..page
             })

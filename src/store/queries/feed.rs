@@ -11,6 +11,7 @@ use uuid::Uuid;
 
 use super::{
     class_rules::any_class_only,
+    damage::unless_damaged,
     fixtures::OPENER_MAY_LIST,
     history::{COLUMNS, summary},
     match_categories::Category,
@@ -37,6 +38,7 @@ pub(crate) type FeedPlace = i64;
 pub(crate) struct FeedEntry {
     pub place: FeedPlace,
     pub room: Uuid,
+    finished_at: Millis,
     /// False for a fixture that never began.
     pub is_match: bool,
     /// None if the match has been deleted, and then nobody hears of it.
@@ -59,6 +61,7 @@ fn feed_entry(row: &Row) -> Result<FeedEntry, StoreError> {
     Ok(FeedEntry {
         place: row.get("place")?,
         room: row.get("room")?,
+        finished_at: row.get("finished_at")?,
         is_match: row.get("is_match")?,
         game: row.get::<Option<&str>>("game")?.and_then(|game| game.parse().ok()),
         players: [row.get("player0")?, row.get("player1")?],
@@ -126,7 +129,7 @@ impl Store {
     /// Oldest first. None if `after` itself is not in the feed.
     pub(crate) async fn feed_after(&self, after: FeedPlace, limit: u32) -> Result<Option<Vec<FeedEntry>>, StoreError> {
         let columns = concat!(
-            "SELECT e.place, e.room, m.id IS NOT NULL AS is_match, coalesce(m.game, f.game) AS game, \
+            "SELECT e.place, e.room, e.finished_at, m.id IS NOT NULL AS is_match, coalesce(m.game, f.game) AS game, \
              coalesce(m.player0, f.player0) AS player0, coalesce(m.player1, f.player1) AS player1, m.tournament, \
              coalesce(m.category = $3, f.rated, FALSE) AS is_rated, coalesce(m.category = $4, FALSE) AS is_free_play, \
              coalesce(m.listed, FALSE) AS is_listed, \
@@ -150,14 +153,23 @@ impl Store {
         }
     }
 
-    /// The matches in these places, oldest first, leaving out those that can't be read.
-    pub(crate) async fn feed_matches(&self, places: Vec<FeedPlace>) -> Result<Vec<MatchSummary>, StoreError> {
+    /// These entries' matches, oldest first, leaving out those that can't be read.
+    pub(crate) async fn feed_matches(&self, entries: &[FeedEntry]) -> Result<Vec<MatchSummary>, StoreError> {
         let query = sql(COLUMNS).push(
             "FROM feed e CROSS JOIN matches m WHERE m.finished_at = e.finished_at AND m.id = e.room AND e.place IN ",
         );
-        let rows = self.fetch(query.push_list(places).push(" ORDER BY e.place")).await?;
-        let calendar = self.calendar();
-        Ok(rows.iter().filter_map(|row| summary(row, &calendar).ok()).collect())
+        let places = Vec::from_iter(entries.iter().map(|entry| entry.place));
+        let rows = self.fetch(query.push_list(places).push(" ORDER BY e.place")).await;
+        let read: Result<Vec<_>, _> =
+            rows.and_then(|rows| rows.iter().map(|row| summary(row, &self.calendar())).collect());
+        if let Some(matches) = unless_damaged(read)? {
+            return Ok(matches);
+        }
+        let mut matches = Vec::new();
+        for entry in entries {
+            matches.extend(self.readable_summary((entry.finished_at, entry.room)).await?);
+        }
+        Ok(matches)
     }
 }
 

@@ -76,11 +76,19 @@ impl Store {
             matches => return matches,
         }
         let mut matches = Vec::new();
-        for (finished_at, id) in self.match_keys(query, limit).await? {
-            let summary = self.match_summary(finished_at, id).await.map_err(|error| self.report_if_damage(id, error));
-            matches.push(((finished_at, id), unless_damaged(summary)?.flatten()));
+        for key in self.match_keys(query, limit).await? {
+            matches.push((key, self.readable_summary(key).await?));
         }
         Ok(matches)
+    }
+
+    /// None if the match is gone, or is damaged, which is reported.
+    pub(super) async fn readable_summary(
+        &self,
+        (finished_at, id): MatchKey,
+    ) -> Result<Option<MatchSummary>, StoreError> {
+        let summary = self.match_summary(finished_at, id).await.map_err(|error| self.report_if_damage(id, error));
+        Ok(unless_damaged(summary)?.flatten())
     }
 
     /// Newest first.

@@ -141,6 +141,26 @@ async fn a_zeroed_page_spoils_only_the_rooms_on_it() {
 }
 
 #[tokio::test]
+async fn the_feed_goes_past_a_zeroed_page_of_events() {
+    let database = Database::sqlite();
+    let mut server = Server::start_with(&database, &["--no-rate-limits"]).await;
+    let guests = [server.guest("Ana").await, server.guest("Bo").await];
+    const GAMES: usize = 30;
+    for _ in 0..GAMES {
+        let mut table = game(&server, &guests, json!({"game": "kalah", "public": true}), 0).await;
+        table.act(1, json!({"type": "resign"})).await;
+    }
+    server.terminate().await;
+    let leaves = leaves(&database, "events").await;
+    zero(&database, &[leaves[leaves.len() / 2]]).await;
+    server.restart().await;
+    let read = async |path: &str| BTreeSet::from_iter(ids(server.get(path).await.ok()["matches"].as_array().unwrap()));
+    let listed = read("/matches").await;
+    assert!((1..GAMES).contains(&listed.len()), "{listed:?}");
+    assert_eq!(read("/matches/feed").await, listed);
+}
+
+#[tokio::test]
 async fn a_game_that_cannot_be_written_stops_no_other_and_no_deletion() {
     let mut server = Server::start(&Database::sqlite()).await;
     let [mut stuck, mut other] =
