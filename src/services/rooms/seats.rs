@@ -46,10 +46,21 @@ impl Rooms {
             ratings::check_player(newcomer)?;
         }
         let players = [room.expected_players()[seat.other()], Some(newcomer.id)];
-        if Box::pin(self.store.is_barred(Seating::at_join(&room.settings, players))).await? {
+        if Box::pin(self.store.is_barred(Seating::at_join(&room.settings, players))).await?
+            || Box::pin(self.is_kept_from_opener(room, seat, newcomer.id)).await?
+        {
             return Err(seat_not_open());
         }
         Ok(())
+    }
+
+    /// Whoever takes a fixture's unreserved seat must be someone for whom its opener could have reserved it.
+    async fn is_kept_from_opener(&self, room: &Room, seat: Seat, newcomer: Uuid) -> Result<bool, Problem> {
+        if !room.is_fixture() || room.expected_players()[seat].is_some() {
+            return Ok(false);
+        }
+        let opener = self.store.fixture_opener(room.id).await?;
+        Ok(self.store.is_barred(Seating::of([opener, Some(newcomer)])).await?)
     }
 
     /// A socket's `join`, for a player who has no socket.

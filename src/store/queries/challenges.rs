@@ -193,7 +193,9 @@ impl Tx {
         self.execute(sql(CANCEL).push(between).bind(now).bind(pair[0]).bind(pair[1])).await.map(drop)
     }
 
+    /// And the fixtures that the player has opened.
     pub(super) async fn cancel_challenges_of(&mut self, player: Uuid, now: Millis) -> Result<(), StoreError> {
+        self.void_fixtures_of(player).await?;
         self.execute(sql(CANCEL).push("(maker = $2 OR target = $2 OR rival = $2)").bind(now).bind(player))
             .await
             .map(drop)

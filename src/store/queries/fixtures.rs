@@ -142,10 +142,17 @@ impl Store {
         self.fetch_ids(query.push_bind(" ORDER BY room DESC LIMIT ", limit)).await
     }
 
-    /// The fixtures that still wait, though a ban, a block, a deletion or a class's rule has cancelled a challenge.
+    pub(crate) async fn fixture_opener(&self, room: Uuid) -> Result<Option<Uuid>, StoreError> {
+        Ok(self.fetch_ids(sql("SELECT opener AS id FROM fixtures WHERE room = $1").bind(room)).await?.pop())
+    }
+
+    /// The fixtures that still wait, though a ban, a block, a deletion or a class's rule has cancelled a challenge, or
+    /// their opener is gone.
     pub(crate) async fn void_fixtures(&self, limit: u32) -> Result<Vec<Uuid>, StoreError> {
         let query = "SELECT c.fixture AS id FROM challenges c WHERE c.status = 'cancelled' AND c.fixture IS NOT NULL \
-                     AND 0 < (SELECT count(*) FROM rooms r WHERE r.id = c.fixture) LIMIT $1";
+                     AND 0 < (SELECT count(*) FROM rooms r WHERE r.id = c.fixture) \
+                     UNION SELECT f.room FROM fixtures f WHERE f.status = 'void' \
+                     AND 0 < (SELECT count(*) FROM rooms r WHERE r.id = f.room) LIMIT $1";
         self.fetch_ids(sql(query).bind(limit)).await
     }
 }
@@ -180,6 +187,12 @@ impl Tx {
         let query = "SELECT count(*) AS total FROM challenges \
                      WHERE maker = $1 AND target = $2 AND status = 'open' AND fixture IS NOT NULL";
         Ok(self.fetch(sql(query).bind(opener).bind(player)).await?.remove(0).get::<i64>("total")? as u32)
+    }
+
+    /// Has their waiting fixtures cancelled, also those with no open challenge. The status lasts until the room's event.
+    pub(super) async fn void_fixtures_of(&mut self, opener: Uuid) -> Result<(), StoreError> {
+        let update = sql("UPDATE fixtures SET status = 'void' WHERE opener = $1 AND status = 'waiting'");
+        self.execute(update.bind(opener)).await.map(drop)
     }
 
     /// Gives the heir the fixtures that the guest opened, and the guest's part in any fixture's open challenges.

@@ -13,6 +13,7 @@ on_both_databases!(
     only_its_players_can_sit_and_its_opener_sees_the_result,
     it_is_declined_or_cancelled_and_counts_for_its_opener_alone,
     blocks_deletions_merges_and_classes_are_respected,
+    an_unreserved_seat_is_kept_from_whom_its_opener_is,
 );
 
 const BOT_1: &str = "00000000-0000-8000-8000-000000000001";
@@ -191,6 +192,34 @@ async fn blocks_deletions_merges_and_classes_are_respected(database: Database) {
     }
     assert_eq!(one.get("/me/fixtures").by(&ana).await.ok()["fixtures"], json!([]));
     assert_eq!(ids(&challenges(one, gil).await).len(), 1);
+}
+
+async fn an_unreserved_seat_is_kept_from_whom_its_opener_is(database: Database) {
+    let server = Server::start(&database).await;
+    let [teacher, stranger, leaver, ana, bo] = server.guests(["Teacher", "Stranger", "Leaver", "Ana", "Bo"]).await;
+    let [pupil] = Class::create(&server, &teacher, ["Fe"]).await.pupils;
+    let open =
+        async |opener: &Guest, reserved: Value| text(&server.try_fixture(opener, reserved, json!({})).await.ok()["id"]);
+    block(&server, &ana, &stranger).await;
+    let (empty, with_bot) = (open(&stranger, json!([null, null])).await, open(&stranger, json!([BOT_1, null])).await);
+    let pupils_own = open(&pupil, json!([null, null])).await;
+    for (room, player) in [(&empty, &pupil), (&with_bot, &pupil), (&empty, &ana), (&pupils_own, &bo)] {
+        server.sit_down(room, player).await.assert_refused(403, "forbidden", "not open to you");
+    }
+    server.sit_down(&open(&teacher, json!([BOT_1, null])).await, &pupil).await.ok();
+
+    // None of these has an open challenge, and only the game that has begun outlasts its opener.
+    let (answered, begun) = (open(&leaver, json!([bo.id, null])).await, open(&leaver, json!([bo.id, null])).await);
+    for (room, player) in [(&answered, &bo), (&begun, &bo), (&begun, &ana)] {
+        server.sit_down(room, player).await.ok();
+    }
+    server.api("DELETE", "/me").json(json!({})).by(&leaver).await.ok();
+    assert!(server.command(&["players", "ban", &stranger.id]).await.status.success());
+    for room in [&answered, &empty, &with_bot] {
+        comes_to_be(&server, room, "cancelled").await;
+    }
+    assert_eq!(read(&server, &begun).await["status"], "playing");
+    assert_eq!(read(&server, &pupils_own).await["status"], "waiting");
 }
 
 #[tokio::test]
