@@ -68,7 +68,7 @@ fn preview(previewed: &Previewed, asked_ply: Option<usize>) -> Preview {
 }
 
 /// A preview's title and description.
-fn describe(Previewed { played, names, .. }: &Previewed) -> (String, String) {
+fn describe(Previewed { played, names, has_started }: &Previewed) -> (String, String) {
     let game = played.game.title();
     let names = Seat::BOTH.map(|seat| names[seat].as_deref());
     let clock = match played.clock {
@@ -79,6 +79,9 @@ fn describe(Previewed { played, names, .. }: &Previewed) -> (String, String) {
         Some(Clock::Correspondence { days_per_move: 1 }) => "A day a move".to_owned(),
         Some(Clock::Correspondence { days_per_move }) => format!("{days_per_move} days a move"),
     };
+    if !has_started && played.result.is_some() {
+        return (format!("A game of {game}"), "It was called off before it started.".to_owned());
+    }
     if played.status == Status::Waiting && played.reserved.is_some() {
         return (format!("A game of {game}"), format!("{clock}. It has not started yet."));
     }

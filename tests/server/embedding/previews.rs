@@ -47,4 +47,9 @@ async fn a_fixture_is_no_invitation_and_has_no_board_until_both_have_joined() {
         server.join(id, player).await;
     }
     assert!(server.request("GET", &format!("/r/{id}")).await.text.contains("picture.png?ply=0"));
+
+    let declined = server.fixture(&opener, [&ana, &bo], json!({})).await;
+    server.api("DELETE", &format!("/fixtures/{declined}")).by(&bo).await.ok();
+    let page = server.request("GET", &format!("/r/{declined}")).await.text;
+    assert!(page.contains("It was called off before it started."), "{page}");
 }
