@@ -104,6 +104,16 @@ impl HeavyReads {
         answer.await.map_err(|_| Code::Unavailable.because("the read failed"))?
     }
 
+    /// A turn that reads nothing.
+    pub(crate) async fn compute_in_turn<T: Send + 'static>(
+        self: &Arc<Self>,
+        reader: Reader,
+        job: impl FnOnce() -> Result<T, Problem> + Send + 'static,
+    ) -> Result<T, Problem> {
+        let reads = self.clone();
+        self.in_turn(reader, async move { reads.compute(job).await? }).await
+    }
+
     async fn wait_for_turn(&self, reader: Reader) -> Turn {
         let first_of_reader = self.readers.of(reader).lock_owned().await;
         let first_of_address = self.addresses.of(reader.address).lock_owned().await;

@@ -21,7 +21,7 @@ impl Embedding {
         let view = View::new(format, query.side, query.width, query.height)?;
         let played = self.started_match(id, reader).await?;
         let is_over = played.result.is_some();
-        let scene = self.compute(reader, move || Scene::of_match(&played, query.ply)).await?;
+        let scene = self.heavy_reads.compute_in_turn(reader, move || Scene::of_match(&played, query.ply)).await?;
         Ok((Picture { scene, view }, is_over))
     }
 
@@ -32,20 +32,11 @@ impl Embedding {
         reader: Reader,
     ) -> Result<Picture, Problem> {
         let view = View::new(format, query.side, query.width, query.height)?;
-        Ok(Picture { scene: self.compute(reader, move || Scene::of_query(&query)).await?, view })
+        Ok(Picture { scene: self.heavy_reads.compute_in_turn(reader, move || Scene::of_query(&query)).await?, view })
     }
 
     /// A page of many pictures doesn't hold up its reader's other reads.
     pub(crate) async fn draw(&self, picture: Picture, reader: Reader) -> Result<Vec<u8>, Problem> {
-        self.compute(reader.in_bulk(), move || Ok(picture.draw())).await
-    }
-
-    async fn compute<T: Send + 'static>(
-        &self,
-        reader: Reader,
-        job: impl FnOnce() -> Result<T, Problem> + Send + 'static,
-    ) -> Result<T, Problem> {
-        let heavy_reads = self.heavy_reads.clone();
-        self.heavy_reads.in_turn(reader, async move { heavy_reads.compute(job).await? }).await
+        self.heavy_reads.compute_in_turn(reader.in_bulk(), move || Ok(picture.draw())).await
     }
 }

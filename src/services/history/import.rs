@@ -144,7 +144,7 @@ impl History {
     ) -> Result<ImportReport, Problem> {
         self.admit_import(importer, &limits).await?;
         let reader = Reader::new(address, Some(importer)).in_bulk();
-        let imports = self.compute_in_turn(reader, move || Import::all_in(&file)).await?;
+        let imports = self.heavy_reads.compute_in_turn(reader, move || Import::all_in(&file)).await?;
         // Each is a millisecond older than the one before, so that a list keeps the file's order.
         let now = self.store.now();
         let times = (now - imports.len() as Millis + 1..now + 1).rev();

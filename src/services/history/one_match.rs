@@ -89,7 +89,7 @@ impl History {
                 return Ok(None);
             }
             let write = move || Ok((next_items(&mut standings)?, standings));
-            let (page, standings) = history.compute_in_turn(reader, write).await?;
+            let (page, standings) = history.heavy_reads.compute_in_turn(reader, write).await?;
             Ok(Some((page, (history, standings))))
         });
         Ok(stream::iter([Ok(first)]).chain(rest).chain(stream::iter([Ok(b"]}".to_vec())])))
@@ -97,15 +97,6 @@ impl History {
 
     /// The position after a line of play that is not stored.
     pub(crate) async fn play_line(&self, line: Line, reader: Reader) -> Result<Standing, Problem> {
-        self.compute_in_turn(reader, move || standing_after(&line.setup(), &line.moves)).await
-    }
-
-    pub(super) async fn compute_in_turn<T: Send + 'static>(
-        &self,
-        reader: Reader,
-        job: impl FnOnce() -> Result<T, Problem> + Send + 'static,
-    ) -> Result<T, Problem> {
-        let heavy_reads = self.heavy_reads.clone();
-        self.heavy_reads.in_turn(reader, async move { heavy_reads.compute(job).await? }).await
+        self.heavy_reads.compute_in_turn(reader, move || standing_after(&line.setup(), &line.moves)).await
     }
 }
