@@ -89,7 +89,7 @@ pub(crate) struct InvitationCheck {
 }
 
 #[derive(Deserialize, ToSchema)]
-#[schema(examples(json!({"name": "Ana"})))]
+#[schema(examples(json!({}), json!({"name": "Ana"})))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct NewGuest {
     /// Up to 64 characters in any script, with no control characters. Left out or blank, one is made up.

@@ -16,8 +16,15 @@ test('the reference leads to a route whose example runs, and loads nothing from 
   server,
   visit,
 }) => {
+  // A guest can't take an account's name, so the first examples must not depend on one being free.
+  await server.api('POST', '/accounts', { name: 'Ana', password: 'a long enough password' });
   const page = await visit('/reference', PHONE);
   await expectAccessible(page);
+  const [, guideBody] = /guests -d '(.*?)'/.exec(await page.locator('article').textContent());
+  expect(await server.api('POST', '/guests', JSON.parse(guideBody))).toHaveProperty('token');
+  await page.getByRole('link', { name: 'GET /players?name=' }).click();
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('GET /players');
+  await page.goBack();
   const runExample = async (title, variables) => {
     await page.getByLabel('Search the routes').fill(title);
     await page.getByRole('link', { name: new RegExp(`^${title} `) }).click();

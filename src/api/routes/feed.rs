@@ -18,9 +18,10 @@ pub(super) fn routes() -> OpenApiRouter<App> {
 
 /// Hear of matches as they finish, resuming from a cursor.
 ///
-/// Ask again and again, each time with the last answer's `next` as the `cursor`. The server answers as soon as there is
-/// something new, or with empty lists after `wait_s`, so give your client a longer timeout than that. Each match comes
-/// once, in the same order on every node, and a cursor outlasts restarts. Asking with the same cursor again is safe.
+/// It is a long poll, which serves in place of a webhook. Ask again and again, each time with the last answer's `next`
+/// as the `cursor`. The server answers as soon as there is something new, or with empty lists after `wait_s`, so give
+/// your client a longer timeout than that. Each match comes once, in the same order on every node, and a cursor
+/// outlasts restarts. Asking with the same cursor again is safe.
 ///
 /// It has the matches that `GET /matches` would list for the caller, but for imports, and also the fixtures that the
 /// caller opened. Agents' free play is left out unless asked for. A fixture that never began comes in `called_off`.

@@ -84,6 +84,13 @@ export async function loadDescription(signal) {
 }
 
 /**
+ * The route that a description calls by such words as `GET /players?name=`.
+ * @param {string} words
+ */
+export const routeNamed = (words) =>
+  loaded?.routes.find(({ method, path }) => `${method} ${path}` === words.split('?')[0]);
+
+/**
  * What an address named, or the page for an address that names nothing.
  * @type {<Found>(found: Found | undefined) => Found}
  */

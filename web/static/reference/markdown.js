@@ -1,16 +1,27 @@
 // The little Markdown that the server's descriptions use. Everything else stays text.
 import { h } from '../lib/dom.js';
+import { href } from '../lib/paths.js';
+import { routeNamed } from './description.js';
 
 /** Code, a link, or a Rust item's name in brackets. */
 const INLINE = /`([^`]+)`|\[([^\]]+)\]\(([^)\s]+)\)|\[`([^`]+)`\]/;
 
-/** @type {(text: string) => import('../lib/dom.js').Children} */
-export function inline(text) {
+/** @type {(text: string) => HTMLElement} */
+const plainCode = (text) => h('code', text);
+
+/** Code that names a route leads to its page. @type {(text: string) => HTMLElement} */
+function linkedCode(text) {
+  const route = routeNamed(text);
+  return route ? h('a', { href: href(`/reference/routes/${route.operationId}`) }, plainCode(text)) : plainCode(text);
+}
+
+/** @type {(text: string, showCode?: typeof plainCode) => import('../lib/dom.js').Children} */
+export function inline(text, showCode = plainCode) {
   const found = INLINE.exec(text);
   if (!found) return [text];
   const [whole, code, label, target, item] = found;
-  const part = label ? h('a', { href: target }, inline(label)) : h('code', code ?? item);
-  return [text.slice(0, found.index), part, inline(text.slice(found.index + whole.length))];
+  const part = label ? h('a', { href: target }, inline(label)) : showCode(code ?? item);
+  return [text.slice(0, found.index), part, inline(text.slice(found.index + whole.length), showCode)];
 }
 
 /** @type {(text: string) => HTMLElement} */
@@ -20,11 +31,11 @@ export const codeBlock = (text) => h('pre', h('code', text));
 function block(text) {
   if (text.startsWith('## ')) return h('h2', inline(text.slice(3)));
   const marker = /^(?:-|\d+\.) /m;
-  if (text.search(marker) !== 0) return h('p', inline(text));
+  if (text.search(marker) !== 0) return h('p', inline(text, linkedCode));
   const items = text.split(marker).slice(1);
   return h(
     text.startsWith('-') ? 'ul' : 'ol',
-    items.map((item) => h('li', inline(item))),
+    items.map((item) => h('li', inline(item, linkedCode))),
   );
 }
 

@@ -12,7 +12,10 @@ const TAGS: &[(&str, &str)] = &[
     ("players", "Guests, accounts, tokens and devices, and players' profiles and ratings."),
     ("rooms", "The games on offer. Open a room for yourself or for two others, and play over a socket or plain HTTP."),
     ("history", "Matches: lists, the feed of results, positions, records, exports and imports."),
-    ("embedding", "Show a live board, a replay or a picture of a position on a page of your own."),
+    (
+        "embedding",
+        "Show a live board or a replay on your own page, by `/embed/{id}` in an `iframe`, or any position as a picture.",
+    ),
     ("lobby", "Find an opponent by a challenge or quick pairing, and hear of your games on the event stream."),
     (
         "tournaments",
