@@ -10,8 +10,9 @@ test('a fixture is joined or declined by its players alone, and a challenge can 
     ['League', 'Ana', 'Ben'].map((name) => server.api('POST', '/guests', { name })),
   );
   const reserved = [first.player.id, second.player.id];
-  const open = async () => (await server.api('POST', '/rooms', { game: 'kalah', reserved }, league.token)).id;
-  const room = await open();
+  const open = async (clock) =>
+    (await server.api('POST', '/rooms', { game: 'kalah', reserved, clock }, league.token)).id;
+  const room = await open({ initial_s: 3600 });
   const other = await visit(`/r/${room}`, PHONE);
   await expect(other.locator('.cover')).toContainText('The seats are reserved.');
   await expect(other.locator('[data-join]')).toHaveCount(0);
@@ -28,9 +29,11 @@ test('a fixture is joined or declined by its players alone, and a challenge can 
   await expect(ana.getByRole('dialog')).toContainText('League has set you a game against Ben');
   await ana.getByRole('link', { name: 'Go to the game' }).click();
   await expect(ana.locator('[data-join]')).toBeInViewport();
+  await expect(other.getByText('Is this your game?')).toBeVisible();
+  await expect(ana.getByText('Is this your game?')).toBeHidden();
   await expectAccessible(ana);
   await ana.locator('[data-join]').click();
-  await expect(ana.locator('.cover')).toContainText('You have joined.');
+  await expect(ana.locator('.cover')).toContainText('You have joined. This game is timed');
   await expect(other.locator('.cover')).toContainText('Ana has joined.');
   await expect(other.locator('.plate .name')).toHaveText(['Ana', 'Reserved']);
   await server.api('POST', `/rooms/${room}/join`, undefined, second.token);
@@ -42,4 +45,15 @@ test('a fixture is joined or declined by its players alone, and a challenge can 
   await press(ana, 'Decline');
   await ana.getByRole('dialog').getByRole('button', { name: 'Decline' }).click();
   await expect(ana.locator('.cover')).toContainText('Ana declined this game.');
+
+  const dismissed = await open();
+  const status = async () => (await server.api('GET', `/fixtures/${dismissed}`)).status;
+  const question = ana.getByRole('dialog', { name: 'Call this game off?' });
+  await ana.getByRole('button', { name: /^Inbox/ }).click();
+  await press(ana, 'Decline');
+  await question.getByRole('button', { name: 'Cancel' }).click();
+  expect(await status()).toBe('waiting');
+  await press(ana, 'Decline');
+  await question.getByRole('button', { name: 'Decline' }).click();
+  await expect.poll(status).toBe('declined');
 });

@@ -7,6 +7,7 @@ import { href } from '../lib/paths.js';
 import { describeSetup } from '../setup/describe.js';
 import { accountBadge, isMe } from '../ui/accounts.js';
 import { button } from '../ui/controls.js';
+import { confirmAction } from '../ui/dialog.js';
 
 /** @param {Parameters<typeof describeSetup>[0] & { rated: boolean }} setup */
 export const describeChallenge = (setup) =>
@@ -19,6 +20,9 @@ export function receivedText({ from: { name }, fixture }) {
   return opponent ? t('challenge.fixture', { name, opponent: opponent.name }) : t('challenge.seat', { name });
 }
 
+/** Its players can't set a fixture again, as they can a challenge. @param {string} label */
+export const confirmCallOff = (label) => confirmAction(t('challenge.off.title'), t('challenge.off.text'), label);
+
 /**
  * An open one, with the buttons that answer it.
  * @param {Wire.Challenge} challenge
@@ -30,6 +34,9 @@ export function challengeItem(challenge, update) {
   const send = (method, path) => async () => update(await api(method, path, { repeatable: true }), true);
   const accept = send('POST', `/challenges/${id}/accept`);
   const dismiss = send('DELETE', `/challenges/${id}`);
+  const decline = async () => {
+    if (!fixture || (await confirmCallOff(t('challenge.decline')))) await dismiss();
+  };
   const mine = isMe(from) && !fixture;
   const title = !to
     ? t(bot ? 'seek.nobody' : 'seek.looking')
@@ -53,7 +60,7 @@ export function challengeItem(challenge, update) {
       fixture && h('a.button.primary', { href: href(`/r/${fixture.room}`) }, t('challenge.open')),
       !mine && !fixture && button(t('challenge.accept'), accept, { kind: 'primary' }),
       bot ? button(t('seek.bot', { level: bot }), accept, { kind: 'primary' }) : null,
-      button(t(mine ? 'cancel' : 'challenge.decline'), dismiss),
+      mine ? button(t('cancel'), dismiss) : button(t('challenge.decline'), decline),
     ),
   );
 }

@@ -1,5 +1,7 @@
 // What covers the board of a room that was opened for two given players, unless its game has begun.
+import { confirmCallOff } from '../challenges/list-item.js';
 import { gameName } from '../games/index.js';
+import { isLive } from '../inbox/model.js';
 import { api } from '../lib/api.js';
 import { h, refill } from '../lib/dom.js';
 import { formatTime, t } from '../lib/i18n.js';
@@ -8,11 +10,10 @@ import { session } from '../lib/storage.js';
 import { describeSetup } from '../setup/describe.js';
 import { isMe } from '../ui/accounts.js';
 import { button, form } from '../ui/controls.js';
-import { confirmAction } from '../ui/dialog.js';
 import { nameField } from '../ui/name-field.js';
 import { shorten } from '../ui/seats.js';
 
-export const strings = ['rooms/strings/fixture'];
+export const strings = ['challenges/strings', 'rooms/strings/fixture'];
 
 const LONGEST_NAME = 24;
 
@@ -25,8 +26,7 @@ const nameOf = (player) => (player ? shorten(player.name, LONGEST_NAME) : t('fix
 function callOffButton({ id, opener }) {
   const label = t(isMe(opener) ? 'fixture.cancel' : 'fixture.decline');
   const callOff = async () => {
-    if (await confirmAction(t('fixture.off.title'), t('fixture.off.text'), label))
-      await api('DELETE', `/fixtures/${id}`, { repeatable: true });
+    if (await confirmCallOff(label)) await api('DELETE', `/fixtures/${id}`, { repeatable: true });
   };
   return button(label, callOff, { kind: 'quiet' });
 }
@@ -48,8 +48,9 @@ function whileWaiting(room, fixture) {
   const isPlayer = seat >= 0;
   const mayJoin = isPlayer ? !joined[seat] : players.includes(null);
   const first = players.find((_, each) => joined[each]);
+  const seated = t(isLive(fixture) ? 'fixture.seated.live' : 'fixture.seated');
   const news = [
-    first && (isMe(first) ? t('fixture.seated') : t('fixture.joined', { name: nameOf(first) })),
+    first && (isMe(first) ? seated : t('fixture.joined', { name: nameOf(first) })),
     expiresAt && t('fixture.until', { time: formatTime(expiresAt) }),
   ];
   return [

@@ -2,6 +2,7 @@
 import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { loadPart } from '../lib/router.js';
+import { session } from '../lib/storage.js';
 import { button } from '../ui/controls.js';
 
 /** @param {import('../table/panel.d.ts').PanelContext} context */
@@ -10,7 +11,8 @@ export function render({ room }) {
   const watching = h('span', t('watching'));
   const line = h('p.row.center', watching, button(t('watching.mine'), explain, { kind: 'quiet' }));
   function update() {
-    line.hidden = room.seat !== null || !room.state;
+    const isAwaited = room.match.reserved?.includes(session.get()?.player.id ?? '');
+    line.hidden = room.seat !== null || !room.state || Boolean(isAwaited);
     watching.hidden = room.state?.status !== 'playing';
   }
   room.listen(update);

@@ -22,6 +22,8 @@ export default {
   'challenge.fixture': '{name} has set you a game against {opponent}',
   'challenge.seat': '{name} has kept you a seat in a game',
   'challenge.open': 'Go to the game',
+  'challenge.off.title': 'Call this game off?',
+  'challenge.off.text': 'It is called off for both players, and that can’t be undone.',
   'seek.found': 'An opponent is found, and your game has begun.',
   'seek.ended': 'Your search for an opponent has ended.',
 };

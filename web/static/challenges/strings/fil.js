@@ -22,6 +22,8 @@ export default {
   'challenge.fixture': 'Itinakda ka ni {name} na lumaban kay {opponent}',
   'challenge.seat': 'Ipinaglaan ka ni {name} ng upuan sa isang laro',
   'challenge.open': 'Pumunta sa laro',
+  'challenge.off.title': 'Huwag nang ituloy ang larong ito?',
+  'challenge.off.text': 'Hindi na ito matutuloy para sa dalawang manlalaro, at hindi na iyon mababawi.',
   'seek.found': 'May kalaban ka na, at nagsimula na ang laro.',
   'seek.ended': 'Natapos na ang paghahanap mo ng kalaban.',
 };

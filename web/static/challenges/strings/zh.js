@@ -22,6 +22,8 @@ export default {
   'challenge.fixture': '{name} 为你安排了与 {opponent} 的对局',
   'challenge.seat': '{name} 在一场对局中为你留了座位',
   'challenge.open': '前往对局',
+  'challenge.off.title': '取消这场对局？',
+  'challenge.off.text': '双方的这场对局都将取消，且无法恢复。',
   'seek.found': '已找到对手，对局开始了。',
   'seek.ended': '匹配已结束。',
 };
