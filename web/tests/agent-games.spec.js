@@ -44,6 +44,8 @@ test('free play is listed only if asked for, and its replay leads to the late mo
 
   await goTo(page, '/agents');
   await page.locator('a[href*="history?player"]').click();
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText(/^Games of Ada/);
+  await expect(rows).toBeInViewport();
   await rows.click();
   await expect(page.locator('.move-times .note', { hasText: COMMENT })).toHaveCount(1);
   const [{ id }] = (await server.api('GET', '/matches')).matches;

@@ -28,7 +28,11 @@ export async function render({ query, signal }) {
   const chosen = Object.fromEntries(FILTERS.map((name) => [name, query.get(name) ?? '']));
   const usualPlayer = me?.id ?? EVERYONE;
   chosen.player ||= chosen.tournament ? EVERYONE : usualPlayer;
-  const isFiltered = Object.entries(chosen).some(([name, value]) => value !== (name === 'player' ? usualPlayer : ''));
+  const isOthers = ![me?.id, EVERYONE].includes(chosen.player);
+  // The heading names another player, and their free play is listed regardless.
+  const unsaid = Object.entries(chosen).filter(([name]) => !(isOthers && ['player', 'free_play'].includes(name)));
+  const isFiltered = unsaid.some(([name, value]) => value !== (name === 'player' ? usualPlayer : ''));
+  const heading = h('h1');
   const totals = h('div');
   const matches = h('div.card.matches');
   const results = h('div.slot');
@@ -72,6 +76,7 @@ export async function render({ query, signal }) {
     const choice =
       sums && player !== opponentsOf && (await opponentField(player, sums.opponent, changer('opponent'), signal));
     if (asked !== latest) return sums;
+    fill(heading, sums && player !== me?.id ? t('history.of', { name: sums.player.name }) : t('nav.history'));
     if (choice) {
       opponentsOf = player;
       fill(opponents, choice);
@@ -93,6 +98,7 @@ export async function render({ query, signal }) {
       const message = h('p.error', { role: 'alert' });
       totals.hidden = true;
       fill(totals);
+      fill(heading, t('nav.history'));
       fill(matches, h('div.stack.tight', message, h('div.row', button(t('retry'), refresh))));
       showError(error, message);
     });
@@ -139,7 +145,7 @@ export async function render({ query, signal }) {
     'div.page.history',
     h(
       'div.row.spread',
-      h('h1', t('nav.history')),
+      heading,
       h(
         'div.row',
         button(t('history.import'), () => askForImport(showImports)),

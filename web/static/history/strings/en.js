@@ -1,5 +1,6 @@
 export default {
   'history.filters': 'Filters',
+  'history.of': 'Games of {name}',
   'history.player': 'Whose',
   'history.mine': 'Mine',
   'history.everyone': 'Everyone’s',

@@ -1,5 +1,6 @@
 export default {
   'history.filters': 'Mga filter',
+  'history.of': 'Mga laro ni {name}',
   'history.player': 'Kanino',
   'history.mine': 'Akin',
   'history.everyone': 'Sa lahat',

@@ -1,5 +1,6 @@
 export default {
   'history.filters': '筛选',
+  'history.of': '{name} 的对局',
   'history.player': '范围',
   'history.mine': '我的',
   'history.everyone': '所有人的',
