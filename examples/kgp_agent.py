@@ -2,6 +2,7 @@
 
 Usage: python3 kgp_agent.py HOST [--port 2671] [--name NAME] [--depth 4]
 Put a long, random secret in the variable KGP_TOKEN to appear on the ladder.
+It connects by TCP. The site's page /agents shows the port, if the host has opened one with --kgp-listen.
 """
 
 import argparse
