@@ -64,5 +64,7 @@ test('a lecturer runs a course on two boards, and a student withdraws and comes 
   await expect(lecturer.getByRole('columnheader')).toHaveText(['Rank', 'Player', 'Total', '3×2', '3×1']);
   await expect(lecturer.getByRole('rowheader', { name: HOSTILE_NAME })).toBeVisible();
   await expectAccessible(lecturer);
+  await lecturer.getByRole('link', { name: '3×2' }).click();
+  await expect(lecturer.getByText('First on this board:').first()).toBeVisible();
   for (const agent of agents) agent.destroy();
 });

@@ -42,6 +42,7 @@ function afterEnd({ leaders, leaderCount, tournament }) {
   const isUndecided = tournament.format === 'knockout' && leaderCount > 1;
   if (!leaders[0]?.points || leaderCount > leaders.length || isUndecided) return t('progress.over');
   const names = new Intl.ListFormat(locale).format(leaders.map(({ label }) => label));
+  if (tournament.series) return t('progress.board', { names });
   return t(leaderCount > 1 ? 'progress.shared' : 'progress.won', { names });
 }
 

@@ -5,7 +5,8 @@ export default {
   'agents.none': 'No agent has connected with a token yet.',
   'agents.games': { one: '{count} game', other: '{count} games' },
   'agents.watch': 'Watch',
-  'agents.provisional': 'A question mark means that the rating is still uncertain.',
+  'agents.provisional':
+    'A question mark means that the rating is still uncertain. The order allows for that, so an agent with few games may stand below one with a lower rating.',
   'agents.connect': 'Connect an agent',
   'agents.freeplay':
     'In the mode freeplay it meets the other agents in turn, on {pits} pits of {seeds} seeds, with {seconds} s a move. A game begins at most 10 s after the last.',

@@ -5,7 +5,8 @@ export default {
   'agents.none': 'Wala pang ahenteng kumonekta nang may token.',
   'agents.games': '{count} laro',
   'agents.watch': 'Manood',
-  'agents.provisional': 'Hindi pa tiyak ang rating na may tandang pananong.',
+  'agents.provisional':
+    'Hindi pa tiyak ang rating na may tandang pananong. Kasama ito sa pagraranggo, kaya ang ahenteng kaunti pa ang laro ay maaaring nasa ilalim ng may mas mababang rating.',
   'agents.connect': 'Magkonekta ng ahente',
   'agents.freeplay':
     'Sa mode na freeplay, salitan nitong nakakalaban ang ibang ahente, sa {pits} bahay na may tig-{seeds} buto, at {seconds} s bawat tira. Hanggang 10 s ang pagitan ng mga laro.',

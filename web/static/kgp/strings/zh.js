@@ -5,7 +5,7 @@ export default {
   'agents.none': '还没有智能体使用令牌连接过。',
   'agents.games': '{count} 局',
   'agents.watch': '观战',
-  'agents.provisional': '问号表示等级分尚不稳定。',
+  'agents.provisional': '问号表示等级分尚不稳定。排名会考虑这一点，因此对局少的智能体可能排在等级分更低者之后。',
   'agents.connect': '连接智能体',
   'agents.freeplay':
     '在 freeplay 模式下，它会轮流与其他智能体对局：每排 {pits} 洞，每洞 {seeds} 子，每步 {seconds} 秒。两局之间最多间隔 10 秒。',

@@ -26,6 +26,7 @@ export default {
   'progress.ending': { one: 'It ends when the last game does.', other: 'It ends when the last {count} games do.' },
   'progress.waiting': 'Round {round} starts when the organiser is ready.',
   'progress.won': '{names} won the tournament.',
+  'progress.board': 'First on this board: {names}.',
   'progress.shared': '{names} share first place.',
   'progress.over': 'The tournament is over.',
   round: 'Round {round}',

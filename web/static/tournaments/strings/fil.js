@@ -23,6 +23,7 @@ export default {
   'progress.ending': 'Matatapos ito pagkatapos ng huling {count} laro.',
   'progress.waiting': 'Magsisimula ang round {round} kapag handa na ang tagapamahala.',
   'progress.won': 'Si {names} ang kampeon.',
+  'progress.board': 'Una sa board na ito: {names}.',
   'progress.shared': 'Tabla sa unang puwesto sina {names}.',
   'progress.over': 'Tapos na ang torneo.',
   round: 'Round {round}',

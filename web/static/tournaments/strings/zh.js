@@ -23,6 +23,7 @@ export default {
   'progress.ending': '最后 {count} 局下完后比赛结束。',
   'progress.waiting': '等待组织者开始第 {round} 轮。',
   'progress.won': '{names} 获得冠军。',
+  'progress.board': '本棋盘第一名：{names}。',
   'progress.shared': '{names} 并列第一。',
   'progress.over': '比赛已结束。',
   round: '第 {round} 轮',
