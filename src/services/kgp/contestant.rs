@@ -63,6 +63,11 @@ impl<'a> Contestant<'a> {
         profile: &Profile,
         needs_member: bool,
     ) -> Result<Identity, Problem> {
+        // Each further token is a guess, or makes a new player. The first was counted with the connection.
+        if self.identity.as_ref().is_some_and(|earlier| earlier.profile.token() != profile.token()) {
+            let admitted = self.agents.limits.agent_tokens.admit(&self.address);
+            admitted.map_err(|refusal| Code::Forbidden.because(refusal.detail))?;
+        }
         self.free_play.leave(games, false).await?;
         let earlier = self.identity.as_ref().filter(|earlier| !earlier.profile.has_token());
         let player =

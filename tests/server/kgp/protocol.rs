@@ -132,6 +132,31 @@ async fn guesses_at_a_token_to_forget_are_limited() {
 }
 
 #[tokio::test]
+async fn a_connection_that_keeps_changing_its_token_is_sent_away() {
+    let server = start(&Database::sqlite(), "5s").await;
+    let mut agent = Agent::over_tcp(&server).await;
+    // A change waits for the end of a game, so it plays on. Its guesses keep the address at its limit.
+    let guesses = |count: usize| "set auth:forget guess\n".repeat(count);
+    agent.send(&format!("{}mode freeplay\n", guesses(300))).await;
+    let mut last = String::new();
+    for change in 0..200 {
+        agent.send(&format!("{}set auth:token t{change}\nyield\nping\n", guesses(3))).await;
+        loop {
+            let line = agent.line().await.unwrap();
+            if line.ends_with(" goodbye") {
+                return assert!(last.contains("error \"too many tries at an agent's token"), "{last}");
+            }
+            last = line;
+            if last.ends_with(" pong") {
+                break;
+            }
+        }
+        tokio::time::sleep(std::time::Duration::from_millis(100)).await;
+    }
+    panic!("no change was refused");
+}
+
+#[tokio::test]
 async fn a_line_that_begins_with_a_bare_id_may_span_frames() {
     let server = start(&Database::sqlite(), "5s").await;
     let mut agent = Agent::over_websocket(&server).await;
