@@ -59,10 +59,14 @@ async fn a_board_follows_a_game_from_its_start_and_hears_nothing_else(database: 
         there.post(&format!("/rooms/{room}/chat"), json!({"text": "psst"})).by(speaker).await.ok();
     }
     here.api("PATCH", "/me").json(json!({"name": "Anna"})).by(&guests[0]).await.ok();
-    assert_eq!(board.next().await, json!({"type": "names", "names": ["Anna", "Bo"]}));
-    assert_eq!(board.ask(json!({"type": "ping"})).await, json!({"type": "pong"}));
+    // A stall of the server holds the clocks, which sends the board again.
+    let is_no_board = |frame: &Value| frame["type"] != "board";
+    assert_eq!(board.until(is_no_board).await, json!({"type": "names", "names": ["Anna", "Bo"]}));
+    board.send(json!({"type": "ping"})).await;
+    assert_eq!(board.until(is_no_board).await, json!({"type": "pong"}));
     here.post(&format!("/rooms/{room}/commands"), json!({"type": "resign"})).by(&guests[1]).await.ok();
-    assert_eq!(board.next().await["result"], json!({"winner": 0, "reason": "resignation"}));
+    let last = board.until(|frame| frame["result"].is_object()).await;
+    assert_eq!(last["result"], json!({"winner": 0, "reason": "resignation"}));
     assert_eq!((board.try_next().await, board.close_code), (None, Some(1000)));
 
     let replay = there.get(&format!("/matches/{room}/embed")).await;
