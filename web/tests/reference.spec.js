@@ -45,7 +45,7 @@ test('the reference leads to a route whose example runs, and loads nothing from 
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(PHONE.viewport.width);
 
   await goTo(page, `${server.url}/reference/sockets/room`);
-  await page.getByText('"type": "joined"').press('Enter');
+  await page.locator('summary', { hasText: '"type": "joined"' }).press('Enter');
   await expect(card(page, 'What the server sends')).toContainText('Fields of setup');
   const origins = await page.evaluate(() => performance.getEntriesByType('resource').map(({ name }) => name));
   expect(origins.filter((url) => !url.startsWith(server.url))).toEqual([]);
@@ -74,12 +74,10 @@ test('a league’s script sets fixtures, hears the results, and shows the boards
   visit,
 }, testInfo) => {
   const account = (name) => server.api('POST', '/accounts', { name, password: 'a long enough password' });
-  const [secretary, ana, ben, cy] = [
-    await account('Sec'),
-    await account('Ana'),
-    await account('Ben'),
-    await account('Cy'),
-  ];
+  const secretary = await account('Sec');
+  const ana = await account('Ana');
+  const ben = await account('Ben');
+  const cy = await account('Cy');
   const { token } = await server.api('POST', '/me/tokens', { name: 'League', scope: 'organise' }, secretary.token);
   const file = testInfo.outputPath('week.html');
   const start = () => {
