@@ -234,8 +234,16 @@ async fn no_public_list_has_a_pupils_name(database: Database) {
     finished_game(server, [&stranger, &rival], kalah()).await;
     server.open_room(ana, public_kalah()).await;
     round_robin(server, ana).await;
-    let own_lists =
-        ["/matches", "/matches/export", "/matches/export?player={id}", "/matches?game=kalah", "/matches?player={id}"];
+    let has_every_game = async || (list(&server.get("/matches/feed").await.ok()["matches"]).len() == 3).then_some(());
+    eventually("the feed to have the games", has_every_game).await;
+    let own_lists = [
+        "/matches",
+        "/matches/export",
+        "/matches/export?player={id}",
+        "/matches/feed",
+        "/matches?game=kalah",
+        "/matches?player={id}",
+    ];
     let open_lists =
         [&["/lobby"], &own_lists[..], &["/players/{id}", "/players/{id}/totals", "/rooms", "/tournaments"]].concat();
     assert_eq!(naming(None).await, open_lists);
