@@ -90,7 +90,8 @@ export async function puzzleRecord({ game, puzzle, date, isDaily, signal }) {
     } catch (error) {
       const entry = unsent(NOBODY);
       if (entry) markDelayed(entry);
-      if (error instanceof ApiError && error.mayPassLater) setTimeout(becomePlayer, backoff(failures + 1), failures + 1);
+      if (error instanceof ApiError && error.mayPassLater)
+        setTimeout(becomePlayer, backoff(failures + 1), failures + 1);
     }
   }
 
