@@ -50,6 +50,11 @@ test('a fixture is joined or declined by its players alone, and a challenge can 
   const status = async () => (await server.api('GET', `/fixtures/${dismissed}`)).status;
   const question = ana.getByRole('dialog', { name: 'Call this game off?' });
   await ana.getByRole('button', { name: /^Inbox/ }).click();
+  // The inbox may still show the fixture before.
+  const links = ana.getByRole('link', { name: 'Go to the game' });
+  await expect
+    .poll(() => links.evaluateAll((all) => all.map(({ pathname }) => pathname)))
+    .toEqual([`/games/r/${dismissed}`]);
   await press(ana, 'Decline');
   await question.getByRole('button', { name: 'Cancel' }).click();
   expect(await status()).toBe('waiting');
