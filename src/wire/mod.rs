@@ -40,6 +40,8 @@ mod staff;
 mod state;
 mod table_build;
 mod tournament;
+mod tournament_requests;
+mod tournament_settings;
 mod tournament_view;
 
 pub(crate) use account::*;
@@ -82,4 +84,6 @@ pub(crate) use staff::*;
 pub use state::*;
 pub use table_build::*;
 pub(crate) use tournament::*;
+pub(crate) use tournament_requests::*;
+pub(crate) use tournament_settings::*;
 pub(crate) use tournament_view::*;
