@@ -22,72 +22,39 @@
 //! # Ok(()) }
 //! ```
 
+mod app;
+mod backend;
 mod config;
 mod options;
 mod ports;
 
 use std::{fmt, net::SocketAddr, sync::Arc, time::Duration};
 
-use anyhow::anyhow;
 use tokio::time::{Instant, timeout_at};
-use tokio_util::{
-    sync::CancellationToken,
-    task::{AbortOnDropHandle, TaskTracker},
-};
+use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 
-use self::ports::BoundPorts;
+use self::{
+    app::{build_app, spawn_tasks},
+    backend::Backend,
+    ports::BoundPorts,
+};
 pub use self::{
     config::{Config, StartError},
     options::{ChatMode, Options, Organisers},
 };
 use crate::{
-    api::{App, AppState},
+    api::App,
     config::{Flags, Site},
-    services::{
-        analysis::Analyses,
-        backups::Backups,
-        bots::Bots,
-        certificates::Certificates,
-        chat::Chat,
-        class_lists::ClassLists,
-        classes::Classes,
-        departures::Departures,
-        embedding::Embedding,
-        feed::Feed,
-        fixtures::Fixtures,
-        health::Health,
-        history::History,
-        kgp::Agents,
-        limits::Limits,
-        lobby::Lobby,
-        overview::Overview,
-        players::Players,
-        practice::Practice,
-        push::Push,
-        reports::Reports,
-        retention::Retention,
-        rooms::{RoomCharges, Rooms},
-        settings::Settings,
-        table_builds::TableBuilds,
-        takedowns::Takedowns,
-        tournaments::Tournaments,
-    },
-    store::{CertificateId, Journal, Role, Store},
-    support::{
-        background::{BackgroundTasks, TaskFailure},
-        bus::Bus,
-        heavy_reads::HeavyReads,
-        metrics::Metrics,
-        open_files::OpenFiles,
-    },
+    services::{players::Players, table_builds::TableBuilds},
+    support::background::{BackgroundTasks, TaskFailure},
 };
 
-/// How long connections get to finish, and how long stopping takes at most.
+/// How long connections get to finish.
 const DRAIN_WAIT: Duration = Duration::from_secs(5);
+/// The longest that stopping takes.
 const STOP_WAIT: Duration = Duration::from_secs(8);
 /// On a busy machine, the first connections to Postgres can take longer than a request may wait.
 const SETUP_LINK_TRIES: u32 = 3;
-const PRUNE_EVERY: Duration = Duration::from_secs(3600);
 
 /// Why a server stopped by itself, in one line: a task that it can't do without has died, or its SQLite file is gone.
 #[derive(Debug, thiserror::Error)]
@@ -122,7 +89,8 @@ impl Server {
 
     async fn try_start(mut flags: Flags) -> anyhow::Result<Server> {
         let ports = BoundPorts::bind(&mut flags)?;
-        let (address, site) = (ports.address, flags.site.clone());
+        let address = ports.address;
+        let site = flags.site.clone();
 
         let backend = Backend::open(&flags).await?;
         let mut tasks = BackgroundTasks::default();
@@ -131,31 +99,7 @@ impl Server {
 
         app.history.start_classifying(&mut tasks).await;
         ports.open(&app, &mut tasks)?;
-        if let Some(certificates) = &app.certificates {
-            tasks.spawn("certificates", certificates.clone().keep_renewing());
-        }
-        backend.spawn_tasks(&mut tasks);
-        app.rooms.spawn_tasks(&mut tasks);
-        let changes = &app.players.changes;
-        changes.subscribe("settings", app.settings.clone(), &mut tasks);
-        changes.subscribe("players in rooms", Arc::new(app.rooms.clone()), &mut tasks);
-        changes.subscribe("players in chat", app.chat.clone(), &mut tasks);
-        changes.subscribe("players in inboxes", app.lobby.clone(), &mut tasks);
-        changes.subscribe("players in tournaments", app.tournaments.clone(), &mut tasks);
-        app.backups.spawn_tasks(&mut tasks);
-        app.departures.spawn_tasks(&mut tasks);
-        Retention { store: backend.store.clone(), settings: app.settings.clone(), departures: app.departures.clone() }
-            .spawn_tasks(&mut tasks);
-        app.players.spawn_tasks(backend.journal.clone(), &mut tasks);
-        app.lobby.spawn_tasks(&mut tasks);
-        app.fixtures.spawn_tasks(&mut tasks);
-        app.feed.spawn_tasks(&mut tasks);
-        app.chat.spawn_tasks(&mut tasks);
-        app.overview.spawn_tasks(&mut tasks);
-        app.push.spawn_tasks(app.connections.clone(), &mut tasks);
-        app.tournaments.spawn_tasks(&mut tasks);
-        app.classes.spawn_tasks(&mut tasks);
-        app.kgp.spawn_tasks(&mut tasks);
+        spawn_tasks(&app, &backend, &mut tasks);
 
         let new_database = backend.is_new.then(|| backend.store.place());
         let players = app.players.clone();
@@ -215,140 +159,6 @@ impl Server {
     }
 }
 
-/// What the services stand on.
-struct Backend {
-    store: Store,
-    journal: Arc<Journal>,
-    bus: Bus,
-    metrics: Metrics,
-    is_new: bool,
-}
-
-impl Backend {
-    async fn open(flags: &Flags) -> anyhow::Result<Backend> {
-        let store = Store::open(&flags.database.url(), Role::Server).await?;
-        let is_new = store.is_new().await;
-        store.fill_in_skeletons().await.map_err(|error| anyhow!("can't write to the database: {error}"))?;
-        let metrics = Metrics::new(store.damage_log().reads.clone());
-        let bus = Bus::connect(flags.nats.as_deref(), store.is_shared()).await?;
-        let journal = Journal::start(&store, metrics.clone()).await;
-        let journal = journal.map_err(|error| anyhow!("can't write to the database: {error}"))?;
-        Ok(Backend { store, journal: Arc::new(journal), bus, metrics, is_new })
-    }
-
-    fn spawn_tasks(&self, tasks: &mut BackgroundTasks) {
-        // These two have tasks of their own, which must go on while connections drain. Here they are only watched.
-        tasks.spawn("journal", self.journal.stopped());
-        tasks.spawn("bus", self.bus.clone().stopped());
-        tasks.spawn("pruning", keep_pruning(self.store.clone()));
-        if !self.store.is_shared() {
-            tasks.spawn("checkpoints", self.store.clone().keep_checkpointing());
-            tasks.spawn_check("database files", self.store.clone().wait_for_lost_file());
-        }
-    }
-
-    async fn close(&self, deadline: Instant) {
-        if timeout_at(deadline, self.journal.close()).await.is_err() {
-            tracing::warn!("stopping with commits unfinished; nobody was shown them");
-        }
-        // This has no deadline, because what it saves exists nowhere else.
-        self.store.rescue_if_lost().await;
-        timeout_at(deadline, self.store.close()).await.ok();
-    }
-}
-
-async fn build_app(
-    flags: Flags,
-    Backend { store, journal, bus, metrics, .. }: &Backend,
-    table_builds: Arc<TableBuilds>,
-) -> anyhow::Result<App> {
-    let limits = Arc::new(Limits::new(flags.limits));
-    let settings = Settings::load(store.clone(), flags.settings).await?;
-    let timeouts = flags.timeouts.into();
-    let rooms = Rooms::new(store.clone(), journal.clone(), bus.clone(), timeouts, limits.clone(), metrics.clone());
-    let players = Arc::new(Players::new(store.clone(), limits.clone(), settings.clone()));
-    let lobby = Arc::new(Lobby::new(store.clone(), rooms.clone(), players.clone(), limits.clone(), bus.clone()));
-    let tournaments = Arc::new(Tournaments::new(
-        store.clone(),
-        rooms.clone(),
-        limits.clone(),
-        settings.clone(),
-        HeavyReads::start()?,
-    ));
-    let classes =
-        Arc::new(Classes::new(store.clone(), rooms.clone(), players.clone(), tournaments.clone(), limits.clone()));
-    let departures =
-        Arc::new(Departures::new(store.clone(), players.clone(), tournaments.clone(), classes.clone(), rooms.clone()));
-    let push = Push::start(store.clone(), rooms.clone(), limits.clone(), metrics.clone(), &flags.site).await?;
-    let heavy_reads = HeavyReads::start()?;
-    let certificates = match flags.ports.domain.clone() {
-        Some(domain) => {
-            let id = CertificateId { domain, directory: flags.acme_directory.to_string() };
-            Some(Arc::new(Certificates::load(store.clone(), metrics.clone(), id).await?))
-        }
-        None => None,
-    };
-    let bots = Box::new(Bots::start(table_builds.clone(), &limits)?);
-    rooms.set_observers(vec![lobby.observer(), bots, tournaments.observer(), Box::new(RoomCharges)]);
-    let chat = Arc::new(Chat::new(store.clone(), rooms.clone(), bus.clone(), limits.clone(), settings.clone()));
-    let takedowns = Arc::new(Takedowns::new(store.clone(), rooms.clone(), players.clone(), tournaments.clone()));
-    let history = History::new(store.clone(), heavy_reads.clone(), settings.clone());
-    Ok(Arc::new(AppState {
-        reports: Reports::new(
-            store.clone(),
-            rooms.clone(),
-            players.clone(),
-            chat.clone(),
-            tournaments.clone(),
-            takedowns.clone(),
-            limits.clone(),
-        ),
-        takedowns,
-        chat,
-        push: Arc::new(push),
-        embedding: Embedding::new(store.clone(), rooms.clone(), history.clone(), settings.clone(), heavy_reads.clone()),
-        history,
-        feed: Feed::new(store.clone(), heavy_reads.clone(), settings.clone()),
-        fixtures: Arc::new(Fixtures {
-            store: store.clone(),
-            rooms: rooms.clone(),
-            players: players.clone(),
-            limits: limits.clone(),
-            heavy_reads: heavy_reads.clone(),
-        }),
-        overview: Overview::new(store.clone(), heavy_reads, bus.clone(), metrics.incidents.clone()),
-        backups: Backups::new(store.clone(), flags.backups, metrics.backups.clone()),
-        class_lists: ClassLists::start()?,
-        analyses: Analyses::start(settings.clone(), store.clone(), table_builds, metrics)?,
-        kgp: Agents::new(
-            store.clone(),
-            rooms.clone(),
-            players.clone(),
-            limits.clone(),
-            settings.clone(),
-            departures.clone(),
-            flags.kgp,
-        ),
-        departures,
-        practice: Practice::new(store.clone(), limits.clone()),
-        health: Health::new(rooms.clone(), bus.clone(), metrics.clone()),
-        certificates,
-        rooms,
-        players,
-        lobby,
-        tournaments,
-        classes,
-        limits,
-        metrics: metrics.clone(),
-        site: flags.site,
-        settings,
-        heartbeat: Duration::from_millis(flags.heartbeat as u64),
-        stopping: CancellationToken::new(),
-        connections: TaskTracker::new(),
-        open_files: OpenFiles::count(),
-    }))
-}
-
 /// Waits for a request to stop, or for a background task to die, and then stops the server in order.
 async fn supervise(
     mut tasks: BackgroundTasks,
@@ -367,11 +177,4 @@ async fn supervise(
     timeout_at(began + DRAIN_WAIT, app.connections.wait()).await.ok();
     backend.close(began + STOP_WAIT).await;
     failure.map_or(Ok(()), |failure| Err(RunError(failure)))
-}
-
-async fn keep_pruning(store: Store) {
-    loop {
-        store.prune().await;
-        tokio::time::sleep(PRUNE_EVERY).await;
-    }
 }
