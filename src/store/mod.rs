@@ -10,7 +10,7 @@ mod queries;
 pub(crate) use db::{CopyProgress, Draft, Restore, Role, Store, StoreError, Tx, database_is_down};
 pub(crate) use journal::{
     append::{Append, Appended},
-    writer::{Journal, PendingAppend},
+    handle::{Journal, PendingAppend},
 };
 pub(crate) use queries::{
     accounts::Login,

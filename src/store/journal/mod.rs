@@ -1,5 +1,7 @@
 //! The one writer of rooms' events.
 
 pub(super) mod append;
+pub(super) mod handle;
+mod health;
 mod heartbeat;
-pub(super) mod writer;
+mod writer;

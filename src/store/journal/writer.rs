@@ -2,31 +2,22 @@
 //! them all, and retries until it knows what became of each. The same task writes the heartbeat between commits, so an
 //! outage is exactly the time for which moves can't be stored.
 
-use std::{sync::Arc, time::Duration};
+use std::time::Duration;
 
-use parking_lot::Mutex;
 use tokio::{
     sync::{mpsc, oneshot, watch},
-    task::JoinHandle,
-    time::{Instant, sleep, timeout, timeout_at},
+    time::{Instant, sleep, timeout_at},
 };
 
 use super::{
     append::{Append, Appended},
-    heartbeat::{Heartbeat, LastHeartbeat},
+    health::Health,
 };
 use crate::{
-    domain::room::Outages,
-    store::db::{MAX_HEARTBEAT_GAP, Store, StoreError, database_is_down},
-    support::{
-        metrics::Metrics,
-        time::{Millis, SECOND},
-    },
-    wire::{Code, Problem},
+    store::db::{Store, StoreError},
+    support::metrics::Metrics,
 };
 
-/// A room has one event in flight, so this is a number of rooms.
-const QUEUE_CAPACITY: usize = 65_536;
 const MAX_BATCH: usize = 2048;
 /// A commit costs as much as dozens of events, so after a batch of this size the writer waits for the next to grow.
 /// A quiet server never waits.
@@ -38,121 +29,26 @@ const MAX_COMMIT_DELAY: Duration = Duration::from_millis(20);
 /// After this many steps with no new event, every room that might send one is waiting already.
 const MAX_IDLE_STEPS: u32 = 2;
 const HEARTBEAT_INTERVAL: Duration = Duration::from_millis(400);
-/// For this long after a heartbeat the database counts as up, and the list of outages as complete.
-const HEARTBEAT_VALID_FOR: Millis = SECOND;
-const HEARTBEAT_TIMEOUT: Duration = Duration::from_secs(2);
-/// The smallest change between this machine's clock and the database's that is logged.
-const LOGGED_SKEW: Millis = 2 * SECOND;
 const RETRY_DELAY: Duration = Duration::from_millis(100);
 
-pub(crate) type PendingAppend = oneshot::Receiver<Appended>;
-
-enum Message {
+pub(super) enum Message {
     Append(QueuedAppend),
     Stop,
 }
 
-struct QueuedAppend {
-    append: Append,
-    stored: oneshot::Sender<Appended>,
+pub(super) struct QueuedAppend {
+    pub append: Append,
+    pub stored: oneshot::Sender<Appended>,
 }
 
-/// What the last heartbeat found.
-#[derive(Default)]
-struct Health {
-    heartbeat_at: Millis,
-    outages: Arc<Outages>,
-    database_start: String,
-    interruptions: u64,
-    /// As last logged.
-    skew: Millis,
-}
-
-impl Health {
-    fn last_heartbeat(&self) -> LastHeartbeat {
-        LastHeartbeat { at: self.heartbeat_at, outage_end: self.outages.last_end() }
-    }
-}
-
-pub(crate) struct Journal {
-    /// When the database left format 1, or 0.
-    pub upgraded_at: Millis,
-    queue: mpsc::Sender<Message>,
-    health: watch::Receiver<Health>,
-    writer: Mutex<Option<JoinHandle<()>>>,
-}
-
-impl Journal {
-    /// Returns after the first heartbeat, which records how long the server was down.
-    pub(crate) async fn start(store: &Store, metrics: Metrics) -> Result<Journal, StoreError> {
-        let (queue, messages) = mpsc::channel(QUEUE_CAPACITY);
-        let (health_sender, health) = watch::channel(Health::default());
-        let writer = Writer { store: store.for_journal(), health: health_sender, metrics };
-        let (heartbeat, upgraded_at) = writer.store.write_first_heartbeat().await?;
-        writer.report(heartbeat);
-        let task = tokio::spawn(writer.run(messages));
-        Ok(Journal { upgraded_at, queue, health, writer: Mutex::new(Some(task)) })
-    }
-
-    pub(crate) fn append(&self, append: Append) -> Result<PendingAppend, Problem> {
-        let (stored, outcome) = oneshot::channel();
-        match self.queue.try_send(Message::Append(QueuedAppend { append, stored })) {
-            Ok(()) => Ok(outcome),
-            Err(_) => Err(Code::Unavailable.because("the server is too busy, or is stopping")),
-        }
-    }
-
-    /// The outages known so far.
-    pub(crate) fn outages(&self) -> Arc<Outages> {
-        self.health.borrow().outages.clone()
-    }
-
-    /// Rises after each outage, and each restart of Postgres. The database that is back may be a replica or a backup.
-    pub(crate) fn interruptions(&self) -> u64 {
-        self.health.borrow().interruptions
-    }
-
-    /// For how long commits have failed, if that is long enough to be an outage.
-    pub(crate) fn down_for(&self, now: Millis) -> Option<Millis> {
-        Some(now - self.health.borrow().heartbeat_at).filter(|gap| *gap > MAX_HEARTBEAT_GAP)
-    }
-
-    /// Every outage up to `now`, or an error if one is under way.
-    pub(crate) async fn outages_until(&self, now: Millis) -> Result<Arc<Outages>, Problem> {
-        let is_recent = |health: &Health| health.heartbeat_at + HEARTBEAT_VALID_FOR >= now;
-        if !is_recent(&self.health.borrow()) {
-            let mut health = self.health.clone();
-            let has_recovered = matches!(timeout(HEARTBEAT_TIMEOUT, health.wait_for(is_recent)).await, Ok(Ok(_)));
-            if !has_recovered {
-                return Err(database_is_down());
-            }
-        }
-        Ok(self.outages())
-    }
-
-    /// Resolves once the writer's task has ended.
-    pub(crate) fn stopped(&self) -> impl Future<Output = ()> + use<> {
-        let queue = self.queue.clone();
-        async move { queue.closed().await }
-    }
-
-    /// Commits what is queued, and stops.
-    pub(crate) async fn close(&self) {
-        let Some(writer) = self.writer.lock().take() else { return };
-        if self.queue.send(Message::Stop).await.is_ok() {
-            writer.await.ok();
-        }
-    }
-}
-
-struct Writer {
-    store: Store,
-    health: watch::Sender<Health>,
-    metrics: Metrics,
+pub(super) struct Writer {
+    pub store: Store,
+    pub health: watch::Sender<Health>,
+    pub metrics: Metrics,
 }
 
 impl Writer {
-    async fn run(self, mut queue: mpsc::Receiver<Message>) {
+    pub(super) async fn run(self, mut queue: mpsc::Receiver<Message>) {
         let mut messages = Vec::new();
         let mut next_heartbeat = Instant::now() + HEARTBEAT_INTERVAL;
         let mut events_since_heartbeat = 0;
@@ -189,25 +85,9 @@ impl Writer {
 
     async fn heartbeat(&self) -> Result<(), StoreError> {
         let last = self.health.borrow().last_heartbeat();
-        self.report(self.store.write_heartbeat(Some(last)).await?);
+        let heartbeat = self.store.write_heartbeat(Some(last)).await?;
+        self.health.send_modify(|health| health.record(heartbeat));
         Ok(())
-    }
-
-    fn report(&self, heartbeat: Heartbeat) {
-        self.health.send_modify(|health| {
-            health.heartbeat_at = heartbeat.at;
-            if heartbeat.changed_outages.is_some() || heartbeat.database_start != health.database_start {
-                health.interruptions += 1;
-            }
-            health.database_start = heartbeat.database_start;
-            if let Some(ahead_ms) = heartbeat.skew.filter(|skew| (skew - health.skew).abs() > LOGGED_SKEW) {
-                health.skew = ahead_ms;
-                tracing::warn!(ahead_ms, "this machine's clock is off, or has stepped; games go by the database's");
-            }
-            if let Some(outages) = heartbeat.changed_outages {
-                health.outages = Arc::new(outages);
-            }
-        });
     }
 
     async fn commit(&self, mut batch: Vec<QueuedAppend>) {
