@@ -21,6 +21,7 @@ mod classes;
 pub(super) mod counts;
 mod damage;
 pub(super) mod departures;
+mod devices;
 pub(super) mod directory;
 mod embedding;
 mod events;
