@@ -1,5 +1,6 @@
 //! The SQL of each feature.
 
+mod absences;
 pub(super) mod accounts;
 pub(super) mod agent_connections;
 mod agent_entries;
