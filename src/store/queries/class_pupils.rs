@@ -111,11 +111,7 @@ impl Tx {
         players: &[Uuid],
         now: Millis,
     ) -> Result<Vec<Uuid>, StoreError> {
-        if let Tx::Postgres(_) = self {
-            // As in `begin_departure`: every room of theirs is stored by the time that this returns.
-            let lock = sql("SELECT 1 FROM players WHERE kind = 'pupil' AND id IN ").push_list(players.iter().copied());
-            self.fetch(lock.push(" ORDER BY id FOR UPDATE")).await?;
-        }
+        self.lock_pupils_against_seating(players).await?;
         let pupils = self.revoke_cards(players, now).await?;
         let bar = sql("UPDATE players SET banned_at = $1, name = $2 WHERE id IN ").bind(now).bind(ANONYMOUS);
         self.execute(bar.push_list(pupils.iter().copied())).await?;

@@ -50,14 +50,4 @@ impl Tx {
     pub(crate) async fn count(&mut self, counted: Counted, player: Uuid) -> Result<u32, StoreError> {
         Ok(self.fetch(counted.query(player)).await?.remove(0).get::<i64>("total")? as u32)
     }
-
-    /// Makes other transactions that lock any of these players wait for this one. On SQLite they all wait already.
-    /// The check of a seating doesn't wait, so the journal can open a room meanwhile.
-    pub(crate) async fn lock_players(&mut self, ids: &[Uuid]) -> Result<(), StoreError> {
-        if let Tx::Postgres(_) = self {
-            let query = sql("SELECT 1 FROM players WHERE kind <> 'builtin' AND id IN ").push_list(ids.iter().copied());
-            self.fetch(query.push(" ORDER BY id FOR NO KEY UPDATE")).await?;
-        }
-        Ok(())
-    }
 }

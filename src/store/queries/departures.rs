@@ -85,15 +85,6 @@ impl Store {
 }
 
 impl Tx {
-    /// Waits for the commits that are seating these players, and holds up any other.
-    pub(super) async fn lock_against_seating(&mut self, players: &[Uuid]) -> Result<(), StoreError> {
-        if let Tx::Postgres(_) = self {
-            let lock = sql("SELECT 1 FROM players WHERE id IN ").push_list(players.iter().copied());
-            self.fetch(lock.push(" ORDER BY id FOR UPDATE")).await?;
-        }
-        Ok(())
-    }
-
     /// Signs the player out, and bars them as a ban does. Every room of theirs is stored by the time that this returns.
     /// A merge names the heir, and the token that proved the guest.
     pub(crate) async fn begin_departure(
@@ -102,7 +93,7 @@ impl Tx {
         merge: Option<(Uuid, &SecretHash)>,
         now: Millis,
     ) -> Result<(), StoreError> {
-        self.lock_against_seating(&[player]).await?;
+        self.lock_against_seating(player).await?;
         let insert = "INSERT INTO departures (player, heir, token_hash, games, worked_at) VALUES ($1, $2, $3, 0, $4) \
                       ON CONFLICT DO NOTHING";
         let (heir, token) = merge.unzip();

@@ -48,6 +48,7 @@ mod names;
 mod opponents;
 pub(super) mod overview;
 mod past_opponents;
+mod player_locks;
 pub(super) mod players;
 mod practice_merge;
 pub(super) mod progress;

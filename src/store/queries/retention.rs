@@ -106,7 +106,7 @@ impl Store {
 impl Tx {
     /// Begins the guest's deletion. False if they are idle no longer, and then the transaction must be dropped.
     pub(crate) async fn begin_expiry(&mut self, guest: Uuid, before: Millis, now: Millis) -> Result<bool, StoreError> {
-        self.lock_against_seating(&[guest]).await?;
+        self.lock_against_seating(guest).await?;
         let query = sql("SELECT 1 FROM players p WHERE ").push(IS_IDLE_GUEST).bind(before);
         if self.fetch(query.push_bind(" AND p.id = ", guest)).await?.is_empty() {
             return Ok(false);
