@@ -10,6 +10,7 @@ mod directory;
 mod erasure;
 mod export;
 mod grant;
+mod identity;
 mod invitations;
 mod joining;
 mod leaderboard;
@@ -28,28 +29,21 @@ mod scopes;
 mod secret;
 mod setup;
 
-use std::{
-    collections::HashMap,
-    sync::{
-        Arc,
-        atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
-    },
-    time::Duration,
-};
+use std::{sync::Arc, time::Duration};
 
 pub(crate) use cookie::{SignOutMarks, TokenCookie};
+pub(crate) use identity::Identity;
 pub(crate) use membership::{Access, ShownToken};
 pub(crate) use name::check_name_lock;
-use parking_lot::Mutex;
 pub(crate) use permits::PERMIT_LIFE;
 pub(crate) use secret::{agent_token_hash, code_hash, looks_scoped, new_code, new_token, token_hash};
 pub(crate) use setup::SETUP_LINK_MINUTES;
-use tokio::sync::Notify;
 use uuid::Uuid;
 
 pub(super) use self::name::name_key;
 use self::{
     grant::Grant,
+    identity::IdentityCache,
     name::{account_name, random_guest_name},
     password::Passwords,
 };
@@ -65,35 +59,7 @@ use crate::{
     wire::{Code, Player, Problem, Session},
 };
 
-/// When this many tokens are remembered, those not in use are forgotten.
-const REMEMBERED_TOKENS: usize = 100_000;
 const CHECK_INTERRUPTIONS_EVERY: Duration = Duration::from_millis(500);
-
-/// A token that was good when it was last checked.
-pub(crate) struct Identity {
-    pub player: Player,
-    pub kind: PlayerKind,
-    pub token: SecretHash,
-    /// None unless the token is a scoped one.
-    grant: Option<Grant>,
-    /// The player has changed since, so the token must be checked again.
-    is_stale: AtomicBool,
-    became_stale: Notify,
-}
-
-impl Identity {
-    fn new(player: Player, kind: PlayerKind, token: SecretHash, grant: Option<Grant>, is_stale: bool) -> Arc<Identity> {
-        Arc::new(Identity { player, kind, token, grant, is_stale: is_stale.into(), became_stale: Notify::new() })
-    }
-
-    /// Resolves once [`Players::confirm`] has something to check.
-    pub(crate) async fn changed(&self) {
-        let became_stale = self.became_stale.notified();
-        if !self.is_stale.load(Relaxed) {
-            became_stale.await;
-        }
-    }
-}
 
 pub(crate) struct Players {
     store: Store,
@@ -101,10 +67,7 @@ pub(crate) struct Players {
     token_store: Store,
     limits: Arc<Limits>,
     settings: Arc<Settings>,
-    /// The tokens that have been checked lately, by their hashes.
-    identities: Mutex<HashMap<SecretHash, Arc<Identity>>>,
-    /// Counts the calls of [`Players::forget`].
-    forgettings: AtomicU64,
+    identities: IdentityCache,
     passwords: Passwords,
     pub changes: Arc<PlayerChanges>,
 }
@@ -147,8 +110,7 @@ impl Players {
             store,
             limits,
             settings,
-            identities: Mutex::default(),
-            forgettings: AtomicU64::new(0),
+            identities: IdentityCache::default(),
             passwords: Passwords::new(),
             changes: Arc::default(),
         }
@@ -184,7 +146,8 @@ impl Players {
         let player = Player::guest(Uuid::new_v4(), self.guest_name(name).await?);
         let token = new_token();
         self.store.add_guest(player.clone(), token_hash(&token)).await?;
-        self.remember(player.clone(), PlayerKind::Guest, token_hash(&token), None, self.forgettings.load(Relaxed));
+        let generation = self.identities.generation();
+        self.identities.remember(player.clone(), PlayerKind::Guest, token_hash(&token), None, generation);
         Ok(Session { token, player, device_key: None })
     }
 
@@ -204,7 +167,7 @@ impl Players {
 
     /// For a socket that stays open: refuses a token that has been revoked since.
     pub(crate) async fn confirm(&self, identity: &mut Arc<Identity>) -> Result<(), Problem> {
-        if identity.is_stale.load(Relaxed) {
+        if identity.is_stale() {
             *identity = Box::pin(self.identify_by_hash(identity.token)).await?;
         }
         self.record_use(identity);
@@ -213,8 +176,7 @@ impl Players {
 
     /// Takes a token of any scope, so its callers must check that.
     async fn identify_by_hash(&self, token: SecretHash) -> Result<Arc<Identity>, Problem> {
-        let remembered = self.identities.lock().get(&token).cloned();
-        let identity = match remembered {
+        let identity = match self.identities.get(&token) {
             Some(identity) => identity,
             None => self.read_identity(token).await?,
         };
@@ -223,7 +185,7 @@ impl Players {
     }
 
     async fn read_identity(&self, token: SecretHash) -> Result<Arc<Identity>, Problem> {
-        let forgettings = self.forgettings.load(Relaxed);
+        let generation = self.identities.generation();
         let (owner, grant) = match self.token_store.token_owner(&token).await? {
             Some(owner) => (owner, None),
             None => {
@@ -233,7 +195,7 @@ impl Players {
             }
         };
         check_not_banned(&owner)?;
-        Ok(self.remember(owner.player, owner.kind, token, grant, forgettings))
+        Ok(self.identities.remember(owner.player, owner.kind, token, grant, generation))
     }
 
     fn record_use(&self, identity: &Identity) {
@@ -242,34 +204,10 @@ impl Players {
         }
     }
 
-    /// `forgettings` is the count from before the player was read. If it has risen, what was read may be out of date.
-    fn remember(
-        &self,
-        player: Player,
-        kind: PlayerKind,
-        token: SecretHash,
-        grant: Option<Grant>,
-        forgettings: u64,
-    ) -> Arc<Identity> {
-        let mut identities = self.identities.lock();
-        if self.forgettings.load(Relaxed) != forgettings {
-            return Identity::new(player, kind, token, grant, true);
-        }
-        if identities.len() >= REMEMBERED_TOKENS && identities.len() == identities.capacity() {
-            identities.retain(|_, identity| Arc::strong_count(identity) > 1);
-        }
-        identities.entry(token).or_insert_with(|| Identity::new(player, kind, token, grant, false)).clone()
-    }
-
     /// Has these players' tokens checked again. Call it after a change that sets their `changed_at`: other processes
     /// notice by themselves, within a second.
     pub(crate) fn forget(&self, is_changed: impl Fn(Uuid) -> bool) {
-        let mut identities = self.identities.lock();
-        self.forgettings.fetch_add(1, Relaxed);
-        for (_, identity) in identities.extract_if(|_, identity| is_changed(identity.player.id)) {
-            identity.is_stale.store(true, Relaxed);
-            identity.became_stale.notify_waiters();
-        }
+        self.identities.forget(is_changed);
     }
 
     /// After a failover or a restore, the newest players and tokens may be gone.
