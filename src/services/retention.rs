@@ -7,7 +7,7 @@ use uuid::Uuid;
 
 use super::{departures::Departures, settings::Settings};
 use crate::{
-    store::{ExpiringGames, Store},
+    store::{Expiring, Store},
     support::{
         background::BackgroundTasks,
         time::{Millis, SECOND},
@@ -21,16 +21,10 @@ const LONGEST_GAP: Duration = Duration::from_secs(24 * 3600);
 /// After each page and each deletion, which leaves the database to moves.
 const PAUSE: Duration = Duration::from_millis(10);
 
-#[derive(Clone, Copy)]
-enum Expiring {
-    Games(ExpiringGames),
-    IdleGuests,
-}
-
 /// Games go first, since a guest whose only game has gone is idle.
 const EXPIRING: [(Expiring, &str); 3] = [
-    (Expiring::Games(ExpiringGames::Aborted), "aborted games"),
-    (Expiring::Games(ExpiringGames::OfAgents), "agents' games"),
+    (Expiring::AbortedGames, "aborted games"),
+    (Expiring::AgentGames, "agents' games"),
     (Expiring::IdleGuests, "idle guests"),
 ];
 
@@ -48,8 +42,8 @@ impl Retention {
     fn seconds_kept(&self, expiring: Expiring) -> Option<u32> {
         let settings = self.settings.current();
         match expiring {
-            Expiring::Games(ExpiringGames::Aborted) => settings.keep_aborted_games_s,
-            Expiring::Games(ExpiringGames::OfAgents) => settings.keep_agent_games_s,
+            Expiring::AbortedGames => settings.keep_aborted_games_s,
+            Expiring::AgentGames => settings.keep_agent_games_s,
             Expiring::IdleGuests => settings.keep_idle_guests_s,
         }
     }
@@ -69,11 +63,7 @@ impl Retention {
                     continue;
                 }
                 *last_pass = Some((seconds, Instant::now()));
-                let deleted = match expiring {
-                    Expiring::Games(games) => self.delete_games(games).await,
-                    Expiring::IdleGuests => self.delete_idle_guests().await,
-                };
-                match deleted {
+                match self.delete_expired(expiring).await {
                     Ok(0) => {}
                     Ok(count) => tracing::info!(count, "deleted {name}"),
                     Err(error) => tracing::warn!(%error, "can't delete {name}; the next pass will try again"),
@@ -83,21 +73,19 @@ impl Retention {
         }
     }
 
-    async fn delete_games(&self, games: ExpiringGames) -> Result<u64, Problem> {
-        let cutoff = || self.cutoff(Expiring::Games(games));
+    /// One pass over a whole table. Gives the number deleted.
+    async fn delete_expired(&self, expiring: Expiring) -> Result<u64, Problem> {
         let mut deleted = 0;
         let mut next = Some((Millis::MIN, Uuid::nil()));
-        while let Some((after, before)) = next.zip(cutoff()) {
-            let page = self.store.expired_games(games, before, after).await?;
+        while let Some((after, before)) = next.zip(self.cutoff(expiring)) {
+            let page = self.store.expired(expiring, before, after).await?;
             for id in page.ids {
-                // A damaged room waits for its repair, and a tournament's game is part of its standings.
-                if let Some(Ok(room)) = self.store.rooms(&[id]).await?.pop()
-                    && room.settings.tournament.is_none()
-                    && cutoff().is_some_and(|before| room.changed_at < before)
-                {
-                    self.store.delete_match(&room).await?;
-                    deleted += 1;
-                }
+                let Some(before) = self.cutoff(expiring) else { break };
+                let is_deleted = match expiring {
+                    Expiring::AbortedGames | Expiring::AgentGames => self.delete_game(id, before).await?,
+                    Expiring::IdleGuests => self.departures.delete_idle_guest(id, before).await?,
+                };
+                deleted += u64::from(is_deleted);
                 sleep(PAUSE).await;
             }
             next = page.next;
@@ -106,20 +94,13 @@ impl Retention {
         Ok(deleted)
     }
 
-    async fn delete_idle_guests(&self) -> Result<u64, Problem> {
-        let cutoff = || self.cutoff(Expiring::IdleGuests);
-        let mut deleted = 0;
-        let mut next = Some(Uuid::nil());
-        while let Some((after, before)) = next.zip(cutoff()) {
-            let page = self.store.idle_guests(before, after).await?;
-            for guest in page.ids {
-                let Some(before) = cutoff() else { break };
-                deleted += u64::from(self.departures.delete_idle_guest(guest, before).await?);
-                sleep(PAUSE).await;
-            }
-            next = page.next;
-            sleep(PAUSE).await;
+    /// False if it stays: a damaged room waits for its repair, and a tournament's game is part of its standings.
+    async fn delete_game(&self, id: Uuid, before: Millis) -> Result<bool, Problem> {
+        let Some(Ok(room)) = self.store.rooms(&[id]).await?.pop() else { return Ok(false) };
+        if room.settings.tournament.is_some() || room.changed_at >= before {
+            return Ok(false);
         }
-        Ok(deleted)
+        self.store.delete_match(&room).await?;
+        Ok(true)
     }
 }

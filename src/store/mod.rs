@@ -45,7 +45,7 @@ pub(crate) use queries::{
     repair::{Indexed, Repair},
     report_queue::ReportList,
     reports::ReportedThing,
-    retention::ExpiringGames,
+    retention::Expiring,
     reviews::{KeptReview, ReviewAttempt},
     rooms::{Reschedule, RoomList},
     scoped_tokens::ScopedTokenRecord,

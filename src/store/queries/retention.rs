@@ -5,7 +5,7 @@ use uuid::Uuid;
 use super::repair::Indexed;
 use crate::{
     domain::room::Room,
-    store::db::{Store, StoreError, Tx, sql},
+    store::db::{Sql, Store, StoreError, Tx, sql},
     support::time::Millis,
 };
 
@@ -29,59 +29,56 @@ const IS_IDLE_GUEST: &str = "p.kind = 'guest' AND p.banned_at IS NULL AND p.crea
     AND NOT EXISTS (SELECT 1 FROM finished_lessons WHERE player = p.id) \
     AND NOT EXISTS (SELECT 1 FROM class_teachers WHERE player = p.id)";
 
-#[derive(Clone, Copy)]
-pub(crate) enum ExpiringGames {
-    Aborted,
-    OfAgents,
-}
+/// Of the match `m`.
+const IS_ABORTED_GAME: &str = "m.reason = 'aborted' AND m.imported IS NULL";
+/// Of the match `m`. The ladder must take a game in first.
+const IS_AGENT_GAME: &str = "EXISTS (SELECT 1 FROM players WHERE id IN (m.player0, m.player1) AND kind = 'agent') \
+    AND NOT EXISTS (SELECT 1 FROM agent_games WHERE room = m.id)";
 
-impl ExpiringGames {
-    /// Of the match `m`.
-    fn condition(self) -> &'static str {
-        match self {
-            ExpiringGames::Aborted => "m.reason = 'aborted' AND m.imported IS NULL",
-            // The ladder must take a game in first.
-            ExpiringGames::OfAgents => {
-                "EXISTS (SELECT 1 FROM players WHERE id IN (m.player0, m.player1) AND kind = 'agent') \
-                 AND NOT EXISTS (SELECT 1 FROM agent_games WHERE room = m.id)"
-            }
-        }
-    }
+#[derive(Clone, Copy)]
+pub(crate) enum Expiring {
+    AbortedGames,
+    AgentGames,
+    IdleGuests,
 }
 
 /// Those of a page that have expired, and where the next page begins.
-pub(crate) struct Expired<Key> {
+pub(crate) struct Expired {
     pub ids: Vec<Uuid>,
-    pub next: Option<Key>,
+    pub next: Option<(Millis, Uuid)>,
+}
+
+fn page_of_games(condition: &'static str, before: Millis, after: (Millis, Uuid)) -> Sql {
+    let query = sql("SELECT finished_at AS at, id, ").push(condition).push(
+        " AS is_expired FROM matches m WHERE finished_at < $1 AND (finished_at, id) > ($2, $3) \
+         ORDER BY finished_at, id LIMIT $4",
+    );
+    query.bind(before).bind(after.0).bind(after.1).bind(ROWS_AT_ONCE)
+}
+
+/// Players are paged by their ids alone.
+fn page_of_players(before: Millis, after: Uuid) -> Sql {
+    let query = sql("SELECT CAST(0 AS BIGINT) AS at, p.id, CASE WHEN ").push(IS_IDLE_GUEST).bind(before);
+    let query = query.push_bind(" THEN TRUE ELSE FALSE END AS is_expired FROM players p WHERE p.id > ", after);
+    query.push_bind(" ORDER BY p.id LIMIT ", ROWS_AT_ONCE)
 }
 
 impl Store {
-    pub(crate) async fn idle_guests(&self, before: Millis, after: Uuid) -> Result<Expired<Uuid>, StoreError> {
-        let query = sql("SELECT p.id, CASE WHEN ").push(IS_IDLE_GUEST).bind(before);
-        let query = query.push_bind(" THEN TRUE ELSE FALSE END AS is_expired FROM players p WHERE p.id > ", after);
-        let mut page = Expired { ids: Vec::new(), next: None };
-        for row in self.fetch(query.push_bind(" ORDER BY p.id LIMIT ", ROWS_AT_ONCE)).await? {
-            let id = row.get("id")?;
-            page.next = Some(id);
-            page.ids.extend(row.get::<bool>("is_expired")?.then_some(id));
-        }
-        Ok(page)
-    }
-
-    pub(crate) async fn expired_games(
+    pub(crate) async fn expired(
         &self,
-        games: ExpiringGames,
+        expiring: Expiring,
         before: Millis,
         after: (Millis, Uuid),
-    ) -> Result<Expired<(Millis, Uuid)>, StoreError> {
-        let query = sql("SELECT finished_at, id, ").push(games.condition()).push(
-            " AS is_expired FROM matches m WHERE finished_at < $1 AND (finished_at, id) > ($2, $3) \
-             ORDER BY finished_at, id LIMIT $4",
-        );
+    ) -> Result<Expired, StoreError> {
+        let query = match expiring {
+            Expiring::AbortedGames => page_of_games(IS_ABORTED_GAME, before, after),
+            Expiring::AgentGames => page_of_games(IS_AGENT_GAME, before, after),
+            Expiring::IdleGuests => page_of_players(before, after.1),
+        };
         let mut page = Expired { ids: Vec::new(), next: None };
-        for row in self.fetch(query.bind(before).bind(after.0).bind(after.1).bind(ROWS_AT_ONCE)).await? {
+        for row in self.fetch(query).await? {
             let id = row.get("id")?;
-            page.next = Some((row.get("finished_at")?, id));
+            page.next = Some((row.get("at")?, id));
             page.ids.extend(row.get::<bool>("is_expired")?.then_some(id));
         }
         Ok(page)
