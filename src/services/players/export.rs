@@ -86,6 +86,7 @@ impl Players {
             "lessons": self.store.finished_lessons(id).await?,
         });
         let mut head = head.to_string().into_bytes();
+        // The object stays open for the fields that are streamed.
         head.pop();
         let own = MatchFilter { player: Some(id), ..MatchFilter::default() };
         Ok(stream::iter([Ok(head)])
@@ -145,13 +146,30 @@ fn matches_and_end(pages: MatchPages) -> impl Stream<Item = Chunk> {
 }
 
 impl Batches {
+    /// `read` gives the page that follows a key and that page's last key, or None at the end. Each call takes a turn.
+    fn pages<Key, Page, Read>(
+        self,
+        first: Key,
+        read: impl Fn(Batches, Key) -> Read,
+    ) -> impl Stream<Item = Result<Page, Problem>>
+    where
+        Key: Send + 'static,
+        Page: Send + 'static,
+        Read: Future<Output = Result<Option<(Page, Key)>, Problem>> + Send + 'static,
+    {
+        stream::try_unfold(first, move |key| {
+            let heavy_reads = self.heavy_reads.clone();
+            let reader = self.reader;
+            let page = read(self.clone(), key);
+            async move { heavy_reads.in_turn(reader, page).await }
+        })
+    }
+
     fn rating_changes(self) -> impl Stream<Item = Chunk> {
         stream::iter(GameKind::ALL.to_vec()).flat_map(move |game| {
-            stream::try_unfold((self.clone(), None), move |(batches, before)| async move {
-                let Batches { store, heavy_reads, reader, player } = batches.clone();
-                let read = async move { Ok(store.rating_changes(player, game, before, BATCH).await?) };
-                let changes = heavy_reads.in_turn(reader, read).await?;
-                Ok(changes.last().map(|last| (lines_of(&changes), (batches, Some(last.number)))))
+            self.clone().pages(None, move |Batches { store, player, .. }, before| async move {
+                let changes = store.rating_changes(player, game, before, BATCH).await?;
+                Ok(changes.last().map(|last| (lines_of(&changes), Some(last.number))))
             })
         })
     }
@@ -171,99 +189,73 @@ impl Batches {
 
     /// Each game is written as a match, which shows no secret choice. A page also says how many it has left out.
     fn unfinished_pages(self) -> impl Stream<Item = Result<(Vec<u8>, usize), Problem>> {
-        stream::try_unfold((self, None), |(batches, before)| async move {
-            let Batches { store, heavy_reads, reader, player } = batches.clone();
-            let read = async move {
-                let ids = store.unfinished_rooms(RoomList::Of(player), before, ROOMS_AT_ONCE).await?;
-                let logs = store.first_logs(&ids).await?;
-                let Some(last) = logs.last().map(|log| log.room) else { return Ok(None) };
-                let replayer = store.clone();
-                let rooms = heavy_reads.compute(move || logs.into_iter().map(|log| replayer.replay(log)).collect());
-                let games = with_players(&store, rooms.await?).await?;
-                let left_out = games.iter().filter(|game| game.is_err()).count();
-                let lines = lines_of(games.iter().flatten().filter(|game| game.result.is_none()));
-                Ok(Some(((lines, left_out), last)))
-            };
-            let page = batches.heavy_reads.in_turn(reader, read).await?;
-            Ok(page.map(|(page, last)| (page, (batches, Some(last)))))
+        self.pages(None, |Batches { store, heavy_reads, player, .. }, before| async move {
+            let ids = store.unfinished_rooms(RoomList::Of(player), before, ROOMS_AT_ONCE).await?;
+            let logs = store.first_logs(&ids).await?;
+            let Some(last) = logs.last().map(|log| log.room) else { return Ok(None) };
+            let replayer = store.clone();
+            let rooms = heavy_reads.compute(move || logs.into_iter().map(|log| replayer.replay(log)).collect());
+            let games = with_players(&store, rooms.await?).await?;
+            let left_out = games.iter().filter(|game| game.is_err()).count();
+            let lines = lines_of(games.iter().flatten().filter(|game| game.result.is_none()));
+            Ok(Some(((lines, left_out), Some(last))))
         })
     }
 
-    /// Those that the player organises or has entered, each with their own line of its standings. One takes a turn.
+    /// Those that the player organises or has entered, each with their own line of its standings. A page holds one.
     fn tournaments(self) -> impl Stream<Item = Chunk> {
-        stream::try_unfold((self, None), |(batches, before)| async move {
-            let Batches { store, heavy_reads, reader, player } = batches.clone();
-            let read = async move {
-                let next = store.tournaments(TournamentList::Of(player), before, 1).await?.pop();
-                let Some(TournamentSummary { id, .. }) = next else { return Ok(None) };
-                let tournament = store.tournament(id).await?;
-                let write = move || {
-                    let view = tournament.map(|tournament| tournament.view(store.now(), &store.calendar()));
-                    lines_of(view.map(|view| OwnTournament::of(view, player)))
-                };
-                Ok(Some((heavy_reads.compute(write).await?, id)))
+        self.pages(None, |Batches { store, heavy_reads, player, .. }, before| async move {
+            let next = store.tournaments(TournamentList::Of(player), before, 1).await?.pop();
+            let Some(TournamentSummary { id, .. }) = next else { return Ok(None) };
+            let tournament = store.tournament(id).await?;
+            let write = move || {
+                let view = tournament.map(|tournament| tournament.view(store.now(), &store.calendar()));
+                lines_of(view.map(|view| OwnTournament::of(view, player)))
             };
-            let page = batches.heavy_reads.in_turn(reader, read).await?;
-            Ok(page.map(|(line, last)| (line, (batches, Some(last)))))
+            Ok(Some((heavy_reads.compute(write).await?, Some(id))))
         })
     }
 
     /// Those that the player has opened.
     fn fixtures(self) -> impl Stream<Item = Chunk> {
-        stream::try_unfold((self, None), |(batches, before)| async move {
-            let Batches { store, reader, player, .. } = batches.clone();
-            let read = async move {
-                let ids = store.fixtures_opened_by(player, None, before, ROOMS_AT_ONCE).await?;
-                let Some(&last) = ids.last() else { return Ok(None) };
-                Ok(Some((lines_of(store.fixtures(&ids).await?), last)))
-            };
-            let page = batches.heavy_reads.in_turn(reader, read).await?;
-            Ok(page.map(|(lines, last)| (lines, (batches, Some(last)))))
+        self.pages(None, |Batches { store, player, .. }, before| async move {
+            let ids = store.fixtures_opened_by(player, None, before, ROOMS_AT_ONCE).await?;
+            let Some(&last) = ids.last() else { return Ok(None) };
+            Ok(Some((lines_of(store.fixtures(&ids).await?), Some(last))))
         })
     }
 
-    /// Those that the player teaches, each with its list. One takes a turn.
+    /// Those that the player teaches, each with its list. A page holds one.
     fn classes(self) -> impl Stream<Item = Chunk> {
-        stream::try_unfold((self, Uuid::nil()), |(batches, after)| async move {
-            let Batches { store, reader, player, .. } = batches.clone();
-            let read = async move {
-                let Some(id) = store.next_class_of(player, after).await? else { return Ok(None) };
-                let tournaments = store.tournaments(TournamentList::OfClass(id), None, BATCH).await?;
-                Ok(Some((lines_of(store.class(id).await?.map(|class| class.view(tournaments))), id)))
-            };
-            let page = batches.heavy_reads.in_turn(reader, read).await?;
-            Ok(page.map(|(line, last)| (line, (batches, last))))
+        self.pages(Uuid::nil(), |Batches { store, player, .. }, after| async move {
+            let Some(id) = store.next_class_of(player, after).await? else { return Ok(None) };
+            let tournaments = store.tournaments(TournamentList::OfClass(id), None, BATCH).await?;
+            Ok(Some((lines_of(store.class(id).await?.map(|class| class.view(tournaments))), id)))
         })
     }
 
     fn puzzle_attempts(self) -> impl Stream<Item = Chunk> {
-        stream::try_unfold((self, None), |(batches, after)| async move {
-            let Batches { store, heavy_reads, reader, player } = batches.clone();
+        self.pages(None, |Batches { store, player, .. }, after| async move {
+            let attempts = store.puzzle_attempts(player, after, BATCH).await?;
             let calendar = store.calendar();
-            let read = async move { Ok(store.puzzle_attempts(player, after, BATCH).await?) };
-            let attempts = heavy_reads.in_turn(reader, read).await?;
-            let batch = lines_of(attempts.iter().map(|attempt| attempt.view(&calendar)));
-            Ok(attempts.last().map(|last| (batch, (batches, Some(last.puzzle)))))
+            let lines = lines_of(attempts.iter().map(|attempt| attempt.view(&calendar)));
+            Ok(attempts.last().map(|last| (lines, Some(last.puzzle))))
         })
     }
 
     fn read_marks(self) -> impl Stream<Item = Chunk> {
-        stream::try_unfold((self, Uuid::nil()), |(batches, after)| async move {
-            let Batches { store, heavy_reads, reader, player } = batches.clone();
-            let read = async move { Ok(store.read_marks(player, after, BATCH).await?) };
-            let marks = heavy_reads.in_turn(reader, read).await?;
-            let batch = lines_of(marks.iter().map(|(room, until)| json!({"room": room, "read_until": until})));
-            Ok(marks.last().map(|(last, _)| (batch, (batches, *last))))
+        self.pages(Uuid::nil(), |Batches { store, player, .. }, after| async move {
+            let marks = store.read_marks(player, after, BATCH).await?;
+            let lines = lines_of(marks.iter().map(|(room, until)| json!({"room": room, "read_until": until})));
+            Ok(marks.last().map(|(last, _)| (lines, *last)))
         })
     }
 
     fn chat(self) -> impl Stream<Item = Chunk> {
-        stream::try_unfold((self, (0, Uuid::nil())), |(batches, after)| async move {
-            let Batches { store, heavy_reads, reader, player } = batches.clone();
-            let read = async move { Ok(store.chat_by(player, after, BATCH).await?) };
-            let said = heavy_reads.in_turn(reader, read).await?;
-            let batch = lines_of(said.iter().map(|said| json!({"room": said.room, "line": said.line})));
-            Ok(said.last().map(|last| (batch, (batches, (last.at, last.line.id)))))
+        self.pages((0, Uuid::nil()), |Batches { store, player, .. }, after| async move {
+            let said = store.chat_by(player, after, BATCH).await?;
+            let lines = lines_of(said.iter().map(|said| json!({"room": said.room, "line": said.line})));
+            Ok(said.last().map(|last| (lines, (last.at, last.line.id))))
         })
     }
 }
