@@ -168,9 +168,7 @@ impl Chat {
         };
         let other_seat = room.seat_of(author.id).map(Seat::other).filter(|seat| !muted_by[*seat]);
         let mut tx = self.store.begin().await?;
-        if let Some(claim) = claim
-            && let Some(earlier) = tx.save_answer(claim, &row.line, at).await?
-        {
+        if let Some(earlier) = tx.save_answer(claim, &row.line, at).await? {
             return Ok(earlier);
         }
         tx.add_chat(&row, other_seat.and_then(|seat| room.players[seat])).await?;

@@ -145,9 +145,7 @@ impl Classes {
         let paired = Paired { games: ids.iter().copied().zip(pairs).collect(), left_over };
 
         let now = self.store.now();
-        if let Some(claim) = claim
-            && let Some(earlier) = tx.save_answer(claim, &paired, now).await?
-        {
+        if let Some(earlier) = tx.save_answer(claim, &paired, now).await? {
             return Ok(earlier);
         }
         // A game by correspondence has its own time for the first moves.

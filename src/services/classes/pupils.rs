@@ -158,9 +158,7 @@ impl Classes {
         joined: Joined,
         claim: Option<&IdempotencyClaim>,
     ) -> Result<Joined, Problem> {
-        if let Some(claim) = claim
-            && let Some(earlier) = tx.save_answer(claim, &joined, self.store.now()).await?
-        {
+        if let Some(earlier) = tx.save_answer(claim, &joined, self.store.now()).await? {
             return Ok(earlier);
         }
         tx.commit().await?;

@@ -121,9 +121,7 @@ impl History {
             let log = heavy_reads.compute(move || Import::of_record(&file)?.into_log(importer, now)).await??;
             limits.storage.charge(importer, log.bytes);
             let mut tx = store.begin().await?;
-            if let Some(claim) = &claim
-                && let Some(earlier) = tx.save_answer(claim, &log.id, now).await?
-            {
+            if let Some(earlier) = tx.save_answer(claim.as_ref(), &log.id, now).await? {
                 return Ok(earlier);
             }
             write_log(&mut tx, &log).await?;

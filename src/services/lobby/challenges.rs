@@ -129,9 +129,7 @@ impl Lobby {
             room: None,
             created_at: self.store.calendar().timestamp(now),
         };
-        if let Some(claim) = claim
-            && let Some(earlier) = tx.save_answer(claim, &id, now).await?
-        {
+        if let Some(earlier) = tx.save_answer(claim, &id, now).await? {
             drop(tx);
             return self.challenge(maker.id, earlier).await;
         }

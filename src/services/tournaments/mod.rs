@@ -37,7 +37,7 @@ use crate::{
         settings::Settings,
         storage_budget::ROOM_BYTES,
     },
-    store::{Counted, IdempotencyClaim, PlayerKind, Rounds, Seating, Store, Tx, database_is_down},
+    store::{Counted, IdempotencyClaim, PlayerKind, Rounds, Seating, Store, database_is_down},
     support::{heavy_reads::HeavyReads, id::new_sortable_id, limiter::try_again_soon, time::Millis},
     wire::{Code, EntrantKind, NewTournament, Player, Problem, Seeding, TournamentStatus, TournamentSummary},
 };
@@ -95,7 +95,7 @@ impl Tournaments {
             let tournament = TournamentState::new(new_sortable_id(now), organiser.clone(), settings, now);
             let summary = tournament.summary(&self.store.calendar());
             let (_locked, mut tx) = self.limits.player_locks.begin(&self.store, &[organiser.id]).await?;
-            if let Some(earlier) = self.save_answer(&mut tx, claim, &summary).await? {
+            if let Some(earlier) = tx.save_answer(claim, &summary, now).await? {
                 return Ok(earlier);
             }
             if tx.is_barred(Seating::alone(organiser.id)).await? {
@@ -175,7 +175,7 @@ impl Tournaments {
                 if !tx.update_tournament(&before, &after, now).await? {
                     continue;
                 }
-                if let Some(earlier) = self.save_answer(&mut tx, claim, &answer).await? {
+                if let Some(earlier) = tx.save_answer(claim, &answer, now).await? {
                     return Ok(earlier);
                 }
                 consent::check_consent(&mut tx, &before, &after).await?;
@@ -200,19 +200,6 @@ impl Tournaments {
             return Ok(answer);
         }
         Err(database_is_down())
-    }
-
-    async fn save_answer<T>(
-        &self,
-        tx: &mut Tx,
-        claim: Option<&IdempotencyClaim>,
-        answer: &T,
-    ) -> Result<Option<T>, Problem>
-    where
-        T: Serialize + DeserializeOwned,
-    {
-        let Some(claim) = claim else { return Ok(None) };
-        tx.save_answer(claim, answer, self.store.now()).await
     }
 }
 

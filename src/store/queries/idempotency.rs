@@ -66,17 +66,18 @@ impl Tx {
         claim.earlier_answer(&self.fetch(claim.select_answer()).await?)
     }
 
-    /// Stores `answer` under the key. If a racing copy of the request got there first, returns its answer instead,
-    /// and the caller drops this transaction.
+    /// Stores `answer` under the key, if there is one. If a racing copy of the request got there first, returns its
+    /// answer instead, and the caller drops this transaction.
     pub(crate) async fn save_answer<T>(
         &mut self,
-        claim: &IdempotencyClaim,
+        claim: Option<&IdempotencyClaim>,
         answer: &T,
         now: Millis,
     ) -> Result<Option<T>, Problem>
     where
         T: Serialize + DeserializeOwned,
     {
+        let Some(claim) = claim else { return Ok(None) };
         match self.insert_unless_taken(insert_answers([&claim.with_answer(answer, now)])).await? {
             true => Ok(None),
             false => claim.earlier_answer(&self.fetch(claim.select_answer()).await?),
