@@ -73,22 +73,29 @@ impl Rooms {
 
     /// Ends a game from outside, unless it is over already.
     pub(crate) async fn end(&self, id: Uuid, outcome: Outcome) -> Result<(), Problem> {
-        let cached = self.cached(id);
         let end = |room: &Room| Ok(room.result.is_none().then_some(Event::End(outcome)));
-        with_timeout(async {
-            let mut locked = LockedRoom::lock(self, &cached).await?;
-            locked.decide(self.now(), 0, end).await.map(drop)
-        })
-        .await
+        self.decide(id, None, 0, end).await
     }
 
     /// Charges a seat nothing for this much of its wait, if that turn still wants its move.
     pub(crate) async fn excuse(&self, id: Uuid, seat: Seat, turn: u32, wait: Millis) -> Result<(), Problem> {
-        let cached = self.cached(id);
         let excuse = |room: &Room| Ok((room.turn == turn && room.waits_for(seat)).then_some(Event::Excuse(seat, wait)));
+        self.decide(id, None, FLAG_GRACE, excuse).await
+    }
+
+    /// Locks a room for one [`LockedRoom::decide`]. `actor` is the player whose act it is, if it is anyone's.
+    pub(super) async fn decide(
+        &self,
+        id: Uuid,
+        actor: Option<Uuid>,
+        flag_grace: Millis,
+        judge: impl Fn(&Room) -> Result<Option<Event>, Problem>,
+    ) -> Result<(), Problem> {
+        let cached = self.cached(id);
         with_timeout(async {
             let mut locked = LockedRoom::lock(self, &cached).await?;
-            locked.decide(self.now(), FLAG_GRACE, excuse).await.map(drop)
+            locked.actor = actor;
+            locked.decide(self.now(), flag_grace, judge).await.map(drop)
         })
         .await
     }

@@ -92,7 +92,7 @@ impl Rooms {
             Appended::Overtaken => return self.general_store.earlier_answer(claim).await?.ok_or_else(database_is_down),
             Appended::Barred => return Err(cannot_play()),
         }
-        self.announce(&room);
+        self.notify(&room, RoomChange::Opened);
         if let Ok(mut loaded) = self.cached(room.id).loaded.try_lock() {
             loaded.get_or_insert_with(|| {
                 LoadedRoom::new(room, Seated { players: invitation.players, are_barred: false })
@@ -116,16 +116,12 @@ impl Rooms {
             return Ok(false);
         }
         tx.commit().await?;
-        rooms.iter().for_each(|room| self.announce(room));
+        rooms.iter().for_each(|room| self.notify(room, RoomChange::Opened));
         Ok(true)
     }
 
     fn opening(&self, room: &Room, outages: &Outages) -> Append {
         let moment = self.moment(room.opened_at, outages);
         Append::opening(room, moment).with_pushes(self.pushes(None, room, None, moment))
-    }
-
-    fn announce(&self, room: &Room) {
-        self.notify(room, RoomChange::Opened);
     }
 }

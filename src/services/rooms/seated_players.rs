@@ -90,12 +90,7 @@ impl Rooms {
     }
 
     async fn transfer_seat(&self, id: Uuid, from: Uuid, to: Uuid) -> Result<(), Problem> {
-        let cached = self.cached(id);
         let transfer = |room: &Room| Ok(room.expected_seat_of(from).map(|seat| Event::Transfer(seat, to)));
-        with_timeout(async {
-            let mut locked = LockedRoom::lock(self, &cached).await?;
-            locked.decide(self.now(), FLAG_GRACE, transfer).await.map(drop)
-        })
-        .await
+        self.decide(id, None, FLAG_GRACE, transfer).await
     }
 }

@@ -91,13 +91,7 @@ impl Rooms {
         actor: Option<Uuid>,
         applies: fn(&Room) -> bool,
     ) -> Result<(), Problem> {
-        let cached = self.cached(id);
         let judge = move |room: &Room| applies(room).then(|| room.judge_abort(why)).transpose();
-        with_timeout(async {
-            let mut locked = LockedRoom::lock(self, &cached).await?;
-            locked.actor = actor;
-            locked.decide(self.now(), FLAG_GRACE, judge).await.map(drop)
-        })
-        .await
+        self.decide(id, actor, FLAG_GRACE, judge).await
     }
 }
