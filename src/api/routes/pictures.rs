@@ -1,8 +1,10 @@
 //! Pictures of positions, as PNG and as SVG.
 
+use std::convert::Infallible;
+
 use axum::{
-    extract::State,
-    http::{HeaderMap, StatusCode, header},
+    extract::FromRequestParts,
+    http::{StatusCode, header, request::Parts},
     response::{IntoResponse, Response},
 };
 use headers::{ETag, HeaderMapExt, IfNoneMatch};
@@ -28,6 +30,8 @@ const FINISHED_MATCH: &str = "public, max-age=3600";
 const POSITION: &str = "public, max-age=86400";
 const ON_CLOSED_SITE: &str = "private, no-cache";
 
+type Reply = Result<Response, Problem>;
+
 pub(super) fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
         .routes(routes!(draw_match_as_png))
@@ -45,14 +49,8 @@ pub(super) fn routes() -> OpenApiRouter<App> {
     get, path = "/matches/{id}/picture.png", tag = "embedding", params(("id" = Uuid, Path), MatchPictureQuery),
     responses((status = 200, body = String, content_type = "image/png")),
 )]
-async fn draw_match_as_png(
-    State(app): State<App>,
-    address: Address,
-    Id(id): Id,
-    Query(query): Query<MatchPictureQuery>,
-    request: HeaderMap,
-) -> Result<Response, Problem> {
-    draw_match(&app, address, id, query, Format::Png, &request).await
+async fn draw_match_as_png(request: PictureRequest, Id(id): Id, Query(query): Query<MatchPictureQuery>) -> Reply {
+    request.draw_match(id, query, Format::Png).await
 }
 
 /// A match's board as an SVG picture.
@@ -62,14 +60,8 @@ async fn draw_match_as_png(
     get, path = "/matches/{id}/picture.svg", tag = "embedding", params(("id" = Uuid, Path), MatchPictureQuery),
     responses((status = 200, body = String, content_type = "image/svg+xml")),
 )]
-async fn draw_match_as_svg(
-    State(app): State<App>,
-    address: Address,
-    Id(id): Id,
-    Query(query): Query<MatchPictureQuery>,
-    request: HeaderMap,
-) -> Result<Response, Problem> {
-    draw_match(&app, address, id, query, Format::Svg, &request).await
+async fn draw_match_as_svg(request: PictureRequest, Id(id): Id, Query(query): Query<MatchPictureQuery>) -> Reply {
+    request.draw_match(id, query, Format::Svg).await
 }
 
 /// Any position as a PNG picture.
@@ -80,13 +72,8 @@ async fn draw_match_as_svg(
     get, path = "/positions/picture.png", tag = "embedding", params(PositionPictureQuery),
     responses((status = 200, body = String, content_type = "image/png")),
 )]
-async fn draw_position_as_png(
-    State(app): State<App>,
-    address: Address,
-    Query(query): Query<PositionPictureQuery>,
-    request: HeaderMap,
-) -> Result<Response, Problem> {
-    draw_position(&app, address, query, Format::Png, &request).await
+async fn draw_position_as_png(request: PictureRequest, Query(query): Query<PositionPictureQuery>) -> Reply {
+    request.draw_position(query, Format::Png).await
 }
 
 /// Any position as an SVG picture.
@@ -96,58 +83,56 @@ async fn draw_position_as_png(
     get, path = "/positions/picture.svg", tag = "embedding", params(PositionPictureQuery),
     responses((status = 200, body = String, content_type = "image/svg+xml")),
 )]
-async fn draw_position_as_svg(
-    State(app): State<App>,
-    address: Address,
-    Query(query): Query<PositionPictureQuery>,
-    request: HeaderMap,
-) -> Result<Response, Problem> {
-    draw_position(&app, address, query, Format::Svg, &request).await
+async fn draw_position_as_svg(request: PictureRequest, Query(query): Query<PositionPictureQuery>) -> Reply {
+    request.draw_position(query, Format::Svg).await
 }
 
-async fn draw_match(
-    app: &App,
+/// Who asks for a picture, and which versions of it they have.
+struct PictureRequest {
+    app: App,
     address: Address,
-    id: Uuid,
-    query: MatchPictureQuery,
-    format: Format,
-    request: &HeaderMap,
-) -> Result<Response, Problem> {
-    let (picture, is_over) = app.embedding.match_picture(id, query, format, Reader::new(address, None)).await?;
-    reply(app, address, picture, if is_over { FINISHED_MATCH } else { LIVE_MATCH }, request).await
+    cached: Option<IfNoneMatch>,
 }
 
-async fn draw_position(
-    app: &App,
-    address: Address,
-    query: PositionPictureQuery,
-    format: Format,
-    request: &HeaderMap,
-) -> Result<Response, Problem> {
-    let picture = app.embedding.position_picture(query, format, Reader::new(address, None)).await?;
-    reply(app, address, picture, POSITION, request).await
+impl FromRequestParts<App> for PictureRequest {
+    type Rejection = Infallible;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<PictureRequest, Infallible> {
+        let address = Address::from_request_parts(parts, app).await?;
+        Ok(PictureRequest { app: app.clone(), address, cached: parts.headers.typed_get() })
+    }
 }
 
-/// A picture that the caller has already is neither drawn nor counted.
-async fn reply(
-    app: &App,
-    address: Address,
-    picture: Picture,
-    caching: &'static str,
-    request: &HeaderMap,
-) -> Result<Response, Problem> {
-    let etag: ETag = format!("W/\"{}\"", picture.fingerprint()).parse().expect("a fingerprint is hexadecimal");
-    let is_cached = request.typed_get::<IfNoneMatch>().is_some_and(|known| !known.precondition_passes(&etag));
-    let caching = if app.settings.current().members_only { ON_CLOSED_SITE } else { caching };
-    let headers = [(header::CACHE_CONTROL, caching), (header::VARY, "accept-encoding")];
-    let mut response = if is_cached {
-        (StatusCode::NOT_MODIFIED, ANY_ORIGIN, headers).into_response()
-    } else {
-        app.limits.pictures.admit(&address)?;
-        let content_type = [(header::CONTENT_TYPE, picture.content_type())];
-        let bytes = app.embedding.draw(picture, Reader::new(address, None)).await?;
-        (ANY_ORIGIN, headers, content_type, bytes).into_response()
-    };
-    response.headers_mut().typed_insert(etag);
-    Ok(response)
+impl PictureRequest {
+    fn reader(&self) -> Reader {
+        Reader::new(self.address, None)
+    }
+
+    async fn draw_match(&self, id: Uuid, query: MatchPictureQuery, format: Format) -> Reply {
+        let (picture, is_over) = self.app.embedding.match_picture(id, query, format, self.reader()).await?;
+        self.reply(picture, if is_over { FINISHED_MATCH } else { LIVE_MATCH }).await
+    }
+
+    async fn draw_position(&self, query: PositionPictureQuery, format: Format) -> Reply {
+        let picture = self.app.embedding.position_picture(query, format, self.reader()).await?;
+        self.reply(picture, POSITION).await
+    }
+
+    /// A picture that the caller has already is neither drawn nor counted.
+    async fn reply(&self, picture: Picture, caching: &'static str) -> Reply {
+        let etag: ETag = format!("W/\"{}\"", picture.fingerprint()).parse().expect("a fingerprint is hexadecimal");
+        let is_cached = self.cached.as_ref().is_some_and(|cached| !cached.precondition_passes(&etag));
+        let caching = if self.app.settings.current().members_only { ON_CLOSED_SITE } else { caching };
+        let headers = [(header::CACHE_CONTROL, caching), (header::VARY, "accept-encoding")];
+        let mut response = if is_cached {
+            (StatusCode::NOT_MODIFIED, ANY_ORIGIN, headers).into_response()
+        } else {
+            self.app.limits.pictures.admit(&self.address)?;
+            let content_type = [(header::CONTENT_TYPE, picture.content_type())];
+            let bytes = self.app.embedding.draw(picture, self.reader()).await?;
+            (ANY_ORIGIN, headers, content_type, bytes).into_response()
+        };
+        response.headers_mut().typed_insert(etag);
+        Ok(response)
+    }
 }
