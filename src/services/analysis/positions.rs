@@ -23,7 +23,7 @@ impl Analyses {
     pub(crate) async fn analyse(&self, line: &Line, caller: Option<Uuid>) -> Result<Analysis, Problem> {
         self.admit(caller).await?;
         let game = every_game(&line.setup(), &line.moves)?.pop().expect("the start is always there");
-        let coming = self.wait_for_tables(&game, WAIT_FOR_TABLES).await;
+        let coming = self.table_builds.wait_for(&game, WAIT_FOR_TABLES).await;
         let analysis = self.kept_or_new_analysis(game.clone()).await?;
         if is_exact(&analysis) {
             return Ok(analysis.into());

@@ -46,16 +46,28 @@ impl Analyses {
         }
         self.admit(caller).await?;
         let start = Game::new(&self.finished_room(id).await?.settings.setup)?;
-        if self.store.review(id).await?.is_none_or(|kept| is_from_older_engine(&kept) || kept.lacks_tables) {
-            self.wait_for_tables(&start, Duration::from_millis(wait_ms.into())).await;
+        let mut kept = self.current_review(id).await?;
+        if kept.as_ref().is_none_or(|kept| kept.lacks_tables) {
+            self.table_builds.wait_for(&start, Duration::from_millis(wait_ms.into())).await;
+            kept = self.current_review(id).await?;
         }
-        in_time(self.best_review(id, &start)).await
+        in_time(self.best_review(id, &start, kept)).await
     }
 
-    /// The stored review, once it knows what this node does. Every attempt is noted, so the loop ends.
-    async fn best_review(self: &Arc<Self>, id: Uuid, start: &Game) -> Result<Review, Problem> {
+    /// The stored review, unless an older engine made it.
+    async fn current_review(&self, id: Uuid) -> Result<Option<KeptReview>, Problem> {
+        Ok(self.store.review(id).await?.filter(|kept| !is_from_older_engine(kept)))
+    }
+
+    /// Has the review made again until it knows what this node does. Every attempt is noted, so the loop ends.
+    async fn best_review(
+        self: &Arc<Self>,
+        id: Uuid,
+        start: &Game,
+        mut current: Option<KeptReview>,
+    ) -> Result<Review, Problem> {
         loop {
-            if let Some(kept) = self.store.review(id).await?.filter(|kept| !is_from_older_engine(kept)) {
+            if let Some(kept) = current {
                 let tables_coming = kept.lacks_tables.then(|| self.table_builds.ask_for(start)).flatten();
                 // Tables arrive one by one, and the review is made again only after the last.
                 if tables_coming.is_some() {
@@ -68,6 +80,7 @@ impl Analyses {
             }
             let under_way = self.reviews_under_way.lock().entry(id).or_insert_with(|| self.begin_review(id)).clone();
             under_way.await?;
+            current = self.current_review(id).await?;
         }
     }
 

@@ -10,14 +10,14 @@ use uuid::Uuid;
 use super::{PuzzleId, cache::AnalysisCache};
 use crate::{
     engine::{Analyst, Tables},
-    rules::{Game, GameKind},
+    rules::GameKind,
     services::{settings::Settings, table_builds::TableBuilds},
     store::Store,
     support::{
         metrics::Metrics,
         worker_pool::{WorkerPool, cores, too_busy},
     },
-    wire::{Problem, Puzzle, TableBuild},
+    wire::{Problem, Puzzle},
 };
 
 const MOST_WAITING: usize = 64;
@@ -68,10 +68,5 @@ impl Analyses {
             reviews_under_way: Mutex::default(),
             recent_puzzles: Arc::default(),
         }))
-    }
-
-    /// Asks for the tables that the game lacks, and waits up to this long. None if they are here, or won't come.
-    pub(super) async fn wait_for_tables(&self, game: &Game, wait: Duration) -> Option<TableBuild> {
-        self.table_builds.wait_for(game, wait).await
     }
 }
