@@ -59,7 +59,7 @@ impl ClassProgress {
         let wanted = Vec::from_iter(listed.filter(|(pupil, _)| only.is_none_or(|id| id == pupil.id)));
         let mut pupils = Vec::new();
         for (pupil, label) in wanted {
-            let (totals, practice) = (self.totals_of(pupil.id).await?, self.practice_totals_of(pupil.id).await?);
+            let (totals, practice) = self.totals_of(pupil.id).await?;
             pupils.push(PupilProgress { player: pupil.player(), label, totals, practice });
         }
         Ok(Progress { name: self.class.settings.name.clone(), pupils })
@@ -99,12 +99,6 @@ impl ClassProgress {
         self.history.heavy_reads.in_turn(self.reader, read).await
     }
 
-    async fn practice_totals_of(&self, pupil: Uuid) -> Result<PracticeTotals, Problem> {
-        let (store, query) = (self.history.store.clone(), self.query);
-        let read = async move { Ok(store.practice_totals(pupil, query).await?) };
-        self.history.heavy_reads.in_turn(self.reader, read).await
-    }
-
     fn check_listed(&self, pupil: Uuid) -> Result<(), Problem> {
         match self.class.listed().any(|listed| listed.id == pupil) {
             true => Ok(()),
@@ -112,14 +106,21 @@ impl ClassProgress {
         }
     }
 
-    async fn totals_of(&self, pupil: Uuid) -> Result<ProgressTotals, Problem> {
+    /// The practice is read with the last page of games, so most pupils take one turn.
+    async fn totals_of(&self, pupil: Uuid) -> Result<(ProgressTotals, PracticeTotals), Problem> {
         let History { store, heavy_reads, .. } = &self.history;
         let mut totals = ProgressTotals::default();
-        let mut query = self.query;
+        let period = self.query;
+        let mut query = period;
         loop {
             let reading = store.clone();
-            let read = async move { Ok(reading.counted_games(pupil, query, GAMES_AT_ONCE).await?) };
-            let games = heavy_reads.in_turn(self.reader, read).await?;
+            let read = async move {
+                let games = reading.counted_games(pupil, query, GAMES_AT_ONCE).await?;
+                let is_last = games.len() < GAMES_AT_ONCE as usize;
+                let practice = if is_last { Some(reading.practice_totals(pupil, period).await?) } else { None };
+                Ok((games, practice))
+            };
+            let (games, practice) = heavy_reads.in_turn(self.reader, read).await?;
             for game in &games {
                 totals.games += 1;
                 match game.half_points {
@@ -131,8 +132,8 @@ impl ClassProgress {
                 totals.last_played_at.get_or_insert_with(|| store.calendar().timestamp(game.finished_at));
                 query.before = (game.finished_at, game.id);
             }
-            if games.len() < GAMES_AT_ONCE as usize {
-                return Ok(totals);
+            if let Some(practice) = practice {
+                return Ok((totals, practice));
             }
         }
     }
