@@ -40,7 +40,7 @@ impl Takedowns {
     /// Those in its seats but for built-in bots, or whoever imported it.
     pub(super) async fn owners_of(&self, room: &Room) -> Result<Vec<Uuid>, Problem> {
         Ok(match room.settings.imported {
-            Some(_) => Vec::from_iter(self.store.importer_of(room.id).await?),
+            Some(_) => Vec::from_iter(self.store.imported_match(room.id).await?.map(|found| found.importer)),
             None => room.players.into_iter().flatten().filter(|player| bot_level(*player).is_none()).collect(),
         })
     }

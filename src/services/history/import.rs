@@ -171,10 +171,10 @@ impl History {
     pub(crate) async fn delete_import(&self, id: Uuid, importer: Uuid, address: Address) -> Result<(), Problem> {
         let store = self.store.clone();
         let delete = async move {
-            let Some(key) = store.own_import(importer, id).await? else {
+            let Some(own) = store.imported_match(id).await?.filter(|found| found.importer == importer) else {
                 return Err(Code::NotFound.because(format!("you have imported no match {id}")));
             };
-            Ok(store.delete_imports(importer, &[key]).await?)
+            Ok(store.delete_imports(importer, &[own.key]).await?)
         };
         self.heavy_reads.in_turn(Reader::new(address, Some(importer)), delete).await
     }

@@ -6,7 +6,7 @@ use uuid::Uuid;
 
 use super::repair::Indexed;
 use crate::{
-    store::db::{Bulk, Row, Sql, Store, StoreError, Tx, sql},
+    store::db::{Bulk, Store, StoreError, Tx, sql},
     support::time::Millis,
 };
 
@@ -16,33 +16,33 @@ pub(crate) type Fingerprint = [u8; 32];
 /// When a match ended, and its id.
 type MatchKey = (Millis, Uuid);
 
-fn keys(rows: &[Row]) -> Result<Vec<MatchKey>, StoreError> {
-    rows.iter().map(|row| Ok((row.get("finished_at")?, row.get("id")?))).collect()
-}
-
-/// The player's participations `k` in these rooms. Their index needs the time of the end, which is that of an event.
-fn participations_in(player: Uuid, rooms: &[Uuid]) -> Sql {
-    let select = "SELECT DISTINCT k.finished_at, k.id FROM events e CROSS JOIN participations k \
-                  WHERE k.player = $1 AND k.finished_at = e.at AND k.id = e.room AND e.room IN ";
-    sql(select).bind(player).push_list(rooms.iter().copied())
+pub(crate) struct ImportedMatch {
+    pub importer: Uuid,
+    pub key: MatchKey,
 }
 
 impl Store {
     /// Those of these rooms that are in the player's history, played or imported.
     pub(crate) async fn own_matches_among(&self, player: Uuid, rooms: &[Uuid]) -> Result<Vec<Uuid>, StoreError> {
-        self.fetch(participations_in(player, rooms)).await?.iter().map(|row| row.get("id")).collect()
+        // The index of participations needs the time of the end, which is that of an event.
+        let select = "SELECT DISTINCT k.id FROM events e CROSS JOIN participations k \
+                      WHERE k.player = $1 AND k.finished_at = e.at AND k.id = e.room AND e.room IN ";
+        self.fetch_ids(sql(select).bind(player).push_list(rooms.iter().copied())).await
     }
 
-    /// None unless this player imported it.
-    pub(crate) async fn own_import(&self, player: Uuid, room: Uuid) -> Result<Option<MatchKey>, StoreError> {
-        Ok(keys(&self.fetch(participations_in(player, &[room]).push(" AND k.opponent IS NULL")).await?)?.pop())
+    /// None for a match that was not imported.
+    pub(crate) async fn imported_match(&self, room: Uuid) -> Result<Option<ImportedMatch>, StoreError> {
+        let query = sql("SELECT player, finished_at FROM participations WHERE id = $1 AND opponent IS NULL");
+        let Some(row) = self.fetch(query.bind(room)).await?.pop() else { return Ok(None) };
+        Ok(Some(ImportedMatch { importer: row.get("player")?, key: (row.get("finished_at")?, room) }))
     }
 
     pub(crate) async fn some_imports_of(&self, player: Uuid, limit: u32) -> Result<Vec<MatchKey>, StoreError> {
         let query = sql("SELECT finished_at, id FROM participations")
             .push(if self.is_shared() { "" } else { " INDEXED BY participations_by_opponent" })
             .push(" WHERE player = $1 AND opponent IS NULL ORDER BY opponent, finished_at, id LIMIT $2");
-        keys(&self.fetch(query.bind(player).bind(limit)).await?)
+        let rows = self.fetch(query.bind(player).bind(limit)).await?;
+        rows.iter().map(|row| Ok((row.get("finished_at")?, row.get("id")?))).collect()
     }
 
     /// With their reviews and chat.

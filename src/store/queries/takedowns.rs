@@ -4,16 +4,9 @@ use uuid::Uuid;
 
 use super::changes::Change;
 use crate::{
-    store::db::{Store, StoreError, Tx, sql},
+    store::db::{StoreError, Tx, sql},
     support::time::Millis,
 };
-
-impl Store {
-    pub(crate) async fn importer_of(&self, room: Uuid) -> Result<Option<Uuid>, StoreError> {
-        let query = sql("SELECT k.player AS id FROM participations k WHERE k.id = $1 AND k.opponent IS NULL");
-        Ok(self.fetch_ids(query.bind(room)).await?.pop())
-    }
-}
 
 impl Tx {
     /// False if it was hidden already.
