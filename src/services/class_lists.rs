@@ -20,9 +20,8 @@ impl ClassLists {
     }
 
     pub(crate) async fn read(&self, from: Address, file: Vec<u8>, choices: ListChoices) -> Result<ClassList, Problem> {
-        let reads = self.0.clone();
         // A library that panics on a damaged file would do so again, so the caller is not told to retry.
         let read = move || catch_unwind(|| read_class_list(&file, &choices)).map_err(|_| damaged("it is damaged"))?;
-        self.0.in_turn(Reader::new(from, None), async move { reads.compute(read).await? }).await
+        self.0.compute_in_turn(Reader::new(from, None), read).await
     }
 }

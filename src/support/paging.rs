@@ -36,6 +36,15 @@ pub(crate) fn read_cursor(cursor: &str) -> Result<(Millis, Uuid), Problem> {
     read.ok_or_else(bad_cursor)
 }
 
+/// For a list that is ordered by id alone.
+pub(crate) fn write_id_cursor(id: Uuid) -> String {
+    write_cursor((0, id))
+}
+
+pub(crate) fn read_id_cursor(cursor: Option<&str>) -> Result<Option<Uuid>, Problem> {
+    Ok(cursor.map(read_cursor).transpose()?.map(|(_, id)| id))
+}
+
 pub(crate) fn bad_cursor() -> Problem {
     Code::BadRequest.because("the cursor is not the `next` of an earlier page")
 }

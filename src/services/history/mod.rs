@@ -20,13 +20,13 @@ pub(crate) use repair::{UnknownEvents, repair_everything};
 use uuid::Uuid;
 
 use crate::{
-    services::settings::Settings,
+    services::{players::no_player, settings::Settings},
     store::{RoomList, Store, Visibility},
     support::{
         heavy_reads::{HeavyReads, Reader},
-        paging::{cut_page, page_size, read_cursor, write_cursor},
+        paging::{cut_page, page_size, read_id_cursor, write_cursor, write_id_cursor},
     },
-    wire::{Code, MatchFilter, MatchPage, Problem, PublicRoomFilter, RoomPage, Totals, TotalsFilter},
+    wire::{MatchFilter, MatchPage, Problem, PublicRoomFilter, RoomPage, Totals, TotalsFilter},
 };
 
 #[derive(Clone)]
@@ -34,10 +34,6 @@ pub(crate) struct History {
     store: Store,
     pub(super) heavy_reads: Arc<HeavyReads>,
     settings: Arc<Settings>,
-}
-
-fn no_player(id: Uuid) -> Problem {
-    Code::NotFound.because(format!("there is no player {id}"))
 }
 
 impl History {
@@ -81,9 +77,9 @@ impl History {
         cursor: Option<&str>,
     ) -> Result<RoomPage, Problem> {
         let size = page_size(limit)?;
-        let before = cursor.map(read_cursor).transpose()?;
-        let mut ids = self.store.unfinished_rooms(list, before.map(|(_, id)| id), size + 1).await?;
-        let next = cut_page(&mut ids, size, |id| write_cursor((0, *id)));
+        let before = read_id_cursor(cursor)?;
+        let mut ids = self.store.unfinished_rooms(list, before, size + 1).await?;
+        let next = cut_page(&mut ids, size, |id| write_id_cursor(*id));
         let listings = self.store.room_listings(&ids).await?;
         let seated: Vec<Uuid> = listings.iter().flat_map(|room| room.players).flatten().collect();
         let players = self.store.players(seated).await?;

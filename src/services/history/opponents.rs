@@ -4,13 +4,13 @@ use std::collections::HashSet;
 
 use uuid::Uuid;
 
-use super::{History, filter, no_player};
+use super::{History, filter};
 use crate::{
-    services::players::name_key,
+    services::players::{name_key, no_player},
     store::{MatchQuery, Store},
     support::{
         heavy_reads::Reader,
-        paging::{checked_size, cut_page, read_cursor, write_cursor},
+        paging::{checked_size, cut_page, read_id_cursor, write_cursor, write_id_cursor},
     },
     wire::{MatchFilter, PastOpponentFilter, PastOpponentPage, Problem},
 };
@@ -21,9 +21,9 @@ const LARGEST_PAGE: u32 = 1000;
 type Page = (HashSet<Uuid>, Option<String>);
 
 async fn own_page(store: &Store, player: Uuid, cursor: Option<&str>, size: u32) -> Result<Page, Problem> {
-    let after = cursor.map(read_cursor).transpose()?.map_or(Uuid::nil(), |(_, id)| id);
+    let after = read_id_cursor(cursor)?.unwrap_or(Uuid::nil());
     let mut ids = store.opponents_after(player, after, size + 1).await?;
-    let next = cut_page(&mut ids, size, |id| write_cursor((0, *id)));
+    let next = cut_page(&mut ids, size, |id| write_id_cursor(*id));
     Ok((ids.into_iter().collect(), next))
 }
 

@@ -87,7 +87,7 @@ fn name_taken(name: &str) -> Problem {
     ))
 }
 
-fn no_player(id: Uuid) -> Problem {
+pub(super) fn no_player(id: Uuid) -> Problem {
     Code::NotFound.because(format!("there is no player {id}"))
 }
 

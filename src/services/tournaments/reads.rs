@@ -13,7 +13,7 @@ use crate::{
     store::TournamentList,
     support::{
         heavy_reads::Reader,
-        paging::{cut_page, page_size, read_cursor, write_cursor},
+        paging::{cut_page, page_size, read_id_cursor, write_id_cursor},
     },
     wire::{Problem, TournamentPage, TournamentSummary},
 };
@@ -101,9 +101,9 @@ impl Tournaments {
         cursor: Option<&str>,
     ) -> Result<TournamentPage, Problem> {
         let size = page_size(limit)?;
-        let before = cursor.map(read_cursor).transpose()?.map(|(_, id)| id);
+        let before = read_id_cursor(cursor)?;
         let mut tournaments = self.store.tournaments(list, before, size + 1).await?;
-        let next = cut_page(&mut tournaments, size, |last| write_cursor((0, last.id)));
+        let next = cut_page(&mut tournaments, size, |last| write_id_cursor(last.id));
         Ok(TournamentPage { tournaments, next })
     }
 }
