@@ -125,9 +125,11 @@ impl<'a> Games<'a> {
         Ok(())
     }
 
-    async fn play(&self, wanted: &Wanted, mv: Option<Move>, note: MoveNote) {
-        if let Some(seat) = self.seat(wanted.room) {
-            seat.play(self.agents, wanted.turn, mv, note).await;
+    /// A seat whose move can't be stored is left. It is taken again later, and the agent is asked again.
+    async fn play(&mut self, wanted: &Wanted, mv: Option<Move>, note: MoveNote) {
+        let Some(seat) = self.seat(wanted.room) else { return };
+        if !seat.play(self.agents, wanted.turn, mv, note).await {
+            self.leave(|seat| seat.room == wanted.room);
         }
     }
 

@@ -18,6 +18,8 @@ use crate::{
     wire::{Code, Frame, Player, Problem, State},
 };
 
+/// To store one move. The agent's other games, and its commands, wait meanwhile.
+const MOST_ATTEMPTS: u32 = 4;
 const RETRY_AFTER: Duration = Duration::from_millis(500);
 
 /// The frames that may wait for one agent.
@@ -116,19 +118,22 @@ impl AgentSeat {
         })
     }
 
-    /// None stands for an illegal move, which loses.
-    pub async fn play(&self, agents: &Agents, turn: u32, mv: Option<Move>, note: MoveNote) {
-        loop {
+    /// None stands for an illegal move, which loses. False if the room can't store it for now.
+    pub async fn play(&self, agents: &Agents, turn: u32, mv: Option<Move>, note: MoveNote) -> bool {
+        for attempt in 0..MOST_ATTEMPTS {
+            if attempt > 0 {
+                tokio::time::sleep(RETRY_AFTER).await;
+            }
             let done = match mv {
                 Some(mv) => self.connection.play_noted(turn, mv, note.clone()).await,
                 None => agents.rooms.end(self.room, Outcome::win(self.seat.other(), Reason::Forfeit)).await,
             };
             // Any other refusal means that the game has moved on, which its next state shows.
             if !done.is_err_and(|problem| problem.code == Code::Unavailable) {
-                return;
+                return true;
             }
-            tokio::time::sleep(RETRY_AFTER).await;
         }
+        false
     }
 }
 

@@ -259,6 +259,27 @@ async fn an_agent_whose_room_the_database_has_lost_gets_another() {
     assert_ne!(agent.room, lost);
 }
 
+#[tokio::test]
+async fn an_agent_whose_move_cannot_be_stored_is_asked_again() {
+    let server = start(&Database::sqlite(), "60s").await;
+    let mut agent = Agent::over_tcp(&server).await.join("Solo", "secret").await;
+    let (id, board) = agent.state().await;
+    let path = format!("/rooms/{}", agent.room);
+    let turn = async || server.get(&path).await.ok()["turn"].clone();
+    let before = turn().await;
+    let refuse_events = "CREATE TABLE never (value INTEGER CHECK (value < 0)); \
+                         CREATE TRIGGER refuse BEFORE INSERT ON events BEGIN INSERT INTO never VALUES (1); END";
+    server.database.execute(refuse_events).await;
+    agent.play((id, board.clone())).await;
+    let again = agent.state().await;
+    assert_eq!(again.1, board);
+    assert_eq!(turn().await, before);
+
+    server.database.execute("DROP TRIGGER refuse").await;
+    agent.play(again).await;
+    eventually("the move", async || (turn().await != before).then_some(())).await;
+}
+
 async fn free_games_expire_once_the_ladder_has_them(database: Database) {
     let server = start(&database, "5s").await;
     let (a, b) = (Agent::over_tcp(&server).await, Agent::over_tcp(&server).await);
