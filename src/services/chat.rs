@@ -57,13 +57,13 @@ pub(crate) struct Chat {
 }
 
 /// What one caller may say and hear in one room.
-struct Terms {
+struct ChatRules {
     mode: ChatMode,
     /// The caller, if they are a class's pupil.
     pupil: Option<PupilInChat>,
 }
 
-impl Terms {
+impl ChatRules {
     fn is_class_only(&self) -> bool {
         self.pupil.as_ref().is_some_and(|pupil| pupil.is_class_only)
     }
@@ -122,14 +122,14 @@ impl Chat {
     }
 
     /// The strictest holds, of the host's mode, the tournament's, and those of the seats' and the caller's classes.
-    async fn terms_in(&self, room: &Room, caller: Option<Uuid>) -> Result<Terms, Problem> {
+    async fn rules_in(&self, room: &Room, caller: Option<Uuid>) -> Result<ChatRules, Problem> {
         let of_room = match room.settings.tournament {
             Some(tournament) if self.store.is_chat_off_in(tournament).await? => ChatMode::Off,
             _ => self.settings.current().chat,
         };
         let pupils = self.store.pupils_in_chat(room.players, caller).await?;
         let mode = pupils.iter().map(|pupil| pupil.mode).fold(of_room, ChatMode::max);
-        Ok(Terms { mode, pupil: pupils.into_iter().find(|pupil| pupil.is_caller) })
+        Ok(ChatRules { mode, pupil: pupils.into_iter().find(|pupil| pupil.is_caller) })
     }
 
     pub(crate) async fn say(
@@ -152,8 +152,8 @@ impl Chat {
         self.limits.chat.admit(&author.id)?;
         let room = self.rooms.room(id).await?;
         self.limits.room_chat.admit(&(id, room.seat_of(author.id)))?;
-        let terms = self.terms_in(&room, Some(author.id)).await?;
-        let (text, phrase) = checked_text(new, terms.mode)?;
+        let rules = self.rules_in(&room, Some(author.id)).await?;
+        let (text, phrase) = checked_text(new, rules.mode)?;
         self.limits.storage.spend(author.id, ROW_BYTES + text.len() as u64)?;
         let circle = if room.result.is_some() { Circle::Everyone } else { circle_of(room.seat_of(author.id)) };
         let muted_by = self.store.seats_muting(room.players, author.id).await?;
@@ -164,7 +164,7 @@ impl Chat {
             at,
             line: ChatLine { id: Uuid::new_v4(), from: author.clone(), circle, text, phrase, created_at },
             muted_by,
-            is_class_only: terms.is_class_only(),
+            is_class_only: rules.is_class_only(),
         };
         let other_seat = room.seat_of(author.id).map(Seat::other).filter(|seat| !muted_by[*seat]);
         let mut tx = self.store.begin().await?;
@@ -180,18 +180,18 @@ impl Chat {
 
     pub(crate) async fn history(&self, id: Uuid, reader: Option<Uuid>) -> Result<RoomChat, Problem> {
         let room = self.rooms.room(id).await?;
-        let terms = self.terms_in(&room, reader).await?;
+        let rules = self.rules_in(&room, reader).await?;
         let circle = circle_of(reader.and_then(|reader| room.seat_of(reader)));
-        let rows = match terms.mode {
+        let rows = match rules.mode {
             ChatMode::Off => Vec::new(),
             _ => self.store.chat_in(id, circle, reader, HISTORY).await?,
         };
         let lines = rows.into_iter().rev().map(|row| row.line);
         Ok(RoomChat {
-            mode: terms.mode,
+            mode: rules.mode,
             phrases: PHRASES.map(|(name, _)| name).into(),
-            lines: lines.filter(|line| line.phrase.is_some() || !terms.hears_only_phrases()).collect(),
-            filtered: terms.is_class_only() || terms.hears_only_phrases(),
+            lines: lines.filter(|line| line.phrase.is_some() || !rules.hears_only_phrases()).collect(),
+            filtered: rules.is_class_only() || rules.hears_only_phrases(),
         })
     }
 
@@ -203,12 +203,12 @@ impl Chat {
         line: Option<Uuid>,
         count: u32,
     ) -> Result<Vec<ChatRow>, Problem> {
-        let terms = self.terms_in(room, Some(reader)).await?;
-        if terms.mode == ChatMode::Off {
+        let rules = self.rules_in(room, Some(reader)).await?;
+        if rules.mode == ChatMode::Off {
             return Ok(Vec::new());
         }
         let mut rows = self.store.chat_around(room.id, circle_of(room.seat_of(reader)), reader, line, count).await?;
-        rows.retain(|row| row.line.phrase.is_some() || !terms.hears_only_phrases());
+        rows.retain(|row| row.line.phrase.is_some() || !rules.hears_only_phrases());
         Ok(rows)
     }
 

@@ -20,7 +20,7 @@ impl Admission {
         Admission { header, known_agent: None }
     }
 
-    /// Says whether the agent is here only by a member's leave.
+    /// Says whether the agent is let in only by a member's token.
     pub(super) async fn check(&mut self, agents: &Agents, profile: &Profile) -> Result<bool, Problem> {
         let own = profile.token();
         if !agents.settings.current().members_only || (own.is_some() && own == self.known_agent) {

@@ -10,13 +10,13 @@ use crate::{
 pub(super) struct Contestant<'a> {
     agents: &'a Agents,
     address: Address,
-    identity: Option<Identity>,
+    signed_in: Option<SignedIn>,
     presence: Presence<'a>,
     pub free_play: FreePlay<'a>,
 }
 
 #[derive(Clone)]
-struct Identity {
+struct SignedIn {
     player: Player,
     /// What it was made from.
     profile: Profile,
@@ -28,7 +28,7 @@ impl<'a> Contestant<'a> {
         Contestant {
             agents,
             address,
-            identity: None,
+            signed_in: None,
             presence: Presence::new(agents),
             free_play: FreePlay::new(agents),
         }
@@ -43,18 +43,18 @@ impl<'a> Contestant<'a> {
     ) -> Result<(), Problem> {
         let is_between_games = games.is_empty() && !self.free_play.has_game();
         // What the agent has said of itself takes effect between games.
-        let identity = match self.identity.clone() {
-            Some(identity) if !is_between_games || identity.profile == *profile => identity,
+        let signed_in = match self.signed_in.clone() {
+            Some(signed_in) if !is_between_games || signed_in.profile == *profile => signed_in,
             _ => self.sign_in(games, profile, needs_member).await?,
         };
-        self.agents.limits.storage.set_address(identity.player.id, self.address);
+        self.agents.limits.storage.set_address(signed_in.player.id, self.address);
         if is_between_games {
-            self.check_may_play(&identity.player).await?;
+            self.check_may_play(&signed_in.player).await?;
         }
-        if identity.profile.has_token() {
-            self.take_tournament_seats(games, &identity).await?;
+        if signed_in.profile.has_token() {
+            self.take_tournament_seats(games, &signed_in).await?;
         }
-        self.free_play.advance(games, &identity.player, identity.connection).await
+        self.free_play.advance(games, &signed_in.player, signed_in.connection).await
     }
 
     async fn sign_in(
@@ -62,21 +62,21 @@ impl<'a> Contestant<'a> {
         games: &mut Games<'_>,
         profile: &Profile,
         needs_member: bool,
-    ) -> Result<Identity, Problem> {
+    ) -> Result<SignedIn, Problem> {
         // Each further token is a guess, or makes a new player. The first was counted with the connection.
-        if self.identity.as_ref().is_some_and(|earlier| earlier.profile.token() != profile.token()) {
+        if self.signed_in.as_ref().is_some_and(|earlier| earlier.profile.token() != profile.token()) {
             let admitted = self.agents.limits.agent_tokens.admit(&self.address);
             admitted.map_err(|refusal| Code::Forbidden.because(refusal.detail))?;
         }
         self.free_play.leave(games, false).await?;
-        let earlier = self.identity.as_ref().filter(|earlier| !earlier.profile.has_token());
+        let earlier = self.signed_in.as_ref().filter(|earlier| !earlier.profile.has_token());
         let player =
             profile.sign_in(&self.agents.store, earlier.map(|earlier| earlier.player.id), needs_member).await?;
-        let connection = match &self.identity {
+        let connection = match &self.signed_in {
             Some(earlier) if earlier.player.id == player.id => earlier.connection,
             _ => self.presence.announce(player.id).await?,
         };
-        Ok(self.identity.insert(Identity { player, profile: profile.clone(), connection }).clone())
+        Ok(self.signed_in.insert(SignedIn { player, profile: profile.clone(), connection }).clone())
     }
 
     async fn check_may_play(&self, player: &Player) -> Result<(), Problem> {
@@ -91,13 +91,13 @@ impl<'a> Contestant<'a> {
     }
 
     /// A tournament's game comes before free play, even in its midst.
-    async fn take_tournament_seats(&mut self, games: &mut Games<'_>, identity: &Identity) -> Result<(), Problem> {
-        let rooms = self.agents.store.tournament_rooms_of(identity.connection).await?;
+    async fn take_tournament_seats(&mut self, games: &mut Games<'_>, signed_in: &SignedIn) -> Result<(), Problem> {
+        let rooms = self.agents.store.tournament_rooms_of(signed_in.connection).await?;
         games.leave(|seat| !seat.is_free_play && !rooms.contains(&seat.room));
         for room in rooms {
             // A damaged room must not keep the agent from its other games.
             if games.seat(room).is_none()
-                && let Ok(seat) = AgentSeat::take(self.agents, room, &identity.player).await
+                && let Ok(seat) = AgentSeat::take(self.agents, room, &signed_in.player).await
             {
                 games.add(seat);
                 self.free_play.leave(games, false).await?;

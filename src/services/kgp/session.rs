@@ -137,7 +137,7 @@ impl<L: Transport> Session<'_, L> {
         Ok(())
     }
 
-    /// Whether the agent is here only by a member's leave. None if that can't be told now.
+    /// Whether the agent is let in only by a member's token. None if that can't be told now.
     async fn admit(&mut self) -> Result<Option<bool>, SessionEnd> {
         match self.admission.check(self.agents, &self.profile).await {
             Err(problem) if problem.code == Code::Forbidden => Err(SessionEnd::ShutOut(problem.detail)),

@@ -31,7 +31,7 @@ impl ShownToken {
     }
 }
 
-/// A visitor's leave to watch. The default one never ends.
+/// A visitor's permission to watch. The default one never ends.
 #[derive(Default)]
 pub(crate) struct Access(Option<BoxFuture<'static, Problem>>);
 
@@ -81,7 +81,7 @@ impl Players {
         }
     }
 
-    /// A member by whose leave an agent may play.
+    /// A member whose token lets an agent play on a closed site.
     pub(crate) async fn member(&self, token: ShownToken) -> Result<Arc<Identity>, Problem> {
         let identity = self.member_of_any_scope(token).await?;
         identity.require(Scope::Play)?;
@@ -110,7 +110,7 @@ impl Players {
         }
     }
 
-    /// For making a tournament or a class. Running one that exists needs no leave.
+    /// For making a tournament or a class. Running one that exists needs no permission.
     pub(crate) async fn check_may_organise(&self, caller: &Identity) -> Result<(), Problem> {
         match self.settings.current().organisers {
             Organisers::Accounts if !matches!(caller.kind, PlayerKind::Account | PlayerKind::Bot) => {

@@ -151,7 +151,7 @@ impl Players {
         Ok(Session { token, player, device_key: None })
     }
 
-    /// Begins a change to a player, which [`Players::commit_change`] ends. One who is leaving takes none.
+    /// Begins a change to a player, which [`Players::commit_change`] ends. A player who is leaving is refused.
     async fn begin_change(&self, id: Uuid) -> Result<(Tx, PlayerKind), Problem> {
         let mut tx = self.store.begin().await?;
         let kind = tx.touch_player(id, self.store.now()).await?.ok_or_else(|| no_player(id))?;

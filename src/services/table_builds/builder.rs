@@ -7,7 +7,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::{
     folder::Folder,
-    room,
+    resources::check_disk_and_memory,
     service::{Needed, TableBuilds},
     threads::{at_low_priority, threads_for_computing},
 };
@@ -76,7 +76,7 @@ impl Builder {
         let compute = move || {
             let table = &*tables[place];
             let limits = builds.limits.context("builds are off")?;
-            room::ensure_room(&dir, table.length(limits).context("the limits leave it out")?)?;
+            check_disk_and_memory(&dir, table.length(limits).context("the limits leave it out")?)?;
             let on_progress = |share| {
                 *builds.under_way.lock() = Some((table.id(), share));
                 if stopping.is_cancelled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

@@ -3,7 +3,7 @@
 mod builder;
 mod folder;
 mod pauses;
-mod room;
+mod resources;
 mod service;
 mod threads;
 

@@ -59,7 +59,7 @@ impl Tournaments {
         self.call_off(id, goes_on_to_next_board).await
     }
 
-    /// Checks nobody's right to. No later board follows.
+    /// For a moderator, so it doesn't check who asks. No later board follows.
     pub(in crate::services) async fn end_now(&self, id: Uuid) -> Result<(), Problem> {
         self.call_off(id, false).await
     }

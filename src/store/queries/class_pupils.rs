@@ -87,7 +87,7 @@ impl Tx {
         Ok(())
     }
 
-    /// To the end of this class's list. One who was removed is so no longer.
+    /// To the end of this class's list. That also takes back one who was removed.
     pub(crate) async fn move_pupil(&mut self, player: Uuid, class: Uuid) -> Result<(), StoreError> {
         let place = self.next_place(class).await?;
         let update = "UPDATE class_pupils SET removed_at = NULL, class = $1, \

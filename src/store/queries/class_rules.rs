@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// The `FROM` and `WHERE` of the pupils of classes, as `cp` with their class as `cc`. One who has made an account is
-/// their own master.
+/// bound by no class.
 macro_rules! class_pupils {
     () => {
         " FROM class_pupils cp CROSS JOIN classes cc CROSS JOIN players cpp \

@@ -49,8 +49,8 @@ pub(super) struct Sender {
     pub requests: watch::Receiver<FollowRequest>,
 }
 
-/// What the follower holds.
-struct Held {
+/// What the follower has been sent.
+struct SentView {
     snapshot: Arc<Snapshot>,
     showing: Showing,
     personal: Value,
@@ -60,10 +60,10 @@ impl Sender {
     pub(super) async fn run(mut self) {
         let mut latest = self.feed.latest.subscribe();
         let mut connected = self.feed.connected.subscribe();
-        let mut held = None;
+        let mut sent = None;
         loop {
             if timeout(LONGEST_STALL, wait_until_drained(&*self.sink)).await.is_err() {
-                held = None;
+                sent = None;
                 continue;
             }
             let turn = self.turns.lock(vec![self.address]).await;
@@ -77,7 +77,7 @@ impl Sender {
             let snapshot = latest.borrow_and_update().clone();
             let following = connected.borrow_and_update().clone();
             let is_organiser = snapshot.as_ref().is_some_and(|snapshot| snapshot.is_organiser(request.player));
-            let frame = self.next_frame(&mut held, snapshot, request, &following);
+            let frame = self.next_frame(&mut sent, snapshot, request, &following);
             let is_empty = matches!(&frame, FollowerFrame::Patch { patch, .. } if patch.merge.is_empty() && patch.remove.is_empty());
             if (is_new || !is_empty) && !self.sink.deliver(&[&frame.encode()]) {
                 return;
@@ -106,22 +106,22 @@ impl Sender {
     /// Counts the frame as sent.
     fn next_frame(
         &self,
-        held: &mut Option<Held>,
+        sent: &mut Option<SentView>,
         snapshot: Option<Arc<Snapshot>>,
         FollowRequest { id, showing, player, .. }: FollowRequest,
         connected: &HashSet<Uuid>,
     ) -> FollowerFrame {
         let Some(snapshot) = snapshot else {
-            *held = None;
+            *sent = None;
             return FollowerFrame::Error(Code::NotFound.because("the tournament is gone"));
         };
         let countdowns = snapshot.countdowns(self.store.now());
         let personal = snapshot.personal_view(player, connected);
         let personal_json = json!(personal);
-        let frame = match held {
-            Some(held) => {
-                let mut patch = snapshot.patch_from(&held.snapshot, held.showing, showing);
-                let personal_patch = diff(&held.personal, &personal_json);
+        let frame = match sent {
+            Some(sent) => {
+                let mut patch = snapshot.patch_from(&sent.snapshot, sent.showing, showing);
+                let personal_patch = diff(&sent.personal, &personal_json);
                 patch.remove.extend(personal_patch.remove);
                 patch.merge.extend(personal_patch.merge);
                 FollowerFrame::Patch { id, countdowns, patch }
@@ -131,7 +131,7 @@ impl Sender {
                 FollowerFrame::View { id, countdowns, view: Box::new(view) }
             }
         };
-        *held = Some(Held { snapshot, showing, personal: personal_json });
+        *sent = Some(SentView { snapshot, showing, personal: personal_json });
         frame
     }
 }

@@ -1,4 +1,4 @@
-//! Whether the machine has room for a table.
+//! Whether the machine has the disk space and the memory for a table.
 
 use std::{hint::black_box, path::Path};
 
@@ -13,7 +13,7 @@ const MEMORY_MARGIN: u64 = 64 * MB;
 /// Computing a table takes up to this many times its length.
 const PEAK: usize = 3;
 
-pub(super) fn ensure_room(dir: &Path, length: usize) -> anyhow::Result<()> {
+pub(super) fn check_disk_and_memory(dir: &Path, length: usize) -> anyhow::Result<()> {
     // Some network drives give no figures.
     if let Some(disk) = fs4::statvfs(dir).ok().filter(|disk| disk.total_space() > 0) {
         let needed = (length as u64 + DISK_MARGIN).div_ceil(MB);
