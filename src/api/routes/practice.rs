@@ -52,7 +52,8 @@ async fn get_next_puzzle(
     Query(asked): Query<NextQuery>,
 ) -> Result<Json<Puzzle>, Problem> {
     app.limits.analyses.admit(&address)?;
-    let (player, after) = (caller.map(|caller| caller.player.id), read_id(asked.after)?);
+    let player = caller.map(|caller| caller.player.id);
+    let after = read_id(asked.after)?;
     let id = app.practice.next_puzzle(player, game, asked.difficulty, after).await?;
     app.analyses.puzzle(game, id).await.map(Json)
 }

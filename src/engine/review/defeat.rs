@@ -116,7 +116,8 @@ impl Judged<'_> {
     /// By what it did to the result, then by seeds, by points and by the steps of a defence.
     fn cost(&self, at: usize) -> (Judgement, u32, i32, i32) {
         let made = &self.moves[at];
-        let (best, played) = (made.best_value.sort_key(), made.value.sort_key());
+        let best = made.best_value.sort_key();
+        let played = made.value.sort_key();
         let seeds = made.seeds.map_or(0, |seeds| seeds.lost);
         (made.judgement.max(Judgement::Good), seeds, best.0 - played.0, best.2 - played.2)
     }

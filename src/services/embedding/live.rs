@@ -122,7 +122,8 @@ impl LiveBoard {
         if result.is_some() || self.players.as_ref() != Some(&players) {
             self.read_names(players).await?;
         }
-        let (game, names) = (self.settings.setup.game, self.names.clone());
+        let game = self.settings.setup.game;
+        let names = self.names.clone();
         let board =
             EmbeddedBoard { game, names, turn, ply, position, to_move, last, steps, result, clocks_ms, allowance_ms };
         self.send(&EmbedFrame::Board(Box::new(board)));
@@ -131,7 +132,9 @@ impl LiveBoard {
 
     /// Refuses a game that has been taken down.
     async fn read_names(&mut self, players: [Option<Player>; 2]) -> Result<(), Problem> {
-        let (embedding, room, ids) = (self.embedding.clone(), self.room, seats(&players));
+        let embedding = self.embedding.clone();
+        let room = self.room;
+        let ids = seats(&players);
         let read = self.runtime.spawn(async move {
             embedding.check_not_taken_down(room).await?;
             embedding.store.public_names(ids).await.map_err(Problem::from)

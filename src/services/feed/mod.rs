@@ -151,7 +151,8 @@ impl Feed {
     /// If the database has lost the reader's place, they go back to the last one before it.
     async fn read_entries(&self, reading: &mut Reading, reader: Reader) -> Result<Vec<FeedEntry>, Problem> {
         loop {
-            let (store, place) = (self.store.clone(), reading.place);
+            let store = self.store.clone();
+            let place = reading.place;
             let read = async move { Ok(store.feed_after(place, ENTRIES_AT_ONCE).await?) };
             if let Some(entries) = self.heavy_reads.in_turn(reader, read).await? {
                 return Ok(entries);

@@ -94,7 +94,8 @@ impl ClassProgress {
 
     pub(crate) async fn practice_of(&self, pupil: Uuid) -> Result<PupilPractice, Problem> {
         self.check_listed(pupil)?;
-        let (store, query) = (self.history.store.clone(), self.query);
+        let store = self.history.store.clone();
+        let query = self.query;
         let read = async move { Ok(store.pupil_practice(pupil, query).await?) };
         self.history.heavy_reads.in_turn(self.reader, read).await
     }

@@ -21,7 +21,8 @@ const DAYS_IN_A_COMMIT: usize = 16;
 
 /// The number of days, and how far the time zone is ahead of UTC.
 fn checked(query: DailyCountsQuery) -> Result<(i64, Millis), Problem> {
-    let (days, offset) = (query.days.unwrap_or(30), query.utc_offset_min.unwrap_or(0));
+    let days = query.days.unwrap_or(30);
+    let offset = query.utc_offset_min.unwrap_or(0);
     if !(1..=MOST_DAYS).contains(&days) {
         return Err(Code::BadRequest.because(format!("days must be from 1 to {MOST_DAYS}, not {days}")));
     }
@@ -36,7 +37,8 @@ fn checked(query: DailyCountsQuery) -> Result<(i64, Millis), Problem> {
 impl Overview {
     pub(crate) async fn daily_counts(&self, query: DailyCountsQuery, reader: Reader) -> Result<DailyCounts, Problem> {
         let (length, offset) = checked(query)?;
-        let (now, calendar) = (self.store.now(), self.store.calendar());
+        let now = self.store.now();
+        let calendar = self.store.calendar();
         // Days are numbered from 1970.
         let today = (calendar.timestamp(now).as_millisecond() + offset).div_euclid(DAY);
         let first = today + 1 - length;

@@ -29,7 +29,8 @@ impl Overview {
 
         let mut rooms = Vec::<RoomActivity>::new();
         for page in ids.chunks(ROOMS_IN_A_TURN) {
-            let (store, page) = (self.store.clone(), page.to_vec());
+            let store = self.store.clone();
+            let page = page.to_vec();
             rooms.extend(self.heavy_reads.in_turn(reader, async move { Ok(store.room_activity(&page).await?) }).await?);
         }
         rooms.sort_unstable_by_key(|room| Reverse((room.active_at, room.id)));

@@ -51,7 +51,8 @@ impl Builder {
     /// Builds the table at `place`, unless another process gets there first or an earlier one turns out to be damaged.
     async fn provide(&mut self, needed: &Needed, place: usize) -> anyhow::Result<()> {
         let began = Instant::now();
-        let (builds, earlier) = (self.builds.clone(), needed.clone());
+        let builds = self.builds.clone();
+        let earlier = needed.clone();
         at_low_priority(1, move || prepare(&builds, &earlier[..place])).await?;
         loop {
             let writer = self.folder.lock().await;
@@ -72,7 +73,9 @@ impl Builder {
         let began = Instant::now();
         let stopping = CancellationToken::new();
         let _stop_on_drop = stopping.clone().drop_guard();
-        let (builds, tables, dir) = (self.builds.clone(), needed.clone(), self.folder.dir.clone());
+        let builds = self.builds.clone();
+        let tables = needed.clone();
+        let dir = self.folder.dir.clone();
         let compute = move || {
             let table = &*tables[place];
             let limits = builds.limits.context("builds are off")?;
@@ -86,7 +89,9 @@ impl Builder {
         // The lock stays with this task meanwhile, so a server that stops releases it at once.
         let entries = at_low_priority(threads_for_computing(), compute).await??;
 
-        let (builds, tables, dir) = (self.builds.clone(), needed.clone(), self.folder.dir.clone());
+        let builds = self.builds.clone();
+        let tables = needed.clone();
+        let dir = self.folder.dir.clone();
         let save = move || {
             writer.save(&*tables[place], entries)?;
             builds.tables.add_larger_file(&dir, &*tables[place])

@@ -48,14 +48,17 @@ impl Folder {
 
     /// Reads those of the files that are new or have changed, if they hold more than is here.
     pub(super) async fn pick_up(&mut self, needed: &Needed) -> anyhow::Result<()> {
-        let (dir, specs) = (self.dir.clone(), needed.clone());
+        let dir = self.dir.clone();
+        let specs = needed.clone();
         let look = move || Ok(BTreeMap::from_iter(specs.iter().filter_map(|table| stamp(&dir, &**table))));
         let mut changed = in_background(look).await?;
         changed.retain(|id, stamp| self.seen.insert(*id, *stamp) != Some(*stamp));
         if changed.is_empty() {
             return Ok(());
         }
-        let (dir, specs, tables) = (self.dir.clone(), needed.clone(), self.tables.clone());
+        let dir = self.dir.clone();
+        let specs = needed.clone();
+        let tables = self.tables.clone();
         let read = move || {
             let changed = specs.iter().filter(|table| changed.contains_key(&table.id()));
             changed.filter_map(|table| tables.add_larger_file(&dir, &**table).err()).for_each(log);

@@ -57,7 +57,8 @@ async fn copy_contents(database: &Path) -> anyhow::Result<Draft> {
 async fn copy_bytes(database: &Path) -> anyhow::Result<Draft> {
     ensure!(empty_the_log_of(database).await?, "another program is using it");
     let draft = Draft::beside(database).await?;
-    let (from, to) = (database.to_owned(), draft.path());
+    let from = database.to_owned();
+    let to = draft.path();
     let copy = move || {
         copy_privately(&from, &to)?;
         Ok(checksum(&from)? == checksum(&to)?)

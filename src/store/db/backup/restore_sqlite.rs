@@ -67,7 +67,8 @@ impl SqliteTarget {
         // First, because SQLite deletes those that it can't use.
         let mut kept_companions = Vec::new();
         for suffix in COMPANIONS {
-            let (companion, copy) = (with_suffix(&self.path, suffix), with_suffix(&kept, suffix));
+            let companion = with_suffix(&self.path, suffix);
+            let copy = with_suffix(&kept, suffix);
             if has_content(&companion) {
                 self.copy(&companion, &copy).await?;
                 kept_companions.push(copy);

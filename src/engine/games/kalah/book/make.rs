@@ -24,7 +24,8 @@ const MOVES: usize = 10;
 /// The book's entries in their order, but for the first `skip`. Each is solved when it is asked for.
 pub(crate) fn entries(job: &Job, skip: usize) -> impl Iterator<Item = Entry> {
     let start = standard_game(job.needs_opposite);
-    let (mut solver, limit) = (job.solver(), job.limit());
+    let mut solver = job.solver();
+    let limit = job.limit();
     positions(start).into_iter().skip(skip).map(move |moves| {
         let game = play(start, &moves);
         let seat = game.mover.expect("a position has moves");

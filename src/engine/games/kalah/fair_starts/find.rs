@@ -25,7 +25,8 @@ pub(crate) fn find(job: &Job) -> impl Iterator<Item = Setup> {
     games.retain(|game| estimated_lead(game, GLANCE_NODES) <= WIDEST_LEAD);
     games.sort_by_cached_key(|game| estimated_lead(game, RANKING_NODES));
 
-    let (mut solver, limit) = (job.solver(), job.limit());
+    let mut solver = job.solver();
+    let limit = job.limit();
     let mut reaches =
         move |game: &Kalah, margin: i32| solver.reach(game, Seat::First, margin, limit).at_least >= margin;
     let draws = games.into_iter().filter(move |game| !reaches(game, 1) && reaches(game, 0));

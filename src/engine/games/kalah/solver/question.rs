@@ -32,7 +32,8 @@ pub(crate) fn lead(game: &Kalah, seat: Seat) -> i32 {
 
 /// The least and the most that the seat's margin can be, before any search.
 pub(super) fn range(game: &Kalah, seat: Seat) -> [i32; 2] {
-    let (lead, seeds) = (lead(game, seat), in_play(game));
+    let lead = lead(game, seat);
+    let seeds = in_play(game);
     match game.swapper {
         Some(_) => [-lead.abs() - seeds, lead.abs() + seeds],
         None => [lead - seeds, lead + seeds],
