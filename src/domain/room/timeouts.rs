@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     rules::{Outcome, Reason, Seat},
-    support::time::{Millis, SECOND},
+    support::time::{HOUR, Millis, SECOND},
     wire::{Clock, Status},
 };
 
@@ -21,7 +21,7 @@ const BOT_RETRY_AFTER: Millis = 2 * SECOND;
 /// Without this, a stopped clock with almost no time left would wake its room constantly.
 const SHORTEST_SLEEP: Millis = 500;
 /// A tournament that allows longer than this for a first move is played at leisure.
-const LEISURELY_SHOW_UP: Millis = 3600 * SECOND;
+const LEISURELY_SHOW_UP: Millis = HOUR;
 /// A seat that stays in an untimed tournament game but doesn't move has this many times as long as one that has left.
 const IDLE_WAITS: Millis = 6;
 /// How often within its wait an idle tournament game looks whether its player has left.

@@ -7,11 +7,11 @@ use uuid::Uuid;
 use super::{Leg, TournamentState, pairing};
 use crate::{
     rules::{Outcome, Reason, Seat},
-    support::time::{Millis, SECOND},
+    support::time::{MINUTE, Millis, SECOND},
     wire::{EntrantKind, Format, TournamentStatus},
 };
 
-const WAIT_AFTER_MISSED_START: Millis = 60 * SECOND;
+const WAIT_AFTER_MISSED_START: Millis = MINUTE;
 
 impl TournamentState {
     /// Records the results of these rooms.
@@ -71,7 +71,7 @@ impl TournamentState {
             return;
         }
         if let Some(minutes) = self.settings.minutes {
-            let ends_at = *self.ends_at.get_or_insert(now + Millis::from(minutes) * 60 * SECOND);
+            let ends_at = *self.ends_at.get_or_insert(now + Millis::from(minutes) * MINUTE);
             self.is_ending |= ends_at <= now || self.is_arena_full();
         }
         if self.is_ending {

@@ -21,7 +21,7 @@ use crate::{
     },
     rules::{Game, Seat, SeatMove},
     store::{KeptReview, ReviewAttempt},
-    support::time::{Millis, SECOND},
+    support::time::{HOUR, MINUTE, Millis},
     wire::{Code, Problem, Review},
 };
 
@@ -29,7 +29,7 @@ const NODES_EACH: u64 = 400_000;
 const REVIEW_TIME: Duration = Duration::from_secs(6);
 const RETRY_TIME: Duration = Duration::from_secs(12);
 /// How long after each attempt that ran short of time another may be made. The load should have passed by then.
-const RETRY_AFTER: [Millis; 2] = [60 * SECOND, 3600 * SECOND];
+const RETRY_AFTER: [Millis; 2] = [MINUTE, HOUR];
 const MOST_WAIT_MS: u32 = 20_000;
 
 impl Analyses {

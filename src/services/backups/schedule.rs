@@ -11,15 +11,15 @@ use crate::{
     store::FailedBackup,
     support::{
         background::BackgroundTasks,
-        time::{Millis, SECOND},
+        time::{MINUTE, Millis, SECOND},
     },
     wire::AuditAction,
 };
 
 /// The folder is looked at this often at least, since the machine may sleep and files may be deleted.
-const LONGEST_WAIT: Millis = 60 * SECOND;
+const LONGEST_WAIT: Millis = MINUTE;
 const FIRST_RETRY: Millis = 5 * SECOND;
-const LONGEST_RETRY: Millis = 900 * SECOND;
+const LONGEST_RETRY: Millis = 15 * MINUTE;
 /// A backup that is dated further ahead was taken by a wrong clock, and must not put off the next.
 const MOST_AHEAD: Millis = 5 * SECOND;
 const SHARE_FAILURE_EVERY: Millis = 5 * SECOND;

@@ -28,14 +28,14 @@ use crate::{
     store::{CertificateId, CertificateRow, Store},
     support::{
         metrics::Metrics,
-        time::{Millis, SECOND, system_now},
+        time::{MINUTE, Millis, SECOND, system_now},
     },
     wire::CertificateStatus,
 };
 
 /// How often the database is read while a certificate is due, and while none is.
 const POLL_WHEN_DUE: Millis = SECOND / 2;
-const POLL_AT_REST: Millis = 60 * SECOND;
+const POLL_AT_REST: Millis = MINUTE;
 /// Another node takes over from one that has not shown for this long that it is still ordering.
 const HOLD: Millis = 15 * SECOND;
 const HOLD_EVERY: Duration = Duration::from_secs(3);

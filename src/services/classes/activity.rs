@@ -4,14 +4,14 @@ use super::Classes;
 use crate::{
     services::players::Identity,
     store::{PlayerKind, TournamentList},
-    support::time::{Millis, SECOND},
+    support::time::{MINUTE, Millis},
     wire::{Code, MyClass, Problem},
 };
 
 /// A game or a tournament in which nothing has happened for this long is left over from another lesson.
-const STALE_AFTER: Millis = 30 * 60 * SECOND;
+const STALE_AFTER: Millis = 30 * MINUTE;
 /// A tournament that is set to start later than this is not what the class does now.
-const STARTS_SOON: Millis = 10 * 60 * SECOND;
+const STARTS_SOON: Millis = 10 * MINUTE;
 
 impl Classes {
     pub(crate) async fn activity(&self, caller: &Identity, with_classmates: bool) -> Result<MyClass, Problem> {

@@ -23,13 +23,13 @@ use crate::{
     store::{IdempotencyClaim, database_is_down},
     support::{
         background::BackgroundTasks,
-        time::{Millis, SECOND},
+        time::{MINUTE, Millis},
     },
     wire::{ClassGame, ClassGames, Clock, Code, Command, FriendlyGame, FriendlyGames, NewFriendlyGames, Problem},
 };
 
 /// How long both seats have for their first moves.
-const TIME_TO_BEGIN: Millis = 30 * 60 * SECOND;
+const TIME_TO_BEGIN: Millis = 30 * MINUTE;
 const SWEEP_EVERY: Duration = Duration::from_secs(5);
 const ROOMS_PER_QUERY: u32 = MOST_PUPILS as u32;
 const ENDED_AT_ONCE: usize = 32;

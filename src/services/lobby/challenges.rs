@@ -15,11 +15,11 @@ use crate::{
         storage_budget::ROW_BYTES,
     },
     store::{Counted, IdempotencyClaim, PlayerKind, PlayerRecord, Seating},
-    support::time::{DAY, Millis, SECOND},
+    support::time::{DAY, MINUTE, Millis},
     wire::{Account, Challenge, ChallengeStatus, Clock, Code, NewChallenge, NewSeek, Player, Problem, Scope, Wish},
 };
 
-const LIVE_LIFE: Millis = 600 * SECOND;
+const LIVE_LIFE: Millis = 10 * MINUTE;
 const SLOW_LIFE: Millis = 7 * DAY;
 const MOST_OPEN: u32 = 100;
 /// The most that a list, or a stream that resumes, tells of.

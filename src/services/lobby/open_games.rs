@@ -15,7 +15,7 @@ use crate::{
     domain::room::RoomListing,
     services::rooms::FrameSink,
     store::StoreError,
-    support::time::{Millis, SECOND},
+    support::time::{MINUTE, Millis},
     wire::{Clock, LobbyView, OpenGame, Pool},
 };
 
@@ -24,7 +24,7 @@ const MOST_GAMES: usize = 100;
 const MOST_LOOKED_AT: u32 = 1000;
 const MOST_POOLS: usize = 50;
 /// By then its maker has hardly stayed to play against the clock. The invitation itself still works.
-const LIVE_GAME_SHOWN_FOR: Millis = 1800 * SECOND;
+const LIVE_GAME_SHOWN_FOR: Millis = 30 * MINUTE;
 
 impl Lobby {
     pub(crate) async fn view(&self) -> Result<LobbyView, StoreError> {

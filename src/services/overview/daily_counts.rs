@@ -7,7 +7,7 @@ use crate::{
     store::{DayBounds, DayCount},
     support::{
         heavy_reads::Reader,
-        time::{DAY, Millis, SECOND},
+        time::{DAY, HOUR, MINUTE, Millis},
     },
     wire::{Code, DailyCount, DailyCounts, DailyCountsQuery, Problem},
 };
@@ -15,7 +15,7 @@ use crate::{
 const MOST_DAYS: u32 = 366;
 const MOST_OFFSET_MIN: i32 = 14 * 60;
 /// A result may be committed some time after its date, as during an outage.
-const SETTLED_AFTER: Millis = 3600 * SECOND;
+const SETTLED_AFTER: Millis = HOUR;
 /// Counts are stored as they are made, so a reader who gives up and asks again has less to wait.
 const DAYS_IN_A_COMMIT: usize = 16;
 
@@ -31,7 +31,7 @@ fn checked(query: DailyCountsQuery) -> Result<(i64, Millis), Problem> {
             "utc_offset_min must be a multiple of 15 from -{MOST_OFFSET_MIN} to {MOST_OFFSET_MIN}, not {offset}"
         )));
     }
-    Ok((days.into(), Millis::from(offset) * 60 * SECOND))
+    Ok((days.into(), Millis::from(offset) * MINUTE))
 }
 
 impl Overview {

@@ -8,7 +8,7 @@ use crate::{
     store::RoomActivity,
     support::{
         heavy_reads::Reader,
-        time::{Millis, SECOND},
+        time::{MINUTE, Millis},
     },
     wire::{GameUnderWay, PlayingNow, Problem},
 };
@@ -17,7 +17,7 @@ use crate::{
 const MOST_LOOKED_AT: usize = 10_000;
 const ROOMS_IN_A_TURN: usize = 500;
 const MOST_SHOWN: usize = 30;
-const ACTIVE_FOR: Millis = 600 * SECOND;
+const ACTIVE_FOR: Millis = 10 * MINUTE;
 
 impl Overview {
     pub(crate) async fn playing_now(&self, reader: Reader) -> Result<PlayingNow, Problem> {

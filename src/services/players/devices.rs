@@ -5,11 +5,11 @@ use uuid::Uuid;
 use super::{Identity, Players, code_hash, new_code, new_token, token_hash};
 use crate::{
     store::{PlayerKind, Tx},
-    support::time::{Millis, SECOND},
+    support::time::{MINUTE, Millis},
     wire::{Code, Device, Problem, Session, SignInCode},
 };
 
-const CODE_LIFE: Millis = 600 * SECOND;
+const CODE_LIFE: Millis = 10 * MINUTE;
 /// One more signs the oldest out.
 const MOST_DEVICES: u32 = 100;
 

@@ -6,11 +6,11 @@ use uuid::Uuid;
 
 use crate::{
     store::{ScopedTokenRecord, SecretHash, Store},
-    support::time::{Millis, SECOND},
+    support::time::{MINUTE, Millis},
     wire::Scope,
 };
 
-const RECORD_USE_EVERY: Millis = 60 * SECOND;
+const RECORD_USE_EVERY: Millis = MINUTE;
 
 pub(super) struct Grant {
     pub id: Uuid,

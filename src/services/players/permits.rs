@@ -6,11 +6,11 @@ use sha2::{Digest, Sha256};
 
 use super::{Identity, Players, token_hash};
 use crate::{
-    support::time::{Millis, SECOND},
+    support::time::{MINUTE, Millis},
     wire::{Code, Problem},
 };
 
-pub(crate) const PERMIT_LIFE: Millis = 60 * SECOND;
+pub(crate) const PERMIT_LIFE: Millis = MINUTE;
 
 impl Players {
     pub(crate) async fn permit(&self, caller: &Identity, password: &str, purpose: &str) -> Result<String, Problem> {

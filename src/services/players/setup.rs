@@ -7,7 +7,7 @@ use super::{Identity, Players, accounts::Credentials, password::device_key, secr
 use crate::{
     domain::staff::Actor,
     store::{PlayerKind, SecretHash, StoreError, Tx},
-    support::time::{Millis, SECOND},
+    support::time::{MINUTE, Millis},
     wire::{AuditAction, Code, FirstAdministrator, Problem, Session, StaffRole},
 };
 
@@ -29,7 +29,7 @@ impl Players {
         }
         let secret = new_setup_secret();
         let now = self.store.now();
-        tx.add_setup_link(&token_hash(&secret), now, now + SETUP_LINK_MINUTES * 60 * SECOND).await?;
+        tx.add_setup_link(&token_hash(&secret), now, now + SETUP_LINK_MINUTES * MINUTE).await?;
         tx.commit().await?;
         Ok(Some(secret))
     }

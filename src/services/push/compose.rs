@@ -11,12 +11,12 @@ use crate::{
     },
     rules::{GameKind, Move, Seat},
     store::{PushSubscription, QueuedPush, StoreError},
-    support::time::{DAY, Millis, SECOND},
+    support::time::{DAY, MINUTE, Millis},
     wire::{ChallengeStatus, Clock, Player, PushKind, PushMessage},
 };
 
 /// How long a push is worth delivering, if it invites to a game with a live clock, and otherwise.
-const LIVE_LIFE: Millis = 600 * SECOND;
+const LIVE_LIFE: Millis = 10 * MINUTE;
 const SLOW_LIFE: Millis = 7 * DAY;
 /// For one that asks for a move, which lives until that is due. Google's service keeps none for longer.
 const LONGEST_LIFE: Millis = 28 * DAY;

@@ -15,7 +15,7 @@ use crate::{
     domain::push::PUSH_DELAY,
     services::rooms::Attention,
     store::{QueuedPush, StoreError},
-    support::time::{Millis, SECOND},
+    support::time::{HOUR, Millis, SECOND},
 };
 
 const READ_AT_ONCE: u32 = 1000;
@@ -27,7 +27,7 @@ const CLAIM: Millis = SEND_TIMEOUT.as_millis() as Millis + 10 * SECOND;
 const MOST_ATTEMPTS: u32 = 27;
 /// Fewer failures than this are no news for the host.
 const ATTEMPTS_TO_WARN: u32 = 3;
-const LONGEST_WAIT: Millis = 3600 * SECOND;
+const LONGEST_WAIT: Millis = HOUR;
 
 impl Push {
     pub(super) async fn keep_sending(self: Arc<Self>, requests: TaskTracker) {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     domain::room::{Room, RoomTimeouts},
     rules::Seat,
-    support::time::{Millis, SECOND},
+    support::time::{HOUR, Millis, SECOND},
     wire::Presence,
 };
 
@@ -17,7 +17,7 @@ const SPECTATOR_COUNT_EVERY: Millis = 3 * SECOND;
 const REPEAT_EVERY: Millis = 2 * SECOND;
 const REMOTE_EXPIRES_AFTER: Millis = 7 * SECOND;
 /// Whoever comes back to an untimed game after this long is playing it over days, and so is their opponent.
-const LONG_BREAK: Millis = 3600 * SECOND;
+const LONG_BREAK: Millis = HOUR;
 
 /// The sockets that one node has in a room.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

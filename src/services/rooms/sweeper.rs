@@ -13,14 +13,14 @@ use super::{
 };
 use crate::{
     store::{Reschedule, StoreError},
-    support::time::{Millis, SECOND},
+    support::time::{MINUTE, Millis},
     wire::Problem,
 };
 
 const SWEEP_EVERY: Duration = Duration::from_millis(200);
 const WOKEN_AT_ONCE: u32 = 512;
 /// A room that can't be read or written must not crowd out the others.
-const RETRY_DAMAGED_AFTER: Millis = 60 * SECOND;
+const RETRY_DAMAGED_AFTER: Millis = MINUTE;
 
 impl Rooms {
     pub(super) async fn keep_sweeping(self) {

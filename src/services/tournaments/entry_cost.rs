@@ -13,7 +13,7 @@ use crate::{
     },
     rules::{Game, Seat, Setup},
     services::storage_budget::{EVENT_BYTES, ROOM_BYTES, ROW_BYTES},
-    support::time::SECOND,
+    support::time::MINUTE,
     wire::Format,
 };
 
@@ -52,7 +52,7 @@ fn bytes_under(settings: &TournamentSettings, entrants: &[Entrant], first: usize
 
 fn bytes_on_board(settings: &TournamentSettings, setup: &Setup, entrants: &[Entrant], first: usize) -> u64 {
     let moves_in_a_game = LazyCell::new(|| moves_in_a_random_game(setup));
-    let arena_games_a_minute = (60 * SECOND / ARENA_GAME_EVERY) as u32;
+    let arena_games_a_minute = (MINUTE / ARENA_GAME_EVERY) as u32;
     let entries = entrants.iter().zip(0..).skip(first).map(|(entrant, earlier_entrants)| {
         let is_builtin_bot = bot_level(entrant.player.id).is_some();
         let pairings = match settings.format {
