@@ -46,7 +46,8 @@ const OPEN_IN_API: [(&str, &str); 9] = [
 ];
 
 /// They open for anyone, since a token may come in a frame. Each sends nothing until it has a member's.
-const SOCKETS: [&str; 5] = [
+const SOCKETS: [&str; 6] = [
+    "/api/v1/ws",
     "/api/v1/rooms/{id}/ws",
     "/api/v1/tournaments/{id}/ws",
     "/api/v1/events/ws",

@@ -88,6 +88,7 @@ const READ: &[&str] = &[
     "GET /tournaments/{id}/pupils",
     "GET /tournaments/{id}/results.csv",
     "GET /tournaments/{id}/ws",
+    "GET /ws",
 ];
 
 const PLAY: &[&str] = &[

@@ -54,7 +54,7 @@ async fn each_fault_has_its_close_code() {
         ("a large message", [frame(TEXT, &[b' '; 40_000]), frame(FINAL, &[b' '; 40_000])].concat(), 1009),
         ("an ordinary close", frame(FINAL | CLOSE, &1000_u16.to_be_bytes()), 1000),
     ];
-    let others = ["/api/v1/events/ws", "/socket"].map(|path| format!("{}{path}", server.url));
+    let others = ["/api/v1/events/ws", "/api/v1/ws", "/socket"].map(|path| format!("{}{path}", server.url));
     for url in [server.socket_url(&table.id)].iter().chain(&others) {
         for (fault, bytes, code) in &faults {
             assert_eq!(close_code_after(url, bytes).await, Some(*code), "{fault} on {url}");

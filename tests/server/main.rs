@@ -43,6 +43,7 @@ mod released;
 mod reviews;
 mod rooms;
 mod running;
+mod shared_socket;
 mod specs;
 mod swap;
 mod table;

@@ -6,7 +6,7 @@ import { HOSTILE_NAME, NETWORK_NOISE, expect, headline, play, press, test } from
 /** Puts a relay in a page's sockets. `cut.up` or `cut.down` silences those now open in that direction. */
 async function relay(page) {
   const cut = { up: false, down: false, sent: [] };
-  await page.routeWebSocket(/\/rooms\/.*\/ws$/, (socket) => {
+  await page.routeWebSocket(/\/ws$/, (socket) => {
     const server = socket.connectToServer();
     cut.up = cut.down = false;
     socket.onMessage((frame) => cut.sent.push(JSON.parse(frame)) && (cut.up || server.send(frame)));

@@ -80,7 +80,7 @@ test('commands whose answers were lost are not reported as refused', async ({ se
   const { ana, ben, ids } = await startSlowGames(server, 3);
   const page = await visit('/history', { session: ana, ...OPTIONS });
   let isDeaf = false;
-  await page.routeWebSocket(/\/rooms\/.*\/ws$/, (socket) => {
+  await page.routeWebSocket(/\/ws$/, (socket) => {
     socket.connectToServer().onMessage((frame) => isDeaf || socket.send(frame));
   });
   // The sender would settle each entry before the game has moved on.

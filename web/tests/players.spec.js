@@ -103,7 +103,7 @@ test('a newcomer who is paired before their event stream opens is taken to the g
   const { token } = await server.api('POST', '/guests', { name: 'Ben' });
   const page = await visit('/lobby');
   const paired = async () => (await server.api('GET', '/me/rooms', undefined, token)).rooms.length;
-  await page.routeWebSocket(/\/events\/ws$/, (socket) => {
+  await page.routeWebSocket(/\/ws$/, (socket) => {
     const relay = socket.connectToServer();
     socket.onMessage(async (frame) => {
       if (frame.includes('listen')) await expect.poll(paired).toBe(1);

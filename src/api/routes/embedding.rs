@@ -17,7 +17,7 @@ use crate::{
         transport::{
             extract::{Address, Id},
             reply::{ANY_ORIGIN, JSON},
-            socket::{CloseReason, Incoming, Socket, parse_frame, upgrade},
+            socket::{Channel, CloseReason, Incoming, Socket, parse_frame, upgrade},
         },
     },
     support::heavy_reads::Reader,

@@ -1,6 +1,6 @@
 //! The WebSocket that carries a player's events, and the live lobby.
 
-use std::{future::pending, pin::pin, sync::Arc, time::Duration};
+use std::{future::pending, pin::pin, sync::Arc};
 
 use axum::{
     Extension,
@@ -13,7 +13,7 @@ use uuid::Uuid;
 use crate::{
     api::{
         App,
-        transport::socket::{CloseReason, Incoming, Socket, parse_frame, upgrade},
+        transport::socket::{Channel, CloseReason, FIRST_FRAME_WAIT, Incoming, parse_frame, upgrade},
     },
     services::{
         lobby::{EventStream, PendingUpdate, Watching},
@@ -23,9 +23,6 @@ use crate::{
     wire::{Code, Notice, Problem, Scope, StreamCommand},
 };
 
-/// For `listen` or `watch_lobby` to succeed.
-const FIRST_FRAME_WAIT: Duration = Duration::from_secs(15);
-
 /// Hear of challenges, games and turns, or watch the lobby. The frames are described in `asyncapi.json`.
 #[utoipa::path(get, path = "/events/ws", tag = "lobby", responses((status = 101, description = "A WebSocket")))]
 pub(super) async fn connect_to_events(
@@ -33,16 +30,22 @@ pub(super) async fn connect_to_events(
     Extension(upgrade_token): Extension<ShownToken>,
     request: Request,
 ) -> Result<Response, Problem> {
-    upgrade(app, request, move |app, socket| {
-        let rate = app.limits.frames();
-        let lobby_access = Access::default();
-        Box::new(EventSocket { app, socket, rate, upgrade_token, listener: None, lobby: None, lobby_access }).run()
-    })
+    upgrade(app, request, move |app, socket| serve_events(app, socket, upgrade_token))
 }
 
-struct EventSocket {
+pub(super) fn serve_events<C: Channel>(
     app: App,
-    socket: Socket,
+    socket: C,
+    upgrade_token: ShownToken,
+) -> impl Future<Output = ()> + Send {
+    let rate = app.limits.frames();
+    let lobby_access = Access::default();
+    Box::new(EventSocket { app, socket, rate, upgrade_token, listener: None, lobby: None, lobby_access }).run()
+}
+
+struct EventSocket<C> {
+    app: App,
+    socket: C,
     rate: FrameRate,
     upgrade_token: ShownToken,
     listener: Option<Listener>,
@@ -66,7 +69,7 @@ async fn identity_changed(identity: Option<Arc<Identity>>) {
     identity.changed().await;
 }
 
-impl EventSocket {
+impl<C: Channel> EventSocket<C> {
     async fn run(mut self: Box<Self>) {
         let Err(close_reason) = self.serve().await;
         self.listener = None;

@@ -39,6 +39,7 @@ mod rooms;
 mod scoped_tokens;
 mod series;
 mod settings;
+mod shared_socket;
 mod site;
 pub(super) mod specs;
 mod staff;
@@ -70,6 +71,7 @@ pub(super) fn documented_routes() -> OpenApiRouter<App> {
         takedowns::routes(),
         push::routes(),
         rooms::routes(),
+        shared_socket::routes(),
         fixtures::routes(),
         history::routes(),
         embedding::routes(),

@@ -16,7 +16,7 @@ use crate::{
         App,
         transport::{
             extract::{Address, Id, read_object},
-            socket::{CloseReason, Incoming, LARGEST_FRAME, Socket, parse_frame, upgrade},
+            socket::{Channel, CloseReason, FIRST_FRAME_WAIT, Incoming, LARGEST_FRAME, parse_frame, upgrade},
         },
     },
     services::{
@@ -28,8 +28,6 @@ use crate::{
     wire::{Code, Command, Frame, Problem, Scope},
 };
 
-/// For `join` or `watch` to succeed.
-const FIRST_FRAME_WAIT: Duration = Duration::from_secs(15);
 /// A socket over its rate is read no faster than this, so that it takes no time from other rooms.
 const FLOOD_PAUSE: Duration = Duration::from_millis(5);
 /// A socket is closed once this many more of its frames have been refused than accepted.
@@ -44,30 +42,38 @@ pub(super) async fn connect_to_room(
     Extension(upgrade_token): Extension<ShownToken>,
     request: Request,
 ) -> Result<Response, Problem> {
-    upgrade(app, request, move |app, socket| {
-        let connection = app.rooms.connect(room, socket.sink());
-        let rate = app.limits.frames();
-        // Boxed, so that it isn't kept both as an argument and as a variable of the task.
-        Box::new(RoomSocket {
-            app,
-            socket,
-            room,
-            address,
-            connection,
-            player: None,
-            upgrade_token,
-            access: Access::default(),
-            rate,
-            next_is_free: false,
-            refused_frames: 0,
-        })
-        .run()
-    })
+    upgrade(app, request, move |app, socket| serve_room(app, socket, room, address, upgrade_token))
 }
 
-struct RoomSocket {
+pub(super) fn serve_room<C: Channel>(
     app: App,
-    socket: Socket,
+    socket: C,
+    room: Uuid,
+    address: Address,
+    upgrade_token: ShownToken,
+) -> impl Future<Output = ()> + Send {
+    let connection = app.rooms.connect(room, socket.sink());
+    let rate = app.limits.frames();
+    // Boxed, so that it isn't kept both as an argument and as a variable of the task.
+    Box::new(RoomSocket {
+        app,
+        socket,
+        room,
+        address,
+        connection,
+        player: None,
+        upgrade_token,
+        access: Access::default(),
+        rate,
+        next_is_free: false,
+        refused_frames: 0,
+    })
+    .run()
+}
+
+struct RoomSocket<C> {
+    app: App,
+    socket: C,
     room: Uuid,
     address: Address,
     connection: Connection,
@@ -81,10 +87,10 @@ struct RoomSocket {
     refused_frames: u16,
 }
 
-impl RoomSocket {
+impl<C: Channel> RoomSocket<C> {
     async fn run(mut self: Box<Self>) {
         let Err(close_reason) = self.serve().await;
-        if self.socket.has_said_goodbye {
+        if self.socket.has_said_goodbye() {
             self.connection.confirm_receipt();
         }
         if !matches!(close_reason, CloseReason::Gone) {

@@ -1,6 +1,6 @@
 //! The WebSocket of one tournament's follower. This task reads its commands, and the service writes its view.
 
-use std::{future::pending, pin::pin, sync::Arc, time::Duration};
+use std::{future::pending, pin::pin, sync::Arc};
 
 use axum::{
     Extension,
@@ -16,7 +16,7 @@ use crate::{
         App,
         transport::{
             extract::{Address, Id},
-            socket::{CloseReason, Incoming, Socket, parse_frame, upgrade},
+            socket::{Channel, CloseReason, FIRST_FRAME_WAIT, Incoming, parse_frame, upgrade},
         },
     },
     services::{
@@ -26,9 +26,6 @@ use crate::{
     support::limiter::{FrameRate, Slot},
     wire::{Code, FollowerCommand, FollowerFrame, Problem, Scope},
 };
-
-/// For `follow` to succeed.
-const FIRST_FRAME_WAIT: Duration = Duration::from_secs(15);
 
 pub(super) fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new().routes(routes!(follow_tournament))
@@ -43,7 +40,19 @@ async fn follow_tournament(
     Extension(upgrade_token): Extension<ShownToken>,
     request: Request,
 ) -> Result<Response, Problem> {
-    upgrade(app, request, move |app, mut socket| async move {
+    upgrade(app, request, move |app, socket| serve_follower(app, socket, tournament, address, upgrade_token))
+}
+
+/// Not an `async fn`, which would keep the socket both as an argument and as a variable.
+pub(super) fn serve_follower<C: Channel>(
+    app: App,
+    mut socket: C,
+    tournament: Uuid,
+    address: Address,
+    upgrade_token: ShownToken,
+) -> impl Future<Output = ()> + Send {
+    let rate = app.limits.frames();
+    async move {
         let follower = FollowerSocket::new(address, socket.sink());
         let session = Session {
             app: &app,
@@ -54,16 +63,16 @@ async fn follow_tournament(
             upgrade_token,
             access: Access::default(),
         };
-        let Err(close_reason) = Box::pin(session.serve(app.limits.frames())).await;
+        let Err(close_reason) = Box::pin(session.serve(rate)).await;
         let restarting = matches!(close_reason, CloseReason::Restarting).then_some(FollowerFrame::Restarting);
         let last_frame = close_reason.problem().map(FollowerFrame::Error).or(restarting);
         Box::pin(socket.close(&app, &close_reason, last_frame.map(|frame| frame.encode().into()))).await;
-    })
+    }
 }
 
-struct Session<'a> {
+struct Session<'a, C> {
     app: &'a App,
-    socket: &'a mut Socket,
+    socket: &'a mut C,
     tournament: Uuid,
     follower: FollowerSocket,
     caller: Option<(Arc<Identity>, Slot<Uuid>)>,
@@ -76,7 +85,7 @@ async fn identity_changed(caller: &Option<(Arc<Identity>, Slot<Uuid>)>) {
     identity.changed().await;
 }
 
-impl Session<'_> {
+impl<C: Channel> Session<'_, C> {
     async fn serve(mut self, rate: FrameRate) -> Result<std::convert::Infallible, CloseReason> {
         let mut stopping = pin!(self.app.stopping.clone().cancelled_owned());
         let mut timer = pin!(sleep(FIRST_FRAME_WAIT.min(self.app.heartbeat)));

@@ -20,7 +20,7 @@ use tokio::{
 use super::{
     listener::accept_each,
     origin::is_https,
-    socket::{CloseReason, Incoming, Socket, upgrade},
+    socket::{Channel, CloseReason, Incoming, Socket, upgrade},
 };
 use crate::{
     api::App,

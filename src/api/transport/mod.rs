@@ -11,6 +11,7 @@ pub(super) mod organiser;
 pub(super) mod origin;
 pub(super) mod reply;
 pub(super) mod socket;
+pub(super) mod socket_part;
 mod socket_tls;
 pub(super) mod socket_writer;
 pub(super) mod staff;

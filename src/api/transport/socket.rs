@@ -39,6 +39,40 @@ const LARGEST_READ: usize = 64 << 10;
 /// A pause after a ping or an unasked pong, so that a flood of them doesn't slow other sockets.
 const CONTROL_PAUSE: Duration = Duration::from_millis(5);
 const CLOSE_WAIT: Duration = Duration::from_secs(1);
+/// For a session's first frame to succeed.
+pub(crate) const FIRST_FRAME_WAIT: Duration = Duration::from_secs(15);
+
+/// What a session runs on: a whole [`Socket`], or one part of a shared one.
+pub(crate) trait Channel: Send + 'static {
+    /// A way for a service to write to it.
+    fn sink(&self) -> Arc<dyn FrameSink>;
+
+    /// Whether the other end has closed it, and not merely vanished.
+    fn has_said_goodbye(&self) -> bool;
+
+    /// Safe to cancel.
+    fn receive(&mut self) -> impl Future<Output = Result<Incoming, CloseReason>> + Send;
+
+    /// Waits for a reader that is behind.
+    fn send(
+        &mut self,
+        frames: impl IntoIterator<Item = Utf8Bytes, IntoIter: Send> + Send,
+    ) -> impl Future<Output = Result<(), CloseReason>> + Send;
+
+    /// Measures the round trip, which a later [`Incoming::Pong`] gives.
+    fn ping(&mut self) -> impl Future<Output = Result<(), CloseReason>> + Send;
+
+    /// Call it once in each heartbeat interval.
+    fn heartbeat(&mut self) -> impl Future<Output = Result<(), CloseReason>> + Send;
+
+    /// `last_frame` is sent first, unless the other end is gone.
+    fn close(
+        &mut self,
+        app: &App,
+        close_reason: &CloseReason,
+        last_frame: Option<Utf8Bytes>,
+    ) -> impl Future<Output = ()> + Send;
+}
 
 pub(crate) struct Socket {
     stream: WebSocketStream<SharedStream>,
@@ -46,8 +80,7 @@ pub(crate) struct Socket {
     ping: Option<(u32, Instant)>,
     /// Heartbeats since anything was heard.
     silent_heartbeats: u8,
-    /// Whether the other end has sent a close frame, and not merely vanished.
-    pub has_said_goodbye: bool,
+    has_said_goodbye: bool,
 }
 
 pub(crate) enum Incoming {
@@ -123,17 +156,28 @@ impl Socket {
         Some(Socket { stream, ping: None, silent_heartbeats: 0, has_said_goodbye: false })
     }
 
-    /// A way for a service to write to this socket.
-    pub(crate) fn sink(&self) -> Arc<dyn FrameSink> {
-        self.stream.get_ref().writer.clone()
-    }
-
     fn lost(&self) -> CloseReason {
         if self.stream.get_ref().writer.was_too_slow() { CloseReason::Slow } else { CloseReason::Gone }
     }
 
-    /// Safe to cancel.
-    pub(crate) async fn receive(&mut self) -> Result<Incoming, CloseReason> {
+    async fn write(&mut self, messages: impl IntoIterator<Item = Message>) -> Result<(), CloseReason> {
+        for message in messages {
+            self.stream.feed(message).await.map_err(|_| self.lost())?;
+        }
+        self.stream.flush().await.map_err(|_| self.lost())
+    }
+}
+
+impl Channel for Socket {
+    fn sink(&self) -> Arc<dyn FrameSink> {
+        self.stream.get_ref().writer.clone()
+    }
+
+    fn has_said_goodbye(&self) -> bool {
+        self.has_said_goodbye
+    }
+
+    async fn receive(&mut self) -> Result<Incoming, CloseReason> {
         loop {
             let message = self.stream.next().await.ok_or_else(|| self.lost())?;
             self.silent_heartbeats = 0;
@@ -170,42 +214,27 @@ impl Socket {
     }
 
     /// Sends the frames in as few writes as they fit in.
-    pub(crate) async fn send(&mut self, frames: impl IntoIterator<Item = Utf8Bytes>) -> Result<(), CloseReason> {
+    async fn send(
+        &mut self,
+        frames: impl IntoIterator<Item = Utf8Bytes, IntoIter: Send> + Send,
+    ) -> Result<(), CloseReason> {
         self.write(frames.into_iter().map(Message::Text)).await
     }
 
-    async fn write(&mut self, messages: impl IntoIterator<Item = Message>) -> Result<(), CloseReason> {
-        for message in messages {
-            self.stream.feed(message).await.map_err(|_| self.lost())?;
-        }
-        self.stream.flush().await.map_err(|_| self.lost())
-    }
-
-    pub(crate) async fn ping(&mut self) -> Result<(), CloseReason> {
+    async fn ping(&mut self) -> Result<(), CloseReason> {
         let nonce: u32 = rand::random();
         self.ping = Some((nonce, Instant::now()));
         self.write([Message::Ping(Bytes::copy_from_slice(&nonce.to_be_bytes()))]).await
     }
 
-    /// Call it once in each heartbeat interval. It keeps proxies from timing out, and ends a socket that has let two
-    /// pings go unanswered.
-    pub(crate) async fn heartbeat(&mut self) -> Result<(), CloseReason> {
+    /// It keeps proxies from timing out, and ends a socket that has let two pings go unanswered.
+    async fn heartbeat(&mut self) -> Result<(), CloseReason> {
         self.silent_heartbeats += 1;
         if self.silent_heartbeats > 2 { Err(CloseReason::Slow) } else { self.ping().await }
     }
 
-    /// `last_frame` is sent first, unless the other end is gone.
-    pub(crate) async fn close(&mut self, app: &App, close_reason: &CloseReason, last_frame: Option<Utf8Bytes>) {
-        let (code, reason) = match close_reason {
-            CloseReason::Gone => return,
-            CloseReason::Slow => (CloseCode::Again, "too slow: connect again"),
-            CloseReason::Restarting => (CloseCode::Restart, "restarting: connect again"),
-            CloseReason::Done => (CloseCode::Normal, "goodbye"),
-            CloseReason::Refused(_) => (CloseCode::Policy, "refused"),
-            CloseReason::TooLarge => (CloseCode::Size, "the frame is too large"),
-            CloseReason::NotUtf8 => (CloseCode::Invalid, "the text is not UTF-8"),
-            CloseReason::Protocol(_) => (CloseCode::Protocol, "protocol error"),
-        };
+    async fn close(&mut self, app: &App, close_reason: &CloseReason, last_frame: Option<Utf8Bytes>) {
+        let Some((code, reason)) = close_reason.code_and_words() else { return };
         app.metrics.slow_sockets.inc_by(matches!(close_reason, CloseReason::Slow).into());
         self.stream.get_ref().writer.stop_deliveries();
         let close = Message::Close(Some(CloseFrame { code, reason: reason.into() }));
@@ -223,6 +252,20 @@ impl Socket {
 }
 
 impl CloseReason {
+    /// What a close frame says. None if there is nobody to send one to.
+    pub(super) fn code_and_words(&self) -> Option<(CloseCode, &'static str)> {
+        Some(match self {
+            CloseReason::Gone => return None,
+            CloseReason::Slow => (CloseCode::Again, "too slow: connect again"),
+            CloseReason::Restarting => (CloseCode::Restart, "restarting: connect again"),
+            CloseReason::Done => (CloseCode::Normal, "goodbye"),
+            CloseReason::Refused(_) => (CloseCode::Policy, "refused"),
+            CloseReason::TooLarge => (CloseCode::Size, "the frame is too large"),
+            CloseReason::NotUtf8 => (CloseCode::Invalid, "the text is not UTF-8"),
+            CloseReason::Protocol(_) => (CloseCode::Protocol, "protocol error"),
+        })
+    }
+
     /// What the other end is told, if it did something wrong.
     pub(crate) fn problem(&self) -> Option<Problem> {
         match self {

@@ -14,6 +14,7 @@ on_both_databases!(
     whoever_accepts_a_slow_game_is_told_of_its_first_turn,
     a_device_that_is_signed_out_holds_no_push_back,
     a_socket_holds_a_push_back_until_it_answers_or_dies,
+    a_part_holds_a_push_back_until_it_is_closed,
     a_reminder_comes_before_each_kind_of_deadline,
 );
 
@@ -139,6 +140,31 @@ async fn a_socket_holds_a_push_back_until_it_answers_or_dies(database: Database)
     tokio::select! {
         () = checks => {}
         _ = awake.until(|_| false) => {}
+    }
+}
+
+async fn a_part_holds_a_push_back_until_it_is_closed(database: Database) {
+    let (service, nodes) = start(&database, &[]).await;
+    let [one, two] = nodes.both();
+    let [ana, bo] = [one.guest("Ana").await, one.guest("Bo").await];
+    let [watched, left] =
+        [begun_game(one, [&ana, &bo], Value::Null).await, begun_game(one, [&ana, &bo], Value::Null).await];
+    let phone = service.device_of(&bo, one).await;
+
+    let mut shared = two.shared_socket().await;
+    shared.join(1, &watched, &bo).await;
+    shared.join(2, &left, &bo).await;
+    shared.send(2, json!({"type": "close"})).await;
+    shared.hear(2, "closed").await;
+    let checks = async {
+        visit(one, &watched, &ana, "1").await;
+        visit(one, &left, &ana, "1").await;
+        assert_eq!(phone.expect("turn", "Your turn").await["room"], left);
+        assert_no_more(&service, &database).await;
+    };
+    tokio::select! {
+        () = checks => {}
+        _ = shared.socket.until(|_| false) => {}
     }
 }
 

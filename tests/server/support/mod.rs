@@ -3,6 +3,7 @@
 mod database;
 mod http;
 mod process;
+mod shared_socket;
 mod socket;
 pub mod system;
 

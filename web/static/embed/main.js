@@ -92,5 +92,5 @@ function onFrame(frame) {
 inOrder(() => Promise.all(['lib/strings', 'embed/strings'].map(loadStrings)));
 if (/^[\da-f]{8}(-?[\da-f]{4}){3}-?[\da-f]{12}$/i.test(id)) {
   const handlers = { onOpen() {}, onFrame, onLost: () => inOrder(showLoss) };
-  new Socket(`/matches/${id}/embed/ws`, handlers, following.signal);
+  new Socket(`/matches/${id}/embed/ws`, handlers, following.signal, { isShared: false });
 } else inOrder(() => say(t('embed.missing')));

@@ -1,6 +1,6 @@
-import { backoff, forgetIfUnknown, parseAnswer } from './api.js';
+import { backoff, forgetIfUnknown } from './api.js';
 import { isMembersOnly, noteRefusal } from './members.js';
-import { href } from './paths.js';
+import { openPart, openWebSocket } from './shared-socket.js';
 import { session } from './storage.js';
 
 /** A socket that has been quiet for this long is pinged. */
@@ -8,10 +8,11 @@ const QUIET_MS = 15_000;
 /** One that doesn't open, or answer a ping, within this long is given up. */
 const ANSWER_MS = 8000;
 
-/** A WebSocket of JSON frames that reconnects by itself. The server must answer `ping`. */
+/** A part of the tab's WebSocket, which reconnects by itself. The server must answer `ping`. */
 export class Socket {
-  /** @type {WebSocket | undefined} */
+  /** @type {import('./shared-socket.js').Channel | undefined} */
   #socket;
+  #open;
   #failures = 0;
   #timer = 0;
   #probing = false;
@@ -30,9 +31,11 @@ export class Socket {
    * @param {(frame: any) => void} handlers.onFrame
    * @param {() => void} [handlers.onLost]
    * @param {AbortSignal} signal Closes it for good.
+   * @param {{ isShared?: boolean }} [options] One that is not shared has a WebSocket of its own.
    */
-  constructor(path, handlers, signal) {
-    this.url = location.origin.replace('http', 'ws') + href(`/api/v1${path}`);
+  constructor(path, handlers, signal, { isShared = true } = {}) {
+    this.path = path;
+    this.#open = isShared ? openPart : openWebSocket;
     this.handlers = handlers;
     const wake = () => this.wake();
     addEventListener('online', wake, { signal });
@@ -50,9 +53,7 @@ export class Socket {
    * @param {object} frame
    */
   send(frame) {
-    if (this.#socket?.readyState !== WebSocket.OPEN) return false;
-    this.#socket.send(JSON.stringify(frame));
-    return true;
+    return this.#socket?.send(frame) ?? false;
   }
 
   /** Connects at once, or checks the socket that there is. */
@@ -77,7 +78,13 @@ export class Socket {
     if (this.#probing || !this.#socket) return;
     this.#probing = true;
     this.unansweredSince ??= Date.now();
-    this.#after(ANSWER_MS, () => this.reconnect());
+    this.#after(ANSWER_MS, () => this.giveUp());
+  }
+
+  /** Reconnects by a new WebSocket, which may reach another node. */
+  giveUp() {
+    this.#socket?.giveUp?.();
+    this.reconnect();
   }
 
   /** Drops the socket, and opens another after a wait. */
@@ -92,20 +99,24 @@ export class Socket {
 
   #connect() {
     this.#close();
-    const socket = (this.#socket = new WebSocket(this.url));
+    const { onOpen } = this.handlers;
+    this.#socket = this.#open(this.path, {
+      onOpen,
+      onFrame: (frame) => this.#receive(frame),
+      onClose: () => this.reconnect(),
+    });
     this.expectAnswer();
-    socket.onopen = () => this.handlers.onOpen();
-    socket.onclose = () => this.reconnect();
-    socket.onmessage = ({ data }) => {
-      const frame = parseAnswer(data);
-      if (noteRefusal(frame) || (frame.cause === 'banned' && isMembersOnly())) return this.#onShutOut();
-      if (frame.type !== 'error') this.#failures = 0;
-      if (frame.code !== 'unavailable') this.unansweredSince = null;
-      this.heardAt = Date.now();
-      this.#probing = false;
-      this.#after(QUIET_MS, () => this.probe());
-      this.handlers.onFrame(frame);
-    };
+  }
+
+  /** @param {any} frame */
+  #receive(frame) {
+    if (noteRefusal(frame) || (frame.cause === 'banned' && isMembersOnly())) return this.#onShutOut();
+    if (frame.type !== 'error') this.#failures = 0;
+    if (frame.code !== 'unavailable') this.unansweredSince = null;
+    this.heardAt = Date.now();
+    this.#probing = false;
+    this.#after(QUIET_MS, () => this.probe());
+    this.handlers.onFrame(frame);
   }
 
   /** Unless the player has changed since it opened, the page is about to give way to the outsider's, which closes it. */
@@ -117,7 +128,7 @@ export class Socket {
 
   #close() {
     clearTimeout(this.#timer);
-    if (this.#socket) Object.assign(this.#socket, { onopen: null, onclose: null, onmessage: null }).close();
+    this.#socket?.close();
     this.#socket = undefined;
     this.isPaused = false;
     this.#probing = false;

@@ -1,4 +1,4 @@
-import { ApiError, api, stopIfAborted } from '../lib/api.js';
+import { api, stopIfAborted } from '../lib/api.js';
 import { navigate } from '../lib/router.js';
 import { session } from '../lib/storage.js';
 import { ViewSocket } from './view-socket.js';
@@ -24,8 +24,6 @@ export class LiveTournament {
   /** @type {(id: string, signal: AbortSignal, showing?: Showing) => Promise<LiveTournament>} */
   static async start(id, signal, showing = {}) {
     stopIfAborted(signal);
-    // A socket that is refused doesn't say why.
-    if (!/^\s*[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\s*$/i.test(id)) throw new ApiError({ code: 'not_found' });
     const life = new AbortController();
     signal.addEventListener('abort', () => life.abort());
     const socket = new ViewSocket(`/tournaments/${id}`, life.signal);

@@ -89,7 +89,7 @@ function watchRoom(id, onState, signal) {
       if (frame.result) life.abort();
     };
     /** @type {Socket} */
-    const socket = new Socket(`/rooms/${id}/ws`, { onOpen, onFrame, onLost: done }, life.signal);
+    const socket = new Socket(`/rooms/${id}/ws`, { onOpen, onFrame, onLost: done }, life.signal, { isShared: false });
   };
   lastConnection = lastConnection.then(() => new Promise(connect));
 }

@@ -6,7 +6,10 @@ use utoipa::ToSchema;
 use super::schemas::{Schemas, add_named, add_type, reference};
 use crate::{
     rules::Setup,
-    wire::{Command, EmbedCommand, EmbedFrame, FollowerCommand, FollowerFrame, Frame, Notice, StreamCommand},
+    wire::{
+        Command, EmbedCommand, EmbedFrame, FollowerCommand, FollowerFrame, Frame, Notice, SharedCommand, SharedFrame,
+        StreamCommand,
+    },
 };
 
 pub(super) struct Socket {
@@ -44,11 +47,14 @@ pub(super) fn add_all(schemas: &mut Schemas) -> Vec<Socket> {
     let events = "A player's events, and the live lobby. A client's first frame is `listen` or `watch_lobby`.";
     let tournament = "One tournament. A client's first frame is `follow`.";
     let embed = "One board, for a page of any site. It needs no first frame.";
+    let shared = "Rooms, event streams and tournaments on one socket. A client's first frame is `open`. Each part has \
+        the commands and frames of its own route, with its number added as `part`.";
     let sockets = vec![
         Socket::add::<Command, Frame>(schemas, "room", "/rooms/{id}/ws", room),
         Socket::add::<StreamCommand, Notice>(schemas, "events", "/events/ws", events),
         Socket::add::<FollowerCommand, FollowerFrame>(schemas, "tournament", "/tournaments/{id}/ws", tournament),
         Socket::add::<EmbedCommand, EmbedFrame>(schemas, "embed", "/matches/{id}/embed/ws", embed),
+        Socket::add::<SharedCommand, SharedFrame>(schemas, "shared", "/ws", shared),
     ];
     complete_commands(&mut schemas["Command"]);
     complete_joined(schemas);
