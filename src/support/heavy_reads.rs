@@ -4,20 +4,21 @@
 //! the node's. Only the head of one queue waits in the next, so a reader with 300 exports counts as one.
 
 use std::{
-    collections::HashMap,
-    hash::Hash,
-    sync::{Arc, Weak},
+    sync::Arc,
     time::{Duration, Instant},
 };
 
-use parking_lot::Mutex;
 use tokio::{
-    sync::{Mutex as Queue, OwnedMutexGuard, OwnedSemaphorePermit, Semaphore},
+    sync::{OwnedSemaphorePermit, Semaphore},
     time::timeout,
 };
 use uuid::Uuid;
 
-use super::{net::Address, worker_pool::WorkerPool};
+use super::{
+    keyed_lock::{KeyGuard, KeyedLock},
+    net::Address,
+    worker_pool::WorkerPool,
+};
 use crate::wire::{Code, Problem};
 
 /// Below the size of either database's pool, so that ordinary reads never queue behind heavy ones.
@@ -25,7 +26,7 @@ const TURNS_AT_ONCE: usize = 2;
 const LONGEST_WAIT: Duration = Duration::from_secs(300);
 
 /// Whom a read is for.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Reader {
     address: Address,
     pub player: Option<Uuid>,
@@ -44,37 +45,19 @@ impl Reader {
 }
 
 pub(crate) struct HeavyReads {
-    readers: Queues<Reader>,
-    addresses: Queues<Address>,
+    readers: KeyedLock<Reader>,
+    addresses: KeyedLock<Address>,
     turns: Arc<Semaphore>,
     workers: WorkerPool<()>,
 }
 
-/// A queue for each key that somebody waits under.
-struct Queues<Key>(Mutex<HashMap<Key, Weak<Queue<()>>>>);
-
-impl<Key: Eq + Hash> Queues<Key> {
-    fn of(&self, key: Key) -> Arc<Queue<()>> {
-        let mut queues = self.0.lock();
-        if let Some(queue) = queues.get(&key).and_then(Weak::upgrade) {
-            return queue;
-        }
-        if queues.len() == queues.capacity() {
-            queues.retain(|_, queue| queue.strong_count() > 0);
-        }
-        let queue = Arc::default();
-        queues.insert(key, Arc::downgrade(&queue));
-        queue
-    }
-}
-
-type Turn = (OwnedMutexGuard<()>, OwnedMutexGuard<()>, OwnedSemaphorePermit);
+type Turn = (KeyGuard<Reader>, KeyGuard<Address>, OwnedSemaphorePermit);
 
 impl HeavyReads {
     pub(crate) fn start() -> std::io::Result<Arc<HeavyReads>> {
         Ok(Arc::new(HeavyReads {
-            readers: Queues(Mutex::default()),
-            addresses: Queues(Mutex::default()),
+            readers: KeyedLock::default(),
+            addresses: KeyedLock::default(),
             turns: Arc::new(Semaphore::new(TURNS_AT_ONCE)),
             workers: WorkerPool::start("heavy reads", TURNS_AT_ONCE, TURNS_AT_ONCE, || ())?,
         }))
@@ -115,8 +98,8 @@ impl HeavyReads {
     }
 
     async fn wait_for_turn(&self, reader: Reader) -> Turn {
-        let first_of_reader = self.readers.of(reader).lock_owned().await;
-        let first_of_address = self.addresses.of(reader.address).lock_owned().await;
+        let first_of_reader = self.readers.lock(vec![reader]).await;
+        let first_of_address = self.addresses.lock(vec![reader.address]).await;
         let permit = self.turns.clone().acquire_owned().await.expect("the semaphore is never closed");
         (first_of_reader, first_of_address, permit)
     }
@@ -133,6 +116,7 @@ impl HeavyReads {
 #[cfg(test)]
 mod tests {
     use futures_util::{FutureExt, future::join_all};
+    use parking_lot::Mutex;
 
     use super::*;
 
