@@ -10,6 +10,7 @@
 use uuid::Uuid;
 
 use super::{
+    advisory_locks::AdvisoryLock,
     class_rules::any_class_only,
     damage::unless_damaged,
     fixtures::OPENER_MAY_LIST,
@@ -24,8 +25,6 @@ use crate::{
     wire::MatchSummary,
 };
 
-/// The key of Postgres's advisory lock.
-const FEED_LOCK: i64 = 0x6665_6564;
 /// A move on SQLite waits for them all.
 const PLACED_AT_ONCE: u32 = 200;
 const PLACES_PER_MILLISECOND: i64 = 1000;
@@ -176,9 +175,7 @@ impl Store {
 impl Tx {
     /// Returns the last place, and how many rooms were taken from the queue.
     async fn place_queued_rooms(&mut self, now: Millis) -> Result<(FeedPlace, usize), StoreError> {
-        if let Tx::Postgres(_) = self {
-            self.execute(sql("SELECT pg_advisory_xact_lock($1)").bind(FEED_LOCK)).await?;
-        }
+        self.take_advisory_lock(AdvisoryLock::Feed).await?;
         let last: Option<FeedPlace> =
             self.fetch(sql("SELECT max(place) AS place FROM feed")).await?.remove(0).get("place")?;
         let take = "DELETE FROM feed_queue WHERE room IN (SELECT room FROM feed_queue ORDER BY finished_at, room LIMIT $1) \

@@ -2,6 +2,7 @@
 
 mod absences;
 pub(super) mod accounts;
+mod advisory_locks;
 pub(super) mod agent_connections;
 mod agent_entries;
 mod agent_seeks;

@@ -2,14 +2,13 @@
 
 use uuid::Uuid;
 
+use super::advisory_locks::AdvisoryLock;
 use crate::{
     domain::names::skeletons,
     store::db::{Store, StoreError, Tx, Value, sql},
 };
 
 const FILLED_AT_ONCE: u32 = 200;
-/// The key of Postgres's advisory lock. Any number that sqlx's migrations don't use would do.
-const NAMES_LOCK: i64 = 0x6e61_6d65;
 const INSERT: &str = "INSERT INTO name_skeletons (skeleton, player) {rows} ON CONFLICT DO NOTHING";
 
 fn skeleton_rows(player: Uuid, name: &str) -> [[Value; 2]; 4] {
@@ -56,9 +55,7 @@ impl Tx {
     /// keeps a look that it shares from before the rule.
     pub(super) async fn claim_skeletons(&mut self, player: Uuid) -> Result<bool, StoreError> {
         // No unique index can settle a race, since older accounts may clash.
-        if let Tx::Postgres(_) = self {
-            self.execute(sql("SELECT pg_advisory_xact_lock($1)").bind(NAMES_LOCK)).await?;
-        }
+        self.take_advisory_lock(AdvisoryLock::Names).await?;
         let named = self.fetch(sql("SELECT name FROM players WHERE id = $1").bind(player)).await?;
         let Some(name) = named.first().map(|row| row.get::<String>("name")).transpose()? else { return Ok(false) };
         let others = "SELECT 1 FROM name_skeletons WHERE skeleton NOT IN \

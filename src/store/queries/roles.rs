@@ -2,14 +2,13 @@
 
 use uuid::Uuid;
 
+use super::advisory_locks::AdvisoryLock;
 use crate::{
     store::db::{Row, Sql, Store, StoreError, Tx, name_of, sql},
     support::time::Millis,
     wire::StaffRole,
 };
 
-/// The key of Postgres's advisory lock.
-const ROLES_LOCK: i64 = 0x726f_6c65;
 /// A player who is being deleted counts as banned.
 const IN_FORCE: &str =
     "SELECT player, role FROM roles WHERE (SELECT banned_at FROM players WHERE id = player) IS NULL AND ";
@@ -46,10 +45,7 @@ impl Store {
 impl Tx {
     /// Holds back other changes to who is an administrator, until the commit. Lock any players before it.
     pub(crate) async fn lock_roles(&mut self) -> Result<(), StoreError> {
-        if let Tx::Postgres(_) = self {
-            self.execute(sql("SELECT pg_advisory_xact_lock($1)").bind(ROLES_LOCK)).await?;
-        }
-        Ok(())
+        self.take_advisory_lock(AdvisoryLock::Roles).await
     }
 
     /// Up to two who are not banned, which tells none from one, and one from several.
