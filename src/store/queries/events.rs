@@ -1,11 +1,13 @@
 //! Reading rooms back from their events. A log that can't be read is an error, never an empty room.
 
+use std::collections::HashMap;
+
 use tokio::task::spawn_blocking;
 use uuid::Uuid;
 
 use crate::{
-    domain::room::{Entry, Room},
-    store::db::{BatchedQuery, Key, Row, Store, StoreError},
+    domain::room::{Entry, Event, Room, RoomSettings},
+    store::db::{BatchedQuery, Key, Row, Store, StoreError, sql},
 };
 
 /// Replaying this many events is too much work for a thread that also carries moves.
@@ -35,6 +37,19 @@ pub(super) static LOGS: BatchedQuery = BatchedQuery {
 impl Store {
     pub(crate) async fn room(&self, id: Uuid) -> Result<Option<Room>, StoreError> {
         self.read_room(id).await.map_err(|error| self.report_if_damage(id, error))
+    }
+
+    /// Reads only the first event of each room, and leaves out a room where that can't be read.
+    pub(super) async fn room_settings(&self, rooms: &[Uuid]) -> Result<HashMap<Uuid, RoomSettings>, StoreError> {
+        let openings = |rooms: &[Uuid]| {
+            sql("SELECT room, seq, at, body FROM events WHERE seq = 0 AND room IN ").push_list(rooms.iter().copied())
+        };
+        let settings_of = |opening: &Row| -> Option<(Uuid, RoomSettings)> {
+            let room = opening.get("room").ok()?;
+            let Event::Open(settings) = entry(room, opening).ok()?.event else { return None };
+            Some((room, *settings))
+        };
+        Ok(self.fetch_for_rooms(rooms, openings).await?.rows.iter().filter_map(settings_of).collect())
     }
 
     async fn read_room(&self, id: Uuid) -> Result<Option<Room>, StoreError> {

@@ -29,7 +29,7 @@ const FIRST: PlayerColumns = PlayerColumns { id: "player0", name: "name0", kind:
 const SECOND: PlayerColumns = PlayerColumns { id: "player1", name: "name1", kind: "kind1" };
 
 /// When a match ended, and its id.
-type MatchKey = (Millis, Uuid);
+pub(super) type MatchKey = (Millis, Uuid);
 
 fn key(row: &Row) -> Result<MatchKey, StoreError> {
     Ok((row.get("finished_at")?, row.get("id")?))

@@ -4,17 +4,11 @@ use std::collections::HashMap;
 
 use uuid::Uuid;
 
-use super::repair::Indexed;
-use crate::{
-    store::db::{Bulk, Store, StoreError, Tx, sql},
-    support::time::Millis,
-};
+use super::{history::MatchKey, repair::Indexed};
+use crate::store::db::{Bulk, Store, StoreError, Tx, sql};
 
 /// The same for a match that is imported twice.
 pub(crate) type Fingerprint = [u8; 32];
-
-/// When a match ended, and its id.
-type MatchKey = (Millis, Uuid);
 
 pub(crate) struct ImportedMatch {
     pub importer: Uuid,

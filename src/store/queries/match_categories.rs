@@ -1,13 +1,10 @@
 //! The category under which a finished match is indexed, and filling it in for the matches of earlier releases.
 
-use std::collections::HashMap;
-
 use uuid::Uuid;
 
-use super::events::entry;
 use crate::{
-    domain::room::{Event, RoomSettings},
-    store::db::{Row, Store, StoreError, Value, sql},
+    domain::room::RoomSettings,
+    store::db::{Store, StoreError, Value, sql},
     support::time::Millis,
 };
 
@@ -40,13 +37,6 @@ impl From<Category> for Value {
     }
 }
 
-/// None if the room's first event can't be read.
-fn classify(opening: &Row) -> Option<(Uuid, (Category, Option<Uuid>))> {
-    let room = opening.get("room").ok()?;
-    let Event::Open(settings) = entry(room, opening).ok()?.event else { return None };
-    Some((room, (Category::of(&settings), settings.tournament)))
-}
-
 impl Store {
     /// Classifies the newest of the matches that need it, and says how many those were. One whose first event can't be
     /// read counts as casual.
@@ -58,17 +48,15 @@ impl Store {
             return Ok(0);
         }
         let ids = found.iter().map(|row| row.get("id")).collect::<Result<Vec<Uuid>, _>>()?;
-        let openings = |rooms: &[Uuid]| {
-            sql("SELECT room, seq, at, body FROM events WHERE seq = 0 AND room IN ").push_list(rooms.iter().copied())
-        };
-        let openings = self.fetch_for_rooms(&ids, openings).await?.rows;
-        let known: HashMap<Uuid, (Category, Option<Uuid>)> = openings.iter().filter_map(classify).collect();
+        let known = self.room_settings(&ids).await?;
 
         let mut tx = self.begin().await?;
         let mut participations = Vec::<[Value; 4]>::new();
         for (row, id) in found.iter().zip(ids) {
             let at: Millis = row.get("finished_at")?;
-            let (category, tournament) = known.get(&id).copied().unwrap_or((Category::Casual, None));
+            let settings = known.get(&id);
+            let category = settings.map_or(Category::Casual, Category::of);
+            let tournament = settings.and_then(|settings| settings.tournament);
             // The players are read under the row's lock, since a merge may be changing them.
             let update = "UPDATE matches SET category = $1, tournament = $2, is_classified = TRUE \
                           WHERE finished_at = $3 AND id = $4 RETURNING player0, player1";

@@ -1,13 +1,11 @@
 //! The people whom a player has played. Each query reads a bounded part of `participations`, however many games it has.
 
-use std::collections::HashMap;
-
 use uuid::Uuid;
 
-use super::{class_rules::are_kept_apart, events::entry, players::PLAYER};
+use super::{class_rules::are_kept_apart, players::PLAYER};
 use crate::{
-    domain::room::{Entry, Event, RoomSettings},
-    store::db::{Row, Store, StoreError, sql},
+    domain::room::RoomSettings,
+    store::db::{Store, StoreError, sql},
     wire::{Opponent, Wish},
 };
 
@@ -28,14 +26,11 @@ const LATEST: &str = concat!(
     " ORDER BY finished_at DESC, room DESC LIMIT $3"
 );
 
-/// None if the room's first event can't be read.
-fn settings_of(opening: &Row) -> Option<(Uuid, Wish)> {
-    let room = opening.get("room").ok()?;
-    let Entry { event: Event::Open(settings), .. } = entry(room, opening).ok()? else { return None };
-    let RoomSettings { mut setup, clock, rated, fair_start, .. } = *settings;
+fn wish_to_repeat(settings: RoomSettings) -> Wish {
+    let RoomSettings { mut setup, clock, rated, fair_start, .. } = settings;
     // The next game draws a board of its own.
     setup.start = setup.start.filter(|_| !fair_start);
-    Some((room, Wish { setup, clock, rated, fair_start, public: false, seat: None }))
+    Wish { setup, clock, rated, fair_start, public: false, seat: None }
 }
 
 impl Store {
@@ -43,15 +38,11 @@ impl Store {
     pub(crate) async fn opponents(&self, player: Uuid, limit: u32) -> Result<Vec<Opponent>, StoreError> {
         let rows = self.fetch(sql(LATEST).bind(player).bind(GAMES_READ).bind(limit)).await?;
         let rooms = rows.iter().map(|row| row.get("room")).collect::<Result<Vec<Uuid>, _>>()?;
-        let openings = |rooms: &[Uuid]| {
-            sql("SELECT room, seq, at, body FROM events WHERE seq = 0 AND room IN ").push_list(rooms.iter().copied())
-        };
-        let openings = self.fetch_for_rooms(&rooms, openings).await?.rows;
-        let mut settings: HashMap<Uuid, Wish> = openings.iter().filter_map(settings_of).collect();
+        let mut settings = self.room_settings(&rooms).await?;
 
         let mut opponents = Vec::new();
         for (row, room) in rows.iter().zip(rooms) {
-            let Some(last_game) = settings.remove(&room) else { continue };
+            let Some(last_game) = settings.remove(&room).map(wish_to_repeat) else { continue };
             let opponent = PLAYER.read(row)?;
             let [losses, draws, wins] = self.score(player, opponent.id).await?;
             let last_played_at = self.calendar().timestamp(row.get("finished_at")?);

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use uuid::Uuid;
 
-use super::damage::unless_damaged;
 use crate::{
     rules::GameKind,
     store::db::{Row, Store, StoreError, sql},
@@ -82,8 +81,8 @@ impl Store {
     pub(crate) async fn pupil_games(&self, counted: &[CountedGame]) -> Result<Vec<PupilGame>, StoreError> {
         let mut games = Vec::new();
         for &CountedGame { finished_at, id, played_ms, .. } in counted {
-            let summary = self.match_summary(finished_at, id).await.map_err(|error| self.report_if_damage(id, error));
-            games.extend(unless_damaged(summary)?.flatten().map(|summary| PupilGame { summary, played_ms }));
+            let summary = self.readable_summary((finished_at, id)).await?;
+            games.extend(summary.map(|summary| PupilGame { summary, played_ms }));
         }
         Ok(games)
     }
