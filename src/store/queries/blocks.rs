@@ -19,6 +19,11 @@ impl Store {
         rows.iter().map(|row| Ok(Block { player: PLAYER.read(row)?, level: level(row.get("only_chat")?) })).collect()
     }
 
+    pub(crate) async fn has_blocked(&self, player: Uuid, other: Uuid) -> Result<bool, StoreError> {
+        let query = sql("SELECT 1 FROM blocks WHERE player = $1 AND other = $2 AND NOT only_chat");
+        Ok(!self.fetch(query.bind(player).bind(other)).await?.is_empty())
+    }
+
     /// Each blocker and blocked among those with an open seek.
     pub(crate) async fn blocks_among_seekers(&self) -> Result<HashSet<(Uuid, Uuid)>, StoreError> {
         let query = "WITH seekers AS (SELECT maker FROM challenges WHERE status = 'open' AND target IS NULL) \

@@ -148,11 +148,6 @@ impl Store {
         tx.commit().await
     }
 
-    pub(crate) async fn has_blocked(&self, player: Uuid, other: Uuid) -> Result<bool, StoreError> {
-        let query = sql("SELECT 1 FROM blocks WHERE player = $1 AND other = $2 AND NOT only_chat");
-        Ok(!self.fetch(query.bind(player).bind(other)).await?.is_empty())
-    }
-
     /// Whether this room opened because the player accepted a challenge.
     pub(crate) async fn has_accepted(&self, player: Uuid, room: Uuid) -> Result<bool, StoreError> {
         let query = sql("SELECT 1 FROM challenges WHERE target = $1 AND room = $2 AND fixture IS NULL");

@@ -1,4 +1,4 @@
-//! Upkeep that spans the features.
+//! Copying a site from SQLite to Postgres.
 
 use anyhow::ensure;
 
