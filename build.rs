@@ -5,5 +5,6 @@ fn main() {
     // A debug build reads the browser client from disk.
     if std::env::var_os("CARGO_CFG_DEBUG_ASSERTIONS").is_none() {
         println!("cargo::rerun-if-changed=web/static");
+        println!("cargo::rerun-if-changed=web/bundle");
     }
 }

@@ -1,6 +1,6 @@
 // The import rules of static/. They count static imports, `import()` and the types that JSDoc imports.
 
-/** Each folder may import only itself and those after it. Only main.js and routes.js stand above them. */
+/** Each folder may import only itself and those after it. Only early.js, main.js and routes.js stand above them. */
 const LAYERS = [
   'worker',
   'shell',

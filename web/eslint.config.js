@@ -16,8 +16,9 @@ const TOO_NEW = [
 
 export default [
   { ignores: ['test-results'] },
-  js.configs.recommended,
+  { ...js.configs.recommended, ignores: ['bundle/**'] },
   {
+    ignores: ['bundle/**'],
     rules: {
       eqeqeq: ['error', 'always', { null: 'ignore' }],
       'prefer-const': 'error',
@@ -45,6 +46,11 @@ export default [
     files: ['static/old-browser.js'],
     languageOptions: { ecmaVersion: 5, sourceType: 'script' },
     rules: { 'no-var': 'off' },
+  },
+  {
+    files: ['bundle/**'],
+    languageOptions: { ecmaVersion: 2022 },
+    rules: { 'no-restricted-syntax': ['error', ...TOO_NEW] },
   },
   { ignores: ['static/**'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -37,19 +37,18 @@ async fn files_are_compressed_and_cached_by_version() {
     assert_eq!(page.headers["content-type"], "text/html; charset=utf-8");
     assert_eq!([&page.headers["cache-control"], &page.headers["x-frame-options"]], ["no-cache", "DENY"]);
     assert_eq!(page.headers["referrer-policy"], "no-referrer");
-    assert_eq!(page.text.matches("<script").count(), 2);
+    assert_eq!(page.text.matches("<script").count(), 3);
     let script = between(&page.text, "<script type=\"module\" src=\"", "\"></script>");
 
-    let router = script.replace("main.js", "lib/router.js");
-    let get = |header, value| server.request("GET", &router).header(header, value);
+    let get = |header, value| server.request("GET", script).header(header, value);
     let plain = get("accept-encoding", "br, gzip;q=0").await;
-    assert!(plain.text.contains("startRouter") && !plain.headers.contains_key("content-encoding"));
+    assert!(plain.text.contains("popstate") && !plain.headers.contains_key("content-encoding"));
     assert_eq!(plain.headers["content-type"], "text/javascript; charset=utf-8");
     assert_eq!(plain.headers["cache-control"], "public, max-age=31536000, immutable");
     assert_eq!(get("accept-encoding", "br, GZip;q=0.5").await.headers["content-encoding"], "gzip");
-    assert_eq!(get_gzipped(&server, &router).await, plain.text);
+    assert_eq!(get_gzipped(&server, script).await, plain.text);
     assert_eq!(get_gzipped(&server, "/").await, page.text);
-    for picture in ["/favicon.ico", &script.replace("main.js", "images/preview-kalah.jpg")] {
+    for picture in ["/favicon.ico", &script.replace("bundle/main.js", "images/preview-kalah.jpg")] {
         let answer = server.request("GET", picture).header("accept-encoding", "gzip").await;
         assert!(answer.status == 200 && !answer.headers.contains_key("content-encoding"), "{picture}");
     }
@@ -64,7 +63,11 @@ async fn files_are_compressed_and_cached_by_version() {
 
     server.request("GET", "/static/0123456789/main.js").await.assert_refused(404, "not_found", "another version");
     for name in ["..%2Fpackage.json", "index.html", "manifest.json"] {
-        server.request("GET", &script.replace("main.js", name)).await.assert_refused(404, "not_found", "no such file");
+        server.request("GET", &script.replace("bundle/main.js", name)).await.assert_refused(
+            404,
+            "not_found",
+            "no such file",
+        );
     }
     server.request("GET", "/nowhere").await.assert_refused(404, "not_found", "no such route");
     let lost = server.request("GET", "/nowhere").header("accept", "text/html").await;
@@ -89,6 +92,30 @@ async fn a_rooms_page_previews_it() {
     assert_eq!(server.request("GET", &format!("/r/{}", maker.id)).await.status, 404);
 }
 
+/// The room that a page's HTML carries.
+fn room_in(page: &str) -> Value {
+    let escaped = between(page, "<meta name=\"room\" content=\"", "\">");
+    assert!(!escaped.contains(['<', '>', '"']));
+    serde_json::from_str(&escaped.replace("&#34;", "\"").replace("&#60;", "<").replace("&#62;", ">")).unwrap()
+}
+
+#[tokio::test]
+async fn a_rooms_page_carries_what_a_spectator_sees_and_no_secret_choice() {
+    let server = Server::start(&Database::sqlite()).await;
+    let guests = [server.guest("\"><b>{{url}}").await, server.guest("Bo").await];
+    let mut table = server.table_for(guests, json!({"game": "sungka"})).await;
+    table.act(0, json!({"type": "move", "turn": 0, "move": "3"})).await;
+    let id = &table.id;
+    let page = server.request("GET", &format!("/r/{id}")).await;
+    assert_eq!(page.headers["cache-control"], "no-store");
+    let room = room_in(&page.text);
+    assert_eq!(room["match"], server.get(&format!("/matches/{id}")).await.ok());
+    assert_eq!(room["state"], server.get(&format!("/rooms/{id}")).await.ok());
+    assert_eq!(room["state"]["to_move"], json!([1]));
+    assert!(room["state"]["secret"].is_null());
+    assert!(!server.request("GET", &format!("/m/{id}")).await.text.contains("name=\"room\""));
+}
+
 #[tokio::test]
 async fn every_game_has_a_preview_and_preloads_only_its_own_board() {
     let server = Server::start(&Database::sqlite()).await;
@@ -99,9 +126,8 @@ async fn every_game_has_a_preview_and_preloads_only_its_own_board() {
         let preloads = page.lines().filter(|line| line.contains("preload"));
         let preloads: Vec<&str> = preloads.map(|line| between(line, "href=\"", "\"")).collect();
         let has = |module: &str| preloads.iter().any(|path| path.ends_with(module));
-        assert!(has("/lib/router.js") && has("/rooms/room.js"));
-        assert!(has(&format!("/games/{game}/board.js")), "{game} is not in the manifest: run `npm run manifest`");
-        assert!(GameKind::ALL.iter().all(|other| other == game || !has(&format!("/games/{other}/board.js"))));
+        assert!(has(&format!("/bundle/{game}.js")), "{game} is not in the manifest: run `npm run bundle`");
+        assert!(GameKind::ALL.iter().all(|other| other == game || !has(&format!("/bundle/{other}.js"))));
 
         let image = between(&page, "property=\"og:image\" content=\"", "\">").strip_prefix(&server.url).unwrap();
         assert_eq!(server.request("GET", image).await.status, 200, "{game} has no preview: run `npm run pictures`");
@@ -115,10 +141,10 @@ async fn every_game_has_a_preview_and_preloads_only_its_own_board() {
 async fn a_path_is_a_page_only_if_the_client_has_one_there() {
     let server = Server::start(&Database::sqlite()).await;
     for (path, module) in [
-        ("/", "home/page.js"),
-        ("/lobby/", "lobby/page.js"),
-        ("/tournaments/new", "tournaments/new-page.js"),
-        ("/t/any/boards/", "tournaments/projector-page.js"),
+        ("/", "home-page.js"),
+        ("/lobby/", "lobby-page.js"),
+        ("/tournaments/new", "tournaments-new-page.js"),
+        ("/t/any/boards/", "tournaments-projector-page.js"),
     ] {
         let page = server.request("GET", path).await;
         assert!(page.status == 200 && page.text.contains(module), "{path}");

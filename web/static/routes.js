@@ -1,5 +1,5 @@
 /**
- * The pages, each loaded when it is first shown. After a change, run `npm run manifest` to tell the server.
+ * The pages, each loaded when it is first shown. After a change, run `npm run bundle` to tell the server.
  * @type {import('./lib/router.js').Routes}
  */
 export const routes = {

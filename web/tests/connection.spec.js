@@ -1,7 +1,7 @@
 import jsQR from 'jsqr';
 import { PLAIN_HOST } from '../tools/chromium.js';
 import { movesOf } from './slow-games.js';
-import { HOSTILE_NAME, NETWORK_NOISE, expect, headline, play, press, test } from './support.js';
+import { GAMES, HOSTILE_NAME, NETWORK_NOISE, expect, headline, play, press, test } from './support.js';
 
 /** Puts a relay in a page's sockets. `cut.up` or `cut.down` silences those now open in that direction. */
 async function relay(page) {
@@ -111,10 +111,10 @@ test("a room's first load is under 100 KiB, all from this host, and its second f
   await devtools.send('Network.enable');
   await devtools.send('Network.clearBrowserCache');
   devtools.on('Network.loadingFinished', ({ encodedDataLength }) => sizes.push(encodedDataLength));
-  const gameFolders = new Set();
+  const files = new Set();
   page.on('request', (request) => {
     hosts.add(new URL(request.url()).origin);
-    gameFolders.add(/\/games\/(\w+)\//.exec(request.url())?.[1]);
+    files.add(request.url().split('/').pop());
   });
   const load = async (joining) => {
     await page.goto(`${server.url}/r/${id}`);
@@ -129,7 +129,7 @@ test("a room's first load is under 100 KiB, all from this host, and its second f
   console.log(`A room loads ${first.toFixed(1)} KiB at first, and ${second.toFixed(1)} KiB after that`);
   expect(first).toBeLessThan(100);
   expect(second).toBeLessThan(first / 10);
-  expect([...gameFolders].filter(Boolean).sort()).toEqual(['kalah', 'mancala']);
+  expect(GAMES.filter((game) => files.has(`${game}.js`))).toEqual(['kalah']);
   expect([...hosts]).toEqual([server.url]);
 });
 

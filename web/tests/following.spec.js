@@ -1,4 +1,4 @@
-import { expect, goTo, test } from './support.js';
+import { expect, goTo, sourcesOf, test } from './support.js';
 
 /** Keeps the type of each frame that the page is sent, and the paths that it fetches. */
 function record(page) {
@@ -32,19 +32,21 @@ test('a page is sent only the changes to a tournament and to the lobby', async (
   await expect(makers).toHaveText(['Ben']);
   expect(seen.frames).toContain('lobby_changes');
 
-  const held = await page.evaluate(async (id) => {
-    const root = document.querySelector('script[type=module]').src;
-    const { LiveTournament } = await import(new URL('tournaments/live-tournament.js', root));
-    const span = { from: 0, count: 9 };
-    const live = await LiveTournament.start(id, new AbortController().signal, { standings: { from: 1, count: 2 } });
-    const answers = [await live.act('POST', '/start')];
-    await live.show({ standings: span, games: span, chart: span });
-    for (const game of live.shown.games.games) {
-      answers.push(await live.act('PUT', `/games/${game.id}/result`, { body: { winner: 1 } }));
-    }
-    const { tournament, shown, counts } = live;
-    return { answers, tournament, shown, counts, seconds: live.secondsUntil('next_round_in_ms') };
-  }, id);
+  const held = await page.evaluate(
+    async ([id, root]) => {
+      const { LiveTournament } = await import(new URL('tournaments/live-tournament.js', root));
+      const span = { from: 0, count: 9 };
+      const live = await LiveTournament.start(id, new AbortController().signal, { standings: { from: 1, count: 2 } });
+      const answers = [await live.act('POST', '/start')];
+      await live.show({ standings: span, games: span, chart: span });
+      for (const game of live.shown.games.games) {
+        answers.push(await live.act('PUT', `/games/${game.id}/result`, { body: { winner: 1 } }));
+      }
+      const { tournament, shown, counts } = live;
+      return { answers, tournament, shown, counts, seconds: live.secondsUntil('next_round_in_ms') };
+    },
+    [id, await sourcesOf(page)],
+  );
   const { standings, pairings, games, ...facts } = await server.api('GET', path);
   expect(held).toMatchObject({
     answers: [null, null, null],

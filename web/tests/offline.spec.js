@@ -3,7 +3,7 @@ import { createServer, request } from 'node:http';
 import { connect } from 'node:net';
 import { pipeline } from 'node:stream';
 import { command, movesOf, startSlowGames } from './slow-games.js';
-import { NETWORK_NOISE, PHONE, expect, expectAccessible, headline, loaded, play, test } from './support.js';
+import { NETWORK_NOISE, PHONE, expect, expectAccessible, headline, loaded, play, sourcesOf, test } from './support.js';
 
 const OPTIONS = { ...PHONE, allowed: NETWORK_NOISE };
 
@@ -63,11 +63,13 @@ test.describe('under a base path', () => {
     await expect.poll(() => movesOf(server, id)).toEqual(['1', '1', '6', '6', '2']);
     await expect.poll(() => keptTurn(page, id)).toBe(5);
 
-    await page.evaluate(async () => {
-      const main = document.querySelector('script[type=module]').src;
-      const { session } = await import(new URL('lib/storage.js', main));
-      (await import(new URL('lib/session.js', main))).dropToken(session.get().token);
-    });
+    await page.evaluate(
+      async (root) => {
+        const { session } = await import(new URL('lib/storage.js', root));
+        (await import(new URL('lib/session.js', root))).dropToken(session.get().token);
+      },
+      await sourcesOf(page),
+    );
     expect(await page.evaluate(() => Object.keys(localStorage).filter((key) => key.includes('/seen/')))).toEqual([]);
   });
 });

@@ -1,4 +1,15 @@
-import { NETWORK_NOISE, PHONE, expect, expectAccessible, goTo, headline, play, press, test } from './support.js';
+import {
+  NETWORK_NOISE,
+  PHONE,
+  expect,
+  expectAccessible,
+  goTo,
+  headline,
+  play,
+  press,
+  tellOfStorage,
+  test,
+} from './support.js';
 import { command, movesOf, startSlowGames } from './slow-games.js';
 
 const OPTIONS = { ...PHONE, allowed: NETWORK_NOISE };
@@ -32,11 +43,10 @@ test('what is pressed offline in several tabs is sent in order, from any page, a
   await second.close();
 
   // Ben has the other seat in both games.
-  const signIn = (session) =>
-    first.evaluate(async (session) => {
-      const storage = await import(new URL('lib/storage.js', document.querySelector('script[type=module]').src));
-      storage.session.set(session);
-    }, session);
+  const signIn = async (session) => {
+    await first.evaluate((session) => (localStorage['melonpit/session'] = JSON.stringify(session)), session);
+    await tellOfStorage(first, 'melonpit/session');
+  };
   await signIn(ben);
   await context.setOffline(false);
   await goTo(first, '/history');

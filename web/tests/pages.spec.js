@@ -119,7 +119,10 @@ test('a game that the client lacks is named in an error, and not drawn as anothe
   const { id } = await server.api('POST', '/rooms', { game: 'kalah' }, token);
   const match = await server.api('GET', `/matches/${id}`);
   await page.route(`**/matches/${id}`, (route) => route.fulfill({ json: { ...match, game: 'congkak' } }));
-  await goTo(page, `/r/${id}`);
+  await page.evaluate((path) => {
+    history.pushState(null, '', path);
+    dispatchEvent(new Event('popstate'));
+  }, `/r/${id}`);
   await expect(page.locator('main')).toContainText('This page doesn’t know the game “congkak”.');
   await expect(page.locator('.board')).toHaveCount(0);
 });

@@ -113,7 +113,7 @@ test('two players with one long name are told apart, and it breaks no dialog', a
   await expect(headline(page)).toHaveText('WWWWWWWW… (Red) to move');
   await page.evaluate(async (name) => {
     const main = document.querySelector('script[type=module]').src;
-    const { confirmAction } = await import(new URL('ui/dialog.js', main));
+    const { confirmAction } = await import(new URL('ui-dialog.js', main));
     confirmAction(name, name, name);
   }, LONG_NAME);
   await expectInView(page, 'dialog button', 'dialog h2');

@@ -61,7 +61,7 @@ test('the subscription follows the language, the key and the players, and ends o
 
   await loaded(page);
   await page.evaluate(async () => {
-    window.device = await import(new URL('players/device.js', document.querySelector('script[src$="main.js"]').src));
+    window.device = await import(new URL('players-device.js', document.querySelector('script[src$="main.js"]').src));
     await window.device.addGuest('Cy');
   });
   const cy = await page.evaluate(() => JSON.parse(localStorage['melonpit/session']));

@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
-import { PHONE, expect, expectAccessible, goTo, test } from './support.js';
+import { PHONE, expect, expectAccessible, goTo, sourcesOf, test } from './support.js';
 
 const LEAGUE = fileURLToPath(new URL('../../examples/league.py', import.meta.url));
 const environment = (more) => ({ ...process.env, no_proxy: '*', ...more });
@@ -54,18 +54,27 @@ test('the reference leads to a route whose example runs, and loads nothing from 
 test('every route and every type in the description can be drawn', async ({ server, visit }) => {
   const page = await visit('/reference');
   const { paths } = await server.api('GET', '/openapi.json');
-  const drawn = await page.evaluate(async () => {
-    const folder = new URL('reference/', document.querySelector('script[type=module]').src);
-    const files = ['description.js', 'route-page.js', 'fields.js'].map((name) => import(new URL(name, folder)));
-    const [{ loadDescription }, { render }, { bodyView }] = await Promise.all(files);
-    const { routes, schemas, topics } = await loadDescription();
-    const pages = await Promise.all(routes.map(({ operationId: id }) => render({ params: { id } })));
-    const types = Object.values(schemas).flatMap((schema) => bodyView(schema, schemas).flat(Infinity).filter(Boolean));
-    return {
-      routes: routes.filter(({ tags }) => topics.some(({ name }) => name === tags[0])).length,
-      faults: [...pages, ...types].flatMap(({ textContent }) => textContent.match(/.{0,40}(undefined|\[object)/) ?? []),
-    };
-  });
+  const drawn = await page.evaluate(
+    async (root) => {
+      const { loadStrings } = await import(new URL('lib/i18n.js', root));
+      await Promise.all(['lib/strings', 'reference/strings'].map(loadStrings));
+      const folder = new URL('reference/', root);
+      const files = ['description.js', 'route-page.js', 'fields.js'].map((name) => import(new URL(name, folder)));
+      const [{ loadDescription }, { render }, { bodyView }] = await Promise.all(files);
+      const { routes, schemas, topics } = await loadDescription();
+      const pages = await Promise.all(routes.map(({ operationId: id }) => render({ params: { id } })));
+      const types = Object.values(schemas).flatMap((schema) =>
+        bodyView(schema, schemas).flat(Infinity).filter(Boolean),
+      );
+      return {
+        routes: routes.filter(({ tags }) => topics.some(({ name }) => name === tags[0])).length,
+        faults: [...pages, ...types].flatMap(
+          ({ textContent }) => textContent.match(/.{0,40}(undefined|\[object)/) ?? [],
+        ),
+      };
+    },
+    await sourcesOf(page),
+  );
   expect(drawn).toEqual({ routes: Object.values(paths).flatMap(Object.keys).length, faults: [] });
 });
 

@@ -57,7 +57,7 @@ export const test = base.extend({
       );
       page.on('pageerror', (error) => errors.push(error.stack));
       await page.goto(path.startsWith('/') ? server.url + path : path);
-      await loaded(page);
+      if (path !== 'about:blank') await loaded(page);
       return page;
     });
     await Promise.all(contexts.map((context) => context.close()));
@@ -80,7 +80,9 @@ export const test = base.extend({
   },
 });
 
-export const loaded = (page) => page.locator('main:not([aria-busy]) > *').first().waitFor({ state: 'attached' });
+/** A room is loaded once its socket has answered or failed. */
+export const loaded = (page) =>
+  page.locator('main:not([aria-busy]) > :not(:has([data-connecting]))').first().waitFor({ state: 'attached' });
 export const headline = (page) => page.locator('.status strong');
 export const press = (page, name) => page.getByRole('button', { name, exact: true }).click();
 
@@ -113,3 +115,13 @@ export async function goTo(page, path) {
   await page.goto(new URL(path, page.url()).href);
   await loaded(page);
 }
+
+/**
+ * Where a page can import the client's modules one by one. Each is a second copy beside the bundle's, so the page learns
+ * of what they store only through `tellOfStorage`.
+ */
+export const sourcesOf = (page) => page.evaluate(() => new URL('..', document.querySelector('[type=module]').src).href);
+
+/** Tells a page that these stored values have changed, as if in another tab. */
+export const tellOfStorage = (page, ...keys) =>
+  page.evaluate((keys) => keys.forEach((key) => dispatchEvent(new StorageEvent('storage', { key }))), keys);

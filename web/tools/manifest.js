@@ -1,99 +1,59 @@
-// Writes static/manifest.json, from which the server knows the client's pages and what each one should preload.
-// With --check, fails if that file is stale.
-import { readFileSync } from 'node:fs';
-import { posix } from 'node:path';
-import ts from 'typescript';
-import { writeOrCheck } from './generated.js';
-
-/** @param {string} module Under static/. */
-function parse(module) {
-  const text = readFileSync(new URL(`../static/${module}`, import.meta.url), 'utf8');
-  return ts.createSourceFile(module, text, ts.ScriptTarget.Latest, true);
-}
-
-/** @param {ts.Node} node A string, or a name. */
-function textOf(node) {
-  if (ts.isStringLiteral(node) || ts.isIdentifier(node)) return node.text;
-  throw new Error(`${node.getSourceFile().fileName}: expected a plain string, not ${node.getText()}`);
-}
-
-/** @param {ts.Node} specifier */
-const resolve = (specifier) => posix.join(posix.dirname(specifier.getSourceFile().fileName), textOf(specifier));
-
-/** @type {(module: string, name: string) => ts.Expression | undefined} */
-const constant = (module, name) =>
-  parse(module)
-    .statements.filter(ts.isVariableStatement)
-    .flatMap(({ declarationList }) => [...declarationList.declarations])
-    .find((declaration) => declaration.name.getText() === name)?.initializer;
-
-/** @type {(node: ts.Node) => string | undefined} */
-const dynamicImport = (node) =>
-  ts.isCallExpression(node) && node.expression.kind === ts.SyntaxKind.ImportKeyword
-    ? resolve(node.arguments[0])
-    : ts.forEachChild(node, dynamicImport);
-
-/**
- * By key, the module that each property of a constant object loads with `import()`.
- * @type {(module: string, name: string) => Map<string, string>}
- */
-function lazyModules(module, name) {
-  const object = constant(module, name);
-  if (!object || !ts.isObjectLiteralExpression(object)) throw new Error(`${module} has no object called ${name}`);
-  const found = new Map();
-  for (const property of object.properties) {
-    const target = dynamicImport(property);
-    if (property.name && target) found.set(textOf(property.name), target);
-  }
-  return found;
-}
-
-/**
- * These modules and all that they import, leaving out what they load later with `import()`.
- * @param {string[]} roots
- */
-function withImports(roots) {
-  const modules = new Set(roots);
-  for (const module of modules) {
-    for (const statement of parse(module).statements) {
-      const isLink = ts.isImportDeclaration(statement) || ts.isExportDeclaration(statement);
-      if (isLink && statement.moduleSpecifier) modules.add(resolve(statement.moduleSpecifier));
-    }
-  }
-  return [...modules];
-}
-
-/** @param {string} module */
-function stylesOf(module) {
-  const list = constant(module, 'styles');
-  return list && ts.isArrayLiteralExpression(list) ? list.elements.map(textOf) : [];
-}
-
-const shell = withImports(['main.js']);
-
-/** @param {string[]} roots */
-const assets = (...roots) => ({
-  modules: withImports(roots).filter((module) => !shell.includes(module)),
-  styles: roots.flatMap(stylesOf),
-});
+// Writes web/bundle, and static/manifest.json, from which the server knows the client's pages and what each should preload.
+// With --check, fails if either is stale. With --source-maps, the scripts name their sources, and are not for committing.
+import { FIRST_STYLES } from '../static/lib/first-load.js';
+import { firstLoad, scripts } from './bundle.js';
+import { writeOrCheck, writeOrCheckFolder } from './generated.js';
+import { lazyModules, stylesOf } from './modules.js';
 
 /** @param {string} record A game's game.js. */
-function gameAssets(record) {
+function withBoard(record) {
   const board = lazyModules(record, 'game').get('board');
   if (!board) throw new Error(`${record}: its game needs a line such as \`board: () => import('./board.js')\``);
-  return assets(record, board);
+  return [record, board];
 }
+
+const games = [...lazyModules('games/index.js', 'ENTRIES')].map(([name, record]) => ({
+  name,
+  modules: withBoard(record),
+}));
+const chunks = await scripts(
+  games.map(({ modules }) => modules),
+  process.argv.includes('--source-maps') && 'inline',
+);
+
+/** The files that these modules are in, and all that those import. @param {string[]} modules */
+function filesOf(modules) {
+  const holders = chunks.filter(
+    (chunk) => chunk.name !== 'embed.js' && modules.some((each) => chunk.modules.includes(each)),
+  );
+  const names = new Set(holders.map(({ name }) => name));
+  for (const name of names) chunks.find((chunk) => chunk.name === name)?.imports.forEach((each) => names.add(each));
+  return [...names];
+}
+
+const ENTRIES = ['early.js', 'main.js'];
+const onEveryPage = filesOf(ENTRIES);
+const servedAs = (/** @type {string} */ name) => `bundle/${name}`;
+
+/** @param {string[]} modules */
+const assets = (modules) => ({
+  modules: filesOf(modules)
+    .filter((name) => !onEveryPage.includes(name))
+    .map(servedAs),
+  styles: modules.flatMap(stylesOf).filter((name) => !FIRST_STYLES.includes(name)),
+});
 
 const pages = [...lazyModules('routes.js', 'routes')].map(([path, page]) => [
   path.replace(/:(\w+)/g, '{$1}'),
-  assets(page),
+  assets([page]),
 ]);
-const games = [...lazyModules('games/index.js', 'ENTRIES')].map(([game, record]) => [game, gameAssets(record)]);
 const manifest = {
-  // The page's script tag already names main.js.
-  shell: { modules: shell.slice(1), styles: [] },
-  embed: { modules: withImports(['embed/main.js']).slice(1), styles: [] },
+  // The page's script tags already name the two entries.
+  shell: { modules: onEveryPage.filter((name) => !ENTRIES.includes(name)).map(servedAs), styles: [] },
   pages: Object.fromEntries(pages),
-  games: Object.fromEntries(games),
+  games: Object.fromEntries(games.map(({ name, modules }) => [name, assets(modules)])),
 };
-await writeOrCheck('static/manifest.json', `${JSON.stringify(manifest, null, 2)}\n`, 'manifest');
+const files = await firstLoad();
+for (const { name, code } of chunks) files.set(name, code);
+await writeOrCheckFolder('bundle', files, 'bundle');
+await writeOrCheck('static/manifest.json', `${JSON.stringify(manifest, null, 2)}\n`, 'bundle');

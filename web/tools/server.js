@@ -19,8 +19,9 @@ export class Server {
   #printed = '';
 
   /** @param {string[]} flags */
-  constructor(flags = []) {
+  constructor(flags = [], binary = BINARY) {
     this.flags = flags;
+    this.binary = binary;
   }
 
   get database() {
@@ -33,7 +34,7 @@ export class Server {
     const flags = ['--listen', listen, '--database', `sqlite://${this.database}`, '--log', 'error', ...this.flags];
     // A debug build would take minutes over the full tables, so only a server that limits them builds any.
     const limitsTables = flags.includes('--table-pieces') || flags.includes('--table-seeds');
-    const child = (this.#process = spawn(BINARY, flags, {
+    const child = (this.#process = spawn(this.binary, flags, {
       cwd: this.#folder,
       env: limitsTables ? {} : { MELONPIT_NO_TABLE_BUILDS: '1' },
       stdio: ['ignore', 'pipe', 'inherit'],
@@ -44,7 +45,7 @@ export class Server {
       this.url = /listening on (\S+)/.exec(line)?.[1] ?? this.url;
       if (line.includes('listening on')) return this;
     }
-    throw new Error(`${BINARY} did not start`);
+    throw new Error(`${this.binary} did not start`);
   }
 
   /** The link that makes the first administrator. It is printed in one write with the address. */
@@ -55,7 +56,7 @@ export class Server {
   /** Runs a host's command on this server's database, and gives what it printed. @param {string[]} words */
   async command(...words) {
     const env = { MELONPIT_DATABASE: `sqlite://${this.database}` };
-    return (await promisify(execFile)(BINARY, words, { env })).stdout;
+    return (await promisify(execFile)(this.binary, words, { env })).stdout;
   }
 
   /**

@@ -1,6 +1,6 @@
 //! The one page that other sites may frame. It has its own HTML and script, and nothing of the app around it.
 
-use std::{collections::BTreeSet, time::Duration};
+use std::time::Duration;
 
 use askama::Template;
 use axum::{
@@ -35,13 +35,9 @@ const GAME_WAIT: Duration = Duration::from_secs(2);
 <meta name="robots" content="noindex">
 <title>{{ site_name }}</title>
 <link rel="icon" type="image/svg+xml" href="{{ files }}/images/icon.svg">
-<link rel="stylesheet" href="{{ files }}/ui/base.css">
-<link rel="stylesheet" href="{{ files }}/ui/components.css">
+<link rel="stylesheet" href="{{ files }}/bundle/styles.css">
 <link rel="stylesheet" href="{{ files }}/embed/frame.css">
-<script type="module" src="{{ files }}/embed/main.js"></script>
-{%- for module in modules %}
-<link rel="modulepreload" href="{{ files }}/{{ module }}">
-{%- endfor %}
+<script type="module" src="{{ files }}/bundle/embed.js"></script>
 </head>
 <body>
 <main>
@@ -58,7 +54,6 @@ struct EmbedTemplate<'a> {
     site_name: &'a str,
     /// Where the client's files are served, with the base path.
     files: &'a str,
-    modules: BTreeSet<&'a str>,
     /// For a frame that may run no script.
     picture: Option<Still>,
 }
@@ -82,11 +77,9 @@ pub(super) async fn get_embed_page(State(app): State<App>, id: Result<Id, Proble
         _ => (StatusCode::OK, None),
     };
     let (files, settings, base) = (Files::latest(), app.settings.current(), &app.site.base_path);
-    let assets = [Some(&files.manifest.embed), shown.and_then(|(_, game)| files.manifest.game(game))];
     let html = EmbedTemplate {
         site_name: settings.shown_name(),
         files: &format!("{base}{FILES}/{}", files.version),
-        modules: assets.iter().flatten().flat_map(|assets| &assets.modules).map(String::as_str).collect(),
         picture: shown
             .map(|(id, game)| Still { url: format!("{base}{}/matches/{id}/picture.svg", API), alt: game.title() }),
     };

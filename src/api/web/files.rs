@@ -1,4 +1,4 @@
-//! The files of `web/static`: inside a release binary, and read from the source tree by a debug one.
+//! The files of `web/static` and `web/bundle`: inside a release binary, and read from the source tree by a debug one.
 
 use std::{
     collections::BTreeMap,
@@ -14,13 +14,10 @@ use axum::{
 use flate2::{Compression, read::GzEncoder};
 use headers::{ETag, HeaderMapExt, IfNoneMatch};
 use parking_lot::RwLock;
-use rust_embed::Embed;
+use rust_embed::{Embed, EmbeddedFile};
 use sha2::{Digest, Sha256};
 
-use super::{
-    manifest::Manifest,
-    strip::{without_comments, without_spaces},
-};
+use super::manifest::Manifest;
 use crate::{
     api::transport::compression::accepts_gzip,
     wire::{Code, Problem},
@@ -32,11 +29,18 @@ pub(super) const REVALIDATE: &str = "no-cache";
 
 const MANIFEST: &str = "manifest.json";
 /// How the names begin of the files that only the browser itself, a link's preview or another site's frame asks for.
-const NOT_FOR_PAGES: [&str; 5] = ["worker", "embed/", "reference/", "images/preview-", "images/icon-512"];
+const NOT_FOR_PAGES: [&str; 7] =
+    ["worker", "embed/", "bundle/embed.js", "bundle/reference-", "reference/", "images/preview-", "images/icon-512"];
 
 #[derive(Embed)]
 #[folder = "web/static"]
 struct Static;
+
+/// What `npm run bundle` makes of the modules. A browser loads these in their place.
+#[derive(Embed)]
+#[folder = "web/bundle"]
+#[prefix = "bundle/"]
+struct Bundle;
 
 static CURRENT: LazyLock<RwLock<Arc<Files>>> = LazyLock::new(|| RwLock::new(Arc::new(Files::new(read_all()))));
 
@@ -55,6 +59,14 @@ struct File {
 }
 
 impl File {
+    fn new(file: EmbeddedFile) -> File {
+        let content_type = match file.metadata.mimetype() {
+            text if text.starts_with("text/") => format!("{text}; charset=utf-8"),
+            other => other.to_owned(),
+        };
+        File { content_type, bytes: file.data.into_owned().into(), gzipped: OnceLock::new() }
+    }
+
     fn body(&self, request: &HeaderMap) -> Response {
         let content_type = [(header::CONTENT_TYPE, &*self.content_type)];
         let is_text = self.content_type.starts_with("text/") || self.content_type == "image/svg+xml";
@@ -89,11 +101,7 @@ impl Files {
     fn new(mut files: BTreeMap<String, File>) -> Files {
         let version = version_of(&files);
         let json = files.remove(MANIFEST).map(|file| file.bytes).unwrap_or_default();
-        let manifest = Manifest::parse(&json).expect("web/static/manifest.json is as `npm run manifest` writes it");
-        for (name, file) in files.iter_mut().filter(|(name, _)| name.ends_with(".js") || name.ends_with(".css")) {
-            let code = without_comments(&String::from_utf8_lossy(&file.bytes));
-            file.bytes = if name.ends_with(".js") { without_spaces(&code).into() } else { code.into() };
-        }
+        let manifest = Manifest::parse(&json).expect("web/static/manifest.json is as `npm run bundle` writes it");
         Files { version, manifest, files }
     }
 
@@ -104,8 +112,7 @@ impl Files {
 
     /// The names of the files that a page may ask for.
     pub(super) fn used_by_pages(&self) -> impl Iterator<Item = &str> {
-        let is_used =
-            |name: &&str| !name.ends_with(".d.ts") && !NOT_FOR_PAGES.iter().any(|prefix| name.starts_with(prefix));
+        let is_used = |name: &&str| !is_source(name) && !NOT_FOR_PAGES.iter().any(|prefix| name.starts_with(prefix));
         self.files.keys().map(String::as_str).filter(is_used)
     }
 
@@ -124,16 +131,16 @@ impl Files {
     }
 }
 
+/// Whether it is code that pages get only from the bundle.
+fn is_source(name: &str) -> bool {
+    let is_loaded_as_it_is = name.starts_with("bundle/") || name.contains("/strings/") || name == "old-browser.js";
+    (name.ends_with(".js") || name.ends_with(".d.ts")) && !is_loaded_as_it_is
+}
+
 fn read_all() -> BTreeMap<String, File> {
-    let read = |name: &str| {
-        let file = Static::get(name)?;
-        let content_type = match file.metadata.mimetype() {
-            text if text.starts_with("text/") => format!("{text}; charset=utf-8"),
-            other => other.to_owned(),
-        };
-        Some((name.to_owned(), File { content_type, bytes: file.data.into_owned().into(), gzipped: OnceLock::new() }))
-    };
-    Static::iter().filter_map(|name| read(&name)).collect()
+    let sources = Static::iter().filter_map(|name| Some((name.to_string(), Static::get(&name)?)));
+    let bundle = Bundle::iter().filter_map(|name| Some((name.to_string(), Bundle::get(&name)?)));
+    sources.chain(bundle).map(|(name, file)| (name, File::new(file))).collect()
 }
 
 fn version_of(files: &BTreeMap<String, File>) -> String {

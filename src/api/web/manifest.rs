@@ -1,4 +1,4 @@
-//! The client's pages, and the files that each needs. `npm run manifest` writes this from the client's source.
+//! The client's pages, and the files that each needs. `npm run bundle` writes this from the client's source.
 
 use std::collections::HashMap;
 
@@ -9,14 +9,12 @@ use crate::rules::GameKind;
 pub(super) struct Manifest {
     /// What every page needs.
     pub shell: Assets,
-    /// What the page that other sites frame needs.
-    pub embed: Assets,
     pages: matchit::Router<Assets>,
     games: HashMap<String, Assets>,
 }
 
 /// Files to preload, so that they arrive together and not one import after another.
-#[derive(Default, Deserialize)]
+#[derive(Deserialize)]
 pub(super) struct Assets {
     pub modules: Vec<String>,
     pub styles: Vec<String>,
@@ -25,8 +23,6 @@ pub(super) struct Assets {
 #[derive(Deserialize)]
 struct ManifestFile {
     shell: Assets,
-    #[serde(default)]
-    embed: Assets,
     /// By a pattern such as `/r/{id}`.
     pages: HashMap<String, Assets>,
     games: HashMap<String, Assets>,
@@ -39,7 +35,7 @@ impl Manifest {
         for (pattern, assets) in file.pages {
             pages.insert(pattern, assets)?;
         }
-        Ok(Manifest { shell: file.shell, embed: file.embed, pages, games: file.games })
+        Ok(Manifest { shell: file.shell, pages, games: file.games })
     }
 
     /// The page at this path, if the client has one. Slashes at the end are ignored.

@@ -6,7 +6,6 @@ mod manifest;
 mod page;
 mod policy;
 mod preview;
-mod strip;
 mod template;
 
 use axum::{

@@ -53,6 +53,7 @@ pub(crate) async fn page_or_refusal(
     let about = if is_members_only { ABOUT_CLOSED } else { ABOUT };
     let game = preview.as_ref().map(|preview| preview.game);
     let board = preview.as_ref().and_then(|preview| preview.board.as_ref());
+    let room = preview.as_ref().and_then(|preview| preview.room.as_deref());
     let image = match board {
         Some(board) => board.path.clone(),
         None => format!("{}/images/preview-{}.jpg", files.folder(), game.unwrap_or(DEFAULT_PREVIEW)),
@@ -73,6 +74,7 @@ pub(crate) async fn page_or_refusal(
         image: &format!("{site}{image}"),
         image_size: DEFAULT_SIZE,
         image_alt: board.map(|board| board.alt.as_str()),
+        room,
         base,
         files: &format!("{base}{}", files.folder()),
         modules: assets.iter().flatten().flat_map(|assets| &assets.modules).map(String::as_str).collect(),
@@ -80,8 +82,10 @@ pub(crate) async fn page_or_refusal(
     };
     let html = Html(html.render().expect("the template's values are plain text"));
 
+    // Going back would otherwise show a stored page's room as if it were new.
+    let caching = if room.is_some() { "no-store" } else { REVALIDATE };
     let headers = [
-        (header::CACHE_CONTROL, REVALIDATE.to_owned()),
+        (header::CACHE_CONTROL, caching.to_owned()),
         (header::CONTENT_SECURITY_POLICY, app_policy(&host, app.site.has_domain())),
         (header::X_FRAME_OPTIONS, "DENY".to_owned()),
     ];

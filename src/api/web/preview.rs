@@ -1,19 +1,23 @@
-//! What a messenger shows for a link to a room or a match.
+//! What a page's HTML tells of its room or match: a preview for messengers, and the room for the client.
 
 use std::time::Duration;
 
 use axum::http::Uri;
+use serde::Serialize;
+use tokio::time::timeout;
 
 use crate::{
     api::{API, App},
     rules::{GameKind, Seat},
     services::embedding::Previewed,
     support::{heavy_reads::Reader, net::Address},
-    wire::{Clock, Code, Status},
+    wire::{Clock, Code, Match, Player, State, Status},
 };
 
 /// If the database takes longer than this, the page goes out with no preview of its match.
 const PREVIEW_WAIT: Duration = Duration::from_secs(2);
+/// If the room is busy for longer than this, the page goes out, and learns of the room from its socket.
+const STATE_WAIT: Duration = Duration::from_secs(1);
 
 pub(super) struct Preview {
     pub game: GameKind,
@@ -23,12 +27,22 @@ pub(super) struct Preview {
     pub query: String,
     /// None until the game has started.
     pub board: Option<BoardPicture>,
+    /// The match and its state as JSON, as the API gives them to anyone. Only a room's page has it.
+    pub room: Option<String>,
 }
 
 pub(super) struct BoardPicture {
     /// Under the base path.
     pub path: String,
     pub alt: String,
+}
+
+/// The client compares positions as text, so their fields must keep the order that a socket gives them.
+#[derive(Serialize)]
+struct RoomInPage<'a> {
+    #[serde(rename = "match")]
+    played: &'a Match,
+    state: &'a State,
 }
 
 /// Whether the page is that of a room or a match, and then the id as it is written.
@@ -40,11 +54,26 @@ pub(super) fn match_in(uri: &Uri) -> Option<&str> {
 pub(super) async fn preview_of(app: &App, address: Address, uri: &Uri) -> Result<Option<Preview>, Code> {
     let Some(id) = match_in(uri) else { return Ok(None) };
     let id = id.parse().map_err(|_| Code::NotFound)?;
-    match tokio::time::timeout(PREVIEW_WAIT, app.embedding.preview(id, Reader::new(address, None))).await {
-        Ok(Ok(Some(previewed))) => Ok(Some(preview(&previewed, asked_ply(uri)))),
-        Ok(Err(problem)) if problem.code == Code::NotFound => Err(Code::NotFound),
-        _ => Ok(None),
+    let previewed = match timeout(PREVIEW_WAIT, app.embedding.preview(id, Reader::new(address, None))).await {
+        Ok(Ok(Some(previewed))) => previewed,
+        Ok(Err(problem)) if problem.code == Code::NotFound => return Err(Code::NotFound),
+        _ => return Ok(None),
+    };
+    let room = if uri.path().starts_with("/r/") { room_as_json(app, &previewed).await } else { None };
+    Ok(Some(Preview { room, ..preview(&previewed, asked_ply(uri)) }))
+}
+
+/// Messengers read the HTML too, so a room is left out if it has a name that a preview may not show, such as a pupil's.
+async fn room_as_json(app: &App, Previewed { played, names, .. }: &Previewed) -> Option<String> {
+    if played.imported.is_some() {
+        return None;
     }
+    let state = timeout(STATE_WAIT, app.rooms.state(played.id, None)).await.ok()?.ok()?;
+    let is_public = |players: &[Option<Player>; 2]| {
+        players.iter().zip(names).all(|(player, name)| player.as_ref().map(|player| &player.name) == name.as_ref())
+    };
+    (is_public(&played.players) && is_public(&state.players))
+        .then(|| serde_json::to_string(&RoomInPage { played, state: &state }).expect("both are plain data"))
 }
 
 /// Only a replay opens at a ply.
@@ -64,7 +93,7 @@ fn preview(previewed: &Previewed, asked_ply: Option<usize>) -> Preview {
         alt: format!("The {} board {moment}", played.game.title()),
     });
     let query = asked_ply.map(|_| format!("?ply={ply}")).unwrap_or_default();
-    Preview { game: played.game, title, description, query, board }
+    Preview { game: played.game, title, description, query, board, room: None }
 }
 
 /// A preview's title and description.

@@ -31,19 +31,22 @@ use askama::Template;
 <meta name="members-only" content="true">
 <meta name="robots" content="noindex">
 {%- endif %}
-<link rel="icon" type="image/svg+xml" href="{{ files }}/images/icon.svg">
-<link rel="apple-touch-icon" href="{{ files }}/images/icon-192.png">
-<link rel="manifest" href="{{ base }}/manifest.webmanifest">
-<link rel="stylesheet" href="{{ files }}/ui/base.css">
-<link rel="stylesheet" href="{{ files }}/ui/components.css">
+{%- if let Some(room) = room %}
+<meta name="room" content="{{ room }}">
+{%- endif %}
+<script async fetchpriority="high" type="module" src="{{ files }}/bundle/early.js"></script>
+<link rel="stylesheet" href="{{ files }}/bundle/styles.css">
 <script defer src="{{ files }}/old-browser.js"></script>
-<script type="module" src="{{ files }}/main.js"></script>
+<script type="module" src="{{ files }}/bundle/main.js"></script>
 {%- for module in modules %}
 <link rel="modulepreload" href="{{ files }}/{{ module }}">
 {%- endfor %}
 {%- for style in styles %}
 <link rel="preload" as="style" href="{{ files }}/{{ style }}">
 {%- endfor %}
+<link rel="icon" type="image/svg+xml" href="{{ files }}/images/icon.svg">
+<link rel="apple-touch-icon" href="{{ files }}/images/icon-192.png">
+<link rel="manifest" href="{{ base }}/manifest.webmanifest">
 </head>
 <body>
 <p class="splash"><img src="{{ files }}/images/icon.svg" alt="{{ site_name }}" width="96" height="96"><br><a href="">Reload · <span lang="fil">I-reload</span> · <span lang="zh-Hans">重新加载</span></a></p>
@@ -66,6 +69,8 @@ pub(super) struct PageTemplate<'a> {
     /// Its width and height.
     pub image_size: [u32; 2],
     pub image_alt: Option<&'a str>,
+    /// JSON, from which a room's page is drawn before its socket has opened.
+    pub room: Option<&'a str>,
     /// The site's base path.
     pub base: &'a str,
     /// Where the client's files are served, with the base path.

@@ -168,7 +168,7 @@ async fn only_the_embedded_board_is_open_to_other_sites() {
     assert!(policy.starts_with("default-src 'none';") && !policy.contains("frame-ancestors"));
     assert!(policy.contains(&format!("script-src 'self' {} ", server.url)), "Safari needs that in a sandbox");
     assert!(page.status == 200 && !page.headers.contains_key("x-frame-options"));
-    assert!(page.text.contains("games/watermelon/board.js") && !page.text.contains("/static/"));
+    assert!(page.text.contains("/bundle/embed.js") && !page.text.contains("/static/"));
     let script = page.text.split_once("<script type=\"module\" src=\"").unwrap().1.split_once('"').unwrap().0;
     let script = server.request("GET", script).await;
     assert!(script.status == 200 && script.headers["access-control-allow-origin"] == "*");

@@ -7,7 +7,7 @@ import { loadPart } from '../lib/router.js';
 
 /**
  * Every game, in the order shown: its name in each language, and its folder's record.
- * `npm run manifest` reads this list.
+ * `npm run bundle` reads this list.
  * @type {Record<Wire.GameKind, Entry>}
  */
 const ENTRIES = {

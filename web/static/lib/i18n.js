@@ -1,3 +1,4 @@
+import { FIRST_STRINGS } from './first-load.js';
 import { fileUrl } from './paths.js';
 import { settings } from './storage.js';
 
@@ -35,7 +36,8 @@ export function addStrings(added, prefix = '') {
  * @param {string} folder Under web/static.
  */
 export async function loadStrings(folder) {
-  addStrings((await import(fileUrl(`${folder}/${language}.js`))).default);
+  const served = FIRST_STRINGS.includes(folder) ? 'bundle/strings' : folder;
+  addStrings((await import(fileUrl(`${served}/${language}.js`))).default);
 }
 
 /** @param {string} key */

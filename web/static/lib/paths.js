@@ -1,4 +1,4 @@
-// This file is served as {base}/static/{version}/lib/paths.js.
+// This code is served in a file of {base}/static/{version}/bundle/.
 const files = new URL('..', import.meta.url);
 const base = new URL('../..', files).pathname.slice(0, -1);
 

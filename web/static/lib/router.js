@@ -1,5 +1,6 @@
 import { ApiError, backoff, errorText, stopIfAborted } from './api.js';
 import { fill, h } from './dom.js';
+import { FIRST_STYLES } from './first-load.js';
 import { loadStrings, t } from './i18n.js';
 import { fileUrl, href, sitePath } from './paths.js';
 import { siteName } from './site-name.js';
@@ -178,7 +179,7 @@ function errorPage(error) {
 }
 
 /** @type {Map<string, Promise<unknown>>} */
-const sheets = new Map();
+const sheets = new Map(FIRST_STYLES.map((name) => [name, Promise.resolve()]));
 
 /** @param {string} name */
 function loadStyles(name) {

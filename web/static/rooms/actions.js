@@ -58,7 +58,7 @@ function offerButton(room, kind, look) {
 function giftButton(room, { ms, given, most }, seat) {
   const give = () => room.send({ type: 'give_time', given: given[seat] });
   const element = button(t('gift', { time: formatGift(ms) }), give, { icon: 'clock' });
-  element.disabled = given[seat] >= most;
+  element.disabled = given[seat] >= most || room.isFromPage;
   return element;
 }
 

@@ -15,6 +15,7 @@ import { SEATS, shorten, tellApart } from '../ui/seats.js';
 import { playSound } from '../ui/sound.js';
 import { absence, actions, claimButton, claimInMs, news, offerQuestion, offerText, offerToMe } from './actions.js';
 import { animationDeadline, deadlineText, firstMoveText, formatGift, linkText, seatIndicators } from './clocks.js';
+import { takeRoomFromPage } from './from-page.js';
 import { joinCard } from './invitation.js';
 import { Room, canFollow, loadMatch } from './room.js';
 import { turnAlert } from './turn-alert.js';
@@ -40,7 +41,8 @@ const TICK_MS = 100;
 
 /** @param {import('../lib/router.js').PageContext} context */
 export async function render({ params, signal }) {
-  const match = await loadMatch(params.id, signal);
+  const fromPage = takeRoomFromPage(params.id);
+  const match = fromPage?.match ?? (await loadMatch(params.id, signal));
   if (match.imported) return void navigate(href(`/m/${match.id}`), { replace: true });
   setTitle(gameName(match.game));
   /** @type {RoomPage} */
@@ -49,6 +51,7 @@ export async function render({ params, signal }) {
     await createTable(match.game, { signal, onMove: (made) => page.choose(made).catch(showError) }),
     signal,
   );
+  if (fromPage) page.showFromPage(fromPage);
   return page.element;
 }
 
@@ -134,6 +137,14 @@ class RoomPage {
     this.element = h('div.play', table.element, side);
   }
 
+  /** @param {import('./from-page.js').RoomFromPage} fromPage */
+  showFromPage(fromPage) {
+    this.room.takeFromPage(fromPage);
+    this.#tick();
+    // By then the board is in the document.
+    requestAnimationFrame(() => this.room.signal.aborted || this.#update(false));
+  }
+
   /** @param {Wire.SeatMove} made */
   async choose(made) {
     if (!settings.confirmMoves.get()) return this.room.play(made.move);
@@ -167,6 +178,7 @@ class RoomPage {
     const { rules, start } = this.room.match;
     const racing = this.table.record.startsWithRace?.(rules) && !start && !state.ply && state.to_move.length;
     const isLeaving = !state.result && (this.room.isSending('resign') || this.room.isSending('abort'));
+    const isSending = connection === 'live' || this.room.isFromPage;
     const race = secret ? t('move.secret', { pit: secret.move }) : racing && t('turn.race.how');
     const fair = this.room.match.fair_start && !state.ply && !state.result && t('room.fair');
     /** @type {import('../table/table.js').Scene} */
@@ -181,7 +193,7 @@ class RoomPage {
       ),
       chosen: pending ?? secret ?? this.#confirmation?.choice,
       headline: pending
-        ? t(connection === 'live' ? 'move.sending' : hasUnsaved() ? 'move.heldHere' : 'move.held')
+        ? t(isSending ? 'move.sending' : hasUnsaved() ? 'move.heldHere' : 'move.held')
         : isLeaving
           ? t('room.leaving')
           : state.status === 'waiting'
@@ -283,10 +295,14 @@ class RoomPage {
     refill(this.#claim, [mayClaim, room.state?.claim_aborts], () => mayClaim && claimButton(room));
     const { scrollLeft, clientWidth, scrollWidth } = this.#bar;
     set(this.#bar, { 'data-more': scrollLeft + clientWidth < scrollWidth - 1 });
+    set(this.table.element, { 'data-connecting': room.isFromPage });
     // The buttons of a finished game wait until its last move has been seen.
     if (!room.state || room.state.status !== this.#shown?.status) return;
     const { status, offers, may, rematch, more_time: moreTime } = room.state;
-    refill(this.table.actions, [room.seat, status, offers, may, rematch, moreTime, room.unsent], () => actions(room));
+    const mayGive = moreTime && !room.isFromPage;
+    refill(this.table.actions, [room.seat, status, offers, may, rematch, moreTime, mayGive, room.unsent], () =>
+      actions(room),
+    );
     refill(
       this.table.question,
       [this.#confirmation?.choice, offerToMe(room), this.#names, room.unsent],

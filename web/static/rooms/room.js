@@ -55,6 +55,8 @@ export class Room {
    * @type {number | null}
    */
   deadline = null;
+  /** True while `state` is from the page's HTML, and the socket has neither answered nor failed. */
+  isFromPage = false;
   #queue;
   /** @type {string | undefined} */
   #token;
@@ -82,6 +84,7 @@ export class Room {
     this.#queue = new RoomQueue(this, signal);
     const onLost = () => {
       if (this.connection !== 'restarting') this.connection = 'lost';
+      this.isFromPage = false;
       this.#showLastSeen();
       changed(false);
     };
@@ -123,6 +126,18 @@ export class Room {
     const since = this.socket.unansweredSince;
     const dropped = this.connection === 'lost' || this.connection === 'restarting';
     return this.#outageSince ?? (since !== null && (dropped || Date.now() - since > STALL_MS) ? since : null);
+  }
+
+  /**
+   * Gives the room a state while its socket opens. A move that is made meanwhile waits in the outbox, which sends it
+   * only for the position that it was made in.
+   * @param {import('./from-page.js').RoomFromPage} fromPage
+   */
+  takeFromPage({ state, at }) {
+    this.state = state;
+    this.receivedAt.state = at;
+    this.seat = this.#hasSeat ? /** @type {Wire.Seat} */ (this.#mySeat) : null;
+    this.isFromPage = true;
   }
 
   /** Takes the free seat, now or as soon as there is a connection. */
@@ -254,6 +269,7 @@ export class Room {
     this.connection = 'live';
     this.#outageSince = null;
     this.isLastSeen = false;
+    this.isFromPage = false;
     const wentBack = before && reconnected && !canFollow(before, state);
     if (moved && !reconnected && this.moves.length + state.last.length === state.ply)
       this.moves = [...this.moves, ...state.last];

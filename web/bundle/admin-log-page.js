@@ -1,0 +1,1 @@
+import{h as e}from"./main.js";import{adminPage as t}from"./admin-frame.js";import{logList as n}from"./admin-log-list.js";const r=[`admin/strings`,`admin/strings/log`,`admin/strings/settings`],i=[`admin/admin.css`],a=({signal:r})=>t(`log`,r,async()=>e(`section.card`,await n(r)));export{a as render,r as strings,i as styles};

@@ -1,0 +1,1 @@
+import{h as e}from"./main.js";import{t}from"./early.js";const n=({role:n,banned:r,name_locked:i})=>[n&&e(`span.badge.good`,t(`admin.role.${n}`)),r&&e(`span.badge.bad`,t(`manage.banned`)),i&&e(`span.badge`,t(`manage.locked`))];export{n as playerBadges};

@@ -1,0 +1,1 @@
+const e=(e,t,n=[0,0],r={})=>({rules:{pits:e.length,...r},start:{position:{pits:[e,t],stores:n},seat:0}});export{e as startFrom};

@@ -1,0 +1,1 @@
+import{checkbox as e,fill as r,h as n}from"./main.js";import{t}from"./early.js";import{hasAccount as i}from"./ui-accounts.js";const a=[`ui/strings`];function o({room:a,changed:o}){let s=n(`small`,{role:`status`});return i()&&n(`div`,e(t(`rated`),!1,e=>{a.rated=e,r(s,e&&t(`rated.terms`)),o()}),s)}export{o as render,a as strings};

@@ -1,0 +1,1 @@
+import{DEFAULT_GAME as e}from"./main.js";import{stored as t}from"./early.js";const n=t(`local`,{game:e,moves:[]});export{n as localGame};

@@ -1,0 +1,1 @@
+import{GAMES as e,gameName as r,h as n}from"./main.js";import{t}from"./early.js";const i=(i,a,o=e)=>n(`nav.tabs`,{"aria-label":t(`nav.games`)},o.map(e=>n(`a`,{href:a(e),"aria-current":e===i?`page`:null},r(e))));export{i as gameTabs};

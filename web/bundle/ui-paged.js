@@ -1,0 +1,1 @@
+import{button as e,fill as r,h as n}from"./main.js";import{t}from"./early.js";async function i(i,a){let o=n(`ul.list`),s=n(`div.row.center`);async function c(a){let{items:l,next:u}=await i(a);o.append(...l.map(e=>n(`li`,e))),r(s,u?e(t(`more`),()=>c(u)):null),a&&l[0]?.focus()}return await c(null),o.childElementCount?n(`div.stack`,o,s):n(`p.empty`,a)}export{i as pagedList};
