@@ -6,6 +6,7 @@ use anyhow::Context;
 use rcgen::{CertificateParams, CustomExtension, KeyPair};
 use rustls::{
     ServerConfig,
+    crypto::ring::Ticketer,
     pki_types::{CertificateDer, PrivateKeyDer, PrivatePkcs8KeyDer, pem::PemObject},
     sign::{CertifiedKey, SingleCertAndKey},
 };
@@ -34,7 +35,10 @@ impl Certificate {
         let expires_at = millis(validity.not_after);
         let life = expires_at - millis(validity.not_before);
         let key = CertifiedKey::from_der(chain, PrivateKeyDer::from_pem_slice(pem.as_bytes())?, &provider())?;
-        Ok(Certificate { tls: server_config(key, b"http/1.1")?, pem, expires_at, life })
+        let mut tls = server_config(key, b"http/1.1")?;
+        // Without tickets, only the latest 256 sessions can be resumed, which on a busy site is a second's worth.
+        tls.ticketer = Ticketer::new()?;
+        Ok(Certificate { tls: Arc::new(tls), pem, expires_at, life })
     }
 
     pub(super) fn renew_at(&self) -> Millis {
@@ -50,12 +54,12 @@ pub(super) fn validation_config(domain: &str, digest: &[u8; 32]) -> anyhow::Resu
     let chain = vec![params.self_signed(&key)?.der().clone()];
     // `CertifiedKey::from_der` would refuse the extension, which is critical and unknown to it.
     let key = provider().key_provider.load_private_key(PrivatePkcs8KeyDer::from(key.serialize_der()).into())?;
-    server_config(CertifiedKey::new(chain, key), VALIDATION_PROTOCOL)
+    server_config(CertifiedKey::new(chain, key), VALIDATION_PROTOCOL).map(Arc::new)
 }
 
-fn server_config(key: CertifiedKey, protocol: &[u8]) -> anyhow::Result<Arc<ServerConfig>> {
+fn server_config(key: CertifiedKey, protocol: &[u8]) -> anyhow::Result<ServerConfig> {
     let builder = ServerConfig::builder_with_provider(provider()).with_safe_default_protocol_versions()?;
     let mut config = builder.with_no_client_auth().with_cert_resolver(Arc::new(SingleCertAndKey::from(key)));
     config.alpn_protocols = vec![protocol.to_vec()];
-    Ok(Arc::new(config))
+    Ok(config)
 }
