@@ -10,7 +10,7 @@ use tokio::{
     time::timeout,
 };
 
-use crate::support::{Database, PATIENCE, Server, eventually, melonpit, pause};
+use crate::support::{Database, PATIENCE, Server, eventually, melonpit, own_loopback, pause};
 
 struct Bench(Child, Lines<BufReader<ChildStderr>>);
 
@@ -85,4 +85,44 @@ async fn it_counts_refused_rooms() {
     let text = String::from_utf8(melonpit().args(flags).output().await.unwrap().stdout).unwrap();
     let refused = text.lines().find_map(|line| line.strip_prefix("Refused rooms")).expect(&text);
     assert!(refused.trim().parse::<u32>().unwrap() >= 3, "{text}");
+}
+
+#[tokio::test]
+async fn browsers_make_every_kind_of_request_and_only_the_one_that_is_turned_off_is_refused() {
+    let pushes = format!("{}:14001", own_loopback());
+    let origin = format!("http://{pushes}");
+    let flags = ["--no-rate-limits", "--no-analysis", "--base-path", "/games", "--push-origins", &origin];
+    let server = Server::start_with(&Database::sqlite(), &flags).await;
+    let mut bench =
+        Bench::start(&server, &format!("--browsers --games 1 --interval 25ms --push-listen {pushes}")).await;
+    bench.until(|line| line.ends_with(" 0 kinds yet to run")).await;
+
+    let summary = bench.interrupt().await;
+    let requests = summary["requests"].as_object().unwrap();
+    for (kind, counts) in requests.iter().filter(|(kind, _)| *kind != "review") {
+        assert!(counts["first_fault"].is_null(), "{kind}: {counts}");
+        assert!(counts["answered"].as_u64().unwrap() > 0 && counts["latency_ms"].is_object(), "{kind}: {counts}");
+    }
+    let review = &requests["review"];
+    assert!(review["answered"] == 0 && review["refused"].as_u64().unwrap() > 0, "{review}");
+    assert!(review["first_fault"].as_str().unwrap().starts_with("403 Forbidden: "), "{review}");
+    assert!(server.metric("pushes_sent_total").await > 0.0);
+    assert!(summary["generator_cores"].as_f64().unwrap() > 0.0, "{summary}");
+}
+
+#[tokio::test]
+async fn browsers_that_are_refused_say_why_and_name_what_never_ran() {
+    let server = Server::start_with(&Database::sqlite(), &["--max-open-rooms", "0"]).await;
+    let flags = ["bench", "--browsers", "--games", "1", "--duration", "100ms", "--server", &server.url];
+    let text = String::from_utf8(melonpit().args(flags).output().await.unwrap().stdout).unwrap();
+    let row = |label: &str| text.lines().find_map(|line| line.strip_prefix(label)).expect(&text).trim();
+    assert!(row("New room").contains("FIRST FAULT: 429 Too Many Requests: "), "{text}");
+    assert_eq!([row("Rematch"), row("Review")], ["NEVER RAN"; 2]);
+}
+
+#[tokio::test]
+async fn pushes_are_taken_only_on_loopback() {
+    let flags = ["bench", "--browsers", "--push-listen", "0.0.0.0:0", "--games", "0"];
+    let errors = String::from_utf8(melonpit().args(flags).output().await.unwrap().stderr).unwrap();
+    assert!(errors.contains("write a loopback address"), "{errors}");
 }

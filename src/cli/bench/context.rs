@@ -8,6 +8,8 @@ use tokio_util::sync::CancellationToken;
 
 use super::metrics::Metrics;
 
+/// How long to wait for a server that is still starting.
+pub(super) const START_WAIT: Duration = Duration::from_secs(3);
 /// How many pairs of players or spectators connect at once, so that the run doesn't begin with a spike.
 const MOST_CONNECTING: usize = 64;
 

@@ -8,8 +8,25 @@ use tokio::{sync::Semaphore, time::Instant};
 
 use super::summary::{Count, Latency, Outage, Summary, Timing};
 
+/// For waits in microseconds, of up to an hour.
+pub(super) fn new_histogram() -> Histogram<u64> {
+    Histogram::new_with_max(3_600_000_000, 3).expect("these bounds are valid")
+}
+
+/// What this process has used so far.
+#[cfg(unix)]
+fn cpu_time() -> Option<Duration> {
+    rustix::time::clock_gettime(rustix::time::ClockId::ProcessCPUTime).try_into().ok()
+}
+
+#[cfg(not(unix))]
+fn cpu_time() -> Option<Duration> {
+    None
+}
+
 struct Period {
     began: Instant,
+    cpu_before: Option<Duration>,
     /// In microseconds.
     timings: BTreeMap<Timing, Histogram<u64>>,
     counts: BTreeMap<Count, u64>,
@@ -17,7 +34,7 @@ struct Period {
 
 impl Period {
     fn new() -> Period {
-        Period { began: Instant::now(), timings: BTreeMap::new(), counts: BTreeMap::new() }
+        Period { began: Instant::now(), cpu_before: cpu_time(), timings: BTreeMap::new(), counts: BTreeMap::new() }
     }
 
     fn latencies(&self) -> BTreeMap<Timing, Latency> {
@@ -58,6 +75,7 @@ pub(super) struct GaugeGuard<'a> {
 /// The measurement as it stood when its time was up.
 pub(super) struct RunEnd {
     elapsed: Duration,
+    cpu: Option<Duration>,
     outages: Vec<Outage>,
 }
 
@@ -81,11 +99,9 @@ impl Metrics {
     }
 
     pub(super) fn time(&self, timing: Timing, took: Duration) {
-        const LONGEST_US: u64 = 3_600_000_000;
-        let new = || Histogram::new_with_max(LONGEST_US, 3).expect("these bounds are valid");
         let data = &mut *self.data.lock();
         for period in [&mut data.whole, &mut data.recent] {
-            period.timings.entry(timing).or_insert_with(new).saturating_record(took.as_micros() as u64);
+            period.timings.entry(timing).or_insert_with(new_histogram).saturating_record(took.as_micros() as u64);
         }
     }
 
@@ -121,17 +137,18 @@ impl Metrics {
         self.arrivals.add_permits(1);
     }
 
-    /// Waits for that many arrivals, then resets the timings. The counts stay: a refusal on arrival matters too.
+    /// Waits for that many arrivals, then resets the timings. The counts of games stay: a refusal on arrival matters too.
     pub(super) async fn wait_for_arrivals(&self, expected: u32) {
         drop(self.arrivals.acquire_many(expected).await);
         let data = &mut *self.data.lock();
         eprintln!("{} games are on after {:.1} s. Measuring.", data.playing, data.whole.began.elapsed().as_secs_f64());
+        data.whole.counts.retain(|count, _| !matches!(count, Count::FullHandshakes | Count::ResumedHandshakes));
         data.whole = Period { counts: std::mem::take(&mut data.whole.counts), ..Period::new() };
         data.recent = Period::new();
     }
 
-    /// One line, for the time since the line before.
-    pub(super) fn report_progress(&self) {
+    /// One line, for the time since the line before. It ends with `more`.
+    pub(super) fn report_progress(&self, more: &str) {
         let mut data = self.data.lock();
         let recent = std::mem::replace(&mut data.recent, Period::new());
         let at = data.whole.began.elapsed().as_secs_f64();
@@ -141,17 +158,23 @@ impl Metrics {
         let latency = recent.latencies().pop_first().filter(|(timing, _)| *timing <= Timing::WatchedMove);
         let latency = latency.map_or_else(|| "no moves".to_owned(), |(_, latency)| latency.to_string());
         let refused = recent.counts.get(&Count::RefusedRooms).unwrap_or(&0);
-        eprintln!("{at:6.0} s  {playing} games  {rate:.0} moves/s  {latency}  {refused} refused  {offline} offline");
+        eprintln!(
+            "{at:6.0} s  {playing} games  {rate:.0} moves/s  {latency}  {refused} refused  {offline} offline{more}"
+        );
     }
 
     /// Call it before the players leave, since their leaving would end an outage.
     pub(super) fn end(&self) -> RunEnd {
         let data = self.data.lock();
         let unended = data.outage.map(|(_, players)| Outage { players, back_after_s: None });
-        RunEnd { elapsed: data.whole.began.elapsed(), outages: data.outages.iter().copied().chain(unended).collect() }
+        RunEnd {
+            elapsed: data.whole.began.elapsed(),
+            cpu: cpu_time().zip(data.whole.cpu_before).map(|(now, before)| now - before),
+            outages: data.outages.iter().copied().chain(unended).collect(),
+        }
     }
 
-    pub(super) fn summary(&self, RunEnd { elapsed, outages }: RunEnd, offered_per_s: f64) -> Summary {
+    pub(super) fn summary(&self, RunEnd { elapsed, cpu, outages }: RunEnd, offered_per_s: f64) -> Summary {
         let whole = &self.data.lock().whole;
         let stalled = whole.counts.get(&Count::StalledGames).unwrap_or(&0);
         Summary {
@@ -161,6 +184,8 @@ impl Metrics {
             latency_ms: whole.latencies(),
             counts: whole.counts.clone(),
             outages,
+            generator_cores: cpu.map(|cpu| cpu.div_duration_f64(elapsed)),
+            requests: BTreeMap::new(),
         }
     }
 }

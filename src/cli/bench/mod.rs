@@ -1,12 +1,14 @@
 //! `melonpit bench`: offers a server moves on a fixed schedule, and reports how long they took.
 
+mod browsers;
 mod context;
 mod metrics;
 mod player_pair;
+mod request_kind;
 mod spectators;
 mod summary;
 
-use std::{sync::Arc, time::Duration};
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use anyhow::{Context, ensure};
 use tokio::{
@@ -15,15 +17,19 @@ use tokio::{
     time::{Instant, sleep_until},
 };
 
-use self::{context::RunContext, metrics::Metrics, player_pair::PlayerPair};
+use self::{
+    browsers::Mix,
+    context::{RunContext, START_WAIT},
+    metrics::Metrics,
+    player_pair::PlayerPair,
+    summary::Summary,
+};
 use crate::{
     client::{Client, Clock, NewRoom},
     config::parse_length,
     rules::{GameKind, Seat, Setup},
 };
 
-/// How long to wait for a server that is still starting.
-const START_WAIT: Duration = Duration::from_secs(3);
 /// Files for the HTTP connections and the program itself.
 #[cfg(unix)]
 const SPARE_FILES: u64 = 512;
@@ -55,6 +61,8 @@ pub(super) struct Args {
     /// End with the summary as one line of JSON, in place of text
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    mix: browsers::Args,
 }
 
 fn duration(text: &str) -> Result<Duration, String> {
@@ -66,22 +74,21 @@ pub(super) async fn run(args: Args) -> anyhow::Result<()> {
     ensure!(games > 0, "there is nothing to measure without games or spectators");
     #[cfg(unix)]
     if let Some(limit) = rustix::process::getrlimit(rustix::process::Resource::Nofile).current {
-        let needed = u64::from(2 * games + args.spectators) + SPARE_FILES;
+        let per_game = if args.mix.browsers { browsers::FILES_PER_GAME } else { 2.0 };
+        let needed = (per_game * f64::from(games)) as u64 + u64::from(args.spectators) + SPARE_FILES;
         ensure!(
             needed <= limit,
             "this run needs {needed} open files, and the limit is {limit}: raise it with `ulimit -n`"
         );
     }
-    let clients = connect(&args.server)?;
-    for client in &clients {
-        let probe = client.with_patience(START_WAIT).public_rooms(None).await;
-        probe.with_context(|| format!("no server is ready at {}", client.address()))?;
-    }
 
     let run = Arc::new(RunContext::new(args.interval));
-    let mut tasks = start(&args, &clients, &run)?;
+    let (mut tasks, mix) = match args.mix.browsers {
+        true => (JoinSet::new(), Some(browsers::start(&args.mix, &args.server, games, args.clock, &run).await?)),
+        false => (start(&args, &ready_clients(&args.server).await?, &run)?, None),
+    };
     let measured = tokio::select! {
-        () = measure(&args, games, &run.metrics) => Ok(()),
+        () = measure(&args, games, &run.metrics, mix.as_deref()) => Ok(()),
         _ = tokio::signal::ctrl_c() => Ok(()),
         Some(ended) = tasks.join_next() => ended?,
     };
@@ -91,13 +98,26 @@ pub(super) async fn run(args: Args) -> anyhow::Result<()> {
     while let Some(ended) = tasks.join_next().await {
         ended??;
     }
-    let summary = run.metrics.summary(end, f64::from(games) / args.interval.as_secs_f64());
+    let requests = match mix {
+        Some(mix) => mix.report().await,
+        None => BTreeMap::new(),
+    };
+    let summary = Summary { requests, ..run.metrics.summary(end, f64::from(games) / args.interval.as_secs_f64()) };
     println!("{}", if args.json { serde_json::to_string(&summary)? } else { summary.to_string() });
     Ok(())
 }
 
 fn connect(servers: &[String]) -> anyhow::Result<Vec<Client>> {
     servers.iter().map(|server| Ok(Client::new(server)?)).collect()
+}
+
+async fn ready_clients(servers: &[String]) -> anyhow::Result<Vec<Client>> {
+    let clients = connect(servers)?;
+    for client in &clients {
+        let probe = client.with_patience(START_WAIT).public_rooms(None).await;
+        probe.with_context(|| format!("no server is ready at {}", client.address()))?;
+    }
+    Ok(clients)
 }
 
 /// Spreads the load over the servers, round robin.
@@ -137,13 +157,16 @@ fn start(args: &Args, clients: &[Client], run: &Arc<RunContext>) -> anyhow::Resu
     Ok(tasks)
 }
 
-async fn measure(args: &Args, games: u32, metrics: &Metrics) {
+async fn measure(args: &Args, games: u32, metrics: &Metrics, mix: Option<&Mix>) {
     metrics.wait_for_arrivals(games + args.spectators).await;
+    if let Some(mix) = mix {
+        mix.begin_measuring();
+    }
     let began = Instant::now();
     let mut next_report = began + args.report_every;
     while next_report <= began + args.duration {
         sleep_until(next_report).await;
-        metrics.report_progress();
+        metrics.report_progress(&mix.map(Mix::progress).unwrap_or_default());
         next_report += args.report_every;
     }
     sleep_until(began + args.duration).await;

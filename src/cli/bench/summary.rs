@@ -5,6 +5,8 @@ use std::{collections::BTreeMap, fmt};
 use hdrhistogram::Histogram;
 use serde::Serialize;
 
+use super::request_kind::Kind;
+
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Timing {
@@ -31,6 +33,8 @@ pub(super) enum Count {
     DelayedMoves,
     /// More than a slot behind when the run ended.
     StalledGames,
+    FullHandshakes,
+    ResumedHandshakes,
 }
 
 #[derive(Serialize)]
@@ -42,9 +46,38 @@ pub(super) struct Summary {
     /// Those that are zero are left out.
     pub counts: BTreeMap<Count, u64>,
     pub outages: Vec<Outage>,
+    /// The CPU that this program used, in cores. None on Windows.
+    pub generator_cores: Option<f64>,
+    /// With `--browsers`, every kind.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub requests: BTreeMap<Kind, Requests>,
 }
 
-#[derive(Serialize)]
+/// The requests of one kind.
+#[derive(Clone, Default, Serialize)]
+pub(super) struct Requests {
+    pub answered: u64,
+    pub refused: u64,
+    pub failed: u64,
+    /// Given up, or long overdue when the run ended.
+    pub unanswered: u64,
+    /// Of the answered and the unanswered.
+    pub latency_ms: Option<Latency>,
+    /// The cause of the first that was refused or failed.
+    pub first_fault: Option<String>,
+}
+
+impl Requests {
+    pub(super) fn faults(&self) -> u64 {
+        self.refused + self.failed + self.unanswered
+    }
+
+    pub(super) fn has_run(&self) -> bool {
+        self.answered + self.faults() > 0
+    }
+}
+
+#[derive(Clone, Serialize)]
 pub(super) struct Latency {
     samples: u64,
     p50: f64,
@@ -77,6 +110,20 @@ impl fmt::Display for Latency {
     }
 }
 
+impl fmt::Display for Requests {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !self.has_run() {
+            return write!(f, " NEVER RAN");
+        }
+        let Requests { answered, refused, failed, unanswered, .. } = self;
+        write!(f, "{answered:>10}{refused:>9}{failed:>8}{unanswered:>12}")?;
+        if let Some(Latency { p50, p99, max, .. }) = &self.latency_ms {
+            write!(f, "{p50:>9.1}{p99:>9.1}{max:>9.1}")?;
+        }
+        self.first_fault.iter().try_for_each(|cause| write!(f, "  FIRST FAULT: {cause}"))
+    }
+}
+
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Summary { duration_s, offered_per_s, played_per_s, .. } = self;
@@ -98,8 +145,19 @@ impl fmt::Display for Summary {
                 Count::RefusedSpectators => "Refused spectators",
                 Count::DelayedMoves => "Delayed moves",
                 Count::StalledGames => "Stalled games",
+                Count::FullHandshakes => "Full handshakes",
+                Count::ResumedHandshakes => "Resumed handshakes",
             };
             write!(f, "\n{label:<20} {number}")?;
+        }
+        if let Some(cores) = self.generator_cores {
+            write!(f, "\n{:<20} {cores:.2} cores", "Generator's CPU")?;
+        }
+        if !self.requests.is_empty() {
+            write!(f, "\n\n{:<21}  Answered  Refused  Failed  Unanswered      p50      p99   max ms", "Request")?;
+        }
+        for (kind, label) in Kind::ALL {
+            self.requests.get(&kind).map_or(Ok(()), |requests| write!(f, "\n{label:<21}{requests}"))?;
         }
         self.outages.iter().try_for_each(|Outage { players, back_after_s }| match back_after_s {
             Some(seconds) => write!(f, "\n{players} players were dropped, and all were back after {seconds:.1} s"),

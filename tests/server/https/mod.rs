@@ -1,5 +1,6 @@
 //! `--domain`. Every server here is given an ACME directory on loopback, so none can reach a real authority.
 
+mod bench;
 mod certificates;
 mod pebble;
 mod ports;

@@ -42,6 +42,11 @@ impl Pebble {
         self.database.path(name)
     }
 
+    /// Once it has started: the root of the certificates that it issues.
+    pub fn root_file(&self) -> PathBuf {
+        self.path("root.pem")
+    }
+
     /// A server that trusts this directory.
     pub async fn server(&self, flags: &[&str]) -> Server {
         self.server_in(flags, &[("SSL_CERT_FILE", self.path("pebble.pem").to_str().unwrap())]).await
@@ -78,8 +83,9 @@ impl Pebble {
         let client = reqwest::Client::builder().no_proxy().tls_certs_only([own]).build().unwrap();
         eventually("pebble", async || client.get(&self.directory).send().await.ok()).await;
         let root = eventually("its root", async || client.get(format!("https://{ip}:15000/roots/0")).send().await.ok());
+        std::fs::write(self.root_file(), root.await.bytes().await.unwrap()).unwrap();
         let mut roots = RootCertStore::empty();
-        roots.add(CertificateDer::from_pem_slice(&root.await.bytes().await.unwrap()).unwrap()).unwrap();
+        roots.add(CertificateDer::from_pem_file(self.root_file()).unwrap()).unwrap();
         roots
     }
 

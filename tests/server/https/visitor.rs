@@ -6,9 +6,15 @@ use std::{
     time::{Duration, Instant},
 };
 
-use rustls::{ClientConfig, RootCertStore, crypto::CryptoProvider, pki_types::UnixTime, time_provider::TimeProvider};
+use rustls::{
+    ClientConfig, HandshakeKind, RootCertStore, client::Resumption, crypto::CryptoProvider, pki_types::UnixTime,
+    time_provider::TimeProvider,
+};
 use serde_json::{Value, json};
-use tokio::net::{TcpListener, TcpSocket, TcpStream};
+use tokio::{
+    io::{AsyncReadExt, AsyncWriteExt},
+    net::{TcpListener, TcpSocket, TcpStream},
+};
 use tokio_rustls::{TlsConnector, client::TlsStream};
 use tokio_tungstenite::{MaybeTlsStream, client_async};
 
@@ -32,7 +38,7 @@ impl Visitor {
         let builder = ClientConfig::builder_with_provider(CryptoProvider::get_default().unwrap().clone());
         let builder = builder.with_safe_default_protocol_versions().unwrap();
         let mut config = builder.with_root_certificates(roots).with_no_client_auth();
-        config.resumption = rustls::client::Resumption::disabled();
+        config.resumption = Resumption::disabled();
         config.alpn_protocols = vec![b"h2".to_vec(), b"http/1.1".to_vec()];
         Visitor(config)
     }
@@ -42,6 +48,22 @@ impl Visitor {
         let mut config = self.0.clone();
         config.time_provider = Arc::new(StoppedClock(time as u64));
         Visitor(config)
+    }
+
+    /// The same visitor, who keeps TLS sessions as a browser does.
+    pub fn keeping_sessions(&self) -> Visitor {
+        let mut config = self.0.clone();
+        config.resumption = Resumption::default();
+        Visitor(config)
+    }
+
+    /// Makes one request on a new connection, and says whether that resumed a session.
+    pub async fn resumes(&self, server: &Server) -> bool {
+        let mut stream = self.clone().connect(server.address).await;
+        stream.write_all(b"GET /healthz HTTP/1.1\r\nhost: any\r\n\r\n").await.unwrap();
+        // The new session's tickets come before the answer.
+        stream.read_u8().await.unwrap();
+        stream.get_ref().1.handshake_kind() == Some(HandshakeKind::Resumed)
     }
 
     /// Tries until the server has a good certificate.
