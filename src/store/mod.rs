@@ -50,5 +50,6 @@ pub(crate) use queries::{
     rooms::{Reschedule, RoomList},
     scoped_tokens::ScopedTokenRecord,
     seating::Seating,
+    totals::Tally,
     tournaments::{Rounds, TournamentList},
 };

@@ -43,6 +43,7 @@ mod released;
 mod reviews;
 mod rooms;
 mod running;
+mod scale;
 mod shared_socket;
 mod specs;
 mod swap;

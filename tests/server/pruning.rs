@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::support::{Database, Server, eventually};
 
-on_both_databases!(expired_rows_go_in_batches_and_the_rest_stay);
+on_both_databases!(expired_rows_go_in_batches_and_the_rest_stay, rows_that_no_index_finds_go_from_every_range);
 
 const EXPIRED_ROWS: i64 = 520;
 /// Each table, and a row of it in which ID is its own, and AT is the time that decides.
@@ -18,14 +18,9 @@ const TABLES: [(&str, &str); 6] = [
 ];
 
 async fn insert(database: &Database, table: &str, row: &str, count: i64, at: i64) {
-    let (id, hash) = match database.is_postgres() {
-        true => ("gen_random_uuid()", "uuid_send(gen_random_uuid())"),
-        false => ("randomblob(16)", "randomblob(16)"),
-    };
-    let row = row.replace("ID", id).replace("HASH", hash).replace("AT", &at.to_string());
-    let numbers =
-        format!("WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < {count})");
-    database.execute(&format!("{numbers} INSERT INTO {table} SELECT {row} FROM numbers")).await;
+    let hash = if database.is_postgres() { "uuid_send(ID)" } else { "ID" };
+    let row = row.replace("HASH", hash).replace("ID", "NEW_ID").replace("AT", &at.to_string());
+    database.insert_many(table, count, &format!("SELECT {row} FROM numbers")).await;
 }
 
 /// Fails the statement that deletes the last expired row, so what remains shows what was committed before it.
@@ -79,4 +74,16 @@ async fn expired_rows_go_in_batches_and_the_rest_stay(database: Database) {
     for (table, _) in TABLES {
         eventually("only the live row to be left", async || (rows_in(table).await == 1).then_some(())).await;
     }
+}
+
+async fn rows_that_no_index_finds_go_from_every_range(database: Database) {
+    let mut server = Server::start(&database).await;
+    server.terminate().await;
+    let now = jiff::Timestamp::now().as_millisecond();
+    insert(&database, "departures", "ID, NULL, NULL, 0, 0, AT", 2400, now).await;
+    insert(&database, "departures", "ID, NULL, NULL, 0, 0, AT", 200, 0).await;
+    server.restart().await;
+    let expired = "SELECT count(*) FROM departures WHERE finished_at = 0";
+    eventually("the expired rows to go", async || (database.number(expired).await == 0).then_some(())).await;
+    assert_eq!(database.number("SELECT count(*) FROM departures").await, 2400);
 }

@@ -21,7 +21,7 @@ use uuid::Uuid;
 
 use crate::{
     services::{players::no_player, settings::Settings},
-    store::{RoomList, Store, Visibility},
+    store::{RoomList, Store, Tally, Visibility},
     support::{
         heavy_reads::{HeavyReads, Reader},
         paging::{cut_page, page_size, read_id_cursor, write_cursor, write_id_cursor},
@@ -118,9 +118,13 @@ impl History {
         {
             return Err(no_player(opponent));
         }
-        let store = self.store.clone();
-        let count = async move { Ok(store.filtered_totals(player, &query).await?) };
-        let games = self.heavy_reads.in_turn(reader, count).await?;
-        Ok(Totals { player: named_player, opponent: named_opponent, games })
+        let mut tally = Tally::new(player, query);
+        loop {
+            if let Some(games) = tally.totals() {
+                return Ok(Totals { player: named_player, opponent: named_opponent, games });
+            }
+            let store = self.store.clone();
+            tally = self.heavy_reads.in_turn(reader, async move { Ok(store.count_on(tally).await?) }).await?;
+        }
     }
 }

@@ -36,6 +36,8 @@ use crate::{
 const MOST_SUBSCRIPTIONS: u32 = 20;
 /// A new subscription gets the reminders of this many games. The others' begin with their next move.
 const MOST_REMINDED_GAMES: u32 = 200;
+/// More would delay the start. Until they have been read, every move looks for its players' subscriptions.
+const READ_AT_START: u32 = 1000;
 const AUTH_SECRET_BYTES: usize = 16;
 const POLL_EVERY: Duration = Duration::from_millis(250);
 /// Longer than a subscription can take from its timestamp to its commit.
@@ -50,7 +52,8 @@ pub(crate) struct Push {
     metrics: Metrics,
     sender: Sender,
     in_flight: Arc<InFlight>,
-    started_at: Millis,
+    /// None if the start has left the subscriptions to be read afterwards.
+    subscribed_read_at: Option<Millis>,
 }
 
 /// Takes base64 of either alphabet, padded or not.
@@ -67,7 +70,8 @@ impl Push {
         site: &Site,
     ) -> anyhow::Result<Push> {
         let started_at = store.now();
-        store.read_subscribed(0).await.context("can't read the push subscriptions")?;
+        let has_all =
+            store.read_subscribed(0, Some(READ_AT_START)).await.context("can't read the push subscriptions")?;
         let vapid = Vapid::load(&store, site.public_url()).await.context("can't read the key for pushes")?;
         Ok(Push {
             poll_store: store.for_play(),
@@ -77,27 +81,27 @@ impl Push {
             metrics,
             sender: Sender::new(vapid, PushServices(site.push_origins.clone())),
             in_flight: Arc::default(),
-            started_at,
+            subscribed_read_at: has_all.then_some(started_at),
         })
     }
 
     /// Each request to a push service runs in `requests`, which a stopping server waits for.
     pub(crate) fn spawn_tasks(self: &Arc<Self>, requests: TaskTracker, tasks: &mut BackgroundTasks) {
         tasks.spawn("push queue", self.clone().keep_sending(requests));
-        if self.store.is_shared() {
-            tasks.spawn("push subscriptions", self.clone().keep_reading_subscribed());
-        }
+        tasks.spawn("push subscriptions", self.clone().keep_reading_subscribed());
     }
 
     async fn keep_reading_subscribed(self: Arc<Self>) {
-        let mut read_at = self.started_at;
-        loop {
+        let mut read_at = self.subscribed_read_at;
+        // A lone server makes every later subscription itself.
+        while read_at.is_none() || self.store.is_shared() {
             sleep(POLL_EVERY).await;
             let now = self.store.now();
-            if self.poll_store.read_subscribed(read_at - POLL_OVERLAP).await.is_ok() {
-                read_at = now;
+            if self.poll_store.read_subscribed(read_at.map_or(0, |at| at - POLL_OVERLAP), None).await.is_ok() {
+                read_at = Some(now);
             }
         }
+        std::future::pending::<()>().await;
     }
 
     /// What a browser subscribes with.

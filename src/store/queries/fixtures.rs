@@ -70,7 +70,7 @@ pub(in crate::store) fn fixture_writes(changes: &[(&FixtureProgress, Millis)]) -
 
 /// Of the fixture `f`: it was not taken down, and has no class-only pupil whose class its opener is outside.
 pub(super) const OPENER_MAY_LIST: &str = concat!(
-    "0 = (SELECT count(*) FROM hidden_matches h WHERE h.room = f.room) AND NOT ",
+    "1 <> (SELECT count(*) FROM hidden_matches h WHERE h.room = f.room) AND NOT ",
     any_class_only!("f.player0, f.player1", " AND ", is_outsider!("f.opener"))
 );
 

@@ -1,21 +1,14 @@
 //! The index of finished matches.
 
-use std::collections::HashMap;
-
 use uuid::Uuid;
 
-use super::{
-    damage::unless_damaged,
-    history_search::{Ending, MatchQuery, Visibility},
-    match_categories::Category,
-    players::PlayerColumns,
-};
+use super::{damage::unless_damaged, history_search::MatchQuery, match_categories::Category, players::PlayerColumns};
 use crate::{
     domain::room::{Event, RoomSettings},
-    rules::{GameKind, Outcome, Reason, Seat},
-    store::db::{Row, Sql, Store, StoreError, sql},
+    rules::{Outcome, Reason, Seat},
+    store::db::{Row, Store, StoreError, sql},
     support::time::{Calendar, Millis},
-    wire::{GameTotals, MatchSummary},
+    wire::MatchSummary,
 };
 
 pub(super) const COLUMNS: &str = "SELECT m.finished_at, m.id, m.game, m.winner, m.reason, m.ply, m.imported, m.fair_start, \
@@ -24,7 +17,6 @@ pub(super) const COLUMNS: &str = "SELECT m.finished_at, m.id, m.game, m.winner, 
     (SELECT kind FROM players WHERE id = m.player0) AS kind0, \
     m.player1, (SELECT name FROM players WHERE id = m.player1) AS name1, \
     (SELECT kind FROM players WHERE id = m.player1) AS kind1 ";
-const ALL_TOTALS: &str = "SELECT game, half_points, matches FROM totals WHERE player = $1";
 const FIRST: PlayerColumns = PlayerColumns { id: "player0", name: "name0", kind: "kind0" };
 const SECOND: PlayerColumns = PlayerColumns { id: "player1", name: "name1", kind: "kind1" };
 
@@ -114,62 +106,5 @@ impl Store {
         let rows = self.fetch(sql(query).bind(key.0).bind(key.1).bind(Category::of(settings))).await?;
         let Some(row) = rows.first() else { return Ok(false) };
         Ok(row.get::<bool>("differs")? || row.get::<Option<Uuid>>("tournament")? != settings.tournament)
-    }
-
-    pub(crate) async fn totals(&self, player: Uuid) -> Result<Vec<GameTotals>, StoreError> {
-        self.totals_by(sql(ALL_TOTALS).bind(player)).await
-    }
-
-    /// Of the matches that the query picks. With dates, others count only what they may list, or they could work out when
-    /// each unlisted match ended.
-    pub(crate) async fn filtered_totals(
-        &self,
-        player: Uuid,
-        query: &MatchQuery,
-    ) -> Result<Vec<GameTotals>, StoreError> {
-        let until = Some(query.before.0).filter(|until| *until < Millis::MAX);
-        let has_dates = query.since.is_some() || until.is_some();
-        let is_by_kind = query.rated.is_some() || query.free_play.is_some() || query.tournament.is_some();
-        let is_counted_already = query.opponent.is_none() && !has_dates && !is_by_kind;
-        let Visibility { caller, only_listed } = query.visibility;
-        let select = match is_counted_already {
-            true => ALL_TOTALS,
-            false => "SELECT game, half_points, count(*) AS matches FROM participations WHERE player = $1",
-        };
-        let mut select = query.push_categories(sql(select).bind(player));
-        if let Some(tournament) = query.tournament {
-            let games = " AND (finished_at, id) IN (SELECT finished_at, id FROM matches WHERE tournament = ";
-            select = select.push_bind(games, tournament).push(")");
-        }
-        let select = select
-            .push_some(" AND opponent = ", query.opponent)
-            .push_some(" AND finished_at >= ", query.since)
-            .push_some(" AND finished_at < ", until)
-            .push_some(" AND game = ", query.game.map(GameKind::name))
-            .push(match query.ending {
-                None => " AND half_points IS NOT NULL",
-                Some(Ending::Win) => " AND half_points = 2",
-                Some(Ending::Draw) => " AND half_points = 1",
-                Some(Ending::Loss) => " AND half_points = 0",
-                Some(Ending::Aborted) => " AND FALSE",
-            });
-        let select = match has_dates && only_listed && query.tournament.is_none() && caller != Some(player) {
-            true => select.push(" AND (listed").push_some(" OR opponent = ", caller).push(")"),
-            false => select,
-        };
-        self.totals_by(select.push(if is_counted_already { "" } else { " GROUP BY game, half_points" })).await
-    }
-
-    async fn totals_by(&self, query: Sql) -> Result<Vec<GameTotals>, StoreError> {
-        let rows = self.fetch(query).await?;
-        let mut counts = HashMap::<(&str, i64), u64>::new();
-        for row in &rows {
-            counts.insert((row.get("game")?, row.get("half_points")?), row.get::<i64>("matches")? as u64);
-        }
-        let totals = GameKind::ALL.iter().map(|&game| {
-            let count = |half_points| counts.get(&(game.name(), half_points)).copied().unwrap_or(0);
-            GameTotals { game, wins: count(2), draws: count(1), losses: count(0) }
-        });
-        Ok(totals.collect())
     }
 }

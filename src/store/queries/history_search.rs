@@ -89,7 +89,8 @@ impl From<Ending> for ResultCode {
 // A database uses an index on an expression only where a query repeats it.
 const MATCH_RESULT: &str = "CASE WHEN reason = 'aborted' THEN -1 WHEN winner IS NULL THEN 1 ELSE 2 END";
 const PLAYER_RESULT: &str = "coalesce(half_points, CASE WHEN opponent IS NULL THEN -2 ELSE -1 END)";
-const NOT_TAKEN_DOWN: &str = " AND 0 = (SELECT count(*) FROM hidden_matches WHERE room = k.id)";
+/// Postgres would expect `0 =` to leave one match in 200, and would sort them all rather than stop at the limit.
+const NOT_TAKEN_DOWN: &str = " AND 1 <> (SELECT count(*) FROM hidden_matches WHERE room = k.id)";
 
 impl MatchQuery {
     /// Ends a `SELECT` of columns of `m`, the matches. They come newest first.
@@ -135,7 +136,7 @@ impl MatchQuery {
         }
     }
 
-    fn wants(&self, category: Category) -> bool {
+    pub(super) fn wants(&self, category: Category) -> bool {
         self.rated.is_none_or(|rated| rated == (category == Category::Rated))
             && self.free_play.is_none_or(|free_play| free_play == (category == Category::FreePlay))
     }

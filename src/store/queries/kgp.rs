@@ -69,7 +69,8 @@ impl Store {
                      (SELECT id FROM rooms WHERE public AND (player0 = p.id OR player1 = p.id) ORDER BY id DESC LIMIT 1) \
                      AS room, \
                      EXISTS (SELECT 1 FROM agent_connections c WHERE c.player = p.id AND expires_at > $3) AS connected \
-                     FROM (SELECT * FROM agents WHERE (SELECT banned_at FROM players WHERE id = player) IS NULL \
+                     FROM (SELECT * FROM agents \
+                           WHERE 1 <> (SELECT count(banned_at) FROM players WHERE id = player) \
                            ORDER BY games = 0, rating - 2 * deviation DESC, player LIMIT $1 OFFSET $2) AS page \
                      JOIN players p ON p.id = player ORDER BY games = 0, rating - 2 * deviation DESC, player";
         let rows = self.fetch(sql(query).bind(limit).bind(skip).bind(self.now())).await?;

@@ -78,4 +78,5 @@ pub(super) mod seating;
 mod settings;
 mod setup_links;
 mod takedowns;
+pub(super) mod totals;
 pub(super) mod tournaments;

@@ -3,7 +3,7 @@
 use super::feed::expired_feed;
 use crate::{
     domain::free_play::MEETINGS_KEPT,
-    store::db::{BatchedDelete, Store},
+    store::db::{BatchedDelete, Store, StoreError},
     support::time::{DAY, Millis},
 };
 
@@ -71,7 +71,7 @@ fn expired_rows(now: Millis) -> Vec<BatchedDelete> {
             table: "challenges",
             key: "id",
             condition: "changed_at < $1 AND status <> 'open' \
-                        AND 0 = (SELECT count(*) FROM rooms r WHERE r.id = challenges.fixture)",
+                        AND 1 <> (SELECT count(*) FROM rooms r WHERE r.id = challenges.fixture)",
             parameter: Some((now - DAY).into()),
             order: "changed_at",
         },
@@ -81,13 +81,6 @@ fn expired_rows(now: Millis) -> Vec<BatchedDelete> {
             condition: "at < $1",
             parameter: Some((now - DAY).into()),
             order: "at",
-        },
-        BatchedDelete {
-            table: "departures",
-            key: "player",
-            condition: "finished_at < $1",
-            parameter: Some((now - 30 * DAY).into()),
-            order: "player",
         },
         BatchedDelete {
             table: "chat",
@@ -103,21 +96,6 @@ fn expired_rows(now: Millis) -> Vec<BatchedDelete> {
             condition: "changed_at < $1",
             parameter: Some((now - 30 * DAY).into()),
             order: "changed_at",
-        },
-        BatchedDelete {
-            table: "push_subscriptions",
-            key: "id",
-            condition: "NOT EXISTS (SELECT 1 FROM tokens WHERE hash = token)",
-            parameter: None,
-            order: "id",
-        },
-        BatchedDelete {
-            table: "pushes",
-            key: "subscription, subject, kind",
-            condition: "NOT EXISTS (SELECT 1 FROM push_subscriptions WHERE id = subscription) \
-                        OR (kind = 'reminder' AND NOT EXISTS (SELECT 1 FROM rooms WHERE id = subject))",
-            parameter: None,
-            order: "subscription",
         },
         BatchedDelete {
             table: "sign_in_codes",
@@ -148,19 +126,47 @@ fn expired_rows(now: Millis) -> Vec<BatchedDelete> {
             order: "room",
         },
         BatchedDelete {
+            table: "reports",
+            key: "id",
+            condition: "closed_at < $1",
+            parameter: Some((now - 30 * DAY).into()),
+            order: "closed_at",
+        },
+    ]
+}
+
+/// No index finds these, so each table is read whole. Some follow from the deletion of [`expired_rows`].
+fn scattered_rows(now: Millis) -> Vec<BatchedDelete> {
+    vec![
+        BatchedDelete {
+            table: "departures",
+            key: "player",
+            condition: "finished_at < $1",
+            parameter: Some((now - 30 * DAY).into()),
+            order: "player",
+        },
+        BatchedDelete {
+            table: "push_subscriptions",
+            key: "id",
+            condition: "NOT EXISTS (SELECT 1 FROM tokens WHERE hash = token)",
+            parameter: None,
+            order: "id",
+        },
+        BatchedDelete {
+            table: "pushes",
+            key: "subscription, subject, kind",
+            condition: "NOT EXISTS (SELECT 1 FROM push_subscriptions WHERE id = subscription) \
+                        OR (kind = 'reminder' AND NOT EXISTS (SELECT 1 FROM rooms WHERE id = subject))",
+            parameter: None,
+            order: "subscription",
+        },
+        BatchedDelete {
             table: "former_pupil_names",
             key: "player",
             condition: "NOT EXISTS (SELECT 1 FROM tournament_entrants e \
                         WHERE e.player = former_pupil_names.player AND kind = 'pupil')",
             parameter: None,
             order: "player",
-        },
-        BatchedDelete {
-            table: "reports",
-            key: "id",
-            condition: "closed_at < $1",
-            parameter: Some((now - 30 * DAY).into()),
-            order: "closed_at",
         },
         BatchedDelete {
             table: "report_complaints",
@@ -195,13 +201,20 @@ fn expired_rows(now: Millis) -> Vec<BatchedDelete> {
     ]
 }
 
+fn log_failure(delete: &BatchedDelete, outcome: Result<(), StoreError>) {
+    if let Err(error) = outcome {
+        tracing::warn!(%error, "can't delete the expired rows of {}", delete.table);
+    }
+}
+
 impl Store {
     /// A table that fails is logged, and doesn't stop the others.
     pub(crate) async fn prune(&self) {
         for delete in expired_rows(self.now()) {
-            if let Err(error) = self.delete_in_batches(&delete).await {
-                tracing::warn!(%error, "can't delete the expired rows of {}", delete.table);
-            }
+            log_failure(&delete, self.delete_in_batches(&delete).await);
+        }
+        for delete in scattered_rows(self.now()) {
+            log_failure(&delete, self.delete_in_ranges(&delete).await);
         }
     }
 }

@@ -44,20 +44,24 @@ impl Store {
         rows.first().ok_or_else(|| StoreError::Unknown("an empty push_key".to_owned()))?.get("secret")
     }
 
-    /// Brings [`Store::may_be_subscribed`] up to date with the subscriptions that were sent after a time.
-    pub(crate) async fn read_subscribed(&self, since: Millis) -> Result<(), StoreError> {
+    /// Brings [`Store::may_be_subscribed`] up to date with the subscriptions that were sent after a time. If there are
+    /// more than `most`, it does nothing, and gives false.
+    pub(crate) async fn read_subscribed(&self, since: Millis, most: Option<u32>) -> Result<bool, StoreError> {
         let began = std::time::Instant::now();
-        let rows =
-            match self.fetch(sql("SELECT player FROM push_subscriptions WHERE renewed_at > $1").bind(since)).await {
-                // Otherwise every move would look in the damaged table.
-                Err(error) if error.is_damage() => {
-                    self.damage_log().report(&format!("the push subscriptions can't be read: {error}"));
-                    Vec::new()
-                }
-                rows => rows?,
-            };
-        self.subscribed().add_read(rows.iter().filter_map(|row| row.get("player").ok()), began);
-        Ok(())
+        let query = sql("SELECT player FROM push_subscriptions WHERE renewed_at > $1").bind(since);
+        let rows = match self.fetch(query.push_some(" LIMIT 1 + ", most)).await {
+            // Otherwise every move would look in the damaged table.
+            Err(error) if error.is_damage() => {
+                self.damage_log().report(&format!("the push subscriptions can't be read: {error}"));
+                Vec::new()
+            }
+            rows => rows?,
+        };
+        let has_all = most.is_none_or(|most| rows.len() <= most as usize);
+        if has_all {
+            self.subscribed().add_read(rows.iter().filter_map(|row| row.get("player").ok()), began);
+        }
+        Ok(has_all)
     }
 
     /// It reads nothing.

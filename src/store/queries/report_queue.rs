@@ -32,9 +32,9 @@ const LINES: &str = "SELECT report, at, line, circle, text, phrase, id, l.name, 
 impl ReportList {
     /// Appends the conditions on `reports r`.
     fn filter(self, query: Sql) -> Sql {
-        let about_no_staff = " AND 0 = (SELECT count(*) FROM report_players p LEFT JOIN accounts a ON a.player = p.player \
-                              JOIN roles ON roles.player = coalesce(a.owner, p.player) \
-                              WHERE p.report = r.id AND role <> 'organiser')";
+        let about_no_staff = " AND r.id NOT IN (WITH staff AS (SELECT player FROM roles WHERE role <> 'organiser') \
+                              SELECT report FROM report_players WHERE player IN (SELECT player FROM staff \
+                              UNION SELECT player FROM accounts WHERE owner IN (SELECT player FROM staff)))";
         let query =
             query.push(if self.is_closed { " WHERE closed_at IS NOT NULL" } else { " WHERE closed_at IS NULL" });
         query.push(if self.has_staff { "" } else { about_no_staff })

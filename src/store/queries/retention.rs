@@ -56,11 +56,12 @@ fn page_of_games(condition: &'static str, before: Millis, after: (Millis, Uuid))
     query.bind(before).bind(after.0).bind(after.1).bind(ROWS_AT_ONCE)
 }
 
-/// Players are paged by their ids alone.
+/// Players are paged by their ids alone. With the limit outside, Postgres would plan for every player, and read all of
+/// `participations` for each page.
 fn page_of_players(before: Millis, after: Uuid) -> Sql {
     let query = sql("SELECT CAST(0 AS BIGINT) AS at, p.id, CASE WHEN ").push(IS_IDLE_GUEST).bind(before);
-    let query = query.push_bind(" THEN TRUE ELSE FALSE END AS is_expired FROM players p WHERE p.id > ", after);
-    query.push_bind(" ORDER BY p.id LIMIT ", ROWS_AT_ONCE)
+    let query = query.push(" THEN TRUE ELSE FALSE END AS is_expired FROM (SELECT * FROM players");
+    query.push_bind(" WHERE id > ", after).push_bind(" ORDER BY id LIMIT ", ROWS_AT_ONCE).push(") AS p ORDER BY p.id")
 }
 
 impl Store {

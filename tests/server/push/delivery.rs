@@ -9,7 +9,31 @@ use super::{
 };
 use crate::support::{Database, Server, eventually};
 
-on_both_databases!(a_push_survives_a_crash_just_after_the_move, each_answer_of_a_push_service_is_obeyed);
+on_both_databases!(
+    a_push_survives_a_crash_just_after_the_move,
+    each_answer_of_a_push_service_is_obeyed,
+    subscriptions_too_many_to_read_at_the_start_all_count,
+);
+
+async fn subscriptions_too_many_to_read_at_the_start_all_count(database: Database) {
+    let service = PushService::start().await;
+    let mut server = Server::start_with(&database, &["--push-origins", &service.origin]).await;
+    let [ana, bo, cy] = [server.guest("Ana").await, server.guest("Bo").await, server.guest("Cy").await];
+    let room = begun_game(&server, [&ana, &bo], Value::Null).await;
+    service.device_of(&cy, &server).await;
+    let older = "SELECT NEW_ID, player, token, endpoint || n, service, public_key, auth_secret, language, 1 \
+                 FROM numbers CROSS JOIN push_subscriptions";
+    database.insert_many("push_subscriptions", 1200, older).await;
+    let phone = service.device_of(&bo, &server).await;
+    // Older than the overlap of the polls.
+    database.execute("UPDATE push_subscriptions SET renewed_at = 2 WHERE renewed_at > 1").await;
+    server.restart().await;
+    visit(&server, &room, &ana, "1").await;
+    phone.expect("turn", "Your turn").await;
+    // By now they have been read.
+    visit(&server, &room, &ana, json!({"type": "offer", "kind": "takeback"})).await;
+    phone.expect("takeback_offer", "Ana asks for a takeback").await;
+}
 
 async fn a_push_survives_a_crash_just_after_the_move(database: Database) {
     let service = PushService::start().await;

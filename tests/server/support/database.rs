@@ -73,6 +73,14 @@ impl Database {
         connection.close().await.unwrap();
     }
 
+    /// `select` may read `numbers`, whose `n` counts from 1 to `count`. `NEW_ID` in it is a random id.
+    pub async fn insert_many(&self, table: &str, count: i64, select: &str) {
+        let select = select.replace("NEW_ID", if self.is_postgres() { "gen_random_uuid()" } else { "randomblob(16)" });
+        let numbers =
+            format!("WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < {count})");
+        self.execute(&format!("{numbers} INSERT INTO {table} {select}")).await;
+    }
+
     /// The answer to a query for one whole number.
     pub async fn number(&self, query: &str) -> i64 {
         if self.is_postgres() {
