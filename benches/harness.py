@@ -1,6 +1,7 @@
 """Servers, scratch databases and load for the benchmark scripts. Linux only, and all on loopback."""
 
 import json
+import os
 import subprocess
 import tempfile
 import uuid
@@ -46,8 +47,19 @@ def memory_mib(pid: int, field: str = "VmRSS") -> float:
     return int(Path(f"/proc/{pid}/status").read_text().split(f"{field}:")[1].split()[0]) / 1024
 
 
+def cpu_seconds(pid: int) -> float:
+    user, system = Path(f"/proc/{pid}/stat").read_text().rsplit(")", 1)[1].split()[11:13]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+
+def trusting(root: Path | None) -> list[str]:
+    """Goes before a command."""
+    return ["env", f"SSL_CERT_FILE={root}"] if root else []
+
+
 class Server:
-    """It keeps its address across restarts. `core` pins it to one, and `files` limits its open files."""
+    """It keeps its address across restarts. `core` pins it to one, `files` limits its open files, and `trusts` is a
+    root certificate."""
 
     def __init__(
         self,
@@ -56,11 +68,13 @@ class Server:
         flags: Sequence[str] = ("--no-rate-limits",),
         core: int | None = None,
         files: int | None = None,
+        port: int = 0,
+        trusts: Path | None = None,
     ) -> None:
         pin = [] if core is None else ["taskset", "-c", str(core)]
         limit = [] if files is None else ["prlimit", f"--nofile={files}"]
-        self.command = [*pin, *limit, program, "--database", database, "--log", "error", *flags]
-        self.program, self.database, self.address = program, database, "127.0.0.1:0"
+        self.command = [*trusting(trusts), *pin, *limit, program, "--database", database, "--log", "error", *flags]
+        self.program, self.database, self.address = program, database, f"127.0.0.1:{port}"
         self.start()
 
     def start(self) -> None:
@@ -87,9 +101,12 @@ class Server:
 class Load:
     """`melonpit bench`, from the moment that everyone has arrived."""
 
-    def __init__(self, program: str, addresses: Sequence[str], options: str, core: int | None = None) -> None:
+    def __init__(
+        self, program: str, addresses: Sequence[str], options: str, core: int | None = None, trusts: Path | None = None
+    ) -> None:
         pin = [] if core is None else ["taskset", "-c", str(core)]
-        command = [*pin, program, "bench", "--json", *options.split(), *(f"--server={one}" for one in addresses)]
+        servers = [f"--server={one}" for one in addresses]
+        command = [*trusting(trusts), *pin, program, "bench", "--json", *options.split(), *servers]
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
         arrival = self.progress()
         assert "Measuring" in arrival, arrival

@@ -1,6 +1,6 @@
 """One server under load: a scenario's figures, on SQLite or on Postgres.
 
-usage: python3 benches/load.py target/release/melonpit SCENARIO [--postgres ADMIN_URL] [--games 9000] [--minutes 20]
+usage: python3 benches/load.py target/release/melonpit SCENARIO [--postgres ADMIN_URL] [--games N] [--minutes N]
 """
 
 import argparse
@@ -9,8 +9,11 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
+from browser_load import browsers, most_browsers
 from harness import Load, Server, latency, memory_mib, psql, running, scratch_database
 
+SOAK_GAMES = 9000
+SOAK_MINUTES = 20
 CURVE_GAMES = 2000
 CURVE_MOVES_PER_S = [500, 1000, 2000, 4000, 6000, 8000, 10_000, 12_000]
 # As many as the limits on one address leave room for.
@@ -29,7 +32,8 @@ def curve(args: argparse.Namespace, database: str) -> None:
 def soak(args: argparse.Namespace, database: str) -> None:
     """Timed games with a move every 2 s, and each minute the latency, the memory and the write-ahead log."""
     with Server(args.program, database) as server:
-        options = f"--games {args.games} --clock 10+5 --duration {args.minutes}m --report-every 1m"
+        games, minutes = args.games or SOAK_GAMES, args.minutes or SOAK_MINUTES
+        options = f"--games {games} --clock 10+5 --duration {minutes}m --report-every 1m"
         load = Load(args.program, [server.address], options)
         while line := load.progress():
             if args.postgres:
@@ -44,7 +48,7 @@ def soak(args: argparse.Namespace, database: str) -> None:
 def crash(args: argparse.Namespace, database: str) -> None:
     """How long until every player is back after a SIGKILL and a restart."""
     with Server(args.program, database) as server:
-        load = Load(args.program, [server.address], f"--games {args.games} --clock 10+5 --duration 25s")
+        load = Load(args.program, [server.address], f"--games {args.games or SOAK_GAMES} --clock 10+5 --duration 25s")
         time.sleep(5)
         server.kill()
         server.start()
@@ -91,13 +95,15 @@ def overload(args: argparse.Namespace, database: str) -> None:
 
 
 def main() -> None:
-    scenarios = {scenario.__name__: scenario for scenario in (curve, soak, crash, crowd, overload)}
+    scenarios = {
+        scenario.__name__: scenario for scenario in (curve, soak, crash, crowd, overload, browsers, most_browsers)
+    }
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("program")
     parser.add_argument("scenario", choices=scenarios)
     parser.add_argument("--postgres")
-    parser.add_argument("--games", type=int, default=9000)
-    parser.add_argument("--minutes", type=int, default=20)
+    parser.add_argument("--games", type=int)
+    parser.add_argument("--minutes", type=int)
     args = parser.parse_args()
     with scratch_database(args.postgres) as database:
         scenarios[args.scenario](args, database)
