@@ -6,6 +6,7 @@ use std::{
         Arc,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
+    time::Duration,
 };
 
 use futures_util::StreamExt;
@@ -27,6 +28,7 @@ use crate::{
 const MOST_UNREAD: usize = 1024;
 const TOPIC: &str = "challenges";
 const PLAYERS_PER_QUERY: usize = 500;
+const REMOTE_POLL_EVERY: Duration = Duration::from_secs(1);
 const RESEND_ALL_EVERY: u64 = 5;
 
 const OFFER_KINDS: [OfferKind; 3] = [OfferKind::Draw, OfferKind::Takeback, OfferKind::Rematch];
@@ -230,34 +232,44 @@ impl StreamRegistry {
     }
 
     /// A game that is played through other nodes need not be in this one's memory, so no observer hears of it.
+    ///
+    /// The queries are spread over each poll, and each one's answer is passed on at once. Thousands of streams that woke
+    /// together would hold up moves, and a head that a move has overtaken makes its stream read the room.
     async fn keep_following_remote_games(self, store: Store) {
         let mut told = HashMap::new();
+        let mut pause = REMOTE_POLL_EVERY;
         for poll in 0_u64.. {
             // A game that began here and ended elsewhere between two polls has left the heads as they were.
             if poll % RESEND_ALL_EVERY == 0 {
                 told.clear();
             }
-            tokio::time::sleep(2 * POLL_EVERY).await;
-            let Ok(heads) = self.heads(&store).await else { continue };
-            for (player, heads) in heads.iter().filter(|(player, heads)| told.get(*player) != Some(*heads)) {
-                self.send(*player, Update::Heads(heads.clone()));
-            }
-            told = heads;
-        }
-    }
-
-    async fn heads(&self, store: &Store) -> Result<HashMap<Uuid, Heads>, StoreError> {
-        let players = Vec::from_iter(self.0.by_player.read().keys().copied());
-        let mut all = HashMap::new();
-        for players in players.chunks(PLAYERS_PER_QUERY) {
-            let mut heads: HashMap<Uuid, Heads> = players.iter().map(|player| (*player, Vec::new())).collect();
-            for head in store.room_heads(players).await? {
-                for player in head.players.into_iter().flatten() {
-                    heads.entry(player).and_modify(|heads| heads.push(head));
+            tokio::time::sleep(pause).await;
+            let mut listeners = Vec::from_iter(self.0.by_player.read().keys().copied());
+            // Each player keeps their place from poll to poll.
+            listeners.sort_unstable();
+            pause = REMOTE_POLL_EVERY / listeners.len().div_ceil(PLAYERS_PER_QUERY).max(1) as u32;
+            for (query, players) in listeners.chunks(PLAYERS_PER_QUERY).enumerate() {
+                if query > 0 {
+                    tokio::time::sleep(pause).await;
+                }
+                let Ok(all_heads) = heads_of(&store, players).await else { continue };
+                for (player, heads) in all_heads {
+                    if told.get(&player) != Some(&heads) {
+                        self.send(player, Update::Heads(heads.clone()));
+                        told.insert(player, heads);
+                    }
                 }
             }
-            all.extend(heads);
         }
-        Ok(all)
     }
+}
+
+async fn heads_of(store: &Store, players: &[Uuid]) -> Result<HashMap<Uuid, Heads>, StoreError> {
+    let mut heads: HashMap<Uuid, Heads> = players.iter().map(|player| (*player, Vec::new())).collect();
+    for head in store.room_heads(players).await? {
+        for player in head.players.into_iter().flatten() {
+            heads.entry(player).and_modify(|heads| heads.push(head));
+        }
+    }
+    Ok(heads)
 }
