@@ -86,7 +86,7 @@ READS = [
     Read("/about", "stranger", None),
     Read("/games", "stranger", "games"),
     Read("/site", ANYONE, None),
-    Read("/moderation", "stranger", None),
+    Read("/moderation", "stranger", "has_moderators"),
     Read("/me", MEMBERS, "name"),
     Read("/me/blocks", "account", "blocks"),
     Read("/me/bots", "account", "bots"),

@@ -20,6 +20,10 @@ fn seek(row: &Row) -> Result<AgentSeek, StoreError> {
     })
 }
 
+/// With a plain `JOIN`, SQLite would read every room.
+pub(super) const IN_FREE_GAMES: &str = "SELECT p.id FROM agent_games g CROSS JOIN rooms r CROSS JOIN players p \
+    WHERE r.id = g.room AND p.id IN (r.player0, r.player1) AND p.kind = 'agent'";
+
 impl Store {
     /// It stores the connection again, in case the database has lost it.
     pub(crate) async fn post_agent_seek(&self, connection: AgentConnection, seek: AgentSeek) -> Result<(), StoreError> {
@@ -59,9 +63,7 @@ impl Store {
 
     /// The agents that have a game of free play now.
     pub(crate) async fn agents_in_free_games(&self) -> Result<Vec<Uuid>, StoreError> {
-        let query = "SELECT p.id FROM agent_games g JOIN rooms r ON r.id = g.room \
-                     JOIN players p ON p.id IN (r.player0, r.player1) WHERE p.kind = 'agent'";
-        self.fetch(sql(query)).await?.iter().map(|row| row.get("id")).collect()
+        self.fetch(sql(IN_FREE_GAMES)).await?.iter().map(|row| row.get("id")).collect()
     }
 
     pub(crate) async fn agent_meetings_since(&self, since: Millis) -> Result<Meetings, StoreError> {

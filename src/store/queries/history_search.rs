@@ -289,13 +289,14 @@ impl Scan {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::store::db::{Role, Store, sql};
+    use crate::store::{
+        db::sql,
+        queries::plans::{EXPLAIN, Planner},
+    };
 
     #[tokio::test]
     async fn sqlite_scans_the_index_that_holds_only_what_is_asked_for() {
-        let folder = tempfile::tempdir().unwrap();
-        let url = format!("sqlite://{}", folder.path().join("plans.db").display());
-        let store = Store::open(&url, Role::Server).await.unwrap();
+        let planner = Planner::new().await;
         let someone = Some(Uuid::max());
         let visibility = Visibility { caller: None, only_listed: true };
         let everything = Visibility { only_listed: false, ..visibility };
@@ -334,8 +335,7 @@ mod tests {
             (MatchQuery { player: someone, game: sungka, ending: draw, ..all }, by_player),
             (MatchQuery { player: someone, opponent: someone, ..all }, "participations_by_opponent"),
         ] {
-            let plan = store.fetch(query.sql(sql("EXPLAIN QUERY PLAN SELECT m.ply "), 50, true)).await.unwrap();
-            let plan = Vec::from_iter(plan.iter().map(|step| step.get::<&str>("detail").unwrap())).join("\n");
+            let plan = planner.plan(query.sql(sql(EXPLAIN).push("SELECT m.ply "), 50, true)).await;
             assert!(
                 plan.contains(index)
                     && !plan.contains("SCAN m")

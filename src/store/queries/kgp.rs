@@ -14,6 +14,16 @@ use crate::{
     wire::{Agent, Player},
 };
 
+/// The order is that of `agents_by_rank`. Postgres would expect `IS NULL` to leave few agents, and would sort them all.
+pub(super) const LADDER: &str = "SELECT p.id, name, authors, description, rating, deviation, games, \
+    (SELECT id FROM rooms WHERE public AND (player0 = p.id OR player1 = p.id) ORDER BY id DESC LIMIT 1) \
+    AS room, \
+    EXISTS (SELECT 1 FROM agent_connections c WHERE c.player = p.id AND expires_at > $3) AS connected \
+    FROM (SELECT * FROM agents \
+          WHERE 1 <> (SELECT count(banned_at) FROM players WHERE id = player) \
+          ORDER BY games = 0, rating - 2 * deviation DESC, player LIMIT $1 OFFSET $2) AS page \
+    JOIN players p ON p.id = player ORDER BY games = 0, rating - 2 * deviation DESC, player";
+
 impl Store {
     /// The agent with this token, created if the token is new. Its name and details are set to those given.
     pub(crate) async fn agent_with_token(
@@ -65,15 +75,7 @@ impl Store {
 
     /// Best first, by the lower bound of each rating: two deviations below it. Those with no games come last.
     pub(crate) async fn ladder(&self, skip: u32, limit: u32) -> Result<Vec<Agent>, StoreError> {
-        let query = "SELECT p.id, name, authors, description, rating, deviation, games, \
-                     (SELECT id FROM rooms WHERE public AND (player0 = p.id OR player1 = p.id) ORDER BY id DESC LIMIT 1) \
-                     AS room, \
-                     EXISTS (SELECT 1 FROM agent_connections c WHERE c.player = p.id AND expires_at > $3) AS connected \
-                     FROM (SELECT * FROM agents \
-                           WHERE 1 <> (SELECT count(banned_at) FROM players WHERE id = player) \
-                           ORDER BY games = 0, rating - 2 * deviation DESC, player LIMIT $1 OFFSET $2) AS page \
-                     JOIN players p ON p.id = player ORDER BY games = 0, rating - 2 * deviation DESC, player";
-        let rows = self.fetch(sql(query).bind(limit).bind(skip).bind(self.now())).await?;
+        let rows = self.fetch(sql(LADDER).bind(limit).bind(skip).bind(self.now())).await?;
         let agent = |(row, place): (&Row, u32)| {
             Ok(Agent {
                 rank: skip.saturating_add(place),

@@ -49,6 +49,8 @@ mod names;
 mod opponents;
 pub(super) mod overview;
 mod past_opponents;
+#[cfg(test)]
+mod plans;
 mod player_locks;
 pub(super) mod players;
 mod practice_merge;

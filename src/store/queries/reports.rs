@@ -37,11 +37,13 @@ pub(crate) struct OwnComplaint {
     created_at: Timestamp,
 }
 
+/// With a plain `JOIN`, SQLite would read every player.
+pub(super) const ANY_MODERATOR: &str = "SELECT 1 FROM roles CROSS JOIN players \
+    WHERE id = player AND role IN ('moderator', 'administrator') AND banned_at IS NULL LIMIT 1";
+
 impl Store {
     pub(crate) async fn has_moderators(&self) -> Result<bool, StoreError> {
-        let query = "SELECT 1 FROM roles JOIN players ON id = player \
-                     WHERE role IN ('moderator', 'administrator') AND banned_at IS NULL LIMIT 1";
-        Ok(!self.fetch(sql(query)).await?.is_empty())
+        Ok(!self.fetch(sql(ANY_MODERATOR)).await?.is_empty())
     }
 
     pub(crate) async fn complaints_by(&self, reporter: Uuid) -> Result<Vec<OwnComplaint>, StoreError> {

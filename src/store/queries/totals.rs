@@ -203,13 +203,11 @@ impl Store {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::store::db::Role;
+    use crate::store::queries::plans::{EXPLAIN, Planner};
 
     #[tokio::test]
     async fn sqlite_counts_only_the_range_of_an_index_that_is_asked_for() {
-        let folder = tempfile::tempdir().unwrap();
-        let url = format!("sqlite://{}", folder.path().join("plans.db").display());
-        let store = Store::open(&url, Role::Server).await.unwrap();
+        let planner = Planner::new().await;
         let someone = Some(Uuid::max());
         let all = MatchQuery {
             visibility: Visibility { caller: None, only_listed: true },
@@ -234,9 +232,7 @@ mod tests {
         ] {
             let tally = Tally::new(Uuid::max(), query);
             let (Step::Add(stretch) | Step::TakeAway(stretch)) = tally.steps[0] else { panic!("nothing is counted") };
-            let explain = tally.push_count(sql("EXPLAIN QUERY PLAN "), stretch, tally.start_of_period(), true);
-            let plan = store.fetch(explain).await.unwrap();
-            let plan = Vec::from_iter(plan.iter().map(|step| step.get::<&str>("detail").unwrap())).join("\n");
+            let plan = planner.plan(tally.push_count(sql(EXPLAIN), stretch, tally.start_of_period(), true)).await;
             assert!(plan.contains(index), "{plan}");
         }
     }
