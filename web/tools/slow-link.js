@@ -1,4 +1,5 @@
-// A slow link in front of a server on this machine. Chromium's own emulation charges nothing for opening a connection.
+// A slow link in front of a server on this machine. Chromium's own emulation adds no round trip to opening a connection,
+// to a WebSocket's frames or to a service worker's fetches.
 import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
