@@ -226,6 +226,8 @@ async fn the_teacher_can_choose_the_columns_the_encoding_and_the_sheet() {
     assert_eq!(list(&chosen("columns=1;2", &pairs).await["names"]).len(), 8);
     let refused = send(&server, "columns=3", &pairs).await;
     refused.assert_refused(400, "bad_request", "columns must be one to three numbers from 1 to 2, not \"3\"");
+    let repeated = send(&server, "columns=1,2;2", &pairs).await;
+    repeated.assert_refused(400, "bad_request", "columns has 2 in more than one block");
 
     let table = written("First\tLast\r\n", "FIRST\tLAST\r\n");
     for saved in [table.clone(), format!("\u{feff}{table}")] {

@@ -134,9 +134,18 @@ fn chosen_blocks(chosen: &str, width: usize) -> Result<Vec<Vec<usize>>, Problem>
         block.split(',').map(column).collect::<Option<Vec<_>>>().filter(|block| block.len() <= MOST_PARTS)
     };
     let blocks: Option<Vec<_>> = chosen.split(';').map(block).collect();
-    blocks.filter(|blocks| blocks.len() <= width).ok_or_else(|| {
+    let blocks = blocks.ok_or_else(|| {
         Code::BadRequest.because(format!("columns must be one to three numbers from 1 to {width}, not {chosen:?}"))
-    })
+    })?;
+    // Each block reads its columns afresh, so repeats would multiply the work.
+    let mut taken = HashSet::<usize>::new();
+    for block in &blocks {
+        if let Some(column) = block.iter().find(|&column| taken.contains(column)) {
+            return Err(Code::BadRequest.because(format!("columns has {} in more than one block", column + 1)));
+        }
+        taken.extend(block);
+    }
+    Ok(blocks)
 }
 
 /// The rows that give no name, and why.
