@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| melonpit_fuzz::positions(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| melonpit_fuzz::checks::positions(bytes));
