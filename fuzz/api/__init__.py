@@ -1,0 +1,1 @@
+"""Fuzzes the REST API with schemathesis, on a scratch server that holds real things."""
