@@ -8,6 +8,7 @@ NEVER_SUCCEED = {
     "GET /matches/{id}/embed/ws": "a WebSocket",
     "GET /rooms/{id}/ws": "a WebSocket",
     "GET /tournaments/{id}/ws": "a WebSocket",
+    "GET /ws": "a WebSocket",
     "POST /administrators": "its link works once, and has made the run's administrator",
 }
 
