@@ -6,6 +6,7 @@ pip install schemathesis && cargo build && python3 -m fuzz.api [--max-examples 1
 import json
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -44,8 +45,9 @@ def main(arguments: list[str]) -> bool:
 
         tally = Tally(description)
         hooks = Hooks(Site(server), tally)
-        for name in ("before_add_examples", "before_call", "after_call"):
-            schemathesis.hook(name)(getattr(hooks, name))
+        for name in ("before_add_examples", "before_call", "filter_failure", "after_call"):
+            # Schemathesis sets an attribute on a hook, which a bound method refuses.
+            schemathesis.hook(name)(partial(getattr(hooks, name)))
         has_passed = run_schemathesis(file, server.api_url, arguments)
 
         is_filtered = any(argument.startswith(("--include", "--exclude")) for argument in arguments)

@@ -13,11 +13,25 @@ from .things import Site, Things
 USUAL_PATH = {"game": "kalah", "ply": 0}
 SHARE_OF_MIXED_REQUESTS = 0.7
 LONGEST_FEED_WAIT_S = 25
+DAY_S = 86_400
 
 
 def is_generated_valid(case: Any, location: str) -> bool:
     parts = case.meta.components if case.meta else {}
     return not any(part.value == location and info.mode.is_negative for part, info in parts.items())
+
+
+def is_lenient(case: Any, failure: Any) -> bool:
+    """Whether the server means to accept this body, though its schema doesn't."""
+    # No body is the same as `{}`.
+    if not isinstance(case.body, dict):
+        return "Missing request body" in failure.message
+    clock = case.body.get("clock")
+    # In a clock, null is the same as a field that is left out.
+    has_null_in_clock = isinstance(clock, dict) and None in clock.values()
+    # Only a socket reads a command's `id`.
+    has_odd_id = case.path.endswith("/commands") and type(case.body.get("id", 0)) not in (int, str)
+    return has_null_in_clock or has_odd_id
 
 
 class Hooks:
@@ -38,7 +52,7 @@ class Hooks:
     def before_add_examples(self, context: Any, examples: list[Any]) -> None:
         case = context.operation.Case()
         self.sample_cases.add(case.id)
-        examples.insert(0, case)
+        examples.append(case)
 
     def before_call(self, context: Any, case: Any, kwargs: dict[str, Any]) -> None:
         operation = case.operation.label
@@ -66,11 +80,14 @@ class Hooks:
 
     def _mix(self, case: Any, sample: Sample, things: Things, lot: Random) -> None:
         """A part that was made invalid on purpose stays so."""
-        is_valid = {location: is_generated_valid(case, location) for location in ("path", "query", "body")}
+        is_valid = {location: is_generated_valid(case, location) for location in ("path", "header", "query", "body")}
         is_mixed = lot.random() < SHARE_OF_MIXED_REQUESTS
         if is_valid["path"] and lot.random() < SHARE_OF_REAL_IDS:
             real = {name: lot.choice(choices(things, thing)) for name, thing in sample.path.items()}
             case.path_parameters = case.path_parameters | real
+        if is_valid["header"] and "Idempotency-Key" in case.headers and lot.random() < SHARE_OF_REAL_IDS:
+            # Few enough that some come again.
+            case.headers["Idempotency-Key"] = str(lot.randrange(1000))
         if is_valid["query"]:
             query = with_real_ids(case.query, things, lot)
             cursor = self.cursors.get(case.operation.label)
@@ -90,10 +107,18 @@ class Hooks:
         # The server would post to a browser's real push service, so every endpoint is put under ours.
         if isinstance(case.body, dict) and isinstance(case.body.get("endpoint"), str):
             case.body = case.body | {"endpoint": f"{self.site.server.push_origin}/{case.body['endpoint']}"}
+        # A short time to keep would delete other operations' guests and games.
+        if case.path == "/admin/settings" and isinstance(case.body, dict):
+            short = [name for name, value in case.body.items() if type(value) is int and 0 < value < DAY_S]
+            case.body = case.body | {name: DAY_S for name in short if name.startswith("keep_")}
         # Nothing ends a long poll here.
         waits = [str(seconds) for seconds in range(1, LONGEST_FEED_WAIT_S + 1)]
         if case.path == "/matches/feed" and str(case.query.get("wait_s") or 1) in waits:
             case.query = case.query | {"wait_s": 0}
+
+    def filter_failure(self, context: Any, failure: Any, case: Any, response: Any) -> bool:
+        """Whether it counts."""
+        return not (failure.message.startswith("Invalid data should have been rejected") and is_lenient(case, failure))
 
     def after_call(self, context: Any, case: Any, response: Any) -> None:
         operation = case.operation.label

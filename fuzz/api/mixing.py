@@ -42,9 +42,9 @@ def spliced(real: AnyStr, generated: AnyStr, lot: Random) -> AnyStr:
 
 
 def mixed(real: dict[str, Any], generated: dict[str, Any], lot: Random) -> dict[str, Any]:
-    """The real fields, with one or two generated ones added, put in their place or spliced into them."""
+    """The real fields, with up to two generated ones added, put in their place or spliced into them."""
     fields = dict(real)
-    for name in lot.sample(sorted(generated), min(len(generated), lot.randint(1, 2))):
+    for name in lot.sample(sorted(generated), min(len(generated), lot.randint(0, 2))):
         old, new = real.get(name), generated[name]
         are_texts = isinstance(old, str) and isinstance(new, str)
         fields[name] = spliced(str(old), new, lot) if are_texts and lot.random() < 0.5 else new
