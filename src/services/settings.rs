@@ -18,6 +18,7 @@ use crate::{
 
 const LONGEST_CONTACT: usize = 200;
 const LONGEST_RULES: usize = 20_000;
+const MOST_DAYS_KEPT: u32 = 3650;
 
 type Fields = Map<String, Value>;
 
@@ -65,8 +66,10 @@ fn checked(mut settings: SiteSettings) -> Result<SiteSettings, Problem> {
     check_length("name", &settings.name, LONGEST_NAME)?;
     check_length("contact", &settings.contact, LONGEST_CONTACT)?;
     check_length("rules", &settings.rules, LONGEST_RULES)?;
-    if [settings.keep_idle_guests_s, settings.keep_aborted_games_s, settings.keep_agent_games_s].contains(&Some(0)) {
-        return Err(Code::BadRequest.because("a time to keep is at least 1 s; null keeps for ever"));
+    let times_to_keep = [settings.keep_idle_guests_s, settings.keep_aborted_games_s, settings.keep_agent_games_s];
+    if times_to_keep.into_iter().flatten().any(|seconds| !(1..=MOST_DAYS_KEPT * 86_400).contains(&seconds)) {
+        let detail = format!("a time to keep is from 1 s to {MOST_DAYS_KEPT} days; null keeps for ever");
+        return Err(Code::BadRequest.because(detail));
     }
     Ok(settings)
 }

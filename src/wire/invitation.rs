@@ -16,7 +16,7 @@ pub(crate) struct NewInvitation {
     #[schema(minimum = 1, maximum = 31_622_400)]
     pub expires_in_s: Option<u32>,
     /// How many may join by it. Any number if left out.
-    #[schema(minimum = 1)]
+    #[schema(minimum = 1, maximum = 1_000_000)]
     pub most_uses: Option<u32>,
 }
 

@@ -31,13 +31,13 @@ pub(crate) struct SiteSettings {
     /// Whether lists hold every finished match, not only public and rated ones.
     pub lists_all_matches: bool,
     /// How long a guest who never played is kept. Null is for ever.
-    #[schema(minimum = 1)]
+    #[schema(minimum = 1, maximum = 315_360_000)]
     pub keep_idle_guests_s: Option<u32>,
     /// How long an aborted game is kept. Null is for ever.
-    #[schema(minimum = 1)]
+    #[schema(minimum = 1, maximum = 315_360_000)]
     pub keep_aborted_games_s: Option<u32>,
     /// How long an agent's game of free play is kept. Null is for ever.
-    #[schema(minimum = 1)]
+    #[schema(minimum = 1, maximum = 315_360_000)]
     pub keep_agent_games_s: Option<u32>,
 }
 

@@ -20,6 +20,7 @@ use crate::{
 const LONGEST_NOTE: usize = 200;
 const USUAL_LIFE: Millis = 7 * DAY;
 const LONGEST_LIFE: Millis = 366 * DAY;
+const MOST_USES: u32 = 1_000_000;
 
 pub(super) fn status_of(invitation: &InvitationRecord, now: Millis) -> InvitationStatus {
     if invitation.is_revoked {
@@ -47,8 +48,10 @@ fn checked(asked: &NewInvitation, now: Millis) -> Result<InvitationRecord, Probl
     if !(SECOND..=LONGEST_LIFE).contains(&life) {
         return Err(Code::BadRequest.because(format!("expires_in_s must be from 1 s to {} days", LONGEST_LIFE / DAY)));
     }
-    if asked.most_uses == Some(0) {
-        return Err(Code::BadRequest.because("most_uses is at least 1; leave it out for any number"));
+    if asked.most_uses.is_some_and(|uses| !(1..=MOST_USES).contains(&uses)) {
+        return Err(
+            Code::BadRequest.because(format!("most_uses is from 1 to {MOST_USES}; leave it out for any number"))
+        );
     }
     Ok(InvitationRecord {
         id: Uuid::new_v4(),

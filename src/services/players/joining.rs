@@ -46,6 +46,9 @@ impl Players {
     }
 
     pub(crate) async fn join_as_guest(&self, new: &NewGuest, device: Option<&str>) -> Result<Session, Problem> {
+        if new.retry_key.as_ref().is_some_and(|key| key.trim().chars().count() < SHORTEST_RETRY_KEY) {
+            return Err(Code::BadRequest.because(format!("retry_key has at least {SHORTEST_RETRY_KEY} characters")));
+        }
         match &new.invitation {
             Some(secret) => self.add_invited_guest(new, secret, device).await,
             None if self.settings.current().members_only => Err(needs_invitation()),
@@ -54,9 +57,6 @@ impl Players {
     }
 
     async fn add_invited_guest(&self, new: &NewGuest, secret: &str, device: Option<&str>) -> Result<Session, Problem> {
-        if new.retry_key.as_ref().is_some_and(|key| key.trim().chars().count() < SHORTEST_RETRY_KEY) {
-            return Err(Code::BadRequest.because(format!("retry_key has at least {SHORTEST_RETRY_KEY} characters")));
-        }
         let retry_key = new.retry_key.as_deref().map(token_hash);
         let id = self.invitation_by_secret(secret).await?.id;
         let guest = Player::guest(Uuid::new_v4(), self.guest_name(new.name.as_deref()).await?);

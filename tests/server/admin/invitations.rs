@@ -85,6 +85,7 @@ async fn an_invitation_ends_in_three_ways(database: Database) {
     // The answer is lost, and the same call finds the same guest.
     let attempt = |key: &str| server.post("/guests", json!({"invitation": single["secret"], "retry_key": key}));
     attempt("short").await.assert_refused(400, "bad_request", "retry_key");
+    server.post("/guests", json!({"retry_key": "short"})).await.assert_refused(400, "bad_request", "retry_key");
     let [lost, again] = [attempt("a key that is long").await.ok(), attempt("a key that is long").await.ok()];
     assert_eq!(server.get("/me").by(&Guest::from_session(&again)).await.ok()["id"], lost["player"]["id"]);
     attempt("somebody else's key").await.assert_refused(403, "forbidden", "used up");
@@ -110,7 +111,12 @@ async fn an_invitation_ends_in_three_ways(database: Database) {
     assert_eq!([logged("make_invitation").await, logged("revoke_invitation").await], [3, 1]);
     let stored = database.dump().await + &server.log();
     assert!(stored.contains("Leaked") && !stored.contains(&text(&leaked["secret"])));
-    for bad in [json!({"most_uses": 0}), json!({"expires_in_s": 0}), json!({"note": "x".repeat(201)})] {
+    for bad in [
+        json!({"most_uses": 0}),
+        json!({"most_uses": 1_000_001}),
+        json!({"expires_in_s": 0}),
+        json!({"note": "x".repeat(201)}),
+    ] {
         assert_eq!(server.post("/admin/invitations", bad).by(&host).await.status, 400);
     }
 }

@@ -31,6 +31,8 @@ async fn a_switch_holds_at_once_and_after_a_restart(database: Database) {
     {
         assert_eq!(server.change_settings(&host, bad).await.status, 400);
     }
+    let too_long = server.change_settings(&host, json!({"keep_aborted_games_s": 315_360_001})).await;
+    too_long.assert_refused(400, "bad_request", "from 1 s to 3650 days");
     server.restart().await;
     assert_eq!(server.get("/site").await.ok()["name"], "西瓜 club");
     assert_eq!(register(&server).await, 403);
