@@ -6,7 +6,7 @@ test('rated Kalah gets a fair start, and the room says why it is uneven and unra
   const session = await server.api('POST', '/accounts', { name: 'Ana', password: 'correct horse' });
   const bot = await server.api('POST', '/me/bots', { name: 'Sower' }, session.token);
   const ana = await visit('/', { session, ...PHONE });
-  const fair = ana.getByLabel('Fair start');
+  const fair = ana.getByLabel('Fair start', { exact: true });
   await ana.getByText('Rules and more').click();
   await expect(fair).not.toBeChecked();
   await ana.getByLabel('Pits').selectOption('5');

@@ -6,5 +6,5 @@ export default {
   'block.unmute': 'Unmute',
   'block.unblock': 'Unblock',
   rated: 'Rated',
-  'rated.terms': 'A rated game is between accounts, on the default rules, with no takebacks.',
+  'rated.terms': 'A rated game is between accounts, on the default rules or with a fair start. It has no takebacks.',
 };

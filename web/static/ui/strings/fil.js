@@ -6,5 +6,6 @@ export default {
   'block.unmute': 'Alisin ang mute',
   'block.unblock': 'Alisin ang block',
   rated: 'May rating',
-  'rated.terms': 'Ang larong may rating ay para sa mga may account, sa karaniwang tuntunin, at walang bawian.',
+  'rated.terms':
+    'Ang larong may rating ay para sa mga may account, sa karaniwang tuntunin o may patas na simula, at walang bawian.',
 };

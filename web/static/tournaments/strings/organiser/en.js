@@ -20,7 +20,7 @@ export default {
   'setting.closed': 'Only I can enter players',
   'setting.chat': 'Allow chat in the games',
   'setting.public': 'List it for everyone',
-  'setting.rated': 'Rated: for accounts only, on the default rules',
+  'setting.rated': 'Rated: for accounts only, on the default rules or with a fair start',
   'setting.seeding': 'Seed the players by rating',
   'setting.more': 'Rules and timing',
   'setting.start': 'Every game starts from a set position.',

@@ -21,7 +21,7 @@ export default {
   'setting.closed': 'Ako lang ang makapagpapasali',
   'setting.chat': 'Payagan ang chat sa mga laro',
   'setting.public': 'Ipakita sa listahan para sa lahat',
-  'setting.rated': 'May rating: para sa mga account lang, sa karaniwang tuntunin',
+  'setting.rated': 'May rating: para sa mga account lang, sa karaniwang tuntunin o may patas na simula',
   'setting.seeding': 'I-seed ang mga manlalaro ayon sa rating',
   'setting.more': 'Mga tuntunin at oras',
   'setting.start': 'Sa takdang posisyon nagsisimula ang bawat laro.',

@@ -19,7 +19,7 @@ export default {
   'setting.closed': '只有我能添加选手',
   'setting.chat': '允许对局中聊天',
   'setting.public': '在公开列表中显示',
-  'setting.rated': '计等级分：仅限注册账号，使用默认规则',
+  'setting.rated': '计等级分：仅限注册账号，使用默认规则或公平开局',
   'setting.seeding': '按等级分确定种子',
   'setting.more': '规则与时间',
   'setting.start': '每局都从指定局面开始。',
