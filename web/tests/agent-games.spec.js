@@ -51,7 +51,7 @@ test('free play is listed only if asked for, and its replay leads to the late mo
   const [{ id }] = (await server.api('GET', '/matches')).matches;
   const late = (await server.api('GET', `/matches/${id}`)).notes.filter((note) => note.by_server === 'late');
   for (const { ply } of [...late, late[0]]) {
-    await press(page, 'Next late move (2)');
+    await press(page, 'Next late move (2 in all)');
     await expect(page.locator('.move-note')).toContainText(new RegExp(`Move ${ply} · .*Late: played at random`));
   }
   await page.getByLabel('Only the late moves').check();

@@ -59,7 +59,7 @@ test('a lecturer runs a course on two boards, and a student withdraws and comes 
   await lecturer.getByRole('dialog').getByRole('button', { name: 'Withdraw' }).click();
   await expect(lecturer.getByText('2 of 2 connected')).toBeVisible();
   await press(lecturer, 'Start round 1');
-  await lecturer.getByRole('link', { name: 'Results on all boards' }).click();
+  await lecturer.getByRole('link', { name: 'Overall results' }).click();
   await expect(lecturer.locator('.series').getByText('Finished')).toBeVisible();
   await expect(lecturer.getByRole('columnheader')).toHaveText(['Rank', 'Player', 'Total', '3×2', '3×1']);
   await expect(lecturer.getByRole('rowheader', { name: HOSTILE_NAME })).toBeVisible();

@@ -214,7 +214,7 @@ test('the projector leads pupils to their cards, and shows everyone with no hand
   await expect(page.getByLabel('Your name')).toHaveCount(0);
 
   await page.clock.install();
-  await link(page, 'All boards');
+  await link(page, 'Live games');
   await expect(page.locator('.share input')).toHaveValue(`${server.url}/card`);
   /** The names that lie wholly on the screen. */
   const inView = (selector) =>

@@ -113,7 +113,7 @@ export default {
   'panel.absent': 'Your opponent is not here. They have {time} for their first move, or they lose.',
   'panel.decider': 'This game decides the tie. A draw sends Green through.',
   'results.download': 'Results (CSV)',
-  'boards.title': 'All boards',
+  'boards.title': 'Live games',
   'boards.full': 'Full screen',
   'boards.pause': 'Hold this page',
   'boards.resume': 'Turn the pages',

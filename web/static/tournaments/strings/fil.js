@@ -110,7 +110,7 @@ export default {
   'panel.absent': 'Wala pa ang kalaban mo. Talo siya kung hindi titira sa loob ng {time}.',
   'panel.decider': 'Ito ang pampasyang laro. Berde ang aabante kapag tabla.',
   'results.download': 'Mga resulta (CSV)',
-  'boards.title': 'Lahat ng board',
+  'boards.title': 'Mga live na laro',
   'boards.full': 'Buong screen',
   'boards.pause': 'Manatili sa pahinang ito',
   'boards.resume': 'Ituloy ang paglipat',

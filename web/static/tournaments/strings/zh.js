@@ -106,7 +106,7 @@ export default {
   'panel.absent': '对手还没来。{time}内不走第一步，对手将被判负。',
   'panel.decider': '本局为决胜局，和棋则绿方晋级。',
   'results.download': '成绩表（CSV）',
-  'boards.title': '全部棋盘',
+  'boards.title': '实时对局',
   'boards.full': '全屏',
   'boards.pause': '停在本页',
   'boards.resume': '继续翻页',

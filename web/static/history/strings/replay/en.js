@@ -15,7 +15,7 @@ export default {
   'times.late.short': 'late',
   'times.forced': 'Forced: not asked',
   'times.other': 'Chosen by the server',
-  'times.nextLate': 'Next late move ({count})',
+  'times.nextLate': 'Next late move ({count} in all)',
   'times.onlyLate': 'Only the late moves',
   'times.comments.later': 'Agents’ comments are shown once the game is over.',
 };

@@ -15,7 +15,7 @@ export default {
   'times.late.short': 'nahuli',
   'times.forced': 'Sapilitan: hindi tinanong',
   'times.other': 'Pinili ng server',
-  'times.nextLate': 'Susunod na nahuli ({count})',
+  'times.nextLate': 'Susunod na nahuli ({count} lahat)',
   'times.onlyLate': 'Mga nahuling tira lang',
   'times.comments.later': 'Makikita ang mga komento ng mga ahente kapag tapos na ang laro.',
 };

@@ -15,7 +15,7 @@ export default {
   'times.late.short': '超时',
   'times.forced': '唯一着法：未询问',
   'times.other': '由服务器选择',
-  'times.nextLate': '下一个超时（{count}）',
+  'times.nextLate': '下一个超时（共 {count} 步）',
   'times.onlyLate': '只看超时的着法',
   'times.comments.later': '对局结束后才会显示智能体的注释。',
 };

@@ -1,5 +1,5 @@
 export default {
-  'series.results': 'Results on all boards',
+  'series.results': 'Overall results',
   'series.part': 'This board is one of a series.',
   'series.later': 'After this board: {sizes}',
   'series.total': 'Total',

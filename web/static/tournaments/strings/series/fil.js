@@ -1,5 +1,5 @@
 export default {
-  'series.results': 'Resulta sa lahat ng board',
+  'series.results': 'Kabuuang resulta',
   'series.part': 'Bahagi ng isang serye ang board na ito.',
   'series.later': 'Pagkatapos ng board na ito: {sizes}',
   'series.total': 'Kabuuan',

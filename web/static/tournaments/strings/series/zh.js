@@ -1,5 +1,5 @@
 export default {
-  'series.results': '所有棋盘的总成绩',
+  'series.results': '总成绩',
   'series.part': '这个棋盘是系列赛的一部分。',
   'series.later': '之后的棋盘：{sizes}',
   'series.total': '总分',
