@@ -35,7 +35,12 @@ test('a fixture is joined or declined by its players alone, and a challenge can 
   await ana.locator('[data-join]').click();
   await expect(ana.locator('.cover')).toContainText('You have joined. This game is timed');
   await expect(other.locator('.cover')).toContainText('Ana has joined.');
-  await expect(other.locator('.plate .name')).toHaveText(['Ana', 'Reserved']);
+  await expect(other.locator('.plate .name')).toHaveText(['Ana', 'Ben']);
+  await ana.locator('.brand').click();
+  await ana
+    .locator('.mine')
+    .getByRole('link', { name: /Ana.*Ben/ })
+    .click();
   await server.api('POST', `/rooms/${room}/join`, undefined, second.token);
   await expect(ana.locator('[data-move]')).toHaveCount(6);
   await expect(other.locator('.cover')).toBeHidden();

@@ -9,7 +9,7 @@ import { localGame } from '../local/saved-game.js';
 import { waiting as unsent } from '../outbox/outbox.js';
 import { isClassOnly } from '../players/my-class.js';
 import { describeClock } from '../setup/describe.js';
-import { versus } from '../ui/seats.js';
+import { SEATS, versus } from '../ui/seats.js';
 
 const REFRESH_MS = 15_000;
 const MAX_PUBLIC = 12;
@@ -28,10 +28,33 @@ const item = ({ path, names, about, badge, urgent }) =>
     ),
   );
 
+/** By fixture, the players whom it is for. Empty while they are being fetched. @type {Map<string, (Wire.Player | null)[]>} */
+const fixturePlayers = new Map();
+
+/**
+ * A room lists only those who have joined, so a waiting fixture's other names are fetched.
+ * @type {(listed: Wire.RoomSummary[], redraw: () => void) => void}
+ */
+function fetchFixturePlayers(listed, redraw) {
+  for (const { id, fixture, status } of listed) {
+    if (!fixture || status !== 'waiting' || fixturePlayers.has(id)) continue;
+    fixturePlayers.set(id, []);
+    const keep = (/** @type {Wire.Fixture} */ { players }) => {
+      fixturePlayers.set(id, players);
+      redraw();
+    };
+    api('GET', `/fixtures/${id}`).then(keep, () => fixturePlayers.delete(id));
+  }
+}
+
+/** @type {(room: Wire.RoomSummary, seat: number) => string} */
+const seatName = ({ id, players, fixture }, seat) =>
+  (players[seat] ?? fixturePlayers.get(id)?.[seat])?.name ?? t(fixture ? 'home.awaited' : 'home.free');
+
 /** @type {(room: Wire.RoomSummary, badge: string, note?: string) => Row} */
 const roomRow = (room, badge, note) => ({
   path: `/r/${room.id}`,
-  names: room.players.map((player) => player?.name ?? t(room.fixture ? 'home.awaited' : 'home.free')),
+  names: SEATS.map((seat) => seatName(room, seat)),
   about: [gameName(room.game), describeClock(room.clock), room.fair_start && t('rule.fair'), note]
     .filter(Boolean)
     .join(' · '),
@@ -70,6 +93,7 @@ function keepFresh(refresh, signal) {
 export function ownGames(signal) {
   const card = h('section.card.stack.tight.mine');
   const draw = () => {
+    fetchFixturePlayers([...rooms.values()], draw);
     const rows = ownRows();
     card.hidden = !rows.length;
     card.classList.toggle('pressing', Boolean(rows[0]?.urgent));
@@ -89,6 +113,7 @@ export function publicGames(signal) {
   const draw = () => {
     card.hidden = !listed;
     const rest = listed?.filter(({ id }) => !rooms.has(id)) ?? [];
+    fetchFixturePlayers(rest, draw);
     const rows = rest.map((room) => roomRow(room, t(`home.public.${room.status}`)));
     refill(card, rows, () => [
       h('h2', t('home.watch')),

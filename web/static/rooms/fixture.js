@@ -75,6 +75,8 @@ export async function render(room) {
   /** @type {Wire.Fixture} */
   const fixture = await api('GET', `/fixtures/${match.id}`, { signal });
   if (!fixture.joined.includes(false)) return null;
+  room.reservedNames = fixture.players.map((player) => player?.name);
+  room.changed(false);
   const [first, second] = fixture.players.map(nameOf);
   const card = h('div.card.stack');
   const draw = () =>

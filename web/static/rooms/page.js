@@ -157,7 +157,9 @@ class RoomPage {
   get #names() {
     const { state, match } = this.room;
     const empty = (/** @type {number} */ seat) => t(match.reserved?.[seat] ? 'room.reserved' : 'room.free');
-    return tellApart((state ?? match).players.map((player, seat) => player?.name ?? empty(seat)));
+    return tellApart(
+      (state ?? match).players.map((player, seat) => player?.name ?? this.room.reservedNames[seat] ?? empty(seat)),
+    );
   }
 
   /** @param {boolean} moved */

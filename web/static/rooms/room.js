@@ -57,6 +57,8 @@ export class Room {
   deadline = null;
   /** True while `state` is from the page's HTML, and the socket has neither answered nor failed. */
   isFromPage = false;
+  /** By seat, whom a fixture awaits. @type {(string | undefined)[]} */
+  reservedNames = [];
   #queue;
   /** @type {string | undefined} */
   #token;
