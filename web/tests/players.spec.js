@@ -32,8 +32,15 @@ test('a guest registers, signs in on a phone, signs it out, owns a bot, and leav
   await phone.reload();
   await expect(card(phone, 'Sign in')).toBeVisible();
 
+  await laptop.context().setOffline(true);
+  await press(laptop, 'Download it all');
+  await expect(laptop.locator('.toast')).toContainText('The server can’t be reached.');
+  await laptop.context().setOffline(false);
+  const fetched = [];
+  laptop.on('request', (request) => request.resourceType() === 'fetch' && fetched.push(request.url()));
   const [download] = await Promise.all([laptop.waitForEvent('download'), press(laptop, 'Download it all')]);
   expect(download.url()).toMatch(/^http:.*\/me\/export$/);
+  expect(fetched).not.toContain(download.url());
   expect(JSON.parse(readFileSync(await download.path(), 'utf8')).profile.player.id).toBe(laptop.session.player.id);
   await press(laptop, 'Delete me');
   await laptop.locator('dialog').getByLabel('Password').fill(PASSWORD);

@@ -25,7 +25,7 @@ export async function render({ params, query, signal }) {
   const table = progressTable((pupil) => address(pupil.player.id));
   const status = h('p.muted', { role: 'status' });
   const content = h('section.card.stack.tight.progress');
-  const save = () => download(`${path}/progress.csv`, { ...progressQuery(choice), ...sheetStyle() });
+  const save = () => download(`${path}/progress.csv`, { ...progressQuery(choice), ...sheetStyle() }, path);
   let latest = 0;
 
   /** @param {Wire.Progress} progress */

@@ -156,7 +156,7 @@ export function dataCard(current, mayDelete = true) {
     h('h2', t('data')),
     h(
       'div.row',
-      button(t('data.export'), () => download('/me/export'), { icon: 'download' }),
+      button(t('data.export'), () => download('/me/export', {}, '/me'), { icon: 'download' }),
       mayDelete && button(t('data.delete'), ask, { kind: 'danger' }),
     ),
     !mayDelete && h('p.muted', t('data.pupil')),

@@ -1,4 +1,4 @@
-import { request } from '../lib/api.js';
+import { api } from '../lib/api.js';
 import { h } from '../lib/dom.js';
 import { href } from '../lib/paths.js';
 import { session } from '../lib/storage.js';
@@ -10,16 +10,17 @@ export const sheetStyle = () => ({ decimal_comma: String((0.5).toLocaleString().
 
 /**
  * Has the browser save what a route answers. It follows a real link, since a messenger's browser can't save a `blob:`.
- * @type {(path: string, query?: import('../lib/paths.js').Query) => Promise<void>}
+ * A browser doesn't say why a download failed, so `checkPath` is read first: a cheap route that fails for the same
+ * reasons. The default one shows only that the server answers.
+ * @type {(path: string, query?: import('../lib/paths.js').Query, checkPath?: string) => Promise<void>}
  */
-export async function download(path, query) {
-  // A browser doesn't say why a download failed, so a refusal is looked for first.
-  await (await request('GET', path, { query })).body?.cancel();
+export async function download(path, query, checkPath = '/site') {
+  await api('GET', checkPath);
   startDownload(path, query);
 }
 
 /**
- * The same, for a route that is known not to refuse, and that must be asked only once.
+ * The same with no check.
  * @type {(path: string, query?: import('../lib/paths.js').Query) => void}
  */
 export function startDownload(path, query) {
