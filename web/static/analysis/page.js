@@ -14,10 +14,10 @@ import { SEATS } from '../ui/seats.js';
 import { shareBox } from '../ui/share.js';
 import { positionEditor } from './editor.js';
 import { evaluation, marksOf } from './evaluation.js';
+import { analysisLink, analysisPath, lineInAddress } from './links.js';
 import { playOn } from './play-on.js';
 import { stepper } from './stepper.js';
 import { followTableBuild } from './table-build.js';
-import { analysisLink, analysisPath, lineInAddress } from './values.js';
 
 export const strings = [
   'setup/strings',

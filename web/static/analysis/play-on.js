@@ -7,11 +7,11 @@ import { session } from '../lib/storage.js';
 import { botLevels } from '../setup/fields.js';
 import { chips, field, form, select } from '../ui/controls.js';
 import { openDialog } from '../ui/dialog.js';
-import { lineFragment } from './values.js';
+import { lineFragment } from './links.js';
 
 /**
  * Asks against whom, and opens a room that begins with a line's moves up to `standing`.
- * @type {(line: import('./values.js').Line, standing: Wire.Standing) => void}
+ * @type {(line: import('./links.js').Line, standing: Wire.Standing) => void}
  */
 export function playOn({ game, rules, start, moves }, { ply, to_move: [mover] }) {
   let seat = String(mover);
@@ -39,7 +39,7 @@ export function playOn({ game, rules, start, moves }, { ply, to_move: [mover] })
   );
 }
 
-/** For a teacher, the way to have each of their classes play from here. @param {import('./values.js').Line} setup */
+/** For a teacher, the way to have each of their classes play from here. @param {import('./links.js').Line} setup */
 function classLinks(setup) {
   const links = h('div.row');
   const fragment = lineFragment(setup, setup.moves.length);

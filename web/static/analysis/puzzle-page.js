@@ -14,9 +14,9 @@ import { openDialog } from '../ui/dialog.js';
 import { SEATS } from '../ui/seats.js';
 import { shareBox } from '../ui/share.js';
 import { playSound } from '../ui/sound.js';
+import { analysisLink } from './links.js';
 import { puzzleRecord } from './puzzle-record.js';
 import { today } from './today.js';
-import { analysisLink } from './values.js';
 
 export const strings = ['setup/strings', 'table/strings', 'analysis/strings', 'analysis/strings/puzzles'];
 export const styles = ['games/board.css', 'table/table.css', 'analysis/analysis.css', 'analysis/puzzles.css'];

@@ -4,6 +4,7 @@ import { t } from '../lib/i18n.js';
 import { button } from '../ui/controls.js';
 import { shorten } from '../ui/seats.js';
 import { leadChart } from './lead-chart.js';
+import { analysisLink } from './links.js';
 import { Practice } from './practice.js';
 import { reviewCard } from './review-card.js';
 import {
@@ -17,7 +18,6 @@ import {
   remarkOn,
 } from './review-words.js';
 import { tableBuildNotice } from './table-build.js';
-import { analysisLink } from './values.js';
 
 /** Short, since the page shows the progress of tables that take longer. */
 const WAIT_FOR_TABLES_MS = 2000;

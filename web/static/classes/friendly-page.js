@@ -1,5 +1,5 @@
 // Pairs a class, or some of it, for one game each.
-import { lineInAddress } from '../analysis/values.js';
+import { lineInAddress } from '../analysis/links.js';
 import { DEFAULT_GAME, loadBoard } from '../games/index.js';
 import { api } from '../lib/api.js';
 import { fill, h } from '../lib/dom.js';

@@ -1,7 +1,7 @@
 import { leadChart } from '../analysis/lead-chart.js';
+import { analysisLink } from '../analysis/links.js';
 import { Review } from '../analysis/review.js';
 import { stepper } from '../analysis/stepper.js';
-import { analysisLink } from '../analysis/values.js';
 import { gameName } from '../games/index.js';
 import { api, site } from '../lib/api.js';
 import { fill, h } from '../lib/dom.js';
