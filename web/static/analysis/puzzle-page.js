@@ -11,12 +11,12 @@ import { briefly, narrate } from '../table/narration.js';
 import { createTable } from '../table/table.js';
 import { button, chips } from '../ui/controls.js';
 import { openDialog } from '../ui/dialog.js';
+import { today } from '../ui/local-days.js';
 import { SEATS } from '../ui/seats.js';
 import { shareBox } from '../ui/share.js';
 import { playSound } from '../ui/sound.js';
 import { analysisLink } from './links.js';
 import { puzzleRecord } from './puzzle-record.js';
-import { today } from './today.js';
 
 export const strings = ['setup/strings', 'table/strings', 'analysis/strings', 'analysis/strings/puzzles'];
 export const styles = ['games/board.css', 'table/table.css', 'analysis/analysis.css', 'analysis/puzzles.css'];

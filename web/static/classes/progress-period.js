@@ -1,10 +1,9 @@
 // Which games the progress page counts: a period in the teacher's own days, and a game.
-import { today } from '../analysis/today.js';
 import { GAMES, gameName } from '../games/index.js';
-import { midnight } from '../history/matches.js';
 import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { field, select } from '../ui/controls.js';
+import { midnight, today } from '../ui/local-days.js';
 
 /** @typedef {{ period: string, from: string, to: string, game: string }} Choice The dates count only for `dates`. */
 

@@ -8,16 +8,6 @@ import { pagedList } from '../ui/paged.js';
 import { isBuiltIn, seatNames, versus } from '../ui/seats.js';
 
 /**
- * Local midnight, `daysOn` days after a date.
- * @type {(date: string, daysOn: number) => string}
- */
-export function midnight(date, daysOn) {
-  const day = new Date(`${date}T00:00`);
-  day.setDate(day.getDate() + daysOn);
-  return day.toJSON();
-}
-
-/**
  * Whether agents' free play could crowd a list: everyone's, or a built-in bot's. An agent's own list is its free play.
  * @param {string} player An id, or nothing for everyone
  */

@@ -6,10 +6,11 @@ import { href } from '../lib/paths.js';
 import { navigate, rewriteAddress, setTitle } from '../lib/router.js';
 import { session } from '../lib/storage.js';
 import { button, checkbox, field, select } from '../ui/controls.js';
+import { midnight } from '../ui/local-days.js';
 import { showError } from '../ui/notices.js';
 import { download } from '../ui/download.js';
 import { askForImport, deletable } from './import.js';
-import { matchList, midnight, mixesInFreePlay, totalsCards } from './matches.js';
+import { matchList, mixesInFreePlay, totalsCards } from './matches.js';
 import { opponentField } from './opponent-field.js';
 import { tournamentChoices } from './tournament-choices.js';
 
