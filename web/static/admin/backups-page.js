@@ -1,8 +1,8 @@
 import { api } from '../lib/api.js';
 import { h, refill, withCode } from '../lib/dom.js';
 import { formatTime, locale, t } from '../lib/i18n.js';
-import { passwordInput } from '../players/sign-in-forms.js';
-import { button, field, form, iconButton } from '../ui/controls.js';
+import { ownPasswordField } from '../players/fields.js';
+import { button, form, iconButton } from '../ui/controls.js';
 import { openDialog } from '../ui/dialog.js';
 import { startDownload } from '../ui/download.js';
 import { toast } from '../ui/notices.js';
@@ -39,18 +39,17 @@ function askForPassword(account, name) {
     dialog.close();
     toast(t('backups.downloading'));
   };
-  const password = passwordInput('password', 'current-password');
+
   const dialog = openDialog(
     t('backups.download.title'),
     form(
       submit,
       h('p', t('backups.secrets')),
-      h('input', { hidden: true, autocomplete: 'username', value: account }),
-      field(t('backups.password'), password),
+      ownPasswordField(t('backups.password'), account),
       h('button.primary', t('backups.download')),
     ),
   );
-  password.focus();
+  /** @type {HTMLElement} */ (dialog.querySelector('[type=password]')).focus();
 }
 
 /** @type {(account: string, backup: Wire.Backup) => HTMLElement} */

@@ -4,7 +4,7 @@ import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { navigate } from '../lib/router.js';
-import { passwordInput, typed } from '../players/sign-in-forms.js';
+import { ownPasswordField, typed } from '../players/fields.js';
 import { button, field, form, select } from '../ui/controls.js';
 import { confirmAction, openDialog } from '../ui/dialog.js';
 import { toast } from '../ui/notices.js';
@@ -21,14 +21,6 @@ const ROLES = ['organiser', 'moderator', 'administrator'];
 /** Each of these is safe to send again. @type {(details: Wire.PlayerDetails, method: string, rest: string, body?: object) => Promise<any>} */
 const act = ({ player }, method, rest, body) =>
   api(method, `/admin/players/${player.id}${rest}`, { body, repeatable: true });
-
-/** @param {Wire.Me} me */
-const ownPasswordField = (me) =>
-  h(
-    'div',
-    h('input', { hidden: true, autocomplete: 'username', value: me.name }),
-    field(t('manage.ownPassword'), passwordInput('password', 'current-password')),
-  );
 
 /** @param {Context} context */
 export function askForName({ details, changed }) {
@@ -55,7 +47,7 @@ export function askForName({ details, changed }) {
 /** @param {Context} context */
 function askForRole({ details, me, changed }) {
   const about = h('span', { role: 'status' });
-  const password = ownPasswordField(me);
+  const password = ownPasswordField(t('manage.ownPassword'), me.name);
   const explain = () => {
     about.textContent = t(`manage.role.${role.value}.about`);
     password.hidden = role.value !== 'administrator';
@@ -93,7 +85,12 @@ function askToReset({ details, me, changed }) {
   };
   const dialog = openDialog(
     name,
-    form(submit, h('p', t('manage.reset.ask', { name })), ownPasswordField(me), h('button.primary', t('manage.reset'))),
+    form(
+      submit,
+      h('p', t('manage.reset.ask', { name })),
+      ownPasswordField(t('manage.ownPassword'), me.name),
+      h('button.primary', t('manage.reset')),
+    ),
   );
 }
 

@@ -1,15 +1,16 @@
 // Makes the first administrator. The secret stays in the fragment until it is used, so that a reload keeps it.
 import { ApiError, api } from '../lib/api.js';
 import { fill, h } from '../lib/dom.js';
-import { isGivenName, t } from '../lib/i18n.js';
+import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { navigate, rewriteAddress, setTitle } from '../lib/router.js';
 import { session } from '../lib/storage.js';
 import { signOut } from '../players/device.js';
+import { newAccountFields, typed } from '../players/fields.js';
 import { newCodeView } from '../players/recovery-cards.js';
-import { nameInput, passwordInput, signInForm, typed } from '../players/sign-in-forms.js';
+import { signInForm } from '../players/sign-in-forms.js';
 import { followUp, register } from '../players/sign-in.js';
-import { button, field, form } from '../ui/controls.js';
+import { button, form } from '../ui/controls.js';
 
 export const strings = ['admin/strings/setup', 'players/strings/account', 'players/strings/device'];
 export const styles = ['admin/admin.css', 'players/players.css'];
@@ -103,8 +104,7 @@ export async function render({ signal }) {
       form(
         (data) => spendLink({ name: typed(data, 'name'), password: typed(data, 'password') }),
         h('p', t('firstAdmin.about'), ' ', guest && t('account.keeps')),
-        field(t('account.name'), nameInput(guest && !isGivenName(guest.name) ? guest.name : '')),
-        field(t('account.password'), passwordInput('password', 'new-password'), t('account.password.hint')),
+        newAccountFields(guest),
         h('button.primary', t('firstAdmin.make')),
       ),
     ),

@@ -1,14 +1,14 @@
 // Where an invitation leads, with its secret in the fragment. Only a press spends it, so a previewer can't.
 import { ApiError, api, site } from '../lib/api.js';
 import { fill, h } from '../lib/dom.js';
-import { isGivenName, t } from '../lib/i18n.js';
+import { t } from '../lib/i18n.js';
 import { isOutsider } from '../lib/members.js';
 import { href } from '../lib/paths.js';
 import { setTitle } from '../lib/router.js';
 import { siteName } from '../lib/site-name.js';
 import { session } from '../lib/storage.js';
+import { newAccountFields, typed } from '../players/fields.js';
 import { findMyClass } from '../players/my-class.js';
-import { nameInput, passwordInput, typed } from '../players/sign-in-forms.js';
 import { register } from '../players/sign-in.js';
 import { button, field, form } from '../ui/controls.js';
 import { afterSignIn, goToDestination } from './arrival.js';
@@ -36,8 +36,7 @@ const accountCard = (invitation, guest) =>
     form(
       (data) => register(typed(data, 'name'), typed(data, 'password'), { invitation }),
       h('p', t('account.why'), ' ', guest && t('account.keeps')),
-      field(t('account.name'), nameInput(guest && !isGivenName(guest.name) ? guest.name : '')),
-      field(t('account.password'), passwordInput('password', 'new-password'), t('account.password.hint')),
+      newAccountFields(guest),
       h('button.primary', t('account.register')),
     ),
   );

@@ -9,7 +9,7 @@ import { confirmAction, openDialog } from '../ui/dialog.js';
 import { toast } from '../ui/notices.js';
 import { download } from '../ui/download.js';
 import { signOut } from './device.js';
-import { passwordInput } from './sign-in-forms.js';
+import { ownPasswordField, passwordInput } from './fields.js';
 import { keepDeviceKey } from './sign-in.js';
 
 /** @typedef {import('../lib/dom.js').Child} Child */
@@ -71,8 +71,7 @@ export function passwordCard(name, changed) {
     h('h2', t('account.password')),
     form(
       submit,
-      h('input', { hidden: true, autocomplete: 'username', value: name }),
-      field(t('password.old'), passwordInput('password', 'current-password')),
+      ownPasswordField(t('password.old'), name),
       field(t('password.new'), passwordInput('new_password', 'new-password'), t('password.hint')),
       h('button', t('password.change')),
     ),

@@ -2,9 +2,9 @@
 import { api } from '../lib/api.js';
 import { fill, h } from '../lib/dom.js';
 import { formatTime, t } from '../lib/i18n.js';
-import { button, field, form } from '../ui/controls.js';
+import { button, form } from '../ui/controls.js';
 import { openDialog } from '../ui/dialog.js';
-import { passwordInput, typed } from './sign-in-forms.js';
+import { ownPasswordField, typed } from './fields.js';
 import { newRecoveryCode } from './sign-in.js';
 
 /** @type {(code: string, done: () => void) => import('../lib/dom.js').Child} */
@@ -32,8 +32,7 @@ export async function recoveryCard(name) {
       form(
         submit,
         h('p', t('recovery.replaces')),
-        h('input', { hidden: true, autocomplete: 'username', value: name }),
-        field(t('account.password'), passwordInput('password', 'current-password')),
+        ownPasswordField(t('account.password'), name),
         h('button.primary', t('recovery.show')),
       ),
     );

@@ -1,25 +1,15 @@
 // The forms that sign in, make an account and recover one.
 import { site } from '../lib/api.js';
 import { h } from '../lib/dom.js';
-import { isGivenName, t } from '../lib/i18n.js';
+import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { signOutNotice } from '../lib/session.js';
 import { session } from '../lib/storage.js';
 import { aboutLink } from '../ui/about-link.js';
 import { button, field, form } from '../ui/controls.js';
 import { openDialog } from '../ui/dialog.js';
+import { nameInput, newAccountFields, passwordInput, typed } from './fields.js';
 import { recover, register, signIn } from './sign-in.js';
-
-/** @type {(name: string, autocomplete: 'new-password' | 'current-password') => HTMLInputElement} */
-export const passwordInput = (name, autocomplete) =>
-  h('input', { name, type: 'password', autocomplete, required: true, minlength: autocomplete === 'new-password' && 8 });
-
-/** @param {string} [value] */
-export const nameInput = (value) =>
-  h('input', { name: 'name', value, autocomplete: 'username', autocapitalize: 'none', required: true });
-
-/** @type {(data: FormData, name: string) => string} */
-export const typed = (data, name) => String(data.get(name));
 
 /** @param {string} name */
 function askForRecoveryCode(name) {
@@ -67,8 +57,7 @@ export async function registrationCard() {
     ? form(
         (data) => register(typed(data, 'name'), typed(data, 'password')),
         h('p', t('account.why'), ' ', guest && t('account.keeps')),
-        field(t('account.name'), nameInput(guest && !isGivenName(guest.name) ? guest.name : '')),
-        field(t('account.password'), passwordInput('password', 'new-password'), t('account.password.hint')),
+        newAccountFields(guest),
         aboutLink(),
         h('button.primary', t('account.register')),
       )

@@ -10,8 +10,9 @@ import { button, field, form } from '../ui/controls.js';
 import { confirmAction, openDialog } from '../ui/dialog.js';
 import { toast } from '../ui/notices.js';
 import { addGuest, mergeGuest, playAs, signOut } from './device.js';
+import { typed } from './fields.js';
 import { myClass } from './my-class.js';
-import { signInForm, typed } from './sign-in-forms.js';
+import { signInForm } from './sign-in-forms.js';
 
 /** @typedef {import('../lib/session.js').KeptPlayer} KeptPlayer */
 
