@@ -1,6 +1,6 @@
 // The cards of the account page.
 import { api } from '../lib/api.js';
-import { fill, h } from '../lib/dom.js';
+import { h } from '../lib/dom.js';
 import { formatTime, t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { playerLink } from '../ui/accounts.js';
@@ -9,30 +9,9 @@ import { confirmAction, openDialog } from '../ui/dialog.js';
 import { toast } from '../ui/notices.js';
 import { download } from '../ui/download.js';
 import { signOut } from './device.js';
+import { fetchedCard, listItem } from './fetched-card.js';
 import { ownPasswordField, passwordInput } from './fields.js';
 import { keepDeviceKey } from './sign-in.js';
-
-/** @typedef {import('../lib/dom.js').Child} Child */
-/** @typedef {(method: string, path: string, body?: object) => Promise<any>} Change Calls the server, then redraws. */
-
-/** A card that shows what a route answers. @type {(title: string, path: string, draw: (answer: any, change: Change) => Child) => Promise<HTMLElement>} */
-export async function card(title, path, draw) {
-  const element = h('section.card.stack', { tabindex: -1 });
-  const redraw = async () => fill(element, h('h2', title), draw(await api('GET', path), change));
-  /** @type {Change} */
-  const change = async (method, route, body) => {
-    const answer = await api(method, route, { body });
-    // A new token must be shown even if the list can't be.
-    await redraw().catch(() => {});
-    element.focus({ preventScroll: true });
-    return answer;
-  };
-  await redraw();
-  return element;
-}
-
-/** @type {(words: Child, ...controls: Child[]) => HTMLElement} */
-export const item = (words, ...controls) => h('li', h('div.item.wraps', h('span', words), h('div.row', controls)));
 
 /** "Firefox, Android". Order matters: Edge's User-Agent also says Chrome, and Chrome's says Safari. @param {string | null} agent */
 function deviceName(agent) {
@@ -43,11 +22,11 @@ function deviceName(agent) {
 }
 
 export const devicesCard = () =>
-  card(t('devices'), '/me/devices', (/** @type {Wire.DeviceList} */ { devices }, change) =>
+  fetchedCard(t('devices'), '/me/devices', (/** @type {Wire.DeviceList} */ { devices }, change) =>
     h(
       'ul.list',
       devices.map(({ id, user_agent: agent, current, signed_in_at }) =>
-        item(
+        listItem(
           [h('strong', deviceName(agent)), h('small', t('devices.since', { time: formatTime(signed_in_at) }))],
           current
             ? h('span.badge.good', t('devices.this'))
@@ -87,13 +66,13 @@ function showToken({ player, token }) {
 
 /** @param {boolean} mayAdd */
 export const botsCard = (mayAdd) =>
-  card(t('bots'), '/me/bots', (/** @type {Wire.BotList} */ { bots }, change) => {
+  fetchedCard(t('bots'), '/me/bots', (/** @type {Wire.BotList} */ { bots }, change) => {
     /** @param {Wire.OwnedBot} bot */
     const botItem = ({ player, has_token }) => {
       const path = `/me/bots/${player.id}`;
       const remove = async () =>
         (await confirmAction(player.name, t('bots.delete.ask'), t('bots.delete'))) && change('DELETE', path);
-      return item(
+      return listItem(
         [playerLink(player), !has_token && h('small', t('bots.revoked'))],
         button(t('bots.renew'), async () => showToken(await change('POST', `${path}/token`))),
         has_token && button(t('bots.revoke'), () => change('DELETE', `${path}/token`)),
@@ -111,10 +90,10 @@ export const botsCard = (mayAdd) =>
   });
 
 export const blocksCard = () =>
-  card(t('blocks'), '/me/blocks', (/** @type {Wire.BlockList} */ { blocks }, change) => {
+  fetchedCard(t('blocks'), '/me/blocks', (/** @type {Wire.BlockList} */ { blocks }, change) => {
     /** @param {Wire.Block} block */
     const blockItem = ({ player, level }) =>
-      item(
+      listItem(
         playerLink(player),
         button(t(`block.un${level}`), () => change('DELETE', `/me/blocks/${player.id}`)),
       );

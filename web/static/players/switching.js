@@ -10,6 +10,7 @@ import { button, field, form } from '../ui/controls.js';
 import { confirmAction, openDialog } from '../ui/dialog.js';
 import { toast } from '../ui/notices.js';
 import { addGuest, mergeGuest, playAs, signOut } from './device.js';
+import { listItem } from './fetched-card.js';
 import { typed } from './fields.js';
 import { myClass } from './my-class.js';
 import { signInForm } from './sign-in-forms.js';
@@ -83,8 +84,7 @@ function playerItem(entry) {
       ];
   const note = !token && h('small', t(player.account ? 'players.needsPassword' : 'players.signedOut'));
   const unsent = !token && waiting(player.id).length > 0 && h('small.error', t('players.unsent'));
-  const words = h('span', h('span', h('strong', h('bdi', player.name)), ' ', accountBadge(player)), note, unsent);
-  return h('li', h('div.item.wraps', words, h('div.row', controls)));
+  return listItem([h('span', h('strong', h('bdi', player.name)), ' ', accountBadge(player)), note, unsent], controls);
 }
 
 /** @param {AbortSignal} signal */

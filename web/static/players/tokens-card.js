@@ -5,9 +5,9 @@ import { href } from '../lib/paths.js';
 import { button, chips, field, form } from '../ui/controls.js';
 import { confirmAction, openDialog } from '../ui/dialog.js';
 import { copy } from '../ui/share.js';
-import { card, item } from './account-cards.js';
+import { fetchedCard, listItem } from './fetched-card.js';
 
-/** @typedef {import('./account-cards.js').Change} Change */
+/** @typedef {import('./fetched-card.js').Change} Change */
 
 const SCOPES = ['read', 'play', 'organise'];
 
@@ -23,7 +23,7 @@ function showOnce({ name, token }) {
 function tokenItem({ id, name, scope, created_at, last_used_at }, change) {
   const revoke = async () =>
     (await confirmAction(name, t('tokens.revoke.ask'), t('tokens.revoke'))) && change('DELETE', `/me/tokens/${id}`);
-  return item(
+  return listItem(
     [
       h('strong', h('bdi', name)),
       h('small', t('tokens.made', { time: formatTime(created_at) })),
@@ -54,7 +54,7 @@ function newTokenForm(change) {
 }
 
 export const tokensCard = () =>
-  card(t('tokens'), '/me/tokens', (/** @type {Wire.ScopedTokenList} */ { tokens }, change) => [
+  fetchedCard(t('tokens'), '/me/tokens', (/** @type {Wire.ScopedTokenList} */ { tokens }, change) => [
     h('p.muted', t('tokens.about'), ' ', h('a', { href: href('/reference') }, t('tokens.reference'))),
     tokens.length > 0 &&
       h(
