@@ -1,31 +1,20 @@
+import { poll } from '../classes/poll.js';
 import { api } from '../lib/api.js';
 import { h, refill, withCode } from '../lib/dom.js';
-import { formatTime, locale, t } from '../lib/i18n.js';
+import { formatTime, t } from '../lib/i18n.js';
 import { ownPasswordField } from '../players/fields.js';
+import { limitText } from '../tournaments/labels.js';
 import { button, form, iconButton } from '../ui/controls.js';
 import { openDialog } from '../ui/dialog.js';
 import { startDownload } from '../ui/download.js';
 import { toast } from '../ui/notices.js';
+import { bytesText } from './bytes-text.js';
 import { adminPage } from './frame.js';
-import { sizeText } from './overview/format.js';
 
 export const strings = ['admin/strings', 'admin/strings/backups'];
 export const styles = ['admin/admin.css', 'admin/backups.css'];
 
 const POLL_MS = 3000;
-/** @type {[unit: string, seconds: number][]} */
-const UNITS = [
-  ['day', 86_400],
-  ['hour', 3600],
-  ['minute', 60],
-];
-
-/** @param {number} seconds */
-function interval(seconds) {
-  const [unit, length] = UNITS.find(([, each]) => seconds % each === 0) ?? ['second', 1];
-  return (seconds / length).toLocaleString(locale, { style: 'unit', unit, unitDisplay: 'long' });
-}
-
 /** @param {string} text */
 const command = (text) => h('code.command', { translate: 'no' }, text);
 
@@ -57,7 +46,7 @@ function backupRow(account, { name, taken_at, bytes }) {
   const time = formatTime(taken_at);
   const row = h(
     'div.item',
-    h('div', h('time', { datetime: taken_at }, time), h('small', sizeText(bytes))),
+    h('div', h('time', { datetime: taken_at }, time), h('small', bytesText(bytes))),
     iconButton('download', t('backups.download.one', { time }), () => askForPassword(account, name)),
   );
   return h('li', row);
@@ -85,15 +74,12 @@ function scheduleCard(account, first, signal) {
     show(status);
     if (!status.running && !status.failure) toast(t('backups.done'));
   };
-  // A look that fails is made up for by the next.
-  const look = () => document.hidden || api('GET', '/admin/backups', { signal }).then(show, () => {});
-  const timer = setInterval(look, POLL_MS);
-  signal.addEventListener('abort', () => clearInterval(timer));
+  poll(() => api('GET', '/admin/backups', { signal }).then(show), POLL_MS, signal);
   show(first);
   return h(
     'section.card.stack',
     h('h2', t('backups.scheduled')),
-    h('p', t('backups.schedule', { interval: interval(first.every_s), count: first.kept })),
+    h('p', t('backups.schedule', { interval: limitText(first.every_s), count: first.kept })),
     h('div.row', button(t('backups.now'), backUpNow, { kind: 'primary' })),
     state,
     list,

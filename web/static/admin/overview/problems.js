@@ -1,9 +1,9 @@
 // What is wrong: the server's own warnings, and what follows from the backups, the certificate and the reports.
 import { h, withCode } from '../../lib/dom.js';
-import { formatTime, hasString, t } from '../../lib/i18n.js';
+import { formatTime, hasString, locale, t } from '../../lib/i18n.js';
 import { href } from '../../lib/paths.js';
 import { numberText } from '../../tournaments/labels.js';
-import { sizeText } from './format.js';
+import { bytesText } from '../bytes-text.js';
 import { loadingNotice } from './source.js';
 
 const HOUR = 3_600_000;
@@ -27,7 +27,7 @@ function fromWarning({ code, values, happened }) {
     code,
     happened,
     detail: values.cause,
-    values: { ...values, free: sizeText(Number(values.free_bytes ?? 0)) },
+    values: { ...values, free: bytesText(Number(values.free_bytes ?? 0)) },
   };
 }
 
@@ -89,7 +89,7 @@ export function problemList(health) {
   const problems = problemsOf(health);
   const sources = Object.values(health);
   const failed = Object.entries(health).filter(([, { error }]) => error);
-  const unchecked = failed.map(([name]) => t(`overview.part.${name}`)).join(t('overview.comma'));
+  const unchecked = new Intl.ListFormat(locale).format(failed.map(([name]) => t(`overview.part.${name}`)));
   const loading = sources.find(({ data, error }) => !data && !error);
   return [
     problems.length > 0 && h('ul.problems', problems.map(problemItem)),

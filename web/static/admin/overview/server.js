@@ -1,7 +1,7 @@
 // The disk, the last backup, the certificate and the version.
 import { h } from '../../lib/dom.js';
 import { formatTime, t } from '../../lib/i18n.js';
-import { sizeText } from './format.js';
+import { bytesText } from '../bytes-text.js';
 
 const DATABASES = { sqlite: 'SQLite', postgres: 'Postgres' };
 
@@ -13,7 +13,7 @@ function fact(name, { data, error }, describe) {
 
 /** @param {Wire.BackupStatus} list */
 const lastBackup = ({ backups: [newest] }) =>
-  newest ? `${formatTime(newest.taken_at)} · ${sizeText(newest.bytes)}` : t('overview.none');
+  newest ? `${formatTime(newest.taken_at)} · ${bytesText(newest.bytes)}` : t('overview.none');
 
 /** @param {Wire.SiteCertificate} answer */
 function certificateText({ certificate }) {
@@ -26,8 +26,10 @@ function certificateText({ certificate }) {
 export const serverFacts = ({ status, backups, certificate }) =>
   h(
     'dl.facts',
-    fact('database', status, ({ database, database_bytes }) => `${sizeText(database_bytes)} · ${DATABASES[database]}`),
-    fact('free', status, ({ free_bytes }) => (free_bytes === null ? t('overview.free.unknown') : sizeText(free_bytes))),
+    fact('database', status, ({ database, database_bytes }) => `${bytesText(database_bytes)} · ${DATABASES[database]}`),
+    fact('free', status, ({ free_bytes }) =>
+      free_bytes === null ? t('overview.free.unknown') : bytesText(free_bytes),
+    ),
     fact('backup', backups, lastBackup),
     fact('certificate', certificate, certificateText),
     fact('version', status, ({ version }) => `Melonpit ${version}`),

@@ -5,7 +5,6 @@ export default {
   'overview.failed': 'This didn’t load.',
   'overview.stale': 'This may be out of date.',
   'overview.unchecked': 'These couldn’t be checked: {parts}. The page keeps trying.',
-  'overview.comma': ', ',
   'overview.part.status': 'the server',
   'overview.part.certificate': 'the certificate',
   'overview.part.backups': 'the backups',

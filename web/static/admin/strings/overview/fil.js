@@ -5,7 +5,6 @@ export default {
   'overview.failed': 'Hindi ito na-load.',
   'overview.stale': 'Baka luma na ito.',
   'overview.unchecked': 'Hindi nasuri ang mga ito: {parts}. Patuloy na susubukan ng pahina.',
-  'overview.comma': ', ',
   'overview.part.status': 'ang server',
   'overview.part.certificate': 'ang certificate',
   'overview.part.backups': 'ang mga backup',

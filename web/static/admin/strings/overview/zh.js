@@ -5,7 +5,6 @@ export default {
   'overview.failed': '未能加载。',
   'overview.stale': '这些内容可能已过时。',
   'overview.unchecked': '以下各项未能检查：{parts}。页面会继续尝试。',
-  'overview.comma': '、',
   'overview.part.status': '服务器',
   'overview.part.certificate': '证书',
   'overview.part.backups': '备份',
