@@ -27,3 +27,18 @@ export async function createClass(body) {
   keepCodes(pupils, expires_at);
   return id;
 }
+
+/**
+ * Gets new codes for pupils, and keeps them on this computer.
+ * `path` is their class's or their tournament's.
+ * @type {(path: string, body: { players: string[], revoke?: boolean }) => Promise<void>}
+ */
+export async function issueCards(path, body) {
+  /** @type {Wire.Cards} */
+  const { cards, expires_at } = await api('POST', `${path}/cards`, { body, repeatable: true });
+  keepCodes(cards, expires_at);
+}
+
+/** @type {(tournament: string, id: string, absent: string[]) => Promise<unknown>} */
+export const enterClass = (tournament, id, absent) =>
+  api('POST', `/tournaments/${tournament}/entrants`, { body: { class: id, absent }, idempotencyKey: true });

@@ -1,9 +1,7 @@
-import { api } from '../lib/api.js';
 import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
-import { activePupils, fetchClass } from './calls.js';
-import { keepCodes } from './codes.js';
+import { activePupils, fetchClass, issueCards } from './calls.js';
 import { classHeader } from './header.js';
 import { cardSheet } from './sheet.js';
 
@@ -13,22 +11,13 @@ export const styles = ['classes/classes.css'];
 /** `?tournament=` is where the teacher came from. @param {import('../lib/router.js').PageContext} context */
 export async function render({ params: { id }, query, signal }) {
   const klass = await fetchClass(id, signal);
-  /** @type {(players: string[], revoke: boolean) => Promise<void>} */
-  const issue = async (players, revoke) => {
-    /** @type {Wire.Cards} */
-    const { cards, expires_at } = await api('POST', `/classes/${id}/cards`, {
-      body: { players, revoke },
-      repeatable: true,
-    });
-    keepCodes(cards, expires_at);
-  };
   const sheet = await cardSheet(
     {
       title: klass.name,
       pupils: activePupils(klass),
       fetchPupils: () => fetchClass(id, signal).then(activePupils),
-      add: (players) => issue(players, false),
-      replace: (players) => issue(players, true),
+      add: (players) => issueCards(`/classes/${id}`, { players, revoke: false }),
+      replace: (players) => issueCards(`/classes/${id}`, { players, revoke: true }),
     },
     signal,
   );

@@ -8,7 +8,7 @@ import { button, field, form, select } from '../ui/controls.js';
 import { openDialog } from '../ui/dialog.js';
 import { showError } from '../ui/notices.js';
 import { attendanceList } from './attendance.js';
-import { fetchClass, myClasses } from './calls.js';
+import { enterClass, fetchClass, myClasses } from './calls.js';
 import { newClassForm } from './new-class.js';
 
 export const strings = ['classes/strings'];
@@ -25,10 +25,6 @@ export async function attendance(classId, tournament) {
   const withdrawn = entrants?.filter((placing) => placing.withdrawn).map(({ player }) => player.id);
   return { name: klass.name, ...attendanceList(klass, withdrawn) };
 }
-
-/** @type {(tournament: string, id: string, absent: string[]) => Promise<unknown>} */
-const enterClass = (tournament, id, absent) =>
-  api('POST', `/tournaments/${tournament}/entrants`, { body: { class: id, absent }, idempotencyKey: true });
 
 /** Lets the teacher choose one of their classes, or make one, and enters it. @param {string} tournament */
 export async function openEnterClassDialog(tournament) {

@@ -74,6 +74,9 @@ function rulesCard(klass, change) {
   return h('section.card', form(save, fields, saveButton));
 }
 
+/** @param {Wire.Player} teacher */
+const removalLabel = (teacher) => t(isMe(teacher) ? 'classes.teacher.leave' : 'classes.remove');
+
 /** @param {Wire.Class} klass */
 function teachersCard({ id, teachers }) {
   const list = h('ul.list');
@@ -81,11 +84,10 @@ function teachersCard({ id, teachers }) {
   const refresh = async () => draw((await fetchClass(id)).teachers);
   /** @param {Wire.Player} teacher */
   const remove = async (teacher) => {
-    const action = t(isMe(teacher) ? 'classes.teacher.leave' : 'classes.remove');
     const question = t(isMe(teacher) ? 'classes.teacher.leave.asks' : 'classes.teacher.remove.asks', {
       name: teacher.name,
     });
-    if (!(await confirmAction(teacher.name, question, action))) return;
+    if (!(await confirmAction(teacher.name, question, removalLabel(teacher)))) return;
     await api('DELETE', `/classes/${id}/teachers/${teacher.id}`);
     if (isMe(teacher)) return navigate(href('/classes'), { replace: true });
     await refresh();
@@ -96,8 +98,7 @@ function teachersCard({ id, teachers }) {
     fill(
       list,
       all.map((teacher) => {
-        const action = t(isMe(teacher) ? 'classes.teacher.leave' : 'classes.remove');
-        const control = all.length > 1 && button(action, () => remove(teacher), { kind: 'quiet' });
+        const control = all.length > 1 && button(removalLabel(teacher), () => remove(teacher), { kind: 'quiet' });
         return h('li.item', h('strong.person', h('bdi', teacher.name)), control);
       }),
     );

@@ -6,8 +6,8 @@ import { href } from '../lib/paths.js';
 import { navigate, setTitle } from '../lib/router.js';
 import { organisingNotice } from '../players/organising.js';
 import { field, form } from '../ui/controls.js';
-import { createClass, myClasses } from './calls.js';
-import { adoptTournamentCodes, keepCodes } from './codes.js';
+import { createClass, issueCards, myClasses } from './calls.js';
+import { adoptTournamentCodes } from './codes.js';
 import { classNameInput } from './new-class.js';
 import { cardSheet } from './sheet.js';
 
@@ -32,14 +32,7 @@ export async function render({ params: { id }, signal }) {
 
   setTitle(`${t('sheet.title')} · ${tournament.name}`);
   /** @param {string[]} players */
-  const replace = async (players) => {
-    /** @type {Wire.Cards} */
-    const { cards, expires_at } = await api('POST', `/tournaments/${id}/cards`, {
-      body: { players },
-      repeatable: true,
-    });
-    keepCodes(cards, expires_at);
-  };
+  const replace = (players) => issueCards(`/tournaments/${id}`, { players });
   const name = classNameInput(tournament.name);
   const convert = async () => navigate(cardsOf(await createClass({ name: name.value, tournament: id })));
   return h(

@@ -1,4 +1,4 @@
-import { myClasses } from '../classes/calls.js';
+import { enterClass, myClasses } from '../classes/calls.js';
 import { DEFAULT_GAME, GAMES, loadAllGames, loadedGame } from '../games/index.js';
 import { api } from '../lib/api.js';
 import { h } from '../lib/dom.js';
@@ -75,10 +75,7 @@ export async function render({ query, signal }) {
     if (made) await api('PATCH', `/tournaments/${made.id}`, { body: changesBetween(made.settings, body) });
     const { id } = made ?? (await api('POST', '/tournaments', { body, asPlayer: true, idempotencyKey: true }));
     made = { id, settings: body };
-    for (const entered of classes) {
-      const entry = { class: entered.id, absent: entered.absent() };
-      await api('POST', `/tournaments/${id}/entrants`, { body: entry, idempotencyKey: true });
-    }
+    for (const entered of classes) await enterClass(id, entered.id, entered.absent());
     await navigate(href(`/t/${id}`), { replace: true });
   };
   const attendances = classes.map(({ element }) => element);
