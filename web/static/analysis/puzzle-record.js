@@ -6,6 +6,7 @@ import { href } from '../lib/paths.js';
 import { session, stored } from '../lib/storage.js';
 import '../outbox/practice-sender.js';
 import { NOBODY, add, handOver, markDelayed, waiting, watch } from '../outbox/practice.js';
+import { ratingText } from '../ui/accounts.js';
 
 /** The paths of the puzzles that the first release saw solved here at the first try. It didn't note by whom. */
 const solvedOnDevice = stored('solved', /** @type {string[]} */ ([]));
@@ -30,7 +31,7 @@ function figures({ rating, provisional, streak, best_streak, tried, first_tries 
     h('div', h('dt', name), h('dd', value));
   return h(
     'dl.puzzle-figures',
-    figure(t('puzzle.rating'), `${rating}${provisional ? '?' : ''}`),
+    figure(t('puzzle.rating'), ratingText({ rating, provisional })),
     figure(t('puzzle.streak', { best: best_streak }), streak),
     figure(t('puzzle.firstTries'), `${first_tries}/${tried}`),
   );

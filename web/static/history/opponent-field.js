@@ -4,8 +4,8 @@ import { fill, h } from '../lib/dom.js';
 import { locale, t } from '../lib/i18n.js';
 import { field, select } from '../ui/controls.js';
 import { showError } from '../ui/notices.js';
+import { searchInput } from '../ui/search-input.js';
 
-const PAUSE_MS = 200;
 /** A search reads on until it has found this many. */
 const ENOUGH_FOUND = 100;
 
@@ -37,7 +37,7 @@ export async function opponentField(player, chosen, change, signal) {
     choice.value = chosen?.id ?? '';
   }
 
-  const input = h('input', { type: 'search', autocomplete: 'off' });
+  const input = searchInput(() => search().catch((error) => showError(error, status)));
   const status = h('span', { role: 'status' }, t('history.opponent.many'));
   async function search() {
     const name = input.value.trim();
@@ -54,11 +54,6 @@ export async function opponentField(player, chosen, change, signal) {
     show([...found.values()]);
     fill(status, name && !cursor ? t('history.opponent.found', { count: found.size }) : t('history.opponent.many'));
   }
-  let timer = 0;
-  input.addEventListener('input', () => {
-    clearTimeout(timer);
-    timer = setTimeout(() => search().catch((error) => showError(error, status)), PAUSE_MS);
-  });
 
   const first = await fetchPage();
   show(first.opponents);

@@ -8,11 +8,11 @@ import { fill, h } from '../lib/dom.js';
 import { formatTime, t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { loadPart, navigate, rewriteAddress, setTitle } from '../lib/router.js';
-import { session } from '../lib/storage.js';
 import { describeSetup } from '../setup/describe.js';
 import { MoveList, lastMoves } from '../table/move-list.js';
 import { resultText } from '../table/narration.js';
 import { createTable } from '../table/table.js';
+import { isMe } from '../ui/accounts.js';
 import { button, iconButton } from '../ui/controls.js';
 import { openDialog } from '../ui/dialog.js';
 import { SEATS, seatNames } from '../ui/seats.js';
@@ -52,7 +52,7 @@ export async function render({ params, query, signal }) {
   const positions = replay.positions.slice(0, moves.length + 1);
   const names = seatNames(match);
   const end = positions.length - 1;
-  const mine = SEATS.filter((seat) => match.players[seat] && match.players[seat].id === session.get()?.player.id);
+  const mine = SEATS.filter((seat) => isMe(match.players[seat]));
   /** @type {Wire.Seat | undefined} */
   const me = mine[mine.length - 1];
   /** @type {Wire.Seat} */

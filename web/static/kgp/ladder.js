@@ -5,6 +5,7 @@ import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { patch } from '../tournaments/patch.js';
+import { ratingText } from '../ui/accounts.js';
 import { button } from '../ui/controls.js';
 
 const PAGE = 200;
@@ -22,7 +23,7 @@ function ladderLine({ rank, player, rating, provisional, games, authors, descrip
     { 'data-key': player.id },
     h('span.place', games ? rank : '–'),
     h('strong.name', h('bdi', player.name)),
-    h('strong.rating', games > 0 && (provisional ? `${rating}?` : rating)),
+    h('strong.rating', games > 0 && ratingText({ rating, provisional })),
     about && h('small.about', h('bdi', about)),
     h(
       'div.row.doing',

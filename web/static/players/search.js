@@ -5,12 +5,11 @@ import { href } from '../lib/paths.js';
 import { accountBadge } from '../ui/accounts.js';
 import { field } from '../ui/controls.js';
 import { showError } from '../ui/notices.js';
-
-const PAUSE_MS = 200;
+import { searchInput } from '../ui/search-input.js';
 
 /** Finds accounts as their name is typed. @param {AbortSignal} signal */
 export function playerSearch(signal) {
-  const input = h('input', { type: 'search', autocomplete: 'off' });
+  const input = searchInput(() => search().catch(showError));
   const found = h('div', { role: 'status' });
   /** @param {Wire.Player} player */
   const item = (player) =>
@@ -23,11 +22,6 @@ export function playerSearch(signal) {
     if (name === input.value.trim())
       fill(found, players.length ? h('ul.list', players.map(item)) : h('p.muted', t('search.none')));
   }
-  let timer = 0;
-  input.addEventListener('input', () => {
-    clearTimeout(timer);
-    timer = setTimeout(() => search().catch(showError), PAUSE_MS);
-  });
   return h(
     'section.card.stack.tight',
     h('h2', t('search.title')),

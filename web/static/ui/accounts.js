@@ -16,7 +16,7 @@ export const accountBadge = ({ account }) =>
 /** @param {Wire.Player} player */
 export const playerLink = (player) => h('a', { href: href(`/p/${player.id}`) }, h('bdi', player.name));
 
-/** @param {Wire.GameRating} rating */
+/** @param {{ rating: number, provisional: boolean }} rating */
 export const ratingText = ({ rating, provisional }) => `${rating}${provisional ? '?' : ''}`;
 
 /** @param {number} change */
