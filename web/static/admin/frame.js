@@ -22,7 +22,7 @@ const TABS = {
 const signInHref = () => href('/account', { next: sitePath(location.pathname) });
 
 /** @param {string} url */
-function goInstead(url) {
+function redirect(url) {
   navigate(url, { replace: true });
   return null;
 }
@@ -51,13 +51,13 @@ function refusalPage({ name, role }) {
  */
 export async function adminPage(current, signal, draw) {
   const token = session.get()?.token;
-  if (!token) return goInstead(signInHref());
+  if (!token) return redirect(signInHref());
   // Nothing of it may stay on the screen once its reader has signed out.
-  session.watch(() => session.get()?.token !== token && goInstead(location.href), signal);
+  session.watch(() => session.get()?.token !== token && redirect(location.href), signal);
   /** @type {Wire.Me} */
   const me = await api('GET', '/me', { signal });
   keepRole(me.id, me.role);
-  if (current === 'overview' && me.role === 'moderator') return goInstead(href(TABS.reports.path));
+  if (current === 'overview' && me.role === 'moderator') return redirect(href(TABS.reports.path));
   const mayOpen = (/** @type {{ forModerators: boolean }} */ tab) =>
     me.role === 'administrator' || (me.role === 'moderator' && tab.forModerators);
   if (!mayOpen(TABS[current])) return refusalPage(me);

@@ -52,7 +52,7 @@ export function render({ params, query, signal }) {
         'section.card.stack',
         h('div.row', h('h2.admin-words', h('bdi', player.name)), playerBadges(details)),
         facts(details),
-        // A class-only pupil has none for those outside their class.
+        // Only their own class can see the profile of a class-only pupil.
         details.kind !== 'pupil' && h('p', h('a', { href: href(`/p/${player.id}`) }, t('manage.profile'))),
         playerActions(context),
       ),

@@ -55,7 +55,7 @@ async function mayDelete(changes) {
 }
 
 /**
- * Does for this page what the server does for a new one.
+ * Updates the masthead and the footer, whose values the server writes into the HTML of a page that loads anew.
  * @param {Wire.SiteSettings} settings
  */
 function showInShell({ name, contact, rules }) {

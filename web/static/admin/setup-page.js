@@ -16,7 +16,7 @@ export const strings = ['admin/strings/setup', 'players/strings/account', 'playe
 export const styles = ['admin/admin.css', 'players/players.css'];
 
 /** @param {unknown} error */
-const isLinkOver = (error) => error instanceof ApiError && error.problem.cause === 'setup_link_over';
+const isLinkSpent = (error) => error instanceof ApiError && error.problem.cause === 'setup_link_over';
 
 /** @type {(title: string, ...content: import('../lib/dom.js').Children) => import('../lib/dom.js').Child} */
 function titled(title, ...content) {
@@ -24,7 +24,7 @@ function titled(title, ...content) {
   return [h('h1', title), content];
 }
 
-const overView = () =>
+const spentLinkView = () =>
   titled(
     t('firstAdmin.over'),
     h(
@@ -41,7 +41,7 @@ async function promote(secret) {
   const isAdministrator = async () => (await api('GET', '/me')).role === 'administrator';
   if (await isAdministrator()) return;
   await api('POST', '/administrators', { body: { secret }, repeatable: true }).catch(async (error) => {
-    if (!isLinkOver(error) || !(await isAdministrator())) throw error;
+    if (!isLinkSpent(error) || !(await isAdministrator())) throw error;
   });
 }
 
@@ -78,7 +78,7 @@ export async function render({ signal }) {
       await promote(secret);
     } catch (error) {
       isWorking = false;
-      if (isLinkOver(error)) return show(overView());
+      if (isLinkSpent(error)) return show(spentLinkView());
       if (newAccount && session.get()?.player.account) show(formView());
       throw error;
     }
@@ -124,8 +124,8 @@ export async function render({ signal }) {
   try {
     await api('POST', '/administrators', { body: { secret, check_only: true }, token: '', repeatable: true, signal });
   } catch (error) {
-    if (!isLinkOver(error)) throw error;
-    return h('div.page.narrow', overView());
+    if (!isLinkSpent(error)) throw error;
+    return h('div.page.narrow', spentLinkView());
   }
   session.watch(() => isWorking || show(formView()), signal);
   fill(page, formView());

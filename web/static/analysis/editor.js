@@ -26,7 +26,7 @@ export async function positionEditor(table, from, done, doneLabel = t('editor.do
   let position = editor.copy(from.standing.position);
   let seat = from.standing.to_move[0] ?? 0;
   const snapshot = () => JSON.stringify([position, seat, Object.entries(rules).sort()]);
-  /** Null once the game that was being shown has been given up for the usual start. @type {string | null} */
+  /** The snapshot from before any edit. Null after a reset to the usual start. @type {string | null} */
   let untouched = snapshot();
   /** The usual start's board, once known. That start may be a race, which no position can stand for. */
   let usual = from.line.start || from.standing.ply ? null : JSON.stringify(position);

@@ -109,6 +109,7 @@ export async function render({ signal }) {
     const fail = (/** @type {unknown} */ error) => {
       if (signal.aborted) return;
       const message = h('p.error', { role: 'alert' });
+      // A key that is always new, so that each failure is drawn.
       refill(values, Math.random(), () => [message, button(t('retry'), () => seek(ply, moves))]);
       showError(error, message);
     };

@@ -20,7 +20,7 @@ export function receivedText({ from: { name }, fixture }) {
   return opponent ? t('challenge.fixture', { name, opponent: opponent.name }) : t('challenge.seat', { name });
 }
 
-/** Its players can't set a fixture again, as they can a challenge. @param {string} label */
+/** Asks first, since a fixture that is called off can't be set again by its players. @param {string} label */
 export const confirmCallOff = (label) => confirmAction(t('challenge.off.title'), t('challenge.off.text'), label);
 
 /**

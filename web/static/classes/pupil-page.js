@@ -21,11 +21,11 @@ export async function render({ signal }) {
   const current = session.get();
   if (!current) return toCard();
   setTitle(t('nav.class'));
-  // Signing out leads there, with no connection too.
+  // Loaded ahead, since signing out leads to that page and must work with no connection.
   loadPart(() => import('./card-sign-in-page.js')).catch(console.warn);
   const redraw = () => navigate(href('/class'), { replace: true });
   session.watch(() => session.get()?.token === current.token || redraw(), signal);
-  // Whoever comes by the address is led on. Whoever comes from another page may want to sign out.
+  // A pupil who opens this address goes on to the class's game. One who comes from another page may want to sign out.
   const isFirstPage = !document.querySelector('main > *');
   try {
     await followClass();

@@ -44,14 +44,14 @@ export function matchItem(match, player, ...more) {
 }
 
 /**
- * The matches that a filter picks, a page at a time. `dress` may add to an item.
- * @type {(filter: import('../lib/paths.js').Query, signal: AbortSignal, dress?: (match: Wire.MatchSummary, item: HTMLElement) => HTMLElement) => Promise<HTMLElement>}
+ * The matches that a filter picks, a page at a time. `decorate` may add to an item.
+ * @type {(filter: import('../lib/paths.js').Query, signal: AbortSignal, decorate?: (match: Wire.MatchSummary, item: HTMLElement) => HTMLElement) => Promise<HTMLElement>}
  */
-export const matchList = (filter, signal, dress = (_, item) => item) =>
+export const matchList = (filter, signal, decorate = (_, item) => item) =>
   pagedList(async (cursor) => {
     /** @type {Wire.MatchPage} */
     const { matches, next } = await api('GET', '/matches', { query: { ...filter, cursor }, signal });
-    return { items: matches.map((match) => dress(match, matchItem(match, filter.player))), next };
+    return { items: matches.map((match) => decorate(match, matchItem(match, filter.player))), next };
   }, t('history.none'));
 
 /**

@@ -31,8 +31,8 @@ export async function render({ query, signal }) {
   chosen.player ||= chosen.tournament ? EVERYONE : usualPlayer;
   const isOthers = ![me?.id, EVERYONE].includes(chosen.player);
   // The heading names another player, and their free play is listed regardless.
-  const unsaid = Object.entries(chosen).filter(([name]) => !(isOthers && ['player', 'free_play'].includes(name)));
-  const isFiltered = unsaid.some(([name, value]) => value !== (name === 'player' ? usualPlayer : ''));
+  const notInHeading = Object.entries(chosen).filter(([name]) => !(isOthers && ['player', 'free_play'].includes(name)));
+  const isFiltered = notInHeading.some(([name, value]) => value !== (name === 'player' ? usualPlayer : ''));
   const heading = h('h1');
   const totals = h('div');
   const matches = h('div.card.matches');
@@ -56,7 +56,7 @@ export async function render({ query, signal }) {
     until: midnight(chosen.until, 1),
   });
 
-  /** Totals count free play regardless. */
+  /** The list may leave out free play, which the totals always count. */
   const listFilter = () => ({
     ...filter(),
     free_play: mixesInFreePlay(filter().player) && !chosen.free_play ? 'false' : null,
@@ -68,11 +68,11 @@ export async function render({ query, signal }) {
     const { player, ...counted } = filter();
     freePlay.hidden = !mixesInFreePlay(player) || Boolean(chosen.tournament);
     /** @type {(match: Wire.MatchSummary, item: HTMLElement) => HTMLElement} */
-    const dress = (match, item) => (match.imported && player === me?.id ? deletable(match, item) : item);
+    const decorate = (match, item) => (match.imported && player === me?.id ? deletable(match, item) : item);
     /** @type {[Wire.Totals | '', HTMLElement]} */
     const [sums, list] = await Promise.all([
       player && api('GET', `/players/${encodeURIComponent(player)}/totals`, { query: counted, signal }),
-      matchList(listFilter(), signal, dress),
+      matchList(listFilter(), signal, decorate),
     ]);
     const choice =
       sums && player !== opponentsOf && (await opponentField(player, sums.opponent, changer('opponent'), signal));

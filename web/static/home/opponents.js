@@ -19,8 +19,8 @@ const kept = lastSeen('opponents');
 
 const openInbox = async () => (await loadPart(() => import('../inbox/panel.js'))).openInbox();
 
-/** Whether a challenge to or from this player is open. @param {Wire.Opponent} opponent */
-function standing({ player }) {
+/** Whether the reader has `sent` this player a challenge or `received` one, or else null. @param {Wire.Opponent} opponent */
+function openChallenge({ player }) {
   const open = [...challenges.values()].filter(({ fixture }) => !fixture);
   if (open.some(({ from }) => from.id === player.id)) return 'received';
   return open.some(({ to }) => to?.id === player.id) ? 'sent' : null;
@@ -28,7 +28,7 @@ function standing({ player }) {
 
 /** Where a challenge has been sent there is no button, so a second press does nothing. @param {Wire.Opponent} opponent */
 function action(opponent) {
-  const challenge = standing(opponent);
+  const challenge = openChallenge(opponent);
   if (challenge === 'sent') return h('span.badge', t('opponents.sent'));
   if (challenge === 'received') return button(t('opponents.received'), openInbox, { kind: 'primary' });
   return button(t('opponents.again'), () => propose('/challenges', { ...opponent.last_game, to: opponent.player.id }));
@@ -70,7 +70,7 @@ export function render({ signal }) {
     /** @type {Wire.Opponent[]} */
     const all = kept.get() ?? [];
     card.hidden = !all.length;
-    refill(card, [all, all.map(standing), most], () => [
+    refill(card, [all, all.map(openChallenge), most], () => [
       h('h2', t('opponents')),
       h(
         'ul.list',

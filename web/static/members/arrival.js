@@ -42,7 +42,7 @@ export function afterSignIn(content, goOn, signal) {
       goOn();
     };
     const card = h('section.card.stack.follow-up', { tabindex: -1 }, newCodeView(code, done));
-    // The recovery code was typed in one, and only a change of page would close it.
+    // The dialog for recovering an account may still be open, since the page has not changed.
     for (const dialog of document.querySelectorAll('dialog')) dialog.close();
     fill(content, card);
     card.focus();

@@ -36,7 +36,7 @@ export const newRecoveryCode = (password) =>
 function enter(answer) {
   const { player, device_key } = answer;
   const before = session.get()?.player;
-  // A mere switch, between two who share this device, is no sign that they are one person.
+  // A merge is offered only to an account that is new on this device. Two who already share it are two people.
   const isNewHere = !playersHere().some((kept) => kept.player.id === player.id);
   const guestId = player.account && isNewHere && before && !before.account ? before.id : undefined;
   if (device_key) keepDeviceKey(player.name, device_key);

@@ -64,7 +64,7 @@ function member(schema, schemas) {
  * An object's fields, a union's members, or a set's values.
  * @type {(shape: Shape, schemas: Schemas) => Child}
  */
-export function shapeView(shape, schemas) {
+function shapeView(shape, schemas) {
   const members = shape.oneOf?.map((schema) => member(schema, schemas));
   return [fieldList(fieldsOf(shape), schemas), members && h('div', members), values(shape)];
 }

@@ -13,7 +13,7 @@ import { scoringNotes, standingsTable } from './standings.js';
 /** @typedef {typeof import('./organiser.js') | null} Organiser */
 
 const ROWS = 50;
-/** An organiser has the largest class on one page, so that no result takes a row from under their hand. */
+/** An organiser has the largest class on one page, so that no result moves a row to another page. */
 const ORGANISER_ROWS = 200;
 /** A power of two, so that a page of a bracket is a bracket. */
 const CHART_ROWS = 32;
