@@ -1,12 +1,12 @@
 // Browsers other than today's Chromium. Presses are made by script, since WebKit's driver can hang on real ones.
 import { startFirefox, startWebKit } from '../tools/other-browsers.js';
-import { command } from './slow-games.js';
+import { MELON_GAME, command, stateAfter } from './calls.js';
 import { GAMES, expect, test } from './support.js';
 
 const SETUPS = {
   kalah: { rules: { pits: 4, seeds: 2 } },
   sungka: { rules: { pits: 5, seeds: 2 } },
-  watermelon: { script: 'l a q b t c n g r m k o t-p g-f n-d f-g r-n'.split(' ') },
+  watermelon: { script: MELON_GAME },
 };
 
 for (const [name, start] of Object.entries({ Firefox: startFirefox, WebKit: startWebKit })) {
@@ -35,11 +35,11 @@ for (const [name, start] of Object.entries({ Firefox: startFirefox, WebKit: star
 
         let state = await read();
         for (let count = 0; !state.result; count++) {
-          const { seq, turn, legal, to_move } = state;
+          const { turn, legal, to_move } = state;
           const move = script?.[count] ?? legal[to_move[0]][0];
           if (to_move[0] === 1) await command(server, id, ana, { type: 'move', turn, move });
           else for (const place of move.split('-')) await press(`[data-move="${place}"]`);
-          await expect.poll(async () => (state = await read()).seq, { intervals: [30] }).toBeGreaterThan(seq);
+          state = await stateAfter(server, id, state);
         }
 
         const words = ['You win!', 'Ana wins'][state.result.winner] ?? 'A draw';

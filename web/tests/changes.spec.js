@@ -1,12 +1,10 @@
+import { guest, startRoom } from './calls.js';
 import { PHONE, expect, test } from './support.js';
-
-const guest = (server, name) => server.api('POST', '/guests', { name });
 
 test('an open room follows a rename and a block, with no reload', async ({ server, visit }) => {
   const ana = await guest(server, 'Ana');
   const bo = await guest(server, 'Bo');
-  const challenge = await server.api('POST', '/challenges', { to: bo.player.id, game: 'kalah' }, ana.token);
-  const { room } = await server.api('POST', `/challenges/${challenge.id}/accept`, {}, bo.token);
+  const room = await startRoom(server, ana, bo);
   await server.api('POST', `/rooms/${room}/chat`, { text: 'Hello' }, ana.token);
   const page = await visit(`/r/${room}`, { session: bo, ...PHONE });
   await expect(page.getByRole('log', { name: 'Chat' })).toHaveText('Ana Hello');

@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import jsQR from 'jsqr';
-import { command } from './slow-games.js';
+import { command } from './calls.js';
 import { HOSTILE_NAME, NETWORK_NOISE, PHONE, expect, expectAccessible, play, press, test } from './support.js';
 
 const WORKBOOK = fileURLToPath(new URL('../../tests/class-lists/class-7b.xlsx', import.meta.url));

@@ -1,6 +1,6 @@
+import { PASSWORD } from './calls.js';
 import { NETWORK_NOISE, PHONE, expect, expectAccessible, goTo, press, test } from './support.js';
 
-const PASSWORD = 'correct horse';
 const heading = (page) => page.getByRole('heading', { level: 1 });
 const card = (page, name) => page.locator('section', { has: page.getByRole('heading', { name }) });
 

@@ -1,6 +1,6 @@
 import jsQR from 'jsqr';
 import { PLAIN_HOST } from '../tools/chromium.js';
-import { movesOf } from './slow-games.js';
+import { movesOf } from './calls.js';
 import { GAMES, HOSTILE_NAME, NETWORK_NOISE, expect, headline, play, press, test } from './support.js';
 
 /** Puts a relay in a page's sockets. `cut.up` or `cut.down` silences those now open in that direction. */

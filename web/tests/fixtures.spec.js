@@ -1,3 +1,4 @@
+import { guests } from './calls.js';
 import { PHONE, expect, expectAccessible, press, test } from './support.js';
 
 test.use({ flags: '--base-path /games' });
@@ -6,9 +7,7 @@ test('a fixture is joined or declined by its players alone, and a challenge can 
   server,
   visit,
 }) => {
-  const [league, first, second] = await Promise.all(
-    ['League', 'Ana', 'Ben'].map((name) => server.api('POST', '/guests', { name })),
-  );
+  const [league, first, second] = await guests(server, 'League', 'Ana', 'Ben');
   const reserved = [first.player.id, second.player.id];
   const open = async (clock) =>
     (await server.api('POST', '/rooms', { game: 'kalah', reserved, clock }, league.token)).id;

@@ -1,3 +1,4 @@
+import { guests } from './calls.js';
 import { expect, goTo, sourcesOf, test } from './support.js';
 
 /** Keeps the type of each frame that the page is sent, and the paths that it fetches. */
@@ -11,8 +12,7 @@ function record(page) {
 }
 
 test('a page is sent only the changes to a tournament and to the lobby', async ({ server, visit }) => {
-  const guest = (name) => server.api('POST', '/guests', { name });
-  const [teacher, ana, ben] = await Promise.all(['Teacher', 'Ana', 'Ben'].map(guest));
+  const [teacher, ana, ben] = await guests(server, 'Teacher', 'Ana', 'Ben');
   const settings = { name: 'Cup', game: 'kalah', format: 'swiss', show_up_s: 3600, break_s: 3600 };
   const { id } = await server.api('POST', '/tournaments', settings, teacher.token);
   const path = `/tournaments/${id}`;

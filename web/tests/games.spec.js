@@ -1,4 +1,5 @@
 // Each game to its end, between two browsers with a third watching, through a restart of the server.
+import { MELON_GAME, stateAfter, stateOf } from './calls.js';
 import { NETWORK_NOISE, PHONE, expect, headline, play, test } from './support.js';
 
 /** What a board tells a screen reader, hole by hole or point by point. */
@@ -39,9 +40,6 @@ async function playByKeyboard(page, move) {
   }
 }
 
-/** Red's last step shuts in Green's a, b, c and m. */
-const MELON_GAME = 'l a q b t c n g r m k o t-p g-f n-d f-g r-n'.split(' ');
-
 const GAMES = [
   { setup: { game: 'kalah' }, unit: 'seed', signal: 'SIGKILL', move: playByKeyboard },
   {
@@ -57,8 +55,7 @@ for (const { setup, unit, signal, move = play, options, script } of GAMES) {
   test(`${setup.game} is played to its end through ${signal}`, async ({ server, startGame, visit }) => {
     const { id, ana, ben } = await startGame(setup, options);
     const pages = [ana, ben, await visit(`/r/${id}`)];
-    const read = () => server.api('GET', `/rooms/${id}`);
-    let state = await read();
+    let state = await stateOf(server, id);
     for (let count = 0; !state.result; count++) {
       if (count === 5) {
         for (const page of pages) page.allowed = NETWORK_NOISE;
@@ -74,8 +71,7 @@ for (const { setup, unit, signal, move = play, options, script } of GAMES) {
       const legal = state.legal[seat];
       await expect.poll(() => choosable(pages[seat])).toEqual([...new Set(legal.map((each) => each.split('-')[0]))]);
       await move(pages[seat], script?.[count] ?? legal[(count * 7) % legal.length]);
-      const { seq } = state;
-      await expect.poll(async () => (state = await read()).seq).toBeGreaterThan(seq);
+      state = await stateAfter(server, id, state);
       await expect.poll(() => labels(pages[2])).toEqual(labelsOf(state, unit));
       expect(await choosable(pages[2])).toEqual([]);
     }

@@ -1,12 +1,11 @@
-import { command } from './slow-games.js';
+import { command, startRoom } from './calls.js';
 import { NETWORK_NOISE, PHONE, expect, expectAccessible, press, test } from './support.js';
 
 test('history offers old opponents, owns up to a failure, and takes and deletes imports', async ({ server, visit }) => {
   const ana = await server.api('POST', '/guests', { name: 'Ana' });
   for (const name of ['Ben', 'Cy']) {
     const loser = await server.api('POST', '/guests', { name });
-    const { id } = await server.api('POST', '/challenges', { to: loser.player.id, game: 'kalah' }, ana.token);
-    const { room } = await server.api('POST', `/challenges/${id}/accept`, {}, loser.token);
+    const room = await startRoom(server, ana, loser);
     await command(server, room, loser, { type: 'resign' });
   }
   // The list shows nobody, and the opponents are offered all the same.

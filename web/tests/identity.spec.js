@@ -1,10 +1,9 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { PASSWORD, account } from './calls.js';
 import { NETWORK_NOISE, PHONE, expect, expectAccessible, headline, loaded, play, press, test } from './support.js';
 
-const PASSWORD = 'correct horse';
 const card = (page, title) => page.locator('section', { has: page.getByRole('heading', { name: title, exact: true }) });
-const account = (server, name) => server.api('POST', '/accounts', { name, password: PASSWORD });
 const kept = (page, name) => card(page, 'Players on this device').getByRole('listitem').filter({ hasText: name });
 const statusOf = async (server, { token }) =>
   (await fetch(`${server.url}/api/v1/me`, { headers: { authorization: `Bearer ${token}` } })).status;

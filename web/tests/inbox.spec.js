@@ -1,17 +1,10 @@
+import { guests, startRoom } from './calls.js';
 import { NETWORK_NOISE, PHONE, expect, expectAccessible, goTo, play, press, test } from './support.js';
 
-const guest = (server, name) => server.api('POST', '/guests', { name });
 const count = (page) => page.locator('.inbox-count');
 const openInbox = (page) => page.getByRole('button', { name: /^Inbox/ }).click();
 const section = (page, title) =>
   page.locator('section', { has: page.getByRole('heading', { name: title, exact: true }) });
-
-/** Starts a game of Kalah in which `first` is to move, and gives its id. */
-async function start(server, first, second, setup = {}) {
-  const wish = { to: second.player.id, game: 'kalah', seat: 0, ...setup };
-  const { id } = await server.api('POST', '/challenges', wish, first.token);
-  return (await server.api('POST', `/challenges/${id}/accept`, {}, second.token)).room;
-}
 
 async function act(server, room, { token }, ...commands) {
   for (const command of commands) await server.api('POST', `/rooms/${room}/commands`, command, token);
@@ -21,10 +14,10 @@ test('one inbox holds turns, challenges, offers and a search, and leads from gam
   server,
   visit,
 }) => {
-  const [ana, ben, cy] = await Promise.all(['Ana', 'Ben', 'Cy'].map((name) => guest(server, name)));
-  const later = await start(server, ana, ben, { clock: { days_per_move: 3 } });
-  const sooner = await start(server, ana, cy, { clock: { days_per_move: 1 } });
-  const over = await start(server, ben, ana);
+  const [ana, ben, cy] = await guests(server, 'Ana', 'Ben', 'Cy');
+  const later = await startRoom(server, ana, ben, { clock: { days_per_move: 3 } });
+  const sooner = await startRoom(server, ana, cy, { clock: { days_per_move: 1 } });
+  const over = await startRoom(server, ben, ana);
   const page = await visit('/learn', { session: ana, ...PHONE, allowed: NETWORK_NOISE });
   await page.evaluate(() => (navigator.setAppBadge = async (count) => (window.badge = count)));
   await expect(count(page)).toHaveText('2');
@@ -81,7 +74,7 @@ test('one inbox holds turns, challenges, offers and a search, and leads from gam
 });
 
 test('only a live game that the reader waits for takes them off the page', async ({ server, visit }) => {
-  const [ana, ben] = await Promise.all(['Ana', 'Ben'].map((name) => guest(server, name)));
+  const [ana, ben] = await guests(server, 'Ana', 'Ben');
   const page = await visit('/account', { session: ana });
   const challengeIsAccepted = async (clock) => {
     const { id } = await server.api('POST', '/challenges', { to: ben.player.id, game: 'kalah', clock }, ana.token);
@@ -110,12 +103,12 @@ test('past opponents are one press from the same game, and the home page opens w
   server,
   visit,
 }) => {
-  const [ana, ben, namesake] = await Promise.all(['Ana', 'Ben', 'Ben'].map((name) => guest(server, name)));
-  await act(server, await start(server, ana, namesake), ana, { type: 'resign' });
-  await act(server, await start(server, ana, ben, { game: 'sungka', clock: { days_per_move: 3 } }), ben, {
+  const [ana, ben, namesake] = await guests(server, 'Ana', 'Ben', 'Ben');
+  await act(server, await startRoom(server, ana, namesake), ana, { type: 'resign' });
+  await act(server, await startRoom(server, ana, ben, { game: 'sungka', clock: { days_per_move: 3 } }), ben, {
     type: 'resign',
   });
-  await start(server, ana, namesake);
+  await startRoom(server, ana, namesake);
   const page = await visit('/', { session: ana, ...PHONE, allowed: NETWORK_NOISE });
   await expect(count(page)).toHaveText('1');
   const rows = section(page, 'People you have played').getByRole('listitem');
@@ -145,8 +138,8 @@ test('unread chat has a cue, is read on every device, and is never sent as someb
   server,
   visit,
 }) => {
-  const [ana, ben] = await Promise.all(['Ana', 'Ben'].map((name) => guest(server, name)));
-  const id = await start(server, ben, ana);
+  const [ana, ben] = await guests(server, 'Ana', 'Ben');
+  const id = await startRoom(server, ben, ana);
   const say = (text) => server.api('POST', `/rooms/${id}/chat`, { text }, ben.token);
   const phone = await visit(`/r/${id}`, { session: ana, ...PHONE, allowed: NETWORK_NOISE });
   const laptop = await visit('/learn', { session: ana, allowed: NETWORK_NOISE });
@@ -178,8 +171,8 @@ test('unread chat has a cue, is read on every device, and is never sent as someb
 });
 
 test('a game that ends while its player is away is listed until they look', async ({ server, visit }) => {
-  const [ana, ben] = await Promise.all(['Ana', 'Ben'].map((name) => guest(server, name)));
-  const room = await start(server, ben, ana);
+  const [ana, ben] = await guests(server, 'Ana', 'Ben');
+  const room = await startRoom(server, ben, ana);
   const page = await visit('/', { session: ana, ...PHONE });
   await expect(page.locator('.mine')).toContainText('Their turn');
   await page.goto('about:blank');

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer, request } from 'node:http';
 import { connect } from 'node:net';
 import { pipeline } from 'node:stream';
-import { command, movesOf, startSlowGames } from './slow-games.js';
+import { command, movesOf, startSlowGames } from './calls.js';
 import { NETWORK_NOISE, PHONE, expect, expectAccessible, headline, loaded, play, sourcesOf, test } from './support.js';
 
 const OPTIONS = { ...PHONE, allowed: NETWORK_NOISE };

@@ -1,11 +1,10 @@
 import { spawn } from 'node:child_process';
 import { copyFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { movesOf } from './calls.js';
 import { NETWORK_NOISE, PHONE, expect, expectAccessible, headline, play, test } from './support.js';
 
 const OPTIONS = { ...PHONE, allowed: NETWORK_NOISE };
-const matchOf = (server, id) => server.api('GET', `/matches/${id}`);
-const movesOf = async (server, id) => (await matchOf(server, id)).moves.map(({ move }) => move);
 
 /** Ana's clock has just begun to run. */
 async function runningClock(startGame, seconds) {

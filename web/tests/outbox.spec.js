@@ -1,3 +1,4 @@
+import { command, movesOf, startSlowGames, stateOf } from './calls.js';
 import {
   NETWORK_NOISE,
   PHONE,
@@ -10,10 +11,8 @@ import {
   tellOfStorage,
   test,
 } from './support.js';
-import { command, movesOf, startSlowGames } from './slow-games.js';
 
 const OPTIONS = { ...PHONE, allowed: NETWORK_NOISE };
-const stateOf = (server, id) => server.api('GET', `/rooms/${id}`);
 const storedEntries = (page) =>
   page.evaluate(() => Object.keys(localStorage).filter((key) => key.includes('/outbox/')));
 const refusal = (page) => page.locator('.refusal');

@@ -1,9 +1,8 @@
 import { readFileSync } from 'node:fs';
+import { PASSWORD, account } from './calls.js';
 import { HOSTILE_NAME, NETWORK_NOISE, PHONE, expect, expectAccessible, play, press, test } from './support.js';
 
-const PASSWORD = 'correct horse';
 const card = (page, title) => page.locator('section', { has: page.getByRole('heading', { name: title, exact: true }) });
-const account = (server, name) => server.api('POST', '/accounts', { name, password: PASSWORD });
 
 async function submit(form, fields) {
   for (const [label, value] of Object.entries(fields)) await form.getByLabel(label, { exact: true }).fill(value);

@@ -1,6 +1,6 @@
 // A class's progress page, and what a closed class's pupil sees.
 import { readFileSync } from 'node:fs';
-import { command } from './slow-games.js';
+import { command, guests, startRoom } from './calls.js';
 import { HOSTILE_NAME, PHONE, expect, expectAccessible, goTo, loaded, press, test } from './support.js';
 
 async function makeClass(server, names) {
@@ -8,11 +8,6 @@ async function makeClass(server, names) {
   const { id, pupils } = await server.api('POST', '/classes', { name: '7B', names }, teacher.token);
   const sessions = await Promise.all(pupils.map(({ code }) => server.api('POST', '/sessions', { code })));
   return { id, teacher, pupils: sessions };
-}
-
-async function begin(server, first, second, game = 'kalah') {
-  const { id } = await server.api('POST', '/challenges', { to: second.player.id, game, seat: 0 }, first.token);
-  return (await server.api('POST', `/challenges/${id}/accept`, {}, second.token)).room;
 }
 
 test('a teacher reads the progress on a phone, opens a game, and saves the sheet', async ({ server, visit }) => {
@@ -23,7 +18,7 @@ test('a teacher reads the progress on a phone, opens a game, and saves the sheet
     [ana, 'kalah'],
     [bo, 'watermelon'],
   ]) {
-    const room = await begin(server, ana, bo, game);
+    const room = await startRoom(server, ana, bo, { game });
     if (game === 'kalah') await command(server, room, ana, { type: 'move', turn: 0, move: '1' });
     await command(server, room, loser, { type: 'resign' });
   }
@@ -64,7 +59,7 @@ test('a teacher reads the progress on a phone, opens a game, and saves the sheet
 test('a pupil is offered nothing public, and hears only the class', async ({ server, visit }) => {
   const { id, teacher, pupils } = await makeClass(server, ['Ana', 'Bo']);
   const [ana, bo] = pupils;
-  const [zed, yan] = await Promise.all(['Zed', 'Yan'].map((name) => server.api('POST', '/guests', { name })));
+  const [zed, yan] = await guests(server, 'Zed', 'Yan');
   const page = await visit('/lobby', { session: ana, ...PHONE });
   await expect(page.getByText('the lobby is closed to you')).toBeVisible();
   await goTo(page, '/tournaments');
@@ -77,7 +72,7 @@ test('a pupil is offered nothing public, and hears only the class', async ({ ser
   await expect(page.getByLabel('Public: anyone can find this game')).toBeHidden();
 
   // Her socket gets a stranger's line, which her page must not show. Her classmate's comes after it.
-  const room = await begin(server, teacher, zed);
+  const room = await startRoom(server, teacher, zed);
   await server.api('PATCH', `/classes/${id}`, { open_play: true }, teacher.token);
   await goTo(page, `/r/${room}`);
   await expect(page.getByRole('button', { name: 'Good luck!' })).toBeVisible();

@@ -1,4 +1,5 @@
 import { PLAIN_HOST } from '../tools/chromium.js';
+import { guests, startRoom } from './calls.js';
 import { deliver, notifications, test, untilShown } from './push-support.js';
 import { PHONE, expect, expectAccessible, goTo, loaded, play, press } from './support.js';
 
@@ -82,9 +83,8 @@ test('the subscription follows the language, the key and the players, and ends o
 });
 
 test('where no push can come, the room says why, and sends "your move" by hand', async ({ server, visit }) => {
-  const [ana, ben] = await Promise.all(['Ana', 'Ben'].map((name) => server.api('POST', '/guests', { name })));
-  const { id } = await server.api('POST', '/challenges', { ...SLOW, to: ben.player.id, seat: 1 }, ana.token);
-  const { room } = await server.api('POST', `/challenges/${id}/accept`, {}, ben.token);
+  const [ana, ben] = await guests(server, 'Ana', 'Ben');
+  const room = await startRoom(server, ana, ben, { ...SLOW, seat: 1 });
   const open = async (prepare, { host = '127.0.0.1', ...options } = {}) => {
     const site = server.url.replace('127.0.0.1', host);
     const page = await visit(`${site}/learn`, { ...PHONE, ...options });

@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
+import { account } from './calls.js';
 import { PHONE, expect, expectAccessible, goTo, sourcesOf, test } from './support.js';
 
 const LEAGUE = fileURLToPath(new URL('../../examples/league.py', import.meta.url));
@@ -82,11 +83,10 @@ test('a league’s script sets fixtures, hears the results, and shows the boards
   server,
   visit,
 }, testInfo) => {
-  const account = (name) => server.api('POST', '/accounts', { name, password: 'a long enough password' });
-  const secretary = await account('Sec');
-  const ana = await account('Ana');
-  const ben = await account('Ben');
-  const cy = await account('Cy');
+  const secretary = await account(server, 'Sec');
+  const ana = await account(server, 'Ana');
+  const ben = await account(server, 'Ben');
+  const cy = await account(server, 'Cy');
   const { token } = await server.api('POST', '/me/tokens', { name: 'League', scope: 'organise' }, secretary.token);
   const file = testInfo.outputPath('week.html');
   const start = () => {

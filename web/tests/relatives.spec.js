@@ -1,4 +1,5 @@
 // A whole game by correspondence between two new guests on phones, with all that days do to it.
+import { stateAfter } from './calls.js';
 import { test } from './push-support.js';
 import { NETWORK_NOISE, PHONE, expect, goTo, headline, loaded, play, press } from './support.js';
 
@@ -48,9 +49,8 @@ test('two guests finish a game through cleared storage, a day offline, a second 
   /** Plays until the turn passes, and leaves the room. */
   async function takeTurn(seat) {
     while (state.to_move.includes(seat)) {
-      const { seq } = state;
       await play(pages[seat], state.legal[seat].at(-1));
-      await expect.poll(async () => (state = await read()).seq).toBeGreaterThan(seq);
+      state = await stateAfter(server, id, state);
     }
     if (!state.result) await goHome(pages[seat]);
   }
@@ -77,7 +77,7 @@ test('two guests finish a game through cleared storage, a day offline, a second 
       await page.clock.fastForward(DAY_MS);
       expect((await read()).seq).toBe(seq);
       await page.context().setOffline(false);
-      await expect.poll(async () => (state = await read()).seq).toBeGreaterThan(seq);
+      state = await stateAfter(server, id, state);
       if (state.to_move.includes(seat)) await expectToldOfTurn(seat);
     },
     async 4(page, seat) {

@@ -1,3 +1,4 @@
+import { startRoom } from './calls.js';
 import { HOSTILE_NAME, PHONE, expect, expectAccessible, press, test } from './support.js';
 
 test.use({ flags: '--base-path /games' });
@@ -12,8 +13,7 @@ async function send(page) {
 test('a line and a name are reported on a phone, and a moderator deals with them', async ({ server, visit }) => {
   const ana = await server.api('POST', '/accounts', { name: 'Ana', password: 'a long password' });
   const troll = await server.api('POST', '/guests', { name: HOSTILE_NAME });
-  const challenge = await server.api('POST', '/challenges', { to: troll.player.id, game: 'kalah' }, ana.token);
-  const { room } = await server.api('POST', `/challenges/${challenge.id}/accept`, {}, troll.token);
+  const room = await startRoom(server, ana, troll);
   await server.api('POST', `/rooms/${room}/chat`, { text: '<b>Give up</b>' }, troll.token);
   const page = await visit(`/r/${room}`, { session: ana, ...PHONE });
   const chat = page.getByRole('log', { name: 'Chat' });

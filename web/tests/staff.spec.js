@@ -1,6 +1,6 @@
+import { PASSWORD } from './calls.js';
 import { HOSTILE_NAME, NETWORK_NOISE, PHONE, expect, expectAccessible, press, test } from './support.js';
 
-const PASSWORD = 'correct horse';
 const confirm = (page, name) => page.getByRole('dialog').getByRole('button', { name, exact: true }).click();
 
 test.use({ flags: '--base-path /games' });
