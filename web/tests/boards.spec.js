@@ -1,6 +1,16 @@
-import { DESKTOP, PHONE, SIDEWAYS, expect, expectAccessible, headline, loaded, play, press, test } from './support.js';
-
-const MOVING = { reducedMotion: 'no-preference' };
+import {
+  DESKTOP,
+  MOVING,
+  PHONE,
+  SIDEWAYS,
+  expect,
+  expectAccessible,
+  headline,
+  loaded,
+  play,
+  press,
+  test,
+} from './support.js';
 
 /** Puts a setup on the board for two at one device. */
 async function setUp(page, setup) {

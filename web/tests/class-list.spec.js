@@ -53,11 +53,11 @@ test('on a phone, next week’s list adds only newcomers, once, as the teacher t
   await page.getByLabel('More names').fill('Uy, Dan');
 
   // The pupils are stored, and the answer is a refusal from a proxy on the way.
-  const loseAnswer = async (route) => {
+  const answerAsProxy = async (route) => {
     await route.fetch();
     await route.fulfill({ status: 502, json: { code: 'unavailable' } });
   };
-  await page.route('**/api/v1/classes/*/pupils', loseAnswer);
+  await page.route('**/api/v1/classes/*/pupils', answerAsProxy);
   await press(page, 'Add 4 pupils');
   await expect(page.locator('.list-picker .error:not(:empty)')).toBeVisible({ timeout: 30_000 });
   await page.unroute('**/api/v1/classes/*/pupils');

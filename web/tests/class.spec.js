@@ -1,28 +1,26 @@
 import { fileURLToPath } from 'node:url';
-import jsQR from 'jsqr';
+
 import { command } from './calls.js';
-import { HOSTILE_NAME, NETWORK_NOISE, PHONE, expect, expectAccessible, play, press, test } from './support.js';
+import {
+  HOSTILE_NAME,
+  NETWORK_NOISE,
+  PHONE,
+  confirm,
+  expect,
+  expectAccessible,
+  followLink,
+  play,
+  press,
+  scan,
+  test,
+} from './support.js';
 
 const WORKBOOK = fileURLToPath(new URL('../../tests/class-lists/class-7b.xlsx', import.meta.url));
 const ACCOUNT = { name: 'Ms Reyes', password: 'a long password' };
 
-const link = (page, name) => page.getByRole('link', { name, exact: true }).click();
-const confirm = (page, name) => page.getByRole('dialog').last().getByRole('button', { name, exact: true }).click();
 const codes = (page) => page.locator('.cards .code');
 const lastPart = (page) => new URL(page.url()).pathname.split('/').pop();
 const signIn = (server, code) => server.api('POST', '/sessions', { code });
-
-/** What a phone's camera would read. */
-async function scan(image) {
-  await expect(image).toHaveAttribute('src', /^blob:/);
-  const pixels = await image.evaluate(async (element) => {
-    await element.decode();
-    const canvas = new OffscreenCanvas(200, 200).getContext('2d');
-    canvas.drawImage(element, 0, 0, 200, 200);
-    return [...canvas.getImageData(0, 0, 200, 200).data];
-  });
-  return jsQR(Uint8ClampedArray.from(pixels), 200, 200).data;
-}
 
 /** Presses a button that prints, and gives the codes that had their QR code beside them at that moment. */
 async function print(page, button) {
@@ -66,7 +64,7 @@ test('a workbook becomes a class that plays a Swiss from one computer and an are
   const address = await scan(first.locator('.cards .qr').first());
   expect(address).toBe(`${server.url}/card#code=${cards[0]}`);
 
-  await link(first, 'Make an account to keep them.');
+  await followLink(first, 'Make an account to keep them.');
   const registration = first.locator('section', { hasText: 'New here?' });
   await registration.getByLabel('Name').fill(ACCOUNT.name);
   await registration.getByLabel('Password').fill(ACCOUNT.password);
@@ -97,7 +95,7 @@ test('a workbook becomes a class that plays a Swiss from one computer and an are
     return lastPart(teacher);
   };
 
-  await link(first, 'New tournament');
+  await followLink(first, 'New tournament');
   await first.getByLabel('Rounds', { exact: true }).fill('1');
   const swiss = await create(first);
   await press(first, 'Start round 1');
@@ -107,14 +105,14 @@ test('a workbook becomes a class that plays a Swiss from one computer and an are
   // The other computer holds no codes. Printing there adds some, and the first cards go on working.
   const second = await visit('/classes', { session: await server.api('POST', '/sessions', ACCOUNT) });
   await second.getByRole('link', { name: '7B' }).click();
-  await link(second, 'Cards');
+  await followLink(second, 'Cards');
   await expect(second.getByText('No code on this computer')).toHaveCount(4);
   const reprinted = await print(second, second.getByRole('button', { name: 'Print 4 cards' }));
   expect(new Set([...cards, ...reprinted]).size).toBe(8);
   for (const code of [cards[1], reprinted[1]]) expect((await signIn(server, code)).player.name).toBe(names[1]);
 
-  await link(second, 'Lesson');
-  await link(second, 'New tournament');
+  await followLink(second, 'Lesson');
+  await followLink(second, 'New tournament');
   await second.getByLabel('Arena').check();
   for (const absent of names.slice(2)) await second.getByLabel(absent).uncheck();
   const arena = await create(second);
@@ -125,9 +123,9 @@ test('a workbook becomes a class that plays a Swiss from one computer and an are
     await expect(second.getByRole('dialog')).toHaveCount(0);
   });
 
-  await link(second, 'Classes');
+  await followLink(second, 'Classes');
   await second.getByRole('link', { name: '7B' }).click();
-  await link(second, 'Progress');
+  await followLink(second, 'Progress');
   expect(games).toHaveLength(3);
   for (const [at, { player }] of sessions.entries()) {
     const results = games.flatMap(({ players, result: { winner } }) => {
@@ -156,7 +154,7 @@ test('a class plays friendly games from a position, and a shared tablet keeps no
   await tablet.goto(`${server.url}/card`);
   await tablet.getByLabel('The code on your card').fill(ana.code.toLowerCase());
   await press(tablet, 'Sign in');
-  await link(tablet, 'Practise');
+  await followLink(tablet, 'Practise');
   await expect(tablet.locator('.my-class')).toContainText('Ana');
 
   const teacher = await visit(`/c/${id}/games`, { session, ...PHONE });
@@ -185,7 +183,7 @@ test('a class plays friendly games from a position, and a shared tablet keeps no
   await expect(teacher.getByText('Nobody is playing.')).toBeVisible();
 
   await press(tablet, 'Menu');
-  await link(tablet, 'My class');
+  await followLink(tablet, 'My class');
   await press(tablet, 'Sign out');
   await expect(tablet.getByLabel('The code on your card')).toBeVisible();
   const kept = () => tablet.evaluate(() => JSON.stringify(localStorage));
@@ -229,11 +227,11 @@ test('a tournament’s pupils become a class, which is changed, shared and delet
   expect(printed).toHaveLength(1);
   expect((await signIn(server, printed[0])).player.name).toBe('Ben');
 
-  await link(page, 'Pupils');
+  await followLink(page, 'Pupils');
   await page.getByLabel('A new pupil’s name').fill('Cy');
   await press(page, 'Add');
   await expect(page.locator('.cards h2')).toHaveText(['Cy']);
-  await link(page, 'Pupils');
+  await followLink(page, 'Pupils');
   await press(page, 'Ben');
   await page.getByLabel('Name', { exact: true }).fill('Benito');
   await page.getByLabel('Class', { exact: true }).selectOption({ label: '7C' });
@@ -245,7 +243,7 @@ test('a tournament’s pupils become a class, which is changed, shared and delet
   await expectAccessible(page);
   expect((await call('GET', `/classes/${other.id}`)).pupils.map(({ name }) => name)).toEqual(['Benito']);
 
-  await link(page, 'Settings');
+  await followLink(page, 'Settings');
   await page.getByLabel('A co-teacher’s account name').fill(ACCOUNT.name);
   await press(page, 'Add');
   await expect(page.getByRole('listitem').filter({ hasText: ACCOUNT.name })).toBeVisible();
@@ -278,7 +276,7 @@ test('open pages follow what another computer does to the class', async ({ serve
   await press(teacher, 'Save');
   await expect(teacher.getByLabel('Free typing')).toBeChecked();
 
-  await link(teacher, 'Cards');
+  await followLink(teacher, 'Cards');
   await press(teacher, 'Show the codes');
   await expect(codes(teacher)).toHaveCount(2);
   const [code] = await codes(teacher).allTextContents();

@@ -1,8 +1,7 @@
 import { PASSWORD } from './calls.js';
-import { NETWORK_NOISE, PHONE, expect, expectAccessible, goTo, press, test } from './support.js';
+import { NETWORK_NOISE, PHONE, card, expect, expectAccessible, goTo, loseAnswer, press, test } from './support.js';
 
 const heading = (page) => page.getByRole('heading', { level: 1 });
-const card = (page, name) => page.locator('section', { has: page.getByRole('heading', { name }) });
 
 test.describe('started closed', () => {
   test.use({ flags: '--members-only --organisers appointed --no-agents --base-path /games' });
@@ -99,7 +98,6 @@ test('closing and a ban reach open pages, and a lost answer loses no invitation'
   await goTo(page, `/join#${secret}`);
   expect(sockets).toBe(0);
 
-  const loseAnswer = (route) => route.fetch().then(() => route.abort());
   await page.route('**/guests', loseAnswer, { times: 1 });
   await page.getByLabel('Your name').fill('Bo');
   await press(page, 'Join');

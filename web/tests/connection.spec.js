@@ -1,7 +1,17 @@
-import jsQR from 'jsqr';
 import { PLAIN_HOST } from '../tools/chromium.js';
 import { movesOf } from './calls.js';
-import { GAMES, HOSTILE_NAME, NETWORK_NOISE, expect, headline, play, press, test } from './support.js';
+import {
+  GAMES,
+  HOSTILE_NAME,
+  NETWORK_NOISE,
+  expect,
+  headline,
+  loseAnswer,
+  play,
+  press,
+  scan,
+  test,
+} from './support.js';
 
 /** Puts a relay in a page's sockets. `cut.up` or `cut.down` silences those now open in that direction. */
 async function relay(page) {
@@ -83,7 +93,7 @@ test('a phone that wakes with a dead socket catches up', async ({ startGame }) =
 test('a form that is sent again after every answer was lost creates one thing', async ({ server, visit }) => {
   const page = await visit('/', { name: 'Ana', allowed: NETWORK_NOISE });
   const rooms = async () => (await server.api('GET', '/me/rooms', undefined, page.session.token)).rooms.length;
-  await page.route('**/api/v1/rooms', (route) => route.fetch().then(() => route.abort()), { times: 4 });
+  await page.route('**/api/v1/rooms', loseAnswer, { times: 4 });
   await press(page, 'Get a link to play');
   await expect(page.getByRole('alert').filter({ hasText: /\w/ })).toBeVisible();
   await press(page, 'Get a link to play');
@@ -174,14 +184,7 @@ test.describe('with a public address', () => {
     const link = await host.getByRole('textbox', { name: 'Link' }).inputValue();
     const { pathname, origin } = new URL(link);
     expect(origin).toBe('https://games.example');
-    await expect(host.locator('.qr')).toHaveAttribute('src', /^blob:/);
-    const pixels = await host.locator('.qr').evaluate(async (image) => {
-      await image.decode();
-      const canvas = new OffscreenCanvas(160, 160).getContext('2d');
-      canvas.drawImage(image, 0, 0, 160, 160);
-      return [...canvas.getImageData(0, 0, 160, 160).data];
-    });
-    expect(jsQR(Uint8ClampedArray.from(pixels), 160, 160).data).toBe(link);
+    expect(await scan(host.locator('.qr'))).toBe(link);
 
     const previewer = await visit(pathname);
     const meta = (name) => previewer.locator(`meta[property="og:${name}"]`).getAttribute('content');

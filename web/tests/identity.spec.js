@@ -1,9 +1,21 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { PASSWORD, account } from './calls.js';
-import { NETWORK_NOISE, PHONE, expect, expectAccessible, headline, loaded, play, press, test } from './support.js';
+import {
+  NETWORK_NOISE,
+  PHONE,
+  card,
+  expect,
+  expectAccessible,
+  headline,
+  loaded,
+  loseAnswer,
+  play,
+  press,
+  submit,
+  test,
+} from './support.js';
 
-const card = (page, title) => page.locator('section', { has: page.getByRole('heading', { name: title, exact: true }) });
 const kept = (page, name) => card(page, 'Players on this device').getByRole('listitem').filter({ hasText: name });
 const statusOf = async (server, { token }) =>
   (await fetch(`${server.url}/api/v1/me`, { headers: { authorization: `Bearer ${token}` } })).status;
@@ -11,11 +23,6 @@ const sessionOf = (page) =>
   page.evaluate(() =>
     JSON.parse(localStorage[Object.keys(localStorage).find((key) => key.endsWith('/session'))] ?? null),
   );
-
-async function submit(form, fields) {
-  for (const [label, value] of Object.entries(fields)) await form.getByLabel(label, { exact: true }).fill(value);
-  await form.locator('form button').first().click();
-}
 
 /** Waits until the cookie holds whoever plays. */
 async function cookieSaved(page) {
@@ -148,7 +155,7 @@ test('a device that was signed out is told, and becomes a guest only if asked', 
 
 test('an account whose answer was lost is made on a retry, and its code replaces the password', async ({ visit }) => {
   const page = await visit('/account', { name: 'Ana', ...PHONE, allowed: NETWORK_NOISE });
-  await page.route('**/api/v1/accounts', (route) => route.fetch().then(() => route.abort()), { times: 1 });
+  await page.route('**/api/v1/accounts', loseAnswer, { times: 1 });
   await page.route('**/api/v1/sessions', (route) => route.abort(), { times: 1 });
   await submit(card(page, 'New here?'), { Password: PASSWORD });
   await expect(page.getByText('The server can’t be reached.')).toBeVisible();

@@ -1,10 +1,8 @@
 import { guests, startRoom } from './calls.js';
-import { NETWORK_NOISE, PHONE, expect, expectAccessible, goTo, play, press, test } from './support.js';
+import { NETWORK_NOISE, PHONE, card, expect, expectAccessible, goTo, play, press, test } from './support.js';
 
 const count = (page) => page.locator('.inbox-count');
 const openInbox = (page) => page.getByRole('button', { name: /^Inbox/ }).click();
-const section = (page, title) =>
-  page.locator('section', { has: page.getByRole('heading', { name: title, exact: true }) });
 
 async function act(server, room, { token }, ...commands) {
   for (const command of commands) await server.api('POST', `/rooms/${room}/commands`, command, token);
@@ -29,14 +27,14 @@ test('one inbox holds turns, challenges, offers and a search, and leads from gam
   expect(await page.evaluate(() => window.badge)).toBe(5);
   await expectAccessible(page);
   await openInbox(page);
-  await expect(section(page, 'Your turn').getByRole('link')).toHaveText([/^Cy.*24 hours left$/, /^Ben.*3 days left$/]);
-  await expect(section(page, 'Offers')).toContainText('Ben wants a rematch.');
+  await expect(card(page, 'Your turn').getByRole('link')).toHaveText([/^Cy.*24 hours left$/, /^Ben.*3 days left$/]);
+  await expect(card(page, 'Offers')).toContainText('Ben wants a rematch.');
   await expectAccessible(page);
-  await section(page, 'Quick pairing').getByRole('button', { name: 'Cancel' }).click();
+  await card(page, 'Quick pairing').getByRole('button', { name: 'Cancel' }).click();
   await expect(count(page)).toHaveText('4');
 
   // A challenge can be accepted during a game, and doesn't take the reader from it.
-  await section(page, 'Your turn').getByRole('link').first().click();
+  await card(page, 'Your turn').getByRole('link').first().click();
   await expect(count(page)).toHaveText('3');
   await page.locator('[data-move]').first().waitFor();
   await openInbox(page);
@@ -56,20 +54,20 @@ test('one inbox holds turns, challenges, offers and a search, and leads from gam
   const badges = page.locator('.mine .badge');
   await expect(badges).toHaveText(['Your turn', 'Your turn', 'Their turn']);
   await openInbox(page);
-  await section(page, 'Your turn').getByRole('link', { name: /^Ben/ }).click();
+  await card(page, 'Your turn').getByRole('link', { name: /^Ben/ }).click();
   await page.locator('[data-move]').first().waitFor();
   await page.context().setOffline(true);
   await play(page, '1');
   await page.locator('.brand').click();
   await expect(badges).toHaveText(['Your turn', 'Their turn', 'To be sent']);
   await openInbox(page);
-  await expect(section(page, 'Waiting to be sent')).toContainText('Your move in Kalah against Ben');
+  await expect(card(page, 'Waiting to be sent')).toContainText('Your move in Kalah against Ben');
   await act(server, later, ben, { type: 'abort' });
   await page.context().setOffline(false);
   await expect(badges).toHaveText(['Your turn', 'Ended', 'Their turn']);
-  await expect(section(page, 'Not accepted')).toContainText('was not played');
+  await expect(card(page, 'Not accepted')).toContainText('was not played');
   await expect(count(page)).toHaveText('4');
-  await section(page, 'Not accepted').getByRole('button', { name: 'Dismiss' }).click();
+  await card(page, 'Not accepted').getByRole('button', { name: 'Dismiss' }).click();
   await expect(count(page)).toHaveText('3');
 });
 
@@ -79,7 +77,7 @@ test('only a live game that the reader waits for takes them off the page', async
   const challengeIsAccepted = async (clock) => {
     const { id } = await server.api('POST', '/challenges', { to: ben.player.id, game: 'kalah', clock }, ana.token);
     await openInbox(page);
-    await expect(section(page, 'Your challenges')).toContainText('Waiting for Ben');
+    await expect(card(page, 'Your challenges')).toContainText('Waiting for Ben');
     await press(page, 'Close');
     await page.locator('.toast').evaluateAll((toasts) => toasts.forEach((toast) => toast.remove()));
     return (await server.api('POST', `/challenges/${id}/accept`, {}, ben.token)).room;
@@ -111,7 +109,7 @@ test('past opponents are one press from the same game, and the home page opens w
   await startRoom(server, ana, namesake);
   const page = await visit('/', { session: ana, ...PHONE, allowed: NETWORK_NOISE });
   await expect(count(page)).toHaveText('1');
-  const rows = section(page, 'People you have played').getByRole('listitem');
+  const rows = card(page, 'People you have played').getByRole('listitem');
   await expect(rows).toContainText([
     `Ben #${ben.player.id.slice(-4)} Won 1 · Drawn 0 · Lost 0`,
     `Ben #${namesake.player.id.slice(-4)} Won 0 · Drawn 0 · Lost 1`,
@@ -165,7 +163,7 @@ test('unread chat has a cue, is read on every device, and is never sent as someb
   const { devices } = await server.api('GET', '/me/devices', undefined, ana.token);
   await server.api('DELETE', `/me/devices/${devices[0].id}`, undefined, ana.token);
   await press(phone, 'Send');
-  await expect(section(phone, 'Chat').getByRole('alert')).not.toBeEmpty();
+  await expect(card(phone, 'Chat').getByRole('alert')).not.toBeEmpty();
   await expect(phone.getByLabel('Message')).toHaveValue('Still here');
   expect((await server.api('GET', `/rooms/${id}/chat`)).lines).toEqual([]);
 });

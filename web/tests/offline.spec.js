@@ -3,7 +3,18 @@ import { createServer, request } from 'node:http';
 import { connect } from 'node:net';
 import { pipeline } from 'node:stream';
 import { command, movesOf, startSlowGames } from './calls.js';
-import { NETWORK_NOISE, PHONE, expect, expectAccessible, headline, loaded, play, sourcesOf, test } from './support.js';
+import {
+  NETWORK_NOISE,
+  PHONE,
+  expect,
+  expectAccessible,
+  headline,
+  loaded,
+  play,
+  setHidden,
+  sourcesOf,
+  test,
+} from './support.js';
 
 const OPTIONS = { ...PHONE, allowed: NETWORK_NOISE };
 
@@ -150,18 +161,13 @@ test("a slow game's socket closes while its page is hidden, and the tab still sh
   const { ana, ben, ids } = await startSlowGames(server, 1);
   const [id] = ids;
   const [mover, hidden] = await Promise.all([ana, ben].map((session) => visit(`/r/${id}`, { session })));
-  const setHidden = (value) =>
-    hidden.evaluate((value) => {
-      Object.defineProperty(document, 'hidden', { value, configurable: true });
-      document.dispatchEvent(new Event('visibilitychange'));
-    }, value);
   const away = mover.getByRole('img', { name: 'Not connected' });
   await expect(mover.getByRole('img', { name: 'Connected', exact: true })).toHaveCount(2);
-  await setHidden(true);
+  await setHidden(hidden, true);
   await expect(away).toHaveCount(1);
   await play(mover, '6');
   await expect(hidden).toHaveTitle(/Your turn/);
   await expect(away).toHaveCount(1);
-  await setHidden(false);
+  await setHidden(hidden, false);
   await expect(away).toHaveCount(0);
 });

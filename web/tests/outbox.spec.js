@@ -8,6 +8,7 @@ import {
   headline,
   play,
   press,
+  resign,
   tellOfStorage,
   test,
 } from './support.js';
@@ -16,11 +17,6 @@ const OPTIONS = { ...PHONE, allowed: NETWORK_NOISE };
 const storedEntries = (page) =>
   page.evaluate(() => Object.keys(localStorage).filter((key) => key.includes('/outbox/')));
 const refusal = (page) => page.locator('.refusal');
-
-async function resign(page) {
-  await press(page, 'Resign');
-  await page.getByRole('dialog').getByRole('button', { name: 'Resign' }).click();
-}
 
 test('what is pressed offline in several tabs is sent in order, from any page, as its own player', async ({
   server,

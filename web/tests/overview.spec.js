@@ -1,6 +1,5 @@
-import { NETWORK_NOISE, PHONE, expect, expectAccessible, goTo, press, test } from './support.js';
+import { NETWORK_NOISE, PHONE, card, expect, expectAccessible, goTo, press, test } from './support.js';
 
-const card = (page, name) => page.locator('section', { has: page.getByRole('heading', { name, level: 2 }) });
 /** What the page does when its tab comes back into view. */
 const refresh = (page) => page.evaluate(() => document.dispatchEvent(new Event('visibilitychange')));
 

@@ -10,6 +10,7 @@ import {
   headline,
   play,
   press,
+  resign,
   test,
 } from './support.js';
 
@@ -18,8 +19,7 @@ async function finishedGame(startGame) {
   const game = await startGame({ game: 'kalah', public: true, rules: { pits: 3, seeds: 1 } });
   for (const move of ['3', '2']) await play(game.ana, move);
   await play(game.ben, '3');
-  await press(game.ben, 'Resign');
-  await game.ben.getByRole('dialog').getByRole('button', { name: 'Resign' }).click();
+  await resign(game.ben);
   await expect(headline(game.ana)).toHaveText('You win!');
   return game;
 }

@@ -1,7 +1,18 @@
 // A room on a small screen, under a finger.
-import { PHONE, SIDEWAYS, expect, expectAccessible, goTo, headline, play, press, test } from './support.js';
+import {
+  MOVING,
+  PHONE,
+  SIDEWAYS,
+  expect,
+  expectAccessible,
+  goTo,
+  headline,
+  play,
+  press,
+  resign,
+  test,
+} from './support.js';
 
-const MOVING = { reducedMotion: 'no-preference' };
 const LONG_NAME = 'W'.repeat(64);
 const OPENINGS = { kalah: ['1', '1'], sungka: ['2', '4'], watermelon: ['a', 'g'] };
 
@@ -96,8 +107,7 @@ test('a review’s result is on the first screen', async ({ startGame }) => {
   const { ana, ben } = await startGame({ game: 'kalah', rules: { pits: 3, seeds: 2 } }, PHONE);
   await play(ana, '1');
   await play(ben, '1');
-  await press(ana, 'Resign');
-  await ana.getByRole('dialog').getByRole('button', { name: 'Resign' }).click();
+  await resign(ana);
   await ana.getByRole('link', { name: 'Review' }).click();
   await expect(ana.locator('.status')).toContainText(/lost it at move|No single move lost/);
   await expectInView(ana, '.status span', '.stepper', '.actions button');

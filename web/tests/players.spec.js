@@ -1,13 +1,17 @@
 import { readFileSync } from 'node:fs';
 import { PASSWORD, account } from './calls.js';
-import { HOSTILE_NAME, NETWORK_NOISE, PHONE, expect, expectAccessible, play, press, test } from './support.js';
-
-const card = (page, title) => page.locator('section', { has: page.getByRole('heading', { name: title, exact: true }) });
-
-async function submit(form, fields) {
-  for (const [label, value] of Object.entries(fields)) await form.getByLabel(label, { exact: true }).fill(value);
-  await form.locator('form button').first().click();
-}
+import {
+  HOSTILE_NAME,
+  NETWORK_NOISE,
+  PHONE,
+  card,
+  expect,
+  expectAccessible,
+  play,
+  press,
+  submit,
+  test,
+} from './support.js';
 
 test('a guest registers, signs in on a phone, signs it out, owns a bot, and leaves', async ({ visit }) => {
   const laptop = await visit('/account', { name: 'Ana', allowed: NETWORK_NOISE });

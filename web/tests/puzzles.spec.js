@@ -1,5 +1,16 @@
 // Puzzles and lessons that the server remembers.
-import { NETWORK_NOISE, PHONE, expect, expectAccessible, goTo, headline, play, press, test } from './support.js';
+import {
+  NETWORK_NOISE,
+  PHONE,
+  expect,
+  expectAccessible,
+  goTo,
+  headline,
+  loseAnswer,
+  play,
+  press,
+  test,
+} from './support.js';
 
 const figures = (page) => page.locator('.puzzle-figures dd');
 const verdict = (page) => page.locator('.puzzle-verdict');
@@ -23,7 +34,7 @@ test('a miss outlasts a reload with no server, and the day is the player’s own
 
   // The server hears of it, and its first answer is lost.
   await page.goto('about:blank');
-  await page.route(/\/attempts$/, (route) => route.fetch().then(() => route.abort()), { times: 1 });
+  await page.route(/\/attempts$/, loseAnswer, { times: 1 });
   await page.unroute(/\/(guests|attempts)$/);
   await page.goto(`${server.url}/puzzles/kalah/1-1`);
   await expect(verdict(page)).toContainText('You solved this, but not at the first try. Rating: -');

@@ -5,11 +5,10 @@ import { createServer } from 'node:http';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { account } from './calls.js';
-import { PHONE, expect, expectAccessible, goTo, sourcesOf, test } from './support.js';
+import { PHONE, card, expect, expectAccessible, goTo, sourcesOf, test } from './support.js';
 
 const LEAGUE = fileURLToPath(new URL('../../examples/league.py', import.meta.url));
 const environment = (more) => ({ ...process.env, no_proxy: '*', ...more });
-const card = (page, name) => page.locator('section', { has: page.getByRole('heading', { name, exact: true }) });
 
 test.use({ flags: '--base-path /games' });
 

@@ -1,7 +1,15 @@
 import { PASSWORD } from './calls.js';
-import { HOSTILE_NAME, NETWORK_NOISE, PHONE, expect, expectAccessible, press, test } from './support.js';
-
-const confirm = (page, name) => page.getByRole('dialog').getByRole('button', { name, exact: true }).click();
+import {
+  HOSTILE_NAME,
+  NETWORK_NOISE,
+  PHONE,
+  confirm,
+  expect,
+  expectAccessible,
+  loseAnswer,
+  press,
+  test,
+} from './support.js';
 
 test.use({ flags: '--base-path /games' });
 
@@ -12,7 +20,7 @@ test('the printed link makes an administrator, though its answer is lost, and wo
   const link = server.setupLink();
   const host = await visit(link, { name: 'Ana', allowed: NETWORK_NOISE, ...PHONE });
   await expectAccessible(host);
-  await host.route('**/administrators', (route) => route.fetch().then(() => route.abort()), { times: 1 });
+  await host.route('**/administrators', loseAnswer, { times: 1 });
   await host.getByLabel('Password').first().fill(PASSWORD);
   await press(host, 'Make the administrator’s account');
   await expect(host.locator('.recovery-code')).toHaveText(/^(\w{4}-){4}\w{4}$/);

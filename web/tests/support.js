@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { test as base, expect } from '@playwright/test';
 import axe from 'axe-core';
+import jsQR from 'jsqr';
 import { Server } from '../tools/server.js';
 
 export { expect };
@@ -11,6 +12,7 @@ export const GAMES = Object.keys(manifest.games);
 export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
 export const SIDEWAYS = { ...PHONE, viewport: { width: 640, height: 360 } };
 export const DESKTOP = { viewport: { width: 1280, height: 800 } };
+export const MOVING = { reducedMotion: 'no-preference' };
 export const HOSTILE_NAME = '<img src=x onerror=alert(1)>"{{url}}';
 
 /** What Chromium itself logs for a refused request or a lost connection. */
@@ -85,6 +87,44 @@ export const loaded = (page) =>
   page.locator('main:not([aria-busy]) > :not(:has([data-connecting]))').first().waitFor({ state: 'attached' });
 export const headline = (page) => page.locator('.status strong');
 export const press = (page, name) => page.getByRole('button', { name, exact: true }).click();
+
+export const followLink = (page, name) => page.getByRole('link', { name, exact: true }).click();
+/** Presses a button of the topmost dialog. */
+export const confirm = (page, name) => press(page.getByRole('dialog').last(), name);
+export const card = (page, name) => page.locator('section', { has: page.getByRole('heading', { name, exact: true }) });
+
+/** Fills in fields by their labels, and presses the form's first button. */
+export async function submit(scope, fields) {
+  for (const [label, value] of Object.entries(fields)) await scope.getByLabel(label, { exact: true }).fill(value);
+  await scope.locator('form button').first().click();
+}
+
+export async function resign(page) {
+  await press(page, 'Resign');
+  await confirm(page, 'Resign');
+}
+
+/** For `page.route`: the server gets the request, and the page no answer. */
+export const loseAnswer = (route) => route.fetch().then(() => route.abort());
+
+/** Tells a page that its tab has gone out of sight, or has come back. */
+export const setHidden = (page, value) =>
+  page.evaluate((value) => {
+    Object.defineProperty(document, 'hidden', { value, configurable: true });
+    document.dispatchEvent(new Event('visibilitychange'));
+  }, value);
+
+/** What a phone's camera would read in a QR code. */
+export async function scan(image) {
+  await expect(image).toHaveAttribute('src', /^blob:/);
+  const pixels = await image.evaluate(async (element) => {
+    await element.decode();
+    const canvas = new OffscreenCanvas(200, 200).getContext('2d');
+    canvas.drawImage(element, 0, 0, 200, 200);
+    return [...canvas.getImageData(0, 0, 200, 200).data];
+  });
+  return jsQR(Uint8ClampedArray.from(pixels), 200, 200).data;
+}
 
 /** Plays a move as the wire writes it, by pressing its pit, its points or the swap's button. */
 export async function play(page, move) {

@@ -1,4 +1,4 @@
-import { NETWORK_NOISE, PHONE, expect, expectAccessible, headline, play, press, test } from './support.js';
+import { NETWORK_NOISE, PHONE, expect, expectAccessible, headline, play, press, resign, test } from './support.js';
 
 test('two presses make a game, and one joins it', async ({ visit }) => {
   const host = await visit('/', PHONE);
@@ -56,8 +56,7 @@ test('offers are made, withdrawn, declined and accepted, and a rematch keeps the
   await press(ben, 'Resign');
   await press(ben, 'Cancel');
   await expect(headline(ana)).toHaveText('Your turn');
-  await press(ben, 'Resign');
-  await ben.getByRole('dialog').getByRole('button', { name: 'Resign' }).click();
+  await resign(ben);
   await expect(ana.locator('.status')).toHaveText('You win!Ben resigned.');
 
   await press(ben, 'Rematch');

@@ -1,10 +1,20 @@
 import { readFile } from 'node:fs/promises';
 import { standingsLayout, wallLayout } from '../static/tournaments/projector-layout.js';
-import { NETWORK_NOISE, PHONE, expect, expectAccessible, loaded, play, press, test } from './support.js';
+import {
+  NETWORK_NOISE,
+  PHONE,
+  expect,
+  expectAccessible,
+  followLink,
+  loaded,
+  play,
+  press,
+  setHidden,
+  test,
+} from './support.js';
 
 const PROJECTOR = { viewport: { width: 1280, height: 720 } };
 
-const link = (page, name) => page.getByRole('link', { name, exact: true }).click();
 const pupilNames = (count) => Array.from({ length: count }, (_, at) => `Pupil no. ${at + 1}`);
 
 /** A Swiss whose rounds wait for its organiser, and their calls. */
@@ -51,23 +61,18 @@ test('a player is taken to each board once, from wherever they wait', async ({ s
   };
 
   // A tab that is out of sight hears of the game, and leaves the visit to one that she sees.
-  const hide = (value) =>
-    tablet.evaluate((value) => {
-      Object.defineProperty(document, 'hidden', { value, configurable: true });
-      document.dispatchEvent(new Event('visibilitychange'));
-    }, value);
-  await hide(true);
+  await setHidden(tablet, true);
   const first = await cup.startRound();
   const mine = first.find(isAnas);
   const hasLoadedRule = () => performance.getEntriesByType('resource').some(({ name }) => /next-board/.test(name));
   await tablet.waitForFunction(hasLoadedRule);
   await tablet.waitForTimeout(200);
   await expect(tablet).toHaveURL(`${server.url}/learn`);
-  await hide(false);
+  await setHidden(tablet, false);
   await expectAt(mine);
 
   // She may leave her board for the standings, and a reload leaves her there.
-  await link(tablet, 'Cup');
+  await followLink(tablet, 'Cup');
   await open(`/t/${cup.id}`);
   await expect(tablet.getByRole('link', { name: /^Go to your game/ })).toBeVisible();
   await tablet.getByLabel('Games', { exact: true }).check();
@@ -168,7 +173,7 @@ test('an organiser makes, changes, ends, copies and deletes a tournament', async
   expect(download.suggestedFilename()).toBe('Friday arena.csv');
   expect(await readFile(await download.path(), 'utf8')).toMatch(/^\ufeffRank,Name,.*\r\n1,Ben,/);
 
-  await link(page, 'Make a copy');
+  await followLink(page, 'Make a copy');
   await press(page, 'Create the tournament');
   await expect(page.getByText('Nobody has entered yet.')).toBeVisible();
   const copy = `/tournaments/${page.url().split('/').pop()}`;
@@ -214,7 +219,7 @@ test('the projector leads pupils to their cards, and shows everyone with no hand
   await expect(page.getByLabel('Your name')).toHaveCount(0);
 
   await page.clock.install();
-  await link(page, 'Live games');
+  await followLink(page, 'Live games');
   await expect(page.locator('.share input')).toHaveValue(`${server.url}/card`);
   /** The names that lie wholly on the screen. */
   const inView = (selector) =>
