@@ -26,6 +26,7 @@ for (const [name, start] of Object.entries({ Firefox: startFirefox, WebKit: star
         const read = () => server.api('GET', `/rooms/${id}`);
         await browser.open(`${server.url}/r/${id}`);
         await run(() => {
+          localStorage.setItem('melonpit/speed', '"fast"');
           window.faults = [];
           addEventListener('error', ({ message }) => window.faults.push(message));
           addEventListener('unhandledrejection', ({ reason }) => window.faults.push(String(reason)));

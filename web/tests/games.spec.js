@@ -2,6 +2,9 @@
 import { MELON_GAME, stateAfter, stateOf } from './calls.js';
 import { NETWORK_NOISE, PHONE, expect, headline, play, test } from './support.js';
 
+/** The usual pauses between tries would add up over a whole game. */
+const OFTEN = { intervals: [30] };
+
 /** What a board tells a screen reader, hole by hole or point by point. */
 const labels = (page) => page.locator('.controls button').evaluateAll((all) => all.map((each) => each.ariaLabel));
 
@@ -69,10 +72,12 @@ for (const { setup, unit, signal, move = play, options, script } of GAMES) {
       }
       const [seat] = state.to_move;
       const legal = state.legal[seat];
-      await expect.poll(() => choosable(pages[seat])).toEqual([...new Set(legal.map((each) => each.split('-')[0]))]);
+      await expect
+        .poll(() => choosable(pages[seat]), OFTEN)
+        .toEqual([...new Set(legal.map((each) => each.split('-')[0]))]);
       await move(pages[seat], script?.[count] ?? legal[(count * 7) % legal.length]);
       state = await stateAfter(server, id, state);
-      await expect.poll(() => labels(pages[2])).toEqual(labelsOf(state, unit));
+      await expect.poll(() => labels(pages[2]), OFTEN).toEqual(labelsOf(state, unit));
       expect(await choosable(pages[2])).toEqual([]);
     }
 

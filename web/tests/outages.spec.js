@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { copyFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { movesOf } from './calls.js';
+import { command, guests, movesOf, startRoom } from './calls.js';
 import { NETWORK_NOISE, PHONE, expect, expectAccessible, headline, play, test } from './support.js';
 
 const OPTIONS = { ...PHONE, allowed: NETWORK_NOISE };
@@ -27,8 +27,7 @@ test('a crash with four seconds left loses nobody the game', async ({ server, st
   const { id, ana, ben } = await runningClock(startGame, 4);
   await server.stop();
   await play(ana, '6');
-  await expectStandingClock(ana);
-  await expectStandingClock(ben);
+  await Promise.all([ana, ben].map(expectStandingClock));
   await expectAccessible(ana);
 
   // Her browser's next try comes long after the server is back, as it may once it has backed off.
@@ -106,11 +105,15 @@ test('after a backup is restored, pages go back to it and send no old move', asy
   expect(await movesOf(server, id)).toEqual(['1', '1']);
 });
 
-test('a game by correspondence says when it will be called off', async ({ startGame }) => {
-  const { ana, ben } = await startGame({ game: 'kalah', clock: { days_per_move: 3 } }, PHONE);
+test('a game by correspondence says when it will be called off', async ({ server, visit }) => {
+  const [session, ben] = await guests(server, 'Ana', 'Ben');
+  const id = await startRoom(server, session, ben, { clock: { days_per_move: 3 } });
+  const ana = await visit(`/r/${id}`, { session, ...PHONE });
   const notice = /^First move by .+, or it’s called off/;
   await expect(ana.locator('.status').getByText(notice)).toBeInViewport();
   await play(ana, '1');
-  await play(ben, '1');
+  await expect(headline(ana)).toHaveText('Ben to move');
+  await command(server, id, ben, { type: 'move', turn: 1, move: '1' });
+  await expect(headline(ana)).toHaveText('Your turn');
   await expect(ana.locator('.status').getByText(notice)).toHaveCount(0);
 });

@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises';
+import { command, guests, startRoom } from './calls.js';
 import {
   DESKTOP,
   HOSTILE_NAME,
@@ -10,25 +11,27 @@ import {
   headline,
   play,
   press,
-  resign,
   test,
 } from './support.js';
 
-/** Plays a short game that Ana wins. */
-async function finishedGame(startGame) {
-  const game = await startGame({ game: 'kalah', public: true, rules: { pits: 3, seeds: 1 } });
-  for (const move of ['3', '2']) await play(game.ana, move);
-  await play(game.ben, '3');
-  await resign(game.ben);
-  await expect(headline(game.ana)).toHaveText('You win!');
-  return game;
+/** A short public game, which Ana wins. */
+async function finishedGame(server) {
+  const [ana, ben] = await guests(server, 'Ana', 'Ben');
+  const id = await startRoom(server, ana, ben, { public: true, rules: { pits: 3, seeds: 1 } });
+  await command(server, id, ana, { type: 'move', turn: 0, move: '3' });
+  await command(server, id, ana, { type: 'move', turn: 1, move: '2' });
+  await command(server, id, ben, { type: 'move', turn: 2, move: '3' });
+  await command(server, id, ben, { type: 'resign' });
+  return { id, winner: ana };
 }
 
 test('history is filtered and totalled, and a match is replayed, linked, exported and imported', async ({
-  startGame,
+  server,
   visit,
 }) => {
-  const { id, ana } = await finishedGame(startGame);
+  const { id, winner } = await finishedGame(server);
+  const ana = await visit(`/r/${id}`, { session: winner });
+  await expect(headline(ana)).toHaveText('You win!');
   await ana.getByRole('link', { name: 'History' }).click();
   await expect(ana.locator('.total dd')).toHaveText([...'100000000']);
   const row = ana.getByRole('link', { name: /Ana.*Ben.*Kalah · 3 moves.*Won/ });
@@ -136,12 +139,10 @@ const READERS = [
 for (const { heading, ...reader } of READERS) {
   test(`every page is accessible, and a name stays text, in ${reader.locale} and ${reader.colorScheme}`, async ({
     server,
-    startGame,
     visit,
   }) => {
-    const { id, ana, ben } = await finishedGame(startGame);
-    await ben.close();
-    const { token } = ana.session;
+    const { id, winner } = await finishedGame(server);
+    const { token } = winner;
     const session = { token, player: await server.api('PATCH', '/me', { name: HOSTILE_NAME }, token) };
     const waiting = await server.api('POST', '/rooms', { game: 'watermelon', clock: { days_per_move: 3 } }, token);
     const page = await visit('/', { session, ...reader });

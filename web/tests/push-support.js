@@ -53,6 +53,14 @@ export async function deliver(page, message) {
   await devtools.detach();
 }
 
+/** For `prepare`, where a test needs the service worker but not its download of the whole client. */
+export function skipOfflineCopy() {
+  const { postMessage } = ServiceWorker.prototype;
+  ServiceWorker.prototype.postMessage = function (message) {
+    if (message.type !== 'keep_offline') postMessage.call(this, message);
+  };
+}
+
 /** What the page's browser is showing. */
 export const notifications = (page) =>
   page.evaluate(async () => {

@@ -1,6 +1,6 @@
 import { PLAIN_HOST } from '../tools/chromium.js';
 import { guests, startRoom } from './calls.js';
-import { deliver, notifications, test, untilShown } from './push-support.js';
+import { deliver, notifications, skipOfflineCopy, test, untilShown } from './push-support.js';
 import { PHONE, expect, expectAccessible, goTo, loaded, play, press } from './support.js';
 
 const SLOW = { game: 'kalah', clock: { days_per_move: 3 } };
@@ -13,7 +13,7 @@ test('a player who accepts the offer is told once, whether the room is closed or
   startGame,
   allowPush,
 }) => {
-  const { id, ana, ben } = await startGame(SLOW, PHONE);
+  const { id, ana, ben } = await startGame(SLOW, { ...PHONE, prepare: skipOfflineCopy });
   const device = await allowPush(ana);
   await play(ana, '1');
   await press(ana, 'Notify me');
@@ -85,17 +85,13 @@ test('the subscription follows the language, the key and the players, and ends o
 test('where no push can come, the room says why, and sends "your move" by hand', async ({ server, visit }) => {
   const [ana, ben] = await guests(server, 'Ana', 'Ben');
   const room = await startRoom(server, ana, ben, { ...SLOW, seat: 1 });
-  const open = async (prepare, { host = '127.0.0.1', ...options } = {}) => {
-    const site = server.url.replace('127.0.0.1', host);
-    const page = await visit(`${site}/learn`, { ...PHONE, ...options });
-    await page.evaluate((session) => localStorage.setItem('melonpit/session', JSON.stringify(session)), ana);
-    await page.addInitScript(prepare);
-    await page.goto(`${site}/r/${room}`);
-    return page;
+  const open = (prepare, { host = '127.0.0.1', ...options } = {}) => {
+    const link = `${server.url.replace('127.0.0.1', host)}/r/${room}`;
+    return visit(link, { session: ana, prepare, serviceWorkers: 'block', ...PHONE, ...options });
   };
   const withoutPush = () => delete window.PushManager;
 
-  const plain = await open(() => {}, { host: PLAIN_HOST });
+  const plain = await open(null, { host: PLAIN_HOST });
   await press(plain, 'Send “your move”');
   await expect(plain.getByRole('dialog').getByRole('textbox')).toHaveValue(`Your move! ${plain.url()}`);
   await press(plain, 'Close');
@@ -121,7 +117,7 @@ test('where no push can come, the room says why, and sends "your move" by hand',
       PushManager.prototype.getSubscription = async () => null;
       PushManager.prototype.subscribe = () => new Promise(() => (window.isSubscribing = true));
     },
-    { permissions: ['notifications'] },
+    { permissions: ['notifications'], serviceWorkers: 'allow' },
   );
   await china.clock.install();
   await press(china, 'Notify me');

@@ -1,6 +1,6 @@
 // A whole game by correspondence between two new guests on phones, with all that days do to it.
 import { stateAfter } from './calls.js';
-import { test } from './push-support.js';
+import { skipOfflineCopy, test } from './push-support.js';
 import { NETWORK_NOISE, PHONE, expect, goTo, headline, loaded, play, press } from './support.js';
 
 const OPTIONS = { ...PHONE, allowed: NETWORK_NOISE };
@@ -27,6 +27,10 @@ test('two guests finish a game through cleared storage, a day offline, a second 
   await lola.getByRole('radio', { name: 'Kalah' }).tap();
   await lola.locator('main').getByLabel('Your name').fill('Lola');
   await lola.getByLabel('Clock', { exact: true }).selectOption({ label: '3 days a move' });
+  // A small board, whose game still lasts past every mishap.
+  await lola.getByText('Rules and more').tap();
+  await lola.getByLabel('Pits in a row').selectOption('4');
+  await lola.getByLabel('In each pit').selectOption('3');
   await press(lola, 'Get a link to play');
   const link = await lola.getByRole('textbox', { name: 'Link' }).inputValue();
   const id = link.split('/').at(-1);
@@ -83,7 +87,8 @@ test('two guests finish a game through cleared storage, a day offline, a second 
     async 4(page, seat) {
       await press(page, 'Settings');
       await press(page, 'Move to another device');
-      const second = await visit(await page.getByRole('textbox', { name: 'Link' }).inputValue(), OPTIONS);
+      const signInLink = await page.getByRole('textbox', { name: 'Link' }).inputValue();
+      const second = await visit(signInLink, { ...OPTIONS, prepare: skipOfflineCopy });
       await press(second, 'Sign in');
       await expect(second).toHaveURL(`${server.url}/`);
       await loaded(second);

@@ -1,12 +1,14 @@
 import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { test as base, expect } from '@playwright/test';
-import axe from 'axe-core';
+
 import jsQR from 'jsqr';
 import { Server } from '../tools/server.js';
 
 export { expect };
 
 const manifest = JSON.parse(readFileSync(new URL('../static/manifest.json', import.meta.url), 'utf8'));
+const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
 export const GAMES = Object.keys(manifest.games);
 
 export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
@@ -29,15 +31,18 @@ export const test = base.extend({
   },
 
   /**
-   * Opens a path in a browser of its own, as a new guest if given a `name`, or with a `session`. Other options are
-   * Playwright's. The test fails on any console error that `page.allowed` doesn't match.
+   * Opens a path in a browser of its own, as a new guest if given a `name`, or with a `session`. `prepare` runs
+   * before the scripts of each page. Other options are Playwright's.
+   * The test fails on any console error that `page.allowed` doesn't match.
    */
   visit: async ({ browser, server, serviceWorkers }, use) => {
     const contexts = [];
     const errors = [];
-    await use(async (path, { name, session, allowed, ...options } = {}) => {
+    await use(async (path, { name, session, allowed, prepare, ...options } = {}) => {
       session ??= name && (await server.api('POST', '/guests', { name }));
-      const { origin, pathname } = new URL(`${server.url}/`);
+      const url = path.startsWith('/') ? server.url + path : path;
+      const { origin } = new URL(url);
+      const { pathname } = new URL(`${server.url}/`);
       const localStorage = session ? [{ name: `melonpit${pathname}session`, value: JSON.stringify(session) }] : [];
       const storageState = { cookies: [], origins: session ? [{ origin, localStorage }] : [] };
       const context = await browser.newContext({
@@ -49,6 +54,7 @@ export const test = base.extend({
         ...options,
       });
       contexts.push(context);
+      if (prepare) await context.addInitScript(prepare);
       const page = Object.assign(await context.newPage(), { session, allowed });
       page.on(
         'console',
@@ -58,7 +64,7 @@ export const test = base.extend({
           errors.push(`${line.text()} ${line.location().url}`),
       );
       page.on('pageerror', (error) => errors.push(error.stack));
-      await page.goto(path.startsWith('/') ? server.url + path : path);
+      await page.goto(url);
       if (path !== 'about:blank') await loaded(page);
       return page;
     });
@@ -134,7 +140,7 @@ export async function play(page, move) {
 
 /** Fails on any WCAG 2.2 AA violation, and on a page that is wider than its screen. */
 export async function expectAccessible(page) {
-  if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(axe.source);
+  if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(AXE);
   const faults = await page.evaluate(async () => {
     const { violations } = await window.axe.run({
       runOnly: ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa', 'wcag22aa'],

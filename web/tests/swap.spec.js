@@ -1,10 +1,10 @@
-import { PHONE, expect, expectAccessible, goTo, headline, play, press, test } from './support.js';
+import { MOVING, PHONE, expect, expectAccessible, goTo, headline, play, press, test } from './support.js';
 
 const swap = (page) => page.locator('button.swap');
 const scores = (page) => page.locator('.plate .score');
 
 test('a swap is chosen in the rules, offered once, played by a key, told and analysed', async ({ server, visit }) => {
-  const ana = await visit('/?game=kalah', { name: 'Ana', reducedMotion: 'no-preference' });
+  const ana = await visit('/?game=kalah', { name: 'Ana', ...MOVING });
   await ana.getByText('Rules and more').click();
   await expect(ana.locator('summary small')).not.toContainText('swap');
   await ana.getByLabel('Swap rule').selectOption('on');
@@ -37,6 +37,7 @@ test('a swap is chosen in the rules, offered once, played by a key, told and ana
   const { rules } = await server.api('GET', `/matches/${ana.url().split('/').pop()}`);
   expect(rules.swap).toBe('on');
 
+  await ana.emulateMedia({ reducedMotion: 'reduce' });
   // A board this small is solved at once. Red has banked seven seeds, which are more than half.
   const start = { position: { pits: [[1, 1, 0], [1, 1, 1]], stores: [7, 0] }, seat: 0 }; // prettier-ignore
   const line = { game: 'kalah', rules: '{"pits":3,"swap":"on"}', start: JSON.stringify(start), moves: '0.1' };

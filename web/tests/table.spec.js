@@ -106,7 +106,7 @@ test('a public game is found and watched, and a flag falls', async ({ startGame,
 });
 
 test.describe(() => {
-  test.use({ flags: '--claim-after 2s' });
+  test.use({ flags: '--claim-after 1s' });
 
   test('a game whose other player has left can be claimed', async ({ startGame }) => {
     const { ana, ben } = await startGame({ game: 'kalah', clock: { initial_s: 600 } });
