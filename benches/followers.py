@@ -21,7 +21,7 @@ from threading import Thread
 from typing import Any, TypeVar
 
 from harness import Server, memory_mib, scratch_database
-from neighbours import GOOD_ENOUGH_MS, OrdinaryGame
+from ordinary_game import OrdinaryGame, verdict
 from visitor import Json, Visitor
 from websockets.asyncio.client import ClientConnection
 
@@ -77,7 +77,7 @@ async def read_until(socket: ClientConnection, is_wanted: Callable[[str], bool])
 
 
 @asynccontextmanager
-async def taking(seconds: float) -> AsyncIterator[None]:
+async def lasting_at_least(seconds: float) -> AsyncIterator[None]:
     end = time.monotonic() + seconds
     yield
     await asyncio.sleep(end - time.monotonic())
@@ -165,7 +165,7 @@ class Crowd:
         """One result a second, while everyone shows the top of the standings."""
         traffic = Traffic()
         for step in range(self.seconds):
-            async with taking(1):
+            async with lasting_at_least(1):
                 await self.resign(self.take_game(step))
                 heard = [read_until(socket, lambda frame: '"in_play"' in frame) for socket in self.sockets]
                 traffic.sizes += await asyncio.gather(*heard)
@@ -186,7 +186,7 @@ class Crowd:
         version = (await self.organiser.visitor.get(self.path)).json()["version"]
         end = time.monotonic() + self.seconds / 2
         while time.monotonic() < end:
-            async with taking(1):
+            async with lasting_at_least(1):
                 polls = asyncio.gather(*(poll(person, version) for person in self.people.values()))
                 await asyncio.sleep(0.5)
                 await self.resign(self.take_game(version))
@@ -220,7 +220,7 @@ class Crowd:
         return traffic
 
 
-def polite_loop() -> Callable[[Coroutine[Any, Any, Any]], Any]:
+def low_priority_loop() -> Callable[[Coroutine[Any, Any, Any]], Any]:
     """A real crowd has machines of its own, so it runs in a thread of the lowest priority."""
     loop = asyncio.new_event_loop()
     loop.call_soon(os.nice, 19)
@@ -229,7 +229,7 @@ def polite_loop() -> Callable[[Coroutine[Any, Any, Any]], Any]:
 
 
 def measure(server: Server, args: argparse.Namespace) -> bool:
-    run = polite_loop()
+    run = low_priority_loop()
     crowd = Crowd(server, args.seconds)
     run(crowd.set_up(args.entrants))
     os.sync()
@@ -256,13 +256,15 @@ def measure(server: Server, args: argparse.Namespace) -> bool:
         peak_mb = memory_mib(server.process.pid, "VmHWM") * 2**20 / 1e6
         checks = {
             "too many bytes": not has_targets or max(traffic.sizes) < MOST_BYTES,
-            "too slow": not has_targets or beside.p99() <= 2 * alone.p99() or beside.p99() < GOOD_ENOUGH_MS,
+            "too slow": not has_targets or beside.keeps_up_with(alone),
             "too much memory": peak_mb < MOST_MB,
             f"{beside.times_unavailable} unavailable": not beside.times_unavailable,
         }
-        verdict = ", ".join(fault for fault, holds in checks.items() if not holds) or "ok"
         sizes = f"{sum(traffic.sizes) / len(traffic.sizes):10.0f}{max(traffic.sizes):10}"
-        print(f"{work.__name__:<12}{sizes}{beside.p99():10.1f}{peak_mb:9.0f}  {verdict}  {traffic.note}", flush=True)
+        print(
+            f"{work.__name__:<12}{sizes}{beside.p99():10.1f}{peak_mb:9.0f}  {verdict(checks)}  {traffic.note}",
+            flush=True,
+        )
         passed &= all(checks.values())
     return passed
 

@@ -7,97 +7,20 @@ It exits with 1 unless each p99 at most doubles or stays under 25 ms, and each n
 
 import argparse
 import asyncio
-import math
-import multiprocessing
 import os
-import random
 import resource
 import sys
 import time
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from dataclasses import dataclass, field
-from multiprocessing.connection import Connection
 from tempfile import TemporaryDirectory
 
 from harness import Server, scratch_database
 from neighbour_loads import NEIGHBOURS, OPEN_FILES, Evidence, Work
+from ordinary_game import OrdinaryGame, verdict
 from visitor import Visitor
 
-GOOD_ENOUGH_MS = 25
-INTERVAL_S = 0.02
-# The players take their seats in all of these beforehand, and play them one after another.
-ROOMS = 24
-ROOM = {"game": "kalah", "rules": {"pits": 12, "seeds": 12}}
 LONGEST_WORK_S = 60
-PLAYERS_ADDRESS = "127.0.0.2"
 NEIGHBOURS_ADDRESS = "127.0.0.3"
-
-
-@dataclass
-class Timings:
-    """For each move, from when it was due until the opponent saw it."""
-
-    moves_ms: list[float] = field(default_factory=list)
-    times_unavailable: int = 0
-
-    def p99(self) -> float:
-        return sorted(self.moves_ms)[math.ceil(0.99 * len(self.moves_ms)) - 1]
-
-
-@dataclass
-class OrdinaryGame:
-    players: Visitor
-    tokens: list[str]
-    rooms: list[str]
-
-    @staticmethod
-    async def open(server: Server) -> "OrdinaryGame":
-        players = Visitor(server.address, PLAYERS_ADDRESS)
-        tokens = [await players.guest(), await players.guest()]
-        rooms = [await players.open_room(tokens[0], ROOM) for _ in range(ROOMS)]
-        for room in rooms:
-            await (await players.table(room, tokens)).close()
-        return OrdinaryGame(players, tokens, rooms)
-
-    async def play(self, parent: Connection) -> None:
-        """Moves are due on a fixed schedule, so a stall counts against every move that it delays."""
-        tables = await asyncio.gather(*(self.players.table(room, self.tokens) for room in self.rooms))
-        rng = random.Random(1)
-        moves_ms = []
-        parent.send("seated")
-        due = time.monotonic()
-        end = math.inf
-        while due < end:
-            table = next(table for table in tables if table.is_playing())
-            await asyncio.sleep(due - time.monotonic())
-            await table.play(rng)
-            moves_ms.append(1000 * (time.monotonic() - due))
-            due += INTERVAL_S
-            if parent.poll():
-                end = parent.recv()
-        parent.send(Timings(moves_ms, sum(seat.times_unavailable for table in tables for seat in table.seats)))
-
-    def run(self, parent: Connection) -> None:
-        asyncio.run(self.play(parent))
-
-    @contextmanager
-    def timed(self) -> Iterator[Timings]:
-        """Plays in a process of its own. When the block ends, it plays the moves still due and fills in the timings."""
-        child, parent = multiprocessing.Pipe()
-        process = multiprocessing.get_context("fork").Process(target=self.run, args=(parent,))
-        process.start()
-        parent.close()
-        try:
-            child.recv()
-            timings = Timings()
-            yield timings
-            child.send(time.monotonic())
-            vars(timings).update(vars(child.recv()))
-        finally:
-            process.terminate()
-            process.join()
 
 
 async def work_for(work: Work, seconds: float) -> Evidence:
@@ -107,7 +30,7 @@ async def work_for(work: Work, seconds: float) -> Evidence:
         return Evidence(f"unfinished {LONGEST_WORK_S} s after its time", holds=False)
 
 
-def run_politely(work: Work, seconds: float) -> Evidence:
+def run_at_low_priority(work: Work, seconds: float) -> Evidence:
     """A real neighbour has a machine of its own, so its client runs in a thread of the lowest priority."""
     with ThreadPoolExecutor(1, initializer=os.nice, initargs=(19,)) as thread:
         return thread.submit(asyncio.run, work_for(work, seconds)).result()
@@ -128,15 +51,14 @@ def measure(name: str, args: argparse.Namespace) -> bool:
         work = asyncio.run(NEIGHBOURS[name](Visitor(server.address, NEIGHBOURS_ADDRESS), server))
         os.sync()
         with game.timed() as beside:
-            evidence = run_politely(work, args.seconds)
+            evidence = run_at_low_priority(work, args.seconds)
     checks = {
-        "too slow": beside.p99() <= 2 * alone.p99() or beside.p99() < GOOD_ENOUGH_MS,
+        "too slow": beside.keeps_up_with(alone),
         f"{beside.times_unavailable} unavailable": not beside.times_unavailable,
         "not the work expected": evidence.holds,
     }
-    verdict = ", ".join(fault for fault, holds in checks.items() if not holds) or "ok"
     figures = f"{alone.p99():9.1f} {beside.p99():10.1f} {max(beside.moves_ms):8.0f} {len(beside.moves_ms):6}"
-    print(f"{name:<13}{figures}  {verdict}\n    {evidence.text}", flush=True)
+    print(f"{name:<13}{figures}  {verdict(checks)}\n    {evidence.text}", flush=True)
     return all(checks.values())
 
 
