@@ -31,9 +31,9 @@ export const test = base.extend({
   },
 
   /**
-   * Opens a path in a browser of its own, as a new guest if given a `name`, or with a `session`. `prepare` runs
-   * before the scripts of each page. Other options are Playwright's.
-   * The test fails on any console error that `page.allowed` doesn't match.
+   * Opens a path in a browser of its own, as a new guest if given a `name`, or with a `session`. `prepare` runs before
+   * the scripts of each page. Other options are Playwright's. The test fails on any console error that `page.allowed`
+   * doesn't match.
    */
   visit: async ({ browser, server, serviceWorkers }, use) => {
     const contexts = [];
