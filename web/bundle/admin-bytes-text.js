@@ -1,0 +1,1 @@
+import{locale as e}from"./early.js";const t=[`kilobyte`,`megabyte`,`gigabyte`,`terabyte`];function n(n){let r=Math.max(0,Math.min(t.length,Math.floor(Math.log10(n)/3))-1),i=n/1e3**(r+1);return i.toLocaleString(e,{style:`unit`,unit:t[r],maximumFractionDigits:+(i<10)})}export{n as bytesText};

@@ -1,1 +1,0 @@
-function e(){let e=/* @__PURE__ */ new Date;return new Date(Date.UTC(e.getFullYear(),e.getMonth(),e.getDate())).toJSON().slice(0,10)}export{e as today};

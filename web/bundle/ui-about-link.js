@@ -1,0 +1,1 @@
+import{h as e,hasAboutPage as r}from"./main.js";import{href as n,t}from"./early.js";const i=()=>r()&&e(`p`,e(`a`,{href:n(`/about`),target:`_blank`},t(`nav.about`)));export{i as aboutLink};

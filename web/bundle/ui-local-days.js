@@ -1,0 +1,1 @@
+function e(){let e=/* @__PURE__ */ new Date;return new Date(Date.UTC(e.getFullYear(),e.getMonth(),e.getDate())).toJSON().slice(0,10)}function t(e,t){let n=/* @__PURE__ */ new Date(`${e}T00:00`);return n.setDate(n.getDate()+t),n.toJSON()}export{t as midnight,e as today};

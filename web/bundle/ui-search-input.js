@@ -1,0 +1,1 @@
+import{h as e}from"./main.js";function t(t){let n=0;return e(`input`,{type:`search`,autocomplete:`off`,oninput:()=>{clearTimeout(n),n=setTimeout(t,200)}})}export{t as searchInput};
