@@ -4,7 +4,7 @@ import { t } from '../lib/i18n.js';
 import { field, select } from '../ui/controls.js';
 
 const DAY_S = 86_400;
-const MOST_DAYS = 36_500;
+const MOST_DAYS = 3650;
 
 /** @typedef {keyof Wire.SiteSettings} Name */
 /** @typedef {string | number | boolean | null} Value */
