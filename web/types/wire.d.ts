@@ -156,6 +156,11 @@ export type ErrorFrame = Problem & {
 export type ErrorNotice = Problem & {
   type: 'error';
 };
+export type ErrorSharedFrame = Problem & {
+  part?: number | null;
+} & {
+  type: 'error';
+};
 export type FixtureStatus = 'waiting' | 'playing' | 'finished' | 'declined' | 'cancelled' | 'expired';
 export type FollowerCommand = FollowFollowerCommand | PingFollowerCommand;
 export type FollowerFrame =
@@ -268,6 +273,8 @@ export type WarningCode =
   | 'untrusted_proxy'
   | 'low_open_file_limit'
   | 'failed_table_builds';
+export type SharedCommand = OpenSharedCommand | CloseSharedCommand | PingSharedCommand;
+export type SharedFrame = ClosedSharedFrame | ErrorSharedFrame | PongSharedFrame | RestartingSharedFrame;
 export type StreamCommand = ListenStreamCommand | WatchLobbyStreamCommand | PingStreamCommand;
 export type TieBreak = 'head_to_head' | 'buchholz' | 'sonneborn_berger' | 'wins';
 export type Tournament = TournamentSummary & {
@@ -736,6 +743,15 @@ export interface ClassSummary {
   id: string;
   name: string;
   pupils: number;
+}
+export interface CloseSharedCommand {
+  part: number;
+  type: 'close';
+}
+export interface ClosedSharedFrame {
+  code: number;
+  part: number;
+  type: 'closed';
 }
 export interface CodesToCheck {
   codes: string[];
@@ -1510,6 +1526,11 @@ export interface Occurrences {
   count: number;
   last_at: string;
 }
+export interface OpenSharedCommand {
+  part: number;
+  path: string;
+  type: 'open';
+}
 export interface OpenedRoom {
   id: string;
   seat: Seat | null;
@@ -1539,6 +1560,9 @@ export interface PastOpponentPage {
 export interface PermitRequest {
   password: string;
 }
+export interface PingSharedCommand {
+  type: 'ping';
+}
 export interface PingStreamCommand {
   type: 'ping';
 }
@@ -1551,6 +1575,9 @@ export interface PlayingNow {
   games: GameUnderWay[];
   games_under_way: number;
   has_more: boolean;
+}
+export interface PongSharedFrame {
+  type: 'pong';
 }
 export interface PracticeTotals {
   lessons_finished: number;
@@ -1704,6 +1731,9 @@ export interface ReportPage {
   next: string | null;
   open: number;
   reports: Report[];
+}
+export interface RestartingSharedFrame {
+  type: 'restarting';
 }
 export interface Review {
   costliest: number[];
