@@ -18,7 +18,8 @@ async fn one_socket_carries_a_game_an_inbox_and_a_tournament(database: Database)
     let cup = Cup::create(here, json!({})).await;
     let (ana, bo) = (here.guest("Ana").await, here.guest("Bo").await);
     let room = here.open_room(&ana, json!({"game": "kalah"})).await;
-    let mut opponent = here.join(&room, &bo).await;
+    // Without NATS, presence shows only a node's own sockets.
+    let mut opponent = there.join(&room, &bo).await;
     let mut shared = there.shared_socket().await;
     shared.listen(1, &ana).await;
     shared.join(2, &room, &ana).await;
