@@ -12,9 +12,10 @@ use crate::{
 const ROWS_AT_ONCE: u32 = 500;
 
 /// Of the player `p`: a guest with no part in anything, who has not been made, signed in or chatted since `$1`.
+/// For a `NOT EXISTS`, Postgres may read all of `participations`.
 const IS_IDLE_GUEST: &str = "p.kind = 'guest' AND p.banned_at IS NULL AND p.created_at < $1 \
     AND NOT EXISTS (SELECT 1 FROM tokens WHERE player = p.id AND created_at >= $1) \
-    AND NOT EXISTS (SELECT 1 FROM participations WHERE player = p.id) \
+    AND (SELECT 1 FROM participations WHERE player = p.id LIMIT 1) IS NULL \
     AND NOT EXISTS (SELECT 1 FROM rooms WHERE player0 = p.id) \
     AND NOT EXISTS (SELECT 1 FROM rooms WHERE player1 = p.id) \
     AND NOT EXISTS (SELECT 1 FROM challenges WHERE maker = p.id) \
@@ -56,8 +57,7 @@ fn page_of_games(condition: &'static str, before: Millis, after: (Millis, Uuid))
     query.bind(before).bind(after.0).bind(after.1).bind(ROWS_AT_ONCE)
 }
 
-/// Players are paged by their ids alone. With the limit outside, Postgres would plan for every player, and read all of
-/// `participations` for each page.
+/// Players are paged by their ids alone. With the limit outside, Postgres would plan for every player.
 fn page_of_players(before: Millis, after: Uuid) -> Sql {
     let query = sql("SELECT CAST(0 AS BIGINT) AS at, p.id, CASE WHEN ").push(IS_IDLE_GUEST).bind(before);
     let query = query.push(" THEN TRUE ELSE FALSE END AS is_expired FROM (SELECT * FROM players");
