@@ -14,7 +14,7 @@ TARGET_P99_MS = 25
 MINUTES = 3
 SEARCH_STEP = 250
 # As `melonpit bench` reckons them.
-FILES_PER_GAME = 3.75
+FILES_PER_GAME = 3.85
 SPARE_FILES = 512
 # An address for each browser. With one for all, the limits on an address would apply, and its ports would run out.
 SOURCE_ADDRESSES = "127.1.0.0/16"

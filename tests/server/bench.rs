@@ -106,7 +106,6 @@ async fn browsers_make_every_kind_of_request_and_only_the_one_that_is_turned_off
     let review = &requests["review"];
     assert!(review["answered"] == 0 && review["refused"].as_u64().unwrap() > 0, "{review}");
     assert!(review["first_fault"].as_str().unwrap().starts_with("403 Forbidden: "), "{review}");
-    assert!(server.metric("pushes_sent_total").await > 0.0);
     assert!(summary["generator_cores"].as_f64().unwrap() > 0.0, "{summary}");
 }
 

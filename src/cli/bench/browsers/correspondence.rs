@@ -44,7 +44,7 @@ async fn play_games(mix: &Arc<Mix>, first_slot: Instant) -> Result<Infallible, C
             mix.timed(Kind::CorrespondenceMove, Instant::now(), play_move(&mut tab)).await?;
         }
         let is_over = tab.state.is_over();
-        tab.close();
+        tab.close().await;
         if let Some(push) = push {
             // Without it, the opponent looks in anyway.
             mix.timed(Kind::Push, Instant::now(), async { anyhow::Ok(push.await?) }).await.ok();
@@ -63,7 +63,7 @@ async fn open_game(mix: &Mix, host: &Arc<Browser>, guest: &Arc<Browser>) -> Resu
     room["clock"] = json!(Clock::correspondence(3));
     room["moves"] = json!(moves_so_far());
     let room = host.create(Kind::NewRoom, Instant::now(), "/rooms", room).await?;
-    Tab::of_return_visit(guest, Instant::now(), room).await?.close();
+    Tab::of_return_visit(guest, Instant::now(), room).await?.close().await;
     Ok(room)
 }
 

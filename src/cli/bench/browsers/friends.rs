@@ -8,7 +8,7 @@ use tokio::time::{Instant, sleep_until};
 use uuid::Uuid;
 
 use super::{
-    live_game::{load_chats, moves_so_far, new_room, play_to_end},
+    live_game::{load_chats, new_room, play_head_start, play_to_end},
     mix::{Mix, next_slot},
     shares::Share,
     tab::Tab,
@@ -71,14 +71,15 @@ async fn arrive(mix: &Arc<Mix>) -> Result<[Tab; 2], Counted> {
     let _permit = mix.run.connecting.acquire().await;
     let (mut host, mut guest) = tokio::try_join!(Tab::of_regular(mix), Tab::of_regular(mix))?;
     let mut room = new_room(mix);
-    room["moves"] = json!(moves_so_far());
     room["public"] = json!(mix.shares.is_due(Share::Public));
     host.open_room(room).await?;
     guest.go_to_room(Instant::now(), host.room).await?;
     // A player in mid-game has none left, and everyone's together would take more files than the run does.
     host.browser.connections.close_resting();
     guest.browser.connections.close_resting();
-    Ok([host, guest])
+    let mut tabs = [host, guest];
+    play_head_start(mix, &mut tabs).await?;
+    Ok(tabs)
 }
 
 async fn next_game(mix: &Arc<Mix>, tabs: &mut [Tab; 2], due: Instant) -> Result<(), Counted> {
@@ -118,6 +119,6 @@ async fn invite(mix: &Arc<Mix>, host: &mut Tab, guest: &mut Tab, due: Instant) -
         true => Box::pin(Tab::of_first_visit(mix, Instant::now(), host.room)).await?,
         false => Box::pin(Tab::of_return_visit(&guest.browser, Instant::now(), host.room)).await?,
     };
-    std::mem::replace(guest, new_tab).close();
+    mix.spawn(std::mem::replace(guest, new_tab).close());
     Ok(())
 }

@@ -22,8 +22,8 @@ pub(super) fn new_room(mix: &Mix) -> Value {
     json!({"game": "kalah", "seat": 0, "clock": mix.clock})
 }
 
-/// The first moves of a random game, up to any turn of the first seat. A player's first room begins with them, or all
-/// the games of a run would end at about the same time.
+/// The first moves of a random game, up to any turn of the first seat. Without such a head start, all the games
+/// of a run would end at about the same time.
 pub(super) fn moves_so_far() -> Vec<SeatMove> {
     let mut game = Game::new(&Setup::new(GameKind::Kalah)).expect("the standard game is valid");
     let mut moves = Vec::new();
@@ -44,6 +44,19 @@ fn latest([first, second]: &[Tab; 2]) -> &RoomState {
 
 pub(super) async fn load_chats([first, second]: &[Tab; 2]) -> Result<(), Counted> {
     tokio::try_join!(first.browser.load_chat(first.room), second.browser.load_chat(second.room)).map(drop)
+}
+
+/// Plays a part of the game at full speed. A room that began with given moves would pass them on to its rematch.
+pub(super) async fn play_head_start(mix: &Mix, tabs: &mut [Tab; 2]) -> Result<(), Counted> {
+    let moves = moves_so_far().len();
+    for _ in 0..moves {
+        if latest(tabs).is_over() {
+            break;
+        }
+        let now = Instant::now();
+        mix.timed(Kind::Move, now, play_move(tabs, now)).await?;
+    }
+    Ok(())
 }
 
 /// `slot` advances by the interval however late a move is, so a stall is measured in full.

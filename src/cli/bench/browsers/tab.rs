@@ -141,8 +141,8 @@ impl Tab {
         })
     }
 
-    pub(super) fn close(self) {
-        self.browser.mix.spawn(self.socket.say_goodbye());
+    pub(super) async fn close(self) {
+        self.socket.say_goodbye().await;
     }
 
     /// Opens a part of the socket, and waits for the frame that answers its first.
