@@ -1,4 +1,4 @@
-import { expect, goTo, headline, play, test } from './support.js';
+import { expect, headline, play, test } from './support.js';
 
 /** Keeps the path of each WebSocket that the page opens, and the kind of each part. */
 function record(page) {
@@ -34,7 +34,12 @@ test('one socket takes an invited guest from watching to playing, and on to a to
   const cup = await server.api('POST', '/tournaments', settings, ana.token);
   await server.api('POST', `/tournaments/${cup.id}/pupils`, { names: ['Cy', 'Di'] }, ana.token);
   const { games } = await server.api('POST', `/tournaments/${cup.id}/start`, {}, ana.token);
-  await goTo(page, `/r/${games[0].id}`);
+  await page.evaluate((href) => {
+    document
+      .querySelector('main')
+      .appendChild(Object.assign(document.createElement('a'), { href }))
+      .click();
+  }, `/r/${games[0].id}`);
   await expect(page.getByRole('link', { name: 'Cup' })).toBeVisible();
   await expect(page.getByText('You are watching.')).toBeVisible();
   expect(seen).toEqual({ sockets: ['/api/v1/ws'], parts: ['rooms', 'events', 'rooms', 'tournaments'] });
