@@ -168,6 +168,7 @@ NOT_MEASURED = {
     "/positions/picture.svg": "it reads nothing from the database",
     "/puzzles/{game}/random": "it reads nothing from the database, and each answer is another search",
     "/events/ws": "it begins with the reads of /me/rooms and /challenges, and then polls as an idle server does",
+    "/ws": "it carries the other sockets' frames",
     "/rooms/{id}/ws": "the time of a move is taken through it",
     "/matches/{id}/embed/ws": "it is a spectator of /rooms/{id}/ws",
     "/tournaments/{id}/ws": "it shares the snapshot of /tournaments/{id}",
