@@ -59,8 +59,10 @@ function noteTimes() {
 }
 
 /** @type {(page: Page, name: string) => Promise<number>} */
-const timeOf = async (page, name) =>
-  Number(await (await page.waitForFunction(`times['${name}']`, null, { polling: 20 })).jsonValue());
+async function timeOf(page, name) {
+  const read = (/** @type {string} */ name) => Reflect.get(window, 'times')[name];
+  return (await page.waitForFunction(read, name, { polling: 20 })).jsonValue();
+}
 
 /** The requests that have reached the server, with when the browser sent them. @param {SlowLink} link */
 const requestsOver = (link) =>
