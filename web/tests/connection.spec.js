@@ -6,6 +6,7 @@ import {
   NETWORK_NOISE,
   expect,
   headline,
+  loaded,
   loseAnswer,
   play,
   press,
@@ -23,6 +24,7 @@ async function relay(page) {
     server.onMessage((frame) => cut.down || socket.send(frame));
   });
   await page.reload();
+  await loaded(page);
   await expect(headline(page)).toHaveText('Your turn');
   return cut;
 }
@@ -64,6 +66,7 @@ test('a move that was lost outlives a reload, and one whose answer was lost is p
   await play(ana, '6');
   await expect(headline(ana)).toHaveText('Sending your move…');
   await ana.reload();
+  await loaded(ana);
   await expect(ana.locator('.move')).toHaveText(['6']);
 
   cut.down = true;

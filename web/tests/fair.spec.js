@@ -1,4 +1,4 @@
-import { PHONE, expect, expectAccessible, press, test } from './support.js';
+import { PHONE, expect, expectAccessible, loaded, press, test } from './support.js';
 
 test.use({ flags: '--base-path /games' });
 
@@ -31,6 +31,7 @@ test('rated Kalah gets a fair start, and the room says why it is uneven and unra
     const { id } = await server.api('POST', '/challenges', wish, token);
     const { room } = await server.api('POST', `/challenges/${id}/accept`, {}, session.token);
     await ana.goto(`${server.url}/r/${room}`);
+    await loaded(ana);
     await expect(ana.locator('.status').getByText('Uneven on purpose')).toBeInViewport();
     await expect(ana.locator('.side')).toContainText('Fair start');
     await server.api('POST', `/rooms/${room}/commands`, { type: 'resign' }, token);

@@ -11,7 +11,9 @@ test('a guest gets the Join button in three rounds and ten requests, with no ans
   const { id } = await server.api('POST', '/rooms', { game: 'kalah', rules: { swap: 'on' }, seat: 1 }, token);
   const url = `${server.url}/r/${id}`;
   const html = await (await fetch(url)).text();
-  const page = await visit('about:blank', { locale: 'zh-CN' });
+  const page = await visit('/about', { locale: 'zh-CN' });
+  // Or the last files of that page would be counted. Routing turns the browser's cache off.
+  await page.goto('about:blank');
   await page.routeWebSocket(/\/ws$/, () => {});
   // The first round is the HTML, and the second is what that names. The third is asked for before main.js has come.
   const third = ['cookie', 'zh.js'];
@@ -42,7 +44,7 @@ test('a player’s board needs no answer but the HTML, and a move made on it is 
   const setup = { game: 'kalah', seat: 0, clock: { initial_s: 600 } };
   const { id } = await server.api('POST', '/rooms', setup, session.token);
   await server.api('POST', `/rooms/${id}/join`, undefined, ben.token);
-  const page = await visit('about:blank', { session });
+  const page = await visit('/about', { session });
   const silent = [];
   let isSilent = true;
   await page.routeWebSocket(/\/ws$/, (socket) => (isSilent ? silent.push(socket) : socket.connectToServer()));

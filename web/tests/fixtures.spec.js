@@ -1,5 +1,5 @@
 import { guests } from './calls.js';
-import { PHONE, expect, expectAccessible, press, test } from './support.js';
+import { PHONE, expect, expectAccessible, loaded, press, test } from './support.js';
 
 test.use({ flags: '--base-path /games' });
 
@@ -46,6 +46,7 @@ test('a fixture is joined or declined by its players alone, and a challenge can 
 
   const declined = await open();
   await ana.goto(`${server.url}/r/${declined}`);
+  await loaded(ana);
   await press(ana, 'Decline');
   await ana.getByRole('dialog').getByRole('button', { name: 'Decline' }).click();
   await expect(ana.locator('.cover')).toContainText('Ana declined this game.');

@@ -136,6 +136,7 @@ test('a device that was signed out is told, and becomes a guest only if asked', 
   await expectAccessible(phone);
 
   await phone.reload();
+  await loaded(phone);
   await phone.getByRole('textbox', { name: 'Message' }).fill('Hello?');
   await phone.getByRole('textbox', { name: 'Message' }).press('Enter');
   await expect(phone.getByText('You were signed out. Sign in again')).toBeVisible();

@@ -6,6 +6,7 @@ import {
   expectAccessible,
   goTo,
   headline,
+  loaded,
   play,
   press,
   resign,
@@ -27,6 +28,7 @@ test('what is pressed offline in several tabs is sent in order, from any page, a
   const context = first.context();
   const second = await context.newPage();
   await second.goto(`${server.url}/r/${ids[1]}`);
+  await loaded(second);
   for (const page of [first, second]) await expect(headline(page)).toHaveText('Your turn');
   await context.setOffline(true);
   await play(first, '6');

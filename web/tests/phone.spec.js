@@ -7,6 +7,7 @@ import {
   expectAccessible,
   goTo,
   headline,
+  loaded,
   play,
   press,
   resign,
@@ -199,6 +200,7 @@ test('a board is ready when its clock starts, behind earlier moves and on a phon
   );
   await ben.emulateMedia(MOVING);
   await ben.reload();
+  await loaded(ben);
   await expect(headline(ben)).toHaveText('Ana to move');
   await ben.clock.pauseAt(await ben.evaluate(() => Date.now() + 2000));
   // The first of Ana's moves is still on Ben's board when her last arrives.

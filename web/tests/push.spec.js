@@ -99,6 +99,7 @@ test('where no push can come, the room says why, and sends "your move" by hand',
   await expect(plain.getByRole('dialog')).toContainText('Ask the host for an https address.');
   await press(plain, 'Don’t show this again');
   await plain.reload();
+  await loaded(plain);
   await expect(plain.getByRole('button', { name: 'Send “your move”' })).toBeInViewport();
   await expect(plain.getByText('No notifications')).toHaveCount(0);
 

@@ -65,7 +65,7 @@ export const test = base.extend({
       );
       page.on('pageerror', (error) => errors.push(error.stack));
       await page.goto(url);
-      if (path !== 'about:blank') await loaded(page);
+      await loaded(page);
       return page;
     });
     await Promise.all(contexts.map((context) => context.close()));

@@ -1,4 +1,15 @@
-import { NETWORK_NOISE, PHONE, expect, expectAccessible, headline, play, press, resign, test } from './support.js';
+import {
+  NETWORK_NOISE,
+  PHONE,
+  expect,
+  expectAccessible,
+  headline,
+  loaded,
+  play,
+  press,
+  resign,
+  test,
+} from './support.js';
 
 test('two presses make a game, and one joins it', async ({ visit }) => {
   const host = await visit('/', PHONE);
@@ -20,6 +31,7 @@ test('two presses make a game, and one joins it', async ({ visit }) => {
   await expect(friend.locator('.plate[data-turn]')).toHaveCount(1);
   await expect(friend.locator('[data-chosen], [data-last], .move')).toHaveCount(0);
   await host.reload();
+  await loaded(host);
   await expect(host.locator('.status')).toContainText('You chose pit 3');
   await press(friend, 'Call off');
   await expect(host.locator('.status')).toHaveText('Called offThis game doesn’t count.');
@@ -45,6 +57,7 @@ test('offers are made, withdrawn, declined and accepted, and a rematch keeps the
   await expect(headline(ana)).toHaveText('Your turn');
   await press(ana, 'Offer a draw');
   await ben.reload();
+  await loaded(ben);
   await expect(ben.locator('.question')).toContainText('Ana offers a draw.');
   await press(ana, 'Withdraw the draw offer');
   await expect(ben.locator('.question')).toHaveCount(0);

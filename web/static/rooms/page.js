@@ -232,8 +232,10 @@ class RoomPage {
     const { seat, presence, match } = room;
     const waiting = state.status === 'waiting';
     const host = state.players.find(Boolean)?.name ?? '';
+    // The socket's first answer must not take a card from under the reader.
+    const connection = room.isFromPage ? 'live' : room.connection;
     if (match.reserved && state.players.includes(null))
-      refill(table.cover, [state.seq, state.players, room.connection], () => this.#card(() => import('./fixture.js')));
+      refill(table.cover, [state.seq, state.players, connection], () => this.#card(() => import('./fixture.js')));
     else
       refill(
         table.cover,
