@@ -120,8 +120,10 @@ async fn a_comment_is_shown_after_the_game_and_goes_with_its_author(database: Da
     for (query, count) in [("", 1), ("free_play=true", 1), ("free_play=false", 0)] {
         assert_eq!(ids(&server.get(&format!("/rooms?{query}")).await.ok()["rooms"]).len(), count, "{query}");
     }
-    let noted = "SELECT count(*) FROM events WHERE body LIKE '%noted_move%'";
-    assert_eq!(database.number(noted).await, 2);
+    for marks in [r#"{"commented":true}"#, r#"{"by_server":"late"}"#] {
+        let marked = format!("SELECT count(*) FROM events WHERE body LIKE '%],{marks}]%'");
+        assert_eq!(database.number(&marked).await, 1, "{marks}");
+    }
 
     agent.send("goodbye\r\n").await;
     stored_result(&server, &room).await;

@@ -119,12 +119,11 @@ impl Room {
                     self.idle_since = at;
                 }
             }
-            (
-                &(Event::Move(seat, mv, lag, other_is_back) | Event::NotedMove(seat, mv, lag, other_is_back, _)),
-                Status::Playing,
-            ) => {
-                let marks = if let Event::NotedMove(.., marks) = *event { marks } else { Marks::default() };
-                self.clocks.iter_mut().filter(|_| other_is_back).for_each(|clocks| clocks.resume(seat.other(), at));
+            (&Event::Move(seat, mv, lag, marks), Status::Playing) => {
+                self.clocks
+                    .iter_mut()
+                    .filter(|_| marks.other_is_back)
+                    .for_each(|clocks| clocks.resume(seat.other(), at));
                 self.play(SeatMove { seat, mv }, marks, lag, at).map_err(|error| BadLog::Illegal(seq, error))?;
             }
             (&Event::Offer(seat, kind), _) => self.offers.make(seat, kind),

@@ -33,9 +33,8 @@ pub(crate) enum Event {
     /// Always the first.
     Open(Box<RoomSettings>),
     Sit(Seat, Uuid),
-    /// With each seat's lag in milliseconds, which it is forgiven on the turn that follows, and whether the other seat
-    /// is back from an outage, which saves a [`Event::Resume`].
-    Move(Seat, Move, [u16; 2], #[serde(default, skip_serializing_if = "std::ops::Not::not")] bool),
+    /// With each seat's lag in milliseconds, which it is forgiven on the turn that follows.
+    Move(Seat, Move, [u16; 2], #[serde(default, skip_serializing_if = "Marks::is_empty")] Marks),
     Offer(Seat, OfferKind),
     /// The offer may no longer be accepted. Older versions also wrote it for one that was declined or withdrawn.
     Dismiss(OfferKind),
@@ -59,8 +58,6 @@ pub(crate) enum Event {
     GiveTime(Seat, Millis),
     /// The seat, or its reservation, passes from a guest to the account that they were merged into. It may follow the end.
     Transfer(Seat, Uuid),
-    /// An [`Event::Move`] of which there is more to say.
-    NotedMove(Seat, Move, [u16; 2], bool, Marks),
     /// The seat's agent is busy with another game, so this much more of the turn counts against neither its clock nor
     /// its time to show up.
     Excuse(Seat, Millis),
@@ -76,14 +73,23 @@ pub(crate) enum CallOff {
     Expired,
 }
 
-/// What sets a move apart. None of it bears on the game.
+/// What sets a move apart. Most moves have none, and none bears on the board.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Marks {
+    /// The other seat is back from an outage, which saves an [`Event::Resume`].
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub other_is_back: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub by_server: Option<ServerChoice>,
     /// A comment was stored in the same commit.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub commented: bool,
+}
+
+impl Marks {
+    fn is_empty(&self) -> bool {
+        *self == Marks::default()
+    }
 }
 
 /// By seat.

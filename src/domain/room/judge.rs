@@ -2,7 +2,7 @@
 
 use uuid::Uuid;
 
-use super::{CallOff, Event, Room, RoomSettings, offers::MOST_UNACCEPTED};
+use super::{CallOff, Event, Marks, Room, RoomSettings, offers::MOST_UNACCEPTED};
 use crate::{
     rules::{Move, Outcome, Reason, Seat, SeatMove},
     support::time::{Millis, SECOND},
@@ -130,7 +130,8 @@ impl Room {
         }
         let mv = parsed?;
         self.game.check(seat, mv)?;
-        Ok(Some(Event::Move(seat, mv, context.lag_ms, context.other_is_back)))
+        let marks = Marks { other_is_back: context.other_is_back, ..Marks::default() };
+        Ok(Some(Event::Move(seat, mv, context.lag_ms, marks)))
     }
 
     fn judge_claim(&self, seat: Seat, claim_in: Option<Millis>) -> Result<Event, Problem> {

@@ -24,7 +24,7 @@ use std::sync::Arc;
 pub(crate) use apply::BadLog;
 use arrayvec::ArrayVec;
 pub(crate) use clock::MOST_LAG_MS;
-pub(crate) use event::{CallOff, Entry, Event, Head, RoomSettings};
+pub(crate) use event::{CallOff, Entry, Event, Head, Marks, RoomSettings};
 pub(crate) use judge::CommandContext;
 pub(crate) use moment::{Moment, Outages, RoomTimeouts};
 pub(crate) use notes::{Comments, MoveNote};

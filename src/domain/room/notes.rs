@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use uuid::Uuid;
 
-use super::{Event, Room, event::Marks};
+use super::{Event, Room};
 use crate::wire::{MoveRemark, ServerChoice};
 
 /// In characters.
@@ -31,15 +31,13 @@ impl MoveNote {
         MoveNote { comment: self.comment.map(tidy).filter(|text| !text.is_empty()), ..self }
     }
 
-    /// An empty note leaves the event as it is.
-    pub(crate) fn mark(&self, event: Event) -> Event {
-        let marks = Marks { by_server: self.by_server, commented: self.comment.is_some() };
-        match event {
-            Event::Move(seat, mv, lag, other_is_back) if marks != Marks::default() => {
-                Event::NotedMove(seat, mv, lag, other_is_back, marks)
-            }
-            event => event,
+    /// Any event but a move is left as it is.
+    pub(crate) fn mark(&self, mut event: Event) -> Event {
+        if let Event::Move(.., marks) = &mut event {
+            marks.by_server = self.by_server;
+            marks.commented = self.comment.is_some();
         }
+        event
     }
 }
 

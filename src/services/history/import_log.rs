@@ -8,7 +8,7 @@ use uuid::Uuid;
 use crate::{
     domain::{
         record::{self, FiledMatch, Record, RecordError},
-        room::{Event, Room, RoomSettings},
+        room::{Event, Marks, Room, RoomSettings},
     },
     rules::{Outcome, Reason, SeatMove},
     services::storage_budget::{EVENT_BYTES, opening_bytes},
@@ -97,7 +97,7 @@ impl Import {
         let Import { exported_id, fingerprint, settings, moves, result } = self;
         let refuse = |error| Code::BadRequest.because(error);
         let mut room = Room::open(new_sortable_id(at), settings, at).map_err(refuse)?;
-        let moves = moves.iter().map(|played| Event::Move(played.seat, played.mv, [0; 2], false));
+        let moves = moves.iter().map(|played| Event::Move(played.seat, played.mv, [0; 2], Marks::default()));
         let mut entries = Vec::new();
         for event in moves.chain([Event::End(result)]) {
             if room.result.is_none() {

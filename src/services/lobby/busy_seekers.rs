@@ -16,11 +16,9 @@ use crate::{
 fn occupies(seeker: Uuid, game: &RoomListing, event: &Event) -> bool {
     match (game.settings.clock, event) {
         (Some(Clock::Correspondence { .. }), _) => false,
-        (_, Event::Open(_) | Event::Sit(..)) | (Some(Clock::Live { .. }), Event::Move(..) | Event::NotedMove(..)) => {
-            true
-        }
+        (_, Event::Open(_) | Event::Sit(..)) | (Some(Clock::Live { .. }), Event::Move(..)) => true,
         // An untimed game may go on for days, so the opponent's move says nothing.
-        (None, Event::Move(seat, ..) | Event::NotedMove(seat, ..)) => game.players[*seat] == Some(seeker),
+        (None, Event::Move(seat, ..)) => game.players[*seat] == Some(seeker),
         _ => false,
     }
 }

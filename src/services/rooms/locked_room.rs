@@ -261,7 +261,7 @@ impl<'a> LockedRoom<'a> {
         let append = Append::next(before, &entry, &after, rematch.as_deref(), moment).with_pushes(pushes);
         let comment = self.note.and_then(|note| note.comment.as_deref());
         let append = match (&entry.event, actor, comment) {
-            (Event::NotedMove(..), Some(author), Some(text)) => append.with_comment(author, before.turn, text),
+            (Event::Move(..), Some(author), Some(text)) => append.with_comment(author, before.turn, text),
             _ => append,
         };
         let pending = self.rooms.journal.append(append)?;
@@ -294,7 +294,7 @@ impl<'a> LockedRoom<'a> {
             }
         }
         let metrics = &self.rooms.metrics;
-        metrics.moves.inc_by(matches!(entry.event, Event::Move(..) | Event::NotedMove(..)).into());
+        metrics.moves.inc_by(matches!(entry.event, Event::Move(..)).into());
         metrics.games_finished.inc_by((after.result != self.room().result).into());
         self.broadcast(after, RoomChange::Committed);
         if let Some(rematch) = rematch {

@@ -35,8 +35,7 @@ pub(crate) struct DayCount {
 
 /// The last event of any kind would not do: a restart writes one to every game with a clock.
 const ACTIVITY: &str = r#"SELECT id, player0, player1,
-    (SELECT at FROM events WHERE room = rooms.id AND (body LIKE '{"move"%' OR body LIKE '{"noted_move"%')
-     ORDER BY seq DESC LIMIT 1) AS last_move_at,
+    (SELECT at FROM events WHERE room = rooms.id AND body LIKE '{"move"%' ORDER BY seq DESC LIMIT 1) AS last_move_at,
     EXISTS (SELECT 1 FROM agent_games WHERE room = rooms.id) AS is_free_play,
     (SELECT at FROM events WHERE room = rooms.id AND seq <= 2 AND (seq = 0 OR body LIKE '{"sit"%')
      ORDER BY seq DESC LIMIT 1) AS started_at,
