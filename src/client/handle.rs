@@ -3,10 +3,10 @@
 use std::{fmt, sync::Arc, time::Duration};
 
 use reqwest::Url;
-use rustls::crypto::{CryptoProvider, ring};
 use uuid::Uuid;
 
 use super::Error;
+use crate::support::tls::client_config;
 
 /// How long one request, handshake or write may take before it counts as lost.
 pub(super) const ATTEMPT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -60,13 +60,7 @@ impl Client {
         if url.scheme() == "https" {
             roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
         }
-        #[allow(deprecated, reason = "ring has no post-quantum key exchange; a program may install another provider")]
-        let provider = CryptoProvider::get_default().cloned().unwrap_or_else(|| ring::default_provider().into());
-        let tls = rustls::ClientConfig::builder_with_provider(provider)
-            .with_safe_default_protocol_versions()
-            .map_err(|error| Error::unreachable(&error))?
-            .with_root_certificates(roots)
-            .with_no_client_auth();
+        let tls = client_config(roots).map_err(|error| Error::unreachable(&error))?;
         // Sockets follow neither redirects nor proxy settings, so requests don't either.
         let http = reqwest::Client::builder()
             .tls_backend_preconfigured(tls.clone())

@@ -1,16 +1,30 @@
-//! The cryptography, and the roots of trust, of the server's own TLS.
-
-use std::sync::Arc;
+//! The cryptography of HTTPS, served or called, and the roots that the server trusts.
 
 use reqwest::{Client, ClientBuilder, redirect};
 use rustls::{
-    ClientConfig, RootCertStore,
+    ClientConfig, NamedGroup, RootCertStore,
     crypto::{CryptoProvider, ring},
 };
 
 #[allow(deprecated, reason = "ring has no post-quantum key exchange; a program may install another provider")]
-pub(crate) fn provider() -> Arc<CryptoProvider> {
-    CryptoProvider::get_default().cloned().unwrap_or_else(|| ring::default_provider().into())
+fn provider() -> CryptoProvider {
+    CryptoProvider::get_default().map_or_else(ring::default_provider, |installed| CryptoProvider::clone(installed))
+}
+
+/// Without P-384. rustls takes that whenever a client lists it, but browsers send a key only for X25519, so each would
+/// need a second round trip.
+pub(crate) fn server_provider() -> CryptoProvider {
+    let mut provider = provider();
+    provider.kx_groups.retain(|group| group.name() != NamedGroup::secp384r1);
+    provider
+}
+
+/// With P-384 last, as browsers have it. It is far slower than X25519, and rustls would put it first.
+pub(crate) fn client_config(roots: RootCertStore) -> Result<ClientConfig, rustls::Error> {
+    let mut provider = provider();
+    provider.kx_groups.sort_by_key(|group| group.name() == NamedGroup::secp384r1);
+    let builder = ClientConfig::builder_with_provider(provider.into()).with_safe_default_protocol_versions()?;
+    Ok(builder.with_root_certificates(roots).with_no_client_auth())
 }
 
 /// A client that follows no redirect and uses no proxy. This blocks while it reads the system's roots.
@@ -23,7 +37,6 @@ pub(crate) fn http_client() -> Result<ClientBuilder, rustls::Error> {
         tracing::warn!("can't read a root certificate: {error}");
     }
     roots.add_parsable_certificates(system.certs);
-    let tls = ClientConfig::builder_with_provider(provider()).with_safe_default_protocol_versions()?;
-    let tls = tls.with_root_certificates(roots).with_no_client_auth();
+    let tls = client_config(roots)?;
     Ok(Client::builder().tls_backend_preconfigured(tls).redirect(redirect::Policy::none()).no_proxy())
 }

@@ -14,7 +14,7 @@ const LAYERS: [(&str, &[&str]); 12] = [
     ("services", &["store", "config", "domain", "support", "wire", "engine", "rules"]),
     ("store", &["domain", "support", "wire", "engine", "rules"]),
     ("config", &["domain", "support", "wire"]),
-    ("client", &["wire", "rules"]),
+    ("client", &["support", "wire", "rules"]),
     ("domain", &["support", "wire", "rules"]),
     ("support", &["wire"]),
     ("wire", &["rules"]),

@@ -6,12 +6,14 @@ use melonpit::{
     client::{Client, Code, Command, Event, NewRoom, OfferKind, Room, State},
     rules::{GameKind, Move, Seat, Setup},
 };
+use rustls::{NamedGroup, server::Acceptor};
 use tokio::{
     io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt},
     net::{TcpListener, TcpStream},
     sync::watch,
     time::timeout,
 };
+use tokio_rustls::LazyConfigAcceptor;
 
 use crate::support::{Database, PATIENCE, Server};
 
@@ -186,4 +188,15 @@ async fn a_refusal_that_will_not_pass_is_reported() {
             break assert_eq!(problem.detail, "there is no pit 9: a row has pits 1 to 6");
         }
     }
+}
+
+#[tokio::test]
+async fn the_client_offers_the_key_exchanges_of_a_browser() {
+    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let client = Client::new(&format!("https://{}", listener.local_addr().unwrap())).unwrap();
+    tokio::spawn(async move { client.me().await });
+    let (stream, _) = timeout(PATIENCE, listener.accept()).await.unwrap().unwrap();
+    let handshake = LazyConfigAcceptor::new(Acceptor::default(), stream).await.unwrap();
+    let expected = [NamedGroup::X25519, NamedGroup::secp256r1, NamedGroup::secp384r1];
+    assert_eq!(handshake.client_hello().named_groups().unwrap(), expected);
 }

@@ -12,7 +12,7 @@ use rustls::{
 };
 use x509_cert::{der::Decode, time::Time};
 
-use crate::support::{time::Millis, tls::provider};
+use crate::support::{time::Millis, tls::server_provider};
 
 /// The protocol that an authority asks for when it validates a domain (RFC 8737).
 pub(crate) const VALIDATION_PROTOCOL: &[u8] = b"acme-tls/1";
@@ -34,7 +34,7 @@ impl Certificate {
         let millis = |time: Time| time.to_unix_duration().as_millis() as Millis;
         let expires_at = millis(validity.not_after);
         let life = expires_at - millis(validity.not_before);
-        let key = CertifiedKey::from_der(chain, PrivateKeyDer::from_pem_slice(pem.as_bytes())?, &provider())?;
+        let key = CertifiedKey::from_der(chain, PrivateKeyDer::from_pem_slice(pem.as_bytes())?, &server_provider())?;
         let mut tls = server_config(key, b"http/1.1")?;
         // Without tickets, only the latest 256 sessions can be resumed, which on a busy site is a second's worth.
         tls.ticketer = Ticketer::new()?;
@@ -53,12 +53,13 @@ pub(super) fn validation_config(domain: &str, digest: &[u8; 32]) -> anyhow::Resu
     params.custom_extensions.push(CustomExtension::new_acme_identifier(digest));
     let chain = vec![params.self_signed(&key)?.der().clone()];
     // `CertifiedKey::from_der` would refuse the extension, which is critical and unknown to it.
-    let key = provider().key_provider.load_private_key(PrivatePkcs8KeyDer::from(key.serialize_der()).into())?;
+    let key = server_provider().key_provider.load_private_key(PrivatePkcs8KeyDer::from(key.serialize_der()).into())?;
     server_config(CertifiedKey::new(chain, key), VALIDATION_PROTOCOL).map(Arc::new)
 }
 
 fn server_config(key: CertifiedKey, protocol: &[u8]) -> anyhow::Result<ServerConfig> {
-    let builder = ServerConfig::builder_with_provider(provider()).with_safe_default_protocol_versions()?;
+    let builder =
+        ServerConfig::builder_with_provider(server_provider().into()).with_safe_default_protocol_versions()?;
     let mut config = builder.with_no_client_auth().with_cert_resolver(Arc::new(SingleCertAndKey::from(key)));
     config.alpn_protocols = vec![protocol.to_vec()];
     Ok(config)

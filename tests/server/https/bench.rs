@@ -1,5 +1,6 @@
 //! Many browsers over TLS.
 
+use rustls::{HandshakeKind, NamedGroup};
 use serde_json::Value;
 
 use super::{
@@ -16,6 +17,8 @@ const OTHER_VISITS: usize = 130;
 async fn the_bench_plays_over_tls_and_a_session_outlasts_many_others() {
     let database = Database::sqlite();
     let (pebble, server, visitor) = certified(&database, &[], NINETY_DAYS).await;
+    // Not `FullWithHelloRetryRequest`, which takes one more round trip.
+    assert_eq!(visitor.handshake(&server).await, (HandshakeKind::Full, NamedGroup::X25519));
     let regular = visitor.keeping_sessions();
     assert!(!regular.resumes(&server).await);
 

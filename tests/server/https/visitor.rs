@@ -7,7 +7,10 @@ use std::{
 };
 
 use rustls::{
-    ClientConfig, HandshakeKind, RootCertStore, client::Resumption, crypto::CryptoProvider, pki_types::UnixTime,
+    ClientConfig, HandshakeKind, NamedGroup, RootCertStore,
+    client::Resumption,
+    crypto::{CryptoProvider, ring::kx_group},
+    pki_types::UnixTime,
     time_provider::TimeProvider,
 };
 use serde_json::{Value, json};
@@ -35,7 +38,10 @@ impl TimeProvider for StoppedClock {
 
 impl Visitor {
     pub fn trusting(roots: RootCertStore) -> Visitor {
-        let builder = ClientConfig::builder_with_provider(CryptoProvider::get_default().unwrap().clone());
+        // As a browser lists them. It sends a key for the first.
+        let kx_groups = vec![kx_group::X25519, kx_group::SECP256R1, kx_group::SECP384R1];
+        let provider = CryptoProvider { kx_groups, ..CryptoProvider::clone(CryptoProvider::get_default().unwrap()) };
+        let builder = ClientConfig::builder_with_provider(provider.into());
         let builder = builder.with_safe_default_protocol_versions().unwrap();
         let mut config = builder.with_root_certificates(roots).with_no_client_auth();
         config.resumption = Resumption::disabled();
@@ -64,6 +70,12 @@ impl Visitor {
         // The new session's tickets come before the answer.
         stream.read_u8().await.unwrap();
         stream.get_ref().1.handshake_kind() == Some(HandshakeKind::Resumed)
+    }
+
+    /// How a new connection's handshake went, and the key exchange that it agreed on.
+    pub async fn handshake(&self, server: &Server) -> (HandshakeKind, NamedGroup) {
+        let (_, session) = self.clone().connect(server.address).await.into_inner();
+        (session.handshake_kind().unwrap(), session.negotiated_key_exchange_group().unwrap().name())
     }
 
     /// Tries until the server has a good certificate.

@@ -14,12 +14,7 @@ use anyhow::Context;
 use ipnet::{IpAddrRange, IpNet};
 use parking_lot::Mutex;
 use reqwest::Url;
-use rustls::{
-    ClientConfig, HandshakeKind, RootCertStore,
-    client::Resumption,
-    crypto::{CryptoProvider, ring::kx_group::X25519},
-    pki_types::ServerName,
-};
+use rustls::{ClientConfig, HandshakeKind, RootCertStore, client::Resumption, pki_types::ServerName};
 use tokio::{
     net::{TcpSocket, TcpStream},
     time::{Instant, sleep},
@@ -30,7 +25,7 @@ use tokio_tungstenite::MaybeTlsStream;
 use crate::{
     cli::bench::{context::START_WAIT, metrics::Metrics, summary::Count},
     client::Client,
-    support::tls::provider,
+    support::tls::client_config,
 };
 
 /// More than one server's worth, since rustls keeps none in a cache of that size.
@@ -63,10 +58,7 @@ pub(super) struct Link {
 fn tls_config() -> Result<ClientConfig, rustls::Error> {
     let mut roots = RootCertStore::empty();
     roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
-    // The group that the server agrees on with a browser. The library's first choice is far slower.
-    let provider = CryptoProvider { kx_groups: vec![X25519], ..CryptoProvider::clone(&provider()) };
-    let builder = ClientConfig::builder_with_provider(Arc::new(provider)).with_safe_default_protocol_versions()?;
-    let mut config = builder.with_root_certificates(roots).with_no_client_auth();
+    let mut config = client_config(roots)?;
     config.alpn_protocols = vec![b"http/1.1".to_vec()];
     Ok(config)
 }
