@@ -26,6 +26,11 @@ pub(crate) fn as_one_line(typed: &str) -> String {
     typed.replace(is_control, " ").trim().to_owned()
 }
 
+/// As [`as_one_line`], cut to `longest` characters.
+pub(crate) fn cut_to_one_line(typed: &str, longest: usize) -> String {
+    String::from_iter(as_one_line(typed).chars().take(longest)).trim_end().to_owned()
+}
+
 /// Whether a character is one of the invisible two that pasting and joining files leave in a text.
 pub(crate) fn is_zero_width_space(c: char) -> bool {
     matches!(c, '\u{200B}' | '\u{FEFF}')

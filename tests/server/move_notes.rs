@@ -102,7 +102,7 @@ async fn a_comment_is_shown_after_the_game_and_goes_with_its_author(database: Da
     let mut agent = Agent { stream, room: String::new() };
     agent.send("set auth:token \"a long enough secret\"\r\nmode freeplay\r\n").await;
     let (id, pit) = agent.request().await;
-    let comment = format!("plan\0{}", "é".repeat(400));
+    let comment = format!("plan\0\u{2028}\u{202e}{}", "é".repeat(400));
     agent.send(&format!("@{id} set info:comment \"{comment}\"\r\n@{id} move {pit}\r\n@{id} yield\r\n")).await;
     let (id, _) = agent.request().await;
     agent.send(&format!("@{id} yield\r\n")).await;
@@ -128,7 +128,7 @@ async fn a_comment_is_shown_after_the_game_and_goes_with_its_author(database: Da
     agent.send("goodbye\r\n").await;
     stored_result(&server, &room).await;
     let over = Spec::of(&server, "openapi").await.check("get", "/matches/{id}", read().await);
-    assert_eq!(over["notes"], json!([{"ply": own[0].0, "comment": format!("plan {}", "é".repeat(295))}, late]));
+    assert_eq!(over["notes"], json!([{"ply": own[0].0, "comment": format!("plan   {}", "é".repeat(293))}, late]));
     let export = server.get("/matches/export").await.text;
     assert_eq!(export.parse::<Value>().unwrap(), over);
     assert!(listed(&server, None, "free_play=false").await.is_empty());

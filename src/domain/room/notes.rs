@@ -6,7 +6,10 @@ use std::collections::HashMap;
 use uuid::Uuid;
 
 use super::{Event, Room};
-use crate::wire::{MoveRemark, ServerChoice};
+use crate::{
+    domain::names::cut_to_one_line,
+    wire::{MoveRemark, ServerChoice},
+};
 
 /// In characters.
 const LONGEST_COMMENT: usize = 300;
@@ -24,11 +27,8 @@ pub(crate) struct MoveNote {
 impl MoveNote {
     /// With its comment as one line, cut to the limit. A blank one is none.
     pub(crate) fn tidied(self) -> MoveNote {
-        let tidy = |text: String| {
-            let line = text.replace(char::is_control, " ");
-            String::from_iter(line.trim_start().chars().take(LONGEST_COMMENT)).trim_end().to_owned()
-        };
-        MoveNote { comment: self.comment.map(tidy).filter(|text| !text.is_empty()), ..self }
+        let comment = self.comment.map(|text| cut_to_one_line(&text, LONGEST_COMMENT));
+        MoveNote { comment: comment.filter(|text| !text.is_empty()), ..self }
     }
 
     /// Any event but a move is left as it is.

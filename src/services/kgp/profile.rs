@@ -4,7 +4,7 @@ use uuid::Uuid;
 
 use super::Agents;
 use crate::{
-    domain::names::{LONGEST_NAME, as_one_line, is_visible},
+    domain::names::{LONGEST_NAME, cut_to_one_line, is_visible},
     services::players::agent_token_hash,
     store::{PlayerKind, SecretHash, Store, StoreError},
     support::net::Address,
@@ -21,18 +21,14 @@ pub(super) struct Profile {
     token: Option<SecretHash>,
 }
 
-/// Clients can't be expected to act on a refusal, so text that wouldn't do is made to fit.
-fn truncated(text: &str, longest: usize) -> String {
-    as_one_line(text).chars().take(longest).collect::<String>().trim_end().to_owned()
-}
-
 impl Profile {
-    /// `option` is in lower case. One that means nothing here is ignored.
+    /// `option` is in lower case. One that means nothing here is ignored. Text is cut to fit, since clients can't be
+    /// expected to act on a refusal.
     pub fn set(&mut self, option: &str, value: &str) {
         match option {
-            "info:name" => self.name = truncated(value, LONGEST_NAME),
-            "info:authors" | "info:author" => self.authors = truncated(value, LONGEST_DETAIL),
-            "info:description" => self.description = truncated(value, LONGEST_DETAIL),
+            "info:name" => self.name = cut_to_one_line(value, LONGEST_NAME),
+            "info:authors" | "info:author" => self.authors = cut_to_one_line(value, LONGEST_DETAIL),
+            "info:description" => self.description = cut_to_one_line(value, LONGEST_DETAIL),
             "auth:token" => self.token = Some(agent_token_hash(value)),
             _ => {}
         }
