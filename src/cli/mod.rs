@@ -20,6 +20,8 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 use tokio::runtime::{Builder, Runtime};
 
+use crate::support::worker_pool::cores;
+
 /// An online server for Kalah, Sungka and Watermelon Chess. With no command, it serves.
 #[derive(Parser)]
 #[command(name = "melonpit", version, args_conflicts_with_subcommands = true, max_term_width = 120)]
@@ -110,8 +112,7 @@ pub fn main() -> ExitCode {
 
 /// On one core, the multi-threaded scheduler only adds overhead.
 fn runtime() -> std::io::Result<Runtime> {
-    let is_alone = std::thread::available_parallelism().is_ok_and(|cores| cores.get() == 1);
-    if is_alone { Builder::new_current_thread() } else { Builder::new_multi_thread() }.enable_all().build()
+    if cores() == 1 { Builder::new_current_thread() } else { Builder::new_multi_thread() }.enable_all().build()
 }
 
 /// Each socket is an open file, and the usual soft limit is 1,024.

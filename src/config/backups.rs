@@ -1,8 +1,8 @@
-//! The flags for scheduled backups. An empty value is the same as none, as a compose file gives for an unset variable.
+//! The flags for scheduled backups. An empty value is the same as none.
 
 use std::{ffi::OsString, path::PathBuf};
 
-use super::values::parse_length;
+use super::values::{or_default, parse_length};
 use crate::support::time::{Millis, SECOND};
 
 const DEFAULT_EVERY: &str = "1d";
@@ -27,10 +27,6 @@ impl BackupOptions {
     pub(crate) fn folder(&self) -> Option<PathBuf> {
         self.backup_folder.as_ref().filter(|folder| !folder.is_empty()).map(PathBuf::from)
     }
-}
-
-fn or_default<'a>(text: &'a str, default: &'a str) -> &'a str {
-    Some(text.trim()).filter(|text| !text.is_empty()).unwrap_or(default)
 }
 
 fn interval(text: &str) -> Result<Millis, String> {

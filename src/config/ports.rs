@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 
 use reqwest::Url;
 
-use super::values::{DEFAULT_LISTEN, listen_address};
+use super::values::{DEFAULT_LISTEN, listen_address, or_default, web_url};
 use crate::support::net::every_interface;
 
 const LETS_ENCRYPT: &str = "https://acme-v02.api.letsencrypt.org/directory";
@@ -61,9 +61,10 @@ fn domain(text: &str) -> Result<Given<String>, &'static str> {
     if text.parse::<std::net::IpAddr>().is_ok() {
         return Err(NO_ADDRESS);
     }
-    let url = if text.contains("://") { Url::parse(text) } else { Url::parse(&format!("https://{text}")) };
-    let url = url.ok().filter(|url| matches!(url.scheme(), "http" | "https") && url.username().is_empty());
-    let url = url.filter(|url| url.query().is_none() && url.fragment().is_none()).ok_or(EXAMPLE)?;
+    let url = if text.contains("://") { web_url(text) } else { web_url(&format!("https://{text}")) };
+    let url = url
+        .filter(|url| url.username().is_empty() && url.query().is_none() && url.fragment().is_none())
+        .ok_or(EXAMPLE)?;
     let name = url.domain().ok_or(NO_ADDRESS)?;
     let name = name.strip_suffix('.').unwrap_or(name);
     if url.port().is_some() {
@@ -79,7 +80,5 @@ fn domain(text: &str) -> Result<Given<String>, &'static str> {
 }
 
 pub(super) fn acme_directory(text: &str) -> Result<Url, String> {
-    let text = Some(text.trim()).filter(|text| !text.is_empty()).unwrap_or(LETS_ENCRYPT);
-    let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-    url.ok_or_else(|| format!("write it like {LETS_ENCRYPT}"))
+    web_url(or_default(text, LETS_ENCRYPT)).ok_or_else(|| format!("write it like {LETS_ENCRYPT}"))
 }

@@ -4,6 +4,8 @@ use std::net::IpAddr;
 
 use ipnet::IpNet;
 
+use super::values::web_url;
+
 #[derive(Clone, Debug, clap::Args)]
 #[command(next_help_heading = "On the web")]
 pub(crate) struct Site {
@@ -41,8 +43,7 @@ fn web_address(text: &str) -> Result<String, String> {
     if text.trim().is_empty() {
         return Ok(String::new());
     }
-    let url = reqwest::Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-    let url = url.ok_or("write it like https://example.org")?;
+    let url = web_url(text).ok_or("write it like https://example.org")?;
     Ok(url.origin().ascii_serialization() + &base_path(url.path())?)
 }
 

@@ -2,9 +2,20 @@
 
 use std::net::SocketAddr;
 
+use reqwest::Url;
+
 use crate::support::time::{DAY, Millis};
 
 pub(crate) const DEFAULT_LISTEN: &str = "127.0.0.1:8080";
+
+/// An empty value is how compose passes a variable that is not set.
+pub(super) fn or_default<'a>(text: &'a str, default: &'a str) -> &'a str {
+    Some(text.trim()).filter(|text| !text.is_empty()).unwrap_or(default)
+}
+
+pub(super) fn web_url(text: &str) -> Option<Url> {
+    Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
+}
 
 /// Takes a host's name too, and a port alone for this machine only.
 pub(crate) fn listen_address(text: &str) -> Result<SocketAddr, String> {

@@ -9,17 +9,6 @@ fn play(game: &mut Game, ply: usize, SeatMove { seat, mv }: SeatMove) -> Result<
     game.play_with_steps(seat, mv).map_err(|error| Code::IllegalMove.because(format!("move {ply}: {error}")))
 }
 
-/// Calls `visit` at the start and after each move, with the game, the number of moves played and the last one's steps.
-fn replay(setup: &Setup, moves: &[SeatMove], mut visit: impl FnMut(&Game, usize, Vec<Step>)) -> Result<(), Problem> {
-    let mut game = Game::new(setup)?;
-    visit(&game, 0, Vec::new());
-    for (ply, &played) in (1..).zip(moves) {
-        let steps = play(&mut game, ply, played)?;
-        visit(&game, ply, steps);
-    }
-    Ok(())
-}
-
 /// The start, and the position after each move. Each is worked out only when it is asked for.
 pub(crate) fn every_standing(
     setup: &Setup,
@@ -33,13 +22,26 @@ pub(crate) fn every_standing(
 }
 
 pub(crate) fn every_game(setup: &Setup, moves: &[SeatMove]) -> Result<Vec<Game>, Problem> {
-    let mut games = Vec::new();
-    replay(setup, moves, |game, _, _| games.push(game.clone()))?;
+    let mut game = Game::new(setup)?;
+    let mut games = vec![game.clone()];
+    for (ply, &played) in (1..).zip(moves) {
+        play(&mut game, ply, played)?;
+        games.push(game.clone());
+    }
     Ok(games)
 }
 
+/// With the last move's steps.
+pub(crate) fn game_after(setup: &Setup, moves: &[SeatMove]) -> Result<(Game, Vec<Step>), Problem> {
+    let mut game = Game::new(setup)?;
+    let mut steps = Vec::new();
+    for (ply, &played) in (1..).zip(moves) {
+        steps = play(&mut game, ply, played)?;
+    }
+    Ok((game, steps))
+}
+
 pub(crate) fn standing_after(setup: &Setup, moves: &[SeatMove]) -> Result<Standing, Problem> {
-    let mut last = None;
-    replay(setup, moves, |game, ply, steps| last = (ply == moves.len()).then(|| Standing::of(game, ply, steps)))?;
-    Ok(last.expect("the replay visits the position after the last move"))
+    let (game, steps) = game_after(setup, moves)?;
+    Ok(Standing::of(&game, moves.len(), steps))
 }

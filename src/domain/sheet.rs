@@ -2,6 +2,8 @@
 
 /// Without it, Excel reads UTF-8 as the local code page.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
+/// A cell that begins with one of these is run as a formula.
+pub(super) const FORMULA_STARTS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
 
 pub(crate) fn as_number(value: f64, decimal_comma: bool) -> String {
     if decimal_comma { value.to_string().replace('.', ",") } else { value.to_string() }
@@ -13,7 +15,7 @@ pub(crate) fn as_text(name: &str) -> String {
     let mut text = String::new();
     let mut may_begin_cell = true;
     for letter in name.chars() {
-        if may_begin_cell && "=+-@＝＋－＠".contains(letter) {
+        if may_begin_cell && FORMULA_STARTS.contains(&letter) {
             text.push('\'');
         }
         may_begin_cell = matches!(letter, ',' | ';') || (may_begin_cell && matches!(letter, ' ' | '"'));

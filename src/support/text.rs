@@ -42,8 +42,7 @@ pub(crate) fn without_utf8_mark(bytes: &[u8]) -> &[u8] {
     }
 }
 
-/// chardetng never chooses UTF-16. This check is kept only because version 0.1 read it without a byte-order mark,
-/// and what that read must still be read.
+/// UTF-16 with no byte-order mark, which version 0.1 reads and chardetng never chooses.
 fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
     // In UTF-16 every space and line end has a zero byte. UTF-8 may have a stray one.
     let [even, odd] = [0, 1].map(|start| bytes.iter().skip(start).step_by(2).filter(|&&byte| byte == 0).count());

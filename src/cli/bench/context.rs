@@ -1,9 +1,9 @@
-//! The state that all the tasks of a run share.
+//! The state that all the tasks of a run share, and their schedules.
 
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use tokio::sync::Semaphore;
+use tokio::{sync::Semaphore, time::Instant};
 use tokio_util::sync::CancellationToken;
 
 use super::metrics::Metrics;
@@ -33,4 +33,9 @@ impl RunContext {
             stop: CancellationToken::new(),
         }
     }
+}
+
+/// The first slot from now on, of a schedule that has one each `pace` from `first`.
+pub(super) fn next_slot(first: Instant, pace: Duration) -> Instant {
+    first + pace.mul_f64(first.elapsed().as_nanos().div_ceil(pace.as_nanos()) as f64)
 }

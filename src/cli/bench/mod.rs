@@ -28,10 +28,10 @@ use crate::{
     client::{Client, Clock, NewRoom},
     config::parse_length,
     rules::{GameKind, Seat, Setup},
+    support::open_files::open_file_limit,
 };
 
 /// Files for the HTTP connections and the program itself.
-#[cfg(unix)]
 const SPARE_FILES: u64 = 512;
 
 #[derive(clap::Args)]
@@ -72,8 +72,7 @@ fn duration(text: &str) -> Result<Duration, String> {
 pub(super) async fn run(args: Args) -> anyhow::Result<()> {
     let games = args.games + u32::from(args.spectators > 0);
     ensure!(games > 0, "there is nothing to measure without games or spectators");
-    #[cfg(unix)]
-    if let Some(limit) = rustix::process::getrlimit(rustix::process::Resource::Nofile).current {
+    if let Some(limit) = open_file_limit() {
         let per_game = if args.mix.browsers { browsers::FILES_PER_GAME } else { 2.0 };
         let needed = (per_game * f64::from(games)) as u64 + u64::from(args.spectators) + SPARE_FILES;
         ensure!(

@@ -10,7 +10,7 @@ use tokio::{
 };
 
 use super::{
-    context::RunContext,
+    context::{RunContext, next_slot},
     spectators::WatchedGame,
     summary::{Count, Timing},
 };
@@ -101,8 +101,7 @@ impl PlayerPair {
         let run = Arc::clone(&self.run);
         let timing = if self.watched.is_some() { Timing::WatchedMove } else { Timing::Move };
         // Skip the slots that passed while there was no game.
-        let missed = self.slot.elapsed().as_nanos().div_ceil(run.interval.as_nanos());
-        self.slot += run.interval.mul_f64(missed as f64);
+        self.slot = next_slot(self.slot, run.interval);
         self.announce(&rooms[0], None);
 
         let _playing = run.metrics.playing();

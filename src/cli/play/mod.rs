@@ -2,11 +2,11 @@
 
 mod board;
 mod input;
-mod novelties;
 mod profiles;
 mod room;
 mod screen;
 mod text;
+mod unknown_fields;
 
 use std::{path::PathBuf, time::Duration};
 

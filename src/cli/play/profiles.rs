@@ -1,7 +1,7 @@
 //! The players that this machine remembers: one private file each, so that two terminals never write the same one.
 
 use std::{
-    fs::{self, File, OpenOptions},
+    fs::{self, File},
     io::Write,
     path::{Path, PathBuf},
 };
@@ -12,7 +12,10 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use super::screen::Screen;
-use crate::client::{Client, Code, Error, Player, Session};
+use crate::{
+    client::{Client, Code, Error, Player, Session},
+    support::files::private_file,
+};
 
 /// Whether a closed site has refused, because the caller is no member.
 pub(super) fn is_for_members(error: &Error) -> bool {
@@ -158,10 +161,7 @@ fn read(path: &Path) -> anyhow::Result<Profile> {
 
 fn write(path: &Path, profile: &Profile) -> anyhow::Result<()> {
     let draft = path.with_extension("draft");
-    let mut options = OpenOptions::new();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    let mut file = options.write(true).create(true).truncate(true).open(&draft)?;
+    let mut file = private_file().create(true).truncate(true).open(&draft)?;
     file.write_all(&serde_json::to_vec_pretty(profile)?)?;
     file.sync_all()?;
     Ok(fs::rename(draft, path)?)

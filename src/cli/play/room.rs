@@ -11,10 +11,10 @@ use uuid::Uuid;
 
 use super::{
     input::{self, HELP, Input},
-    novelties::Novelties,
     profiles::Profile,
     screen::Screen,
     text::{self, View, sentence},
+    unknown_fields::UnknownFields,
 };
 use crate::{
     client::{Action, Client, Command, EndedOffer, Error, Event, OfferEnd, Presence, Room, State, Status},
@@ -64,21 +64,22 @@ struct RoomScreen<'a> {
     presence: Option<Presence>,
     /// Whether the player has been told that the connection is down or the server is behind.
     is_interrupted: bool,
-    novelties: Novelties,
+    unknown_fields: UnknownFields,
 }
 
 impl<'a> RoomScreen<'a> {
     async fn enter(mut room: Room, screen: &'a Screen, link: &str) -> anyhow::Result<RoomScreen<'a>> {
-        let mut novelties = Novelties::default();
+        let mut unknown_fields = UnknownFields::default();
         let state = loop {
             match room.next().await? {
                 Event::State(state) => break state,
-                Event::Unknown(unknown) => _ = novelties.note(unknown, screen),
+                Event::Unknown(unknown) => _ = unknown_fields.note(unknown, screen),
                 _ => {}
             }
         };
         let received_at = Instant::now();
-        let shown = RoomScreen { room, screen, state, received_at, presence: None, is_interrupted: false, novelties };
+        let shown =
+            RoomScreen { room, screen, state, received_at, presence: None, is_interrupted: false, unknown_fields };
         screen.say(&format!("Link: {link}"));
         if let Some(seat) = shown.room.seat() {
             screen.say(&format!("You are {}. Type help for the commands.", shown.view().name(seat)));
@@ -91,7 +92,7 @@ impl<'a> RoomScreen<'a> {
     }
 
     fn view(&self) -> View<'_> {
-        let sent = self.novelties.sent_as(&self.state);
+        let sent = self.unknown_fields.sent_as(&self.state);
         View { state: &self.state, me: self.room.seat(), age: self.received_at.elapsed(), sent }
     }
 
@@ -169,7 +170,7 @@ impl<'a> RoomScreen<'a> {
                 self.show_change(&before);
             }
             Event::Presence(presence) => return self.show_presence(presence),
-            Event::Unknown(unknown) => return self.novelties.note(unknown, self.screen),
+            Event::Unknown(unknown) => return self.unknown_fields.note(unknown, self.screen),
             Event::Refused(problem) => self.screen.say(&sentence(&problem.detail)),
             Event::Delayed(_) if self.is_interrupted => return false,
             Event::Delayed(problem) => {

@@ -59,11 +59,14 @@ fn headed_block(group: &[(Heading, usize)], body: &[Row]) -> Vec<usize> {
         (given, _, name) => return vec![name.or(given).unwrap_or(group[0].1)],
     };
     let holds = |whole: usize, part: usize| most(body, |row| row.cell(whole).contains(row.cell(part)));
-    match () {
-        () if holds(family, given) => vec![family],
-        () if holds(given, family) => vec![given],
-        () if filled_cells(body, family).all(is_chinese) => vec![family, given],
-        () => vec![given, family],
+    if holds(family, given) {
+        vec![family]
+    } else if holds(given, family) {
+        vec![given]
+    } else if filled_cells(body, family).all(is_chinese) {
+        vec![family, given]
+    } else {
+        vec![given, family]
     }
 }
 

@@ -54,13 +54,13 @@ pub(super) fn could_be_name(text: &str) -> bool {
     has_word(text) && text.chars().all(fits_a_name)
 }
 
-/// The same, or a whole name with a mark or a remark after it.
+/// As [`could_be_name`], or a whole name with a mark or a remark after it.
 pub(super) fn could_hold_name(text: &str) -> bool {
     let start = text.split(|c| c == '(' || !fits_a_name(c)).next().unwrap_or(text).trim_end();
     could_be_name(text) || (looks_like_name(start) && is_whole(start))
 }
 
-/// The same, and neither a phrase, such as "What to write", nor as long as several names.
+/// As [`could_be_name`], and neither a phrase, such as "What to write", nor as long as several names.
 pub(super) fn looks_like_name(text: &str) -> bool {
     let last_word = text.rsplit(' ').next().unwrap_or(text);
     let is_phrase = text.starts_with(char::is_uppercase) && last_word.starts_with(char::is_lowercase);

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::{grid::Row, looks::is_number};
+use crate::domain::sheet::FORMULA_STARTS;
 
 /// The first headings of the results, and of a class's progress. All but the name head numbers.
 const FIRST_HEADINGS: [[&str; 4]; 2] = [["Rank", "Name", "Entry number", "Points"], ["Name", "Games", "Wins", "Draws"]];
@@ -56,7 +57,7 @@ fn numbered(label: &str) -> Option<(&str, usize)> {
 fn without_apostrophes(label: &str) -> String {
     let is_guard = |at: usize| {
         let before = label[..at].trim_end_matches([' ', '"']);
-        let begins_formula = label[at + 1..].starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+        let begins_formula = label[at + 1..].starts_with(FORMULA_STARTS);
         begins_formula && (before.is_empty() || before.ends_with([',', ';']))
     };
     label.char_indices().filter(|&(at, letter)| !(letter == '\'' && is_guard(at))).map(|(_, letter)| letter).collect()

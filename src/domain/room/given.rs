@@ -3,8 +3,8 @@
 
 use super::RoomSettings;
 use crate::{
-    domain::fair_start,
-    rules::{Game, SeatMove},
+    domain::{fair_start, replay::game_after},
+    rules::SeatMove,
     wire::{Code, Problem},
 };
 
@@ -41,10 +41,7 @@ impl RoomSettings {
             return Err(Code::BadRequest.because("a game that begins with given moves can't be rated"));
         }
         check_count(moves, MOST_GIVEN_MOVES)?;
-        let mut game = Game::new(&self.setup)?;
-        for (ply, &SeatMove { seat, mv }) in (1..).zip(moves) {
-            game.play(seat, mv).map_err(|error| Code::IllegalMove.because(format!("move {ply}: {error}")))?;
-        }
+        let (game, _) = game_after(&self.setup, moves)?;
         if game.outcome().is_some() {
             return Err(Code::BadRequest.because("the given moves end the game, so nothing is left to play"));
         }

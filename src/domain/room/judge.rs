@@ -167,7 +167,7 @@ impl Room {
         first_refusal([
             (self.result.is_some(), Refusal::Over),
             (self.settings.tournament.is_some(), Refusal::Tournament),
-            (self.has_moved == [true; 2], Refusal::UnderWay),
+            (self.have_both_moved(), Refusal::UnderWay),
         ])
     }
 
@@ -177,7 +177,7 @@ impl Room {
         match kind {
             OfferKind::Draw => {
                 self.check_playing()?;
-                first_refusal([(self.has_moved != [true; 2], Refusal::NotUnderWay), asked_this_turn])?;
+                first_refusal([(!self.have_both_moved(), Refusal::NotUnderWay), asked_this_turn])?;
             }
             OfferKind::Takeback => {
                 self.check_playing()?;

@@ -146,7 +146,7 @@ impl Room {
 
     /// The result if this seat never comes back. Nobody loses a friendly game that hadn't got going.
     pub(super) fn left_by(&self, seat: Seat) -> Outcome {
-        match self.has_moved == [true; 2] || self.settings.show_up_s.is_some() {
+        match self.have_both_moved() || self.settings.show_up_s.is_some() {
             true => Outcome::win(seat.other(), Reason::Abandoned),
             false => Outcome::no_winner(Reason::Aborted),
         }
@@ -189,7 +189,7 @@ impl Room {
         let is_timed = self.clocks.is_some() || self.settings.show_up_s.is_some();
         let holds = |room: &Room| room.clocks.map(|clocks| clocks.held_until);
         self.status() != before.status()
-            || (is_timed && before.has_moved != [true; 2])
+            || (is_timed && !before.have_both_moved())
             || self.waits_for_a_bot()
             || holds(self) != holds(before)
     }

@@ -23,7 +23,8 @@ struct Totals {
     wins: u32,
     draws: u32,
     losses: u32,
-    /// Each opponent with whom anything was decided, and the points scored against them. A bye that scores counts as a meeting with oneself.
+    /// Each opponent with whom anything was decided, and the points scored against them. A bye that scores counts as a
+    /// meeting with oneself.
     meetings: Vec<(usize, f64)>,
 }
 

@@ -10,7 +10,7 @@ use super::{
     service::in_time,
 };
 use crate::{
-    domain::replay::every_game,
+    domain::replay::game_after,
     engine::{self, ANALYSIS_NODES, Analyst, Tables, catalog},
     rules::Game,
     wire::{Analysis, Line, Problem},
@@ -22,7 +22,7 @@ const WAIT_FOR_TABLES: Duration = Duration::from_secs(1);
 impl Analyses {
     pub(crate) async fn analyse(&self, line: &Line, caller: Option<Uuid>) -> Result<Analysis, Problem> {
         self.admit(caller).await?;
-        let game = every_game(&line.setup(), &line.moves)?.pop().expect("the start is always there");
+        let (game, _) = game_after(&line.setup(), &line.moves)?;
         let coming = self.table_builds.wait_for(&game, WAIT_FOR_TABLES).await;
         let analysis = self.kept_or_new_analysis(game.clone()).await?;
         if is_exact(&analysis) {

@@ -7,12 +7,15 @@ use tokio::time::{Instant, sleep_until};
 
 use super::{
     live_game::{moves_so_far, new_room},
-    mix::{Mix, next_slot},
+    mix::Mix,
     shares::{BOT_GAME_PACE, BOT_LEVELS},
     tab::Tab,
     tally::Counted,
 };
-use crate::{cli::bench::request_kind::Kind, rules::Seat};
+use crate::{
+    cli::bench::{context::next_slot, request_kind::Kind},
+    rules::Seat,
+};
 
 pub(super) async fn play(mix: Arc<Mix>, index: usize, began: Instant, phase: f64) {
     let mut room = new_room(&mix);

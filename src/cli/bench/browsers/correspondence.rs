@@ -9,12 +9,15 @@ use uuid::Uuid;
 use super::{
     browser::Browser,
     live_game::{moves_so_far, new_room},
-    mix::{Mix, next_slot},
+    mix::Mix,
     shares::CORRESPONDENCE_PACE,
     tab::Tab,
     tally::Counted,
 };
-use crate::{cli::bench::request_kind::Kind, wire::Clock};
+use crate::{
+    cli::bench::{context::next_slot, request_kind::Kind},
+    wire::Clock,
+};
 
 pub(super) async fn play(mix: Arc<Mix>, began: Instant, phase: f64) {
     let first_slot = began + (mix.run.interval * CORRESPONDENCE_PACE).mul_f64(phase);

@@ -3,18 +3,19 @@
 use std::{convert::Infallible, sync::Arc};
 
 use anyhow::Context;
-use serde_json::json;
+use serde_json::{Value, json};
 use tokio::time::{Instant, sleep_until};
 use uuid::Uuid;
 
 use super::{
     live_game::{load_chats, new_room, play_head_start, play_to_end},
-    mix::{Mix, next_slot},
+    mix::Mix,
     shares::Share,
     tab::Tab,
     tally::Counted,
 };
 use crate::cli::bench::{
+    context::next_slot,
     request_kind::Kind,
     summary::{Count, Timing},
 };
@@ -67,12 +68,16 @@ impl Friends {
     }
 }
 
+fn room_for_friend(mix: &Mix) -> Value {
+    let mut room = new_room(mix);
+    room["public"] = json!(mix.shares.is_due(Share::Public));
+    room
+}
+
 async fn arrive(mix: &Arc<Mix>) -> Result<[Tab; 2], Counted> {
     let _permit = mix.run.connecting.acquire().await;
     let (mut host, mut guest) = tokio::try_join!(Tab::of_regular(mix), Tab::of_regular(mix))?;
-    let mut room = new_room(mix);
-    room["public"] = json!(mix.shares.is_due(Share::Public));
-    host.open_room(room).await?;
+    host.open_room(room_for_friend(mix)).await?;
     guest.go_to_room(Instant::now(), host.room).await?;
     // A player in mid-game has none left, and everyone's together would take more files than the run does.
     host.browser.connections.close_resting();
@@ -112,9 +117,7 @@ async fn agree_on_rematch(first: &mut Tab, second: &mut Tab) -> anyhow::Result<U
 
 /// The link opens in a new tab, which takes the place of the guest's old one.
 async fn invite(mix: &Arc<Mix>, host: &mut Tab, guest: &mut Tab, due: Instant) -> Result<(), Counted> {
-    let mut room = new_room(mix);
-    room["public"] = json!(mix.shares.is_due(Share::Public));
-    host.start_game(due, room).await?;
+    host.start_game(due, room_for_friend(mix)).await?;
     let new_tab = match mix.shares.is_due(Share::Newcomer) {
         true => Box::pin(Tab::of_first_visit(mix, Instant::now(), host.room)).await?,
         false => Box::pin(Tab::of_return_visit(&guest.browser, Instant::now(), host.room)).await?,

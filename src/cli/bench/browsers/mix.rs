@@ -120,8 +120,3 @@ impl Mix {
         self.tally.report()
     }
 }
-
-/// The first slot from now on, of a schedule that has one each `pace` from `first`.
-pub(super) fn next_slot(first: Instant, pace: Duration) -> Instant {
-    first + pace.mul_f64(first.elapsed().as_nanos().div_ceil(pace.as_nanos()) as f64)
-}

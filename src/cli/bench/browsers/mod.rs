@@ -34,7 +34,6 @@ use super::context::RunContext;
 use crate::wire::Clock;
 
 /// Two sockets, the HTTP connections that pages leave open, and a share of the other players.
-#[cfg(unix)]
 pub(super) const FILES_PER_GAME: f64 = 3.85;
 
 #[derive(clap::Args)]

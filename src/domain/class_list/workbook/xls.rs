@@ -107,9 +107,8 @@ fn check_sheets(stream: &[u8], records: &[Record]) -> Result<(), Problem> {
     if sheets.len() > MOST_SHEETS {
         return Err(too_many_sheets());
     }
-    let mut take_start =
-        |sheet: &Record| number(&stream[sheet.data.clone()], 0..4).is_some_and(|at| starts.remove(&at));
-    if sheets.into_iter().all(&mut take_start) { Ok(()) } else { Err(damaged("its sheets overlap")) }
+    let take_start = |sheet: &Record| number(&stream[sheet.data.clone()], 0..4).is_some_and(|at| starts.remove(&at));
+    if sheets.into_iter().all(take_start) { Ok(()) } else { Err(damaged("its sheets overlap")) }
 }
 
 /// The characters in all cells, as each record states them.
@@ -121,7 +120,9 @@ fn text_length(stream: &[u8], records: &[Record]) -> Option<usize> {
         (Some((index, table)), None) => {
             let continuations = records[index + 1..].iter().take_while(|record| record.kind == CONTINUE);
             let continuations = Vec::from_iter(continuations.map(data));
-            (continuations.len() <= MOST_CONTINUATIONS).then_some(())?;
+            if continuations.len() > MOST_CONTINUATIONS {
+                return None;
+            }
             string_lengths(Strings { data: data(table).get(8..)?, continuations: &continuations })?
         }
         (Some(_), Some(_)) => return None,

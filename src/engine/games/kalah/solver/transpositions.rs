@@ -99,7 +99,7 @@ impl SharedTable<'_> {
     pub(super) fn age(&self) {
         for word in self.buckets.as_flattened() {
             let old = word.load(Relaxed);
-            let entry = Entry::unpack(word.load(Relaxed));
+            let entry = Entry::unpack(old);
             word.store(old ^ entry.pack() ^ Entry { work: entry.work / 2, ..entry }.pack(), Relaxed);
         }
     }

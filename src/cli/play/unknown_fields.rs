@@ -8,14 +8,14 @@ use super::{screen::Screen, text::sentence};
 use crate::client::{State, Unknown};
 
 #[derive(Default)]
-pub(super) struct Novelties {
+pub(super) struct UnknownFields {
     /// The latest state that had any.
     latest: Option<Unknown>,
     /// The fields that the player has been told of.
     told: HashSet<String>,
 }
 
-impl Novelties {
+impl UnknownFields {
     /// Tells of each field of a state once, and gives whether it did. The protocol lets a client ignore other frames.
     pub(super) fn note(&mut self, unknown: Unknown, screen: &Screen) -> bool {
         if unknown.frame()["type"] != "state" {
