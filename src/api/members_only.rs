@@ -74,13 +74,8 @@ pub(super) async fn guard(State(app): State<App>, mut request: Request, next: Ne
         app.players.check_visitor(token).await?;
         return Ok(next.run(request).await);
     }
-    let mut access = app.players.admit_visitor(token).await?;
     // A long poll must not outlast its caller's access.
-    tokio::select! {
-        biased;
-        response = next.run(request) => Ok(response),
-        refusal = access.ended() => Err(refusal),
-    }
+    app.players.admit_visitor(token).await?.unless_ended(next.run(request)).await
 }
 
 /// A link or a socket can't send a header, so a cookie will do for reading. It makes nobody a route's caller.

@@ -175,13 +175,8 @@ pub(super) async fn guard(State(app): State<App>, mut request: Request, next: Ne
     if !is_read {
         return Ok(next.run(request).await);
     }
-    let mut access = app.players.access_of(&identity);
     // A long poll must not outlast its token.
-    tokio::select! {
-        biased;
-        response = next.run(request) => Ok(response),
-        refusal = access.ended() => Err(refusal),
-    }
+    app.players.access_of(&identity).unless_ended(next.run(request)).await
 }
 
 /// Gives each operation of an OpenAPI file its `x-scopes`.

@@ -41,6 +41,15 @@ impl Access {
         let Some(ending) = &mut self.0 else { return pending().await };
         ending.await
     }
+
+    /// Gives up `work` if the access ends first.
+    pub(crate) async fn unless_ended<T>(mut self, work: impl Future<Output = T>) -> Result<T, Problem> {
+        tokio::select! {
+            biased;
+            done = work => Ok(done),
+            refusal = self.ended() => Err(refusal),
+        }
+    }
 }
 
 fn members_only() -> Problem {
