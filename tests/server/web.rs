@@ -48,6 +48,11 @@ async fn files_are_compressed_and_cached_by_version() {
     assert_eq!(get("accept-encoding", "br, GZip;q=0.5").await.headers["content-encoding"], "gzip");
     assert_eq!(get_gzipped(&server, script).await, plain.text);
     assert_eq!(get_gzipped(&server, "/").await, page.text);
+    let list = server.request("GET", "/offline.json").await;
+    assert_eq!(get_gzipped(&server, "/offline.json").await, list.text);
+    assert!(list.text.contains("\"bundle/main.js\"") && !list.text.contains("offline.json"));
+    let known = server.request("GET", "/offline.json").header("if-none-match", list.headers["etag"].to_str().unwrap());
+    assert_eq!(known.await.status, 304);
     for picture in ["/favicon.ico", &script.replace("bundle/main.js", "images/preview-kalah.jpg")] {
         let answer = server.request("GET", picture).header("accept-encoding", "gzip").await;
         assert!(answer.status == 200 && !answer.headers.contains_key("content-encoding"), "{picture}");

@@ -15,6 +15,7 @@ use flate2::{Compression, read::GzEncoder};
 use headers::{ETag, HeaderMapExt, IfNoneMatch};
 use parking_lot::RwLock;
 use rust_embed::{Embed, EmbeddedFile};
+use serde_json::json;
 use sha2::{Digest, Sha256};
 
 use super::manifest::Manifest;
@@ -28,6 +29,9 @@ pub(super) const IMMUTABLE: &str = "public, max-age=31536000, immutable";
 pub(super) const REVALIDATE: &str = "no-cache";
 
 const MANIFEST: &str = "manifest.json";
+/// What the service worker keeps, so that the app opens with no connection. It is derived from the other files.
+pub(super) const OFFLINE_LIST: &str = "offline.json";
+const JSON: &str = "application/json";
 /// How the names begin of the files that only the browser itself, a link's preview or another site's frame asks for.
 const NOT_FOR_PAGES: [&str; 7] =
     ["worker", "embed/", "bundle/embed.js", "bundle/reference-", "reference/", "images/preview-", "images/icon-512"];
@@ -67,9 +71,13 @@ impl File {
         File { content_type, bytes: file.data.into_owned().into(), gzipped: OnceLock::new() }
     }
 
+    fn json(text: String) -> File {
+        File { content_type: JSON.to_owned(), bytes: text.into(), gzipped: OnceLock::new() }
+    }
+
     fn body(&self, request: &HeaderMap) -> Response {
         let content_type = [(header::CONTENT_TYPE, &*self.content_type)];
-        let is_text = self.content_type.starts_with("text/") || self.content_type == "image/svg+xml";
+        let is_text = self.content_type.starts_with("text/") || ["image/svg+xml", JSON].contains(&&*self.content_type);
         if !is_text || !accepts_gzip(request) {
             return (content_type, self.bytes.clone()).into_response();
         }
@@ -102,18 +110,15 @@ impl Files {
         let version = version_of(&files);
         let json = files.remove(MANIFEST).map(|file| file.bytes).unwrap_or_default();
         let manifest = Manifest::parse(&json).expect("web/static/manifest.json is as `npm run bundle` writes it");
+        let used = Vec::from_iter(files.keys().filter(|name| is_used_by_pages(name)));
+        let list = File::json(json!({"version": version, "files": used}).to_string());
+        files.insert(OFFLINE_LIST.to_owned(), list);
         Files { version, manifest, files }
     }
 
     /// Where they are served, under the base path.
     pub(super) fn folder(&self) -> String {
         format!("/static/{}", self.version)
-    }
-
-    /// The names of the files that a page may ask for.
-    pub(super) fn used_by_pages(&self) -> impl Iterator<Item = &str> {
-        let is_used = |name: &&str| !is_source(name) && !NOT_FOR_PAGES.iter().any(|prefix| name.starts_with(prefix));
-        self.files.keys().map(String::as_str).filter(is_used)
     }
 
     pub(super) fn reply(&self, name: &str, request: &HeaderMap, caching: &'static str) -> Result<Response, Problem> {
@@ -129,6 +134,10 @@ impl Files {
         response.headers_mut().typed_insert(etag);
         Ok(response)
     }
+}
+
+fn is_used_by_pages(name: &str) -> bool {
+    !is_source(name) && !NOT_FOR_PAGES.iter().any(|prefix| name.starts_with(prefix))
 }
 
 /// Whether it is code that pages get only from the bundle.

@@ -9,7 +9,7 @@ mod preview;
 mod template;
 
 use axum::{
-    Json, Router,
+    Router,
     extract::State,
     http::{HeaderMap, header},
     response::{IntoResponse, Response},
@@ -18,7 +18,7 @@ use axum::{
 pub(super) use page::page_or_refusal;
 use serde_json::json;
 
-use self::files::{Files, IMMUTABLE, REVALIDATE};
+use self::files::{Files, IMMUTABLE, OFFLINE_LIST, REVALIDATE};
 use super::{
     App,
     transport::{extract::Path, reply::ANY_ORIGIN},
@@ -34,7 +34,7 @@ pub(super) fn file_routes() -> Router<App> {
         .route("/embed/{id}", get(embed::get_embed_page))
         .route(&format!("{}/{{version}}/{{*name}}", embed::FILES), get(get_embed_file))
         .route("/manifest.webmanifest", get(get_web_app_manifest))
-        .route("/offline.json", get(get_offline_list))
+        .route("/offline.json", at_root(OFFLINE_LIST))
         .route("/worker.js", at_root("worker.js"))
         .route("/worker/{name}", get(get_worker_part))
         .route("/favicon.ico", at_root("images/icon-192.png"))
@@ -56,13 +56,6 @@ async fn get_embed_file(path: Path<(String, String)>, headers: HeaderMap) -> imp
 
 async fn get_worker_part(Path(name): Path<String>, headers: HeaderMap) -> Result<Response, Problem> {
     Files::current().reply(&format!("worker/{name}"), &headers, REVALIDATE)
-}
-
-/// What the service worker keeps, so that the app opens with no connection.
-async fn get_offline_list() -> impl IntoResponse {
-    let files = Files::current();
-    let list = json!({"version": files.version, "files": Vec::from_iter(files.used_by_pages())});
-    ([(header::CACHE_CONTROL, REVALIDATE)], Json(list))
 }
 
 async fn get_web_app_manifest(State(app): State<App>) -> impl IntoResponse {
