@@ -76,7 +76,7 @@ pub(super) async fn build_app(
     rooms.set_observers(vec![lobby.observer(), bots, tournaments.observer(), Box::new(RoomCharges)]);
     let chat = Arc::new(Chat::new(store.clone(), rooms.clone(), bus.clone(), limits.clone(), settings.clone()));
     let takedowns = Arc::new(Takedowns::new(store.clone(), rooms.clone(), players.clone(), tournaments.clone()));
-    let history = History::new(store.clone(), heavy_reads.clone(), settings.clone());
+    let history = History::new(store.clone(), rooms.clone(), heavy_reads.clone(), settings.clone());
     Ok(Arc::new(AppState {
         reports: Reports::new(
             store.clone(),

@@ -7,9 +7,12 @@ use melonpit::rules::GameKind;
 use serde_json::{Value, json};
 
 use crate::{
+    players::Nodes,
     specs::Spec,
-    support::{Database, Server},
+    support::{Database, Server, eventually},
 };
+
+on_both_databases!(a_room_in_memory_is_not_replayed_and_is_never_behind);
 
 fn between<'a>(text: &'a str, before: &str, after: &str) -> &'a str {
     text.split_once(before).and_then(|(_, rest)| rest.split_once(after)).unwrap_or_else(|| panic!("no {before}")).0
@@ -119,6 +122,26 @@ async fn a_rooms_page_carries_what_a_spectator_sees_and_no_secret_choice() {
     assert_eq!(room["state"]["to_move"], json!([1]));
     assert!(room["state"]["secret"].is_null());
     assert!(!server.request("GET", &format!("/m/{id}")).await.text.contains("name=\"room\""));
+}
+
+async fn a_room_in_memory_is_not_replayed_and_is_never_behind(database: Database) {
+    let nodes = Nodes::start(&database, &[]).await;
+    let [one, two] = nodes.both();
+    let mut table = one.table(json!({"game": "kalah"})).await;
+    let id = table.id.clone();
+    let path = format!("/matches/{id}");
+    two.get(&format!("/rooms/{id}")).await.ok();
+    table.play(0, "1").await;
+    one.api("PATCH", "/me").json(json!({"name": "Anna"})).by(&table.guests[0]).await.ok();
+    let played = two.get(&path).await.ok();
+    assert_eq!(json!([played["moves"], played["players"][0]["name"]]), json!([[{"seat": 0, "move": "1"}], "Anna"]));
+
+    // From here on a replay would fail. One is tried only while the room is locked.
+    database.execute("UPDATE events SET body = 'nonsense' WHERE seq = 1").await;
+    eventually("the match", async || (one.get(&path).await.json == played).then_some(())).await;
+    let page = async || Some(one.request("GET", &format!("/r/{id}")).await.text);
+    let page = eventually("the room", async || page().await.filter(|page| page.contains("name=\"room\""))).await;
+    assert_eq!(room_in(&page)["match"], played);
 }
 
 #[tokio::test]

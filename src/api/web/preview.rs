@@ -9,15 +9,13 @@ use tokio::time::timeout;
 use crate::{
     api::{API, App},
     rules::{GameKind, Seat},
-    services::embedding::Previewed,
+    services::{embedding::Previewed, rooms::encode},
     support::{heavy_reads::Reader, net::Address},
-    wire::{Clock, Code, Match, Player, State, Status},
+    wire::{Clock, Code, Match, State, Status},
 };
 
 /// If the database takes longer than this, the page goes out with no preview of its match.
 const PREVIEW_WAIT: Duration = Duration::from_secs(2);
-/// If the room is busy for longer than this, the page goes out, and learns of the room from its socket.
-const STATE_WAIT: Duration = Duration::from_secs(1);
 
 pub(super) struct Preview {
     pub game: GameKind,
@@ -54,26 +52,18 @@ pub(super) fn match_in(uri: &Uri) -> Option<&str> {
 pub(super) async fn preview_of(app: &App, address: Address, uri: &Uri) -> Result<Option<Preview>, Code> {
     let Some(id) = match_in(uri) else { return Ok(None) };
     let id = id.parse().map_err(|_| Code::NotFound)?;
-    let previewed = match timeout(PREVIEW_WAIT, app.embedding.preview(id, Reader::new(address, None))).await {
-        Ok(Ok(Some(previewed))) => previewed,
-        Ok(Err(problem)) if problem.code == Code::NotFound => return Err(Code::NotFound),
-        _ => return Ok(None),
+    let reader = Reader::new(address, None);
+    let read = async {
+        match uri.path().starts_with("/r/") {
+            true => app.embedding.preview_with_state(id, reader).await,
+            false => app.embedding.preview(id, reader).await,
+        }
     };
-    let room = if uri.path().starts_with("/r/") { room_as_json(app, &previewed).await } else { None };
-    Ok(Some(Preview { room, ..preview(&previewed, asked_ply(uri)) }))
-}
-
-/// Messengers read the HTML too, so a room is left out if it has a name that a preview may not show, such as a pupil's.
-async fn room_as_json(app: &App, Previewed { played, names, .. }: &Previewed) -> Option<String> {
-    if played.imported.is_some() {
-        return None;
+    match timeout(PREVIEW_WAIT, read).await {
+        Ok(Ok(Some(previewed))) => Ok(Some(preview(&previewed, asked_ply(uri)))),
+        Ok(Err(problem)) if problem.code == Code::NotFound => Err(Code::NotFound),
+        _ => Ok(None),
     }
-    let state = timeout(STATE_WAIT, app.rooms.state(played.id, None)).await.ok()?.ok()?;
-    let is_public = |players: &[Option<Player>; 2]| {
-        players.iter().zip(names).all(|(player, name)| player.as_ref().map(|player| &player.name) == name.as_ref())
-    };
-    (is_public(&played.players) && is_public(&state.players))
-        .then(|| serde_json::to_string(&RoomInPage { played, state: &state }).expect("both are plain data"))
 }
 
 /// Only a replay opens at a ply.
@@ -93,11 +83,12 @@ fn preview(previewed: &Previewed, asked_ply: Option<usize>) -> Preview {
         alt: format!("The {} board {moment}", played.game.title()),
     });
     let query = asked_ply.map(|_| format!("?ply={ply}")).unwrap_or_default();
-    Preview { game: played.game, title, description, query, board, room: None }
+    let room = previewed.state.as_ref().map(|state| encode(&RoomInPage { played, state }));
+    Preview { game: played.game, title, description, query, board, room }
 }
 
 /// A preview's title and description.
-fn describe(Previewed { played, names, has_started }: &Previewed) -> (String, String) {
+fn describe(Previewed { played, names, has_started, .. }: &Previewed) -> (String, String) {
     let game = played.game.title();
     let names = Seat::BOTH.map(|seat| names[seat].as_deref());
     let clock = match played.clock {

@@ -6,9 +6,10 @@
 mod live;
 mod pictures;
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use futures_util::Stream;
+use tokio::time::timeout;
 use uuid::Uuid;
 
 use crate::{
@@ -19,8 +20,11 @@ use crate::{
         crowd_thread::CrowdThread,
         heavy_reads::{HeavyReads, Reader},
     },
-    wire::{Code, EmbeddedMatch, Match, Player, Problem},
+    wire::{Code, EmbeddedMatch, Match, Player, Problem, State},
 };
+
+/// If a room is busy for longer than this, its page goes out with no state, and learns that from its socket.
+const STATE_WAIT: Duration = Duration::from_secs(1);
 
 pub(crate) struct Embedding {
     store: Store,
@@ -38,6 +42,8 @@ pub(crate) struct Previewed {
     /// In place of the match's own.
     pub names: [Option<String>; 2],
     pub has_started: bool,
+    /// What a spectator sees. It is given only if all the match's own names may be shown.
+    pub state: Option<State>,
 }
 
 fn seats(players: &[Option<Player>; 2]) -> [Option<Uuid>; 2] {
@@ -118,11 +124,28 @@ impl Embedding {
 
     /// None for a match that was taken down.
     pub(crate) async fn preview(&self, id: Uuid, reader: Reader) -> Result<Option<Previewed>, Problem> {
-        let played = self.history.one_match(id, reader, Ok).await?;
-        if self.store.is_taken_down(id).await? {
+        self.previewed(self.history.one_match(id, reader, Ok).await?, None).await
+    }
+
+    /// The same with the room's state, unless the room is busy or the database takes no writes.
+    pub(crate) async fn preview_with_state(&self, id: Uuid, reader: Reader) -> Result<Option<Previewed>, Problem> {
+        let Ok(Ok((room, state))) = timeout(STATE_WAIT, self.rooms.room_and_state(id)).await else {
+            return self.preview(id, reader).await;
+        };
+        let notes = room.remarks(&self.store.shown_comments(&room).await?);
+        let played = Match { notes, ..room.to_match(state.players.clone(), &self.store.calendar()) };
+        self.previewed(played, Some(state)).await
+    }
+
+    async fn previewed(&self, played: Match, state: Option<State>) -> Result<Option<Previewed>, Problem> {
+        let (is_taken_down, names) =
+            tokio::try_join!(self.store.is_taken_down(played.id), self.store.public_names(seats(&played.players)))?;
+        if is_taken_down {
             return Ok(None);
         }
-        let names = self.store.public_names(seats(&played.players)).await?;
-        Ok(Some(Previewed { has_started: has_started(&played), names, played }))
+        // Messengers read a page too, so it has no state with a name that a preview may not show, such as a pupil's.
+        let shown = played.players.each_ref().map(|player| player.as_ref().map(|player| player.name.clone()));
+        let state = state.filter(|_| shown == names && played.imported.is_none());
+        Ok(Some(Previewed { has_started: has_started(&played), names, played, state }))
     }
 }

@@ -1,4 +1,4 @@
-//! Stored matches, read from the log and its indexes and never from the rooms in memory.
+//! Stored matches, read from the log and its indexes.
 
 mod check;
 mod classify;
@@ -20,7 +20,7 @@ pub(crate) use repair::{UnknownEvents, repair_everything};
 use uuid::Uuid;
 
 use crate::{
-    services::{players::no_player, settings::Settings},
+    services::{players::no_player, rooms::Rooms, settings::Settings},
     store::{RoomList, Store, Tally, Visibility},
     support::{
         heavy_reads::{HeavyReads, Reader},
@@ -32,13 +32,14 @@ use crate::{
 #[derive(Clone)]
 pub(crate) struct History {
     store: Store,
+    rooms: Rooms,
     pub(super) heavy_reads: Arc<HeavyReads>,
     settings: Arc<Settings>,
 }
 
 impl History {
-    pub(crate) fn new(store: Store, heavy_reads: Arc<HeavyReads>, settings: Arc<Settings>) -> History {
-        History { store, heavy_reads, settings }
+    pub(crate) fn new(store: Store, rooms: Rooms, heavy_reads: Arc<HeavyReads>, settings: Arc<Settings>) -> History {
+        History { store, rooms, heavy_reads, settings }
     }
 
     fn visibility(&self, caller: Option<Uuid>) -> Visibility {

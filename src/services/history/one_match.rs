@@ -16,6 +16,8 @@ use crate::{
 
 /// A turn writes positions until it has so many bytes.
 const PAGE_BYTES: usize = 64 << 10;
+/// Writing a game with this many moves and takebacks is too much work for a thread that also carries moves.
+const LONG_GAME: u32 = 300;
 
 fn to_json(value: &impl Serialize) -> Vec<u8> {
     serde_json::to_vec(value).expect("a match is plain data")
@@ -56,7 +58,13 @@ impl History {
         self.heavy_reads.in_turn(reader, read).await
     }
 
+    /// A short game that is in memory needs no replay, and takes no turn.
     pub(crate) async fn match_as_json(&self, id: Uuid, reader: Reader) -> Result<Vec<u8>, Problem> {
+        if let Some(room) = self.rooms.unfinished_in_memory(id).await.filter(|room| room.turn < LONG_GAME) {
+            // The names in memory follow a rename a little late.
+            let players = self.store.players_in_seats(room.players).await?;
+            return Ok(to_json(&room.to_match(players, &self.store.calendar())));
+        }
         self.one_match(id, reader, |played| Ok(to_json(&played))).await
     }
 

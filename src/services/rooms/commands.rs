@@ -3,6 +3,7 @@
 use uuid::Uuid;
 
 use super::{
+    cache::LoadedRoom,
     frame_sink::encode,
     locked_room::LockedRoom,
     refusals::no_seat,
@@ -29,6 +30,25 @@ impl Rooms {
         let locked = with_timeout(LockedRoom::up_to_date(self, &cached)).await?;
         let seat = viewer.and_then(|viewer| locked.room().seat_of(viewer));
         Ok(locked.state(seat, self.now()))
+    }
+
+    /// The room, and what a spectator sees of it at the same moment.
+    pub(crate) async fn room_and_state(&self, id: Uuid) -> Result<(Room, State), Problem> {
+        let cached = self.cached(id);
+        let locked = with_timeout(LockedRoom::up_to_date(self, &cached)).await?;
+        Ok((locked.room().clone(), locked.state(None, self.now())))
+    }
+
+    /// The room as it is stored, if memory has it so. It neither waits for the room's lock nor changes the room. A
+    /// finished room is not given, since it may have been deleted.
+    pub(crate) async fn unfinished_in_memory(&self, id: Uuid) -> Option<Room> {
+        let cached = self.cache.get(id)?;
+        let room = match cached.loaded.try_lock().ok()?.as_deref()? {
+            LoadedRoom { room, in_flight: None, .. } if room.result.is_none() => room.clone(),
+            _ => return None,
+        };
+        let stale = self.general_store.rooms_not_at(&[(id, room.head())]).await.ok()?;
+        stale.is_empty().then_some(room)
     }
 
     /// Carries out a command for a seat, with all the checks that a socket's command gets.
