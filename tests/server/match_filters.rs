@@ -1,5 +1,8 @@
 //! Listing matches by their rated mark, their tournament and free play.
 
+use std::collections::BTreeSet;
+
+use futures_util::future::join_all;
 use serde_json::{Value, json};
 
 use crate::{
@@ -10,7 +13,8 @@ use crate::{
 
 on_both_databases!(
     every_mix_of_filters_picks_from_the_whole_list,
-    a_tournaments_id_opens_its_games_but_for_the_hidden,
+    the_feed_shows_each_caller_what_the_list_does,
+    a_tournaments_id_opens_its_games,
     the_releases_matches_are_filtered_too,
 );
 
@@ -89,25 +93,66 @@ async fn only_game(server: &Server, cup: &Cup, loser: &Guest) -> String {
     room
 }
 
-/// Of a query with one match at most, which the feed must give too.
-async fn listed_and_in_feed(server: &Server, caller: Option<&Guest>, query: &str) -> usize {
-    let request = server.get(&format!("/matches/feed?{query}"));
-    let answer = if let Some(caller) = caller { request.by(caller).await } else { request.await };
-    let found = listed(server, caller, query).await;
-    assert_eq!(ids(&answer.ok()["matches"]), found, "{query}");
-    found.len()
+/// A public tournament of two class-only pupils that has been played, and one of them.
+async fn pupils_cup(server: &Server) -> (Cup, Guest) {
+    let cup = Cup::create(server, json!({"show_up_s": 600})).await;
+    let class = server.post("/classes", json!({"name": "7B", "names": ["Di", "Ed"]})).by(&cup.organiser).await.ok();
+    cup.ask(server, "POST", "/entrants", json!({"class": class["id"]})).await.ok();
+    let pupil = Guest::from_session(&server.post("/sessions", json!({"code": class["pupils"][0]["code"]})).await.ok());
+    only_game(server, &cup, &pupil).await;
+    (cup, pupil)
 }
 
-async fn a_tournaments_id_opens_its_games_but_for_the_hidden(database: Database) {
-    let server = Server::start(&database).await;
-    let (ana, bo) = (&server.guest("Ana").await, &server.guest("Bo").await);
-    let cup = Cup::create(&server, json!({"public": false, "show_up_s": 600})).await;
-    for guest in [ana, bo] {
+/// An unlisted tournament that the second player has lost, and its game.
+async fn unlisted_cup(server: &Server, players: [&Guest; 2]) -> (Cup, String) {
+    let cup = Cup::create(server, json!({"public": false, "show_up_s": 600})).await;
+    for guest in players {
         server.post(&cup.path("/entrants"), json!({})).by(guest).await.ok();
     }
-    let game = only_game(&server, &cup, bo).await;
+    let game = only_game(server, &cup, players[1]).await;
+    (cup, game)
+}
+
+/// The list's rule is SQL and the feed's is Rust, since all who wait for the feed share one read.
+async fn the_feed_shows_each_caller_what_the_list_does(database: Database) {
+    let server = &Server::start(&database).await;
+    let host = server.administrator().await;
+    let [ana, bo, stranger] = &server.guests(["Ana", "Bo", "Cy"]).await;
+    let public = json!({"game": "kalah", "public": true});
+    finished(server, [ana, bo], json!({"game": "kalah"}), "resign").await;
+    finished(server, [ana, bo], public.clone(), "resign").await;
+    let taken_down = finished(server, [ana, bo], public, "resign").await;
+    let (unlisted, game) = unlisted_cup(server, [ana, bo]).await;
+    let (school, pupil) = pupils_cup(server).await;
+    let callers = [None, Some(stranger), Some(ana), Some(&unlisted.organiser), Some(&school.organiser), Some(&pupil)];
+    let in_both = async |caller: Option<&Guest>, query: &str| {
+        let request = server.get(&format!("/matches/feed?{query}"));
+        let feed = if let Some(caller) = caller { request.by(caller).await } else { request.await };
+        let found = BTreeSet::from_iter(listed(server, caller, query).await);
+        assert_eq!(BTreeSet::from_iter(ids(&feed.ok()["matches"])), found, "{query}");
+        found.len()
+    };
+    let counts = async |query: &str| join_all(callers.map(|caller| in_both(caller, query))).await;
+    let take_down =
+        async |id: &str| database.execute(&format!("INSERT INTO hidden_matches VALUES ({})", database.id(id))).await;
+    let (of_unlisted, of_school) = (format!("tournament={}", unlisted.id), format!("tournament={}", school.id));
+
+    take_down(&taken_down).await;
+    assert_eq!(counts("").await, [1, 1, 4, 1, 1, 2]);
+    assert_eq!(counts(&format!("player={}", bo.id)).await, [1, 1, 4, 1, 1, 1]);
+    assert_eq!(counts(&of_unlisted).await, [1; 6]);
+    assert_eq!(counts(&of_school).await, [0, 0, 0, 0, 1, 1]);
+    server.change_settings(&host, json!({"lists_all_matches": true})).await.ok();
+    assert_eq!(counts("").await, [3, 3, 4, 3, 3, 4]);
+    take_down(&game).await;
+    assert_eq!(counts(&of_unlisted).await, [0, 0, 1, 0, 0, 0]);
+}
+
+async fn a_tournaments_id_opens_its_games(database: Database) {
+    let server = Server::start(&database).await;
+    let (ana, bo) = (&server.guest("Ana").await, &server.guest("Bo").await);
+    let (cup, game) = unlisted_cup(&server, [ana, bo]).await;
     finished(&server, [ana, bo], json!({"game": "kalah"}), "resign").await;
-    assert_eq!(listed_and_in_feed(&server, None, "").await, 0);
     let (a, b) = (&ana.id, &bo.id);
     for (more, count) in [
         (String::new(), 1),
@@ -123,23 +168,8 @@ async fn a_tournaments_id_opens_its_games_but_for_the_hidden(database: Database)
         assert_eq!(found, vec![game.clone(); count], "{more}");
     }
     let query = format!("tournament={}", cup.id);
-    assert_eq!(listed_and_in_feed(&server, None, &query).await, 1);
     assert_eq!(server.get(&format!("/matches?{query}")).await.ok()["matches"][0]["tournament"], cup.id);
     assert_eq!(server.get(&format!("/players/{a}/totals?{query}")).await.ok()["games"][0]["wins"], 1);
-    database.execute(&format!("INSERT INTO hidden_matches VALUES ({})", database.id(&game))).await;
-    for (caller, count) in [(None, 0), (Some(&cup.organiser), 0), (Some(ana), 1)] {
-        assert_eq!(listed_and_in_feed(&server, caller, &query).await, count);
-    }
-
-    let cup = Cup::create(&server, json!({"show_up_s": 600})).await;
-    let class = server.post("/classes", json!({"name": "7B", "names": ["Di", "Ed"]})).by(&cup.organiser).await.ok();
-    cup.ask(&server, "POST", "/entrants", json!({"class": class["id"]})).await.ok();
-    let pupil = Guest::from_session(&server.post("/sessions", json!({"code": class["pupils"][0]["code"]})).await.ok());
-    only_game(&server, &cup, &pupil).await;
-    for (caller, count) in [(None, 0), (Some(ana), 0), (Some(&cup.organiser), 1), (Some(&pupil), 1)] {
-        assert_eq!(listed_and_in_feed(&server, caller, &format!("tournament={}", cup.id)).await, count);
-    }
-    assert_eq!(listed_and_in_feed(&server, Some(&cup.organiser), "").await, 0);
 }
 
 async fn the_releases_matches_are_filtered_too(database: Database) {

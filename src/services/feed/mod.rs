@@ -66,7 +66,8 @@ fn cursor_expired() -> Problem {
         .because("the cursor is older than all that the feed keeps: catch up by /matches, and go on without a cursor")
 }
 
-/// What `/matches` would show to a caller who names this tournament or none, and the caller's fixtures.
+/// What `/matches` would show to a caller who names this tournament or none, and the caller's fixtures. The list's own
+/// rule is SQL, which readers can't share. `tests/server/match_filters.rs` holds the two together.
 fn is_visible(entry: &FeedEntry, Visibility { caller, only_listed }: Visibility, tournament: Option<Uuid>) -> bool {
     let is_caller = |player: Option<Uuid>| caller.is_some() && player == caller;
     if entry.players.into_iter().any(is_caller) || is_caller(entry.opener) {
