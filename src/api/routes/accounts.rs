@@ -7,8 +7,9 @@ use crate::{
     api::{
         App,
         transport::{
+            body::Body,
             download::{Downloader, attachment},
-            extract::{Address, Body, Caller, Id, UserAgent},
+            extract::{Address, Caller, Id, UserAgent},
             reply::{Created, created, no_content},
         },
     },

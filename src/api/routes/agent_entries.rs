@@ -7,7 +7,8 @@ use crate::{
     api::{
         App,
         transport::{
-            extract::{Address, Body, Caller, Id, Idempotent},
+            body::{Body, Idempotent},
+            extract::{Address, Caller, Id},
             reply::{Created, created},
         },
     },

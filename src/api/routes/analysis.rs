@@ -9,7 +9,10 @@ use utoipa_axum::{router::OpenApiRouter, routes};
 use crate::{
     api::{
         App,
-        transport::extract::{Address, Body, Caller, Id, Path, Query},
+        transport::{
+            body::Body,
+            extract::{Address, Caller, Id, Path, Query},
+        },
     },
     rules::GameKind,
     services::analysis::PuzzleId,

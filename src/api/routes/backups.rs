@@ -14,9 +14,10 @@ use crate::{
     api::{
         API, App,
         transport::{
+            body::Body,
             compression::SQLITE_FILE,
             download::{Downloader, attachment},
-            extract::{Body, Caller, Path},
+            extract::{Caller, Path},
             origin::is_https,
             staff::Administrator,
         },

@@ -7,7 +7,8 @@ use crate::{
     api::{
         App,
         transport::{
-            extract::{Address, Body, Caller, Id},
+            body::Body,
+            extract::{Address, Caller, Id},
             reply::{Created, created, no_content},
         },
     },

@@ -7,7 +7,8 @@ use crate::{
     api::{
         App,
         transport::{
-            extract::{Caller, Id, Idempotent},
+            body::Idempotent,
+            extract::{Caller, Id},
             reply::{Created, created, no_content},
         },
     },

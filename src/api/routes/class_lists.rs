@@ -6,7 +6,10 @@ use utoipa_axum::{router::OpenApiRouter, routes};
 use crate::{
     api::{
         App,
-        transport::extract::{Address, Query, RawBody},
+        transport::{
+            body::RawBody,
+            extract::{Address, Query},
+        },
     },
     wire::{ClassList, ListChoices, Problem},
 };

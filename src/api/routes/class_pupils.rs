@@ -8,7 +8,8 @@ use crate::{
     api::{
         App,
         transport::{
-            extract::{Body, Caller, Id, Idempotent, Path, Query},
+            body::{Body, Idempotent},
+            extract::{Caller, Id, Path, Query},
             reply::{Created, created, no_content},
         },
     },

@@ -14,7 +14,7 @@ use crate::{
     api::{
         App,
         transport::{
-            extract::Body,
+            body::Body,
             origin::{is_https, is_same_origin},
         },
     },

@@ -8,7 +8,8 @@ use crate::{
     api::{
         App,
         transport::{
-            extract::{Body, Caller, Id, Idempotent, Path},
+            body::{Body, Idempotent},
+            extract::{Caller, Id, Path},
             reply::{Created, created, no_content},
         },
     },

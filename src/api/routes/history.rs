@@ -8,8 +8,9 @@ use crate::{
     api::{
         App,
         transport::{
+            body::Body,
             download::{Downloader, attachment},
-            extract::{Address, Body, Caller, Id, Path, Query, Viewer},
+            extract::{Address, Caller, Id, Path, Query, Viewer},
             reply::JSON,
         },
     },

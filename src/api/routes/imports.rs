@@ -12,7 +12,8 @@ use crate::{
     api::{
         App,
         transport::{
-            extract::{Address, Caller, Id, IdempotentFile, RawBody},
+            body::{IdempotentFile, RawBody},
+            extract::{Address, Caller, Id},
             reply::{created, no_content},
         },
     },

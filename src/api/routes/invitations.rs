@@ -7,7 +7,8 @@ use crate::{
     api::{
         App,
         transport::{
-            extract::{Body, Id, Paging, Query},
+            body::Body,
+            extract::{Id, Paging, Query},
             reply::{Created, created, no_content},
             staff::Administrator,
         },

@@ -6,7 +6,7 @@ use utoipa_axum::{router::OpenApiRouter, routes};
 use crate::{
     api::{
         App,
-        transport::extract::{Body, Caller},
+        transport::{body::Body, extract::Caller},
     },
     wire::{Merge, Merged, Problem},
 };

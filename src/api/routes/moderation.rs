@@ -9,7 +9,8 @@ use crate::{
     api::{
         App,
         transport::{
-            extract::{Body, Caller, Id, Query},
+            body::Body,
+            extract::{Caller, Id, Query},
             reply::{Created, created, no_content},
             staff::{Administrator, Moderator},
         },

@@ -7,7 +7,8 @@ use crate::{
     api::{
         App,
         transport::{
-            extract::{Address, Body, Caller, UserAgent},
+            body::Body,
+            extract::{Address, Caller, UserAgent},
             reply::{Created, created},
         },
     },

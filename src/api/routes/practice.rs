@@ -10,7 +10,8 @@ use crate::{
     api::{
         App,
         transport::{
-            extract::{Address, Body, Caller, Path, Query},
+            body::Body,
+            extract::{Address, Caller, Path, Query},
             reply::no_content,
         },
     },

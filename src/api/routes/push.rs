@@ -9,10 +9,7 @@ use utoipa_axum::{router::OpenApiRouter, routes};
 use crate::{
     api::{
         App,
-        transport::{
-            extract::{Body, Caller},
-            reply::no_content,
-        },
+        transport::{body::Body, extract::Caller, reply::no_content},
     },
     wire::{NewPushSubscription, Problem},
 };

@@ -9,7 +9,8 @@ use crate::{
     api::{
         App,
         transport::{
-            extract::{Address, Body, Caller, Id, Query},
+            body::Body,
+            extract::{Address, Caller, Id, Query},
             reply::no_content,
             staff::Moderator,
         },

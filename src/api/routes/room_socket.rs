@@ -15,7 +15,8 @@ use crate::{
     api::{
         App,
         transport::{
-            extract::{Address, Id, read_object},
+            body::read_object,
+            extract::{Address, Id},
             socket::{Channel, CloseReason, FIRST_FRAME_WAIT, Incoming, LARGEST_FRAME, parse_frame, upgrade},
         },
     },

@@ -10,7 +10,8 @@ use crate::{
     api::{
         App,
         transport::{
-            extract::{Body, Caller, Id, Idempotent, Paging, Query},
+            body::{Body, Idempotent},
+            extract::{Caller, Id, Paging, Query},
             reply::{Created, created},
         },
     },

@@ -7,7 +7,8 @@ use crate::{
     api::{
         App,
         transport::{
-            extract::{Body, Caller, Id},
+            body::Body,
+            extract::{Caller, Id},
             reply::{Created, created, no_content},
         },
     },

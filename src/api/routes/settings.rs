@@ -7,7 +7,7 @@ use utoipa_axum::{router::OpenApiRouter, routes};
 use crate::{
     api::{
         App,
-        transport::{extract::Body, staff::Administrator},
+        transport::{body::Body, staff::Administrator},
     },
     wire::{Problem, SettingsInForce, SiteSettings},
 };

@@ -24,7 +24,8 @@ use crate::{
     api::{
         App,
         transport::{
-            extract::{Address, read_object},
+            body::read_object,
+            extract::Address,
             socket::{Channel, CloseReason, FIRST_FRAME_WAIT, Incoming, LARGEST_FRAME, Socket, parse_frame, upgrade},
             socket_part::{PartHandle, open_part},
         },

@@ -12,7 +12,7 @@ use utoipa_axum::{router::OpenApiRouter, routes};
 use crate::{
     api::{
         App,
-        transport::extract::{Address, Body},
+        transport::{body::Body, extract::Address},
     },
     wire::{About, Code, Problem, QrText, SiteInfo},
 };

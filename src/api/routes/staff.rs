@@ -15,7 +15,8 @@ use crate::{
     api::{
         App,
         transport::{
-            extract::{Body, Caller, Id, Query, UserAgent},
+            body::Body,
+            extract::{Caller, Id, Query, UserAgent},
             reply::{created, no_content},
             staff::{Administrator, Moderator},
         },

@@ -13,9 +13,10 @@ use crate::{
     api::{
         App,
         transport::{
+            body::{Body, Idempotent},
             compression::AcceptsGzip,
             download::attachment,
-            extract::{Address, Body, Caller, Id, Idempotent, Paging, Path, PrefersMinimal, Query},
+            extract::{Address, Caller, Id, Paging, Path, PrefersMinimal, Query},
             organiser::Organiser,
             reply::{Created, created, no_content, prepared_json},
         },

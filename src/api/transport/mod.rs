@@ -1,5 +1,6 @@
 //! Connections, sockets, extractors and errors: what every route shares.
 
+pub(super) mod body;
 pub(super) mod compression;
 pub(super) mod download;
 pub(super) mod error;

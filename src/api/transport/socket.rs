@@ -22,11 +22,7 @@ use tokio_tungstenite::{
     },
 };
 
-use super::{
-    extract::{Address, read_object},
-    listener::Admission,
-    socket_writer::SharedStream,
-};
+use super::{body::read_object, extract::Address, listener::Admission, socket_writer::SharedStream};
 use crate::{
     api::App,
     services::rooms::FrameSink,
