@@ -1,4 +1,4 @@
-import { ApiError, api } from '../lib/api.js';
+import { api, nullIfNotFound } from '../lib/api.js';
 import { h } from '../lib/dom.js';
 import { formatTime, locale, t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
@@ -37,9 +37,7 @@ export function render({ params, query, signal }) {
   };
   return adminPage('players', signal, async (me) => {
     /** @type {Wire.PlayerDetails | null} */
-    const details = await api('GET', path, { signal }).catch((error) =>
-      error instanceof ApiError && error.code === 'not_found' ? null : Promise.reject(error),
-    );
+    const details = await api('GET', path, { signal }).catch(nullIfNotFound);
     if (!details) return h('p.empty', t('manage.gone'));
     const { player } = details;
     const log = await logList(signal, player.id);

@@ -1,5 +1,5 @@
 // Importing matches, and deleting them again. These need history/strings.
-import { ApiError, api } from '../lib/api.js';
+import { api, nullIfNotFound } from '../lib/api.js';
 import { fill, h, set, uniqueId } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
@@ -65,10 +65,7 @@ export function askForImport(changed) {
 export function deletable(match, item) {
   const remove = async () => {
     if (!(await confirmAction(t('history.delete.title'), t('history.delete.text'), t('history.delete')))) return;
-    await api('DELETE', `/imports/${match.id}`, { repeatable: true }).catch((error) => {
-      // Another device, or an earlier try, has deleted it.
-      if (!(error instanceof ApiError && error.code === 'not_found')) throw error;
-    });
+    await api('DELETE', `/imports/${match.id}`, { repeatable: true }).catch(nullIfNotFound);
     // The row stays, so that the keyboard keeps its place.
     fill(row, h('p.item.muted', t('history.delete.done')));
     row.focus();

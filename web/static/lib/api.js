@@ -33,6 +33,15 @@ export class ApiError extends Error {
 }
 
 /**
+ * For `catch`, where a thing may be gone: another device, or a try whose answer was lost, may have deleted it.
+ * @param {unknown} error
+ */
+export function nullIfNotFound(error) {
+  if (error instanceof ApiError && error.code === 'not_found') return null;
+  throw error;
+}
+
+/**
  * `signal.throwIfAborted()`, which Chrome has only from version 100.
  * @param {AbortSignal} [signal]
  */

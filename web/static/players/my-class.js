@@ -1,5 +1,5 @@
 // Whether the player who plays is a pupil, and what their class is doing.
-import { ApiError, api } from '../lib/api.js';
+import { api, nullIfNotFound } from '../lib/api.js';
 import { lastSeen } from '../lib/last-seen.js';
 import { session } from '../lib/storage.js';
 
@@ -20,12 +20,8 @@ function keep(token, answer) {
 export async function refreshMyClass(signal) {
   const token = session.get()?.token;
   if (!token) return null;
-  try {
-    keep(token, await api('GET', '/me/class', { query: { classmates: 'false' }, token, signal }));
-  } catch (error) {
-    if (!(error instanceof ApiError && error.code === 'not_found')) throw error;
-    keep(token, false);
-  }
+  const asked = api('GET', '/me/class', { query: { classmates: 'false' }, token, signal });
+  keep(token, (await asked.catch(nullIfNotFound)) ?? false);
   return myClass();
 }
 

@@ -1,4 +1,4 @@
-import { api } from '../lib/api.js';
+import { api, nullIfNotFound } from '../lib/api.js';
 
 /** @typedef {Pick<Wire.NewReport, 'kind' | 'subject' | 'room'>} Thing */
 
@@ -8,8 +8,5 @@ import { api } from '../lib/api.js';
  */
 export async function takeDown({ kind, subject, room }) {
   const path = kind === 'line' ? `rooms/${room}/chat` : kind === 'game' ? 'rooms' : 'tournaments';
-  await api('DELETE', `/admin/${path}/${subject}`, { repeatable: true }).catch((error) => {
-    // Another moderator, or a first try whose answer was lost, has removed it.
-    if (error.code !== 'not_found') throw error;
-  });
+  await api('DELETE', `/admin/${path}/${subject}`, { repeatable: true }).catch(nullIfNotFound);
 }

@@ -1,5 +1,5 @@
 // What the organiser is asked. These need tournaments/strings/organiser.
-import { api } from '../lib/api.js';
+import { api, nullIfNotFound } from '../lib/api.js';
 import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
@@ -86,7 +86,7 @@ export async function askToDelete({ tournament: { name, status, later_boards }, 
   const text = [t('organiser.delete.is'), endsSeries && t('organiser.delete.later')].filter(Boolean).join(' ');
   if (!(await confirmAction(t('organiser.delete.asks', { name }), text, t('organiser.delete')))) return;
   // After a lost answer, the second try finds nothing.
-  await api('DELETE', path, { repeatable: true }).catch((error) => error.code === 'not_found' || Promise.reject(error));
+  await api('DELETE', path, { repeatable: true }).catch(nullIfNotFound);
   await navigate(href('/tournaments'), { replace: true });
 }
 

@@ -1,5 +1,6 @@
 // Beside a tournament's game: where the tournament stands, and what comes next for the reader.
 import { RESULT_SHOWN_MS, hasNextGame, setShownGame, wasSentTo } from '../inbox/next-board.js';
+import { nullIfNotFound } from '../lib/api.js';
 import { h, isTyping } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
@@ -22,9 +23,7 @@ export async function render(context) {
   if (!tournament) return null;
   const page = href(`/t/${tournament}`);
   // A game outlives its tournament.
-  const live = await LiveTournament.start(tournament, signal).catch((error) =>
-    error.code === 'not_found' ? null : Promise.reject(error),
-  );
+  const live = await LiveTournament.start(tournament, signal).catch(nullIfNotFound);
   if (!live) return null;
   leaveAfterGame(context, page);
   const title = h('bdi');

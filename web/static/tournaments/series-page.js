@@ -1,6 +1,6 @@
 // The one table of a field's results on several boards.
 import { pollPage } from '../classes/poll.js';
-import { api } from '../lib/api.js';
+import { api, nullIfNotFound } from '../lib/api.js';
 import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
@@ -68,7 +68,7 @@ function currentBoard({ boards }) {
 async function askToDelete(path, name) {
   if (!(await confirmAction(t('series.delete.asks', { name }), t('series.delete.is'), t('series.delete')))) return;
   // After a lost answer, the second try finds nothing.
-  await api('DELETE', path, { repeatable: true }).catch((error) => error.code === 'not_found' || Promise.reject(error));
+  await api('DELETE', path, { repeatable: true }).catch(nullIfNotFound);
   await navigate(href('/tournaments'), { replace: true });
 }
 
