@@ -1,4 +1,3 @@
-import { poll } from '../classes/poll.js';
 import { api } from '../lib/api.js';
 import { h, refill, withCode } from '../lib/dom.js';
 import { formatTime, t } from '../lib/i18n.js';
@@ -8,6 +7,7 @@ import { button, form, iconButton } from '../ui/controls.js';
 import { openDialog } from '../ui/dialog.js';
 import { startDownload } from '../ui/download.js';
 import { toast } from '../ui/notices.js';
+import { poll } from '../ui/poll.js';
 import { bytesText } from './bytes-text.js';
 import { adminPage } from './frame.js';
 

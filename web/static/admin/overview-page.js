@@ -1,9 +1,9 @@
-import { poll, pollPage } from '../classes/poll.js';
 import { api } from '../lib/api.js';
 import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
-import { patch } from '../tournaments/patch.js';
 import { chips } from '../ui/controls.js';
+import { patch } from '../ui/patch.js';
+import { poll, pollPage } from '../ui/poll.js';
 import { adminPage } from './frame.js';
 import { dailyCharts, utcOffset } from './overview/charts.js';
 import { playingNow } from './overview/playing.js';

@@ -5,7 +5,7 @@ import { lastSeen } from '../lib/last-seen.js';
 import { href, openRoomId, sitePath } from '../lib/paths.js';
 import { navigate } from '../lib/router.js';
 import { myClass, refreshMyClass } from '../players/my-class.js';
-import { poll } from './poll.js';
+import { poll } from '../ui/poll.js';
 
 export const strings = ['inbox/strings'];
 

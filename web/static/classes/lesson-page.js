@@ -7,10 +7,10 @@ import { href } from '../lib/paths.js';
 import { describeClock } from '../setup/describe.js';
 import { button } from '../ui/controls.js';
 import { confirmAction } from '../ui/dialog.js';
+import { pollPage } from '../ui/poll.js';
 import { versus } from '../ui/seats.js';
 import { activePupils, fetchClass } from './calls.js';
 import { classHeader } from './header.js';
-import { pollPage } from './poll.js';
 
 export const strings = ['setup/strings', 'tournaments/strings', 'classes/strings'];
 export const styles = ['classes/classes.css'];

@@ -7,11 +7,11 @@ import { navigate } from '../lib/router.js';
 import { button, field, form, select } from '../ui/controls.js';
 import { confirmAction, openDialog } from '../ui/dialog.js';
 import { toast } from '../ui/notices.js';
+import { poll } from '../ui/poll.js';
 import { fetchClass, myClasses } from './calls.js';
 import { forgetCodes, keepCodes } from './codes.js';
 import { classHeader } from './header.js';
 import { loadPicker } from './new-class.js';
-import { poll } from './poll.js';
 import { onlyFragment } from './sheet.js';
 
 export const strings = ['classes/strings'];

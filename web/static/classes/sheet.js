@@ -4,9 +4,9 @@ import { locale, t } from '../lib/i18n.js';
 import { rewriteAddress } from '../lib/router.js';
 import { button } from '../ui/controls.js';
 import { confirmAction } from '../ui/dialog.js';
+import { pollPage } from '../ui/poll.js';
 import { loopbackNotice, publicLink, qrCode } from '../ui/share.js';
 import { forgetDeadCodes, keptCodes } from './codes.js';
-import { pollPage } from './poll.js';
 
 /** Another computer may revoke a code at any time. */
 const CHECK_EVERY_MS = 10_000;

@@ -1,12 +1,12 @@
 // The ladder, kept up to date.
-import { poll } from '../classes/poll.js';
 import { api } from '../lib/api.js';
 import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
-import { patch } from '../tournaments/patch.js';
 import { ratingText } from '../ui/accounts.js';
 import { button } from '../ui/controls.js';
+import { patch } from '../ui/patch.js';
+import { poll } from '../ui/poll.js';
 
 const PAGE = 200;
 const REFRESH_MS = 3000;

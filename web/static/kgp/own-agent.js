@@ -4,10 +4,10 @@ import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { sizeText, statusBadge } from '../tournaments/labels.js';
-import { patch } from '../tournaments/patch.js';
 import { button, field, form } from '../ui/controls.js';
 import { confirmAction } from '../ui/dialog.js';
 import { announce } from '../ui/notices.js';
+import { patch } from '../ui/patch.js';
 
 /** @typedef {(path: string, body?: object) => Promise<void>} Call Calls a route as the agent, and shows its answer. */
 

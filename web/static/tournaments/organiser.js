@@ -5,10 +5,10 @@ import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { button, iconButton } from '../ui/controls.js';
 import { confirmAction } from '../ui/dialog.js';
+import { patch } from '../ui/patch.js';
 import { chooseAgents } from './agents-dialog.js';
 import { agentsCanPlay, entrantName } from './labels.js';
 import { askForResult, askToDelete, askToEnd, changeSettings, chooseBot, chooseClass } from './organiser-dialogs.js';
-import { patch } from './patch.js';
 
 export const strings = ['tournaments/strings/organiser'];
 

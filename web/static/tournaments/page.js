@@ -8,11 +8,11 @@ import { describeSetup } from '../setup/describe.js';
 import { button } from '../ui/controls.js';
 import { openDialog } from '../ui/dialog.js';
 import { download, sheetStyle } from '../ui/download.js';
+import { patch } from '../ui/patch.js';
 import { shareBox } from '../ui/share.js';
 import { entryCard } from './entry.js';
 import { limitText, sizeText, statusBadge } from './labels.js';
 import { LiveTournament } from './live-tournament.js';
-import { patch } from './patch.js';
 import { progressLine } from './progress.js';
 import { results } from './results.js';
 

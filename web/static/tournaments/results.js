@@ -2,10 +2,10 @@
 import { h, refill } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { chips, field, select } from '../ui/controls.js';
+import { patch } from '../ui/patch.js';
 import { bracket } from './bracket.js';
 import { crossTable } from './cross-table.js';
 import { Pager } from './pager.js';
-import { patch } from './patch.js';
 import { roundGames } from './round-games.js';
 import { scoringNotes, standingsTable } from './standings.js';
 

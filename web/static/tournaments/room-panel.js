@@ -5,10 +5,10 @@ import { h, isTyping } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { navigate } from '../lib/router.js';
+import { patch } from '../ui/patch.js';
 import { waitingText } from './entry.js';
 import { limitText } from './labels.js';
 import { LiveTournament } from './live-tournament.js';
-import { patch } from './patch.js';
 import { progressLine } from './progress.js';
 
 export const strings = ['inbox/strings', 'tournaments/strings'];

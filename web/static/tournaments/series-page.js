@@ -1,5 +1,4 @@
 // The one table of a field's results on several boards.
-import { pollPage } from '../classes/poll.js';
 import { api, nullIfNotFound } from '../lib/api.js';
 import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
@@ -9,9 +8,10 @@ import { isMe } from '../ui/accounts.js';
 import { button } from '../ui/controls.js';
 import { confirmAction, openDialog } from '../ui/dialog.js';
 import { download, sheetStyle } from '../ui/download.js';
+import { patch } from '../ui/patch.js';
+import { pollPage } from '../ui/poll.js';
 import { shareBox } from '../ui/share.js';
 import { pointsText, sizeText, statusBadge } from './labels.js';
-import { patch } from './patch.js';
 import { scrolling } from './standings.js';
 
 export const strings = ['tournaments/strings', 'tournaments/strings/series'];

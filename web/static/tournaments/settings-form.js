@@ -4,9 +4,9 @@ import { t } from '../lib/i18n.js';
 import { fairStartField } from '../setup/fair-start.js';
 import { clockField, gameChips, gameOptions, rulesFields, settable, withDefaults } from '../setup/fields.js';
 import { button, checkbox, chips, field } from '../ui/controls.js';
+import { patch } from '../ui/patch.js';
 import { SIZE_OPTIONS, boardsField } from './boards-field.js';
 import { agentsCanPlay } from './labels.js';
-import { patch } from './patch.js';
 
 export const strings = ['setup/strings', 'setup/strings/fields', 'tournaments/strings/organiser'];
 

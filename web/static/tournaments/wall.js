@@ -4,9 +4,9 @@ import { h } from '../lib/dom.js';
 import { href } from '../lib/paths.js';
 import { Socket } from '../lib/socket.js';
 import { session } from '../lib/storage.js';
+import { arrange, patch } from '../ui/patch.js';
 import { SEATS, seatMark } from '../ui/seats.js';
 import { entrantName, seatPoints } from './labels.js';
-import { arrange, patch } from './patch.js';
 import { gamesOf, unplayedItem } from './round-games.js';
 
 /** @typedef {import('./live-tournament.js').LiveTournament} LiveTournament */
