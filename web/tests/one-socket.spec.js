@@ -1,4 +1,4 @@
-import { expect, headline, play, test } from './support.js';
+import { expect, headline, play, sourcesOf, test } from './support.js';
 
 /** Keeps the path of each WebSocket that the page opens, and the kind of each part. */
 function record(page) {
@@ -84,4 +84,26 @@ test('a part that the server closes comes back alone, and a dead socket is repla
   await expect
     .poll(() => relays.at(-1).sent.map(({ type }) => type))
     .toEqual(expect.arrayContaining(['listen', 'join']));
+});
+
+test('a socket that its page has left never opens again', async ({ visit }) => {
+  const page = await visit('/learn');
+  const counts = await page.evaluate(async (root) => {
+    const { Socket } = await import(new URL('lib/socket.js', root));
+    const counts = { opened: 0, lost: 0 };
+    window.WebSocket = class {
+      constructor() {
+        counts.opened++;
+      }
+      close() {}
+    };
+    const leaving = new AbortController();
+    const handlers = { onOpen() {}, onFrame() {}, onLost: () => counts.lost++ };
+    const socket = new Socket('/events/ws', handlers, leaving.signal, { isShared: false });
+    leaving.abort();
+    socket.giveUp();
+    socket.wake();
+    return counts;
+  }, await sourcesOf(page));
+  expect(counts).toEqual({ opened: 1, lost: 0 });
 });

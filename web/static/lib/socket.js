@@ -13,6 +13,7 @@ export class Socket {
   /** @type {import('./shared-socket.js').Channel | undefined} */
   #socket;
   #open;
+  #signal;
   #failures = 0;
   #timer = 0;
   #probing = false;
@@ -36,6 +37,7 @@ export class Socket {
   constructor(path, handlers, signal, { isShared = true } = {}) {
     this.path = path;
     this.#open = isShared ? openPart : openWebSocket;
+    this.#signal = signal;
     this.handlers = handlers;
     const wake = () => this.wake();
     addEventListener('online', wake, { signal });
@@ -45,7 +47,7 @@ export class Socket {
     document.addEventListener('freeze', () => this.reconnect(), { signal });
     document.addEventListener('visibilitychange', () => document.hidden || wake(), { signal });
     signal.addEventListener('abort', () => this.#close());
-    if (!signal.aborted) this.#connect();
+    this.#connect();
   }
 
   /**
@@ -89,6 +91,7 @@ export class Socket {
 
   /** Drops the socket, and opens another after a wait. */
   reconnect(waitMs = 0) {
+    if (this.#signal.aborted) return;
     this.#close();
     this.unansweredSince ??= Date.now();
     this.handlers.onLost?.();
@@ -98,6 +101,7 @@ export class Socket {
   }
 
   #connect() {
+    if (this.#signal.aborted) return;
     this.#close();
     const { onOpen } = this.handlers;
     this.#socket = this.#open(this.path, {

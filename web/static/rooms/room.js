@@ -289,7 +289,7 @@ export class Room {
     const since = (this.#outageSince = Date.now() - lastedMs);
     // If only this node of several has failed, the clocks run on, and another node will answer.
     const leave = () => this.#outageSince === since && this.connection === 'live' && this.socket.giveUp();
-    setTimeout(() => this.signal.aborted || leave(), LEAVE_NODE_MS);
+    setTimeout(leave, LEAVE_NODE_MS);
   }
 
   async #fetchMoves() {
@@ -307,12 +307,14 @@ export class Room {
     const later = error.mayPassLater;
     const waitMs = error.problem.retry_after_ms ?? 0;
     if (error.code !== 'unauthorized' && this.#queue.onError(error, id)) return;
+    // The page may have left the room while the error's words were loading.
+    if (id === 'hello' && this.signal.aborted) return;
     if (id === 'hello' && error.isTransient) return this.socket.giveUp();
     // The database has lost the whole room, so the page shows that there is none.
     if (id === 'hello' && error.code === 'not_found') return void navigate(location.href, { replace: true });
     showError(error);
     if (error.code === 'unauthorized') await forgetIfUnknown(this.#token ?? '');
-    if (id !== 'hello' || this.signal.aborted) return;
+    if (id !== 'hello') return;
     this.#joining &&= later;
     if (this.connection !== 'live' || later) this.socket.reconnect(waitMs);
   }
