@@ -1,1 +1,1 @@
-import{api as e}from"./early.js";async function t({kind:t,subject:n,room:r}){let i=t===`line`?`rooms/${r}/chat`:t===`game`?`rooms`:`tournaments`;await e(`DELETE`,`/admin/${i}/${n}`,{repeatable:!0}).catch(e=>{if(e.code!==`not_found`)throw e})}export{t as takeDown};
+import{api as e,nullIfNotFound as t}from"./early.js";async function n({kind:n,subject:r,room:i}){let a=n===`line`?`rooms/${i}/chat`:n===`game`?`rooms`:`tournaments`;await e(`DELETE`,`/admin/${a}/${r}`,{repeatable:!0}).catch(t)}export{n as takeDown};

@@ -88,22 +88,25 @@ test('a part that the server closes comes back alone, and a dead socket is repla
 
 test('a socket that its page has left never opens again', async ({ visit }) => {
   const page = await visit('/learn');
-  const counts = await page.evaluate(async (root) => {
-    const { Socket } = await import(new URL('lib/socket.js', root));
-    const counts = { opened: 0, lost: 0 };
-    window.WebSocket = class {
-      constructor() {
-        counts.opened++;
-      }
-      close() {}
-    };
-    const leaving = new AbortController();
-    const handlers = { onOpen() {}, onFrame() {}, onLost: () => counts.lost++ };
-    const socket = new Socket('/events/ws', handlers, leaving.signal, { isShared: false });
-    leaving.abort();
-    socket.giveUp();
-    socket.wake();
-    return counts;
-  }, await sourcesOf(page));
+  const counts = await page.evaluate(
+    async (root) => {
+      const { Socket } = await import(new URL('lib/socket.js', root));
+      const counts = { opened: 0, lost: 0 };
+      window.WebSocket = class {
+        constructor() {
+          counts.opened++;
+        }
+        close() {}
+      };
+      const leaving = new AbortController();
+      const handlers = { onOpen() {}, onFrame() {}, onLost: () => counts.lost++ };
+      const socket = new Socket('/events/ws', handlers, leaving.signal, { isShared: false });
+      leaving.abort();
+      socket.giveUp();
+      socket.wake();
+      return counts;
+    },
+    await sourcesOf(page),
+  );
   expect(counts).toEqual({ opened: 1, lost: 0 });
 });
