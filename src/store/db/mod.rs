@@ -18,6 +18,7 @@ mod files;
 mod handle;
 mod location;
 mod lock_file;
+mod migrations;
 mod open;
 mod pools;
 mod postgres;

@@ -15,9 +15,9 @@ use super::{
     files::SqliteFiles,
     handle::Store,
     lock_file::LockFile,
+    migrations::SQLITE_MIGRATIONS,
     pools::{ACQUIRE_TIMEOUT, Pools, Reserved},
     rescue::check_none_was_rescued,
-    sqlite_format::MIGRATIONS,
     sqlite_indexes,
 };
 use crate::support::files::private_file;
@@ -101,7 +101,7 @@ async fn open_pools(options: SqliteConnectOptions, role: Role) -> anyhow::Result
 
     let writer = open_pool(1, &writing).await?;
     if role != Role::Backup {
-        MIGRATIONS.run(&writer).await.map_err(migration_failure)?;
+        SQLITE_MIGRATIONS.run(&writer).await.map_err(migration_failure)?;
         sqlite_indexes::build_missing(&writer).await?;
     }
     Ok(Pools::Sqlite {

@@ -1,14 +1,12 @@
-//! SQLite's migrations, and which of them a file has had.
+//! Which migrations a SQLite file has had.
 
 use anyhow::ensure;
-use sqlx::{
-    SqliteConnection,
-    migrate::{MigrateError, Migrator},
+use sqlx::{SqliteConnection, migrate::MigrateError};
+
+use super::{
+    error::{migration_failure, one_line},
+    migrations::SQLITE_MIGRATIONS,
 };
-
-use super::error::{migration_failure, one_line};
-
-pub(super) static MIGRATIONS: Migrator = sqlx::migrate!("migrations/sqlite");
 
 #[derive(PartialEq)]
 pub(super) enum Format {
@@ -27,13 +25,13 @@ pub(super) async fn format_of(connection: &mut SqliteConnection) -> anyhow::Resu
     let applied = sqlx::query_as("SELECT version, checksum FROM _sqlx_migrations ORDER BY version");
     let applied: Vec<(i64, Vec<u8>)> = applied.fetch_all(connection).await.map_err(one_line)?;
     for (version, checksum) in &applied {
-        let known = MIGRATIONS.iter().find(|migration| migration.version == *version);
+        let known = SQLITE_MIGRATIONS.iter().find(|migration| migration.version == *version);
         let known = known.ok_or_else(|| migration_failure(MigrateError::VersionMissing(*version)))?;
         ensure!(known.checksum[..] == checksum[..], migration_failure(MigrateError::VersionMismatch(*version)));
     }
     Ok(match applied.len() {
         0 => Format::None,
-        count if count < MIGRATIONS.iter().len() => Format::Older,
+        count if count < SQLITE_MIGRATIONS.iter().len() => Format::Older,
         _ => Format::Current,
     })
 }

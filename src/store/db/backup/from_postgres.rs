@@ -15,10 +15,10 @@ use super::draft::Draft;
 use crate::store::db::{
     catalogue::{Table, shared_tables},
     error::{StoreError, migration_failure, one_line, with_timeout},
+    migrations::SQLITE_MIGRATIONS,
     postgres::place_of,
     row::Row,
     sql::sql,
-    sqlite_format::MIGRATIONS,
     tx::Tx,
 };
 
@@ -47,8 +47,8 @@ pub(super) async fn copy_into(postgres: &mut Tx, draft: &Draft) -> anyhow::Resul
 async fn copy_tables(postgres: &mut Tx, file: &SqlitePool, draft: &Draft) -> anyhow::Result<()> {
     let latest = postgres.fetch(sql("SELECT max(version) AS version FROM _sqlx_migrations")).await.map_err(one_line)?;
     let format: i64 = latest[0].get("version")?;
-    ensure!(MIGRATIONS.version_exists(format), migration_failure(MigrateError::VersionMissing(format)));
-    MIGRATIONS.run_to(format, file).await.map_err(one_line).with_context(|| draft.cant_write())?;
+    ensure!(SQLITE_MIGRATIONS.version_exists(format), migration_failure(MigrateError::VersionMissing(format)));
+    SQLITE_MIGRATIONS.run_to(format, file).await.map_err(one_line).with_context(|| draft.cant_write())?;
 
     let mut sqlite = Tx::Sqlite(file.begin().await.map_err(one_line)?);
     for table in shared_tables(&mut sqlite, postgres).await? {

@@ -9,7 +9,6 @@ use std::time::Duration;
 use anyhow::Context;
 use sqlx::{
     ConnectOptions, Connection, PgPool,
-    migrate::Migrator,
     postgres::{PgConnectOptions, PgPoolOptions},
 };
 
@@ -18,11 +17,10 @@ pub(super) use self::url::connect_options;
 use super::{
     error::{migration_failure, one_line, with_timeout},
     handle::Store,
+    migrations::POSTGRES_MIGRATIONS,
     pools::{ACQUIRE_TIMEOUT, Pools, Reserved},
     sqlite::Role,
 };
-
-static MIGRATIONS: Migrator = sqlx::migrate!("migrations/postgres");
 
 const GENERAL_CONNECTIONS: u32 = 5;
 const PLAY_CONNECTIONS: u32 = 3;
@@ -59,7 +57,7 @@ async fn check_and_migrate(options: &PgConnectOptions, role: Role) -> anyhow::Re
     checks::check_database(&mut connection).await?;
     with_timeout(session::configure(&mut connection, Purpose::Migration)).await.map_err(one_line)?;
     if role != Role::Backup {
-        MIGRATIONS.run(&mut connection).await.map_err(migration_failure)?;
+        POSTGRES_MIGRATIONS.run(&mut connection).await.map_err(migration_failure)?;
     }
     connection.close().await.map_err(one_line)
 }
