@@ -74,7 +74,7 @@ async fn lag_is_measured_by_the_server_and_bounded() {
     table.play(0, "a").await;
     table.play(1, "b").await;
     let log = server.database.dump().await;
-    assert!(log.contains(r#"{"move":[1,"b",[1000,1000]]}"#));
+    assert!(log.contains(r#"[1,"b",[1000,1000]]"#));
     assert!(table.state()["allowance_ms"][0].as_i64().unwrap() <= 1060);
 }
 

@@ -8,8 +8,9 @@ use crate::{
         room::{Entry, Event, Head, Moment, Room, RoomSettings},
     },
     store::{
-        db::{Bulk, Store, StoreError, Tx, Value, execute_as_one, sql, to_json},
+        db::{Bulk, Store, StoreError, Tx, Value, execute_as_one, sql},
         queries::{
+            event_body::body_of,
             feed::feed_inserts,
             fixtures::{FixtureProgress, fixture_writes},
             idempotency::{IdempotencyClaim, KeyedAnswer, insert_answers},
@@ -77,7 +78,7 @@ impl Append {
             room: room.id,
             seq: entry.seq,
             at: entry.at,
-            body: to_json(&entry.event),
+            body: body_of(&entry.event),
             to_move: to_move_bits(room),
             predecessor: None,
             effect: None,

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use tokio::task::spawn_blocking;
 use uuid::Uuid;
 
+use super::event_body::event_of;
 use crate::{
     domain::room::{Entry, Event, Room, RoomSettings},
     store::db::{BatchedQuery, Key, Row, Store, StoreError, sql},
@@ -15,7 +16,7 @@ const LONG_LOG: usize = 500;
 
 pub(super) fn entry(room: Uuid, row: &Row) -> Result<Entry, StoreError> {
     let seq = row.get::<i64>("seq")? as u32;
-    let event = serde_json::from_str(row.get("body")?).map_err(|_| StoreError::Unreadable {
+    let event = event_of(row.get("body")?).map_err(|_| StoreError::Unreadable {
         room,
         // The parser's own message could quote a secret choice.
         cause: format!("event {seq} is damaged, or needs a newer Melonpit"),

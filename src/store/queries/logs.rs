@@ -28,7 +28,7 @@ pub(crate) struct SoundPart {
     pub may_need_upgrade: bool,
 }
 
-/// Every version writes an event as its name, or as an object whose only key is its name.
+/// A new kind of event would be written as its name, or as an object whose only key is its name.
 fn is_shaped_like_an_event(row: &Row) -> bool {
     match row.get("body").ok().and_then(|body| serde_json::from_str(body).ok()) {
         Some(Value::Object(fields)) => fields.len() == 1,

@@ -27,6 +27,7 @@ pub(super) mod departures;
 mod devices;
 pub(super) mod directory;
 mod embedding;
+pub(super) mod event_body;
 mod events;
 pub(super) mod feed;
 pub(super) mod fixtures;

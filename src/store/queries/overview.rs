@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use serde_json::Value;
 use uuid::Uuid;
 
+use super::event_body::is_move;
 use super::rooms::NOBODY_HIDDEN;
 use crate::{
     store::db::{Row, Store, StoreError, sql, to_json},
@@ -34,12 +35,15 @@ pub(crate) struct DayCount {
 }
 
 /// The last event of any kind would not do: a restart writes one to every game with a clock.
-const ACTIVITY: &str = r#"SELECT id, player0, player1,
-    (SELECT at FROM events WHERE room = rooms.id AND body LIKE '{"move"%' ORDER BY seq DESC LIMIT 1) AS last_move_at,
+const ACTIVITY: &str = concat!(
+    "SELECT id, player0, player1, (SELECT at FROM events WHERE room = rooms.id AND ",
+    is_move!(),
+    r#" ORDER BY seq DESC LIMIT 1) AS last_move_at,
     EXISTS (SELECT 1 FROM agent_games WHERE room = rooms.id) AS is_free_play,
     (SELECT at FROM events WHERE room = rooms.id AND seq <= 2 AND (seq = 0 OR body LIKE '{"sit"%')
      ORDER BY seq DESC LIMIT 1) AS started_at,
-    (public"#;
+    (public"#
+);
 
 /// The day is a range of the primary key of `matches`.
 const COUNT_DAY: &str = "WITH played AS (SELECT player0, player1 FROM matches \

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use uuid::Uuid;
 
+use super::event_body::is_move;
 use crate::{
     rules::GameKind,
     store::db::{Row, Store, StoreError, sql},
@@ -66,9 +67,14 @@ impl Store {
     /// A move's time runs from the move before it, or from when both seats were taken. No log is replayed for it.
     async fn times_played(&self, rooms: &[Uuid]) -> Result<HashMap<Uuid, u64>, StoreError> {
         let query = |rooms: &[Uuid]| {
-            sql(r#"SELECT room, CAST(sum(CASE WHEN took < $1 THEN took ELSE $1 END) AS BIGINT) AS played_ms FROM
-                (SELECT room, body LIKE '{"move"%' AS is_move, at - lag(at) OVER (PARTITION BY room ORDER BY seq) AS took
-                FROM events WHERE (seq = 0 OR body LIKE '{"sit"%' OR body LIKE '{"move"%') AND room IN "#)
+            sql(concat!(
+                "SELECT room, CAST(sum(CASE WHEN took < $1 THEN took ELSE $1 END) AS BIGINT) AS played_ms FROM \
+                 (SELECT room, at - lag(at) OVER (PARTITION BY room ORDER BY seq) AS took, ",
+                is_move!(),
+                r#" AS is_move FROM events WHERE (seq = 0 OR body LIKE '{"sit"%' OR "#,
+                is_move!(),
+                ") AND room IN "
+            ))
             .bind(LONGEST_MOVE)
             .push_list(rooms.iter().copied())
             .push(") AS timed WHERE is_move GROUP BY room")

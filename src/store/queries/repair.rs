@@ -6,6 +6,7 @@ use serde::Serialize;
 use uuid::Uuid;
 
 use super::{
+    event_body::body_of,
     feed::feed_inserts,
     fixtures::{FixtureProgress, fixture_writes},
     results::{FinishedRoom, result_writes},
@@ -160,7 +161,7 @@ impl Store {
         let added = repair
             .added
             .iter()
-            .map(|entry| [id.into(), entry.seq.into(), entry.at.into(), to_json(&entry.event).into(), to_move.into()]);
+            .map(|entry| [id.into(), entry.seq.into(), entry.at.into(), body_of(&entry.event).into(), to_move.into()]);
         tx.execute_rows("INSERT INTO events (room, seq, at, body, to_move) {rows}", added.collect()).await?;
         tx.remove_from_indexes(id, repair.indexed).await?;
         match repair.room {

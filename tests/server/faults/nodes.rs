@@ -165,7 +165,7 @@ async fn chat_challenges_bots_and_lag_cross_nodes() {
     pause(3000).await;
     table.play(0, "a").await;
     let log = here.database.dump().await;
-    assert!(log.split_once(r#"{"move":[0,"a",["#).unwrap().1.split(']').next().unwrap().ends_with(",1000"));
+    assert!(log.split_once(r#"[0,"a",["#).unwrap().1.split(']').next().unwrap().ends_with(",1000"));
 }
 
 #[tokio::test]

@@ -258,7 +258,8 @@ impl CuttingProxy {
 
 /// The end of a transaction, or moves, which usually commit in the statement that carries them.
 fn is_commit(sent: &[u8]) -> bool {
-    sent.ends_with(b"COMMIT\0") || String::from_utf8_lossy(sent).contains(r#"{"move":"#)
+    sent.ends_with(b"COMMIT\0")
+        || [r#"[0,""#, r#"[1,""#].iter().any(|start| String::from_utf8_lossy(sent).contains(start))
 }
 
 async fn relay(mut client: TcpStream, mut postgres: TcpStream, next_cut: Arc<Mutex<Option<u64>>>) -> Option<()> {

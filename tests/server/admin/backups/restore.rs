@@ -79,7 +79,7 @@ async fn it_waits_for_the_server_to_stop_and_keeps_what_it_replaces(database: Da
 async fn a_released_backup_with_a_damaged_room_is_restored(database: Database) {
     let released = Database::sqlite();
     released.load_format_1().await;
-    let one_move = "(room, seq) = (SELECT room, seq FROM events WHERE body LIKE '{\"move\"%' LIMIT 1)";
+    let one_move = "(room, seq) = (SELECT room, seq FROM events WHERE body LIKE '[%' LIMIT 1)";
     released.execute(&format!("UPDATE events SET body = '{{' WHERE {one_move}")).await;
     let said = run(&database, &["restore", utf8(&released.path("melonpit.db"))]).await.unwrap();
     assert!(said.contains("Damaged: 1.") && !said.contains("replaced"), "{said}");
