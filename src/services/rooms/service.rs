@@ -6,6 +6,7 @@ use std::{
     time::Duration,
 };
 
+use futures_util::FutureExt;
 use uuid::Uuid;
 
 use super::{
@@ -81,8 +82,11 @@ impl Deref for Rooms {
     }
 }
 
-pub(super) async fn with_timeout<T>(command: impl Future<Output = Result<T, Problem>>) -> Result<T, Problem> {
-    tokio::time::timeout(COMMAND_WAIT, command).await.unwrap_or_else(|_| Err(database_is_down()))
+/// Not an `async fn`, which would hold the command twice.
+pub(super) fn with_timeout<T>(
+    command: impl Future<Output = Result<T, Problem>>,
+) -> impl Future<Output = Result<T, Problem>> {
+    tokio::time::timeout(COMMAND_WAIT, command).map(|outcome| outcome.unwrap_or_else(|_| Err(database_is_down())))
 }
 
 impl Rooms {

@@ -3,6 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use anyhow::anyhow;
+use futures_util::FutureExt;
 use sqlx::{migrate::MigrateError, sqlite::SqliteError};
 use uuid::Uuid;
 
@@ -85,8 +86,11 @@ pub(crate) fn database_is_down() -> Problem {
     Code::Unavailable.because("the database is not answering: send this again in a moment")
 }
 
-pub(crate) async fn with_timeout<T>(statement: impl Future<Output = sqlx::Result<T>>) -> Result<T, StoreError> {
-    Ok(tokio::time::timeout(STATEMENT_TIMEOUT, statement).await.map_err(|_| StoreError::Timeout)??)
+/// Not an `async fn`, which would hold the statement twice.
+pub(crate) fn with_timeout<T>(
+    statement: impl Future<Output = sqlx::Result<T>>,
+) -> impl Future<Output = Result<T, StoreError>> {
+    tokio::time::timeout(STATEMENT_TIMEOUT, statement).map(|outcome| Ok(outcome.map_err(|_| StoreError::Timeout)??))
 }
 
 /// sqlx's errors repeat their sources, which a chain of causes would print twice. Those from Postgres end with a line
