@@ -63,6 +63,6 @@ impl Lobby {
     pub(crate) fn spawn_tasks(self: &Arc<Self>, tasks: &mut BackgroundTasks) {
         tasks.spawn("quick pairing", self.clone().keep_pairing());
         tasks.spawn("lobby list", self.clone().keep_lobby_fresh());
-        self.registry.spawn_tasks(&self.store, tasks);
+        self.registry.spawn_tasks(&self.store, &self.rooms, tasks);
     }
 }

@@ -181,12 +181,12 @@ impl StreamRegistry {
         self.0.bus.publish(TOPIC, &());
     }
 
-    pub(super) fn spawn_tasks(&self, store: &Store, tasks: &mut BackgroundTasks) {
+    pub(super) fn spawn_tasks(&self, store: &Store, rooms: &Rooms, tasks: &mut BackgroundTasks) {
         tasks.spawn("challenge hints", self.clone().keep_following_hints());
         tasks.spawn("challenge changes", self.clone().keep_following_challenges(store.clone()));
         tasks.spawn("inbox marks", self.clone().keep_following_marks(store.clone()));
         if store.is_shared() {
-            tasks.spawn("remote games", self.clone().keep_following_remote_games(store.clone()));
+            tasks.spawn("remote games", self.clone().keep_following_remote_games(store.clone(), rooms.clone()));
         }
     }
 
@@ -235,7 +235,8 @@ impl StreamRegistry {
     ///
     /// The queries are spread over each poll, and each one's answer is passed on at once. Thousands of streams that woke
     /// together would hold up moves, and a head that a move has overtaken makes its stream read the room.
-    async fn keep_following_remote_games(self, store: Store) {
+    /// A node that is alone makes one query in the time of a whole poll.
+    async fn keep_following_remote_games(self, store: Store, rooms: Rooms) {
         let mut told = HashMap::new();
         let mut pause = REMOTE_POLL_EVERY;
         for poll in 0_u64.. {
@@ -250,7 +251,7 @@ impl StreamRegistry {
             pause = REMOTE_POLL_EVERY / listeners.len().div_ceil(PLAYERS_PER_QUERY).max(1) as u32;
             for (query, players) in listeners.chunks(PLAYERS_PER_QUERY).enumerate() {
                 if query > 0 {
-                    tokio::time::sleep(pause).await;
+                    tokio::time::sleep(if rooms.is_alone() { REMOTE_POLL_EVERY } else { pause }).await;
                 }
                 let Ok(all_heads) = heads_of(&store, players).await else { continue };
                 for (player, heads) in all_heads {

@@ -18,6 +18,8 @@ const HINTS_AT_ONCE: usize = 512;
 const POLL_EVERY: Duration = Duration::from_millis(500);
 /// A room that is unlikely to be behind is checked in one of so many polls.
 const SLOW_POLL_RATIO: u64 = 3;
+/// About how many rooms a node that is alone checks in one poll.
+const CHECKED_ALONE: u64 = 100;
 
 impl Rooms {
     pub(super) async fn keep_catching_up(self) {
@@ -56,11 +58,12 @@ impl Rooms {
 
     /// The rooms with sockets here whose stored logs end otherwise.
     async fn rooms_out_of_step(&self, poll: u64, trusts_hints: bool) -> Result<Vec<Arc<CachedRoom>>, StoreError> {
+        let ratio = SLOW_POLL_RATIO.max(if self.is_alone() { self.cache.len() as u64 / CHECKED_ALONE } else { 0 });
         let is_due = |room: &Arc<CachedRoom>| {
             let subscribers = room.subscribers.lock();
             let is_likely_current = trusts_hints || subscribers.presence.local().seats == [true; 2];
             // The id's random half spreads the rooms over the polls.
-            let is_its_poll = room.id.as_u64_pair().1 % SLOW_POLL_RATIO == poll % SLOW_POLL_RATIO;
+            let is_its_poll = room.id.as_u64_pair().1 % ratio == poll % ratio;
             !subscribers.is_empty() && (!is_likely_current || is_its_poll)
         };
         let head = |room: Arc<CachedRoom>| Some((room.id, room.loaded.try_lock().ok()?.as_ref()?.room.head()));

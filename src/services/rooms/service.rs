@@ -126,6 +126,11 @@ impl Rooms {
         self.store.now()
     }
 
+    /// Whether no other node has been seen lately, so that polls for their work may be slow.
+    pub(crate) fn is_alone(&self) -> bool {
+        self.journal.is_alone()
+    }
+
     /// Refuses unless a commit has just worked.
     pub(crate) async fn check_database_is_up(&self) -> Result<(), Problem> {
         self.journal.outages_until(self.now()).await.map(drop)

@@ -70,6 +70,11 @@ impl Journal {
         self.health.borrow().interruptions
     }
 
+    /// Whether no other node has been seen lately. One that starts is seen at the next heartbeat.
+    pub(crate) fn is_alone(&self) -> bool {
+        self.health.borrow().is_alone()
+    }
+
     /// For how long commits have failed, if that is long enough to be an outage.
     pub(crate) fn down_for(&self, now: Millis) -> Option<Millis> {
         Some(now - self.health.borrow().heartbeat_at).filter(|gap| *gap > MAX_HEARTBEAT_GAP)

@@ -25,6 +25,8 @@ pub(super) struct Heartbeat {
     pub database_start: String,
     /// How far this machine's clock is ahead of the database's. None if the answer was too slow to tell.
     pub skew: Option<Millis>,
+    /// Whether the heartbeat before it was this node's too.
+    pub follows_own: bool,
 }
 
 /// What a server knows from its last heartbeat.
@@ -114,7 +116,8 @@ impl Store {
         self.execute(sql("UPDATE heartbeat SET at = $1 WHERE at IS NULL OR at < $1").bind(now)).await?;
         let is_known = outage_end == own_last.and_then(|own| own.outage_end);
         let changed_outages = if is_known { None } else { Some(self.outages(now).await?) };
-        Ok(Heartbeat { at: now, changed_outages, database_start: row.get("database_start")?, skew })
+        let follows_own = own_last.is_some_and(|own| reading.last_heartbeat == Some(own.at));
+        Ok(Heartbeat { at: now, changed_outages, database_start: row.get("database_start")?, skew, follows_own })
     }
 
     async fn record_outage(&self, started_at: Millis, ended_at: Millis) -> Result<(), StoreError> {
