@@ -16,6 +16,8 @@ const MOST_KEPT_BACK: u64 = 256;
 pub(crate) struct OpenFiles {
     open_at_start: u64,
     connections: Arc<AtomicU64>,
+    /// As of the last connection that came.
+    most_connections: AtomicU64,
     refusals: Arc<AtomicU64>,
     has_warned: AtomicBool,
 }
@@ -32,6 +34,7 @@ impl OpenFiles {
         OpenFiles {
             open_at_start: std::fs::read_dir("/dev/fd").map_or(0, |files| files.count() as u64),
             connections: Arc::default(),
+            most_connections: AtomicU64::new(u64::MAX),
             refusals: Arc::default(),
             has_warned: AtomicBool::new(false),
         }
@@ -43,6 +46,7 @@ impl OpenFiles {
         let limit = open_file_limit().unwrap_or(u64::MAX);
         let kept_back = (limit / 8).clamp(FEWEST_KEPT_BACK, MOST_KEPT_BACK);
         let most_connections = limit.saturating_sub(self.open_at_start + kept_back);
+        self.most_connections.store(most_connections, Relaxed);
         if add_one_below(&self.connections, most_connections) {
             return Some(FileSlot { count: self.connections.clone(), is_refused: false });
         }
@@ -54,6 +58,11 @@ impl OpenFiles {
         }
         add_one_below(&self.refusals, kept_back / 4)
             .then(|| FileSlot { count: self.refusals.clone(), is_refused: true })
+    }
+
+    /// Whether nine in ten are taken. A connection that only waits for another request should then make room.
+    pub(crate) fn are_scarce(&self) -> bool {
+        self.connections.load(Relaxed) >= self.most_connections.load(Relaxed) / 10 * 9
     }
 }
 

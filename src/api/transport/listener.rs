@@ -163,6 +163,9 @@ async fn answer(
     if status != 101 {
         let headers = response.headers_mut();
         headers.entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
+        if app.open_files.are_scarce() {
+            headers.insert(header::CONNECTION, HeaderValue::from_static("close"));
+        }
         headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
         // A room's id is its invitation, and must not travel in a referrer. A script or a style can only give its
         // own address as one, and a page loads dozens of them.

@@ -68,3 +68,24 @@ async fn connected_players_play_on_at_the_limit(database: Database) {
     let log = server.log();
     assert!(log.matches("refusing connections").count() == 1 && !log.contains("Too many open files"), "{log}");
 }
+
+#[tokio::test]
+async fn a_connection_is_not_kept_for_another_request_when_files_are_scarce() {
+    let server = Server::start_with(&Database::sqlite(), &["--no-rate-limits"]).await;
+    let limit = Rlimit { current: Some(LIMIT), maximum: Some(LIMIT) };
+    prlimit(Pid::from_raw(server.pid() as i32), Resource::Nofile, limit).unwrap();
+    let mut kept = Vec::new();
+    let last_head = loop {
+        let mut stream = TcpStream::connect(server.address).await.unwrap();
+        stream.write_all(b"HEAD /api/v1/games HTTP/1.1\r\nHost: test\r\n\r\n").await.unwrap();
+        let mut head = String::new();
+        while !head.ends_with("\r\n\r\n") {
+            head.push(stream.read_u8().await.unwrap().into());
+        }
+        if head.contains("connection: close") {
+            break head;
+        }
+        kept.push(stream);
+    };
+    assert!(last_head.starts_with("HTTP/1.1 200") && kept.len() >= 10, "after {}: {last_head}", kept.len());
+}
