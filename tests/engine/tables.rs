@@ -25,6 +25,24 @@ fn the_tables_pass_their_proof_and_hold_the_known_counts() {
     assert_eq!(rows.iter().filter(|row| row.ends_with("MB sound")).count(), 8);
 }
 
+/// The checksums are those of the files that release 0.1.0 writes. So a host's tables are still read as they were meant.
+#[test]
+fn the_tables_have_the_released_bytes() {
+    for (table, checksum) in [
+        ("kalah-6-always", 0x4136_faa2),
+        ("kalah-6-needs_opposite", 0x2bfc_8a82),
+        ("watermelon-3v3-placing", 0x9d29_9fdc),
+        ("watermelon-3v3", 0xfb46_db30),
+        ("watermelon-4v3-placing", 0x907a_559d),
+        ("watermelon-4v3", 0x931b_bf6b),
+        ("watermelon-4v4-placing", 0x8fe3_e97e),
+        ("watermelon-4v4", 0x103a_c040),
+    ] {
+        let bytes = fs::read(SMALL_TABLES.join(format!("{table}.table"))).unwrap();
+        assert_eq!(crc32fast::hash(&bytes), checksum, "{table}");
+    }
+}
+
 fn rewrite(path: &Path, change: impl FnOnce(&mut Vec<u8>)) {
     let mut bytes = fs::read(path).unwrap();
     change(&mut bytes);

@@ -40,6 +40,8 @@ mod pruning;
 mod push;
 mod puzzles;
 mod released;
+mod released_commands;
+mod released_transcripts;
 mod reviews;
 mod rooms;
 mod running;

@@ -173,7 +173,7 @@ async fn a_tournaments_id_opens_its_games(database: Database) {
 }
 
 async fn the_releases_matches_are_filtered_too(database: Database) {
-    database.load_format_1().await;
+    database.load_format(1).await;
     let server = Server::start_with(&database, &["--list-all-matches"]).await;
     let all = server.get("/matches").await.ok()["matches"].clone();
     let those = |holds: fn(&Value) -> bool| ids(&list(&all).iter().filter(|one| holds(one)).cloned().collect());

@@ -10,7 +10,7 @@ mod reports;
 mod retention;
 mod roles;
 mod settings;
-mod setup;
+pub mod setup;
 mod takedowns;
 
 use serde_json::json;

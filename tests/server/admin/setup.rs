@@ -19,7 +19,7 @@ async fn printed_link(server: &mut Server) -> Option<String> {
     }
 }
 
-async fn printed_secret(server: &mut Server) -> String {
+pub async fn printed_secret(server: &mut Server) -> String {
     printed_link(server).await.unwrap().split_once('#').unwrap().1.to_owned()
 }
 

@@ -149,7 +149,7 @@ async fn a_card_that_the_release_stored_works_and_joins_a_class(database: Databa
     let (code, hash) = RELEASED_CARD;
     let hash = if database.is_postgres() { format!("'\\x{hash}'") } else { format!("x'{hash}'") };
     let tomorrow = jiff::Timestamp::now().as_millisecond() + 86_400_000;
-    database.load_format_1().await;
+    database.load_format(1).await;
     database.execute(&format!("UPDATE cards SET hash = {hash}, expires_at = {tomorrow}")).await;
     let nodes = Nodes::start(&database, &[]).await;
     let [one, two] = nodes.both();

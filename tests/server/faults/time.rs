@@ -190,7 +190,7 @@ async fn store_game(database: &Database, at: i64, clock: Value, moves: &[Value])
 /// As the release left it, after an hour with its clock a day ahead.
 async fn a_database_whose_heartbeat_is_in_the_future_heals(database: Database) {
     let now = Timestamp::now().as_millisecond();
-    database.load_format_1().await;
+    database.load_format(1).await;
     database.execute(&format!("INSERT INTO outages VALUES ({}, {})", now - 4_000_000, now + DAY_MS - 3_600_000)).await;
     database.execute(&format!("UPDATE heartbeat SET at = {}", now + DAY_MS)).await;
     let moves = [json!({"move": [0, "1", [0, 0]]}), json!({"move": [1, "1", [0, 0]]})];
@@ -223,7 +223,7 @@ async fn a_correspondence_game_with_no_first_move_is_aborted(database: Database)
 
 async fn a_stored_games_first_move_is_timed_from_the_upgrade(database: Database) {
     let now = Timestamp::now().as_millisecond();
-    database.load_format_1().await;
+    database.load_format(1).await;
     database.execute(&format!("UPDATE heartbeat SET at = {}", now - 2 * DAY_MS)).await;
     let id = store_game(&database, now - 20 * DAY_MS, json!({"days_per_move": 1}), &[]).await;
     let server = Server::start(&database).await;

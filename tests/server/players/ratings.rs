@@ -140,7 +140,7 @@ async fn games_that_prove_nothing_change_no_rating(database: Database) {
 }
 
 async fn released_ratings_are_brought_within_bounds_and_idle_ones_step_down(database: Database) {
-    database.load_format_1().await;
+    database.load_format(1).await;
     let not_a_number = if database.is_postgres() { "'NaN'" } else { "9e999" };
     let copy_to = |game: &str, rating: &str, deviation: u32, standing: &str| {
         format!(

@@ -3,6 +3,8 @@ use std::{path::PathBuf, sync::Arc};
 use sqlx::{AssertSqlSafe, Connection, PgConnection, SqliteConnection};
 use tempfile::TempDir;
 
+use super::{fixture, fixture_text};
+
 /// An empty database and a scratch folder, which are removed when the last clone is dropped.
 #[derive(Clone)]
 pub struct Database {
@@ -55,11 +57,11 @@ impl Database {
         if self.is_postgres() { format!("'{id}'") } else { format!("x'{}'", id.replace('-', "")) }
     }
 
-    /// Fills an unused database with the release's fixture.
-    pub async fn load_format_1(&self) {
+    /// Fills an unused database with a release's fixture.
+    pub async fn load_format(&self, format: u32) {
         match self.is_postgres() {
-            true => self.execute(include_str!("../../fixtures/format-1.sql")).await,
-            false => std::fs::write(self.path("melonpit.db"), include_bytes!("../../fixtures/format-1.db")).unwrap(),
+            true => self.execute(&fixture_text(&format!("format-{format}.sql"))).await,
+            false => std::fs::write(self.path("melonpit.db"), fixture(&format!("format-{format}.db"))).unwrap(),
         }
     }
 

@@ -100,7 +100,7 @@ async fn only_their_owner_can_read_the_files() {
     assert_eq!(mode(&new, "melonpit.db"), 0o640);
 
     let released = Database::sqlite();
-    released.load_format_1().await;
+    released.load_format(1).await;
     fs::write(released.path("melonpit.db.lock"), "").unwrap();
     for name in ["melonpit.db", "melonpit.db.lock"] {
         fs::set_permissions(released.path(name), Permissions::from_mode(0o644)).unwrap();

@@ -78,8 +78,8 @@ async fn it_waits_for_the_server_to_stop_and_keeps_what_it_replaces(database: Da
 
 async fn a_released_backup_with_a_damaged_room_is_restored(database: Database) {
     let released = Database::sqlite();
-    released.load_format_1().await;
-    let one_move = "(room, seq) = (SELECT room, seq FROM events WHERE body LIKE '[%' LIMIT 1)";
+    released.load_format(1).await;
+    let one_move = "(room, seq) = (SELECT room, seq FROM events WHERE body LIKE '{\"move\"%' LIMIT 1)";
     released.execute(&format!("UPDATE events SET body = '{{' WHERE {one_move}")).await;
     let said = run(&database, &["restore", utf8(&released.path("melonpit.db"))]).await.unwrap();
     assert!(said.contains("Damaged: 1.") && !said.contains("replaced"), "{said}");
@@ -96,8 +96,8 @@ async fn a_released_backup_with_a_damaged_room_is_restored(database: Database) {
 #[ignore = "needs Postgres"]
 async fn a_released_server_s_database_is_refused_before_it_is_migrated() {
     let (database, backup) = (Database::postgres().await, Database::sqlite());
-    database.load_format_1().await;
-    backup.load_format_1().await;
+    database.load_format(1).await;
+    backup.load_format(1).await;
     let heartbeat = async {
         loop {
             database.execute("UPDATE heartbeat SET at = coalesce(at, 0) + 1").await;

@@ -7,7 +7,7 @@ const FORMAT: &str = "SELECT max(version) FROM _sqlx_migrations";
 
 async fn released() -> Database {
     let database = Database::sqlite();
-    database.load_format_1().await;
+    database.load_format(1).await;
     database
 }
 
