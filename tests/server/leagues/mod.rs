@@ -39,7 +39,7 @@ impl Server {
         self.api("DELETE", &format!("/fixtures/{room}")).by(player).await
     }
 
-    async fn guests<const COUNT: usize>(&self, names: [&str; COUNT]) -> [Guest; COUNT] {
+    pub async fn guests<const COUNT: usize>(&self, names: [&str; COUNT]) -> [Guest; COUNT] {
         let mut guests = Vec::new();
         for name in names {
             guests.push(self.guest(name).await);
