@@ -122,8 +122,10 @@ async fn every_argument_is_accepted_and_keeps_its_variable_and_its_default() {
 }
 
 #[test]
-fn a_program_can_give_a_server_every_flag() {
-    for words in command_lines(&arguments_by_command()["serve"]) {
+fn a_program_can_give_a_server_every_flag_but_the_one_for_printed_links() {
+    let mut arguments = arguments_by_command().remove("serve").unwrap();
+    arguments.retain(|argument| argument.flag.as_deref() != Some("--published-at"));
+    for words in command_lines(&arguments) {
         assert_eq!(Config::from_flags(&words).err().map(|error| error.to_string()), None, "{words:?}");
     }
 }
