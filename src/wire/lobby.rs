@@ -210,6 +210,7 @@ pub(crate) struct LobbyChanges {
 #[schema(examples(
     json!({"type": "listen", "token": "TOKEN"}),
     json!({"type": "watch_lobby", "changes": true}),
+    json!({"type": "skip_moves", "room": null}),
     json!({"type": "ping"}),
 ))]
 #[serde(tag = "type", rename_all = "snake_case")]
@@ -235,6 +236,11 @@ pub(crate) enum StreamCommand {
     },
     /// Ask for a `pong`.
     Ping,
+    /// After `listen` with `inbox`: leave out the moves and offers of one game, which I follow in its room.
+    SkipMoves {
+        /// Null to skip none. The room that was skipped before is told as it now stands.
+        room: Option<Uuid>,
+    },
 }
 
 /// A frame from the event stream. After a resume, one that was heard before may come again.

@@ -275,7 +275,7 @@ export type WarningCode =
   | 'failed_table_builds';
 export type SharedCommand = OpenSharedCommand | CloseSharedCommand | PingSharedCommand;
 export type SharedFrame = ClosedSharedFrame | ErrorSharedFrame | PongSharedFrame | RestartingSharedFrame;
-export type StreamCommand = ListenStreamCommand | WatchLobbyStreamCommand | PingStreamCommand;
+export type StreamCommand = ListenStreamCommand | WatchLobbyStreamCommand | PingStreamCommand | SkipMovesStreamCommand;
 export type TieBreak = 'head_to_head' | 'buchholz' | 'sonneborn_berger' | 'wins';
 export type Tournament = TournamentSummary & {
   between_rounds: boolean;
@@ -1864,6 +1864,10 @@ export interface SiteInfo {
   public_url: string | null;
   push_key: string;
   registration: boolean;
+}
+export interface SkipMovesStreamCommand {
+  room?: string | null;
+  type: 'skip_moves';
 }
 export interface WatchLobbyStreamCommand {
   changes?: boolean;

@@ -16,7 +16,7 @@ use crate::{
         transport::socket::{Channel, CloseReason, FIRST_FRAME_WAIT, Incoming, parse_frame, upgrade},
     },
     services::{
-        lobby::{EventStream, PendingUpdate, Watching},
+        lobby::{EventStream, PendingUpdate, Watching, needs_inbox},
         players::{Access, Identity, ShownToken},
     },
     support::limiter::{FrameRate, Slot},
@@ -148,6 +148,10 @@ impl<C: Channel> EventSocket<C> {
                 self.listener = Some(Listener { identity, stream, _slot: slot });
                 Ok(notices)
             }
+            StreamCommand::SkipMoves { room } => match &mut self.listener {
+                Some(listener) => listener.stream.skip_moves(room).await,
+                None => Err(needs_inbox()),
+            },
         }
     }
 }

@@ -58,6 +58,12 @@ impl Listed {
     }
 }
 
+/// The opponent's share of the unread lines, which are counted by room and author.
+fn unread_of(lines: &HashMap<(Uuid, Uuid), u32>, progress: &GameProgress) -> u32 {
+    let opponent = progress.players[progress.seat.other()];
+    opponent.and_then(|opponent| lines.get(&(progress.room, opponent))).copied().unwrap_or(0)
+}
+
 impl Inbox {
     pub(super) fn new(store: Store, rooms: Rooms, player: Uuid) -> Inbox {
         Inbox { store, rooms, player, told: HashMap::new() }
@@ -81,15 +87,31 @@ impl Inbox {
                     false => Vec::from_iter(self.remove(progress.room)),
                 })
             }
+            None if progress.status == Status::Finished && progress.offers().next().is_none() => Ok(Vec::new()),
             // It is new, a seat has a new player, this is late, or the database has gone back.
             _ => self.read(vec![progress.room]).await,
         }
     }
 
-    /// Reads the rooms that are new, have moved on or back, or have finished.
-    pub(super) async fn compare(&mut self, heads: Heads) -> Result<Vec<Notice>, StoreError> {
+    /// Until a game is over, only its unread chat can have changed its mark.
+    pub(super) async fn follow_mark(&mut self, room: Uuid) -> Result<Vec<Notice>, StoreError> {
+        let Some(told) = self.told.get_mut(&room).filter(|told| told.progress.status == Status::Playing) else {
+            return self.read(vec![room]).await;
+        };
+        let unread = unread_of(&self.store.unread_lines(self.player, &[room]).await?, &told.progress);
+        let has_changed = std::mem::replace(&mut told.unread, unread) != unread;
+        Ok(Vec::from_iter(has_changed.then(|| told.notice(&self.store))))
+    }
+
+    pub(super) fn is_unfinished(&self, room: Uuid) -> bool {
+        self.told.get(&room).is_some_and(|told| told.progress.status != Status::Finished)
+    }
+
+    /// Reads the rooms that are new, have finished, or have moved on or back and are not `skipped`.
+    pub(super) async fn compare(&mut self, heads: Heads, skipped: Option<Uuid>) -> Result<Vec<Notice>, StoreError> {
         let heads: HashMap<Uuid, u32> = heads.into_iter().map(|head| (head.room, head.seq)).collect();
-        let moved = heads.iter().filter(|(id, seq)| self.told.get(id).is_none_or(|told| told.progress.seq != **seq));
+        let is_current = |told: &Listed, seq| told.progress.seq == seq || Some(told.progress.room) == skipped;
+        let moved = heads.iter().filter(|(id, seq)| self.told.get(id).is_none_or(|told| !is_current(told, **seq)));
         let finished =
             self.told.iter().filter(|(id, told)| told.progress.status != Status::Finished && !heads.contains_key(id));
         let changed = moved.map(|(id, _)| *id).chain(finished.map(|(id, _)| *id)).collect();
@@ -133,13 +155,12 @@ impl Inbox {
         let unread = self.store.unread_lines(self.player, ids).await?;
         let calendar = self.store.calendar();
         let listed = |room: &Room| {
-            let seat = room.seat_of(self.player)?;
-            let unread = room.players[seat.other()].and_then(|opponent| unread.get(&(room.id, opponent)));
+            let progress = GameProgress::at(&self.rooms, room, room.seat_of(self.player)?);
             let listed = Listed {
                 summary: room.listing().summary(room.players.map(|id| players.get(&id?).cloned()), &calendar),
                 tournament: room.settings.tournament,
-                progress: GameProgress::at(&self.rooms, room, seat),
-                unread: unread.copied().unwrap_or(0),
+                progress,
+                unread: unread_of(&unread, &progress),
             };
             Some((room.id, listed))
         };

@@ -17,7 +17,7 @@ mod watchers;
 
 use std::sync::Arc;
 
-pub(crate) use stream::{EventStream, PendingUpdate};
+pub(crate) use stream::{EventStream, PendingUpdate, needs_inbox};
 use tokio::sync::Notify;
 pub(crate) use watchers::Watching;
 

@@ -10,7 +10,7 @@ use std::{
 };
 
 use futures_util::StreamExt;
-use parking_lot::RwLock;
+use parking_lot::{Mutex, RwLock};
 use tokio::sync::{Notify, mpsc};
 use uuid::Uuid;
 
@@ -104,6 +104,19 @@ struct OpenStream {
     sender: mpsc::Sender<Update>,
     /// Whether its token could take a seat.
     can_play: bool,
+    skipped: SkippedRoom,
+}
+
+/// The room whose moves a stream has asked not to hear of.
+pub(super) type SkippedRoom = Arc<Mutex<Option<Uuid>>>;
+
+impl OpenStream {
+    fn wants(&self, update: &Update) -> bool {
+        match update {
+            Update::Game(GameProgress { room, status: Status::Playing, .. }) => *self.skipped.lock() != Some(*room),
+            _ => true,
+        }
+    }
 }
 
 #[derive(Default)]
@@ -132,10 +145,10 @@ impl StreamRegistry {
         StreamRegistry(Arc::new(Shared { bus, ..Shared::default() }))
     }
 
-    pub(super) fn add(&self, player: Uuid, can_play: bool) -> mpsc::Receiver<Update> {
+    pub(super) fn add(&self, player: Uuid, can_play: bool, skipped: SkippedRoom) -> mpsc::Receiver<Update> {
         let (sender, updates) = mpsc::channel(MOST_UNREAD);
         let mut by_player = self.0.by_player.write();
-        by_player.entry(player).or_default().push(OpenStream { sender, can_play });
+        by_player.entry(player).or_default().push(OpenStream { sender, can_play, skipped });
         self.0.has_any.store(true, Relaxed);
         updates
     }
@@ -161,8 +174,8 @@ impl StreamRegistry {
 
     fn send(&self, player: Uuid, update: Update) {
         let by_player = self.0.by_player.read();
-        let senders = by_player.get(&player).into_iter().flatten().map(|stream| &stream.sender);
-        if senders.filter(|sender| sender.try_send(update.clone()).is_err()).count() > 0 {
+        let streams = by_player.get(&player).into_iter().flatten().filter(|stream| stream.wants(&update));
+        if streams.filter(|stream| stream.sender.try_send(update.clone()).is_err()).count() > 0 {
             drop(by_player);
             self.remove_dead_streams(player);
         }

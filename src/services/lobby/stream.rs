@@ -11,7 +11,7 @@ use super::{
     challenges::MOST_LISTED,
     inbox::Inbox,
     polling::OVERLAP,
-    registry::{StreamRegistry, Update},
+    registry::{SkippedRoom, StreamRegistry, Update},
     turns::Turns,
 };
 use crate::{
@@ -30,6 +30,7 @@ pub(crate) struct EventStream {
     player: Uuid,
     updates: mpsc::Receiver<Update>,
     games: Games,
+    skipped: SkippedRoom,
     challenges: HashMap<Uuid, ToldChallenge>,
     /// Challenges that closed before this need no telling.
     closed_after: Millis,
@@ -52,6 +53,10 @@ enum Games {
 /// An update that has not yet been turned into notices.
 pub(crate) struct PendingUpdate(Update);
 
+pub(crate) fn needs_inbox() -> Problem {
+    Code::BadRequest.because("skip_moves must follow a listen with inbox")
+}
+
 impl Lobby {
     /// Opens a stream, and gives its first notices. `after` is the last cursor of an earlier one.
     pub(crate) async fn listen(
@@ -64,11 +69,13 @@ impl Lobby {
         let after = after.map(str::parse::<Millis>).transpose();
         let after = after.map_err(|_| Code::BadRequest.because("the cursor is not that of a `synced` frame"))?;
         let now = self.store.now();
+        let skipped = SkippedRoom::default();
         let mut stream = EventStream {
             store: self.store.clone(),
             registry: self.registry.clone(),
             player,
-            updates: self.registry.add(player, listener.can_play()),
+            updates: self.registry.add(player, listener.can_play(), skipped.clone()),
+            skipped,
             games: match wants_inbox {
                 true => Games::Inbox(Inbox::new(self.store.clone(), self.rooms.clone(), player)),
                 false => Games::Turns(Turns::new(self.store.clone(), self.rooms.clone(), player)),
@@ -120,9 +127,12 @@ impl EventStream {
             (Update::Game(progress), Games::Turns(turns)) => self.notices.extend(turns.follow(progress).await?),
             (Update::Game(progress), Games::Inbox(inbox)) => self.notices.extend(inbox.follow(progress).await?),
             (Update::Heads(heads), Games::Turns(turns)) => self.notices.extend(turns.compare(heads).await?),
-            (Update::Heads(heads), Games::Inbox(inbox)) => self.notices.extend(inbox.compare(heads).await?),
+            (Update::Heads(heads), Games::Inbox(inbox)) => {
+                let skipped = *self.skipped.lock();
+                self.notices.extend(inbox.compare(heads, skipped).await?);
+            }
             (Update::Mark(_) | Update::Players(_), Games::Turns(_)) => {}
-            (Update::Mark(room), Games::Inbox(inbox)) => self.notices.extend(inbox.read(vec![room]).await?),
+            (Update::Mark(room), Games::Inbox(inbox)) => self.notices.extend(inbox.follow_mark(room).await?),
             (Update::Players(changed), Games::Inbox(inbox)) => {
                 self.notices.extend(inbox.refresh_players(&changed).await?);
                 self.retell_challenges_of(&changed).await?;
@@ -134,6 +144,14 @@ impl EventStream {
             // The cursor must not pass what is still waiting.
             _ => std::mem::take(&mut self.notices),
         })
+    }
+
+    /// Leaves out one game's moves and offers from now on, and tells what was left out so far.
+    pub(crate) async fn skip_moves(&mut self, room: Option<Uuid>) -> Result<Vec<Notice>, Problem> {
+        let Games::Inbox(inbox) = &mut self.games else { return Err(needs_inbox()) };
+        let earlier = std::mem::replace(&mut *self.skipped.lock(), room);
+        let is_behind = |earlier: &Uuid| Some(*earlier) != room && inbox.is_unfinished(*earlier);
+        Ok(inbox.read(Vec::from_iter(earlier.filter(is_behind))).await?)
     }
 
     fn synced(&mut self, now: Millis) -> Vec<Notice> {

@@ -10,6 +10,7 @@ use crate::{
 
 on_both_databases!(
     turns_and_offers_reach_the_inbox_on_another_node,
+    a_skipped_game_tells_only_of_its_chat_and_its_end,
     unread_chat_is_counted_for_every_device,
     the_inbox_follows_a_rename_a_merge_and_a_block,
     a_seek_ends_when_its_maker_plays_another_game,
@@ -98,6 +99,35 @@ async fn turns_and_offers_reach_the_inbox_on_another_node(database: Database) {
     released.until(|frame| frame["room"] == rematch).await;
     assert_eq!(released.frames[1]["summary"]["status"], "playing");
     assert!(released.frames.iter().all(|frame| !text(&frame["type"]).starts_with("inbox")));
+}
+
+async fn a_skipped_game_tells_only_of_its_chat_and_its_end(database: Database) {
+    let nodes = Nodes::start(&database, &[]).await;
+    let [here, there] = nodes.both();
+    let mut table = here.table(json!({"game": "kalah"})).await;
+    let ([ana, bo], id) = (table.guests.clone(), table.id.clone());
+    let skip = |room: Value| json!({"type": "skip_moves", "room": room});
+    here.event_socket().await.assert_refuses(skip(json!(id)), "bad_request", "listen with inbox").await;
+    let mut other_tab = Inbox::open(there, &ana).await;
+    let mut inbox = Inbox::open(there, &ana).await;
+    let skip_game = async |inbox: &mut Inbox| {
+        inbox.socket.send(skip(json!(id))).await;
+        inbox.socket.send(json!({"type": "ping"})).await;
+        while inbox.read().await != "pong" {}
+    };
+
+    skip_game(&mut inbox).await;
+    table.play(0, "1").await;
+    other_tab.until(&id, "turn", json!(1)).await;
+    here.post(&format!("/rooms/{id}/chat"), json!({"phrase": "hello"})).by(&bo).await.ok();
+    assert_eq!(inbox.until(&id, "unread", json!(1)).await["turn"], 0);
+    inbox.socket.send(skip(Value::Null)).await;
+    assert_eq!(inbox.until(&id, "turn", json!(1)).await["to_move"], json!([1]));
+
+    skip_game(&mut inbox).await;
+    table.rejoin(here).await;
+    table.act(1, json!({"type": "resign"})).await;
+    inbox.until(&id, "status", json!("finished")).await;
 }
 
 async fn unread_chat_is_counted_for_every_device(database: Database) {

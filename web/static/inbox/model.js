@@ -1,7 +1,7 @@
 // The player's rooms and challenges, kept up to date by their event stream. It runs on every page.
 import { api, forgetIfUnknown } from '../lib/api.js';
 import { lastSeen } from '../lib/last-seen.js';
-import { sitePath } from '../lib/paths.js';
+import { openRoomId, sitePath } from '../lib/paths.js';
 import { updatePlayer } from '../lib/session.js';
 import { Socket } from '../lib/socket.js';
 import { session } from '../lib/storage.js';
@@ -111,12 +111,26 @@ export async function propose(path, body) {
 /** @param {string} id */
 const lookUp = (id) => api('GET', `/challenges/${id}`).then(updateChallenge, () => challenges.delete(id) && changed());
 
+/** The live game that the player is looking at. Its own page tells of its moves. */
+function gameInView() {
+  const room = rooms.get(openRoomId() ?? '');
+  return room?.status === 'playing' && isLive(room) && !document.hidden ? room.id : null;
+}
+
 /** @type {(token: string, stop: AbortController) => void} */
 function listen(token, stop) {
   /** Until a connection's first `synced`: the rooms and challenges that it has told of. @type {Set<string> | null} */
   let told = null;
+  /** @type {string | null} */
+  let skipped = null;
+  const skipGameInView = () => {
+    const room = gameInView();
+    if (!told && room !== skipped && socket.send({ type: 'skip_moves', room })) skipped = room;
+  };
+  changes.addEventListener('change', skipGameInView, { signal: stop.signal });
   const onOpen = () => {
     told = new Set();
+    skipped = null;
     socket.send({ type: 'listen', token, inbox: true });
   };
   /** @param {Wire.Notice} frame */

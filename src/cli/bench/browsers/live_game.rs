@@ -49,6 +49,7 @@ pub(super) async fn load_chats([first, second]: &[Tab; 2]) -> Result<(), Counted
 /// Plays a part of the game at full speed. A room that began with given moves would pass them on to its rematch.
 pub(super) async fn play_head_start(mix: &Mix, tabs: &mut [Tab; 2]) -> Result<(), Counted> {
     let moves = moves_so_far().len();
+    skip_moves(tabs, true).await?;
     for _ in 0..moves {
         if latest(tabs).is_over() {
             break;
@@ -61,6 +62,7 @@ pub(super) async fn play_head_start(mix: &Mix, tabs: &mut [Tab; 2]) -> Result<()
 
 /// `slot` advances by the interval however late a move is, so a stall is measured in full.
 pub(super) async fn play_to_end(mix: &Mix, kind: Kind, tabs: &mut [Tab; 2], slot: &mut Instant) -> Result<(), Counted> {
+    skip_moves(tabs, true).await?;
     while !latest(tabs).is_over() {
         mix.timed(kind, *slot, play_move(tabs, *slot)).await?;
         if kind == Kind::Move {
@@ -72,7 +74,12 @@ pub(super) async fn play_to_end(mix: &Mix, kind: Kind, tabs: &mut [Tab; 2], slot
         }
         *slot += mix.run.interval;
     }
-    Ok(())
+    skip_moves(tabs, false).await
+}
+
+async fn skip_moves([first, second]: &mut [Tab; 2], is_playing: bool) -> Result<(), Counted> {
+    first.skip_moves(is_playing).await?;
+    second.skip_moves(is_playing).await
 }
 
 /// Moves when it is due, and returns once the opponent has seen the move.

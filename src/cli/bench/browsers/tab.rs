@@ -74,6 +74,7 @@ pub(super) struct Tab {
     socket: Socket,
     /// The socket's parts that close with the page. A room's is the first.
     page_parts: Vec<u32>,
+    inbox_part: Option<u32>,
     /// The room that was entered last.
     pub room: Uuid,
     pub seat: Option<Seat>,
@@ -133,6 +134,7 @@ impl Tab {
             browser: Arc::clone(browser),
             socket: browser.mix.timed(Kind::Socket, Instant::now(), connecting).await?,
             page_parts: Vec::new(),
+            inbox_part: None,
             room: Uuid::nil(),
             seat: None,
             state: RoomState::default(),
@@ -158,7 +160,15 @@ impl Tab {
 
     async fn open_inbox(&mut self) -> Result<(), Counted> {
         let listen = json!({"type": "listen", "token": self.browser.token(), "inbox": true});
-        self.open_part(Kind::Inbox, "/events/ws", listen, FrameType::Synced).await.map(drop)
+        self.inbox_part = Some(self.open_part(Kind::Inbox, "/events/ws", listen, FrameType::Synced).await?);
+        Ok(())
+    }
+
+    /// What a page tells its inbox when a live game begins on it, or is over.
+    pub(super) async fn skip_moves(&mut self, is_playing: bool) -> Result<(), Counted> {
+        let Some(part) = self.inbox_part else { return Ok(()) };
+        let skip = json!({"type": "skip_moves", "room": is_playing.then_some(self.room)});
+        self.socket.send(part, skip).await.map_err(|error| self.browser.mix.tally.fault(Kind::Socket, &error))
     }
 
     /// `hello` is `join` or `watch`.
