@@ -48,6 +48,9 @@ def shortfalls(summary: Summary) -> list[str]:
         found.append("not every move was played")
     for kind, requests in summary["requests"].items():
         faults = [f"{requests[fault]} {fault}" for fault in ("refused", "failed", "unanswered") if requests[fault]]
+        # Reviews get only the CPU that is left over, and a busy server refuses them.
+        if kind == "review" and not requests["failed"]:
+            continue
         if faults:
             found.append(f"{kind}: {', '.join(faults)} ({requests['first_fault'] or 'no answer in time'})")
         elif not requests["answered"]:
@@ -62,6 +65,8 @@ def carries(args: argparse.Namespace, database: str, games: int) -> bool:
             print(f"  {kind:20}", latency({"latency_ms": {kind: requests["latency_ms"]}}, kind))
     print("{played_per_s:.0f} of {offered_per_s:.0f} moves a second, {counts}".format(**summary))
     print("Cores: {server_cores:.2f} for the server, {generator_cores:.2f} for the generator".format(**summary))
+    reviews = summary["requests"]["review"]
+    print("Reviews: {answered} made, {refused} refused, {unanswered} unanswered".format(**reviews))
     missed = shortfalls(summary)
     print(f"{games} games", *(["miss the target:", "; ".join(missed)] if missed else ["meet the target"]), flush=True)
     return not missed

@@ -52,18 +52,26 @@ impl Friends {
     async fn play_games(&mut self) -> Result<Infallible, Counted> {
         let mix = &self.mix;
         let metrics = &mix.run.metrics;
-        let arrived = Box::pin(arrive(mix)).await;
-        if !std::mem::replace(&mut self.has_arrived, true) {
-            self.slot = next_slot(self.slot, mix.run.interval);
+        let mut arrived = Box::pin(arrive(mix)).await;
+        let mut playing = arrived.is_ok().then(|| metrics.playing());
+        if !self.has_arrived {
             metrics.arrive();
+            let everyone = mix.all_have_arrived.cancelled();
+            match &mut arrived {
+                // A socket that breaks meanwhile is counted at the first move.
+                Ok([first, second]) => drop(first.listen_during(second.listen_during(everyone)).await),
+                Err(Counted) => everyone.await,
+            }
+            self.slot = next_slot(self.slot, mix.run.interval);
+            self.has_arrived = true;
         }
         let mut tabs = arrived?;
         loop {
-            let playing = metrics.playing();
             play_to_end(mix, Kind::Move, &mut tabs, &mut self.slot).await?;
             drop(playing);
             metrics.count(Count::FinishedGames);
             Box::pin(next_game(mix, &mut tabs, self.slot - mix.run.interval / 2)).await?;
+            playing = Some(metrics.playing());
         }
     }
 }

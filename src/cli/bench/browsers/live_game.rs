@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     cli::bench::{request_kind::Kind, summary::Timing},
-    rules::{Game, GameKind, Seat, SeatMove, Setup},
+    rules::{Game, GameKind, Move, Seat, SeatMove, Setup},
 };
 
 /// The body of `POST /rooms`. The caller moves first.
@@ -48,14 +48,10 @@ pub(super) async fn load_chats([first, second]: &[Tab; 2]) -> Result<(), Counted
 
 /// Plays a part of the game at full speed. A room that began with given moves would pass them on to its rematch.
 pub(super) async fn play_head_start(mix: &Mix, tabs: &mut [Tab; 2]) -> Result<(), Counted> {
-    let moves = moves_so_far().len();
     skip_moves(tabs, true).await?;
-    for _ in 0..moves {
-        if latest(tabs).is_over() {
-            break;
-        }
+    for SeatMove { mv, .. } in moves_so_far() {
         let now = Instant::now();
-        mix.timed(Kind::Move, now, play_move(tabs, now)).await?;
+        mix.timed(Kind::Move, now, play_move(tabs, now, Some(mv))).await?;
     }
     Ok(())
 }
@@ -64,7 +60,7 @@ pub(super) async fn play_head_start(mix: &Mix, tabs: &mut [Tab; 2]) -> Result<()
 pub(super) async fn play_to_end(mix: &Mix, kind: Kind, tabs: &mut [Tab; 2], slot: &mut Instant) -> Result<(), Counted> {
     skip_moves(tabs, true).await?;
     while !latest(tabs).is_over() {
-        mix.timed(kind, *slot, play_move(tabs, *slot)).await?;
+        mix.timed(kind, *slot, play_move(tabs, *slot, None)).await?;
         if kind == Kind::Move {
             mix.run.metrics.time(Timing::Move, slot.elapsed());
         }
@@ -82,13 +78,14 @@ async fn skip_moves([first, second]: &mut [Tab; 2], is_playing: bool) -> Result<
     second.skip_moves(is_playing).await
 }
 
-/// Moves when it is due, and returns once the opponent has seen the move.
-async fn play_move(tabs: &mut [Tab; 2], due: Instant) -> anyhow::Result<()> {
+/// Plays `chosen`, or else any move, when it is due. Returns once the opponent has seen the move.
+async fn play_move(tabs: &mut [Tab; 2], due: Instant, chosen: Option<Move>) -> anyhow::Result<()> {
     let [first, second] = &mut *tabs;
     first.listen_during(second.listen_during(sleep_until(due))).await??;
 
     let state = latest(tabs);
-    let (turn, seat, command) = (state.turn, state.to_move.first().copied(), state.random_move()?);
+    let (turn, seat) = (state.turn, state.to_move.first().copied());
+    let command = chosen.map_or_else(|| state.random_move(), |mv| Ok(state.move_frame(mv)))?;
     let [first, second] = tabs;
     let (mover, opponent) = if first.seat == seat { (first, second) } else { (second, first) };
     mover.send(command).await?;

@@ -2,8 +2,9 @@
 
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
+use futures_util::FutureExt;
 use tokio::time::{Instant, sleep, timeout_at};
-use tokio_util::task::TaskTracker;
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use super::{
     link::Network,
@@ -29,6 +30,8 @@ pub(in crate::cli::bench) struct Mix {
     pub(super) clock: Clock,
     pub(super) shares: Shares,
     pub(super) tally: Tally,
+    /// Friends wait for this, so that the rush of arrivals leaves no late games behind.
+    pub(super) all_have_arrived: CancellationToken,
     tasks: TaskTracker,
 }
 
@@ -60,6 +63,7 @@ impl Mix {
             clock,
             shares: Shares::default(),
             tally: Tally::default(),
+            all_have_arrived: CancellationToken::new(),
             tasks: TaskTracker::new(),
         }
     }
@@ -68,10 +72,8 @@ impl Mix {
     pub(super) fn spawn<T: Send + 'static>(&self, task: impl Future<Output = T> + Send + 'static) {
         // A child, so that thousands of tasks don't share one token's lock.
         let stop = self.run.stop.child_token();
-        let task = Box::pin(task);
-        self.tasks.spawn(async move {
-            stop.run_until_cancelled(task).await;
-        });
+        let task = task.map(drop).boxed();
+        self.tasks.spawn(stop.run_until_cancelled_owned(task));
     }
 
     /// Counts a request, and times it from when it was `due`, however late it began.
@@ -107,6 +109,7 @@ impl Mix {
     pub(in crate::cli::bench) fn begin_measuring(&self) {
         self.tally.restart();
         self.shares.restart();
+        self.all_have_arrived.cancel();
     }
 
     pub(in crate::cli::bench) fn progress(&self) -> String {

@@ -48,7 +48,11 @@ impl RoomState {
     pub(super) fn random_move(&self) -> anyhow::Result<Value> {
         let legal = self.to_move.first().map_or(&[][..], |seat| &self.legal[*seat][..]);
         let chosen = legal.choose(&mut rand::rng()).context("the game ended before its move was due")?;
-        Ok(json!({"type": "move", "turn": self.turn, "move": chosen, "id": self.turn}))
+        Ok(self.move_frame(*chosen))
+    }
+
+    pub(super) fn move_frame(&self, mv: Move) -> Value {
+        json!({"type": "move", "turn": self.turn, "move": mv, "id": self.turn})
     }
 }
 

@@ -26,8 +26,8 @@ pub(super) async fn play(mix: Arc<Mix>, entrants: u32) {
 }
 
 async fn play_tournaments(mix: &Arc<Mix>, entrants: u32) -> Result<Infallible, Counted> {
-    let mut players = arrive(mix, entrants).await?;
-    let mut onlookers = arrive(mix, entrants * ONLOOKERS_PER_ENTRANT).await?;
+    let mut players = arrive(mix, entrants * (1 + ONLOOKERS_PER_ENTRANT)).await?;
+    let mut onlookers = players.split_off(entrants as usize);
     let organiser = Arc::clone(&onlookers[0].browser);
     let rounds = MOST_ROUNDS.min(entrants - 1);
     let break_s = (mix.run.interval * BREAK_BETWEEN_ROUNDS).as_secs();
