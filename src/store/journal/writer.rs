@@ -22,6 +22,8 @@ const MAX_BATCH: usize = 2048;
 /// A commit costs as much as dozens of events, so after a batch of this size the writer waits for the next to grow.
 /// A quiet server never waits.
 const BUSY_BATCH: usize = 8;
+/// Past this many events between two heartbeats, which is 500 a second, it waits after any batch of two or more.
+const BUSY_EVENTS: usize = 200;
 const COMMIT_DELAY_STEP: Duration = Duration::from_millis(2);
 /// Past this many events between two heartbeats, which is 6,000 a second, the writer waits for several steps.
 const VERY_BUSY_EVENTS: usize = 2400;
@@ -52,11 +54,10 @@ impl Writer {
         let mut messages = Vec::new();
         let mut next_heartbeat = Instant::now() + HEARTBEAT_INTERVAL;
         let mut events_since_heartbeat = 0;
-        let mut is_very_busy = false;
+        let mut recent_events = 0;
         loop {
             if Instant::now() >= next_heartbeat {
-                is_very_busy = events_since_heartbeat > VERY_BUSY_EVENTS;
-                events_since_heartbeat = 0;
+                recent_events = std::mem::take(&mut events_since_heartbeat);
                 next_heartbeat = Instant::now() + HEARTBEAT_INTERVAL;
                 self.retry(|_| self.heartbeat()).await;
             }
@@ -77,7 +78,8 @@ impl Writer {
                 return;
             }
             events_since_heartbeat += count;
-            if count >= BUSY_BATCH {
+            if count >= BUSY_BATCH || (count > 1 && recent_events > BUSY_EVENTS) {
+                let is_very_busy = count >= BUSY_BATCH && recent_events > VERY_BUSY_EVENTS;
                 wait_for_larger_batch(&queue, if is_very_busy { MAX_COMMIT_DELAY } else { COMMIT_DELAY_STEP }).await;
             }
         }

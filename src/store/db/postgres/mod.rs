@@ -35,8 +35,8 @@ pub(super) async fn open(url: &str, role: Role) -> anyhow::Result<Store> {
 
     let general = pool(&options, GENERAL_CONNECTIONS, Purpose::Requests);
     let reserved = Reserved {
-        play: pool(&options, PLAY_CONNECTIONS, Purpose::Requests),
-        journal: pool(&options, JOURNAL_CONNECTIONS, Purpose::Journal),
+        play: pool(&options, PLAY_CONNECTIONS, Purpose::Games),
+        journal: pool(&options, JOURNAL_CONNECTIONS, Purpose::Games),
     };
     Ok(Store::new(Pools::Postgres { pool: general, reserved }, None))
 }

@@ -7,7 +7,8 @@ use sqlx::{AssertSqlSafe, Executor, PgConnection, Row};
 pub(super) enum Purpose {
     Migration,
     Requests,
-    Journal,
+    /// The journal, and the reads that a game waits for.
+    Games,
     Backup,
 }
 
@@ -27,6 +28,8 @@ const BACKUP_TIMEOUTS: &str =
     "SET lock_timeout = '1h'; SET idle_in_transaction_session_timeout = '10min'; SET statement_timeout = 0";
 /// A plan that was cached while a table was small must not scan it once it is large.
 const NO_SCANS: &str = "SET enable_seqscan = off";
+/// These statements go by their keys, and planning one takes longer than running it.
+const PLAN_ONCE: &str = "SET plan_cache_mode = force_generic_plan";
 /// No statement runs long enough to repay compiling. Yet a subquery for each row of a page, or a scan that [`NO_SCANS`]
 /// can't avoid, has an estimated cost that would set it off.
 const NO_JIT: &str = "SET jit = off";
@@ -37,7 +40,7 @@ pub(super) async fn configure(connection: &mut PgConnection, purpose: Purpose) -
     let for_purpose: &[&str] = match purpose {
         Purpose::Migration => &[NO_TIMEOUTS],
         Purpose::Requests => &[TIMEOUTS, NO_JIT],
-        Purpose::Journal => &[TIMEOUTS, NO_JIT, NO_SCANS],
+        Purpose::Games => &[TIMEOUTS, NO_JIT, NO_SCANS, PLAN_ONCE],
         Purpose::Backup => &[BACKUP_TIMEOUTS, NO_JIT],
     };
     let statements = [&[IS_STANDBY, ISOLATION, DURABILITY], for_purpose].concat().join("; ");
