@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use futures_util::FutureExt;
+use futures_util::{FutureExt, future::BoxFuture};
 use tokio::task::{Id, JoinSet};
 
 /// Dropping it aborts them all.
@@ -26,13 +26,17 @@ impl BackgroundTasks {
     pub(crate) fn spawn(&mut self, name: &'static str, task: impl Future<Output = ()> + Send + 'static) {
         #[cfg(all(debug_assertions, unix))]
         let task = with_test_panic(name, task);
-        let handle = self.tasks.spawn(task.map(|()| None));
-        self.names.insert(handle.id(), name);
+        self.spawn_boxed(name, task.map(|()| None).boxed());
     }
 
     /// `check` returns only to say why the server must stop.
     pub(crate) fn spawn_check(&mut self, name: &'static str, check: impl Future<Output = String> + Send + 'static) {
-        let handle = self.tasks.spawn(check.map(Some));
+        self.spawn_boxed(name, check.map(Some).boxed());
+    }
+
+    /// The runtime's code for a task is compiled again for each type of future.
+    fn spawn_boxed(&mut self, name: &'static str, task: BoxFuture<'static, Option<String>>) {
+        let handle = self.tasks.spawn(task);
         self.names.insert(handle.id(), name);
     }
 

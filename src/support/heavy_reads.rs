@@ -8,8 +8,9 @@ use std::{
     time::{Duration, Instant},
 };
 
+use futures_util::{FutureExt, future::BoxFuture};
 use tokio::{
-    sync::{OwnedSemaphorePermit, Semaphore},
+    sync::{OwnedSemaphorePermit, Semaphore, oneshot},
     time::timeout,
 };
 use uuid::Uuid;
@@ -53,6 +54,10 @@ pub(crate) struct HeavyReads {
 
 type Turn = (KeyGuard<Reader>, KeyGuard<Address>, OwnedSemaphorePermit);
 
+fn read_failed() -> Problem {
+    Code::Unavailable.because("the read failed")
+}
+
 impl HeavyReads {
     pub(crate) fn start() -> std::io::Result<Arc<HeavyReads>> {
         Ok(Arc::new(HeavyReads {
@@ -65,26 +70,35 @@ impl HeavyReads {
 
     /// Runs `read` in the reader's next turn. It has a task of its own, so a caller who is no longer polled, such as
     /// the answer to a slow client, holds no turn. A caller who leaves gives up their place.
-    pub(crate) async fn in_turn<T: Send + 'static>(
+    pub(crate) fn in_turn<T: Send + 'static>(
         self: &Arc<Self>,
         reader: Reader,
         read: impl Future<Output = Result<T, Problem>> + Send + 'static,
-    ) -> Result<T, Problem> {
-        let (mut reply, answer) = tokio::sync::oneshot::channel();
-        let reads = self.clone();
+    ) -> impl Future<Output = Result<T, Problem>> {
+        let (reply, answer) = oneshot::channel();
+        let turn = self.clone().run_in_turn(reader, read.map(|outcome| drop(reply.send(outcome))).boxed());
+        async {
+            turn.await?;
+            answer.await.map_err(|_| read_failed())?
+        }
+    }
+
+    /// Not generic, so that it is compiled once.
+    async fn run_in_turn(self: Arc<Self>, reader: Reader, read: BoxFuture<'static, ()>) -> Result<(), Problem> {
+        let (mut reply, answer) = oneshot::channel();
         tokio::spawn(async move {
             let turn = tokio::select! {
-                turn = timeout(LONGEST_WAIT, reads.wait_for_turn(reader)) => turn,
+                turn = timeout(LONGEST_WAIT, self.wait_for_turn(reader)) => turn,
                 () = reply.closed() => return,
             };
             // A read that has begun goes on, since its statement would keep its connection anyway.
             let outcome = match turn {
-                Ok(_turn) => read.await,
+                Ok(_turn) => read.map(Ok).await,
                 Err(_) => Err(Problem::rate_limited("too many heavy reads are waiting", Duration::from_secs(10))),
             };
             reply.send(outcome).ok();
         });
-        answer.await.map_err(|_| Code::Unavailable.because("the read failed"))?
+        answer.await.map_err(|_| read_failed())?
     }
 
     /// A turn that reads nothing.
@@ -115,7 +129,7 @@ impl HeavyReads {
 
 #[cfg(test)]
 mod tests {
-    use futures_util::{FutureExt, future::join_all};
+    use futures_util::future::join_all;
     use parking_lot::Mutex;
 
     use super::*;

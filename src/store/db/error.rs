@@ -3,7 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use anyhow::anyhow;
-use futures_util::FutureExt;
+use futures_util::{FutureExt, future::BoxFuture};
 use sqlx::{migrate::MigrateError, sqlite::SqliteError};
 use uuid::Uuid;
 
@@ -29,6 +29,9 @@ pub(crate) enum StoreError {
     #[error("the database holds what this version can't read: {0}")]
     Unknown(String),
 }
+
+/// A statement under way. Unboxed, sqlx's futures would be a part of every caller's, which costs memory and build time.
+pub(crate) type Pending<'a, T> = BoxFuture<'a, Result<T, StoreError>>;
 
 impl StoreError {
     pub(in crate::store) fn is_unique_violation(&self) -> bool {

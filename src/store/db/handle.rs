@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use futures_util::FutureExt;
 use sqlx::PgPool;
 
 use super::{
-    batched_reads::BatchedReads, batched_writes::BatchedWrites, clock::Clock, error::StoreError, files::SqliteFiles,
+    batched_reads::BatchedReads, batched_writes::BatchedWrites, clock::Clock, error::Pending, files::SqliteFiles,
     pools::Pools, row::Row, sql::Sql, subscribed::Subscribed, tx::Tx,
 };
 use crate::support::{
@@ -114,23 +115,23 @@ impl Store {
         &self.0.subscribed
     }
 
-    pub(crate) fn begin(&self) -> impl Future<Output = Result<Tx, StoreError>> {
-        self.0.pools.begin()
+    pub(crate) fn begin(&self) -> Pending<'_, Tx> {
+        self.0.pools.begin().boxed()
     }
 
     /// A transaction that only reads, and sees one moment of the database throughout. It holds up no writer.
-    pub(in crate::store) fn begin_read(&self) -> impl Future<Output = Result<Tx, StoreError>> {
-        self.0.pools.begin_read()
+    pub(in crate::store) fn begin_read(&self) -> Pending<'_, Tx> {
+        self.0.pools.begin_read().boxed()
     }
 
     /// Runs a statement that only reads.
-    pub(in crate::store) fn fetch(&self, sql: Sql) -> impl Future<Output = Result<Vec<Row>, StoreError>> {
-        self.0.pools.fetch(sql)
+    pub(in crate::store) fn fetch(&self, sql: Sql) -> Pending<'_, Vec<Row>> {
+        self.0.pools.fetch(sql).boxed()
     }
 
     /// Runs a statement that writes, as a transaction of its own. Returns the number of rows changed.
-    pub(in crate::store) fn execute(&self, sql: Sql) -> impl Future<Output = Result<u64, StoreError>> {
-        self.0.pools.execute(sql)
+    pub(in crate::store) fn execute(&self, sql: Sql) -> Pending<'_, u64> {
+        self.0.pools.execute(sql).boxed()
     }
 
     /// On SQLite this checkpoints the write-ahead log, so that the file alone is the whole database.

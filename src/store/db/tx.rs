@@ -1,9 +1,10 @@
 //! A transaction on either database.
 
+use futures_util::FutureExt;
 use sqlx::{Postgres, Sqlite, Transaction};
 
 use super::{
-    error::{StoreError, with_timeout},
+    error::{Pending, with_timeout},
     row::Row,
     sql::Sql,
 };
@@ -16,31 +17,35 @@ pub(crate) enum Tx {
 }
 
 impl Tx {
-    pub(crate) async fn commit(self) -> Result<(), StoreError> {
+    pub(crate) fn commit(self) -> Pending<'static, ()> {
         match self {
-            Tx::Sqlite(tx) => with_timeout(tx.commit()).await,
-            Tx::Postgres(tx) => with_timeout(tx.commit()).await,
+            Tx::Sqlite(tx) => with_timeout(tx.commit()).boxed(),
+            Tx::Postgres(tx) => with_timeout(tx.commit()).boxed(),
         }
     }
 
-    pub(in crate::store) async fn fetch(&mut self, sql: Sql) -> Result<Vec<Row>, StoreError> {
-        Ok(match self {
-            Tx::Sqlite(tx) => {
-                let rows = with_timeout(sql.for_sqlite().fetch_all(&mut **tx)).await?;
-                rows.into_iter().map(Row::Sqlite).collect()
-            }
-            Tx::Postgres(tx) => {
-                let rows = with_timeout(sql.for_postgres().fetch_all(&mut **tx)).await?;
-                rows.into_iter().map(Row::Postgres).collect()
-            }
+    pub(in crate::store) fn fetch(&mut self, sql: Sql) -> Pending<'_, Vec<Row>> {
+        Box::pin(async move {
+            Ok(match self {
+                Tx::Sqlite(tx) => {
+                    let rows = with_timeout(sql.for_sqlite().fetch_all(&mut **tx)).await?;
+                    rows.into_iter().map(Row::Sqlite).collect()
+                }
+                Tx::Postgres(tx) => {
+                    let rows = with_timeout(sql.for_postgres().fetch_all(&mut **tx)).await?;
+                    rows.into_iter().map(Row::Postgres).collect()
+                }
+            })
         })
     }
 
     /// Returns the number of rows changed.
-    pub(in crate::store) async fn execute(&mut self, sql: Sql) -> Result<u64, StoreError> {
-        Ok(match self {
-            Tx::Sqlite(tx) => with_timeout(sql.for_sqlite().execute(&mut **tx)).await?.rows_affected(),
-            Tx::Postgres(tx) => with_timeout(sql.for_postgres().execute(&mut **tx)).await?.rows_affected(),
+    pub(in crate::store) fn execute(&mut self, sql: Sql) -> Pending<'_, u64> {
+        Box::pin(async move {
+            Ok(match self {
+                Tx::Sqlite(tx) => with_timeout(sql.for_sqlite().execute(&mut **tx)).await?.rows_affected(),
+                Tx::Postgres(tx) => with_timeout(sql.for_postgres().execute(&mut **tx)).await?.rows_affected(),
+            })
         })
     }
 }
