@@ -20,6 +20,13 @@ impl Seat {
     /// Both seats, in order.
     pub const BOTH: [Seat; 2] = [Seat::First, Seat::Second];
 
+    /// A value for each seat. Without link-time optimisation, an array's `map` and `from_fn` are not inlined, so a
+    /// search's inner loops use neither.
+    #[inline(always)]
+    pub(crate) fn each<T>(mut value: impl FnMut(Seat) -> T) -> [T; 2] {
+        [value(Seat::First), value(Seat::Second)]
+    }
+
     /// The seat across the board.
     #[must_use]
     pub const fn other(self) -> Seat {

@@ -340,7 +340,7 @@ impl Standing {
             ply: ply as u32,
             position: game.position(),
             to_move: game.to_move().collect(),
-            legal: Seat::BOTH.map(|seat| game.legal(seat).collect()),
+            legal: Seat::each(|seat| game.legal(seat).collect()),
             result: game.outcome(),
             steps,
             racing: game.is_racing(),

@@ -90,7 +90,7 @@ fn preview(previewed: &Previewed, asked_ply: Option<usize>) -> Preview {
 /// A preview's title and description.
 fn describe(Previewed { played, names, has_started, .. }: &Previewed) -> (String, String) {
     let game = played.game.title();
-    let names = Seat::BOTH.map(|seat| names[seat].as_deref());
+    let names = Seat::each(|seat| names[seat].as_deref());
     let clock = match played.clock {
         None => "No clock".to_owned(),
         Some(Clock::Live { initial_s, increment_s }) => {

@@ -73,7 +73,7 @@ impl PlayerPair {
             Some(players) => players,
             None => {
                 let tokens = self.guests(&servers[0].with_patience(Duration::ZERO)).await?;
-                players.insert(Seat::BOTH.map(|seat| servers[seat].with_token(&tokens[seat])))
+                players.insert(Seat::each(|seat| servers[seat].with_token(&tokens[seat])))
             }
         };
         let began = Instant::now();

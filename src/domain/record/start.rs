@@ -11,7 +11,7 @@ pub(super) fn write(position: &Position) -> String {
                 let pits: String = board.pits[seat].iter().map(|seeds| format!("{seeds} ")).collect();
                 format!("{pits}({})", board.stores[seat])
             };
-            Seat::BOTH.map(row).join(" / ")
+            Seat::each(row).join(" / ")
         }
         Position::Watermelon(board) => format!("{} {}/{}", board.board, board.to_place[0], board.to_place[1]),
         Position::Other(board) => board.to_string(),

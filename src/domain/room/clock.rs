@@ -84,7 +84,7 @@ impl Clocks {
     }
 
     pub(super) fn stop(&mut self, now: Millis) {
-        self.left = Seat::BOTH.map(|seat| self.left(seat, now));
+        self.left = Seat::each(|seat| self.left(seat, now));
         self.runs_from = [None; 2];
     }
 
@@ -120,7 +120,7 @@ impl Clocks {
         self.credit(time_off(Millis::MIN));
         self.held_until = self.held_until.map(|until| until + time_off(until));
         let allowance = self.runs_from.map(|from| from.map(|from| (from - now).max(0)));
-        Hold { left: Seat::BOTH.map(|seat| self.left(seat, now)), allowance, until }
+        Hold { left: Seat::each(|seat| self.left(seat, now)), allowance, until }
     }
 
     pub(super) fn hold(&mut self, Hold { left, allowance, until }: Hold, now: Millis) {

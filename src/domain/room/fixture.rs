@@ -15,7 +15,7 @@ impl Room {
 
     /// Who has each seat, or else whom it is reserved for.
     pub(crate) fn expected_players(&self) -> [Option<Uuid>; 2] {
-        Seat::BOTH.map(|seat| self.players[seat].or(self.reserved[seat]))
+        Seat::each(|seat| self.players[seat].or(self.reserved[seat]))
     }
 
     pub(crate) fn expected_seat_of(&self, player: Uuid) -> Option<Seat> {

@@ -27,7 +27,7 @@ impl Room {
         // A seat's return would have made an event, so nobody has been back since any of them.
         let with_waits = || unsettled.iter().map(|outage| outage.start..outage.end + RETURN_WAIT);
         let time_off = |since: Millis| covered(with_waits(), since.max(self.changed_at)..now);
-        let until = Seat::BOTH.map(|seat| if is_back(seat) { now } else { last.end + RETURN_WAIT });
+        let until = Seat::each(|seat| if is_back(seat) { now } else { last.end + RETURN_WAIT });
         let may_start_while_away = |seat: Seat| self.has_moved[seat] && until[seat] > now;
         let matters = clocks.is_running() || Seat::BOTH.into_iter().any(may_start_while_away);
         matters.then(|| Event::Hold(clocks.after_outages(now, until, time_off)))

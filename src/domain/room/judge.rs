@@ -222,7 +222,7 @@ impl Room {
     pub(super) fn series(&self) -> [f32; 2] {
         let before = self.settings.series.unwrap_or_default();
         let gained = |seat: Seat| self.result.and_then(|result| result.half_points(seat)).unwrap_or(0);
-        Seat::BOTH.map(|seat| before[seat] + f32::from(gained(seat)) / 2.0)
+        Seat::each(|seat| before[seat] + f32::from(gained(seat)) / 2.0)
     }
 }
 

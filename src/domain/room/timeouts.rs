@@ -29,7 +29,7 @@ const FORFEIT_CHECKS: Millis = 10;
 
 /// The result, if a clock ran out before `now`. Two flags that fall together abort the game.
 fn flag_fall(clocks: &Clocks, now: Millis) -> Option<Outcome> {
-    let deadlines = Seat::BOTH.map(|seat| clocks.deadline(seat).unwrap_or(Millis::MAX));
+    let deadlines = Seat::each(|seat| clocks.deadline(seat).unwrap_or(Millis::MAX));
     let outcome = match deadlines[0].cmp(&deadlines[1]) {
         Ordering::Less => Outcome::win(Seat::Second, Reason::Timeout),
         Ordering::Greater => Outcome::win(Seat::First, Reason::Timeout),
@@ -69,7 +69,7 @@ impl Room {
                 .unwrap_or_else(|| self.idle_deadline(moment)),
             Status::Finished | Status::Other => return None,
         };
-        Some((at, self.left_by_all(Seat::BOTH.map(|seat| self.waits_for(seat)))))
+        Some((at, self.left_by_all(Seat::each(|seat| self.waits_for(seat)))))
     }
 
     fn left_by_all(&self, seats: [bool; 2]) -> Outcome {
@@ -112,7 +112,7 @@ impl Room {
     /// seat may claim the game.
     pub(crate) fn forfeit(&self, moment: Moment, claim_in: [Option<Millis>; 2]) -> Option<Event> {
         let is_overdue = self.forfeit_from(moment)? <= moment.now;
-        let have_left = Seat::BOTH.map(|seat| self.waits_for(seat) && claim_in[seat.other()] == Some(0));
+        let have_left = Seat::each(|seat| self.waits_for(seat) && claim_in[seat.other()] == Some(0));
         (is_overdue && have_left.contains(&true)).then(|| Event::End(self.left_by_all(have_left)))
     }
 
@@ -178,7 +178,7 @@ impl Room {
         let flags = running.iter().flat_map(|clocks| {
             // Not the deadline itself: the next turn's allowance may be shorter than what is left of this one's.
             let soonest = |seat: Seat| moment.now + clocks.least_left(seat, moment.now).max(SHORTEST_SLEEP);
-            Seat::BOTH.map(|seat| soonest(seat).min(clocks.deadline(seat).unwrap_or(Millis::MAX)) + FLAG_GRACE + 1)
+            Seat::each(|seat| soonest(seat).min(clocks.deadline(seat).unwrap_or(Millis::MAX)) + FLAG_GRACE + 1)
         });
         let bot = self.waits_for_a_bot().then_some(moment.now + BOT_RETRY_AFTER);
         [Some(flags.min().unwrap_or(expiry)), bot, self.next_forfeit_check(moment)].into_iter().flatten().min()

@@ -70,7 +70,7 @@ impl Board {
     }
 
     pub(super) fn position(&self) -> MancalaPosition {
-        let pits = Seat::BOTH.map(|seat| self.row(seat).to_vec());
+        let pits = Seat::each(|seat| self.row(seat).to_vec());
         MancalaPosition { pits, stores: self.stores(), in_hand: None, round: None, burnt: None }
     }
 
@@ -107,7 +107,7 @@ impl Board {
 
     #[inline]
     pub(crate) fn stores(&self) -> [u16; 2] {
-        Seat::BOTH.map(|seat| self.holes[self.store_hole(seat)])
+        Seat::each(|seat| self.holes[self.store_hole(seat)])
     }
 
     #[inline]

@@ -62,7 +62,7 @@ impl GameProgress {
             seat,
             status: room.status(),
             is_match: room.is_match(),
-            waits_for: Seat::BOTH.map(|seat| room.waits_for(seat)),
+            waits_for: Seat::each(|seat| room.waits_for(seat)),
             deadline: rooms.at_this_moment(|moment| room.move_deadline(seat, moment)),
             is_offered: OFFER_KINDS.map(|kind| room.offerer(kind) == Some(seat.other())),
             result: room.result,

@@ -243,7 +243,7 @@ impl<'a> LockedRoom<'a> {
     fn connected_seats(&self) -> [bool; 2] {
         let seats = self.cached.subscribers.lock().presence.local().seats;
         let joining = self.joining.and_then(|player| self.room().seat_of(player));
-        Seat::BOTH.map(|seat| seats[seat] || joining == Some(seat))
+        Seat::each(|seat| seats[seat] || joining == Some(seat))
     }
 
     /// Hands the event to the journal. The room doesn't change yet.

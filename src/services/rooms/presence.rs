@@ -85,9 +85,9 @@ impl PresenceTracker {
 
     /// Notes which seats are bots, when each was last active, and how long each must wait to claim the game.
     pub(super) fn read_room(&mut self, room: &Room, timeouts: &RoomTimeouts) {
-        self.claim_waits = Seat::BOTH.map(|seat| room.claim_wait(seat, timeouts));
+        self.claim_waits = Seat::each(|seat| room.claim_wait(seat, timeouts));
         self.is_untimed = room.settings.clock.is_none();
-        self.bots = Seat::BOTH.map(|seat| room.bot_in(seat).is_some());
+        self.bots = Seat::each(|seat| room.bot_in(seat).is_some());
         for seat in Seat::BOTH {
             self.was_seen(seat, room.active_at[seat]);
         }
@@ -152,9 +152,9 @@ impl PresenceTracker {
 
     fn summary(&self) -> Summary {
         let counts = || self.remote.iter().map(|remote| remote.count).chain([self.local]);
-        let seats = Seat::BOTH.map(|seat| self.bots[seat] || counts().any(|count| count.seats[seat]));
+        let seats = Seat::each(|seat| self.bots[seat] || counts().any(|count| count.seats[seat]));
         let spectators = counts().map(|count| count.spectators).sum();
-        let claimable_at = Seat::BOTH.map(|seat| {
+        let claimable_at = Seat::each(|seat| {
             let wait = self.claim_waits[seat]?;
             let opponent = seat.other();
             (!seats[opponent]).then(|| self.left_at[opponent] + wait)
@@ -165,7 +165,7 @@ impl PresenceTracker {
     /// How long until each seat may claim the game. An outage gives an absent player their whole time again.
     pub(super) fn claim_in(&self, now: Millis, last_outage_end: Option<Millis>) -> [Option<Millis>; 2] {
         let claimable_at = self.summary().claimable_at;
-        Seat::BOTH.map(|seat| {
+        Seat::each(|seat| {
             let after_outage = last_outage_end.unwrap_or(0) + self.claim_waits[seat]?;
             Some((claimable_at[seat]?.max(after_outage) - now).max(0))
         })

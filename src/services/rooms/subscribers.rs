@@ -65,7 +65,7 @@ impl Subscribers {
 
     /// Brings the presence in line with the sockets. The clock is read only if it changes.
     pub(super) fn recount(&mut self, now: impl FnOnce() -> Millis) {
-        let seats = Seat::BOTH.map(|seat| self.players.iter().any(|player| player.seat == seat));
+        let seats = Seat::each(|seat| self.players.iter().any(|player| player.seat == seat));
         let count = Headcount { seats, spectators: self.spectators.count() as u32 };
         if count != self.presence.local() {
             self.used_at = now();

@@ -32,7 +32,7 @@ impl FixtureProgress {
             room: room.id,
             players: room.expected_players(),
             status: room.fixture_status(),
-            challenges: Seat::BOTH.map(|seat| room.challenge_status(seat)),
+            challenges: Seat::each(|seat| room.challenge_status(seat)),
         })
     }
 

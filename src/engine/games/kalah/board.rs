@@ -74,7 +74,7 @@ pub(crate) struct Board<R> {
 
 impl<R: Row> Board<R> {
     pub(crate) fn of(game: &Kalah, mover: Seat) -> Board<R> {
-        let [own, other] = [mover, mover.other()].map(|seat| game.board.row(seat));
+        let (own, other) = (game.board.row(mover), game.board.row(mover.other()));
         Board { own: R::pack(own), other: R::pack(other), seeds: own.iter().chain(other).sum::<u16>().into() }
     }
 }

@@ -14,7 +14,7 @@ const LEVELS: RangeInclusive<u8> = 3..=6;
 /// Each position of a game between two bots, and the move that was played in it. The seed picks their levels.
 pub(super) fn bot_game(mut game: Kalah, seed: u64) -> impl Iterator<Item = (Kalah, Move)> {
     let mut rng = Rng::seed_from_u64(seed);
-    let mut bots = Seat::BOTH.map(|_| {
+    let mut bots = Seat::each(|_| {
         let level = Level::new(rng.random_range(LEVELS)).expect("these levels exist");
         Bot::new(level, &Tables::none(), rng.random())
     });

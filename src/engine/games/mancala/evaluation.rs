@@ -11,7 +11,7 @@ use crate::{
 #[inline]
 pub(crate) fn count(board: &Board) -> (i32, [i32; 2]) {
     let [first, second] = board.stores().map(i32::from);
-    (first - second, Seat::BOTH.map(|seat| board.row(seat).iter().sum::<u16>().into()))
+    (first - second, Seat::each(|seat| board.row(seat).iter().sum::<u16>().into()))
 }
 
 /// The score for a `lead` in the stores, where `gain` is seat 0's likely gain on the seeds `in_play`.

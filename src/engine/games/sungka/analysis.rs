@@ -58,7 +58,7 @@ pub(super) fn value_race(solver: &mut Solver, game: &Sungka, budget: Budget) -> 
         }
         matrix.lines(seat).iter().map(|line| value_choice(line, &replies, seat, proof)).collect()
     };
-    proof.is_exact().then(|| Seat::BOTH.map(of_seat))
+    proof.is_exact().then(|| Seat::each(of_seat))
 }
 
 /// `line` holds the choice's result against each reply, and `replies` their chances. A choice has an outcome if the

@@ -36,7 +36,7 @@ impl SungkaNode {
     #[inline]
     fn row_gain(&self, in_play: i32) -> i32 {
         let sparseness = (4 * self.game.board.pits() as i32 - in_play).clamp(0, 20);
-        let [first, second] = Seat::BOTH.map(|seat| {
+        let [first, second] = Seat::each(|seat| {
             let pits = self.game.board.row(seat).iter().rev().zip(1..);
             pits.map(|(shells, to_store)| to_store - (i32::from(*shells) - to_store).abs()).sum::<i32>()
         });
@@ -49,7 +49,7 @@ impl Node for SungkaNode {
 
     #[inline]
     fn turn(&self) -> Turn {
-        match Seat::BOTH.map(|seat| self.game.is_to_move(seat)) {
+        match Seat::each(|seat| self.game.is_to_move(seat)) {
             [false, false] => Turn::Over,
             _ if self.game.round != self.round => Turn::Cutoff,
             [true, true] => Turn::Both,

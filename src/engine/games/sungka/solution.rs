@@ -46,7 +46,7 @@ fn solve_move(solver: &mut Solver, game: &Sungka, budget: Budget, margins: bool)
 /// For seat 0, where both seats choose.
 fn solve_pairs(solver: &mut Solver, game: &Sungka, budget: Budget, margins: bool) -> Solution {
     let matrix = solver.matrix(game, budget, Matrix::is_exact);
-    let [rows, columns] = Seat::BOTH.map(|seat| game.moves(seat));
+    let [rows, columns] = Seat::each(|seat| game.moves(seat));
     let choices = rows.iter().flat_map(|row| columns.iter().map(move |column| [*row, *column]));
     let successors = successors(game);
     let solve_pair = |(at, choices): (usize, [Move; 2])| {
@@ -68,7 +68,7 @@ fn solve_pairs(solver: &mut Solver, game: &Sungka, budget: Budget, margins: bool
     Solution {
         seat: Some(Seat::First),
         exact: pairs.iter().all(|(_, pair)| pair.exact),
-        mix: Some(Seat::BOTH.map(mix)),
+        mix: Some(Seat::each(mix)),
         pairs,
         ..result(matrix.proof(), Seat::First)
     }

@@ -64,7 +64,7 @@ impl Minimax {
 
     fn outcome(&mut self, game: &Sungka) -> Option<Verdict> {
         let [first, second] =
-            Seat::BOTH.map(|seat| [1, 0].into_iter().find(|margin| self.reaches(game, seat, *margin)).unwrap_or(-1));
+            Seat::each(|seat| [1, 0].into_iter().find(|margin| self.reaches(game, seat, *margin)).unwrap_or(-1));
         (first == -second).then_some(Verdict::of(first))
     }
 

@@ -66,7 +66,7 @@ impl WatermelonNode<'_> {
     pub(crate) fn solved(&self, tables: &Tables) -> Option<Score> {
         let mover = self.mover;
         let opponent = self.mover.other();
-        let [owned, opposing] = [mover, opponent].map(|seat| self.owned(seat) as u8);
+        let (owned, opposing) = (self.owned(mover) as u8, self.owned(opponent) as u8);
         let class = Class { mover: owned, opponent: opposing, placements: self.to_place.iter().sum() };
         Some(class.entries(tables)?.score(self.pieces[mover], self.pieces[opponent]))
     }
@@ -127,7 +127,7 @@ impl Node for WatermelonNode<'_> {
             Move::Sow(_) | Move::Swap => unreachable!("a legal Watermelon move names points"),
         }
         if captured != 0 || self.to_place[seat] > 0 {
-            next.steps_left = Watermelon::quiet_limit_with(Seat::BOTH.map(|seat| next.owned(seat) as u32));
+            next.steps_left = Watermelon::quiet_limit_with(Seat::each(|seat| next.owned(seat) as u32));
             next.seen = &[];
         }
         let has_step = |point: Point| NEIGHBOURS[point.index()] & next.empty() != 0;
@@ -145,7 +145,7 @@ impl Node for WatermelonNode<'_> {
         } else if self.repeats || self.steps_left == 0 {
             return 0;
         }
-        let [first, second] = Seat::BOTH.map(|seat| self.owned(seat) * PIECE + self.mobility(seat));
+        let [first, second] = Seat::each(|seat| self.owned(seat) * PIECE + self.mobility(seat));
         // While placing, one side may have a piece more on the board, and with it some room.
         first - second + (i32::from(self.to_place[0]) - i32::from(self.to_place[1])) * 2 * UNIT
     }

@@ -37,7 +37,7 @@ impl Race {
     }
 
     pub(super) fn in_hand(&self) -> [u16; 2] {
-        self.hands().map(|hand| hand.map_or(0, |hand| hand.seeds))
+        Seat::each(|seat| self.hand(seat).map_or(0, |hand| hand.seeds))
     }
 
     /// The seat that races on after the other has stopped, and the seat that will take the first turn.
@@ -90,11 +90,12 @@ impl Race {
         None
     }
 
-    fn hands(&self) -> [Option<Hand>; 2] {
-        self.seats.map(|state| match state {
+    #[inline]
+    fn hand(&self, seat: Seat) -> Option<Hand> {
+        match self.seats[seat] {
             SeatState::Sowing(hand) => Some(hand),
             _ => None,
-        })
+        }
     }
 
     /// One tick's drops. Says which seats dropped.
@@ -104,21 +105,21 @@ impl Race {
                 board.drop_one(seat, hand);
             }
         }
-        let holes = self.hands().map(|hand| hand.map(|hand| hand.hole));
+        let holes = Seat::each(|seat| self.hand(seat).map(|hand| hand.hole));
         match holes {
             [Some(first), Some(second)] => trace.drop_both([first, second]),
             [Some(hole), None] => trace.drop_one(Seat::First, hole),
             [None, Some(hole)] => trace.drop_one(Seat::Second, hole),
             [None, None] => unreachable!("a tick runs only while a hand holds shells"),
         }
-        holes.map(|hole| hole.is_some())
+        Seat::each(|seat| holes[seat].is_some())
     }
 
     /// Relays, then captures, then stores, each on the board as the stage before left it.
     fn resolve_empty_hands(&mut self, board: &mut Board, capture: Capture, trace: &mut impl Trace) {
-        let ended = self.hands().map(|hand| hand.filter(|hand| hand.seeds == 0));
-        let in_pit = Seat::BOTH.map(|seat| ended[seat].filter(|hand| hand.hole != board.store_hole(seat)));
-        let alone = in_pit.map(|hand| hand.filter(|hand| board.holes[hand.hole] == 1));
+        let ended = Seat::each(|seat| self.hand(seat).filter(|hand| hand.seeds == 0));
+        let in_pit = Seat::each(|seat| ended[seat].filter(|hand| hand.hole != board.store_hole(seat)));
+        let alone = Seat::each(|seat| in_pit[seat].filter(|hand| board.holes[hand.hole] == 1));
         let same_pit = matches!(in_pit, [Some(first), Some(second)] if first.hole == second.hole);
 
         for seat in Seat::BOTH {
@@ -131,7 +132,7 @@ impl Race {
             };
         }
 
-        let taking = Seat::BOTH.map(|seat| alone[seat].filter(|hand| board.captures(seat, hand, capture)));
+        let taking = Seat::each(|seat| alone[seat].filter(|hand| board.captures(seat, hand, capture)));
         let face_each_other = matches!(taking, [Some(first), Some(second)] if board.facing(first.hole) == second.hole);
         for seat in Seat::BOTH {
             let Some(Hand { hole, .. }) = taking[seat] else { continue };

@@ -86,7 +86,7 @@ impl Watermelon {
     }
 
     fn quiet_limit(&self) -> usize {
-        Watermelon::quiet_limit_with(self.pieces.map(u32::count_ones)).into()
+        Watermelon::quiet_limit_with(Seat::each(|seat| self.pieces[seat].count_ones())).into()
     }
 
     /// How many steps in a row may capture nothing before a game with so many pieces is drawn.

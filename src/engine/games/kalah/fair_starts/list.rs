@@ -17,7 +17,7 @@ static BOARDS: LazyLock<[Vec<Rows>; 2]> = LazyLock::new(|| {
     let mut boards = [Vec::new(), Vec::new()];
     for line in SETUPS.lines() {
         let game = start_of(&serde_json::from_str(line).expect("each line is a setup"));
-        let rows = Seat::BOTH.map(|seat| game.board.row(seat).try_into().expect("a row has six pits"));
+        let rows = Seat::each(|seat| game.board.row(seat).try_into().expect("a row has six pits"));
         boards[usize::from(Shape::of(&game).needs_opposite)].push(rows);
     }
     boards

@@ -1,6 +1,6 @@
 //! Sungka in turns, packed for the solver. A board is seen from the mover's side, and has no stores.
 
-use std::array;
+use std::{array, ops::BitAnd};
 
 use arrayvec::ArrayVec;
 
@@ -29,6 +29,15 @@ pub(super) struct Board {
     burnt: u8,
     /// Whether the mover is ending the race, and takes the first turn after it.
     moves_twice: bool,
+}
+
+/// Hole by hole, which compiles to vector instructions.
+#[inline(always)]
+fn combine<const N: usize>(mut holes: [u8; N], others: &[u8; N], both: impl Fn(u8, u8) -> u8) -> [u8; N] {
+    for (hole, other) in holes.iter_mut().zip(others) {
+        *hole = both(*hole, *other);
+    }
+    holes
 }
 
 impl Board {
@@ -116,7 +125,7 @@ impl Sower {
     pub(super) fn new(shape: Shape) -> Sower {
         let sowings = |seat: Seat| Sowings::new(shape.pits, [seat, seat.other()].map(|row| shape.burnt[row].into()));
         let to_store = array::from_fn(|pit| shape.pits.saturating_sub(pit) as u8);
-        Sower { shape, sowings: Seat::BOTH.map(sowings), to_store }
+        Sower { shape, sowings: Seat::each(sowings), to_store }
     }
 
     /// Adds each move's child, from the store backwards. Stops with true at a move that banks `need`.
@@ -142,7 +151,7 @@ impl Sower {
         loop {
             let shells = usize::from(holes[hole]);
             let change = &sowings.changes[shells][hole];
-            holes = array::from_fn(|at| holes[at].wrapping_add(change[at]));
+            holes = combine(holes, change, u8::wrapping_add);
             hole = usize::from(sowings.last_holes[shells][hole]) % (2 * ROW);
             if hole == STORE || holes[hole] == 1 {
                 break;
@@ -159,12 +168,14 @@ impl Sower {
             };
             if captures {
                 banked += 1 + holes[facing];
-                kept = array::from_fn(|at| kept[at] & KEEP_ALL_BUT[hole][at] & KEEP_ALL_BUT[facing][at]);
+                kept = combine(kept, &KEEP_ALL_BUT[hole], u8::bitand);
+                kept = combine(kept, &KEEP_ALL_BUT[facing], u8::bitand);
             }
         }
-        let holes = array::from_fn(|at| holes[at] & kept[at]);
+        let holes = combine(holes, &kept, u8::bitand);
         let mut after = Board { holes, in_play: board.in_play - banked, ..*board };
-        let [own_has_shells, other_has_shells] = [0, 1].map(|row| after.rows()[row] != [0; ROW]);
+        let own_has_shells = after.rows()[0] != [0; ROW];
+        let other_has_shells = after.rows()[1] != [0; ROW];
         let goes_on = hole == STORE && own_has_shells;
         let same_mover = own_has_shells && (goes_on || board.moves_twice || !other_has_shells);
         after.moves_twice &= goes_on;
@@ -186,7 +197,7 @@ impl Sower {
     pub(super) fn advantage(&self, board: &Board) -> i32 {
         let pits = self.shape.pits as i32;
         let in_play = i32::from(board.in_play);
-        let [own, other] = [0, 1].map(|row| &board.rows()[row]);
+        let (own, other) = (&board.rows()[0], &board.rows()[1]);
         // On a full board relays run on and on, and a good turn banks most of the shells.
         let surplus = in_play - 2 * pits - 2;
         let mut tempo = 0;

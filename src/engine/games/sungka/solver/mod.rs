@@ -124,7 +124,7 @@ impl Solver {
         self.search.allow(budget);
         let before = self.nodes();
         let total = total_shells(game);
-        let mut sure = Seat::BOTH.map(|seat| {
+        let mut sure = Seat::each(|seat| {
             let by_outcome = [0, (total + 1) / 2, total / 2 + 1][proof.sure[seat] as usize];
             by_outcome.max(game.board.stores()[seat].into())
         });
@@ -167,7 +167,7 @@ impl Solver {
 }
 
 fn unproved(game: &Sungka) -> Matrix {
-    let [height, width] = Seat::BOTH.map(|seat| if game.is_to_move(seat) { game.moves(seat).len() } else { 1 });
+    let [height, width] = Seat::each(|seat| if game.is_to_move(seat) { game.moves(seat).len() } else { 1 });
     Matrix { entries: vec![Proof::NOTHING; height * width], height }
 }
 

@@ -39,8 +39,8 @@ impl Proof {
     /// All that two proofs of one position show.
     pub(super) fn and(self, other: Proof) -> Proof {
         Proof {
-            sure: Seat::BOTH.map(|seat| self.sure[seat].max(other.sure[seat])),
-            points: Seat::BOTH.map(|seat| self.points[seat].max(other.points[seat])),
+            sure: Seat::each(|seat| self.sure[seat].max(other.sure[seat])),
+            points: Seat::each(|seat| self.points[seat].max(other.points[seat])),
         }
     }
 
@@ -94,7 +94,7 @@ impl Matrix {
 
     /// What the entries prove of the position before them.
     pub(crate) fn proof(&self) -> Proof {
-        let mut proof = Proof { points: Seat::BOTH.map(|seat| self.safest_mix(seat).value), ..Proof::NOTHING };
+        let mut proof = Proof { points: Seat::each(|seat| self.safest_mix(seat).value), ..Proof::NOTHING };
         for seat in Seat::BOTH {
             for line in self.lines(seat) {
                 proof.make_sure(seat, line.iter().map(|entry| entry.sure[seat]).fold(Verdict::Win, Verdict::min));

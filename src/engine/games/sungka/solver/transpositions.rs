@@ -69,7 +69,7 @@ impl TranspositionTable {
             Some(false) => entry[HIGH] = entry[HIGH].max(!(need - 1)),
             None => {
                 entry[NEED] = need;
-                let numbers = [effort.prove, effort.refute].map(|number| (number as f32).to_le_bytes());
+                let numbers = [(effort.prove as f32).to_le_bytes(), (effort.refute as f32).to_le_bytes()];
                 entry[EFFORT..].copy_from_slice(numbers.as_flattened());
             }
         }

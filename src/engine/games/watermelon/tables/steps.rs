@@ -138,9 +138,11 @@ fn for_each_at(row: &[u8], won: Score, mut visit: impl FnMut(usize)) {
         }
         let mut found = 0;
         for (word, bytes) in bytes.as_chunks::<8>().0.iter().enumerate() {
-            let differences = wanted.map(|byte| u64::from_le_bytes(*bytes) ^ u64::from_ne_bytes([byte; 8]));
-            let [first, second] = differences.map(|lanes| !(((lanes & LOW_BITS) + LOW_BITS) | lanes | LOW_BITS));
-            found |= (first | second) >> (7 - word);
+            let lanes_with = |byte: u8| {
+                let differences = u64::from_le_bytes(*bytes) ^ u64::from_ne_bytes([byte; 8]);
+                !(((differences & LOW_BITS) + LOW_BITS) | differences | LOW_BITS)
+            };
+            found |= (lanes_with(wanted[0]) | lanes_with(wanted[1])) >> (7 - word);
         }
         while found != 0 {
             let bit = found.trailing_zeros() as usize;
