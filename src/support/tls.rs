@@ -2,7 +2,7 @@
 
 use reqwest::{Client, ClientBuilder, redirect};
 use rustls::{
-    ClientConfig, NamedGroup, RootCertStore,
+    CipherSuite, ClientConfig, NamedGroup, RootCertStore,
     crypto::{CryptoProvider, ring},
 };
 
@@ -19,9 +19,10 @@ pub(crate) fn server_provider() -> CryptoProvider {
     provider
 }
 
-/// With P-384 last, as browsers have it. It is far slower than X25519, and rustls would put it first.
+/// With AES-128 first and P-384 last, as browsers have them. rustls would begin with the slower ones.
 pub(crate) fn client_config(roots: RootCertStore) -> Result<ClientConfig, rustls::Error> {
     let mut provider = provider();
+    provider.cipher_suites.sort_by_key(|suite| suite.suite() != CipherSuite::TLS13_AES_128_GCM_SHA256);
     provider.kx_groups.sort_by_key(|group| group.name() == NamedGroup::secp384r1);
     let builder = ClientConfig::builder_with_provider(provider.into()).with_safe_default_protocol_versions()?;
     Ok(builder.with_root_certificates(roots).with_no_client_auth())

@@ -7,6 +7,7 @@ use instant_acme::{
     Account, AuthorizationStatus, ChallengeType, Error, Identifier, Key, NewOrder, Order, OrderStatus, Problem,
     RetryPolicy,
 };
+use rcgen::{CertificateParams, CertificateSigningRequest, DistinguishedName, KeyPair, PKCS_ECDSA_P256_SHA256};
 use rustls::pki_types::PrivatePkcs8KeyDer;
 
 use super::{failure::Failure, keys::Certificate, transport::Transport};
@@ -30,9 +31,19 @@ pub(super) async fn order_certificate(
         }
         Err(error) => return Err(error.into()),
     }
-    let key = order.finalize().await?;
+    let (key, request) = signing_request(&id.domain)?;
+    order.finalize_csr(request.der()).await?;
     let chain = order.poll_certificate(&POLLING).await?;
-    Ok(Certificate::read(format!("{key}\n{chain}"))?)
+    Ok(Certificate::read(format!("{}\n{chain}", key.serialize_pem()))?)
+}
+
+/// `Order::finalize` would make a P-384 key, whose signatures cost a server and a phone many times as much.
+fn signing_request(domain: &str) -> anyhow::Result<(KeyPair, CertificateSigningRequest)> {
+    let key = KeyPair::generate_for(&PKCS_ECDSA_P256_SHA256)?;
+    let mut params = CertificateParams::new([domain.to_owned()])?;
+    params.distinguished_name = DistinguishedName::new();
+    let request = params.serialize_request(&key)?;
+    Ok((key, request))
 }
 
 async fn place(id: &CertificateId, account_key: &[u8], transport: Transport) -> Result<Order, Error> {
