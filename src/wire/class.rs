@@ -26,6 +26,8 @@ pub(crate) struct Pupils {
 #[schema(examples(json!({"players": ["7c9e6679-7425-40de-944b-e07fc1f90ae7"]})))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct NewCards {
+    /// One who is named twice gets one card.
+    #[schema(value_type = Vec<Uuid>)]
     pub players: HashSet<Uuid>,
 }
 
