@@ -99,11 +99,20 @@ impl Tally {
             let query = query.push_bind(" AND (finished_at, id) < (", before.0).push_bind(", ", before.1);
             query.push_bind(") AND (finished_at, id) >= (", from.0).push_bind(", ", from.1).push(")")
         };
-        let query = (select.push(" FROM participations").push(index))
+        let source = match tournament {
+            // Postgres would take a bot for a usual player, and read all its matches. The limit fixes the join's order.
+            Some(id) if !is_sqlite => select
+                .push(" FROM (SELECT one.* FROM matches m, LATERAL (SELECT * FROM participations")
+                .push_bind(" WHERE finished_at = m.finished_at AND id = m.id AND player = ", self.player)
+                .push_bind(" LIMIT 1) AS one WHERE m.tournament = ", id)
+                .push(") AS participations"),
+            _ => select.push(" FROM participations").push(index),
+        };
+        let query = source
             .push_bind(" WHERE player = ", self.player)
             .push_some(" AND opponent = ", opponent)
             .push_some(" AND listed AND category = ", only);
-        match tournament {
+        match tournament.filter(|_| is_sqlite) {
             None => in_period(query),
             Some(id) => {
                 let games = " AND (finished_at, id) IN (SELECT finished_at, id FROM matches WHERE tournament = ";
