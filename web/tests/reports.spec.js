@@ -43,9 +43,12 @@ test('a line and a name are reported on a phone, and a moderator deals with them
     `/games/admin/players/${troll.player.id}`,
   );
   await expectAccessible(queue);
+  const warning = line.getByText('The message will be deleted for everyone.');
+  await expect(warning).toBeVisible();
   await press(line, 'Take down');
   await press(queue.getByRole('dialog'), 'Take down');
   await expect(chat).toBeHidden();
+  await expect(warning).toBeHidden();
   await press(name, 'Take down');
   await press(queue.getByRole('dialog'), 'Take down');
   await expect(page.locator('.plate .name', { hasText: /Player \d+/ })).toBeVisible();

@@ -109,17 +109,19 @@ function decision({ id, kind, players }, onClosed) {
       throw error;
     });
     fill(row, outcomeBadge(outcome));
+    warning.style.visibility = 'hidden';
     row.focus({ preventScroll: true });
     onClosed();
   };
   const isNameGone = kind === 'name' && players.some(({ player, reported_as }) => isRenamed(player, reported_as));
   const effect = t(isNameGone ? 'queue.renamed' : `takedown.about.${kind}`);
   const takeDown = async () => (await confirmAction(t('takedown'), effect, t('takedown'))) && decide('taken_down');
+  const warning = h('small', effect);
   const row = h(
     'div.row.decision',
     { tabindex: -1 },
     button(t('takedown'), takeDown, { kind: 'danger' }),
     button(t('queue.dismiss'), () => decide('dismissed')),
   );
-  return [h('small', effect), row];
+  return [warning, row];
 }

@@ -20,9 +20,10 @@ export default {
     'This site has no moderators, so nobody would read a report. You can mute or block a player, or tell whoever runs the site.',
   takedown: 'Take down',
   'takedown.done': 'Taken down',
-  'takedown.about.line': 'The message is deleted for everyone.',
+  'takedown.about.line': 'The message will be deleted for everyone.',
   'takedown.about.name':
-    'The player gets a made-up name that they can’t change. An account then signs in with that name.',
-  'takedown.about.game': 'The game leaves the public lists. If it isn’t over, it is aborted, and no rating changes.',
-  'takedown.about.tournament': 'The tournament is deleted for good, and its games in progress are aborted.',
+    'The player will get a made-up name that they can’t change. An account then signs in with that name.',
+  'takedown.about.game':
+    'The game will leave the public lists. If it isn’t over, it will be aborted, and no rating will change.',
+  'takedown.about.tournament': 'The tournament will be deleted for good, and its games in progress aborted.',
 };
