@@ -18,7 +18,7 @@ try {
   await page.locator('.games').waitFor();
   await page.addStyleTag({
     content: `
-      .page.home > :not(.games), .game:not(:has(:checked)), .face small, .face::after, .masthead > :not(.brand) { display: none !important }
+      .page.home > :not(:has(.games)), .setup, .game:not(:has(:checked)), .face small, .face::after, .masthead > :not(.brand) { display: none !important }
       .masthead { height: 120px; padding: 0 50px; border-width: 7px; box-shadow: inset 0 -7px var(--pith) }
       .brand { font-size: 56px !important }
       .face { position: fixed; inset: 120px 0 0; height: auto; padding: 36px 50px; border: 0; border-radius: 0 }
@@ -31,6 +31,8 @@ try {
     const game = await choice.getAttribute('value');
     if (only && game !== only) continue;
     await choice.evaluate((input) => /** @type {HTMLElement} */ (input).click());
+    // Fails, rather than draws an empty preview, if the styles above no longer fit the home page.
+    await page.locator('.game :checked + .face .picture').waitFor();
     await page.waitForTimeout(500);
     await page.screenshot({ path: target(`preview-${game}.jpg`), quality: 80 });
   }
