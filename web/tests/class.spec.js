@@ -290,3 +290,18 @@ test('open pages follow what another computer does to the class', async ({ serve
   await expect(tablet.getByLabel('The code on your card')).toBeVisible();
   await expect.poll(() => kept(tablet)).not.toContain('José');
 });
+
+test('a bookmark of a class’s page asks for a sign-in on another computer, and then opens', async ({
+  server,
+  visit,
+}) => {
+  const teacher = await server.api('POST', '/accounts', ACCOUNT);
+  const { id } = await server.api('POST', '/classes', { name: '7B', names: ['Ana'] }, teacher.token);
+  const page = await visit(`/c/${id}/progress?period=week`, PHONE);
+  const form = page.locator('form', { has: page.getByRole('button', { name: 'Sign in', exact: true }) });
+  await form.getByLabel('Name').fill(ACCOUNT.name);
+  await form.getByLabel('Password').fill(ACCOUNT.password);
+  await press(form, 'Sign in');
+  await expect(page.getByText('0 of 1 played')).toBeVisible();
+  await expect(page.getByLabel('Period')).toHaveValue('week');
+});

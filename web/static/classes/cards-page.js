@@ -1,15 +1,18 @@
 import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
+import { session } from '../lib/storage.js';
 import { activePupils, fetchClass, issueCards } from './calls.js';
 import { classHeader } from './header.js';
 import { cardSheet } from './sheet.js';
+import { signInFirst } from './sign-in-first.js';
 
 export const strings = ['classes/strings'];
 export const styles = ['classes/classes.css'];
 
 /** `?tournament=` is where the teacher came from. @param {import('../lib/router.js').PageContext} context */
 export async function render({ params: { id }, query, signal }) {
+  if (!session.get()) return signInFirst();
   const klass = await fetchClass(id, signal);
   const sheet = await cardSheet(
     {

@@ -6,7 +6,7 @@ import { fill, h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { loadPart, navigate } from '../lib/router.js';
-import { stored } from '../lib/storage.js';
+import { session, stored } from '../lib/storage.js';
 import { describeSetup } from '../setup/describe.js';
 import { fairStartField } from '../setup/fair-start.js';
 import { clockField, gameChips, gameOptions, rulesFields, withDefaults } from '../setup/fields.js';
@@ -18,6 +18,7 @@ import { attendanceList } from './attendance.js';
 import { activePupils, fetchClass } from './calls.js';
 import { classHeader } from './header.js';
 import { pairsField } from './pairs.js';
+import { signInFirst } from './sign-in-first.js';
 
 export const strings = ['setup/strings', 'setup/strings/fields', 'classes/strings'];
 export const styles = ['games/board.css', 'classes/classes.css'];
@@ -31,6 +32,7 @@ const remembered = stored('friendly', {
 
 /** The fragment may give a setup, as the analysis board writes it. @param {import('../lib/router.js').PageContext} context */
 export async function render({ params: { id }, signal }) {
+  if (!session.get()) return signInFirst();
   const [klass, options] = await Promise.all([fetchClass(id, signal), gameOptions()]);
   let { clock } = remembered.get();
   /** @type {Wire.Line} */

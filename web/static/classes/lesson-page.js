@@ -4,6 +4,7 @@ import { api } from '../lib/api.js';
 import { h, refill } from '../lib/dom.js';
 import { formatTime, t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
+import { session } from '../lib/storage.js';
 import { describeClock } from '../setup/describe.js';
 import { button } from '../ui/controls.js';
 import { confirmAction } from '../ui/dialog.js';
@@ -11,6 +12,7 @@ import { pollPage } from '../ui/poll.js';
 import { versus } from '../ui/seats.js';
 import { activePupils, fetchClass } from './calls.js';
 import { classHeader } from './header.js';
+import { signInFirst } from './sign-in-first.js';
 
 export const strings = ['setup/strings', 'tournaments/strings', 'classes/strings'];
 export const styles = ['classes/classes.css'];
@@ -19,6 +21,7 @@ const REFRESH_MS = 3000;
 
 /** @param {import('../lib/router.js').PageContext} context */
 export async function render({ params: { id }, signal }) {
+  if (!session.get()) return signInFirst();
   const signedIn = h('p.muted');
   const playing = h('section.card.stack.tight');
   const tournaments = h('section.card.stack.tight');

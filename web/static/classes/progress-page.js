@@ -4,6 +4,7 @@ import { fill, h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { rewriteAddress } from '../lib/router.js';
+import { session } from '../lib/storage.js';
 import { button } from '../ui/controls.js';
 import { download, sheetStyle } from '../ui/download.js';
 import { showError } from '../ui/notices.js';
@@ -12,12 +13,14 @@ import { classHeader } from './header.js';
 import { choiceFields, isBackwards, progressQuery, readChoice } from './progress-period.js';
 import { practiceLists } from './progress-practice.js';
 import { figuresOf, progressTable, timeText } from './progress-table.js';
+import { signInFirst } from './sign-in-first.js';
 
 export const strings = ['history/strings', 'classes/strings', 'classes/strings/progress'];
 export const styles = ['history/history.css', 'classes/classes.css', 'classes/progress.css'];
 
 /** The whole class, or with `?pupil=` one pupil. @param {import('../lib/router.js').PageContext} context */
 export async function render({ params, query, signal }) {
+  if (!session.get()) return signInFirst();
   const path = `/classes/${params.id}`;
   const pupilId = query.get('pupil');
   const choice = readChoice(query);

@@ -4,6 +4,7 @@ import { h, refill } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { navigate } from '../lib/router.js';
+import { session } from '../lib/storage.js';
 import { button, field, form, select } from '../ui/controls.js';
 import { confirmAction, openDialog } from '../ui/dialog.js';
 import { toast } from '../ui/notices.js';
@@ -13,6 +14,7 @@ import { forgetCodes, keepCodes } from './codes.js';
 import { classHeader } from './header.js';
 import { loadPicker } from './new-class.js';
 import { onlyFragment } from './sheet.js';
+import { signInFirst } from './sign-in-first.js';
 
 export const strings = ['classes/strings'];
 export const styles = ['classes/classes.css'];
@@ -27,6 +29,7 @@ const nameInput = (value) => h('input', { value, required: true, autocomplete: '
 
 /** @param {import('../lib/router.js').PageContext} context */
 export async function render({ params: { id }, signal }) {
+  if (!session.get()) return signInFirst();
   let klass = await fetchClass(id, signal);
   const list = h('section.card.stack.tight');
   /** @param {Wire.ClassPupil} pupil */

@@ -4,6 +4,7 @@ import { fill, h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
 import { navigate } from '../lib/router.js';
+import { session } from '../lib/storage.js';
 import { isMe } from '../ui/accounts.js';
 import { button, checkbox, chips, field, form } from '../ui/controls.js';
 import { confirmAction } from '../ui/dialog.js';
@@ -12,6 +13,7 @@ import { fetchClass } from './calls.js';
 import { forgetCodes } from './codes.js';
 import { classHeader } from './header.js';
 import { classNameInput } from './new-class.js';
+import { signInFirst } from './sign-in-first.js';
 
 export const strings = ['classes/strings'];
 export const styles = ['classes/classes.css'];
@@ -20,6 +22,7 @@ const CHAT = ['phrases', 'free', 'off'];
 
 /** @param {import('../lib/router.js').PageContext} context */
 export async function render({ params: { id }, signal }) {
+  if (!session.get()) return signInFirst();
   const klass = await fetchClass(id, signal);
   const header = h('div.slot', classHeader(klass, 'settings'));
   /** @param {Partial<Wire.Class>} body */

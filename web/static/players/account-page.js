@@ -61,15 +61,15 @@ async function followUpCards(redraw) {
   return contents.filter(Boolean).map((content) => h('section.card.stack.follow-up', content));
 }
 
-/** `?room=`, `?class=` or an admin page's `?next=` is where to go once signed in. @param {import('../lib/router.js').PageContext} context */
+/** `?room=`, `?class=` or an admin or class page's `?next=` is where to go once signed in. @param {import('../lib/router.js').PageContext} context */
 export async function render({ query, signal }) {
   setTitle(t('nav.account'));
   const current = session.get();
   const room = query.get('room');
   const klass = query.get('class');
-  const adminPath = /^\/admin(\/[\w-]+)*$/.exec(query.get('next') ?? '')?.[0];
-  const next = room ? `/r/${encodeURIComponent(room)}` : klass ? `/c/${encodeURIComponent(klass)}` : adminPath;
-  const redraw = () => navigate(href('/account', { room, class: klass, next: adminPath }), { replace: true });
+  const nextPath = /^\/(admin|c)(\/[\w-]+)*(\?[\w=&-]*)?$/.exec(query.get('next') ?? '')?.[0];
+  const next = room ? `/r/${encodeURIComponent(room)}` : klass ? `/c/${encodeURIComponent(klass)}` : nextPath;
+  const redraw = () => navigate(href('/account', { room, class: klass, next: nextPath }), { replace: true });
   const goOn = () => (next && session.get() && !hasFollowUp() ? navigate(href(next), { replace: true }) : redraw());
   const title = h('bdi', current?.player.account ? current.player.name : t('nav.account'));
   session.watch(() => {

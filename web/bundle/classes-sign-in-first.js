@@ -1,0 +1,1 @@
+import{href as e,sitePath as t}from"./early.js";import{navigate as n}from"./main.js";function r(){return n(e(`/account`,{next:`${t(location.pathname)}${location.search}`}),{replace:!0}),null}export{r as signInFirst};
