@@ -1,5 +1,17 @@
 import { guests, startRoom } from './calls.js';
-import { NETWORK_NOISE, PHONE, card, expect, expectAccessible, goTo, play, press, test } from './support.js';
+import {
+  NETWORK_NOISE,
+  PHONE,
+  card,
+  expect,
+  expectAccessible,
+  goTo,
+  headline,
+  play,
+  press,
+  setHidden,
+  test,
+} from './support.js';
 
 const count = (page) => page.locator('.inbox-count');
 const openInbox = (page) => page.getByRole('button', { name: /^Inbox/ }).click();
@@ -180,4 +192,45 @@ test('a game that ends while its player is away is listed until they look', asyn
   await page.locator('.mine').getByRole('link', { name: 'Ended' }).click();
   await expect(page.locator('.status strong')).toHaveText('You win!');
   await expect(count(page)).toBeEmpty();
+});
+
+test('the inbox skips the moves of a live game on the screen, and is right once it is out of sight', async ({
+  server,
+  visit,
+}) => {
+  const [ana, ben] = await guests(server, 'Ana', 'Ben');
+  const id = await startRoom(server, ben, ana, { clock: { initial_s: 600 } });
+  const page = await visit('/learn', { session: ana, ...PHONE, allowed: NETWORK_NOISE });
+  const skipped = [];
+  page.on('websocket', (socket) =>
+    socket.on('framesent', ({ payload }) => {
+      const { type, room } = JSON.parse(payload);
+      if (type === 'skip_moves') skipped.push(room);
+    }),
+  );
+  await goTo(page, '/');
+  await page.locator('.mine a').click();
+  await expect(page.getByText('Next game')).toBeAttached();
+  await expect.poll(() => skipped.at(-1)).toBe(id);
+  await act(server, id, ben, { type: 'move', turn: 0, move: '1' });
+  await expect(headline(page)).toHaveText('Your turn');
+  await setHidden(page, true);
+  await expect(page).toHaveTitle(/^\(1\) /);
+  await setHidden(page, false);
+  await expect(count(page)).toBeEmpty();
+  await expect.poll(() => skipped.at(-1)).toBe(id);
+
+  await play(page, '1');
+  await expect(headline(page)).toHaveText('Ben to move');
+  // The frame that tells of chat still has the earlier turn.
+  await server.api('POST', `/rooms/${id}/chat`, { text: 'Hm' }, ben.token);
+  await expect(count(page)).toHaveText('1');
+  await page.context().setOffline(true);
+  await page.locator('.brand').click();
+  await expect(page.locator('.mine .badge')).toHaveText(['Their turn']);
+  await expect(count(page)).toHaveText('1');
+  await page.context().setOffline(false);
+  await act(server, id, ben, { type: 'move', turn: 2, move: '3' });
+  await expect(page.locator('.mine .badge')).toHaveText(['Your turn']);
+  await expect(count(page)).toHaveText('2');
 });

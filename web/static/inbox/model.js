@@ -117,6 +117,18 @@ function gameInView() {
   return room?.status === 'playing' && isLive(room) && !document.hidden ? room.id : null;
 }
 
+/**
+ * Takes in the turn of the game in view, which must be right even if the player leaves it with no connection. The stream
+ * tells the time left when it catches up.
+ * @type {(id: string, state: Wire.State) => void}
+ */
+export function noteTurn(id, { turn, to_move }) {
+  const room = rooms.get(id);
+  if (!room || id !== gameInView() || turn <= room.turn) return;
+  rooms.set(id, { ...room, turn, to_move, offers: [], time_left_ms: null });
+  kept.set([...rooms.values()]);
+}
+
 /** @type {(token: string, stop: AbortController) => void} */
 function listen(token, stop) {
   /** Until a connection's first `synced`: the rooms and challenges that it has told of. @type {Set<string> | null} */

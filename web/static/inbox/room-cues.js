@@ -2,7 +2,7 @@
 import { h, set } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
-import { isLive, isMyTurn, waiting, watch } from './model.js';
+import { isLive, isMyTurn, noteTurn, waiting, watch } from './model.js';
 
 function goToChat() {
   const log = /** @type {HTMLElement | null} */ (document.querySelector('.chat-log'));
@@ -15,9 +15,10 @@ export function render({ room, signal }) {
   const { id } = room.match;
   const toChat = h('button', { type: 'button', onclick: goToChat });
   const toNext = h('a.button.primary', t('inbox.next'));
-  const draw = () => {
-    const { turns, chats } = waiting();
+  const update = () => {
     const { seat, state } = room;
+    if (state) noteTurn(id, state);
+    const { turns, chats } = waiting();
     const isDone = seat !== null && state && !isMyTurn({ id, seat, to_move: state.to_move });
     const mayLeave = isDone && (state.result || !isLive(room.match));
     const next = turns.find((game) => mayLeave || isLive(game))?.id;
@@ -26,7 +27,7 @@ export function render({ room, signal }) {
     if (count) toChat.textContent = t('inbox.unread', { count });
     set(toNext, { hidden: !next, href: next && href(`/r/${next}`) });
   };
-  watch(draw, signal);
-  room.listen(draw);
+  watch(update, signal);
+  room.listen(update);
   return [toChat, toNext];
 }
