@@ -305,3 +305,19 @@ test('a bookmark of a class’s page asks for a sign-in on another computer, and
   await expect(page.getByText('0 of 1 played')).toBeVisible();
   await expect(page.getByLabel('Period')).toHaveValue('week');
 });
+
+test('a banned pupil is told so, on a page that keeps its button for signing out', async ({ server, visit }) => {
+  const teacher = await server.api('POST', '/guests', {});
+  const { pupils } = await server.api('POST', '/classes', { name: '7B', names: ['Ana'] }, teacher.token);
+  const session = await signIn(server, pupils[0].code);
+  const page = await visit('/class', { session, allowed: /403 \(Forbidden\)/ });
+  await expect(page.getByText('Wait here for your teacher')).toBeVisible();
+  await server.command('players', 'ban', session.player.id);
+  // The server may take a moment to hear of a command's ban.
+  await expect(() =>
+    expect(server.api('GET', '/me/class', undefined, session.token)).rejects.toThrow('forbidden'),
+  ).toPass();
+  await page.reload();
+  await expect(page.locator('.now')).toHaveText('The host has banned this player.');
+  await expect(page.getByRole('button', { name: 'Sign out' })).toBeVisible();
+});

@@ -1,5 +1,5 @@
 // Where a pupil waits for whatever their class does next.
-import { api } from '../lib/api.js';
+import { ApiError, api, errorText } from '../lib/api.js';
 import { fill, h, refill } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { href } from '../lib/paths.js';
@@ -27,12 +27,14 @@ export async function render({ signal }) {
   session.watch(() => session.get()?.token === current.token || redraw(), signal);
   // A pupil who opens this address goes on to the class's game. One who comes from another page may want to sign out.
   const isFirstPage = !document.querySelector('main > *');
+  let banNotice = '';
   try {
     await followClass();
     if (isFirstPage) await goToActivity(myClass(), true);
   } catch (error) {
     // Signing out must work with no connection.
     if (!myClass()) throw error;
+    if (error instanceof ApiError && error.problem.cause === 'banned') banNotice = errorText(error);
   }
   if (!myClass()) {
     const card = h('a.button.primary', { href: href('/card') }, t('card.title'));
@@ -48,7 +50,7 @@ export async function render({ signal }) {
     if (!answer || !name) return;
     fill(heading, h('bdi', name));
     fill(className, answer.class?.name);
-    refill(now, [answer.room, answer.tournament], () => activity(answer));
+    refill(now, [answer.room, answer.tournament], () => (banNotice ? h('p', banNotice) : activity(answer)));
   };
   addEventListener('classchange', draw, { signal });
   session.watch(draw, signal);
