@@ -20,7 +20,7 @@ impl LockFile {
         match file.try_lock() {
             Ok(()) => Ok(LockFile(file)),
             Err(TryLockError::WouldBlock) => {
-                bail!("another server is using it: stop that one first, since only Postgres can be shared")
+                bail!("another server is using it: stop that one first (two servers can share only Postgres)")
             }
             Err(TryLockError::Error(error)) => Err(error.into()),
         }
