@@ -178,6 +178,12 @@ test('a class plays friendly games from a position, and a shared tablet keeps no
   const { start } = await server.api('GET', `/matches/${room}`);
   expect(start.position.pits.flat().filter(Boolean)).toEqual([1, 1, 1]);
   await play(tablet, String(start.position.pits[0].indexOf(1) + 1));
+  await followLink(teacher, 'Friendly games');
+  await press(teacher, 'Start the games');
+  await expect(teacher.getByRole('dialog')).toContainText('Players still in a friendly game: 2.');
+  await confirm(teacher, 'Cancel');
+  await followLink(teacher, 'Lesson');
+  await expect(teacher.getByRole('link', { name: /Ana.*Ben/ })).toHaveAttribute('href', `/games/r/${room}`);
   await press(teacher, 'Call off the friendly games');
   await confirm(teacher, 'Call off the friendly games');
   await expect(teacher.getByText('Nobody is playing.')).toBeVisible();
@@ -272,9 +278,11 @@ test('open pages follow what another computer does to the class', async ({ serve
   await expect(tablet.getByRole('heading', { name: 'José Peña' })).toBeVisible();
 
   const teacher = await visit(`/c/${id}/settings`, { session, ...PHONE, allowed: NETWORK_NOISE });
-  await call('PATCH', `/classes/${id}`, { chat: 'free' });
+  await call('PATCH', `/classes/${id}`, { chat: 'free', archived: true });
   await press(teacher, 'Save');
   await expect(teacher.getByLabel('Free typing')).toBeChecked();
+  await expect(tablet.locator('.now h2')).toHaveText('This class has ended');
+  await call('PATCH', `/classes/${id}`, { archived: false });
 
   await followLink(teacher, 'Cards');
   await press(teacher, 'Show the codes');
@@ -304,6 +312,14 @@ test('a bookmark of a class’s page asks for a sign-in on another computer, and
   await press(form, 'Sign in');
   await expect(page.getByText('0 of 1 played')).toBeVisible();
   await expect(page.getByLabel('Period')).toHaveValue('week');
+
+  const other = await visit('/classes', PHONE);
+  await followLink(other, 'I have classes on another computer');
+  const otherForm = other.locator('form', { has: other.getByRole('button', { name: 'Sign in', exact: true }) });
+  await otherForm.getByLabel('Name').fill(ACCOUNT.name);
+  await otherForm.getByLabel('Password').fill(ACCOUNT.password);
+  await press(otherForm, 'Sign in');
+  await expect(other.locator('.item strong')).toHaveText(['7B']);
 });
 
 test('a banned pupil is told so, on a page that keeps its button for signing out', async ({ server, visit }) => {

@@ -187,8 +187,10 @@ test('a game that ends while its player is away is listed until they look', asyn
   await expect(page.locator('.mine')).toContainText('Their turn');
   await page.goto('about:blank');
   await server.api('POST', `/rooms/${room}/commands`, { type: 'resign' }, ben.token);
+  await server.api('PATCH', '/me', { name: 'Carlo' }, ben.token);
   await page.goto(server.url);
   await expect(count(page)).toHaveText('1');
+  await expect(page.locator('.mine')).toContainText('Carlo');
   await page.locator('.mine').getByRole('link', { name: 'Ended' }).click();
   await expect(page.locator('.status strong')).toHaveText('You win!');
   await expect(count(page)).toBeEmpty();
@@ -233,4 +235,12 @@ test('the inbox skips the moves of a live game on the screen, and is right once 
   await act(server, id, ben, { type: 'move', turn: 2, move: '3' });
   await expect(page.locator('.mine .badge')).toHaveText(['Your turn']);
   await expect(count(page)).toHaveText('2');
+
+  await page.locator('.mine a').click();
+  await expect(headline(page)).toHaveText('Your turn');
+  await setHidden(page, true);
+  await act(server, id, ben, { type: 'resign' });
+  await expect(page).toHaveTitle(/● Game over/);
+  await setHidden(page, false);
+  await expect(page).not.toHaveTitle(/Game over/);
 });

@@ -116,4 +116,8 @@ test('a game by correspondence says when it will be called off', async ({ server
   await command(server, id, ben, { type: 'move', turn: 1, move: '1' });
   await expect(headline(ana)).toHaveText('Your turn');
   await expect(ana.locator('.status').getByText(notice)).toHaveCount(0);
+
+  const race = await startRoom(server, session, ben, { game: 'sungka', clock: { days_per_move: 3 } });
+  const detail = (await visit(`/r/${race}`, { session, ...PHONE, locale: 'fil' })).locator('.status span');
+  await expect(detail).toHaveText(/^Sabay maghuhulog\. Kanselado sa .+ tira\.$/);
 });

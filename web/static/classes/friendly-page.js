@@ -12,6 +12,7 @@ import { fairStartField } from '../setup/fair-start.js';
 import { clockField, gameChips, gameOptions, rulesFields, withDefaults } from '../setup/fields.js';
 import { isMe } from '../ui/accounts.js';
 import { button, checkbox, chips, form } from '../ui/controls.js';
+import { confirmAction } from '../ui/dialog.js';
 import { showError, toast } from '../ui/notices.js';
 import { SEATS } from '../ui/seats.js';
 import { attendanceList } from './attendance.js';
@@ -94,7 +95,7 @@ export async function render({ params: { id }, signal }) {
     const who = chosen.element.hidden ? { players: drawn() } : { pairs: chosen.pairs() };
     const isEnough = who.players ? who.players.length > 1 : who.pairs.length > 0;
     fill(refusal, !isEnough && t('friendly.tooFew'));
-    if (!isEnough) return;
+    if (!isEnough || !(await confirmIfPlaying(id, who.players ?? who.pairs.flat(), signal))) return;
     const body = { ...setup, fair_start: fair.isChosen(), clock, ...who };
     /** @type {Wire.FriendlyGames} */
     const { games, left_over } = await api('POST', `/classes/${id}/games`, { body, idempotencyKey: true });
@@ -124,6 +125,18 @@ export async function render({ params: { id }, signal }) {
   );
   const page = h('div.page.class', classHeader(klass, 'lesson'), h('div.card', fields));
   return page;
+}
+
+/**
+ * Asks first if any of these players has an unfinished friendly game, since a new pairing ends none that is under way.
+ * @type {(id: string, chosen: string[], signal: AbortSignal) => Promise<boolean>}
+ */
+async function confirmIfPlaying(id, chosen, signal) {
+  /** @type {Wire.ClassGames} */
+  const { games } = await api('GET', `/classes/${id}/games`, { signal });
+  const seated = games.filter(({ friendly }) => friendly).flatMap(({ players }) => players.map((player) => player?.id));
+  const count = chosen.filter((player) => seated.includes(player)).length;
+  return !count || confirmAction(t('friendly.title'), t('friendly.again.asks', { count }), t('friendly.again'));
 }
 
 /** @type {(setup: Wire.Line, signal: AbortSignal) => HTMLElement} */

@@ -48,7 +48,8 @@ export async function render({ signal }) {
         h(
           'div.row',
           h('a.button', { href: href('/card') }, t('classes.pupil')),
-          !session.get()?.player.account && h('a.button.quiet', { href: href('/account') }, t('classes.signIn')),
+          !session.get()?.player.account &&
+            h('a.button.quiet', { href: href('/account', { next: '/classes' }) }, t('classes.signIn')),
         ),
       classes.length > 0 && accountNotice(),
     ),

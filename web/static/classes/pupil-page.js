@@ -44,13 +44,17 @@ export async function render({ signal }) {
   const heading = h('h1.person');
   const className = h('bdi.muted.person');
   const now = h('section.card.stack.now', { role: 'status' });
+  const meanwhile = h('h2', t('pupil.meanwhile'));
   const draw = () => {
     const answer = myClass();
     const name = session.get()?.player.name;
     if (!answer || !name) return;
     fill(heading, h('bdi', name));
     fill(className, answer.class?.name);
-    refill(now, [answer.room, answer.tournament], () => (banNotice ? h('p', banNotice) : activity(answer)));
+    meanwhile.hidden = Boolean(answer.class?.archived);
+    refill(now, [answer.room, answer.tournament, answer.class?.archived], () =>
+      banNotice ? h('p', banNotice) : activity(answer),
+    );
   };
   addEventListener('classchange', draw, { signal });
   session.watch(draw, signal);
@@ -69,7 +73,7 @@ export async function render({ signal }) {
     now,
     h(
       'section.stack.tight',
-      h('h2', t('pupil.meanwhile')),
+      meanwhile,
       h(
         'div.row',
         h('a.button', { href: href('/') }, t('pupil.practise')),
@@ -84,6 +88,7 @@ export async function render({ signal }) {
 /** @param {Wire.MyClass} answer */
 function activity(answer) {
   const path = activityPath(answer);
+  if (!path && answer.class?.archived) return [h('h2', t('pupil.archived')), h('p', t('pupil.archived.how'))];
   if (!path) return [h('h2', t('pupil.wait')), h('p', t('pupil.wait.how'))];
   const [title, go] = answer.room
     ? [t('pupil.game'), t('pupil.game.go')]

@@ -1,4 +1,5 @@
 import { gameName } from '../games/index.js';
+import { refreshEndedNames } from '../inbox/ended-names.js';
 import { byUrgency, isMyTurn, rooms, waiting, watch } from '../inbox/model.js';
 import { timeLeft } from '../inbox/time-left.js';
 import { api } from '../lib/api.js';
@@ -100,6 +101,7 @@ export function ownGames(signal) {
     refill(card, rows, () => [h('h2', t('home.mine')), h('ul.list', rows.map(item))]);
   };
   watch(draw, signal);
+  refreshEndedNames(signal);
   // For the time left.
   keepFresh(draw, signal);
   return card;

@@ -19,6 +19,12 @@ export function addEnded(room) {
   kept.set([room, ...endedGames().filter(({ id }) => id !== room.id)].slice(0, MOST_KEPT));
 }
 
+/** @type {(id: string, players: Room['players']) => void} */
+export function setEndedPlayers(id, players) {
+  const games = endedGames();
+  if (games.length) kept.set(games.map((room) => (room.id === id ? { ...room, players } : room)));
+}
+
 /** Says whether the list has changed. @param {string} id */
 export function removeEnded(id) {
   seen.add(id);

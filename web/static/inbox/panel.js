@@ -10,6 +10,7 @@ import { describeClock } from '../setup/describe.js';
 import { isMe } from '../ui/accounts.js';
 import { button } from '../ui/controls.js';
 import { openDialog } from '../ui/dialog.js';
+import { refreshEndedNames } from './ended-names.js';
 import { challenges, updateChallenge, waiting, watch } from './model.js';
 import { timeLeft } from './time-left.js';
 
@@ -112,6 +113,7 @@ export async function openInbox() {
   };
   const closed = new AbortController();
   watch(draw, closed.signal);
+  refreshEndedNames(closed.signal);
   const timer = setInterval(() => timers.forEach((tick) => tick()), TICK_MS);
   openDialog(t('inbox'), elements, empty).addEventListener('close', () => {
     closed.abort();

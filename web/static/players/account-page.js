@@ -67,7 +67,7 @@ export async function render({ query, signal }) {
   const current = session.get();
   const room = query.get('room');
   const klass = query.get('class');
-  const nextPath = /^\/(admin|c)(\/[\w-]+)*(\?[\w=&-]*)?$/.exec(query.get('next') ?? '')?.[0];
+  const nextPath = /^\/(admin|c|classes)(\/[\w-]+)*(\?[\w=&-]*)?$/.exec(query.get('next') ?? '')?.[0];
   const next = room ? `/r/${encodeURIComponent(room)}` : klass ? `/c/${encodeURIComponent(klass)}` : nextPath;
   const redraw = () => navigate(href('/account', { room, class: klass, next: nextPath }), { replace: true });
   const goOn = () => (next && session.get() && !hasFollowUp() ? navigate(href(next), { replace: true }) : redraw());

@@ -181,8 +181,13 @@ class RoomPage {
     const racing = this.table.record.startsWithRace?.(rules) && !start && !state.ply && state.to_move.length;
     const isLeaving = !state.result && (this.room.isSending('resign') || this.room.isSending('abort'));
     const isSending = connection === 'live' || this.room.isFromPage;
-    const race = secret ? t('move.secret', { pit: secret.move }) : racing && t('turn.race.how');
-    const fair = this.room.match.fair_start && !state.ply && !state.result && t('room.fair');
+    const firstMove = firstMoveText(this.room);
+    // The status has two lines, and the deadline takes more than one.
+    const race = secret
+      ? t(firstMove ? 'move.secret.short' : 'move.secret', { pit: secret.move })
+      : racing && t(firstMove ? 'move.race.short' : 'turn.race.how');
+    const fair =
+      this.room.match.fair_start && !state.ply && !state.result && t(firstMove ? 'room.fair.short' : 'room.fair');
     /** @type {import('../table/table.js').Scene} */
     const scene = {
       ...state,
@@ -204,7 +209,7 @@ class RoomPage {
       detail:
         this.#explanation?.() ??
         deadlineText(this.room) ??
-        ([race, fair, firstMoveText(this.room)].filter(Boolean).join(' ') || undefined),
+        ([race, fair, firstMove].filter(Boolean).join(' ') || undefined),
       shown: () => this.#afterShown(state),
     };
     if (moved) this.table.play(scene, animationDeadline(this.room));
@@ -253,7 +258,8 @@ class RoomPage {
     fill(this.#facts, facts.filter(Boolean).join(' · '));
     const myTurn = seat !== null && state.to_move.includes(seat) && !room.pending;
     const game = gameName(match.game);
-    this.alertTurn(waiting ? game : `${first} – ${second} · ${game}`, myTurn ? t('turn.you') : '');
+    const ending = seat !== null && state.result ? t('room.over') : '';
+    this.alertTurn(waiting ? game : `${first} – ${second} · ${game}`, myTurn ? t('turn.you') : '', ending);
   }
 
   /** @param {() => Promise<import('../lib/router.js').Part<Room>>} load */

@@ -8,14 +8,23 @@ import { settings } from '../lib/storage.js';
 const setIcon = (name) => document.querySelector('link[rel=icon]')?.setAttribute('href', fileUrl(`images/${name}.svg`));
 
 /**
- * Gives a function that shows in the tab's title and icon, and by a notification, that it is the reader's turn.
+ * Gives a function that shows in the tab's title and icon, and by a notification, that it is the reader's turn. The
+ * title also tells of the game's `ending`, until the tab has been in view.
  * @param {AbortSignal} signal
  */
 export function turnAlert(signal) {
   let shown = '';
   signal.addEventListener('abort', () => setIcon('icon'));
-  return (/** @type {string} */ title, /** @type {string} */ alert) => {
-    setTitle(alert ? `● ${alert} · ${title}` : title);
+  let isEndingSeen = false;
+  let showTitle = () => {};
+  document.addEventListener('visibilitychange', () => showTitle(), { signal });
+  return (/** @type {string} */ title, /** @type {string} */ alert, /** @type {string} */ ending) => {
+    showTitle = () => {
+      isEndingSeen = Boolean(ending) && (isEndingSeen || !document.hidden);
+      const news = alert || (!isEndingSeen && ending);
+      setTitle(news ? `● ${news} · ${title}` : title);
+    };
+    showTitle();
     if (alert === shown) return;
     shown = alert;
     setIcon(alert ? 'icon-turn' : 'icon');

@@ -97,6 +97,9 @@ export default {
   'friendly.split': 'Unpair {first} and {second}',
   'friendly.tooFew': 'Choose at least two pupils.',
   'friendly.start': 'Start the games',
+  'friendly.again': 'Start anyway',
+  'friendly.again.asks':
+    'Players still in a friendly game: {count}. Where both sides have moved, that game goes on, and they will have two. You can call it off under Lesson first.',
   'friendly.started': { one: '{count} game has started.', other: '{count} games have started.' },
   'friendly.leftOver': 'No partner: {names}.',
   'friendly.odd': 'If the number is odd, I play too',

@@ -97,6 +97,9 @@ export default {
   'friendly.split': 'Paghiwalayin sina {first} at {second}',
   'friendly.tooFew': 'Pumili ng kahit dalawang mag-aaral.',
   'friendly.start': 'Simulan ang mga laro',
+  'friendly.again': 'Simulan pa rin',
+  'friendly.again.asks':
+    'Mga may larong pagsasanay pa: {count}. Kung nakatira na ang dalawang panig, tuloy ang larong iyon at magiging dalawa ang laro nila. Puwede mo muna itong itigil sa Aralin.',
   'friendly.started': 'Nagsimula na ang {count} laro.',
   'friendly.leftOver': 'Walang kapares: {names}.',
   'friendly.odd': 'Kapag gansal ang bilang, maglalaro rin ako',

@@ -90,6 +90,9 @@ export default {
   'friendly.split': '取消 {first} 和 {second} 的配对',
   'friendly.tooFew': '请至少选择两名学生。',
   'friendly.start': '开始对局',
+  'friendly.again': '仍然开始',
+  'friendly.again.asks':
+    '还有 {count} 人的友谊赛没有下完。双方都已走棋的对局会继续，他们将同时有两局。你可以先在“上课”中取消。',
   'friendly.started': '已开始 {count} 局。',
   'friendly.leftOver': '没有对手：{names}。',
   'friendly.odd': '人数为单数时，我也参加',

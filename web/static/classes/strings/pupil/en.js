@@ -9,6 +9,8 @@ export default {
   'pupil.none': 'You are not in a class.',
   'pupil.wait': 'Wait here for your teacher',
   'pupil.wait.how': 'Your next game opens by itself.',
+  'pupil.archived': 'This class has ended',
+  'pupil.archived.how': 'Your teacher has archived it. Your card still works, and you can still practise.',
   'pupil.game': 'You have a game',
   'pupil.game.go': 'Go to your game',
   'pupil.tournament.go': 'Go to the tournament',

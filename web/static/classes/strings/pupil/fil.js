@@ -9,6 +9,8 @@ export default {
   'pupil.none': 'Wala ka sa isang klase.',
   'pupil.wait': 'Hintayin dito ang guro mo',
   'pupil.wait.how': 'Kusang magbubukas ang susunod mong laro.',
+  'pupil.archived': 'Tapos na ang klaseng ito',
+  'pupil.archived.how': 'Na-archive na ito ng guro mo. Gumagana pa ang card mo, at puwede ka pa ring magsanay.',
   'pupil.game': 'May laro ka',
   'pupil.game.go': 'Pumunta sa laro mo',
   'pupil.tournament.go': 'Pumunta sa torneo',

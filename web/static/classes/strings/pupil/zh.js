@@ -9,6 +9,8 @@ export default {
   'pupil.none': '你不在任何班级中。',
   'pupil.wait': '请在这里等老师开始',
   'pupil.wait.how': '下一局会自动打开。',
+  'pupil.archived': '这个班级已结束',
+  'pupil.archived.how': '老师已将班级归档。你的登录卡仍然有效，也可以继续练习。',
   'pupil.game': '你有一局棋',
   'pupil.game.go': '进入对局',
   'pupil.tournament.go': '进入比赛',
