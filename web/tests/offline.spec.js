@@ -91,6 +91,8 @@ async function startProxy(server) {
   const proxy = { release: version, version };
   const listener = createServer((asked, answer) => {
     const headers = { ...asked.headers, 'accept-encoding': 'identity' };
+    // A real release changes the ETag, which this one can't.
+    delete headers['if-none-match'];
     const options = { method: asked.method, headers };
     const forwarded = request(server.url + asked.url.replace(proxy.release, version), options, async (reply) => {
       const body = Buffer.concat(await reply.toArray()).toString('latin1');
