@@ -1,4 +1,4 @@
-"""Draws latency against load. usage: python3 benches/chart.py < LINES_OF_curve > docs/images/latency.svg"""
+"""Draws latency against load. usage: python3 benches/chart.py < LINES_OF_curve > latency.svg"""
 
 import json
 import math
